@@ -1,0 +1,44 @@
+local surround = require "lib/surround"
+
+local fog = effect {
+  about = "Soft sheets of fog that drift along the ground",
+  params = {
+    height = { default = 4, min = 1, max = 12, about = "How tall a sheet is, in metres" },
+    tint = { default = "#e6ebf0", about = "The colour of the fog" },
+  },
+  tick = 0.1,
+}
+
+local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
+local BOX = surround.BOXES[1]
+local SHEETS = 130
+local LIFE = 22 -- seconds
+local WIDTH = 14 -- metres
+local WANDER = 0.22 -- metres a second, so that it stirs in a calm
+local GRIP = 0.4 -- the part of the wind that is felt so near the ground
+
+function fog.update(fx)
+  fx:signal("haze", math.min(0.55 * math.sqrt(fx.intensity), 1))
+  fx:signal("gloom", math.min(0.25 * fx.intensity, 0.4))
+end
+
+fog:emitter("sheets", { rate = SHEETS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
+  local wander = vec3(random(-1, 1), 0, random(-1, 1)) * (WANDER * p.age)
+  local spot, alpha = surround.place(fx, BOX, p.drift * (GRIP * random(0.7, 1.3)) + wander)
+  local height = fx.params.height * random(0.6, 1.3)
+  local pos = vec3(spot.x, ground(spot) + height * random(0.15, 0.35), spot.z)
+  -- From above, a sheet shows its breadth instead of its height.
+  local tall = mix(height, WIDTH * 0.55, fx.camera.forward.y ^ 2)
+  quad {
+    pos = pos,
+    size = vec2(WIDTH * random(0.7, 1.3), tall) * mix(0.85, 1.15, p.t),
+    rotation = random(-0.1, 0.1),
+    texture = WISPS,
+    frame = random(0, 4),
+    color = fx.params.tint,
+    alpha = 0.4 * alpha * math.sin(math.pi * p.t) * surround.clear_lens(fx, pos, 7),
+    soft = 2.5,
+  }
+end)
+
+return fog

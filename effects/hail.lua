@@ -1,0 +1,68 @@
+local fall = require "lib/fall"
+local surround = require "lib/surround"
+
+local hail = effect {
+  about = "Hailstones that pelt down, bounce and melt",
+  params = {
+    size = { default = 0.04, min = 0.01, max = 0.15, about = "How wide a stone is, in metres" },
+    bounce = { default = 0.45, min = 0, max = 1, about = "How high a stone bounces, in metres" },
+    tint = { default = "#eef5ff", about = "The colour of the ice" },
+  },
+  tick = 0.1,
+}
+
+local TAU = 2 * math.pi
+local GRAVITY = 9.8 -- metres a second squared
+local REBOUND = 0.5 -- the part of its speed that a stone keeps at each bounce
+local BOUNCES = 3
+local SCATTER = 1.6 -- metres travelled for each metre of the first bounce's height
+local EXPOSURE = 1 / 45 -- seconds of travel that a trail shows
+
+function hail.update(fx)
+  fx:signal("gloom", math.min(0.65 * math.sqrt(fx.intensity), 0.9))
+  fx:signal("wetness", math.min(0.5 * fx.intensity, 1))
+end
+
+-- Returns the height `time` seconds after the impact, and how far through its bounces the stone is.
+local function bounce(peak, time)
+  local speed = math.sqrt(2 * GRAVITY * peak)
+  local height, start = 0, 0
+  for _ = 1, BOUNCES do
+    local t = time - start
+    height = height + math.max(speed * t - GRAVITY / 2 * t * t, 0)
+    start, speed = start + 2 * speed / GRAVITY, speed * REBOUND
+  end
+  return height, math.min(time / math.max(start, 0.001), 1)
+end
+
+fall.emitters(hail, { count = 3400, speed = 13, rest = 1.8 }, function(stone, fx)
+  local peak, heading = fx.params.bounce * random(0.25, 1.3), random(0, TAU)
+  local height, progress = bounce(peak, stone.rested)
+  local skip = vec3(math.cos(heading), 0, math.sin(heading)) * (peak * SCATTER)
+  local step = cover(stone.pos + skip) - cover(stone.pos)
+  -- One that would go over an edge bounces on the spot instead.
+  skip = (skip + vec3(0, step, 0)) * below(math.abs(step), peak)
+  local pos = stone.pos + skip * (progress * (2 - progress)) + vec3(0, height, 0)
+
+  local least = 0.0035 + 0.003 * surround.remoteness(fx)
+  local size = surround.legible(fx, pos, fx.params.size, least) * random(0.65, 1.3)
+  local tail = pos - stone.velocity * (EXPOSURE * (1 + surround.remoteness(fx)))
+  line {
+    from = pos,
+    to = tail,
+    width = size * 0.6,
+    width_to = size * 0.2,
+    color = fx.params.tint,
+    alpha = stone.alpha * 0.45 * (1 - stone.landed) * above(tail.y, cover(tail)),
+    alpha_to = 0,
+  }
+  quad {
+    pos = pos,
+    size = size,
+    texture = texture "hailstone.png",
+    color = fx.params.tint,
+    alpha = stone.alpha * when(stone.landed, 1, 0.75),
+  }
+end)
+
+return hail

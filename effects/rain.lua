@@ -1,0 +1,90 @@
+local fall = require "lib/fall"
+local surround = require "lib/surround"
+
+local rain = effect {
+  about = "Rain that slants in the wind, splashes, and stays out from under roofs",
+  params = {
+    speed = { default = 12, min = 4, max = 40, about = "How fast drops fall, in metres a second" },
+    length = { default = 0.6, min = 0.1, max = 2, about = "How long a streak is, in metres" },
+    tint = { default = "#d2e0f2", about = "The colour of the water" },
+    splashes = { default = true, about = "Whether drops leave rings and droplets where they land" },
+  },
+  tick = 0.1,
+}
+
+local TAU = 2 * math.pi
+local DROPS = 9000
+local DROP_WIDTH = 0.007 -- metres
+local SPLASHES = 5000 -- a second
+local SPLASH_LIFE = { 0.28, 0.42 } -- seconds
+local RING_SIZE = 0.24 -- metres
+local HOP = 0.11 -- metres
+
+function rain.update(fx)
+  fx:signal("gloom", math.min(0.6 * math.sqrt(fx.intensity), 0.9))
+  fx:signal("wetness", math.min(0.85 * math.sqrt(fx.intensity), 1))
+end
+
+-- A slanting streak can cut the corner of a roof with both its ends in the open.
+local function in_the_open(head, tail)
+  local ends = math.max(cover(head), cover(tail))
+  local corners = math.max(cover(vec3(head.x, 0, tail.z)), cover(vec3(tail.x, 0, head.z)))
+  return above(head.y, math.max(ends, corners, cover((head + tail) / 2)))
+end
+
+for _, box in ipairs(surround.BOXES) do
+  local options = { rate = SPLASHES * box.share ^ 2 * 2.5, life = SPLASH_LIFE, prewarm = true }
+  rain:emitter(box.name .. "_splashes", options, function(p, fx)
+    if not fx.params.splashes then
+      return
+    end
+    local spot, alpha = surround.place(fx, box, vec3(0, 0, 0))
+    local pos = vec3(spot.x, cover(spot) + 0.03, spot.z)
+    local size = surround.legible(fx, pos, RING_SIZE, 0.008 + 0.014 * surround.remoteness(fx)) * random(0.6, 1.2)
+    quad {
+      pos = pos,
+      size = size * mix(0.15, 1, math.sqrt(p.t)),
+      facing = "ground",
+      texture = texture "ring.png",
+      color = fx.params.tint,
+      alpha = alpha * 0.55 * (1 - p.t),
+    }
+
+    local heading = random(0, TAU)
+    for side = 0, 1 do
+      local angle = heading + side * 2.5
+      local hop = HOP * random(0.5, 1.3) * 4 * p.t * (1 - p.t)
+      quad {
+        pos = pos + vec3(math.cos(angle), 0, math.sin(angle)) * (size * 0.55 * p.t) + vec3(0, hop, 0),
+        size = surround.legible(fx, pos, 0.018, 0.003),
+        texture = texture "dot.png",
+        color = fx.params.tint,
+        alpha = alpha * 0.6 * (1 - p.t ^ 2),
+      }
+    end
+  end)
+end
+
+local motion = {
+  count = DROPS,
+  speed = 12,
+  current_speed = function(fx)
+    return fx.params.speed
+  end,
+}
+
+fall.emitters(rain, motion, function(drop, fx)
+  local weight = random()
+  local streak = fx.params.length * mix(0.7, 1.3, weight) * (1 + surround.remoteness(fx))
+  local tail = drop.pos - normalize(drop.velocity) * streak
+  line {
+    from = drop.pos,
+    to = tail,
+    width = surround.legible(fx, drop.pos, DROP_WIDTH, 0.0017),
+    color = fx.params.tint,
+    alpha = drop.alpha * in_the_open(drop.pos, tail) * mix(0.2, 0.6, weight ^ 2),
+    alpha_to = 0,
+  }
+end)
+
+return rain

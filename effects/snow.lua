@@ -1,0 +1,37 @@
+local fall = require "lib/fall"
+local surround = require "lib/surround"
+
+local snow = effect {
+  about = "Flakes that sway on the wind, settle and melt",
+  params = {
+    size = { default = 0.05, min = 0.01, max = 0.3, about = "How wide a flake is, in metres" },
+    tint = { default = "#ffffff", about = "The colour of the flakes" },
+  },
+  tick = 0.1,
+}
+
+local MELT = 2.5 -- seconds
+local EXPOSURE = 1 / 70 -- seconds of travel that a flake is smeared over
+
+function snow.update(fx)
+  fx:signal("snow", math.min(0.8 * math.sqrt(fx.intensity), 1))
+  fx:signal("gloom", math.min(0.4 * math.sqrt(fx.intensity), 0.6))
+  fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
+end
+
+fall.emitters(snow, { count = 13000, speed = 1.15, sway = 0.25, rest = MELT }, function(flake, fx)
+  local grade = mix(0.6, 1.4, random() ^ 2)
+  local least = 0.004 + 0.003 * surround.remoteness(fx)
+  local size = surround.legible(fx, flake.pos, fx.params.size, least) * grade * mix(1, 0.4, flake.rested / MELT)
+  local smear = length(cross(flake.velocity, fx.camera.forward)) * EXPOSURE
+  quad {
+    pos = flake.pos,
+    size = vec2(size, math.max(size, smear)),
+    up = when(flake.landed, fx.camera.up, flake.velocity),
+    texture = texture "dot.png",
+    color = fx.params.tint,
+    alpha = flake.alpha * random(0.65, 1),
+  }
+end)
+
+return snow
