@@ -1,1 +1,53 @@
-//! x
+#![doc = include_str!("../docs/embedding.md")]
+
+#[cfg(panic = "abort")]
+compile_error!(
+    "mizzle needs `panic = \"unwind\"`: an error in a script unwinds through Rust, and would abort the host"
+);
+
+mod diagnostic;
+mod engine;
+mod error;
+mod evaluate;
+mod formula;
+mod frame;
+mod height_field;
+mod limits;
+mod pack;
+mod param;
+mod primitive;
+#[cfg(feature = "render")]
+mod render;
+mod script;
+mod space;
+mod texture;
+mod value;
+mod view;
+#[cfg(feature = "watch")]
+mod watch;
+mod wind;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use engine::{EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, WeatherInfo};
+pub use error::{Error, ErrorKind};
+pub use evaluate::{Batch, Drawn, Facing, Mesh, Primitives, Shape, Vertex};
+pub use frame::Frame;
+pub use height_field::HeightField;
+pub use limits::Limits;
+pub use pack::{Files, Pack};
+pub use param::{Param, ParamKind};
+pub use primitive::Blend;
+#[cfg(feature = "render")]
+pub use render::{Evaluator, Renderer, RendererOptions, RendererStats};
+pub use space::Space;
+pub use texture::Texture;
+pub use value::Value;
+pub use view::{Fog, View};
+
+/// Never 0, and never the same twice in a process, so that caches can serve several engines.
+fn unique_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

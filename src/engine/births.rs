@@ -1,0 +1,342 @@
+//! The particles of one emitter of one instance. Nothing is stored but their births, and births at
+//! even intervals are stored as one run, so a steady rate costs the same whatever it is.
+
+use std::collections::VecDeque;
+
+use glam::{DVec3, Vec3};
+
+use super::capacity::Capacity;
+use crate::formula::inputs::ATTR_SLOTS;
+use crate::frame::Span;
+use crate::script::{Attr, Emit, EmitterDeclaration};
+
+/// Seconds. Times closer than this are the same moment.
+pub(super) const TOLERANCE: f64 = 1e-6;
+/// Metres. How far from its true origin a particle may be put to extend a run.
+const SLACK: f32 = 1e-4;
+const LONGEST_RUN: u32 = 1 << 22;
+const MOST_RUNS: usize = 1 << 17;
+const MOST_DELAYED: usize = 1 << 13;
+
+#[derive(Clone, Copy)]
+struct Run {
+    /// When the first was born, in the instance's time.
+    time: f64,
+    spacing: f64,
+    index: u32,
+    count: u32,
+    /// How many at the front have certainly died.
+    retired: u32,
+    origin: [f32; 3],
+    step: [f32; 3],
+    life: [f32; 2],
+}
+
+impl Run {
+    fn origin_of(&self, place: u32) -> Vec3 {
+        Vec3::from(self.origin) + Vec3::from(self.step) * place as f32
+    }
+
+    fn continues_into(&self, next: &Run) -> bool {
+        let on_line = |place| self.origin_of(self.count + place).abs_diff_eq(next.origin_of(place), SLACK);
+        self.spacing == next.spacing
+            && self.spacing > 0.0
+            && self.life == next.life
+            && self.index.wrapping_add(self.count) == next.index
+            && self.count.saturating_add(next.count) <= LONGEST_RUN
+            && (self.time + self.spacing * f64::from(self.count) - next.time).abs() < TOLERANCE / 4.0
+            && on_line(0)
+            && on_line(next.count - 1)
+    }
+
+    fn dead_by(&self, now: f64) -> u32 {
+        let overdue = now + TOLERANCE - f64::from(self.life[1]) - self.time;
+        if overdue < 0.0 {
+            0
+        } else if self.spacing == 0.0 {
+            self.count
+        } else {
+            ((overdue / self.spacing) as u32).saturating_add(1).min(self.count)
+        }
+    }
+}
+
+/// The integral of a rate. It is measured from the rate's last change, not summed step by step, so
+/// every frame rate gives the same births.
+#[derive(Default)]
+struct Stream {
+    rate: f64,
+    since: f64,
+    /// The part of a birth that was owed at `since`.
+    owed: f64,
+    born: f64,
+    /// How far it has been carried.
+    time: f64,
+}
+
+/// Where the emitter was over the host's last step.
+#[derive(Clone, Copy)]
+pub(super) struct Path {
+    pub start: (f64, DVec3),
+    pub end: (f64, DVec3),
+}
+
+impl Path {
+    pub(super) fn at(&self, time: f64) -> DVec3 {
+        let span = self.end.0 - self.start.0;
+        if span <= 0.0 || self.start.1 == self.end.1 {
+            return self.end.1;
+        }
+        self.start.1.lerp(self.end.1, ((time - self.start.0) / span).clamp(0.0, 1.0))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Births {
+    runs: Vec<Run>,
+    /// `stride` numbers for each run.
+    attrs: Vec<f32>,
+    stride: usize,
+    next_index: u32,
+    pub alive: u64,
+    /// What each counts as against the limit.
+    pub weight: u64,
+    stream: Stream,
+    /// Births a second, before the quality and the limit thin them.
+    pub wanted_rate: f64,
+    /// This emitter's part of the capacity's demand.
+    demand: f64,
+    /// What thinning owes to the one-off births to come; never above 0.
+    owed: f64,
+    /// In order of time.
+    delayed: VecDeque<(f64, Emit)>,
+}
+
+impl Births {
+    /// Its stream starts at `now`, or a lifetime earlier if it is prewarmed.
+    pub(super) fn new(emitter: &EmitterDeclaration, now: f64) -> Births {
+        let time = if emitter.prewarm { now - f64::from(emitter.life[1]) } else { now };
+        let stream = Stream { since: time, time, ..Stream::default() };
+        Births { stride: stride_of(&emitter.attrs), weight: 1, stream, ..Births::default() }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.alive == 0 && self.delayed.is_empty()
+    }
+
+    pub(super) fn attr_count(&self) -> usize {
+        self.attrs.len()
+    }
+
+    fn thinned_rate(&self, emitter: &EmitterDeclaration, capacity: &Capacity) -> f64 {
+        self.wanted_rate * if emitter.essential { 1.0 } else { capacity.quality }
+    }
+
+    /// Adds this emitter to a capacity that was just reset.
+    pub(super) fn declare(&mut self, emitter: &EmitterDeclaration, capacity: &mut Capacity) {
+        capacity.add_alive((self.alive + self.delayed.len() as u64) * self.weight);
+        self.demand = 0.0;
+        self.set_rate(self.wanted_rate, emitter, capacity);
+    }
+
+    pub(super) fn set_rate(&mut self, rate: f64, emitter: &EmitterDeclaration, capacity: &mut Capacity) {
+        self.wanted_rate = rate;
+        let demand = capacity.demand_of(self.thinned_rate(emitter, capacity), emitter.life[1], self.weight);
+        capacity.add_demand(demand - std::mem::replace(&mut self.demand, demand));
+    }
+
+    /// Makes the births, by rate and by delay, up to `now`. The rate stops at `end`.
+    pub(super) fn advance(
+        &mut self,
+        now: f64,
+        end: f64,
+        path: &Path,
+        emitter: &EmitterDeclaration,
+        capacity: &mut Capacity,
+    ) {
+        while let Some((time, emit)) = self.delayed.pop_front_if(|(time, _)| *time <= now + TOLERANCE) {
+            self.flow(time.min(end), now, path, emitter, capacity);
+            self.add(time, path, &emit, capacity);
+        }
+        self.flow(now.min(end), now, path, emitter, capacity);
+        self.stream.time = now;
+    }
+
+    fn flow(&mut self, until: f64, now: f64, path: &Path, emitter: &EmitterDeclaration, capacity: &mut Capacity) {
+        if until <= self.stream.time {
+            return;
+        }
+        let rate = capacity.allow_rate(self.thinned_rate(emitter, capacity), emitter.life[1], self.weight);
+        let stream = &mut self.stream;
+        if rate != stream.rate {
+            let owed = stream.owed + (stream.time - stream.since) * stream.rate - stream.born;
+            *stream = Stream { rate, since: stream.time, owed: owed.min(1.0), born: 0.0, time: stream.time };
+        }
+        stream.time = until;
+        let born_by = |time: f64| (stream.owed + (time + TOLERANCE - stream.since) * rate).floor();
+        let (total, dead) = (born_by(until), born_by(now - f64::from(emitter.life[1])));
+        if rate == 0.0 || total <= stream.born {
+            return;
+        }
+        // After a skip most are dead already, and only use up their indices.
+        let passed = dead.clamp(stream.born, total);
+        self.next_index = self.next_index.wrapping_add((passed - stream.born) as u64 as u32);
+        stream.born = total;
+        let time = stream.since + (passed + 1.0 - stream.owed) / rate;
+
+        let wanted = (total - passed) as u64;
+        if wanted > capacity.room(self.weight) {
+            self.retire(until, capacity);
+        }
+        let count = wanted.min(capacity.room(self.weight));
+        capacity.thinned |= count < wanted;
+        if count > 0 {
+            let spacing = wanted as f64 / count as f64 / rate;
+            let (first, last) = (path.at(time), path.at(time + spacing * (count - 1) as f64));
+            let step = if count > 1 { (last - first) / (count - 1) as f64 } else { DVec3::ZERO };
+            let (origin, step) = (first.as_vec3().into(), step.as_vec3().into());
+            let run =
+                Run { time, spacing, index: 0, count: count as u32, retired: 0, origin, step, life: emitter.life };
+            self.push(run, &emitter.defaults, capacity);
+        }
+    }
+
+    /// A burst or an `fx:emit`.
+    pub(super) fn emit(
+        &mut self,
+        now: f64,
+        path: &Path,
+        mut emit: Emit,
+        emitter: &EmitterDeclaration,
+        capacity: &mut Capacity,
+    ) {
+        if !emitter.essential && capacity.quality < 1.0 {
+            // Rounded up, so that thinning keeps an emitter's first particle.
+            self.owed += f64::from(emit.count) * capacity.quality;
+            emit.count = (self.owed - TOLERANCE).ceil() as u32;
+            self.owed -= f64::from(emit.count);
+        }
+        if emit.count == 0 {
+            return;
+        }
+        if emit.delay == 0.0 {
+            self.add(now, path, &emit, capacity);
+        } else if self.delayed.len() < MOST_DELAYED && capacity.spare_room(self.weight) > 0 {
+            let time = now + emit.delay;
+            self.delayed.insert(self.delayed.partition_point(|waiting| waiting.0 <= time), (time, emit));
+            capacity.add_alive(self.weight);
+        } else {
+            capacity.refused = true;
+        }
+    }
+
+    fn add(&mut self, time: f64, path: &Path, emit: &Emit, capacity: &mut Capacity) {
+        if u64::from(emit.count) > capacity.spare_room(self.weight) {
+            capacity.refused = true;
+            return;
+        }
+        let origin = emit.pos.unwrap_or_else(|| path.at(time)).as_vec3().into();
+        let run = Run {
+            time,
+            spacing: 0.0,
+            index: 0,
+            count: emit.count,
+            retired: 0,
+            origin,
+            step: [0.0; 3],
+            life: emit.life,
+        };
+        self.push(run, &emit.attrs, capacity);
+    }
+
+    fn push(&mut self, mut run: Run, attrs: &[f32; ATTR_SLOTS], capacity: &mut Capacity) {
+        run.index = self.next_index;
+        let (attrs, full) = (&attrs[..self.stride], self.runs.len() >= MOST_RUNS);
+        match self.runs.last_mut() {
+            Some(last) if last.continues_into(&run) && self.attrs.ends_with(attrs) => last.count += run.count,
+            _ if full => {
+                capacity.refused = true;
+                return;
+            }
+            _ => {
+                self.runs.push(run);
+                self.attrs.extend_from_slice(attrs);
+            }
+        }
+        self.next_index = self.next_index.wrapping_add(run.count);
+        self.alive += u64::from(run.count);
+        capacity.add_alive(u64::from(run.count) * self.weight);
+    }
+
+    pub(super) fn retire(&mut self, now: f64, capacity: &mut Capacity) {
+        let (mut read, mut kept, mut died) = (0, 0, 0);
+        let (attrs, stride) = (&mut self.attrs, self.stride);
+        self.runs.retain_mut(|run| {
+            let dead = run.dead_by(now).max(run.retired);
+            died += u64::from(dead - std::mem::replace(&mut run.retired, dead));
+            let lives = dead < run.count;
+            if lives && stride > 0 && read != kept {
+                attrs.copy_within(read * stride..(read + 1) * stride, kept * stride);
+            }
+            (read, kept) = (read + 1, kept + usize::from(lives));
+            lives
+        });
+        attrs.truncate(kept * stride);
+        self.alive -= died;
+        capacity.remove_alive(died * self.weight);
+    }
+
+    /// The longest that any of them has lived.
+    pub(super) fn oldest_age(&self, now: f64) -> f64 {
+        self.runs.first().map_or(0.0, |run| now - run.time - run.spacing * f64::from(run.retired))
+    }
+
+    /// `template` gives the seed, slot and opacity. Attrs are added to `data`.
+    pub(super) fn write_spans(&self, now: f64, template: Span, spans: &mut Vec<Span>, data: &mut Vec<f32>) {
+        let first_attrs = data.len() / 4;
+        data.extend_from_slice(&self.attrs);
+        spans.extend(self.runs.iter().enumerate().map(|(place, run)| Span {
+            age: (now - run.time - run.spacing * f64::from(run.retired)) as f32,
+            age_step: run.spacing as f32,
+            life: run.life[0],
+            life_spread: run.life[1] - run.life[0],
+            index: run.index.wrapping_add(run.retired),
+            count: run.count - run.retired,
+            origin: run.origin_of(run.retired).into(),
+            step: run.step,
+            attrs: (first_attrs + place * self.stride / 4) as u32,
+            ..template
+        }));
+    }
+
+    pub(super) fn shift(&mut self, by: DVec3) {
+        for run in &mut self.runs {
+            run.origin = (Vec3::from(run.origin).as_dvec3() + by).as_vec3().into();
+        }
+        self.delayed.iter_mut().filter_map(|(_, emit)| emit.pos.as_mut()).for_each(|pos| *pos += by);
+    }
+
+    /// Carries attrs over to a reloaded emitter, by name and type.
+    pub(super) fn adopted(mut self, old: &EmitterDeclaration, new: &EmitterDeclaration) -> Births {
+        let convert = |values: &[f32]| {
+            let mut converted = new.defaults;
+            for attr in &new.attrs {
+                if let Some(was) = old.attrs.iter().find(|was| was.name == attr.name && was.is_vector == attr.is_vector)
+                {
+                    converted[attr.slots()].copy_from_slice(&values[was.slots()]);
+                }
+            }
+            converted
+        };
+        let (old_stride, stride) = (self.stride, stride_of(&new.attrs));
+        let converted = (0..self.runs.len()).map(|run| convert(&self.attrs[run * old_stride..]));
+        (self.attrs, self.stride) = (converted.flat_map(|attrs| attrs.into_iter().take(stride)).collect(), stride);
+        self.delayed.iter_mut().for_each(|(_, emit)| emit.attrs = convert(&emit.attrs));
+        self
+    }
+}
+
+/// A whole number of RGBA texels.
+fn stride_of(attrs: &[Attr]) -> usize {
+    attrs.last().map_or(0, |last| last.slots().end).next_multiple_of(4)
+}

@@ -1,0 +1,106 @@
+//! The names in a pack: effects, weathers and ids, merged over its layers.
+
+use std::collections::BTreeMap;
+
+use super::Services;
+use super::report::Problems;
+use crate::diagnostic::{Diagnostic, suggest, with_hint};
+use crate::error::{Error, ErrorKind};
+use crate::pack::manifest::{self, Manifest, Place, Weather, WeatherLayer};
+
+#[derive(Default)]
+pub(super) struct Catalog {
+    /// From each effect's name to its layer.
+    pub effects: BTreeMap<String, usize>,
+    pub weathers: BTreeMap<String, Weather>,
+    pub ids: BTreeMap<u32, (String, Place)>,
+    /// Each layer's last good `pack.toml`.
+    manifests: Vec<Manifest>,
+    pub problems: Problems,
+}
+
+impl Catalog {
+    pub(super) fn read(&mut self, services: &mut Services) {
+        let (pack, mut problems) = (&services.pack, Vec::new());
+        self.effects = pack.effects();
+        self.manifests.resize(pack.layer_count(), Manifest::default());
+        (self.weathers, self.ids) = Default::default();
+        for (layer, manifest) in self.manifests.iter_mut().enumerate() {
+            if pack.layer_has(layer, manifest::PATH) {
+                match pack
+                    .read_source(Some(layer), manifest::PATH, &services.limits)
+                    .and_then(|text| Manifest::parse(&text))
+                {
+                    Ok(fresh) => *manifest = fresh,
+                    Err(problem) => problems.push(*problem),
+                }
+            } else {
+                *manifest = Manifest::default();
+            }
+            self.ids.extend(manifest.ids.clone());
+            for (name, weather) in &manifest.weathers {
+                match self.effects.get(name) {
+                    Some(&effect_layer) if effect_layer > layer => {}
+                    Some(&effect_layer) if effect_layer == layer => {
+                        let clash = weather.place.error(&format!("there is an effect called `{name}` too"));
+                        problems.push(clash.hint("effects and weathers share one set of names: rename one".to_owned()));
+                    }
+                    _ => _ = self.weathers.insert(name.clone(), weather.clone()),
+                }
+            }
+        }
+        problems.extend(
+            self.weathers.values().flat_map(|weather| &weather.layers).filter_map(|layer| self.missing_effect(layer)),
+        );
+        for (name, place) in self.ids.values().filter(|(name, _)| !name.is_empty() && self.weather(name).is_none()) {
+            problems.push(
+                place.error(&format!("there is no effect or weather `{name}`")).hint(suggest(name, self.names())),
+            );
+        }
+        self.problems.replace(problems, &mut services.log);
+    }
+
+    pub(super) fn missing_effect(&self, layer: &WeatherLayer) -> Option<Diagnostic> {
+        let name = &layer.effect;
+        (!self.effects.contains_key(name)).then(|| {
+            let hint = self
+                .weathers
+                .contains_key(name)
+                .then(|| "a layer is an effect, and cannot be another weather".to_owned());
+            layer
+                .place
+                .error(&format!("there is no effect `{name}`"))
+                .hint(hint.or_else(|| suggest(name, self.effects.keys())))
+        })
+    }
+
+    pub(super) fn path_of(&self, effect: &str) -> Option<String> {
+        self.effects.contains_key(effect).then(|| format!("effects/{effect}.lua"))
+    }
+
+    /// An effect serves as a weather of one layer.
+    pub(super) fn weather(&self, name: &str) -> Option<Weather> {
+        self.weathers.get(name).cloned().or_else(|| {
+            let layer =
+                WeatherLayer { effect: name.into(), intensity: 1.0, params: BTreeMap::new(), place: Place::default() };
+            self.effects.contains_key(name).then(|| Weather { layers: vec![layer], ..Weather::default() })
+        })
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.effects.keys().chain(self.weathers.keys())
+    }
+
+    pub(super) fn no_effect(&self, name: &str) -> Error {
+        let hint = self.weathers.contains_key(name).then(|| "it is a weather".to_owned());
+        let hint = hint.or_else(|| suggest(name, self.effects.keys()));
+        Error::new(ErrorKind::NotFound, with_hint(format!("there is no effect `{name}`"), hint))
+    }
+
+    pub(super) fn no_weather(&self, name: &str) -> Error {
+        Error::new(
+            ErrorKind::NotFound,
+            with_hint(format!("there is no effect or weather `{name}`"), suggest(name, self.names())),
+        )
+    }
+}

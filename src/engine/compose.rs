@@ -1,0 +1,216 @@
+//! Gathers what is playing into a [`Frame`].
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::Engine;
+use super::flash::Fill;
+use super::instance::{Instance, Turn};
+use super::loaded::Variant;
+use crate::formula::inputs::World;
+use crate::formula::program::Scope;
+use crate::formula::random::derive;
+use crate::frame::{Content, Draw, Frame, Group, Source, Span};
+use crate::primitive::{Kind, Primitive};
+use crate::view::{View, Viewpoint};
+
+/// Each covers the whole view.
+const MOST_FILLS: usize = 64;
+/// The most numbers in a frame's rows and attrs: what a 2048² RGBA texture holds, less the wind.
+const MOST_DATA: usize = 4 * 2048 * 2000;
+
+/// One effect's part of a frame.
+#[derive(Default)]
+struct Part {
+    world: Vec<Content>,
+    screen: Vec<Content>,
+    /// Each fill's instance and place in [`Frame::direct`].
+    fills: Vec<(super::Handle, usize)>,
+}
+
+impl Part {
+    fn add(&mut self, screen: bool, content: Content) {
+        if screen { &mut self.screen } else { &mut self.world }.push(content);
+    }
+}
+
+impl Engine {
+    /// What `view` shows now. It runs the scripts' `draw`, and may be called for any number of
+    /// views between updates.
+    pub fn frame(&mut self, view: &View) -> Frame {
+        let Some(viewpoint) = Viewpoint::new(view, self.space) else {
+            return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
+        };
+        let instances = self.effects.iter().flat_map(|effect| &effect.instances);
+        let ages = instances.flat_map(|instance| instance.births.iter().map(|births| births.oldest_age(instance.time)));
+        let drift = self.wind_history.drift(self.time, ages.fold(0.0, f64::max));
+        let mut frame = Frame {
+            view: viewpoint,
+            world: World { terrain: self.services.terrain.clone(), drift },
+            ..Frame::default()
+        };
+
+        let mut order: Vec<_> = self.effects.iter_mut().filter(|effect| !effect.instances.is_empty()).collect();
+        let layer =
+            |effect: &super::Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer + 0.0);
+        order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
+
+        let (mut on_screen, mut fills) = (Vec::new(), Vec::new());
+        for effect in order {
+            let (start, first_direct, mut part) = (Instant::now(), frame.direct.len(), Part::default());
+            let overran = effect.take_turn(self.services.limits.deadline, &mut self.services, |instances, turn| {
+                viewpoint.share(&mut turn.shared);
+                instances
+                    .iter_mut()
+                    .filter(|instance| instance.has_started())
+                    .for_each(|instance| instance.refresh_params(turn));
+                add_emitters(instances, turn, &mut frame, &mut part);
+                add_direct(instances, turn, &mut frame, &mut part);
+            });
+            effect.count_overrun(1, overran, &mut self.services);
+            // Only now does the source hold the textures that `draw` has just named.
+            let Some(source) = effect.loaded.as_ref().map(|loaded| &loaded.source) else { continue };
+            let draw = |content| Draw { source: source.clone(), content };
+            effect.cost.draw_calls =
+                part.world.iter().chain(&part.screen).map(|content| count_batches(content, &frame)).sum();
+            frame.draws.extend(part.world.into_iter().map(draw));
+            on_screen.extend(part.screen.into_iter().map(draw));
+            fills.extend(part.fills.iter().map(|&(owner, at)| fill(owner, at, source, &frame)));
+            (effect.cost.direct, effect.cost.frame) = (frame.direct.len() - first_direct, start.elapsed());
+        }
+        frame.draws.append(&mut on_screen);
+        self.flashes.tame(&mut frame, fills, self.time);
+        frame
+    }
+}
+
+fn fill(owner: super::Handle, at: usize, source: &Arc<Source>, frame: &Frame) -> Fill {
+    Fill { owner, at: Some(at), source: source.clone(), primitive: frame.direct[at] }
+}
+
+fn count_batches(content: &Content, frame: &Frame) -> usize {
+    let Content::Direct(range) = content else { return 1 };
+    let look = |primitive: &Primitive| (primitive.style.texture, primitive.style.blend, primitive.style.depth_test);
+    frame.direct[range.clone()].chunk_by(|a, b| look(a) == look(b)).count()
+}
+
+fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part: &mut Part) {
+    let mut variants: Vec<&Arc<Variant>> = Vec::new();
+    for variant in instances.iter().filter_map(|instance| instance.variant.as_ref()) {
+        if !variants.iter().any(|known| Arc::ptr_eq(known, variant)) {
+            variants.push(variant);
+        }
+    }
+    let declaration = turn.declaration.clone();
+    let (mut members, mut values) = (Vec::with_capacity(instances.len()), Vec::new());
+    for (index, emitter) in declaration.emitters.iter().enumerate() {
+        for variant in &variants {
+            let Some(trace) = variant.traces.get(index).filter(|trace| !trace.programs.is_empty()) else { continue };
+            members.clear();
+            members.extend(instances.iter().filter(|instance| {
+                let shares = instance.variant.as_ref().is_some_and(|own| Arc::ptr_eq(own, variant));
+                shares && instance.births.get(index).is_some_and(|births| births.alive > 0) && instance.opacity() > 0.0
+            }));
+            if members.is_empty() {
+                continue;
+            }
+            let row_len: usize = trace.programs.iter().map(|program| program.row_len()).sum();
+            let attrs: usize = members.iter().map(|instance| instance.births[index].attr_count()).sum();
+            if frame.data.len() + row_len * members.len() + attrs > MOST_DATA {
+                turn.warn(&format!("the instances of `{}` hold too much data to be drawn", emitter.name));
+                continue;
+            }
+
+            let mut rows = Vec::with_capacity(trace.programs.len());
+            for program in &trace.programs {
+                rows.push(frame.data.len());
+                frame.data.resize(frame.data.len() + program.row_len() * members.len(), 0.0);
+            }
+            let (first_span, stream, mut particles) = (frame.spans.len(), derive(0, emitter.name.as_bytes()), 0);
+            for (slot, instance) in members.iter().enumerate() {
+                if row_len > 0 {
+                    instance.share(instance.time, instance.controls.origin, &mut turn.shared);
+                    trace.evaluate_shared(
+                        &Scope { shared: &turn.shared, params: &instance.params, world: &frame.world },
+                        &mut values,
+                    );
+                    for (program, row) in trace.programs.iter().zip(&rows) {
+                        program.write_row(&values, &mut frame.data[row + slot * program.row_len()..]);
+                    }
+                }
+                let seed = derive(instance.seed ^ stream, &[]) as u32;
+                let template = Span { seed, slot: slot as u32, opacity: instance.opacity() as f32, ..Span::default() };
+                instance.births[index].write_spans(instance.time, template, &mut frame.spans, &mut frame.data);
+                particles += instance.births[index].alive as usize;
+            }
+
+            let group = frame.groups.len();
+            let spans = first_span..frame.spans.len();
+            frame.groups.push(Group { emitter: emitter.name.clone(), trace: trace.clone(), spans, rows, particles });
+            for (call, program) in trace.programs.iter().enumerate() {
+                let screen = program.style.screen;
+                if !emitter.sort {
+                    part.add(screen, Content::Call { group, call });
+                } else if trace.programs[..call].iter().all(|earlier| earlier.style.screen != screen) {
+                    part.add(screen, Content::Sorted { group, screen });
+                }
+            }
+        }
+    }
+}
+
+fn add_direct(instances: &mut [Instance], turn: &mut Turn, frame: &mut Frame, part: &mut Part) {
+    if !turn.loaded.script.has_draw() {
+        return;
+    }
+    // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
+    let (mut drawn, mut owners) = (Vec::new(), Vec::new());
+    for instance in instances.iter_mut().filter(|instance| instance.opacity() > 0.0) {
+        if turn.has_time() {
+            let first = drawn.len();
+            instance.draw(turn, &mut drawn);
+            drawn[first..].iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
+            owners.resize(drawn.len(), instance.handle);
+        }
+    }
+    let limit = turn.services.limits.direct_primitives as usize;
+    if frame.direct.len() + drawn.len() > limit {
+        turn.warn(&format!(
+            "all effects together are over the `direct_primitives` limit of {limit}, so some are left out"
+        ));
+        drawn.truncate(limit.saturating_sub(frame.direct.len()));
+    }
+
+    frame.direct.reserve(drawn.len());
+    for screen in [false, true] {
+        let mut run: Range<usize> = frame.direct.len()..frame.direct.len();
+        let close = |run: &mut Range<usize>, part: &mut Part| {
+            if run.start < run.end {
+                part.add(screen, Content::Direct(std::mem::replace(run, run.end..run.end)));
+            }
+        };
+        let shown = drawn
+            .iter()
+            .zip(&owners)
+            .filter(|(primitive, _)| primitive.style.screen == screen && !primitive.is_transparent());
+        for (primitive, &owner) in shown {
+            let is_fill = primitive.style.kind == Kind::Fill;
+            if is_fill && part.fills.len() >= MOST_FILLS {
+                turn.warn(&format!("an effect may draw {MOST_FILLS} fills in a frame, and the rest are left out"));
+                continue;
+            }
+            // A fill is a draw of its own, so that the flash limit can take it out.
+            if is_fill {
+                close(&mut run, part);
+                part.fills.push((owner, frame.direct.len()));
+            }
+            frame.direct.push(*primitive);
+            run.end += 1;
+            if is_fill {
+                close(&mut run, part);
+            }
+        }
+        close(&mut run, part);
+    }
+}

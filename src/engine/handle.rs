@@ -1,0 +1,242 @@
+//! How the host steers an instance.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::instance::Instance;
+use super::{Engine, share};
+use crate::error::{Error, ErrorKind};
+use crate::param;
+use crate::value::Value;
+
+const SERIAL_BITS: u32 = 44;
+const MOST_INTENSITY: f64 = 1e6;
+
+/// Names one playing of an effect. It is never reused, and once the instance has ended it does nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(pub(crate) u64);
+
+impl Handle {
+    /// The weather, whichever it is. What is set through this handle reaches all its layers, and
+    /// holds through changes of weather.
+    pub const WEATHER: Handle = Handle(1);
+
+    pub(super) fn new(effect: usize, serial: u64) -> Handle {
+        Handle((effect as u64 + 1) << SERIAL_BITS | serial)
+    }
+
+    pub(super) fn effect(self) -> usize {
+        ((self.0 >> SERIAL_BITS) as usize).wrapping_sub(1)
+    }
+}
+
+/// What the host has set, in the scripts' space.
+#[derive(Clone)]
+pub(super) struct Controls {
+    pub origin: DVec3,
+    pub teleported: bool,
+    pub forward: DVec3,
+    pub target: Option<DVec3>,
+    pub scale: f64,
+    pub intensity: f64,
+    pub opacity: f64,
+    pub duration: Option<f64>,
+    pub params: BTreeMap<String, Value>,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Controls {
+            origin: DVec3::ZERO,
+            teleported: false,
+            forward: DVec3::NEG_Z,
+            target: None,
+            scale: 1.0,
+            intensity: 1.0,
+            opacity: 1.0,
+            duration: None,
+            params: BTreeMap::new(),
+        }
+    }
+}
+
+impl Controls {
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.origin += by;
+        self.target = self.target.map(|target| target + by);
+    }
+}
+
+/// Steers one instance, or the weather. From [`Engine::instance`].
+///
+/// Positions and directions are in the host's [`Space`](crate::Space). A number that is not finite
+/// is ignored.
+#[derive(Debug)]
+pub struct InstanceMut<'a> {
+    engine: &'a mut Engine,
+    handle: Handle,
+}
+
+impl Engine {
+    /// Steers the instance that `handle` names, if it is still playing.
+    ///
+    /// ```
+    /// # use mizzle::{Engine, Handle, Limits, Pack};
+    /// # let mut engine = Engine::new(Pack::builtin(), Limits::default());
+    /// let heal = engine.play("heal")?;
+    /// engine.instance(heal).set_origin([4.0, 0.0, 2.0]).set_scale(1.5);
+    /// engine.instance(Handle::WEATHER).set_origin([4.0, 0.0, 2.0]);
+    /// # Ok::<(), mizzle::Error>(())
+    /// ```
+    pub fn instance(&mut self, handle: Handle) -> InstanceMut<'_> {
+        InstanceMut { engine: self, handle }
+    }
+
+    /// Whether the instance has yet to end. For [`Handle::WEATHER`], whether any layer has.
+    pub fn is_playing(&self, handle: Handle) -> bool {
+        self.named_by(handle).any(|handle| self.place_of(handle).is_some())
+    }
+
+    /// `handle` itself, or the weather's layers.
+    pub(super) fn named_by(&self, handle: Handle) -> impl Iterator<Item = Handle> {
+        let layers = self.sky.layers.iter().filter(move |_| handle == Handle::WEATHER);
+        layers.map(|layer| layer.handle).chain([handle])
+    }
+
+    pub(super) fn place_of(&self, handle: Handle) -> Option<usize> {
+        self.effects.get(handle.effect())?.instances.binary_search_by_key(&handle, |instance| instance.handle).ok()
+    }
+
+    pub(super) fn find(&mut self, handle: Handle) -> Option<&mut Instance> {
+        let place = self.place_of(handle)?;
+        Some(&mut self.effects[handle.effect()].instances[place])
+    }
+
+    pub(super) fn remove(&mut self, handle: Handle) {
+        if let Some(place) = self.place_of(handle) {
+            self.effects[handle.effect()].instances.remove(place);
+        }
+    }
+}
+
+impl InstanceMut<'_> {
+    /// Moves it. Particles born during the next update are spread along the way.
+    pub fn set_origin(&mut self, origin: impl Into<[f32; 3]>) -> &mut Self {
+        self.set(self.engine.space.to_script(origin), |controls, origin| controls.origin = origin)
+    }
+
+    /// Moves it with no particles born along the way.
+    pub fn teleport(&mut self, origin: impl Into<[f32; 3]>) -> &mut Self {
+        self.set_origin(origin).set(Some(true), |controls, on| controls.teleported = on)
+    }
+
+    /// Turns it. At first it faces the scripts' −Z.
+    pub fn set_forward(&mut self, forward: impl Into<[f32; 3]>) -> &mut Self {
+        let forward = self.engine.space.to_script(forward).and_then(DVec3::try_normalize);
+        self.set(forward, |controls, forward| controls.forward = forward)
+    }
+
+    /// Aims it. At first the target is its origin.
+    pub fn set_target(&mut self, target: impl Into<[f32; 3]>) -> &mut Self {
+        self.set(self.engine.space.to_script(target), |controls, target| controls.target = Some(target))
+    }
+
+    /// Sets `fx.scale`, which is 1 at first.
+    pub fn set_scale(&mut self, scale: f32) -> &mut Self {
+        self.set(finite(scale), |controls, scale| controls.scale = scale)
+    }
+
+    /// Sets `fx.intensity`, which multiplies rates and is 1 at first. For the weather it multiplies
+    /// each layer's own.
+    pub fn set_intensity(&mut self, intensity: f32) -> &mut Self {
+        self.set(finite(intensity), |controls, intensity| controls.intensity = intensity.clamp(0.0, MOST_INTENSITY))
+    }
+
+    /// Multiplies all its alphas and signals, from 0 to 1.
+    pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
+        self.set(share(opacity), |controls, opacity| controls.opacity = opacity)
+    }
+
+    /// Replaces the effect's own duration, in seconds from its start. Infinity makes it endless.
+    pub fn set_duration(&mut self, seconds: impl Into<f64>) -> &mut Self {
+        self.set(Some(seconds.into()).filter(|seconds| *seconds >= 0.0), |controls, seconds| {
+            controls.duration = Some(seconds)
+        })
+    }
+
+    /// Replaces the seed that it got from the engine's. It has no effect once it has started.
+    pub fn set_seed(&mut self, seed: u64) -> &mut Self {
+        self.each(|instance| instance.seed = if instance.has_started() { instance.seed } else { seed })
+    }
+
+    /// Sets a param, in the script's own units. For the weather, it overrides `pack.toml` in every
+    /// layer that has such a param.
+    ///
+    /// # Errors
+    /// If the effect has no such param, or does not allow the value.
+    pub fn set_param(&mut self, name: &str, value: impl Into<Value>) -> Result<&mut Self, Error> {
+        let (value, engine) = (value.into(), &*self.engine);
+        let playing = engine.named_by(self.handle).filter(|&handle| engine.place_of(handle).is_some());
+        let effects: Vec<_> = playing.map(|handle| &engine.effects[handle.effect()]).collect();
+        // A script that does not load cannot say yet; the value is checked when it does.
+        let declared: Option<Vec<_>> =
+            effects.iter().map(|effect| Some(&effect.loaded.as_ref()?.script.declaration.params)).collect();
+        if let Some((declared, first)) = declared.zip(effects.first()) {
+            let owner = engine.weather().filter(|_| self.handle == Handle::WEATHER).unwrap_or(&first.name);
+            let params = declared.iter().copied().flatten();
+            let found = param::find(params.clone(), owner, name).map_err(|why| Error::new(ErrorKind::NotFound, why))?;
+            if !params.filter(|param| param.name == name).any(|param| param.encode(&value).is_ok()) {
+                found.encode(&value).map_err(Error::invalid)?;
+            }
+        }
+        self.set(Some(&value), |controls, value| _ = controls.params.insert(name.into(), value.clone()));
+        Ok(self.each(|instance| instance.params_stale = true))
+    }
+
+    /// Forgets every param that the host has set.
+    pub fn reset_params(&mut self) -> &mut Self {
+        self.set(Some(()), |controls, ()| controls.params.clear()).each(|instance| instance.params_stale = true)
+    }
+
+    /// Ends it gently: births go on for the effect's `linger`, and living particles finish.
+    pub fn stop(&mut self) {
+        self.each(Instance::stop);
+        self.leave_weather();
+    }
+
+    /// Ends it at once, with its particles and its waiting events.
+    pub fn kill(&mut self) {
+        for handle in self.engine.named_by(self.handle).collect::<Vec<_>>() {
+            self.engine.remove(handle);
+        }
+        self.leave_weather();
+    }
+
+    fn leave_weather(&mut self) {
+        if self.handle == Handle::WEATHER {
+            self.engine.sky.end(self.engine.time);
+        }
+    }
+
+    fn set<T: Copy>(&mut self, value: Option<T>, apply: impl Fn(&mut Controls, T)) -> &mut Self {
+        let Some(value) = value else { return self };
+        if self.handle == Handle::WEATHER {
+            apply(&mut self.engine.sky.controls, value);
+        }
+        self.each(|instance| apply(&mut instance.controls, value))
+    }
+
+    fn each(&mut self, apply: impl Fn(&mut Instance)) -> &mut Self {
+        let layers = if self.handle == Handle::WEATHER { self.engine.sky.layers.len() } else { 0 };
+        for layer in 0..=layers {
+            let handle = if layer < layers { self.engine.sky.layers[layer].handle } else { self.handle };
+            self.engine.find(handle).into_iter().for_each(&apply);
+        }
+        self
+    }
+}
+
+fn finite(value: f32) -> Option<f64> {
+    value.is_finite().then(|| value.into())
+}

@@ -1,0 +1,68 @@
+//! A script that loaded, with its traces and textures.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::Services;
+use crate::diagnostic::Diagnostic;
+use crate::formula::program::Trace;
+use crate::frame::Source;
+use crate::script::{Failure, Script};
+
+const MOST_VARIANTS: usize = 64;
+
+/// The particle functions as traced for one combination of boolean and choice params.
+pub(super) struct Variant {
+    switches: Vec<f64>,
+    /// One for each emitter, or none if tracing failed.
+    pub traces: Vec<Arc<Trace>>,
+}
+
+pub(super) struct Loaded {
+    pub script: Script,
+    pub source: Arc<Source>,
+    variants: Vec<Arc<Variant>>,
+}
+
+impl Loaded {
+    pub(super) fn new(name: &Arc<str>, script: Script) -> Loaded {
+        Loaded { script, source: Arc::new(Source { effect: name.clone(), textures: Vec::new() }), variants: Vec::new() }
+    }
+
+    /// Traces on first use. A combination that fails is remembered, and draws nothing.
+    pub(super) fn variant(&mut self, params: &[DVec3]) -> (Arc<Variant>, Option<Box<Failure>>) {
+        let declaration = &self.script.declaration;
+        let switches =
+            || declaration.params.iter().zip(params).filter(|(param, _)| param.is_switch()).map(|(_, value)| value.x);
+        if let Some(known) = self.variants.iter().find(|variant| variant.switches.iter().copied().eq(switches())) {
+            return (known.clone(), None);
+        }
+        if self.variants.len() >= MOST_VARIANTS {
+            self.variants.retain(|variant| Arc::strong_count(variant) > 1);
+        }
+        let (traces, failure) = match self.script.trace_all(params) {
+            Ok(traces) => (traces.into_iter().map(Arc::new).collect(), None),
+            Err(failure) => (Vec::new(), Some(failure)),
+        };
+        let variant = Arc::new(Variant { switches: switches().collect(), traces });
+        self.variants.push(variant.clone());
+        (variant, failure)
+    }
+
+    pub(super) fn has_new_textures(&self) -> bool {
+        self.script.texture_count() > self.source.textures.len()
+    }
+
+    /// Looks every texture up again, and returns what is wrong with them.
+    pub(super) fn resolve_textures(&mut self, services: &mut Services) -> Vec<Diagnostic> {
+        let (mut textures, mut faults) = (Vec::new(), Vec::new());
+        for (spec, place) in self.script.textures() {
+            let entry = services.textures.get(&spec, &services.pack, &services.limits);
+            textures.push(entry.texture.clone());
+            faults.extend(entry.fault.clone().map(|(message, hint)| place.saying(&message).hint(hint)));
+        }
+        self.source = Arc::new(Source { effect: self.source.effect.clone(), textures });
+        faults
+    }
+}

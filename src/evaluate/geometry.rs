@@ -1,0 +1,177 @@
+//! The corners of each primitive. `render/particles.wgsl` makes the same on the GPU.
+
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::mesh::Vertex;
+use crate::primitive::field::*;
+use crate::primitive::{Blend, Facing, Kind, Primitive, Style};
+use crate::texture::Sheet;
+use crate::view::Viewpoint;
+
+/// Lines are cut off this many metres in front of the camera, where projecting them still works.
+const NEAREST: f32 = 0.01;
+/// A mitre reaches at most twice the line's half width.
+const SHARPEST_MITRE: f32 = 0.5;
+const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+pub(crate) const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
+
+pub(super) fn build(
+    primitive: &Primitive,
+    sheet: &Sheet,
+    view: &Viewpoint,
+    vertices: &mut Vec<Vertex>,
+    indices: &mut Vec<u32>,
+) {
+    let first = vertices.len() as u32;
+    let finite = |corners: &[Vertex]| corners.iter().all(|corner| Vec4::from(corner.position).is_finite());
+    let corners = match primitive.style.kind {
+        Kind::Quad => quad(primitive, sheet, view),
+        Kind::Fill => fill(primitive, sheet, view),
+        Kind::Line => {
+            if let Some(corners) = line(primitive, sheet, view).filter(|corners| finite(corners)) {
+                vertices.extend(corners);
+                // A soft edge, the solid middle and the other edge.
+                indices
+                    .extend([0, 2, 4].into_iter().flat_map(|strip| QUAD_INDICES.map(|corner| first + strip + corner)));
+            }
+            return;
+        }
+    };
+    if finite(&corners) {
+        vertices.extend(corners);
+        indices.extend(QUAD_INDICES.map(|corner| first + corner));
+    }
+}
+
+/// `point` is relative to the eye, or in logical pixels.
+fn project(point: Vec3, style: &Style, view: &Viewpoint) -> Vec4 {
+    if !style.screen {
+        return view.clip * point.extend(1.0);
+    }
+    let across = point.truncate() * view.scale_factor / view.size * 2.0 - 1.0;
+    Vec4::new(across.x, -across.y, 0.5, 1.0)
+}
+
+fn relative(primitive: &Primitive, at: usize, view: &Viewpoint) -> Vec3 {
+    if primitive.style.screen { primitive.vec3(at) } else { primitive.vec3(at) - view.eye }
+}
+
+/// A vertex with no position yet, lit and fogged as at `point`.
+fn shade(primitive: &Primitive, color: Vec4, point: Vec3, view: &Viewpoint) -> Vertex {
+    let style = &primitive.style;
+    let (mut rgb, mut alpha, mut haze) = (color.xyz().clamp(Vec3::ZERO, Vec3::ONE), color.w, Vec3::ZERO);
+    if style.lit {
+        rgb *= view.ambient;
+    }
+    if style.fog {
+        let distance = point.length();
+        let clear = (1.0 - ((distance - view.fog.x) * view.fog.y).clamp(0.0, 1.0)) * (-view.fog.z * distance).exp();
+        if style.blend == Blend::Alpha {
+            (rgb, haze) = (rgb * clear, view.fog_color * (1.0 - clear));
+        } else {
+            alpha *= clear;
+        }
+    }
+    let soft = if style.soft { primitive.fields[SOFT] } else { 0.0 };
+    Vertex { color: rgb.extend(alpha).into(), haze: haze.into(), soft, ..Vertex::default() }
+}
+
+fn color_at(primitive: &Primitive, at: usize) -> Vec4 {
+    Vec4::from_slice(&primitive.fields[at..])
+}
+
+/// The directions of the picture's right and up, before it is rotated.
+fn axes(primitive: &Primitive, view: &Viewpoint) -> (Vec3, Vec3) {
+    let style = &primitive.style;
+    let (right, up) = match style.facing {
+        _ if style.screen => (Vec3::X, Vec3::NEG_Y),
+        Facing::Camera => (view.right, view.up),
+        Facing::Upright => (view.right.with_y(0.0).normalize_or(Vec3::X), Vec3::Y),
+        Facing::Ground => (Vec3::X, Vec3::NEG_Z),
+        Facing::Normal => {
+            let normal = primitive.vec3(NORMAL).normalize_or(Vec3::Z);
+            let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+            (right, normal.cross(right))
+        }
+    };
+    if !style.has_up {
+        return (right, up);
+    }
+    let wanted = primitive.vec3(UP);
+    let turn = Vec2::new(wanted.dot(right), wanted.dot(up)).normalize_or(Vec2::Y);
+    (right * turn.y - up * turn.x, right * turn.x + up * turn.y)
+}
+
+fn quad(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> [Vertex; 4] {
+    let (pos, size, pivot) = (relative(primitive, POS, view), primitive.vec2(SIZE), primitive.vec2(PIVOT));
+    let ((right, up), (sin, cos)) = (axes(primitive, view), primitive.fields[ROTATION].sin_cos());
+    let (right, down) = ((right * cos + up * sin) * size.x, (right * sin - up * cos) * size.y);
+    let (start, extent) = sheet.rectangle(primitive.fields[FRAME]);
+    let [uv_min, uv_max] = [UV_MIN, UV_MAX].map(|at| primitive.vec2(at).clamp(Vec2::ZERO, Vec2::ONE));
+    let shaded = shade(primitive, color_at(primitive, COLOR), pos, view);
+    CORNERS.map(|corner| Vertex {
+        position: project(pos + right * (corner.x - pivot.x) + down * (corner.y - pivot.y), &primitive.style, view)
+            .into(),
+        uv: (start + extent * (uv_min + (uv_max - uv_min) * corner)).into(),
+        ..shaded
+    })
+}
+
+fn fill(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> [Vertex; 4] {
+    let (screen, offset) = (view.size / view.scale_factor, primitive.vec2(OFFSET));
+    let shaded = shade(primitive, color_at(primitive, COLOR), Vec3::ZERO, view);
+    let (start, extent) = sheet.rectangle(primitive.fields[FRAME]);
+    let tile = primitive.vec2(TILE).max(Vec2::splat(0.01));
+    CORNERS.map(|corner| {
+        let (point, uv) = match (primitive.style.tiled, primitive.style.texture) {
+            (true, _) => (corner * screen, (corner * screen - offset.rem_euclid(tile)) / tile),
+            (false, Some(_)) => (corner * screen + offset, start + extent * corner),
+            (false, None) => (corner * screen, corner),
+        };
+        Vertex { position: project(point.extend(0.0), &primitive.style, view).into(), uv: uv.into(), ..shaded }
+    })
+}
+
+/// Four pairs of corners, from one edge of the line to the other. The line is widened on the
+/// screen, and fades over one pixel at each edge.
+fn line(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> Option<[Vertex; 8]> {
+    let Primitive { style, fields } = primitive;
+    let points = [FROM, TO].map(|at| relative(primitive, at, view));
+    let clips = points.map(|point| project(point, style, view));
+    let nearest = NEAREST * view.clip.row(3).xyz().length() * f32::from(!style.screen);
+    if clips[0].w.max(clips[1].w) <= nearest {
+        return None;
+    }
+    let crossing = (nearest - clips[0].w) / (clips[1].w - clips[0].w);
+    let along = [0, 1].map(|end| if clips[end].w < nearest { crossing } else { end as f32 });
+    let to_pixels = |clip: Vec4| clip.xy() / clip.w * view.size / 2.0;
+    let ends = along.map(|t| clips[0].lerp(clips[1], t));
+    let normal = (to_pixels(ends[1]) - to_pixels(ends[0])).try_normalize()?.perp();
+    let (start, extent) = sheet.rectangle(fields[FRAME]);
+
+    let mut corners = [Vertex::default(); 8];
+    for (end, (has_joint, joint)) in [(style.has_before, BEFORE), (style.has_after, AFTER)].into_iter().enumerate() {
+        let (t, clip) = (along[end], ends[end]);
+        let (centre, mut across) = (to_pixels(clip), normal);
+        let neighbour = project(relative(primitive, joint, view), style, view);
+        if has_joint && neighbour.w > nearest && clips[end].w >= nearest {
+            let onward = (to_pixels(neighbour) - centre) * (end as f32 * 2.0 - 1.0);
+            let mitre = (normal + onward.normalize_or_zero().perp()).normalize_or(normal);
+            across = mitre / mitre.dot(normal).max(SHARPEST_MITRE);
+        }
+        let unit = if style.pixels || style.screen { view.scale_factor } else { view.pixels_per_metre / clip.w };
+        let width = (fields[WIDTH] + (fields[WIDTH_TO] - fields[WIDTH]) * t).max(0.0) * unit;
+        let half = width.max(1.0) / 2.0;
+        let color = color_at(primitive, COLOR).lerp(color_at(primitive, COLOR_TO), t);
+        let shaded = shade(primitive, color.with_w(color.w * width.min(1.0)), points[0].lerp(points[1], t), view);
+
+        for (rail, offset) in [half + 0.5, half - 0.5, 0.5 - half, -half - 0.5].into_iter().enumerate() {
+            let corner = &mut corners[rail * 2 + end];
+            let place = (centre + across * offset) / view.size * 2.0;
+            *corner = Vertex { position: [place.x, place.y, clip.z / clip.w, 1.0], ..shaded };
+            corner.uv = (start + extent * Vec2::new(t, 0.5 - offset / (2.0 * half + 1.0))).into();
+            corner.color[3] *= f32::from(rail == 1 || rail == 2);
+        }
+    }
+    Some(corners)
+}

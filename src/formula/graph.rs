@@ -1,0 +1,156 @@
+//! The record of a trace: an arena of scalar nodes. Vectors are taken apart as they come in.
+
+use super::inputs::{Lookup, Own};
+use super::op::Op;
+
+pub(crate) type NodeId = u32;
+
+/// A number, known now or computed later.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Term {
+    Plain(f64),
+    Node(NodeId),
+}
+
+impl From<f64> for Term {
+    fn from(value: f64) -> Self {
+        Term::Plain(value)
+    }
+}
+
+impl Term {
+    pub(crate) fn plain(self) -> Option<f64> {
+        match self {
+            Term::Plain(value) => Some(value),
+            Term::Node(_) => None,
+        }
+    }
+}
+
+/// What a node does with its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Action {
+    Op(Op),
+    Lookup(Lookup),
+    /// Of a key.
+    Random,
+    Own(Own),
+    Shared {
+        slot: u16,
+        axis: u8,
+    },
+}
+
+impl Action {
+    pub(crate) fn arity(self) -> usize {
+        match self {
+            Action::Op(op) => op.arity(),
+            Action::Lookup(lookup) => lookup.arity(),
+            Action::Random => 1,
+            Action::Own(_) | Action::Shared { .. } => 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub action: Action,
+    pub args: [Term; 3],
+    /// Whether it differs between the particles of one instance.
+    pub per_particle: bool,
+    /// How many times a shift of the host's origin is added to it: 1 for a position, 0 for an
+    /// offset. `wrap` makes up the difference, so that nothing jumps.
+    anchors: f64,
+}
+
+impl Node {
+    pub(crate) fn args(&self) -> &[Term] {
+        &self.args[..self.action.arity()]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Graph {
+    nodes: Vec<Node>,
+}
+
+pub(crate) const ZERO: Term = Term::Plain(0.0);
+
+impl Graph {
+    pub(crate) fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub(crate) fn input(&mut self, action: Action, is_position: bool) -> Term {
+        self.push(action, [ZERO; 3], is_position.into())
+    }
+
+    pub(crate) fn random(&mut self, key: u32) -> Term {
+        self.push(Action::Random, [Term::Plain(key.into()), ZERO, ZERO], 0.0)
+    }
+
+    pub(crate) fn look_up(&mut self, lookup: Lookup, a: Term, b: Term) -> Term {
+        let is_height = !matches!(lookup, Lookup::Drift(_));
+        self.push(Action::Lookup(lookup), [a, b, ZERO], is_height.into())
+    }
+
+    /// Works the result out at once if every operand is plain.
+    pub(crate) fn apply(&mut self, op: Op, args: [Term; 3]) -> Term {
+        if let [Term::Plain(a), Term::Plain(b), Term::Plain(c)] = args {
+            return Term::Plain(op.exact([a, b, c]));
+        }
+        let [a, b, c] = args.map(|arg| self.anchors(arg));
+        let anchors = match (op, args[0].plain(), args[1].plain()) {
+            (Op::Add, ..) => a + b,
+            (Op::Sub, ..) => a - b,
+            (Op::Neg, ..) => -a,
+            (Op::Mul, Some(factor), _) => factor * b,
+            (Op::Mul, _, Some(factor)) => a * factor,
+            (Op::Div, _, Some(divisor)) if divisor != 0.0 => a / divisor,
+            (Op::Min | Op::Max, ..) => a.max(b),
+            (Op::Select, ..) => b.max(c),
+            _ => 0.0,
+        };
+        self.push(Action::Op(op), args, if anchors.is_finite() { anchors } else { 0.0 })
+    }
+
+    pub(crate) fn unary(&mut self, op: Op, a: Term) -> Term {
+        self.apply(op, [a, ZERO, ZERO])
+    }
+
+    pub(crate) fn binary(&mut self, op: Op, a: Term, b: Term) -> Term {
+        self.apply(op, [a, b, ZERO])
+    }
+
+    pub(super) fn anchors(&self, term: Term) -> f64 {
+        match term {
+            Term::Plain(_) => 0.0,
+            Term::Node(id) => self.nodes[id as usize].anchors,
+        }
+    }
+
+    pub(super) fn per_particle(&self, term: Term) -> bool {
+        matches!(term, Term::Node(id) if self.nodes[id as usize].per_particle)
+    }
+
+    fn push(&mut self, action: Action, args: [Term; 3], anchors: f64) -> Term {
+        let per_particle =
+            matches!(action, Action::Own(_) | Action::Random) || args.iter().any(|&arg| self.per_particle(arg));
+        self.nodes.push(Node { action, args, per_particle, anchors });
+        Term::Node(self.nodes.len() as NodeId - 1)
+    }
+
+    /// Marks every node that `roots` depend on.
+    pub(super) fn reach(&self, roots: impl IntoIterator<Item = Term>) -> Vec<bool> {
+        let mut needed = vec![false; self.nodes.len()];
+        let mut pending: Vec<Term> = roots.into_iter().collect();
+        while let Some(term) = pending.pop() {
+            if let Term::Node(id) = term
+                && !std::mem::replace(&mut needed[id as usize], true)
+            {
+                pending.extend(self.nodes[id as usize].args());
+            }
+        }
+        needed
+    }
+}

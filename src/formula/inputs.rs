@@ -1,0 +1,109 @@
+//! What formulas read from outside.
+
+use glam::DVec3;
+
+use crate::height_field::Terrain;
+use crate::wind::Drift;
+
+/// The most numbers that an emitter's attrs can take up.
+pub(crate) const ATTR_SLOTS: usize = 24;
+
+/// A value that differs from particle to particle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Own {
+    Age,
+    Life,
+    Index,
+    Origin(u8),
+    Attr(u8),
+}
+
+/// A read of the world's data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Lookup {
+    /// Of x and z.
+    Ground,
+    /// Of x and z; far below everything where there is no roof.
+    Roof,
+    /// Along one axis, of the seconds to look back.
+    Drift(u8),
+}
+
+impl Lookup {
+    pub(crate) fn arity(self) -> usize {
+        if matches!(self, Lookup::Drift(_)) { 1 } else { 2 }
+    }
+}
+
+/// The data behind every [`Lookup`].
+#[derive(Clone, Default)]
+pub(crate) struct World {
+    pub terrain: Terrain,
+    pub drift: Drift,
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn look_up(&self, lookup: Lookup, a: f32, b: f32) -> f32 {
+        match lookup {
+            Lookup::Ground => self.terrain.ground(a, b),
+            Lookup::Roof => self.terrain.roof(a, b),
+            Lookup::Drift(axis) => self.drift.at(axis.into(), a),
+        }
+    }
+}
+
+/// A value that all the particles of an instance share in one frame. A number uses x alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shared {
+    Time,
+    Intensity,
+    Scale,
+    Origin,
+    Forward,
+    Target,
+    Wind,
+    Shift,
+    Screen,
+    CameraPos,
+    CameraFocus,
+    CameraForward,
+    CameraRight,
+    CameraUp,
+    CameraScroll,
+    /// Metres a pixel are x times the depth, plus y.
+    CameraPixel,
+    /// The effect's params follow from here, in the order of their names.
+    Params,
+}
+
+impl Shared {
+    pub(crate) fn is_number(self) -> bool {
+        matches!(self, Shared::Time | Shared::Intensity | Shared::Scale)
+    }
+
+    /// Whether it moves when the host shifts its origin.
+    pub(crate) fn is_position(self) -> bool {
+        use Shared::{CameraFocus, CameraPos, Origin, Shift, Target};
+        matches!(self, Origin | Target | Shift | CameraPos | CameraFocus)
+    }
+}
+
+/// Every [`Shared`] value before the params.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SharedValues([DVec3; Shared::Params as usize]);
+
+impl SharedValues {
+    pub(crate) fn set(&mut self, input: Shared, value: DVec3) {
+        self.0[input as usize] = value;
+    }
+
+    pub(crate) fn set_number(&mut self, input: Shared, value: f64) {
+        self.0[input as usize].x = value;
+    }
+
+    /// `slot` counts through the shared values and then the params.
+    pub(crate) fn slot(&self, params: &[DVec3], slot: usize) -> DVec3 {
+        self.0.get(slot).or_else(|| params.get(slot - self.0.len())).copied().unwrap_or_default()
+    }
+}

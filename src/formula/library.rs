@@ -1,0 +1,177 @@
+//! The scripts' maths, built from the few operations. The same code serves plain values and
+//! formulas, because a [`Graph`] works out at once whatever is plain.
+
+use glam::DVec3;
+
+use super::graph::{Graph, Term, ZERO};
+use super::op::Op;
+
+pub(crate) type Triple = [Term; 3];
+
+/// A script's number or vector.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Val {
+    Number(Term),
+    Vector(Triple),
+}
+
+impl From<f64> for Val {
+    fn from(value: f64) -> Self {
+        Val::Number(value.into())
+    }
+}
+
+impl From<DVec3> for Val {
+    fn from(value: DVec3) -> Self {
+        Val::Vector(value.to_array().map(Term::Plain))
+    }
+}
+
+impl Val {
+    /// A number stands for itself on every axis.
+    pub(crate) fn spread(self) -> Triple {
+        match self {
+            Val::Number(term) => [term; 3],
+            Val::Vector(terms) => terms,
+        }
+    }
+
+    pub(crate) fn plain(self) -> Option<DVec3> {
+        let [x, y, z] = self.spread().map(Term::plain);
+        Some(DVec3::new(x?, y?, z?))
+    }
+}
+
+/// A ramp whose ends meet becomes this steep, which makes it a step.
+const STEP: f64 = 1e30;
+
+impl Graph {
+    /// Runs `f` once if all of `args` are numbers, and otherwise for each axis.
+    pub(crate) fn each<const N: usize>(
+        &mut self,
+        args: [Val; N],
+        mut f: impl FnMut(&mut Self, [Term; N]) -> Term,
+    ) -> Val {
+        let mut on_axis = |axis: usize| f(self, args.map(|arg| arg.spread()[axis]));
+        if args.iter().all(|arg| matches!(arg, Val::Number(_))) {
+            Val::Number(on_axis(0))
+        } else {
+            Val::Vector([0, 1, 2].map(on_axis))
+        }
+    }
+
+    pub(crate) fn map(&mut self, op: Op, a: Val) -> Val {
+        self.each([a], |graph, [a]| graph.unary(op, a))
+    }
+
+    pub(crate) fn zip(&mut self, op: Op, a: Val, b: Val) -> Val {
+        self.each([a, b], |graph, [a, b]| graph.binary(op, a, b))
+    }
+
+    pub(crate) fn mix(&mut self, [a, b, t]: Triple) -> Term {
+        let span = self.binary(Op::Sub, b, a);
+        let part = self.binary(Op::Mul, span, t);
+        self.binary(Op::Add, a, part)
+    }
+
+    pub(crate) fn clamp(&mut self, [x, low, high]: Triple) -> Term {
+        let raised = self.binary(Op::Max, x, low);
+        self.binary(Op::Min, raised, high)
+    }
+
+    pub(crate) fn fract(&mut self, [x]: [Term; 1]) -> Term {
+        let whole = self.unary(Op::Floor, x);
+        self.binary(Op::Sub, x, whole)
+    }
+
+    /// 0 at `start` and 1 at `end`. The division involves the ends alone, so it is seldom left to
+    /// the particles.
+    fn ramp(&mut self, start: Term, end: Term, x: Term) -> Term {
+        let span = self.binary(Op::Sub, end, start);
+        let inverse = self.binary(Op::Div, 1.0.into(), span);
+        let slope = self.apply(Op::Select, [span, inverse, STEP.into()]);
+        let past = self.binary(Op::Sub, x, start);
+        self.binary(Op::Mul, past, slope)
+    }
+
+    pub(crate) fn smoothstep(&mut self, [start, end, x]: Triple) -> Term {
+        let t = self.ramp(start, end, x);
+        self.unary(Op::Ease, t)
+    }
+
+    /// `keys` are in order of time, and there is at least one.
+    pub(crate) fn curve(&mut self, t: Term, keys: &[(Term, Val)]) -> Val {
+        let mut sum = keys[0].1;
+        for pair in keys.windows(2) {
+            let ((start, from), (end, to)) = (pair[0], pair[1]);
+            let ramp = self.ramp(start, end, t);
+            let weight = self.unary(Op::Saturate, ramp);
+            let rise = self.zip(Op::Sub, to, from);
+            let part = self.zip(Op::Mul, rise, Val::Number(weight));
+            sum = self.zip(Op::Add, sum, part);
+        }
+        sum
+    }
+
+    pub(crate) fn dot(&mut self, a: Triple, b: Triple) -> Term {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.binary(Op::Mul, a[axis], b[axis]));
+        let sum = self.binary(Op::Add, x, y);
+        self.binary(Op::Add, sum, z)
+    }
+
+    pub(crate) fn cross(&mut self, a: Triple, b: Triple) -> Triple {
+        [(1, 2), (2, 0), (0, 1)].map(|(i, j)| {
+            let (left, right) = (self.binary(Op::Mul, a[i], b[j]), self.binary(Op::Mul, a[j], b[i]));
+            self.binary(Op::Sub, left, right)
+        })
+    }
+
+    pub(crate) fn length(&mut self, v: Val) -> Term {
+        match v {
+            Val::Number(term) => self.unary(Op::Abs, term),
+            Val::Vector(terms) => {
+                let square = self.dot(terms, terms);
+                self.unary(Op::Sqrt, square)
+            }
+        }
+    }
+
+    pub(crate) fn normalize(&mut self, v: Val) -> Val {
+        let length = self.length(v);
+        self.zip(Op::Div, v, Val::Number(length))
+    }
+
+    /// Rodrigues' formula: anticlockwise, seen with the axis pointing at the viewer.
+    pub(crate) fn rotate(&mut self, v: Triple, axis: Triple, angle: Term) -> Val {
+        let axis = self.normalize(Val::Vector(axis));
+        let (sin, cos) = (self.unary(Op::Sin, angle), self.unary(Op::Cos, angle));
+        let reach = self.dot(axis.spread(), v);
+        let along = self.zip(Op::Mul, axis, Val::Number(reach));
+        let across = self.cross(axis.spread(), v);
+        let turned = self.each([along, Val::Vector(v), Val::Number(cos)], Self::mix);
+        let aside = self.zip(Op::Mul, Val::Vector(across), Val::Number(sin));
+        self.zip(Op::Add, turned, aside)
+    }
+
+    /// `shift` is the sum of the host's origin shifts along this axis.
+    pub(crate) fn wrap(&mut self, [pos, centre, size, shift]: [Term; 4]) -> Term {
+        let half = self.binary(Op::Mul, size, 0.5.into());
+        let low = self.binary(Op::Sub, centre, half);
+        let missing = self.anchors(centre) - self.anchors(pos);
+        let carried = self.binary(Op::Mul, shift, missing.into());
+        // Folded here, usually in f64, a far centre costs the particles no precision.
+        let offset = self.binary(Op::Sub, carried, low);
+        let offset = self.binary(Op::Mod, offset, size);
+        let moved = self.binary(Op::Add, pos, offset);
+        let inside = self.binary(Op::Mod, moved, size);
+        let folded = self.binary(Op::Add, low, inside);
+        self.apply(Op::Select, [size, folded, pos])
+    }
+
+    pub(crate) fn noise(&mut self, at: Val) -> Term {
+        match at {
+            Val::Number(x) => self.apply(Op::Noise1, [x, ZERO, ZERO]),
+            Val::Vector(terms) => self.apply(Op::Noise3, terms),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What one view shows at one moment: the plain data that the engine hands to a renderer.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::formula::columns::Job;
+use crate::formula::inputs::World;
+use crate::formula::program::Trace;
+use crate::primitive::{Primitive, Style};
+use crate::texture::Texture;
+use crate::view::Viewpoint;
+
+/// Everything that one [`View`](crate::View) shows, from [`Engine::frame`](crate::Engine::frame).
+///
+/// It borrows nothing, so it can go to another thread. Give it to a `Renderer`, or
+/// [`tessellate`](Frame::tessellate) it for a renderer of your own.
+#[derive(Default)]
+pub struct Frame {
+    pub(crate) view: Viewpoint,
+    pub(crate) world: World,
+    /// In the order to draw them.
+    pub(crate) draws: Vec<Draw>,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) spans: Vec<Span>,
+    /// Rows of once-a-frame values, and attrs. Each starts on a multiple of four.
+    pub(crate) data: Vec<f32>,
+    pub(crate) direct: Vec<Primitive>,
+}
+
+/// What an effect's primitives refer to.
+pub(crate) struct Source {
+    pub effect: Arc<str>,
+    pub textures: Vec<Arc<Texture>>,
+}
+
+impl Source {
+    pub(crate) fn texture(&self, style: &Style) -> Option<&Arc<Texture>> {
+        self.textures.get(usize::from(style.texture?))
+    }
+}
+
+pub(crate) struct Draw {
+    pub source: Arc<Source>,
+    pub content: Content,
+}
+
+#[derive(Clone)]
+pub(crate) enum Content {
+    /// One primitive call of a group's particle function.
+    Call { group: usize, call: usize },
+    /// All of a group's calls in one space, far to near.
+    Sorted { group: usize, screen: bool },
+    /// A range of [`Frame::direct`].
+    Direct(Range<usize>),
+}
+
+/// The particles of one emitter, over all the instances that share its trace.
+pub(crate) struct Group {
+    pub emitter: Arc<str>,
+    pub trace: Arc<Trace>,
+    pub spans: Range<usize>,
+    /// For each call, where the first instance's row starts in [`Frame::data`].
+    pub rows: Vec<usize>,
+    pub particles: usize,
+}
+
+/// Particles that were born at even intervals along a straight line. It is also the vertex
+/// shader's instance record.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Span {
+    /// Of the first and oldest.
+    pub age: f32,
+    pub age_step: f32,
+    pub life: f32,
+    pub life_spread: f32,
+    pub index: u32,
+    pub count: u32,
+    pub seed: u32,
+    /// Which of the group's instances it belongs to.
+    pub slot: u32,
+    pub origin: [f32; 3],
+    pub opacity: f32,
+    pub step: [f32; 3],
+    /// Where its attrs start in [`Frame::data`], in fours.
+    pub attrs: u32,
+}
+
+impl Span {
+    /// At most `count` particles, from the one at `start`.
+    pub(crate) fn part(&self, start: u32, count: u32) -> Span {
+        Span {
+            age: self.age - self.age_step * start as f32,
+            index: self.index.wrapping_add(start),
+            count: count.min(self.count - start),
+            origin: [0, 1, 2].map(|axis| self.origin[axis] + self.step[axis] * start as f32),
+            ..*self
+        }
+    }
+}
+
+impl Frame {
+    /// Leaves out whatever `keep` refuses. It is given an effect's name and an emitter's, or
+    /// `None` for what the effect's `draw` made.
+    pub fn retain(&mut self, mut keep: impl FnMut(&str, Option<&str>) -> bool) {
+        let mut draws = std::mem::take(&mut self.draws);
+        draws.retain(|draw| keep(&draw.source.effect, self.emitter(draw)));
+        self.draws = draws;
+    }
+
+    pub(crate) fn emitter(&self, draw: &Draw) -> Option<&str> {
+        match draw.content {
+            Content::Call { group, .. } | Content::Sorted { group, .. } => Some(&self.groups[group].emitter),
+            Content::Direct(_) => None,
+        }
+    }
+
+    pub(crate) fn job(&self, group: usize, call: usize) -> Job<'_> {
+        let group = &self.groups[group];
+        Job {
+            program: &group.trace.programs[call],
+            spans: &self.spans[group.spans.clone()],
+            data: &self.data,
+            rows: group.rows[call],
+            world: &self.world,
+        }
+    }
+}
+
+impl std::fmt::Debug for Frame {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Frame").field("draws", &self.draws.len()).finish_non_exhaustive()
+    }
+}

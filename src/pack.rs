@@ -1,0 +1,255 @@
+//! Where effects and their textures come from.
+
+pub(crate) mod folder;
+pub(crate) mod manifest;
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use crate::diagnostic::{Diagnostic, line_at};
+use crate::error::Error;
+use crate::limits::Limits;
+use folder::Folder;
+
+static EFFECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/effects");
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+/// The textures that every pack has.
+const BASICS: [&str; 3] = ["dot.png", "glow.png", "ring.png"];
+
+/// A source of files, such as the host's own archive.
+///
+/// Paths start with `effects/` or `assets/`. Letter case and the direction of slashes do not matter.
+pub trait Files: Send + 'static {
+    /// The path of every file. Those outside `effects/` and `assets/` are ignored.
+    fn list(&self) -> Vec<String>;
+
+    /// The contents of a file that [`list`](Files::list) named. Reading may stop after `limit`
+    /// bytes, since a file so long is refused.
+    ///
+    /// # Errors
+    /// Whatever is returned is shown to the effect's author.
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
+}
+
+/// Layers of scripts, textures and `pack.toml` files. A later layer's file hides an earlier one's
+/// of the same path, and their `pack.toml` files merge by key.
+///
+/// ```no_run
+/// let pack = mizzle::Pack::builtin().overlay_dir("mods")?;
+/// # Ok::<(), mizzle::Error>(())
+/// ```
+pub struct Pack {
+    layers: Vec<Layer>,
+}
+
+struct Layer {
+    files: Box<dyn Files>,
+    /// From each folded path to the ways that the layer spells it.
+    index: HashMap<String, Vec<String>>,
+    #[cfg(feature = "watch")]
+    folder: Option<Folder>,
+}
+
+impl Pack {
+    /// No effects, and only the textures `dot.png`, `glow.png` and `ring.png`.
+    pub fn empty() -> Pack {
+        let basics =
+            BASICS.iter().filter_map(|name| Some((format!("assets/{name}"), ASSETS.get_file(name)?.contents())));
+        Pack { layers: Vec::new() }.overlay(Memory(basics.collect()))
+    }
+
+    /// The bundled effects and weathers.
+    pub fn builtin() -> Pack {
+        let mut files = BTreeMap::new();
+        let mut pending = vec![("effects", &EFFECTS), ("assets", &ASSETS)];
+        while let Some((top, dir)) = pending.pop() {
+            files.extend(dir.files().map(|file| (format!("{top}/{}", file.path().display()), file.contents())));
+            pending.extend(dir.dirs().map(|dir| (top, dir)));
+        }
+        Pack { layers: Vec::new() }.overlay(Memory(files))
+    }
+
+    /// Adds a layer from the host's own source of files.
+    #[must_use]
+    pub fn overlay(mut self, files: impl Files) -> Pack {
+        let mut layer = Layer {
+            files: Box::new(files),
+            index: HashMap::new(),
+            #[cfg(feature = "watch")]
+            folder: None,
+        };
+        layer.scan();
+        self.layers.push(layer);
+        self
+    }
+
+    /// Adds a layer of paths and their contents.
+    ///
+    /// ```
+    /// let pack = mizzle::Pack::empty().overlay_memory([("effects/nothing.lua", "return effect {}")]);
+    /// ```
+    #[must_use]
+    pub fn overlay_memory<P: Into<String>, B: Into<Vec<u8>>>(self, files: impl IntoIterator<Item = (P, B)>) -> Pack {
+        self.overlay(Memory(files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect()))
+    }
+
+    /// Adds the folder that holds `effects/` and `assets/`.
+    ///
+    /// # Errors
+    /// If there is no such folder.
+    pub fn overlay_dir(self, path: impl AsRef<Path>) -> Result<Pack, Error> {
+        Ok(self.overlay_folder(Folder::open(path.as_ref(), false)?))
+    }
+
+    /// Adds a folder that serves as both `effects/` and `assets/`.
+    ///
+    /// # Errors
+    /// If there is no such folder.
+    pub fn overlay_flat_dir(self, path: impl AsRef<Path>) -> Result<Pack, Error> {
+        Ok(self.overlay_folder(Folder::open(path.as_ref(), true)?))
+    }
+
+    /// The contents of a file, from the topmost layer that has it.
+    ///
+    /// # Errors
+    /// If no layer has it, it cannot be read, or it is longer than `limit` bytes.
+    pub fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let layer = self.layer_of(path).ok_or(io::ErrorKind::NotFound)?;
+        self.read_from(layer, path, limit)
+    }
+
+    fn overlay_folder(self, folder: Folder) -> Pack {
+        #[cfg_attr(not(feature = "watch"), expect(unused_mut))]
+        let mut pack = self.overlay(folder.clone());
+        #[cfg(feature = "watch")]
+        if let Some(layer) = pack.layers.last_mut() {
+            layer.folder = Some(folder);
+        }
+        pack
+    }
+
+    #[cfg(feature = "watch")]
+    pub(crate) fn folders(&self) -> Vec<Folder> {
+        self.layers.iter().filter_map(|layer| layer.folder.clone()).collect()
+    }
+
+    pub(crate) fn rescan(&mut self) {
+        self.layers.iter_mut().for_each(Layer::scan);
+    }
+
+    pub(crate) fn layer_count(&self) -> usize {
+        self.layers.len()
+    }
+
+    pub(crate) fn layer_of(&self, path: &str) -> Option<usize> {
+        let folded = fold(path);
+        self.layers.iter().rposition(|layer| layer.index.contains_key(&folded))
+    }
+
+    pub(crate) fn layer_has(&self, layer: usize, path: &str) -> bool {
+        self.layers[layer].index.contains_key(&fold(path))
+    }
+
+    fn read_from(&self, layer: usize, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let layer = &self.layers[layer];
+        let spellings = layer.index.get(&fold(path)).ok_or(io::ErrorKind::NotFound)?;
+        let spelling = spellings.iter().find(|spelling| *spelling == path).unwrap_or(&spellings[0]);
+        let bytes = layer.files.read(spelling, limit.saturating_add(1))?;
+        if bytes.len() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+    }
+
+    /// A script or `pack.toml`, without its byte-order mark. `layer` defaults to the topmost that has it.
+    pub(crate) fn read_source(
+        &self,
+        layer: Option<usize>,
+        path: &str,
+        limits: &Limits,
+    ) -> Result<Vec<u8>, Box<Diagnostic>> {
+        let read = match layer {
+            Some(layer) => self.read_from(layer, path, limits.source_bytes),
+            None => self.read(path, limits.source_bytes),
+        };
+        let bytes = read.map_err(|error| {
+            let message = match error.kind() {
+                io::ErrorKind::NotFound => "the file is missing".into(),
+                io::ErrorKind::FileTooLarge => {
+                    format!("the file is over the `source_bytes` limit of {}", limits.source_bytes)
+                }
+                _ => format!("the file cannot be read: {error}"),
+            };
+            Diagnostic::error(path, &message)
+        })?;
+        if let Some(at) = bytes.iter().position(|&byte| byte == 0) {
+            let mut refusal = Diagnostic::error(path, "the file holds NUL bytes, as text saved as UTF-16 does");
+            refusal.line = Some(line_at(&bytes, at));
+            return Err(refusal.hint("save it as UTF-8".to_owned()).into());
+        }
+        Ok(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes).to_vec())
+    }
+
+    /// Each path under `top`, without it, and the topmost layer that has it.
+    pub(crate) fn paths(&self, top: &str) -> BTreeMap<String, usize> {
+        let mut found = BTreeMap::new();
+        for (depth, layer) in self.layers.iter().enumerate() {
+            for (folded, spellings) in layer.index.iter().filter(|(folded, _)| folded.starts_with(top)) {
+                let path = spellings[0].replace('\\', "/");
+                let within = path.trim_start_matches("./").split_once('/').map_or("", |(_, rest)| rest);
+                found.insert(folded, (within.to_owned(), depth));
+            }
+        }
+        found.into_values().collect()
+    }
+
+    /// Each effect's name and layer.
+    pub(crate) fn effects(&self) -> BTreeMap<String, usize> {
+        let scripts = self.paths("effects/").into_iter().filter(|(path, _)| !fold(path).starts_with("lib/"));
+        scripts.filter_map(|(path, layer)| Some((script_name(&path)?.to_owned(), layer))).collect()
+    }
+}
+
+impl std::fmt::Debug for Pack {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Pack").field("layers", &self.layers.len()).finish()
+    }
+}
+
+impl Layer {
+    fn scan(&mut self) {
+        self.index.clear();
+        let mut paths = self.files.list();
+        paths.sort();
+        for path in paths {
+            let folded = fold(&path);
+            let in_pack = folded.starts_with("effects/") || folded.starts_with("assets/");
+            // Editors keep their locks and swap files under such names, and macOS its metadata.
+            if in_pack && !folded.contains("/.") {
+                self.index.entry(folded).or_default().push(path);
+            }
+        }
+    }
+}
+
+/// A path without `.lua`, if it ends so.
+pub(crate) fn script_name(path: &str) -> Option<&str> {
+    path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("lua")).map(|(name, _)| name)
+}
+
+fn fold(path: &str) -> String {
+    let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    parts.join("/").to_lowercase()
+}
+
+struct Memory<B>(BTreeMap<String, B>);
+
+impl<B: AsRef<[u8]> + Send + 'static> Files for Memory<B> {
+    fn list(&self) -> Vec<String> {
+        self.0.keys().cloned().collect()
+    }
+
+    fn read(&self, path: &str, _: usize) -> io::Result<Vec<u8>> {
+        self.0.get(path).map(|bytes| bytes.as_ref().to_vec()).ok_or(io::ErrorKind::NotFound.into())
+    }
+}

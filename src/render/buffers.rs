@@ -1,0 +1,140 @@
+//! One view's buffers on the GPU.
+
+use bytemuck::cast_slice;
+use wgpu::{BufferUsages, TextureFormat};
+
+use super::textures::{self, Heights};
+use super::uniforms::{CALL_SIZE, Staging, VIEW_SIZE};
+use crate::evaluate::{Mesh, Vertex};
+use crate::frame::Span;
+
+/// Texels in a row of the data texture. `world.wgsl` has the same.
+const DATA_WIDTH: u32 = 2048;
+
+/// How many primitives are sure to fit a vertex buffer, at a line's eight vertices each.
+pub(super) fn mesh_room(limits: &wgpu::Limits) -> usize {
+    limits.max_buffer_size.min(1 << 30) as usize / (8 * size_of::<Vertex>())
+}
+
+#[derive(Default)]
+pub(super) struct ViewBuffers {
+    /// Uniforms and then instance records, so that most frames need one write.
+    main: Option<wgpu::Buffer>,
+    records_start: u64,
+    vertices: Option<wgpu::Buffer>,
+    indices: Option<wgpu::Buffer>,
+    data: Option<wgpu::Texture>,
+    /// What `data` holds. It often stays the same from frame to frame.
+    uploaded: Vec<f32>,
+    group: Option<(wgpu::BindGroup, [wgpu::TextureView; 2])>,
+}
+
+impl ViewBuffers {
+    /// Returns false, having written nothing, if the frame is too large for the device.
+    pub(super) fn upload(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        layout: &wgpu::BindGroupLayout,
+        staging: &mut Staging,
+        mesh: &Mesh,
+        heights: &[Heights; 2],
+    ) -> bool {
+        let limits = device.limits();
+        self.records_start = staging.uniforms.len() as u64;
+        staging.uniforms.extend_from_slice(cast_slice(&staging.records));
+        // The last call's binding reaches past its own literals.
+        let main_size = staging.uniforms.len() as u64 + CALL_SIZE;
+        let data_rows = staging.data.len().div_ceil(4 * DATA_WIDTH as usize).max(1) as u32;
+        let largest = main_size.max(size_of_val(mesh.vertices()) as u64);
+        if largest > limits.max_buffer_size || data_rows > limits.max_texture_dimension_2d {
+            return false;
+        }
+
+        let fill = |slot: &mut Option<wgpu::Buffer>, bytes: &[u8], size: u64, usage| {
+            let kept = slot.take().filter(|buffer| buffer.size() >= size);
+            let (grew, size) = (kept.is_none(), size.next_power_of_two().min(limits.max_buffer_size));
+            let descriptor = wgpu::BufferDescriptor {
+                label: Some("mizzle"),
+                size,
+                usage: usage | BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            };
+            queue.write_buffer(slot.insert(kept.unwrap_or_else(|| device.create_buffer(&descriptor))), 0, bytes);
+            grew
+        };
+        if fill(&mut self.main, &staging.uniforms, main_size, BufferUsages::UNIFORM | BufferUsages::VERTEX) {
+            self.group = None;
+        }
+        if !mesh.indices().is_empty() {
+            let (vertices, indices): (&[u8], &[u8]) = (cast_slice(mesh.vertices()), cast_slice(mesh.indices()));
+            fill(&mut self.vertices, vertices, vertices.len() as u64, BufferUsages::VERTEX);
+            fill(&mut self.indices, indices, indices.len() as u64, BufferUsages::INDEX);
+        }
+        self.upload_data(device, queue, &mut staging.data, data_rows, limits.max_texture_dimension_2d);
+
+        let views = heights.each_ref().map(|heights| heights.view.clone());
+        if self.group.as_ref().is_none_or(|(_, bound)| *bound != views) {
+            self.group = self.bind(device, layout, &views).zip(Some(views));
+        }
+        true
+    }
+
+    fn upload_data(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        data: &mut Vec<f32>,
+        rows: u32,
+        most_rows: u32,
+    ) {
+        let kept = self.data.take().filter(|texture| texture.height() >= rows);
+        let texture = self.data.insert(kept.unwrap_or_else(|| {
+            (self.group, self.uploaded) = (None, Vec::new());
+            textures::create(
+                device,
+                [DATA_WIDTH, rows.next_power_of_two().min(most_rows)],
+                TextureFormat::Rgba32Float,
+                1,
+            )
+        }));
+        let width = (data.len() as u32 / 4).min(DATA_WIDTH);
+        data.resize((width * rows * 4) as usize, 0.0);
+        if *data != self.uploaded && width > 0 {
+            textures::write(queue, texture, 0, 0, [width, rows], cast_slice(data));
+            std::mem::swap(data, &mut self.uploaded);
+        }
+    }
+
+    fn bind(
+        &self,
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        heights: &[wgpu::TextureView; 2],
+    ) -> Option<wgpu::BindGroup> {
+        let (buffer, data) = (self.main.as_ref()?, self.data.as_ref()?.create_view(&Default::default()));
+        let uniforms = |size| {
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size) })
+        };
+        let [data, ground, cover] = [&data, &heights[0], &heights[1]].map(wgpu::BindingResource::TextureView);
+        Some(textures::bind_group(device, layout, [uniforms(VIEW_SIZE), uniforms(CALL_SIZE), data, ground, cover]))
+    }
+
+    pub(super) fn bind_particles(&self, pass: &mut wgpu::RenderPass, uniforms: u32, first_record: u32) {
+        if let (Some(main), Some((group, _))) = (&self.main, &self.group) {
+            pass.set_bind_group(0, group, &[uniforms]);
+            pass.set_vertex_buffer(
+                0,
+                main.slice(self.records_start + u64::from(first_record) * size_of::<Span>() as u64..),
+            );
+        }
+    }
+
+    pub(super) fn bind_mesh(&self, pass: &mut wgpu::RenderPass) {
+        if let (Some(vertices), Some(indices), Some((group, _))) = (&self.vertices, &self.indices, &self.group) {
+            pass.set_bind_group(0, group, &[0]);
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// Draws triangles that the CPU made.
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) color: vec4f,
+    @location(2) haze_and_soft: vec4f,
+}
+
+@vertex
+fn vertex(@location(0) position: vec4f, @location(1) uv: vec2f, @location(2) color: vec4f, @location(3) rest: vec4f) -> Corner {
+    return Corner(position, uv, color, rest);
+}
+
+@fragment
+fn fragment(in: Corner) -> @location(0) vec4f {
+    let color = textureSample(picture, picture_sampler, in.uv) * in.color;
+    return output(color.rgb + in.haze_and_soft.rgb, color.a * softness(in.position, in.haze_and_soft.a));
+}

@@ -1,0 +1,159 @@
+//! Pictures and height fields on the GPU.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use bytemuck::cast_slice;
+use wgpu::{AddressMode, BindingResource, FilterMode, TextureFormat};
+
+use crate::height_field::Surface;
+use crate::texture::Texture;
+
+pub(super) fn create(
+    device: &wgpu::Device,
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    levels: u32,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("mizzle"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    })
+}
+
+/// Writes whole rows of `bytes` from `row` down.
+pub(super) fn write(
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+    mip_level: u32,
+    row: u32,
+    [width, height]: [u32; 2],
+    bytes: &[u8],
+) {
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo {
+            mip_level,
+            origin: wgpu::Origin3d { x: 0, y: row, z: 0 },
+            ..texture.as_image_copy()
+        },
+        bytes,
+        wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(bytes.len() as u32 / height),
+            rows_per_image: None,
+        },
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+    );
+}
+
+/// Binds `resources` in order from 0.
+pub(super) fn bind_group<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [BindingResource; N],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("mizzle"), layout, entries: &entries })
+}
+
+#[derive(Default)]
+pub(super) struct Textures {
+    white: Option<wgpu::BindGroup>,
+    uploaded: HashMap<u64, (Weak<Texture>, wgpu::BindGroup)>,
+}
+
+impl Textures {
+    pub(super) fn bind(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        layout: &wgpu::BindGroupLayout,
+        texture: Option<&Arc<Texture>>,
+    ) -> wgpu::BindGroup {
+        let upload = |levels: &[([u32; 2], &[u8])], nearest: bool, repeats: bool| {
+            // Not an sRGB format: colours are multiplied as written, and converted at the end.
+            let texture = create(device, levels[0].0, TextureFormat::Rgba8Unorm, levels.len() as u32);
+            (0..).zip(levels).for_each(|(level, (size, bytes))| write(queue, &texture, level, 0, *size, bytes));
+            let address = if repeats { AddressMode::Repeat } else { AddressMode::ClampToEdge };
+            let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: address,
+                address_mode_v: address,
+                mag_filter: if nearest { FilterMode::Nearest } else { FilterMode::Linear },
+                min_filter: if nearest { FilterMode::Nearest } else { FilterMode::Linear },
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            });
+            let view = texture.create_view(&Default::default());
+            bind_group(device, layout, [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)])
+        };
+        const WHITE: ([u32; 2], &[u8]) = ([1, 1], &[u8::MAX; 4]);
+        let Some(texture) = texture else {
+            return self.white.get_or_insert_with(|| upload(&[WHITE], true, false)).clone();
+        };
+        let (_, group) = self.uploaded.entry(texture.id()).or_insert_with(|| {
+            // On a device that cannot hold the whole picture, a smaller level stands in.
+            let most = device.limits().max_texture_dimension_2d;
+            let levels: Vec<_> = texture.levels().filter(|(size, _)| size[0].max(size[1]) <= most).collect();
+            (
+                Arc::downgrade(texture),
+                upload(if levels.is_empty() { &[WHITE] } else { &levels }, texture.nearest(), texture.repeats()),
+            )
+        });
+        group.clone()
+    }
+
+    pub(super) fn sweep(&mut self) {
+        self.uploaded.retain(|_, (texture, _)| texture.strong_count() > 0);
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.uploaded.len()
+    }
+}
+
+/// The ground or the cover.
+pub(super) struct Heights {
+    pub view: wgpu::TextureView,
+    row_revisions: Vec<u64>,
+}
+
+impl Heights {
+    pub(super) fn new(device: &wgpu::Device) -> Heights {
+        Heights::sized(device, [1, 1])
+    }
+
+    fn sized(device: &wgpu::Device, size: [u32; 2]) -> Heights {
+        let view = create(device, size, TextureFormat::R32Float, 1).create_view(&Default::default());
+        Heights { view, row_revisions: vec![0; size[1] as usize] }
+    }
+
+    /// Uploads the rows that have changed. Returns false if the device cannot hold the surface.
+    pub(super) fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, surface: Option<&Surface>) -> bool {
+        let Some(samples) =
+            surface.map(|surface| &surface.samples).filter(|samples| samples.row_revisions != self.row_revisions)
+        else {
+            return true;
+        };
+        let [columns, rows] = samples.size;
+        if columns.max(rows) > device.limits().max_texture_dimension_2d {
+            return false;
+        }
+        if [self.view.texture().width(), self.view.texture().height()] != samples.size {
+            *self = Heights::sized(device, samples.size);
+        }
+        let stale = |row: &u32| samples.row_revisions[*row as usize] != self.row_revisions[*row as usize];
+        if let Some((first, last)) = (0..rows).find(stale).zip((0..rows).rfind(stale)) {
+            let heights = &samples.heights[(first * columns) as usize..((last + 1) * columns) as usize];
+            write(queue, self.view.texture(), 0, first, [columns, last - first + 1], cast_slice(heights));
+        }
+        self.row_revisions.clone_from(&samples.row_revisions);
+        true
+    }
+}

@@ -1,0 +1,154 @@
+//! A frame's bytes, laid out as `view.wgsl` and `particles.wgsl` read them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use glam::{Vec3Swizzles, Vec4Swizzles};
+
+use crate::formula::columns::Job;
+use crate::frame::{Frame, Span};
+use crate::height_field::Surface;
+use crate::texture::{Sheet, Texture};
+
+/// Literals that fit a call's uniforms. The rest are read from the data texture.
+pub(super) const LITERALS: usize = 1012;
+pub(super) const VIEW_SIZE: u64 = size_of::<ViewUniforms>() as u64;
+pub(super) const CALL_SIZE: u64 = (size_of::<CallHeader>() + LITERALS * 4) as u64;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ViewUniforms {
+    clip: [f32; 16],
+    eye: [f32; 3],
+    scale_factor: f32,
+    right: [f32; 3],
+    pixels_per_metre: f32,
+    up: [f32; 3],
+    drift_ahead: f32,
+    ambient: [f32; 3],
+    drift_start: u32,
+    fog_color: [f32; 3],
+    drift_len: u32,
+    fog: [f32; 4],
+    size: [f32; 4],
+    depth: [f32; 4],
+    ground: SurfaceUniforms,
+    cover: SurfaceUniforms,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct SurfaceUniforms {
+    to_grid: [f32; 4],
+    corner: [f32; 2],
+    base: f32,
+    scale: f32,
+    cells: [f32; 2],
+    /// 0 if there is no such surface.
+    stride: f32,
+    unused: f32,
+}
+
+impl SurfaceUniforms {
+    fn new(surface: Option<&Surface>) -> Self {
+        surface.map_or(Self::zeroed(), |surface| SurfaceUniforms {
+            to_grid: surface.to_grid.to_cols_array(),
+            corner: surface.corner.xz().as_vec2().into(),
+            base: surface.corner.y as f32,
+            scale: surface.scale,
+            cells: surface.samples.cells().map(|cells| cells as f32),
+            stride: surface.samples.stride as f32,
+            unused: 0.0,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct CallHeader {
+    inset: [[f32; 2]; 2],
+    grid: [f32; 2],
+    rows: u32,
+    spilled: u32,
+    unused: [u32; 4],
+}
+
+#[derive(Default)]
+pub(super) struct Staging {
+    /// The view's uniforms, then each call's.
+    pub uniforms: Vec<u8>,
+    pub records: Vec<Span>,
+    /// The frame's data, the wind's table, then spilled literals.
+    pub data: Vec<f32>,
+    /// The records of each group, which all its calls share.
+    groups: Vec<Option<Range<u32>>>,
+    alignment: usize,
+}
+
+impl Staging {
+    pub(super) fn begin(&mut self, frame: &Frame, alignment: usize) {
+        let Frame { view, world, .. } = frame;
+        let (z, w) = (view.clip.row(2), view.clip.row(3));
+        let uniforms = ViewUniforms {
+            clip: view.clip.to_cols_array(),
+            eye: view.eye.into(),
+            scale_factor: view.scale_factor,
+            right: view.right.into(),
+            pixels_per_metre: view.pixels_per_metre,
+            up: view.up.into(),
+            drift_ahead: world.drift.ahead,
+            ambient: view.ambient.into(),
+            drift_start: (frame.data.len() / 4) as u32,
+            fog_color: view.fog_color.into(),
+            drift_len: world.drift.table.len() as u32,
+            fog: view.fog.extend(0.0).into(),
+            size: [view.size.x, view.size.y, 0.0, 0.0],
+            depth: [z.xyz().dot(view.forward), z.w, w.xyz().dot(view.forward), w.w],
+            ground: SurfaceUniforms::new(world.terrain.ground.as_ref()),
+            cover: SurfaceUniforms::new(world.terrain.cover.as_ref()),
+        };
+        self.alignment = alignment;
+        self.uniforms.clear();
+        self.uniforms.extend_from_slice(bytes_of(&uniforms));
+        self.records.clear();
+        self.data.clone_from(&frame.data);
+        self.data.extend_from_slice(world.drift.table.as_flattened());
+        self.groups.clear();
+        self.groups.resize(frame.groups.len(), None);
+    }
+
+    /// Cuts a group's spans into records of at most `length` particles.
+    pub(super) fn add_spans(&mut self, group: usize, spans: &[Span], length: u32) -> (Range<u32>, u32) {
+        let records = self.groups[group].get_or_insert_with(|| {
+            let first = self.records.len() as u32;
+            for span in spans {
+                self.records.extend((0..span.count).step_by(length as usize).map(|start| span.part(start, length)));
+            }
+            first..self.records.len() as u32
+        });
+        (records.clone(), length)
+    }
+
+    /// Returns the offset of the call's uniforms.
+    pub(super) fn add_call(&mut self, job: &Job, texture: Option<&Arc<Texture>>) -> u32 {
+        let sheet = texture.map_or(&Sheet::WHOLE, |texture| &texture.sheet);
+        let (inset, literals) = (sheet.inset(), &job.program.literals);
+        let header = CallHeader {
+            inset: [inset.0.into(), inset.1.into()],
+            grid: sheet.grid.as_vec2().into(),
+            rows: (job.rows / 4) as u32,
+            spilled: (self.data.len() / 4) as u32,
+            unused: [0; 4],
+        };
+        let (fitting, spilled) = literals.split_at(literals.len().min(LITERALS));
+        self.data.extend_from_slice(spilled);
+        self.data.resize(self.data.len().next_multiple_of(4), 0.0);
+
+        let offset = self.uniforms.len().next_multiple_of(self.alignment);
+        self.uniforms.resize(offset, 0);
+        self.uniforms.extend_from_slice(bytes_of(&header));
+        self.uniforms.extend_from_slice(cast_slice(fitting));
+        offset as u32
+    }
+}

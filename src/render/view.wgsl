@@ -1,0 +1,46 @@
+// What every shader has: the view, the texture, and the last step of a fragment.
+
+struct Surface {
+    to_grid: vec4f,
+    corner: vec2f,
+    base: f32,
+    scale: f32,
+    cells: vec2f,
+    stride: f32,
+    unused: f32,
+}
+
+struct View {
+    // From positions relative to the eye.
+    clip: mat4x4f,
+    eye: vec3f,
+    scale_factor: f32,
+    right: vec3f,
+    pixels_per_metre: f32,
+    up: vec3f,
+    drift_ahead: f32,
+    ambient: vec3f,
+    drift_start: u32,
+    fog_color: vec3f,
+    drift_len: u32,
+    // Start, slope and density.
+    fog: vec4f,
+    size: vec4f,
+    // At a depth d, clip z is x d + y and clip w is z d + w.
+    depth: vec4f,
+    ground: Surface,
+    cover: Surface,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(1) var picture_sampler: sampler;
+
+// From an sRGB colour with straight alpha to what the target blends.
+fn output(srgb: vec3f, alpha: f32) -> vec4f {
+    var rgb = srgb;
+    if LINEAR_TARGET {
+        rgb = select(pow((rgb + 0.055) / 1.055, vec3(2.4)), rgb / 12.92, rgb <= vec3(0.04045));
+    }
+    return vec4(rgb, 1.0) * saturate(alpha);
+}

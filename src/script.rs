@@ -1,0 +1,227 @@
+//! One effect file in a Luau VM of its own. It converts, and hands back commands and traces; what
+//! they do is the engine's business.
+//!
+//! [`sandbox`] builds the VM and [`state`] is what its callbacks share. The Lua API is in
+//! [`declare`], [`context`], [`commands`], [`primitives`] and [`maths`]. [`explain`] turns whatever
+//! goes wrong into a diagnostic.
+
+mod audit;
+mod budget;
+mod commands;
+mod context;
+mod convert;
+mod declare;
+mod explain;
+mod locals;
+mod maths;
+mod modules;
+mod primitives;
+mod sandbox;
+mod state;
+mod textures;
+mod words;
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use mlua::{AnyUserData, FromLuaMulti, Function, IntoLuaMulti, Lua, Value};
+
+use crate::diagnostic::Diagnostic;
+use crate::formula::inputs::{SharedValues, World};
+use crate::formula::program::Trace;
+use crate::formula::random::derive;
+use crate::height_field::Terrain;
+use crate::limits::Limits;
+use crate::pack::Pack;
+use crate::primitive::Primitive;
+use crate::texture::TextureSpec;
+use budget::Budget;
+pub(crate) use commands::{Command, Emit};
+use declare::Functions;
+pub(crate) use declare::{Attr, Declaration, EmitterDeclaration, Rate};
+pub(crate) use explain::{Cause, Failure};
+pub(crate) use locals::Locals;
+pub(crate) use modules::Sources;
+use state::{Mode, SharedState};
+
+/// The instance that a callback runs for.
+pub(crate) struct Context<'a> {
+    pub shared: &'a SharedValues,
+    pub params: &'a [DVec3],
+    pub locals: &'a Locals,
+    pub ticks: u64,
+    pub remaining: f64,
+    pub seed: u64,
+}
+
+pub(crate) struct Script {
+    pub declaration: Arc<Declaration>,
+    functions: Functions,
+    fx: AnyUserData,
+    particle: AnyUserData,
+    sources: Sources,
+    state: SharedState,
+    budget: Arc<Budget>,
+    lua: Lua,
+}
+
+type Outcome<T> = Result<T, Box<Failure>>;
+
+impl Script {
+    /// Runs the file at `path`. Whether or not it loads, `sources` gains every file that it asked for.
+    pub(crate) fn load(path: &str, pack: &Pack, limits: &Limits, sources: &mut Sources) -> Outcome<Script> {
+        let state = SharedState::new(limits);
+        let budget = Arc::new(Budget::new(limits));
+        let loaded = sandbox::create(&state, &budget, limits).and_then(|lua| {
+            budget.start();
+            let returned = modules::run_effect(&lua, &state, pack, path, sources);
+            let returned = budget.finish(returned)?;
+            let (declaration, functions) = declare::finish(&state, &returned, path, sources)?;
+            let (fx, particle) = context::handles(&lua)?;
+            Ok((lua, declaration, functions, fx, particle))
+        });
+        let (lua, declaration, functions, fx, particle) =
+            loaded.map_err(|error| explain::failure(&error, sources, limits))?;
+        Ok(Script { declaration, functions, fx, particle, sources: sources.clone(), state, budget, lua })
+    }
+
+    /// Frees what the instances' states held, once they are dropped. Returns whether that was
+    /// enough to go on, which it is not if the script hoards in a top-level local.
+    pub(crate) fn recover_memory(&self) -> bool {
+        let limit = {
+            let mut state = self.state.lock();
+            state.locals = None;
+            state.limits.script_memory
+        };
+        self.lua.gc_collect().is_ok() && self.lua.used_memory() < limit / 4
+    }
+
+    /// Lends the terrain for the callbacks that follow, or takes it back.
+    pub(crate) fn lend(&self, terrain: Terrain) {
+        self.state.lock().world = World { terrain, ..World::default() };
+    }
+
+    pub(crate) fn has_update(&self) -> bool {
+        self.functions.update.is_some()
+    }
+
+    pub(crate) fn has_draw(&self) -> bool {
+        self.functions.draw.is_some()
+    }
+
+    pub(crate) fn init(&self, context: &Context) -> Outcome<()> {
+        self.callback(self.functions.init.as_ref(), Mode::Update, context, b"init", &self.fx)
+    }
+
+    pub(crate) fn update(&self, context: &Context) -> Outcome<()> {
+        self.callback(
+            self.functions.update.as_ref(),
+            Mode::Update,
+            context,
+            b"update",
+            (&self.fx, self.declaration.tick),
+        )
+    }
+
+    /// Asks an emitter whose rate is a function.
+    pub(crate) fn rate(&self, emitter: usize, context: &Context) -> Outcome<f64> {
+        let (function, declared) = (self.functions.rates[emitter].as_ref(), &self.declaration.emitters[emitter]);
+        let rate: Value = self.callback(function, Mode::Update, context, declared.name.as_bytes(), &self.fx)?;
+        match convert::plain_number(&rate) {
+            Some(rate) if rate.is_finite() => Ok(rate.max(0.0)),
+            _ => {
+                let message = format!(
+                    "the `rate` of `{}` must return a finite number, not {}",
+                    declared.name,
+                    convert::describe(&rate)
+                );
+                Err(Failure::new(self.sources.place(Diagnostic::error("", &message), &declared.site)))
+            }
+        }
+    }
+
+    /// Adds to `out`, which may hold no more than the limit of direct primitives.
+    pub(crate) fn draw(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
+        std::mem::swap(&mut self.state.lock().direct, out);
+        let drawn = self.callback(self.functions.draw.as_ref(), Mode::Draw, context, b"draw", &self.fx);
+        std::mem::swap(&mut self.state.lock().direct, out);
+        drawn
+    }
+
+    /// Runs every particle function with formulas. Only the boolean and choice `params` matter.
+    pub(crate) fn trace_all(&self, params: &[DVec3]) -> Outcome<Vec<Trace>> {
+        // They share one budget, as the file's top level has one.
+        self.budget.start();
+        let trace = |emitter: usize| {
+            self.state.lock().begin_particle(Mode::Trace, emitter, params);
+            self.go_on::<()>(&self.functions.particles[emitter], (&self.particle, &self.fx))?;
+            let mut state = self.state.lock();
+            audit::note_unread_formulas(&mut state, &self.sources);
+            Ok(Trace::new(&state.tracing.graph, &state.tracing.calls))
+        };
+        (0..self.functions.particles.len()).map(trace).collect()
+    }
+
+    /// Moves the commands of the last callback into `out`, which must be empty.
+    pub(crate) fn take_commands(&self, out: &mut Vec<Command>) {
+        std::mem::swap(&mut self.state.lock().commands, out);
+    }
+
+    /// Warnings and prints since the last call.
+    pub(crate) fn take_notes(&self) -> Vec<Diagnostic> {
+        let notes = self.state.lock().notes.take();
+        notes.into_iter().map(|(note, site)| self.sources.place(note, &site)).collect()
+    }
+
+    pub(crate) fn path(&self) -> &str {
+        self.sources.paths().next().unwrap_or_default()
+    }
+
+    pub(crate) fn texture_count(&self) -> usize {
+        self.state.lock().textures.len()
+    }
+
+    /// The textures named so far, each with a blank error that points at where it was.
+    pub(crate) fn textures(&self) -> Vec<(TextureSpec, Diagnostic)> {
+        let state = self.state.lock();
+        state
+            .textures
+            .iter()
+            .map(|(spec, site)| (spec.clone(), self.sources.place(Diagnostic::error("", ""), site)))
+            .collect()
+    }
+
+    fn run_particle_function(&self, emitter: usize, params: &[DVec3], mode: Mode) -> Outcome<()> {
+        self.state.lock().begin_particle(mode, emitter, params);
+        self.call(&self.functions.particles[emitter], (&self.particle, &self.fx))
+    }
+
+    fn callback<R: FromLuaMulti + Default>(
+        &self,
+        function: Option<&Function>,
+        mode: Mode,
+        context: &Context,
+        stream: &[u8],
+        args: impl IntoLuaMulti,
+    ) -> Outcome<R> {
+        let Some(function) = function else { return Ok(R::default()) };
+        self.state.lock().begin_callback(mode, context, derive(context.seed, stream));
+        self.call(function, args)
+    }
+
+    fn call<R: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Outcome<R> {
+        self.budget.start();
+        self.go_on(function, args)
+    }
+
+    /// Calls `function` on what is left of the budget.
+    fn go_on<R: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Outcome<R> {
+        let returned = self.budget.finish(function.call(args));
+        let faults = self.state.lock().check_faults();
+        returned.and_then(|returned| faults.map(|()| returned)).map_err(|error| self.explain(&error))
+    }
+
+    fn explain(&self, error: &mlua::Error) -> Box<Failure> {
+        explain::failure(error, &self.sources, &self.state.lock().limits)
+    }
+}

@@ -1,0 +1,81 @@
+//! Stops a callback that runs too long.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::explain::{Cause, Fault};
+use crate::limits::Limits;
+
+/// Reading the clock costs about as much as a step.
+const STEPS_PER_READING: u64 = 16;
+/// A longer gap between readings is more likely a suspended process than a slow script.
+const LONGEST_GAP: Duration = Duration::from_millis(100);
+
+/// Only one thread runs a VM at a time; the atomics are for `Send`, and cost no more than fields.
+pub(super) struct Budget {
+    max_steps: u64,
+    deadline: Duration,
+    epoch: Instant,
+    steps: AtomicU64,
+    /// Nanoseconds.
+    last_reading: AtomicU64,
+    spent: AtomicU64,
+    /// Stays set until the next callback, because `pcall` catches the error.
+    exhausted: AtomicBool,
+}
+
+impl Budget {
+    pub(super) fn new(limits: &Limits) -> Budget {
+        Budget {
+            max_steps: limits.steps,
+            deadline: limits.deadline,
+            epoch: Instant::now(),
+            steps: 0.into(),
+            last_reading: 0.into(),
+            spent: 0.into(),
+            exhausted: false.into(),
+        }
+    }
+
+    pub(super) fn start(&self) {
+        self.steps.store(0, Relaxed);
+        self.spent.store(0, Relaxed);
+        self.exhausted.store(false, Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn step(&self) -> mlua::Result<()> {
+        let steps = self.steps.load(Relaxed);
+        self.steps.store(steps + 1, Relaxed);
+        if steps.is_multiple_of(STEPS_PER_READING) {
+            self.read_clock(steps);
+        }
+        if self.exhausted.load(Relaxed) { Err(self.error()) } else { Ok(()) }
+    }
+
+    fn read_clock(&self, steps: u64) {
+        let now = self.epoch.elapsed().as_nanos() as u64;
+        let gap = if steps == 0 { 0 } else { now - self.last_reading.load(Relaxed) };
+        let spent = self.spent.load(Relaxed) + gap.min(LONGEST_GAP.as_nanos() as u64);
+        self.last_reading.store(now, Relaxed);
+        self.spent.store(spent, Relaxed);
+        if steps > self.max_steps || Duration::from_nanos(spent) > self.deadline {
+            self.exhausted.store(true, Relaxed);
+        }
+    }
+
+    /// Fails a callback that swallowed the error and returned.
+    pub(super) fn finish<T>(&self, result: mlua::Result<T>) -> mlua::Result<T> {
+        if result.is_ok() && self.exhausted.load(Relaxed) { Err(self.error()) } else { result }
+    }
+
+    #[cold]
+    fn error(&self) -> mlua::Error {
+        // Which of the two trips first depends on the machine, and the message should not.
+        let message = format!(
+            "the script ran too long and was stopped: the `steps` limit is {} and the `deadline` is {:?}",
+            self.max_steps, self.deadline
+        );
+        Fault::new(message).hint("look for a loop that never ends").cause(Cause::Runaway).into()
+    }
+}

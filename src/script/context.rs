@@ -1,0 +1,228 @@
+//! `fx`, `fx.params`, `fx.camera` and `p`. Each is one object that reads whichever instance or
+//! particle is being run.
+
+use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
+
+use super::convert::expected;
+use super::explain::Fault;
+use super::state::{Mode, SharedState, State};
+use crate::diagnostic::suggest;
+use crate::formula::graph::{Term, ZERO};
+use crate::formula::inputs::{Lookup, Own, Shared};
+use crate::formula::library::Val;
+use crate::formula::op::Op;
+use crate::param::ParamKind;
+
+pub(super) struct Fx;
+struct Params;
+struct Camera;
+struct Particle;
+
+#[rustfmt::skip]
+pub(super) const FX_FIELDS: [&str; 18] = [
+    "state", "params", "intensity", "time", "ticks", "remaining", "origin", "forward", "target", "scale", "wind", "shift",
+    "camera", "screen", "emit", "event", "signal", "stop",
+];
+pub(super) const CAMERA_FIELDS: [&str; 7] = ["pos", "focus", "forward", "right", "up", "pixel", "scroll"];
+pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
+
+/// `fx` and `p`.
+pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
+    Ok((lua.create_any_userdata(Fx)?, lua.create_any_userdata(Particle)?))
+}
+
+pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, Function); 4]) -> mlua::Result<()> {
+    register::<Params>(lua, state, "fx.params", read_param)?;
+
+    let pixel = state.function(lua, pixel)?;
+    register::<Camera>(lua, state, "fx.camera", move |lua, state, name| {
+        need_view(state, "camera")?;
+        let input = match name {
+            "pos" => Shared::CameraPos,
+            "focus" => Shared::CameraFocus,
+            "forward" => Shared::CameraForward,
+            "right" => Shared::CameraRight,
+            "up" => Shared::CameraUp,
+            "scroll" => Shared::CameraScroll,
+            "pixel" => return Ok(Value::Function(pixel.clone())),
+            _ => return Err(unknown("fx.camera", name, CAMERA_FIELDS).into()),
+        };
+        give_shared(lua, state, input)
+    })?;
+
+    let (params, camera) = (lua.create_any_userdata(Params)?, lua.create_any_userdata(Camera)?);
+    register::<Fx>(lua, state, "fx", move |lua, state, name| match name {
+        "params" => Ok(Value::UserData(params.clone())),
+        "camera" => need_view(state, name).map(|()| Value::UserData(camera.clone())),
+        _ => match methods.iter().find(|method| method.0 == name) {
+            Some((_, method)) => Ok(Value::Function(method.clone())),
+            None => read_fx(lua, state, name),
+        },
+    })?;
+
+    let drift_at = state.function(lua, |lua, state, age: Value| {
+        let age = state
+            .number(&age, "the argument of `p.drift_at`")
+            .map_err(|fault| fault.hint("write `p.drift_at(age)`, with a dot"))?;
+        let now = state.own(Own::Age);
+        let since = state.graph().binary(Op::Sub, now, age);
+        let drift = drift(state, now, since);
+        state.give(lua, drift)
+    })?;
+    register::<Particle>(lua, state, "p", move |lua, state, name| match name {
+        _ if !state.in_particle() => Err(Fault::new("`p` exists only inside its particle function").into()),
+        "drift_at" => Ok(Value::Function(drift_at.clone())),
+        _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
+    })
+}
+
+fn register<T: 'static>(
+    lua: &Lua,
+    state: &SharedState,
+    owner: &'static str,
+    read: impl Fn(&Lua, &mut State, &str) -> mlua::Result<Value> + Send + 'static,
+) -> mlua::Result<()> {
+    let index = state.function(lua, move |lua, state, (_, key): (Value, Value)| {
+        let name = state.text(&key, "a field's name")?;
+        read(lua, state, &name)
+    })?;
+    let assign = state.function(lua, move |_, _, ()| -> mlua::Result<()> {
+        let hint = match owner {
+            "p" => "a particle stores nothing: work out where it is from `p.age`, in a local",
+            _ => "keep the effect's own values inside `fx.state`",
+        };
+        Err(Fault::new(format!("the fields of `{owner}` cannot be set")).hint(hint).into())
+    })?;
+    lua.register_userdata_type::<T>(|object| {
+        object.add_meta_field(MetaMethod::Type, owner);
+        object.add_meta_field(MetaMethod::Index, index);
+        object.add_meta_field(MetaMethod::NewIndex, assign);
+    })
+}
+
+fn unknown<S: AsRef<str>>(owner: &str, name: &str, names: impl IntoIterator<Item = S>) -> Fault {
+    Fault::new(format!("`{owner}` has no field `{name}`")).maybe(suggest(name, names))
+}
+
+fn give_shared(lua: &Lua, state: &mut State, input: Shared) -> mlua::Result<Value> {
+    let val = state.shared(input);
+    state.give(lua, val)
+}
+
+fn need_view(state: &State, name: &str) -> mlua::Result<()> {
+    if matches!(state.mode, Mode::Load | Mode::Update) {
+        let fault = Fault::new(format!("`fx.{name}` exists only in `draw` and in particle functions"));
+        return Err(fault.hint("one update serves every view; `fx.origin` is where the effect is").into());
+    }
+    Ok(())
+}
+
+fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
+    let input = match name {
+        "state" | "ticks" | "remaining" if state.in_particle() => {
+            let fault = Fault::new(format!("`fx.{name}` does not exist in a particle function, which runs only once"));
+            return Err(fault
+                .hint("pass the value at birth: declare it in `attrs`, give it to `fx:emit` and read it from `p`")
+                .into());
+        }
+        "state" => return Ok(state.locals.clone().map_or(Value::Nil, Value::Table)),
+        "ticks" => return Ok(Value::Number(state.ticks as f64)),
+        "remaining" => return Ok(Value::Number(state.remaining)),
+        "screen" => need_view(state, name).map(|()| Shared::Screen)?,
+        "time" => Shared::Time,
+        "intensity" => Shared::Intensity,
+        "scale" => Shared::Scale,
+        "origin" => Shared::Origin,
+        "forward" => Shared::Forward,
+        "target" => Shared::Target,
+        "wind" => Shared::Wind,
+        "shift" => Shared::Shift,
+        _ if state.declaration.params.iter().any(|param| param.name == name) => {
+            return Err(unknown("fx", name, FX_FIELDS).hint(&format!("write `fx.params.{name}`")).into());
+        }
+        _ if PARTICLE_FIELDS.contains(&name) => {
+            return Err(unknown("fx", name, FX_FIELDS)
+                .hint(&format!("that is `p.{name}`, in a `function(p, fx)`"))
+                .into());
+        }
+        _ => return Err(unknown("fx", name, FX_FIELDS).into()),
+    };
+    give_shared(lua, state, input)
+}
+
+fn read_param(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
+    let params = &state.declaration.params;
+    let Some(index) = params.iter().position(|param| param.name == name) else {
+        let hint = suggest(name, params.iter().map(|param| &param.name));
+        let fault = Fault::new(format!("the effect has no param `{name}`"));
+        return Err(fault.hint(hint.as_deref().unwrap_or("declare it in `effect { params = { … } }`")).into());
+    };
+    let switch = state.params.get(index).map_or(0, |value| value.x as usize);
+    let is_number = match &params[index].kind {
+        ParamKind::Bool => return Ok(Value::Boolean(switch != 0)),
+        ParamKind::Choice(choices) => return lua.pack(choices.get(switch).map(String::as_str)),
+        kind => matches!(kind, ParamKind::Number { .. }),
+    };
+    let val = state.shared_slot(Shared::Params as usize + index, is_number, false);
+    state.give(lua, val)
+}
+
+fn read_particle(state: &mut State, name: &str) -> Result<Val, Fault> {
+    Ok(match name {
+        "age" => Val::Number(state.own(Own::Age)),
+        "life" => Val::Number(state.own(Own::Life)),
+        "index" => Val::Number(state.own(Own::Index)),
+        "origin" => Val::Vector([0, 1, 2].map(|axis| state.own(Own::Origin(axis)))),
+        "t" => {
+            let (age, life) = (state.own(Own::Age), state.own(Own::Life));
+            Val::Number(state.graph().binary(Op::Div, age, life))
+        }
+        "drift" => {
+            let age = state.own(Own::Age);
+            drift(state, age, ZERO)
+        }
+        _ => {
+            let attrs = &state.declaration.emitters[state.tracing.emitter].attrs;
+            let Some(attr) = attrs.iter().find(|attr| *attr.name == *name) else {
+                let fault = unknown("p", name, PARTICLE_FIELDS.into_iter().chain(attrs.iter().map(|attr| &*attr.name)));
+                return Err(match name {
+                    "pos" | "position" | "x" | "y" | "z" => {
+                        fault.hint("a particle stores only its birth: start from `p.origin`")
+                    }
+                    _ if FX_FIELDS.contains(&name) => {
+                        fault.hint(&format!("that is `fx.{name}`, in a `function(p, fx)`"))
+                    }
+                    _ => fault,
+                });
+            };
+            let (slot, is_vector) = (attr.slot as u8, attr.is_vector);
+            let mut on_axis = |axis| state.own(Own::Attr(slot + axis));
+            if is_vector { Val::Vector([0, 1, 2].map(on_axis)) } else { Val::Number(on_axis(0)) }
+        }
+    })
+}
+
+/// How far the air moved between two moments, each given in seconds ago.
+fn drift(state: &mut State, from: Term, until: Term) -> Val {
+    Val::Vector([0, 1, 2].map(|axis| {
+        let [start, end] = [from, until].map(|ago| state.look_up(Lookup::Drift(axis), ago, ZERO));
+        state.graph().binary(Op::Sub, start, end)
+    }))
+}
+
+fn pixel(lua: &Lua, state: &mut State, pos: Value) -> mlua::Result<Value> {
+    need_view(state, "camera")?;
+    let Some(pos @ Val::Vector(_)) = state.try_val(&pos)? else {
+        return Err(expected("the argument of `pixel`", "a position", &pos)
+            .hint("write `fx.camera.pixel(pos)`, with a dot")
+            .into());
+    };
+    let [eye, forward, scale] =
+        [Shared::CameraPos, Shared::CameraForward, Shared::CameraPixel].map(|input| state.shared(input));
+    let ([slope, base, _], graph) = (scale.spread(), state.graph());
+    let offset = graph.zip(Op::Sub, pos, eye);
+    let depth = graph.dot(offset.spread(), forward.spread());
+    let metres = graph.apply(Op::MulAdd, [depth, slope, base]);
+    let metres = graph.binary(Op::Max, metres, ZERO);
+    state.give(lua, Val::Number(metres))
+}

@@ -1,0 +1,218 @@
+//! Between Lua values and numbers, vectors and formulas.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use mlua::{Lua, Table, Value, Vector};
+
+use super::explain::Fault;
+use super::state::{Site, State};
+use super::words::LONGEST;
+use crate::diagnostic::suggest;
+use crate::formula::graph::Term;
+use crate::formula::library::{Triple, Val};
+use crate::value::parse_color;
+
+/// The most nodes that one call of the API adds, on average, before a trace is refused.
+const NODES_PER_OPERATION: usize = 16;
+
+/// A number or vector that is not known until a particle is drawn. Luau's errors name the type.
+#[derive(Clone, Copy)]
+pub(super) struct Formula {
+    val: Val,
+    generation: u32,
+    id: usize,
+}
+
+#[inline]
+pub(super) fn plain_number(value: &Value) -> Option<f64> {
+    match *value {
+        Value::Integer(whole) => Some(whole as f64),
+        Value::Number(number) => Some(number),
+        _ => None,
+    }
+}
+
+pub(super) fn describe(value: &Value) -> String {
+    match value {
+        Value::Nil => "nil".into(),
+        Value::Boolean(on) => on.to_string(),
+        Value::Integer(whole) => whole.to_string(),
+        Value::Number(number) => format!("{number:?}"),
+        Value::String(text) => {
+            format!("\"{}\"", String::from_utf8_lossy(&text.as_bytes()).chars().take(40).collect::<String>())
+        }
+        Value::UserData(data) => match data.borrow::<Formula>().map(|formula| formula.val) {
+            Ok(Val::Number(_)) => "a formula for a number".into(),
+            Ok(Val::Vector(_)) => "a formula for a vector".into(),
+            Err(_) => "an object".into(),
+        },
+        other => format!("a {}", other.type_name()),
+    }
+}
+
+/// `what` names a field or a function in backquotes, or an operand.
+#[cold]
+pub(super) fn expected(what: &str, wanted: &str, value: &Value) -> Fault {
+    let fault = Fault::new(format!("{what} must be {wanted}, not {}", describe(value)));
+    let vector = wanted.contains("vector");
+    match value {
+        Value::Nil => fault.hint("a name that is misspelt, or not yet given a value, is nil"),
+        Value::Table(_) if vector => {
+            fault.hint("write `vec3(x, y, z)` or `vec2(x, y)` for a vector, and `rgb(r, g, b)` for a colour")
+        }
+        Value::String(_) if vector => fault.hint("a colour is written \"#rrggbb\", with alpha in a field of its own"),
+        Value::Integer(_) | Value::Number(_) if vector => fault.hint("write `vec3(x, y, z)`"),
+        _ => fault,
+    }
+}
+
+impl State {
+    /// `None` if it is no number, vector, colour or formula.
+    #[inline]
+    pub(super) fn try_val(&mut self, value: &Value) -> Result<Option<Val>, Fault> {
+        Ok(match value {
+            Value::Vector(v) => Some(Vec3::new(v.x(), v.y(), v.z()).as_dvec3().into()),
+            Value::String(text) => {
+                parse_color(self.words.read(text).as_bytes()).map(|rgb| Vec3::from(rgb).as_dvec3().into())
+            }
+            Value::UserData(data) => data.borrow::<Formula>().ok().map(|formula| self.accept(*formula)).transpose()?,
+            other => plain_number(other).map(Val::from),
+        })
+    }
+
+    fn accept(&mut self, formula: Formula) -> Result<Val, Fault> {
+        match self.tracing.formulas.get_mut(formula.id) {
+            Some((_, read)) if formula.generation == self.tracing.generation => *read = true,
+            _ => {
+                let fault = Fault::new("a formula was kept from an earlier run of a particle function");
+                return Err(fault.hint("declare its variable with `local` inside the function"));
+            }
+        }
+        Ok(formula.val)
+    }
+
+    #[inline]
+    pub(super) fn val(&mut self, value: &Value, what: &str) -> Result<Val, Fault> {
+        self.try_val(value)?.ok_or_else(|| expected(what, "a number or a vector", value))
+    }
+
+    #[inline]
+    pub(super) fn number(&mut self, value: &Value, what: &str) -> Result<Term, Fault> {
+        match self.try_val(value)? {
+            Some(Val::Number(term)) => Ok(term),
+            _ => Err(expected(what, "a number", value)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn vector(&mut self, value: &Value, what: &str) -> Result<Triple, Fault> {
+        match self.try_val(value)? {
+            Some(Val::Vector(terms)) => Ok(terms),
+            _ => Err(expected(what, "a vector", value)),
+        }
+    }
+
+    /// A plain, finite number or vector, and whether it is a vector.
+    pub(super) fn finite(&mut self, value: &Value, what: &str) -> Result<(DVec3, bool), Fault> {
+        let val = self.val(value, what)?;
+        let plain = val.plain().filter(|plain| plain.as_vec3().is_finite());
+        Ok((plain.ok_or_else(|| Fault::new(format!("{what} must be finite")))?, matches!(val, Val::Vector(_))))
+    }
+
+    pub(super) fn text(&mut self, value: &Value, what: &str) -> Result<Arc<str>, Fault> {
+        let Value::String(string) = value else { return Err(expected(what, "a string", value)) };
+        let text = self.words.read(string);
+        if text.len() > LONGEST {
+            return Err(Fault::new(format!("{what} is longer than the limit of {LONGEST} bytes")));
+        }
+        Ok(text)
+    }
+
+    /// The meaning of one of a few words.
+    pub(super) fn word<T: Copy>(&mut self, value: &Value, what: &str, words: &[(&str, T)]) -> Result<T, Fault> {
+        let text = self.text(value, what)?;
+        let found = words.iter().find(|(word, _)| **word == *text).map(|&(_, meaning)| meaning);
+        found.ok_or_else(|| {
+            Fault::new(format!("{what} cannot be \"{text}\"")).maybe(suggest(&text, words.iter().map(|word| word.0)))
+        })
+    }
+
+    /// Calls `read` with each field of a table of options. It returns false for a field that it
+    /// does not know, for which one of `names` is suggested.
+    #[inline]
+    pub(super) fn fields<S: AsRef<str>>(
+        &mut self,
+        table: &Table,
+        owner: &str,
+        names: impl IntoIterator<Item = S> + Clone,
+        mut read: impl FnMut(&mut State, &str, &Value) -> Result<bool, Fault>,
+    ) -> mlua::Result<()> {
+        table.for_each(|key: Value, value: Value| {
+            let Value::String(key) = &key else {
+                return Err(Fault::new(format!("{owner} has a value with no name"))
+                    .hint("write each as `name = value`")
+                    .into());
+            };
+            let name = self.words.read(key);
+            let known = read(self, &name, &value).map_err(|fault| fault.in_field(&name))?;
+            if known {
+                return Ok(());
+            }
+            Err(Fault::new(format!("{owner} has no field `{name}`"))
+                .maybe(suggest(&name, names.clone()))
+                .in_field(&name)
+                .into())
+        })
+    }
+
+    /// A plain value if it is one, and otherwise a formula.
+    pub(super) fn give(&mut self, lua: &Lua, val: Val) -> mlua::Result<Value> {
+        match (val, val.plain()) {
+            (Val::Number(_), Some(plain)) => return Ok(Value::Number(plain.x)),
+            (Val::Vector(_), Some(plain)) => return Ok(vector(plain)),
+            (_, None) => {}
+        }
+        let (id, limit) = (self.tracing.formulas.len(), self.limits.formula_nodes as usize);
+        if id >= limit || self.tracing.graph.nodes().len() > limit.saturating_mul(NODES_PER_OPERATION) {
+            let fault = Fault::new(format!("the particle function is over the `formula_nodes` limit of {limit}"));
+            return Err(fault.hint("a loop in a particle function repeats its formulas at every turn").into());
+        }
+        self.tracing.formulas.push((Site::here(lua), false));
+        lua.create_any_userdata(Formula { val, generation: self.tracing.generation, id }).map(Value::UserData)
+    }
+}
+
+pub(super) fn vector(v: DVec3) -> Value {
+    Value::Vector(Vector::new(v.x as f32, v.y as f32, v.z as f32))
+}
+
+pub(super) fn table<'a>(value: &'a Value, what: &str) -> Result<&'a Table, Fault> {
+    value.as_table().ok_or_else(|| expected(what, "a table", value))
+}
+
+pub(super) fn boolean(value: &Value, what: &str) -> Result<bool, Fault> {
+    value.as_boolean().ok_or_else(|| expected(what, "true or false", value))
+}
+
+/// A plain number from `least` to `most`.
+pub(super) fn bounded(value: &Value, what: &str, least: f64, most: f64) -> Result<f64, Fault> {
+    let number = plain_number(value).ok_or_else(|| expected(what, "a plain number", value))?;
+    if (least..=most).contains(&number) {
+        Ok(number)
+    } else {
+        Err(expected(what, &format!("from {least} to {most}"), value))
+    }
+}
+
+/// Seconds, or a range of them as `{ min, max }`.
+pub(super) fn life(value: &Value) -> Result<[f32; 2], Fault> {
+    let seconds = |value: &Value| bounded(value, "`life`", 0.0, 1e6).map(|seconds| seconds as f32);
+    let Value::Table(range) = value else { return seconds(value).map(|seconds| [seconds; 2]) };
+    let end = |place: i32, name: &str| match range.raw_get(place).unwrap_or(Value::Nil) {
+        Value::Nil => seconds(&range.raw_get(name).unwrap_or(Value::Nil)),
+        given => seconds(&given),
+    };
+    let (a, b) = (end(1, "min")?, end(2, "max")?);
+    Ok([a.min(b), a.max(b)])
+}

@@ -1,0 +1,235 @@
+//! From a Lua error to a diagnostic with a file, a line and the fix.
+
+use std::fmt;
+
+use super::modules::Sources;
+use super::state::Site;
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::limits::Limits;
+
+pub(super) const BRANCH_HINT: &str =
+    "write `when(below(a, b), x, y)`, or multiply the alpha by `below(a, b)` or `above(a, b)`";
+
+#[rustfmt::skip]
+pub(super) const GLOBALS: [&str; 29] = [
+    "effect", "line", "quad", "fill", "texture", "require", "print", "vec2", "vec3", "rgb", "length", "normalize", "dot",
+    "cross", "rotate", "mix", "clamp", "fract", "smoothstep", "below", "above", "when", "curve", "random", "hash", "noise",
+    "wrap", "ground", "cover",
+];
+#[rustfmt::skip]
+const MATH: [&str; 25] = [
+    "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "abs", "floor", "ceil", "sqrt", "exp", "log", "pow", "min", "max",
+    "rad", "deg", "clamp", "lerp", "sign", "round", "random", "pi", "huge",
+];
+const OUTSIDE: [&str; 10] =
+    ["os", "io", "debug", "buffer", "load", "loadstring", "dofile", "getfenv", "setfenv", "package"];
+/// Lines of a call in which a field is looked for.
+const CALL_LINES: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cause {
+    Mistake,
+    /// The step budget or the deadline.
+    Runaway,
+    Memory,
+}
+
+pub(crate) struct Failure {
+    pub diagnostic: Diagnostic,
+    pub cause: Cause,
+}
+
+impl Failure {
+    pub(super) fn new(diagnostic: Diagnostic) -> Box<Failure> {
+        Box::new(Failure { diagnostic, cause: Cause::Mistake })
+    }
+}
+
+/// An error that the API raises. It is boxed because the calls that may raise one are hot.
+#[derive(Clone, Debug)]
+pub(super) struct Fault(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    message: String,
+    hint: Option<String>,
+    /// The field to point at, in a call that spans lines.
+    field: Option<String>,
+    /// Where it happened, if the stack does not say.
+    site: Option<Site>,
+    cause: Cause,
+}
+
+impl Fault {
+    pub(super) fn new(message: impl Into<String>) -> Fault {
+        Fault(Box::new(Details { message: message.into(), hint: None, field: None, site: None, cause: Cause::Mistake }))
+    }
+
+    pub(super) fn hint(self, hint: &str) -> Fault {
+        self.maybe(Some(hint.into()))
+    }
+
+    pub(super) fn maybe(mut self, hint: Option<String>) -> Fault {
+        self.0.hint = hint;
+        self
+    }
+
+    pub(super) fn in_field(mut self, field: &str) -> Fault {
+        self.0.field.get_or_insert_with(|| field.into());
+        self
+    }
+
+    pub(super) fn at(mut self, site: Site) -> Fault {
+        self.0.site = Some(site);
+        self
+    }
+
+    pub(super) fn cause(mut self, cause: Cause) -> Fault {
+        self.0.cause = cause;
+        self
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl From<Fault> for mlua::Error {
+    fn from(fault: Fault) -> Self {
+        mlua::Error::external(fault)
+    }
+}
+
+pub(super) fn failure(error: &mlua::Error, sources: &Sources, limits: &Limits) -> Box<Failure> {
+    let (mut root, mut traceback) = (error, "");
+    while let mlua::Error::CallbackError { cause, traceback: inner } = root {
+        (root, traceback) = (cause, inner);
+    }
+    let Fault(details) = match (root, root.downcast_ref::<Fault>()) {
+        (_, Some(fault)) => fault.clone(),
+        (mlua::Error::MemoryError(_), _) => {
+            let message = format!("the script is over the `script_memory` limit of {} MiB", limits.script_memory >> 20);
+            Fault::new(message).hint("look for a table or a string that only ever grows").cause(Cause::Memory)
+        }
+        (mlua::Error::SyntaxError { message, .. }, _) => from_lua(message, sources, syntax_hint),
+        (mlua::Error::RuntimeError(message), _) => from_lua(message, sources, runtime_hint),
+        (other, _) => Fault::new(other.to_string()),
+    };
+    let Details { message, hint, field, site, cause } = *details;
+    let mut site = site.or_else(|| find_site(traceback, sources).map(|found| found.0)).unwrap_or_default();
+    if let Some(field) = field {
+        let assigns = |text: &str| words_of(text).windows(2).any(|pair| pair == [field.as_str(), "="]);
+        let found = sources.lines_from(&site).take(CALL_LINES).find(|(_, text)| assigns(text));
+        site.line = found.map_or(site.line, |(line, _)| line);
+    }
+    Box::new(Failure { diagnostic: sources.place(Diagnostic::error("", &message).hint(hint), &site), cause })
+}
+
+/// The first `path:line` in `text`, and where it starts and ends.
+fn find_site(text: &str, sources: &Sources) -> Option<(Site, usize, usize)> {
+    let found = sources.paths().filter_map(|path| {
+        let start = text.find(&format!("{path}:"))?;
+        let after = &text[start + path.len() + 1..];
+        let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+        Some((
+            Site { file: path.into(), line: after[..digits].parse().ok()? },
+            start,
+            text.len() - after.len() + digits,
+        ))
+    });
+    found.min_by_key(|found| found.1)
+}
+
+/// Luau puts the position at the start of its message, and mlua the stack after it.
+fn from_lua(text: &str, sources: &Sources, hint: fn(&str, &str) -> Option<String>) -> Fault {
+    let message = text.rsplit_once("\nstack traceback:").map_or(text, |(message, _)| message);
+    let Some((site, start, end)) = find_site(text, sources) else { return Fault::new(message) };
+    let message =
+        if start == 0 { message.get(end..).unwrap_or(message).trim_start_matches([':', ' ']) } else { message };
+    let message =
+        message.strip_prefix("mizzle:").and_then(|rest| rest.split_once(": ")).map_or(message, |(_, rest)| rest);
+    let code = sources.lines_from(&site).next().unwrap_or_default().1;
+    if message.contains("compare") && message.contains("Formula") {
+        return Fault::new("a formula cannot be compared: its value is not known yet").hint(BRANCH_HINT).at(site);
+    }
+    Fault::new(message).maybe(hint(message, &code)).at(site)
+}
+
+fn syntax_hint(_: &str, code: &str) -> Option<String> {
+    let words = words_of(code);
+    let hint = if code.contains("<const>") || code.contains("<close>") {
+        "this is Luau, which has Lua 5.1's syntax: leave out `<const>` and `<close>`"
+    } else if words.contains(&"goto") || code.trim_start().starts_with("::") {
+        "this is Luau, which has no `goto`: use `continue`, `break` or `return`"
+    } else if code.contains("&&") || code.contains("||") || code.contains('!') {
+        "Lua writes `and`, `or`, `not` and `~=`"
+    } else if words.iter().any(|word| ["&", "|", "~", "<<", ">>"].contains(word)) {
+        "this is Luau, which has no bitwise operators: use `bit32.band` and its kin"
+    } else if code.trim_start().starts_with("//") {
+        "a comment starts with `--`"
+    } else if code.contains("= #") {
+        "a colour is a string: write \"#rrggbb\" in quotes"
+    } else if !code.is_ascii() {
+        "outside strings and comments only ASCII is allowed: look for curly quotes"
+    } else {
+        "look at the end of the line before, too, for a missing `,`, `)`, `}` or `end`"
+    };
+    Some(hint.into())
+}
+
+fn runtime_hint(message: &str, code: &str) -> Option<String> {
+    let words = words_of(code);
+    let hint = if message.contains("Formula") {
+        "a formula has no value yet, so only the maths and the fields of `line` and `quad` can take it"
+    } else if message.contains("attempt to index vector") {
+        "a vector has x, y and z, and cannot be changed: make a new one with `vec3`"
+    } else if message.contains("stack overflow") {
+        "look for a function that calls itself without end"
+    } else if !message.contains("nil") {
+        return None;
+    } else if let Some(name) = words.iter().find(|word| OUTSIDE.contains(word)) {
+        return Some(format!("scripts have no `{name}`; the time is `fx.time`, and modules come from `require`"));
+    } else if let Some(meant) = misspelt_function(&words) {
+        return Some(format!("did you mean `{meant}`?"));
+    } else if message.contains("index nil") && words.contains(&"fx") && !words.contains(&"state") {
+        "`fx` exists only as an argument: write `function(p, fx)`"
+    } else {
+        "a name that is misspelt, or not yet given a value, is nil"
+    };
+    Some(hint.into())
+}
+
+/// The API's name for the first call in `words` that looks like a slip for one.
+fn misspelt_function(words: &[&str]) -> Option<String> {
+    words.iter().enumerate().find_map(|(at, &name)| {
+        let called = words.get(at + 1).is_some_and(|next| ["(", "{", "\""].contains(next));
+        let in_math = |name| nearest(name, MATH).map(|meant| format!("math.{meant}"));
+        let global = |name| nearest(name, GLOBALS).map(str::to_owned);
+        match words[..at] {
+            [.., "math", "."] if !MATH.contains(&name) => in_math(name).or_else(|| global(name)),
+            [.., "." | ":"] => None,
+            _ if called && MATH.contains(&name) && !GLOBALS.contains(&name) => in_math(name),
+            _ if called && !GLOBALS.contains(&name) => global(name),
+            _ => None,
+        }
+    })
+}
+
+/// Cuts a line of Lua into names and symbols, well enough for a hint.
+pub(super) fn words_of(code: &str) -> Vec<&str> {
+    let (mut words, mut rest) = (Vec::new(), code.trim_start());
+    while let Some(first) = rest.chars().next() {
+        let name = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let pair = ["==", "~=", "<=", ">=", "<<", ">>"].iter().any(|pair| rest.starts_with(pair));
+        let (word, after) = rest.split_at(if pair { 2 } else { name.max(first.len_utf8()) });
+        words.push(word);
+        // The inside of a string is no code.
+        let after = if first == '"' { after.split_once('"').map_or("", |(_, after)| after) } else { after };
+        rest = after.trim_start();
+    }
+    words
+}

@@ -1,0 +1,283 @@
+//! Binds the maths to Lua. Every function takes plain values and formulas alike.
+
+use mlua::{Function, Lua, LuaString, MetaMethod, Table, UserDataFields, Value, Variadic, Vector};
+
+use super::convert::{self, Formula, expected};
+use super::explain::{BRANCH_HINT, Fault};
+use super::state::{SharedState, State};
+use crate::formula::graph::{Graph, Term, ZERO};
+use crate::formula::inputs::{Lookup, Shared};
+use crate::formula::library::Val;
+use crate::formula::op::Op;
+
+const MOST_KEYS: usize = 64;
+
+/// Missing arguments are nil.
+type Args = (Value, Value, Value);
+
+struct Binder<'a> {
+    lua: &'a Lua,
+    state: &'a SharedState,
+    table: Table,
+}
+
+impl Binder<'_> {
+    /// `body` is given a phrase for its arguments, to use in errors.
+    fn bind(
+        &self,
+        name: &str,
+        body: impl Fn(&mut State, Args, &str) -> Result<Val, Fault> + Send + 'static,
+    ) -> mlua::Result<()> {
+        let what =
+            if name.starts_with("__") { "each side of a sum".to_owned() } else { format!("an argument of `{name}`") };
+        let function = self.state.function(self.lua, move |lua, state, args| {
+            let result = body(state, args, &what)?;
+            state.give(lua, result)
+        })?;
+        self.table.set(name, function)
+    }
+
+    /// A function of `N` numbers or vectors that works on each axis.
+    fn each<const N: usize>(
+        &self,
+        name: &str,
+        body: impl Fn(&mut Graph, [Term; N]) -> Term + Send + 'static,
+    ) -> mlua::Result<()> {
+        self.bind(name, move |state, (a, b, c), what| {
+            let mut args = [Val::Number(ZERO); N];
+            for (arg, value) in args.iter_mut().zip([&a, &b, &c]) {
+                *arg = state.val(value, what)?;
+            }
+            Ok(state.graph().each(args, &body))
+        })
+    }
+
+    fn unary(&self, ops: &[(&str, Op)]) -> mlua::Result<()> {
+        ops.iter().try_for_each(|&(name, op)| self.each(name, move |graph, [a]| graph.unary(op, a)))
+    }
+
+    fn binary(&self, ops: &[(&str, Op)]) -> mlua::Result<()> {
+        ops.iter().try_for_each(|&(name, op)| self.each(name, move |graph, [a, b]| graph.binary(op, a, b)))
+    }
+}
+
+pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
+    install_operators(&Binder { lua, state, table: lua.create_table()? })?;
+    install_math(&Binder { lua, state, table: lua.globals().get("math")? })?;
+    install_globals(&Binder { lua, state, table: lua.globals() })
+}
+
+/// Gives formulas, vectors and colour strings one set of operators.
+fn install_operators(binder: &Binder) -> mlua::Result<()> {
+    let Binder { lua, state, table } = binder;
+    use Op::{Add, Div, Mod, Mul, Pow, Sub};
+    binder.binary(&[("__add", Add), ("__sub", Sub), ("__mul", Mul), ("__div", Div), ("__mod", Mod), ("__pow", Pow)])?;
+    binder.unary(&[("__unm", Op::Neg)])?;
+    binder.each("__idiv", |graph, [a, b]| {
+        let quotient = graph.binary(Div, a, b);
+        graph.unary(Op::Floor, quotient)
+    })?;
+    let operators: Vec<(String, Function)> = table.pairs().collect::<mlua::Result<_>>()?;
+
+    for stock in [lua.type_metatable::<Vector>(), lua.type_metatable::<LuaString>()].iter().flatten() {
+        let frozen = stock.is_readonly();
+        stock.set_readonly(false);
+        operators.iter().try_for_each(|(name, operator)| stock.raw_set(name.as_str(), operator))?;
+        stock.set_readonly(frozen);
+    }
+
+    let index = state.function(lua, |lua, state, (formula, key): (Value, Value)| {
+        let name = state.text(&key, "a vector's field")?;
+        let axis = ["x", "y", "z"].iter().position(|axis| axis.eq_ignore_ascii_case(&name));
+        let Some(axis) = axis else {
+            return Err(Fault::new(format!("a formula has no field `{name}`")).hint("a vector has x, y and z").into());
+        };
+        let terms = state.vector(&formula, &format!("a value with a `.{name}`"))?;
+        state.give(lua, Val::Number(terms[axis]))
+    })?;
+    let compare = state.function(lua, |_, _, ()| -> mlua::Result<()> {
+        Err(Fault::new("formulas cannot be compared: their values are not known yet").hint(BRANCH_HINT).into())
+    })?;
+    let show = lua.create_function(|_, formula: Value| Ok(convert::describe(&formula)))?;
+    lua.register_userdata_type::<Formula>(|formula| {
+        formula.add_meta_field(MetaMethod::Type, "Formula");
+        formula.add_meta_field(MetaMethod::Index, index);
+        formula.add_meta_field(MetaMethod::ToString, show);
+        for name in [MetaMethod::Eq, MetaMethod::Lt, MetaMethod::Le] {
+            formula.add_meta_field(name, compare.clone());
+        }
+        for (name, operator) in operators {
+            formula.add_meta_field(name, operator);
+        }
+    })
+}
+
+/// Luau keeps its own fast versions for calls with plain numbers.
+fn install_math(math: &Binder) -> mlua::Result<()> {
+    use Op::{Abs, Acos, Asin, Atan, Atan2, Ceil, Cos, Exp, Floor, Log, Pow, Round, Sign, Sin, Sqrt, Tan};
+    math.unary(&[
+        ("sin", Sin),
+        ("cos", Cos),
+        ("tan", Tan),
+        ("asin", Asin),
+        ("acos", Acos),
+        ("atan", Atan),
+        ("exp", Exp),
+    ])?;
+    math.unary(&[("abs", Abs), ("floor", Floor), ("ceil", Ceil), ("round", Round), ("sign", Sign), ("sqrt", Sqrt)])?;
+    math.binary(&[("atan2", Atan2), ("pow", Pow)])?;
+    math.each("rad", |graph, [a]| graph.binary(Op::Mul, a, 1f64.to_radians().into()))?;
+    math.each("deg", |graph, [a]| graph.binary(Op::Mul, a, 1f64.to_degrees().into()))?;
+    math.each("clamp", Graph::clamp)?;
+    math.each("lerp", Graph::mix)?;
+    math.bind("log", |state, (x, base, _), what| {
+        let x = state.val(&x, what)?;
+        let natural = state.graph().map(Log, x);
+        if base.is_nil() {
+            return Ok(natural);
+        }
+        let base = state.val(&base, what)?;
+        let divisor = state.graph().map(Log, base);
+        Ok(state.graph().zip(Op::Div, natural, divisor))
+    })?;
+    for (name, op) in [("min", Op::Min), ("max", Op::Max)] {
+        let what = format!("an argument of `{name}`");
+        let extreme = math.state.function(math.lua, move |lua, state, (first, rest): (Value, Variadic<Value>)| {
+            let mut extreme = state.val(&first, &what)?;
+            for next in rest.iter() {
+                let next = state.val(next, &what)?;
+                extreme = state.graph().zip(op, extreme, next);
+            }
+            state.give(lua, extreme)
+        })?;
+        math.table.set(name, extreme)?;
+    }
+    math.bind("random", whole_random)
+}
+
+fn install_globals(globals: &Binder) -> mlua::Result<()> {
+    let triple = |state: &mut State, (x, y, z): Args, what: &str| {
+        let z = if z.is_nil() { ZERO } else { state.number(&z, what)? };
+        Ok(Val::Vector([state.number(&x, what)?, state.number(&y, what)?, z]))
+    };
+    globals.bind("vec3", triple)?;
+    globals.bind("vec2", move |state, (x, y, _), what| triple(state, (x, y, Value::Nil), what))?;
+    globals.bind("rgb", |state, (r, g, b), what| {
+        let bytes = Val::Vector([state.number(&r, what)?, state.number(&g, what)?, state.number(&b, what)?]);
+        Ok(state.graph().zip(Op::Div, bytes, 255.0.into()))
+    })?;
+
+    globals.each("mix", Graph::mix)?;
+    globals.each("clamp", Graph::clamp)?;
+    globals.each("fract", Graph::fract)?;
+    globals.each("smoothstep", Graph::smoothstep)?;
+    globals.each("above", |graph, [a, b]| graph.binary(Op::Below, b, a))?;
+    globals.binary(&[("below", Op::Below)])?;
+    globals.unary(&[("hash", Op::Hash)])?;
+    globals.bind("when", when)?;
+    globals.bind("random", random)?;
+    globals.bind("wrap", wrap)?;
+    globals.table.set("curve", globals.state.function(globals.lua, curve)?)?;
+
+    globals.bind("length", |state, (v, ..), what| state.val(&v, what).map(|v| Val::Number(state.graph().length(v))))?;
+    globals.bind("normalize", |state, (v, ..), what| state.val(&v, what).map(|v| state.graph().normalize(v)))?;
+    globals
+        .bind("noise", |state, (at, ..), what| state.val(&at, what).map(|at| Val::Number(state.graph().noise(at))))?;
+    globals.bind("dot", |state, (a, b, _), what| {
+        let (a, b) = (state.vector(&a, what)?, state.vector(&b, what)?);
+        Ok(Val::Number(state.graph().dot(a, b)))
+    })?;
+    globals.bind("cross", |state, (a, b, _), what| {
+        let (a, b) = (state.vector(&a, what)?, state.vector(&b, what)?);
+        Ok(Val::Vector(state.graph().cross(a, b)))
+    })?;
+    globals.bind("rotate", |state, (v, axis, angle), what| {
+        let (v, axis, angle) =
+            (state.vector(&v, what)?, state.vector(&axis, what)?, state.number(&angle, "the angle of `rotate`")?);
+        Ok(state.graph().rotate(v, axis, angle))
+    })?;
+    globals.bind("ground", |state, (pos, ..), what| {
+        let [x, _, z] = state.vector(&pos, what)?;
+        Ok(Val::Number(state.look_up(Lookup::Ground, x, z)))
+    })?;
+    globals.bind("cover", |state, (pos, ..), what| {
+        let [x, _, z] = state.vector(&pos, what)?;
+        let (ground, roof) = (state.look_up(Lookup::Ground, x, z), state.look_up(Lookup::Roof, x, z));
+        Ok(Val::Number(state.graph().binary(Op::Max, ground, roof)))
+    })
+}
+
+fn when(state: &mut State, (test, yes, no): Args, what: &str) -> Result<Val, Fault> {
+    let test = match test {
+        Value::Boolean(on) => f64::from(on).into(),
+        other => state.val(&other, what)?,
+    };
+    let args = [test, state.val(&yes, what)?, state.val(&no, what)?];
+    Ok(state.graph().each(args, |graph, args| graph.apply(Op::Select, args)))
+}
+
+fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val, Fault> {
+    let (pos, centre, size) = (state.val(&pos, what)?, state.val(&centre, what)?, state.val(&size, what)?);
+    // Lone numbers do not say which axis they lie on.
+    let is_vector = [pos, centre, size].iter().any(|arg| matches!(arg, Val::Vector(_)));
+    let shift = if is_vector { state.shared(Shared::Shift) } else { 0.0.into() };
+    Ok(state.graph().each([pos, centre, size, shift], Graph::wrap))
+}
+
+fn random(state: &mut State, (low, high, name): Args, what: &str) -> Result<Val, Fault> {
+    let (range, name) = match (&low, &high) {
+        (Value::Nil | Value::String(_), Value::Nil) => (None, &low),
+        (_, Value::Nil) => {
+            return Err(Fault::new("`random` takes both ends of a range, or neither").hint("write `random(0, n)`"));
+        }
+        _ => (Some((state.val(&low, what)?, state.val(&high, what)?)), &name),
+    };
+    let name = if name.is_nil() { None } else { Some(state.text(name, "the name of a `random`")?) };
+    let mut draw = |axis| state.random(name.as_deref().map(|name| (name, axis)));
+    let Some((low, high)) = range else { return Ok(Val::Number(draw(0))) };
+    let t = match (low, high) {
+        (Val::Number(_), Val::Number(_)) => Val::Number(draw(0)),
+        _ => Val::Vector([0, 1, 2].map(draw)),
+    };
+    Ok(state.graph().each([low, high, t], Graph::mix))
+}
+
+/// `math.random`.
+fn whole_random(state: &mut State, (first, second, _): Args, what: &str) -> Result<Val, Fault> {
+    let t = state.random(None);
+    let (low, high) = match (&first, &second) {
+        (Value::Nil, _) => return Ok(Val::Number(t)),
+        (_, Value::Nil) => (1.0.into(), state.number(&first, what)?),
+        _ => (state.number(&first, what)?, state.number(&second, what)?),
+    };
+    let graph = state.graph();
+    let (low, high) = (graph.unary(Op::Floor, low), graph.unary(Op::Floor, high));
+    if low.plain().zip(high.plain()).is_some_and(|(low, high)| low > high) {
+        return Err(Fault::new("the interval of `math.random` is empty"));
+    }
+    let past = graph.binary(Op::Add, high, 1.0.into());
+    let real = graph.mix([low, past, t]);
+    let whole = graph.unary(Op::Floor, real);
+    Ok(Val::Number(graph.binary(Op::Min, whole, high)))
+}
+
+fn curve(lua: &Lua, state: &mut State, (t, keys): (Value, Variadic<Value>)) -> mlua::Result<Value> {
+    let t = state.number(&t, "the first argument of `curve`")?;
+    if !(1..=MOST_KEYS).contains(&keys.len()) {
+        return Err(Fault::new(format!("`curve` takes from 1 to {MOST_KEYS} keys")).into());
+    }
+    let mut points: Vec<(Term, Val)> = Vec::with_capacity(keys.len());
+    for key in keys.iter() {
+        let pair = key.as_table().ok_or_else(|| expected("a key of `curve`", "`{ time, value }`", key))?;
+        let time = state
+            .number(&pair.raw_get(1)?, "a key's time")
+            .map_err(|fault| fault.hint("write `curve(t, { 0, a }, { 1, b })`"))?;
+        let before = points.last().and_then(|point| point.0.plain());
+        if before.zip(time.plain()).is_some_and(|(before, time)| before > time) {
+            return Err(Fault::new("the keys of `curve` must be in order of time").into());
+        }
+        points.push((time, state.val(&pair.raw_get(2)?, "a key's value")?));
+    }
+    let result = state.graph().curve(t, &points);
+    state.give(lua, result)
+}

@@ -1,0 +1,62 @@
+//! A VM with the script API in it and the outside world taken out.
+
+use std::sync::Arc;
+
+use mlua::chunk::Compiler;
+use mlua::{Lua, LuaOptions, MultiValue, StdLib, Value, VmState};
+
+use super::budget::Budget;
+use super::state::SharedState;
+use super::{commands, context, declare, maths, modules, primitives, textures};
+use crate::limits::Limits;
+
+/// They load code, reach other environments, or tell of the machine.
+const REMOVED: [&str; 6] = ["loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
+
+pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits) -> mlua::Result<Lua> {
+    let libraries =
+        StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH | StdLib::VECTOR;
+    let lua = Lua::new_with(libraries, LuaOptions::default())?;
+    // Plain numbers then make a vector without leaving the VM.
+    lua.set_compiler(Compiler::new().set_vector_ctor("vec3"));
+    for name in REMOVED {
+        lua.globals().set(name, Value::Nil)?;
+    }
+    lua.load(include_str!("guards.lua")).set_name("=mizzle").exec()?;
+
+    maths::install(&lua, state)?;
+    primitives::install(&lua, state)?;
+    textures::install(&lua, state)?;
+    declare::install(&lua, state)?;
+    modules::install(&lua, state)?;
+    context::install(&lua, state, commands::methods(&lua, state)?)?;
+    install_print(&lua, state)?;
+
+    lua.sandbox(true)?;
+    // mlua reads 0 as no limit.
+    lua.set_memory_limit(limits.script_memory.max(1))?;
+    let budget = budget.clone();
+    lua.set_interrupt(move |_| budget.step().map(|()| VmState::Continue));
+    Ok(lua)
+}
+
+fn install_print(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
+    const MOST_VALUES: usize = 16;
+    const MOST_CHARS: usize = 400;
+    let state = state.clone();
+    let print = lua.create_function(move |lua, values: MultiValue| {
+        let mut words = Vec::new();
+        for value in values.iter().take(MOST_VALUES) {
+            // `__tostring` may run Lua, so the state is not locked yet.
+            let text = match value {
+                Value::String(text) => text.to_string_lossy(),
+                Value::Vector(v) => format!("vec3({}, {}, {})", v.x(), v.y(), v.z()),
+                other => other.to_string()?,
+            };
+            words.push(text.chars().take(MOST_CHARS).collect::<String>());
+        }
+        state.lock().notes.print(lua, &words.join(" "));
+        Ok(())
+    })?;
+    lua.globals().set("print", print)
+}

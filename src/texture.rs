@@ -1,0 +1,178 @@
+//! Pictures, ready to upload.
+
+mod decode;
+mod mips;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{UVec2, Vec2, Vec4};
+use image::{Rgba, RgbaImage, imageops};
+
+use crate::limits::Limits;
+use crate::unique_id;
+
+/// The most frames in a sheet.
+pub(crate) const MAX_FRAMES: u32 = 4096;
+
+/// The arguments of a script's `texture` call.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TextureSpec {
+    pub path: String,
+    pub grid: UVec2,
+    pub key: Option<[u8; 3]>,
+    pub nearest: bool,
+}
+
+/// RGBA8 pixels with their mipmaps: sRGB values, straight alpha, rows from the top.
+///
+/// A texture never changes. Saving its file makes a new one with a new [`id`](Texture::id).
+pub struct Texture {
+    id: u64,
+    path: String,
+    levels: Vec<RgbaImage>,
+    nearest: bool,
+    repeats: bool,
+    pub(crate) sheet: Sheet,
+    /// Each frame's mean colour, premultiplied.
+    means: Vec<Vec4>,
+    /// Each frame as a repeating texture of its own, made when a fill first tiles it.
+    tiles: Vec<OnceLock<Arc<Texture>>>,
+}
+
+/// Where the frames lie. They are set apart by gutters, so that none bleeds into the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sheet {
+    pub grid: UVec2,
+    frame: UVec2,
+    cell: UVec2,
+    gutter: u32,
+}
+
+impl Sheet {
+    pub(crate) const WHOLE: Sheet = Sheet { grid: UVec2::ONE, frame: UVec2::ONE, cell: UVec2::ONE, gutter: 0 };
+
+    /// Floors and wraps a script's `frame`.
+    pub(crate) fn index(&self, frame: f32) -> u32 {
+        let count = self.grid.element_product();
+        (frame.floor().rem_euclid(count as f32) as u32).min(count - 1)
+    }
+
+    fn place(&self, index: u32) -> UVec2 {
+        UVec2::new(index % self.grid.x, index / self.grid.x)
+    }
+
+    /// Where a frame starts within its cell, and its size, as parts of the cell.
+    pub(crate) fn inset(&self) -> (Vec2, Vec2) {
+        (self.gutter as f32 / self.cell.as_vec2(), self.frame.as_vec2() / self.cell.as_vec2())
+    }
+
+    /// The texture coordinates of a frame's top left corner, and its size.
+    pub(crate) fn rectangle(&self, frame: f32) -> (Vec2, Vec2) {
+        let (start, size) = self.inset();
+        ((self.place(self.index(frame)).as_vec2() + start) / self.grid.as_vec2(), size / self.grid.as_vec2())
+    }
+}
+
+impl Texture {
+    /// `room`: how many bytes the `texture_memory` limit has left.
+    pub(crate) fn load(spec: &TextureSpec, bytes: &[u8], limits: &Limits, room: usize) -> Result<Texture, String> {
+        let mut image = decode::decode(&spec.path, bytes, limits, room)?;
+        let (size, grid) = (UVec2::from(image.dimensions()), spec.grid);
+        if size % grid != UVec2::ZERO {
+            return Err(format!(
+                "its {} × {} pixels do not divide into {} columns and {} rows",
+                size.x, size.y, grid.x, grid.y
+            ));
+        }
+        if let Some(key) = spec.key {
+            image.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0[3] = 0);
+        }
+        Ok(Texture::new(&spec.path, image, grid, spec.nearest, false))
+    }
+
+    /// Stands in for a file that cannot be used: a check that nobody could mistake for the art.
+    pub(crate) fn placeholder(path: &str) -> Texture {
+        let square = |x: u32, y: u32| {
+            Rgba(if (x / 4 + y / 4).is_multiple_of(2) { [255, 0, 255, 255] } else { [32, 32, 32, 255] })
+        };
+        Texture::new(path, RgbaImage::from_fn(16, 16, square), UVec2::ONE, true, false)
+    }
+
+    fn new(path: &str, image: RgbaImage, grid: UVec2, nearest: bool, repeats: bool) -> Texture {
+        let frame = UVec2::from(image.dimensions()) / grid;
+        let mut sheet = Sheet { grid, frame, cell: frame, gutter: 0 };
+        let frames = 0..grid.element_product();
+        let means = frames.clone().map(|index| mips::mean(&image, sheet.place(index) * frame, frame)).collect();
+        let levels = if grid == UVec2::ONE {
+            mips::chain(image, frame.max_element().ilog2())
+        } else {
+            // Frames shrink to about four pixels. A gutter of half the coarsest texel keeps every level apart.
+            let halvings = frame.min_element().ilog2().saturating_sub(2).min(6);
+            sheet.gutter = 1 << halvings.saturating_sub(1);
+            sheet.cell = frame.map(|side| (side + 2 * sheet.gutter).next_multiple_of(1 << halvings));
+            mips::chain(spread_out(&image, &sheet), halvings)
+        };
+        let tiles = frames.map(|_| OnceLock::new()).collect();
+        Texture { id: unique_id(), path: path.into(), levels, nearest, repeats, sheet, means, tiles }
+    }
+
+    /// Never 0, and never used for another texture.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The path that the script gave.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Each mip level's width and height, and its pixels, from the largest. The chain of a sheet
+    /// stops before 1 × 1.
+    pub fn levels(&self) -> impl ExactSizeIterator<Item = ([u32; 2], &[u8])> {
+        self.levels.iter().map(|level| (level.dimensions().into(), level.as_raw().as_slice()))
+    }
+
+    /// Whether to take the nearest texel of a level, and not to filter linearly.
+    pub fn nearest(&self) -> bool {
+        self.nearest
+    }
+
+    /// Whether coordinates outside 0..1 repeat. Otherwise they clamp to the edge.
+    pub fn repeats(&self) -> bool {
+        self.repeats
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.levels.iter().map(|level| level.len()).sum()
+    }
+
+    pub(crate) fn mean(&self, frame: f32) -> Vec4 {
+        self.means[self.sheet.index(frame) as usize]
+    }
+
+    pub(crate) fn tile(&self, frame: f32) -> &Arc<Texture> {
+        let index = self.sheet.index(frame);
+        self.tiles[index as usize].get_or_init(|| {
+            let (start, size) = (self.sheet.place(index) * self.sheet.cell + self.sheet.gutter, self.sheet.frame);
+            let image = imageops::crop_imm(&self.levels[0], start.x, start.y, size.x, size.y).to_image();
+            Arc::new(Texture::new(&self.path, image, UVec2::ONE, self.nearest, true))
+        })
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Texture").field("id", &self.id).field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+/// Copies each frame into its cell, and its edge pixels into the gutter.
+fn spread_out(image: &RgbaImage, sheet: &Sheet) -> RgbaImage {
+    let size = sheet.cell * sheet.grid;
+    RgbaImage::from_fn(size.x, size.y, |x, y| {
+        let at = UVec2::new(x, y);
+        let within = (at % sheet.cell).saturating_sub(UVec2::splat(sheet.gutter)).min(sheet.frame - 1);
+        let source = at / sheet.cell * sheet.frame + within;
+        *image.get_pixel(source.x, source.y)
+    })
+}

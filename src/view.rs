@@ -1,0 +1,166 @@
+//! The host's camera, and the same in the scripts' space.
+
+use glam::{DMat4, DVec3, Mat4, Vec2, Vec3, Vec4Swizzles};
+
+use crate::formula::inputs::{Shared, SharedValues};
+use crate::space::Space;
+
+/// How far ahead of the camera the focus lies when the host gives none, in metres.
+const DEFAULT_FOCUS: f64 = 8.0;
+
+/// A camera and the light that it sees, in the host's [`Space`].
+///
+/// A view with no area, or with a matrix that is singular or not finite, gives an empty frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// World to camera, as four columns. It may mirror.
+    pub view: [[f32; 4]; 4],
+    /// Camera to clip space, as four columns, with clip-space Y pointing up. It may be
+    /// orthographic, and may use any depth range.
+    pub projection: [[f32; 4]; 4],
+    /// The viewport's width and height in physical pixels.
+    pub size: [u32; 2],
+    /// Physical pixels to each logical pixel that scripts count in. 1 by default.
+    pub scale_factor: f32,
+    /// The middle of the action. By default it is 8 m ahead of the camera.
+    pub focus: Option<[f32; 3]>,
+    /// A 2D game's offset in logical pixels: scripts read it as `fx.camera.scroll`.
+    pub scroll: [f32; 2],
+    /// The sRGB colour that lit primitives are multiplied by. White by default.
+    pub ambient: [f32; 3],
+    /// The fog that primitives fade into.
+    pub fog: Option<Fog>,
+    /// Tells apart the views of one frame, since each has its own buffers and flash limit. 0 by
+    /// default.
+    pub id: u8,
+}
+
+impl View {
+    /// A view with white light and no fog.
+    pub fn new(view: impl Into<[[f32; 4]; 4]>, projection: impl Into<[[f32; 4]; 4]>, size: [u32; 2]) -> View {
+        View {
+            view: view.into(),
+            projection: projection.into(),
+            size,
+            scale_factor: 1.0,
+            focus: None,
+            scroll: [0.0; 2],
+            ambient: [1.0; 3],
+            fog: None,
+            id: 0,
+        }
+    }
+
+    /// A view for a 2D game, which has no camera and plays effects that draw in screen space.
+    pub fn flat(size: [u32; 2]) -> View {
+        let aspect = size[0] as f32 / size[1].max(1) as f32;
+        let projection = Mat4::from_scale(Vec3::new(0.1 / aspect, 0.1, -0.001));
+        View::new(Mat4::from_translation(Vec3::Z * -100.0).to_cols_array_2d(), projection.to_cols_array_2d(), size)
+    }
+}
+
+/// The host's distance fog. Distances are from the camera, in the host's units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    color: [f32; 3],
+    start: f32,
+    slope: f32,
+    density: f32,
+}
+
+impl Fog {
+    /// Fog of an sRGB colour that thickens evenly from none at `start` to all at `end`.
+    pub fn linear(color: [f32; 3], start: f32, end: f32) -> Fog {
+        Fog { color, start, slope: (end - start).max(1e-6).recip(), density: 0.0 }
+    }
+
+    /// Fog of an sRGB colour that leaves `exp(-density × distance)` of a thing to be seen.
+    pub fn exponential(color: [f32; 3], density: f32) -> Fog {
+        Fog { color, start: 0.0, slope: 0.0, density: density.max(0.0) }
+    }
+}
+
+/// A [`View`] in the scripts' space. Positions are made relative to `eye` before they are projected.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Viewpoint {
+    pub id: u8,
+    pub eye: Vec3,
+    pub clip: Mat4,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+    pub focus: Vec3,
+    pub scroll: Vec2,
+    /// In physical pixels.
+    pub size: Vec2,
+    pub scale_factor: f32,
+    /// Physical pixels that one metre covers where clip-space w is 1.
+    pub pixels_per_metre: f32,
+    pub ambient: Vec3,
+    pub fog_color: Vec3,
+    /// Start, slope and density, in metres.
+    pub fog: Vec3,
+}
+
+impl Viewpoint {
+    pub(crate) fn new(view: &View, space: Space) -> Option<Viewpoint> {
+        let matrix = |columns| Mat4::from_cols_array_2d(columns).as_dmat4();
+        let to_camera = matrix(&view.view) * DMat4::from_mat3(space.axes());
+        let to_clip = matrix(&view.projection) * to_camera;
+        if !to_clip.determinant().is_normal() || view.size.contains(&0) {
+            return None;
+        }
+        let eye = to_camera.inverse().w_axis.xyz().as_vec3();
+        let clip = to_clip * DMat4::from_translation(eye.as_dvec3());
+        let focus = view.focus.and_then(|focus| space.to_script(focus));
+
+        let [across, upward, depth] = [0, 1, 3].map(|row| clip.row(row).xyz());
+        let forward = depth.try_normalize().or_else(|| {
+            // An orthographic matrix does not say which way it looks.
+            let guess = upward.cross(across).try_normalize()?;
+            let behind = focus.is_some_and(|focus| guess.dot(focus - eye.as_dvec3()) < 0.0);
+            Some(if behind { -guess } else { guess })
+        })?;
+        let (across, upward) = (across.reject_from_normalized(forward), upward.reject_from_normalized(forward));
+
+        let size = Vec2::new(view.size[0] as f32, view.size[1] as f32);
+        let unit = space.units_per_metre() as f32;
+        let finite = |vector: Vec3, otherwise: Vec3| if vector.is_finite() { vector } else { otherwise };
+        let fog = view.fog.unwrap_or(Fog::exponential([0.0; 3], 0.0));
+        let viewpoint = Viewpoint {
+            id: view.id,
+            eye,
+            clip: clip.as_mat4(),
+            right: across.try_normalize()?.as_vec3(),
+            up: upward.try_normalize()?.as_vec3(),
+            forward: forward.as_vec3(),
+            focus: focus.unwrap_or(eye.as_dvec3() + forward * DEFAULT_FOCUS).as_vec3(),
+            scroll: finite(Vec2::from(view.scroll).extend(0.0), Vec3::ZERO).truncate(),
+            size,
+            scale_factor: if (0.01..=100.0).contains(&view.scale_factor) { view.scale_factor } else { 1.0 },
+            pixels_per_metre: upward.length() as f32 * size.y / 2.0,
+            ambient: finite(view.ambient.into(), Vec3::ONE).max(Vec3::ZERO),
+            fog_color: finite(fog.color.into(), Vec3::ZERO),
+            fog: finite(Vec3::new(fog.start / unit, fog.slope * unit, fog.density * unit), Vec3::ZERO),
+        };
+        (viewpoint.clip.is_finite() && eye.is_finite()).then_some(viewpoint)
+    }
+
+    pub(crate) fn share(&self, shared: &mut SharedValues) {
+        let depth = self.clip.row(3);
+        let pixel = Vec3::new(depth.xyz().length(), depth.w, 0.0) * self.scale_factor / self.pixels_per_metre;
+        for (input, value) in [
+            (Shared::Screen, (self.size / self.scale_factor).extend(0.0)),
+            (Shared::CameraPos, self.eye),
+            (Shared::CameraFocus, self.focus),
+            (Shared::CameraForward, self.forward),
+            (Shared::CameraRight, self.right),
+            (Shared::CameraUp, self.up),
+            (Shared::CameraScroll, self.scroll.extend(0.0)),
+            (Shared::CameraPixel, pixel),
+        ] {
+            shared.set(input, DVec3::from(value));
+        }
+    }
+}
