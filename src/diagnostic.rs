@@ -46,11 +46,14 @@ impl Diagnostic {
         Diagnostic::new(Severity::Error, file, message)
     }
 
-    pub(crate) fn warning(file: &str, message: &str) -> Self {
+    /// A warning of a tool's own, to show beside the engine's.
+    pub fn warning(file: &str, message: &str) -> Self {
         Diagnostic::new(Severity::Warning, file, message)
     }
 
-    pub(crate) fn at(mut self, line: u32, source: &[u8]) -> Self {
+    /// Points it at a line of `source`, which gives the excerpt.
+    #[must_use]
+    pub fn at(mut self, line: u32, source: &[u8]) -> Self {
         self.line = Some(line);
         self.excerpt = line_of(source, line).map(|text| tidy(text.trim())).filter(|text| !text.is_empty());
         self

@@ -1,0 +1,237 @@
+//! The command line.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use glam::Vec3;
+
+/// Weather and particle effects, scripted in Lua.
+///
+/// WHAT is an effect's name, a weather's name, an id or the path of a .lua file.
+#[derive(Parser)]
+#[command(version, override_usage = "mizzle [WHAT] [OPTIONS]\n       mizzle <COMMAND> [OPTIONS]")]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub view: ViewArgs,
+    /// A folder with effects/ and assets/ to lay over the bundled pack; may be repeated
+    /// [default: the current folder, if it has effects/]
+    #[arg(long = "pack", value_name = "DIR", global = true)]
+    pub packs: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the window, and reload on every save (the default)
+    View(ViewArgs),
+    /// Save a PNG, a GIF or a folder of numbered PNGs
+    Render(RenderArgs),
+    /// Print what would be drawn, as JSON Lines
+    Dump(DumpArgs),
+    /// Load and run scripts and pack.toml, and report what is wrong
+    Check {
+        /// Scripts, pack.toml files or packs [default: the packs in use]
+        paths: Vec<PathBuf>,
+    },
+    /// List the effects, weathers, ids and params
+    List {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Start an effect, and the pack around it if there is none
+    New {
+        /// The new effect's name
+        name: String,
+        /// Start from a copy of this effect
+        #[arg(long, value_name = "EFFECT")]
+        from: Option<String>,
+    },
+    /// Measure what an effect or a weather costs
+    Bench(BenchArgs),
+}
+
+#[derive(clap::Args)]
+pub struct ViewArgs {
+    /// What to open on
+    pub what: Option<String>,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+#[derive(clap::Args)]
+pub struct RenderArgs {
+    /// An effect, a weather, an id or a .lua file
+    pub what: String,
+    /// A .png, a .gif, or a folder for numbered PNGs
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+#[derive(clap::Args)]
+pub struct DumpArgs {
+    /// An effect, a weather, an id or a .lua file
+    pub what: String,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+#[derive(clap::Args)]
+pub struct BenchArgs {
+    /// An effect, a weather, an id or a .lua file
+    pub what: String,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// How many copies to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub instances: u32,
+    /// How many frames to measure
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub frames: u32,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Scene")]
+pub struct SceneArgs {
+    /// Seconds since the effect started [default: in full swing, or 0 with --until]
+    #[arg(long, value_name = "T", value_parser = within(0.0..=1e9), allow_hyphen_values = true)]
+    pub time: Option<f64>,
+    /// Make frames up to, not including, this time [default: one frame]
+    #[arg(long, value_name = "T", value_parser = within(0.0..=1e9), allow_hyphen_values = true)]
+    pub until: Option<f64>,
+    /// Frames a second, and the step used to reach --time [default: 60, or 25 for a GIF]
+    #[arg(long, value_name = "N", value_parser = within(0.01..=10_000.0), allow_hyphen_values = true)]
+    pub fps: Option<f64>,
+    /// The seed of everything random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Set a param to a number, x,y,z, #rrggbb, true, false or a choice; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// Multiply the rates
+    #[arg(long, value_name = "X", value_parser = within(0.0..=1e6), allow_hyphen_values = true)]
+    pub intensity: Option<f64>,
+    /// Seconds until the effect ends [default: its own]
+    #[arg(long, value_name = "T", value_parser = within(0.0..=f64::INFINITY), allow_hyphen_values = true)]
+    pub duration: Option<f64>,
+    /// Where the effect is, and the figure stands
+    #[arg(long, value_name = "X,Y,Z", default_value = "0,0,0", value_parser = vector, allow_hyphen_values = true)]
+    pub origin: Vec3,
+    /// Metres a second [default: the weather's]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    pub wind: Option<Vec3>,
+    /// A ready-made camera
+    #[arg(long, value_enum, default_value_t)]
+    pub view: Viewpoint,
+    /// Where the camera is [default: a good view of the origin]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    pub camera: Option<Vec3>,
+    /// What the camera looks at, which is also its focus
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    pub look_at: Option<Vec3>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES", value_parser = within(0.1..=179.0), allow_hyphen_values = true)]
+    pub fov: Option<f64>,
+    /// Pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// The scenery; none has white light and no fog [default: meadow, or none for dump]
+    #[arg(long, value_enum)]
+    pub stage: Option<StageChoice>,
+    /// The stage's light
+    #[arg(long, value_enum, default_value_t)]
+    pub hour: Hour,
+    /// The colour behind everything [default: the stage's sky, or black]
+    #[arg(long, value_name = "#RRGGBB", value_parser = color)]
+    pub background: Option<Vec3>,
+    /// A flat height, or a .gat file or greyscale image [default: the stage's]
+    #[arg(long, value_name = "H|FILE", allow_hyphen_values = true)]
+    pub ground: Option<String>,
+    /// Where particle functions run
+    #[arg(long, value_enum, default_value_t)]
+    pub evaluator: EvaluatorChoice,
+    /// Hold fills to three flashes a second
+    #[arg(long, value_enum, default_value_t)]
+    pub flash_limit: Switch,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum Viewpoint {
+    /// At eye level
+    #[default]
+    Eye,
+    /// High, far and narrow, like Ragnarok Online's
+    Ro,
+    /// A flat 2D map that scrolls
+    Tiles,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum Hour {
+    #[default]
+    Day,
+    Dusk,
+    Night,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum StageChoice {
+    Meadow,
+    None,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum EvaluatorChoice {
+    #[default]
+    Gpu,
+    Cpu,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Switch {
+    #[default]
+    On,
+    Off,
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+pub fn numbers(text: &str) -> Option<Vec<f64>> {
+    text.split(',').map(|part| part.trim().parse().ok().filter(|number: &f64| (*number as f32).is_finite())).collect()
+}
+
+fn vector(text: &str) -> Result<Vec3, String> {
+    match numbers(text).as_deref() {
+        Some(&[x, y, z]) => Ok(Vec3::new(x as f32, y as f32, z as f32)),
+        _ => Err("expected three numbers, such as 6,0,-2".into()),
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|pixels| (1..=16_384).contains(pixels));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "expected a width and a height from 1 to 16384, such as 1280x720".into())
+}
+
+fn color(text: &str) -> Result<Vec3, String> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
+    rgb.map(crate::stage::hex).ok_or_else(|| "expected a colour such as '#20304a', in quotes".into())
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("expected a name and a value, such as size=0.2")?;
+    Ok((name.trim().into(), value.trim().into()))
+}

@@ -1,0 +1,8 @@
+//! The commands that open no window.
+
+pub mod bench;
+pub mod check;
+pub mod dump;
+pub mod list;
+pub mod new;
+pub mod render;

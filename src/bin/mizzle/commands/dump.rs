@@ -1,0 +1,53 @@
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use mizzle::{Frame, Primitives, Value};
+use serde::{Serialize, Serializer};
+
+use crate::args::{DumpArgs, StageChoice};
+use crate::scene::{Playback, Scene};
+
+#[derive(Serialize)]
+struct Line<'a> {
+    time: f64,
+    primitives: Evaluated<'a>,
+    events: Vec<Event<'a>>,
+    signals: BTreeMap<&'a str, f64>,
+}
+
+#[derive(Serialize)]
+struct Event<'a> {
+    name: &'a str,
+    data: &'a Value,
+}
+
+struct Evaluated<'a>(&'a Frame, &'a RefCell<Primitives>);
+
+impl Serialize for Evaluated<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.evaluate(&mut self.1.borrow_mut()))
+    }
+}
+
+pub fn run(packs: &[PathBuf], args: &DumpArgs) -> Result<ExitCode> {
+    let mut scene = Scene::open(packs, &args.what, &args.scene, StageChoice::None)?;
+    if !scene.has_loaded() {
+        return Ok(scene.report());
+    }
+    let mut playback = Playback::new(&mut scene, &args.scene, 60.0)?;
+    let (mut out, room) = (BufWriter::new(io::stdout().lock()), RefCell::default());
+    while let Some(time) = playback.next(&mut scene) {
+        let frame = scene.frame();
+        scene.report();
+        let events = playback.events.iter().map(|event| Event { name: &event.name, data: &event.data }).collect();
+        let line = Line { time, primitives: Evaluated(&frame, &room), events, signals: scene.engine.signals() };
+        serde_json::to_writer(&mut out, &line).map_err(io::Error::from)?;
+        writeln!(out)?;
+    }
+    out.flush()?;
+    Ok(scene.report())
+}

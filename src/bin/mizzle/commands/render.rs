@@ -1,0 +1,66 @@
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+
+use crate::args::{RenderArgs, StageChoice};
+use crate::output::{write_gif, write_png};
+use crate::painter::Painter;
+use crate::scene::{Playback, Scene};
+use crate::wrong_call;
+
+#[derive(PartialEq)]
+enum Format {
+    Png,
+    Gif,
+    Folder,
+}
+
+pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
+    let (out, format) = (&args.output, format_of(&args.output)?);
+    let mut scene = Scene::open(packs, &args.what, &args.scene, StageChoice::Meadow)?;
+    if !scene.has_loaded() {
+        return Ok(scene.report());
+    }
+    let mut playback = Playback::new(&mut scene, &args.scene, if format == Format::Gif { 25.0 } else { 60.0 })?;
+    let (frames, fps) = (playback.frames, playback.fps);
+    if format == Format::Png && frames > 1 {
+        return Err(wrong_call(format!("a PNG holds one frame, not {frames}: give -o a .gif or a folder")));
+    }
+    if format == Format::Gif && fps > 100.0 {
+        return Err(wrong_call("a GIF can show at most 100 frames a second"));
+    }
+
+    let mut painter = Painter::offscreen(&scene, &args.scene)?;
+    let progress = if frames > 1 { ProgressBar::new(frames) } else { ProgressBar::hidden() };
+    let mut pictures = progress.wrap_iter(std::iter::from_fn(|| {
+        playback.next(&mut scene)?;
+        let frame = scene.frame();
+        progress.suspend(|| scene.report());
+        Some(painter.picture(&scene, &frame))
+    }));
+    let digits = (frames - 1).to_string().len().max(4);
+    match format {
+        Format::Png => pictures.try_for_each(|picture| write_png(out, picture?))?,
+        Format::Gif => write_gif(out, fps, pictures)?,
+        Format::Folder => pictures
+            .enumerate()
+            .try_for_each(|(number, picture)| write_png(&out.join(format!("{number:0digits$}.png")), picture?))?,
+    }
+    progress.finish_and_clear();
+    Ok(scene.report())
+}
+
+fn format_of(out: &Path) -> Result<Format> {
+    let is_folder = out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator);
+    match out.extension().filter(|_| !is_folder).map(|extension| extension.to_string_lossy().to_lowercase()).as_deref()
+    {
+        Some("png") => Ok(Format::Png),
+        Some("gif") => Ok(Format::Gif),
+        Some(other) if other.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+            Err(wrong_call(format!("cannot write .{other} files: give -o a .png, a .gif, or a folder that ends in /")))
+        }
+        _ => Ok(Format::Folder),
+    }
+}

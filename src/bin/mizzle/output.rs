@@ -1,0 +1,58 @@
+//! Messages and files.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::codecs::png::PngEncoder;
+use image::{Delay, DynamicImage, Frame, RgbaImage};
+
+/// From 1, which is slowest, to 30.
+const GIF_SPEED: i32 = 10;
+
+/// Unlike `eprintln!`, it does not panic when nobody is listening.
+pub fn say(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// The file appears whole or not at all, so a failure never spoils an earlier one.
+fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let attempt = || {
+        let folder = folder_of(path);
+        std::fs::create_dir_all(folder)?;
+        // tempfile's own files are private to their owner, and a picture should not be.
+        let mut file = tempfile::Builder::new().prefix(".mizzle").make_in(folder, |path| File::create_new(path))?;
+        let mut buffered = BufWriter::new(&mut file);
+        write(&mut buffered)?;
+        buffered.into_inner().map_err(|error| error.into_error())?;
+        file.persist(path).map_err(|error| error.error)?;
+        anyhow::Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn write_png(path: &Path, picture: RgbaImage) -> Result<()> {
+    write_whole(path, |file| Ok(DynamicImage::from(picture).into_rgb8().write_with_encoder(PngEncoder::new(file))?))
+}
+
+pub fn write_gif(path: &Path, fps: f64, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
+    write_whole(path, |file| {
+        let mut encoder = GifEncoder::new_with_speed(file, GIF_SPEED);
+        encoder.set_repeat(Repeat::Infinite)?;
+        // Delays are whole hundredths, so each is rounded from the start to keep the pace.
+        let hundredths = |frame: usize| (frame as f64 * 100.0 / fps).round() as u64;
+        for (number, picture) in pictures.enumerate() {
+            let delay = Duration::from_millis(10 * (hundredths(number + 1) - hundredths(number)));
+            encoder.encode_frame(Frame::from_parts(picture?, 0, 0, Delay::from_saturating_duration(delay)))?;
+        }
+        Ok(())
+    })
+}

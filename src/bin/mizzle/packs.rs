@@ -1,0 +1,128 @@
+//! Which folders make up the pack, and how their files are named in messages.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use mizzle::{Diagnostic, Engine, Limits, Pack, Severity};
+
+use crate::output::{folder_of, say};
+use crate::wrong_call;
+
+#[derive(Clone, PartialEq)]
+pub struct Folder {
+    pub root: PathBuf,
+    /// Whether it serves as both `effects/` and `assets/`.
+    pub flat: bool,
+}
+
+impl Folder {
+    /// The pack that holds `folder`: the nearest with an `effects/` on the way up, or else the folder itself.
+    pub fn around(folder: &Path) -> Result<Folder> {
+        let whole =
+            folder.canonicalize().map_err(|error| wrong_call(format!("cannot open {}: {error}", folder.display())))?;
+        if whole.join("effects").is_dir() {
+            return Ok(Folder { root: whole, flat: false });
+        }
+        Ok(Folder::above(&whole))
+    }
+
+    fn above(folder: &Path) -> Folder {
+        let effects = folder
+            .ancestors()
+            .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("effects")));
+        effects.map_or(Folder { root: folder.into(), flat: true }, |effects| Folder {
+            root: folder_of(effects).into(),
+            flat: false,
+        })
+    }
+
+    /// The pack that a file brings, and the file's path below `effects/`.
+    pub fn of_file(file: &Path) -> Result<(Folder, String)> {
+        let whole =
+            file.canonicalize().map_err(|error| wrong_call(format!("cannot open {}: {error}", file.display())))?;
+        let folder = Folder::above(folder_of(&whole));
+        let within = folder.path_within(&whole);
+        Ok((folder, within))
+    }
+
+    /// Empty for the pack's root and for its `effects/`.
+    pub fn path_within(&self, whole: &Path) -> String {
+        let parts = whole.strip_prefix(&self.root).unwrap_or(whole).iter().skip(usize::from(!self.flat));
+        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
+    pub fn lay_over(&self, pack: Pack) -> Result<Pack> {
+        if self.flat { pack.overlay_flat_dir(&self.root) } else { pack.overlay_dir(&self.root) }.map_err(wrong_call)
+    }
+}
+
+/// The folders over the bundled pack, the topmost last.
+#[derive(Clone)]
+pub struct Folders(pub Vec<Folder>);
+
+impl Folders {
+    pub fn new(given: &[PathBuf]) -> Result<Folders> {
+        let here = [PathBuf::from(".")];
+        let mut folders = Folders(Vec::new());
+        for path in if given.is_empty() && Path::new("effects").is_dir() { &here[..] } else { given } {
+            let folder = Folder::around(path)?;
+            folders.add(if path.join("assets").is_dir() && folder.flat {
+                Folder { flat: false, ..folder }
+            } else {
+                folder
+            });
+        }
+        Ok(folders)
+    }
+
+    pub fn add(&mut self, folder: Folder) {
+        self.0.retain(|known| *known != folder);
+        self.0.push(folder);
+    }
+
+    pub fn pack(&self) -> Result<Pack> {
+        self.0.iter().try_fold(Pack::builtin(), |pack, folder| folder.lay_over(pack))
+    }
+
+    pub fn engine(&self) -> Result<Engine> {
+        Ok(Engine::new(self.pack()?, Limits::default()))
+    }
+
+    /// Renames a diagnostic's file to a path that opens from the current folder.
+    pub fn locate(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let candidates = self.0.iter().rev().map(|folder| {
+            let within = diagnostic.file.strip_prefix("effects/").filter(|_| folder.flat);
+            folder.root.join(within.unwrap_or(&diagnostic.file))
+        });
+        // Several layers may have a pack.toml, and the excerpt tells which is meant.
+        let holds_excerpt = |path: &&PathBuf| {
+            let text = std::fs::read(path).unwrap_or_default();
+            diagnostic.excerpt.as_ref().is_some_and(|excerpt| String::from_utf8_lossy(&text).contains(excerpt))
+        };
+        let found: Vec<PathBuf> = candidates.filter(|path| path.is_file()).collect();
+        if let Some(path) = found.iter().filter(|_| found.len() > 1).find(holds_excerpt).or(found.first()) {
+            let here = Path::new(".").canonicalize().unwrap_or_default();
+            diagnostic.file = path.strip_prefix(here).unwrap_or(path).display().to_string();
+        }
+        diagnostic
+    }
+
+    /// Prints the engine's new diagnostics, and returns whether any was an error.
+    pub fn report(&self, engine: &mut Engine) -> bool {
+        let diagnostics = engine.take_diagnostics();
+        let failed = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        diagnostics.into_iter().for_each(|diagnostic| say(brief(self.locate(diagnostic))));
+        failed
+    }
+}
+
+/// A print needs no excerpt.
+pub fn brief(mut diagnostic: Diagnostic) -> Diagnostic {
+    diagnostic.excerpt.take_if(|_| diagnostic.severity == Severity::Print);
+    diagnostic
+}
+
+/// A path without `.lua`, if it ends so.
+pub fn script_name(path: &str) -> Option<&str> {
+    path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("lua")).map(|(name, _)| name)
+}

@@ -1,0 +1,186 @@
+//! What every command shares: an engine playing one thing on a stage, seen by a camera.
+
+mod playback;
+mod tuning;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use glam::{UVec2, Vec3};
+use mizzle::{Engine, Handle, View};
+
+use crate::args::{SceneArgs, StageChoice, Switch};
+use crate::camera::Camera;
+use crate::packs::{Folder, Folders, script_name};
+use crate::stage::{Light, Stage};
+use crate::wrong_call;
+pub use playback::Playback;
+pub use tuning::Tuning;
+
+/// From a one-shot to its target, in metres.
+const AIM: Vec3 = Vec3::new(6.0, 0.0, 0.0);
+
+pub struct Scene {
+    pub engine: Engine,
+    pub folders: Folders,
+    pub stage: Stage,
+    pub camera: Camera,
+    pub tuning: Tuning,
+    /// The effect or weather that is playing; empty for none.
+    pub subject: String,
+    pub origin: Vec3,
+    pub size: [u32; 2],
+    pub scale_factor: f32,
+    /// The engine's time when the subject began.
+    began: f64,
+    /// Instances beside the subject.
+    extras: Vec<Handle>,
+    failed: bool,
+}
+
+impl Scene {
+    pub fn open(packs: &[PathBuf], what: &str, args: &SceneArgs, default_stage: StageChoice) -> Result<Scene> {
+        Scene::open_in(Folders::new(packs)?, what, args, default_stage)
+    }
+
+    pub fn open_in(mut folders: Folders, what: &str, args: &SceneArgs, default_stage: StageChoice) -> Result<Scene> {
+        let mut subject = what.to_owned();
+        if script_name(what).is_some() {
+            let (folder, within) = Folder::of_file(Path::new(what))?;
+            folders.add(folder);
+            subject = script_name(&within).unwrap_or(&within).into();
+        }
+        let mut engine = folders.engine()?;
+        if let Some(id) = subject.parse::<u32>().ok().filter(|_| engine.weather_info(&subject).is_err()) {
+            subject = engine.ids().find(|known| known.0 == id).map_or(subject.clone(), |(_, name)| name.into());
+        }
+        if let Some(error) = engine.weather_info(&subject).err().filter(|_| !subject.is_empty()) {
+            // A broken pack.toml may be why the name is missing, and then the call is not at fault.
+            return Err(if folders.report(&mut engine) { error.into() } else { wrong_call(error) });
+        }
+        engine.set_flash_limit(args.flash_limit == Switch::On);
+
+        let stage = Stage::new(args, args.stage.unwrap_or(default_stage), &mut engine)?;
+        let ground = engine.ground_at(args.origin)[1];
+        let mut camera = Camera::new(
+            args.view,
+            args.origin.with_y(if stage.is_shown() { args.origin.y.max(ground) } else { args.origin.y }),
+        );
+        camera.translate(args.look_at.map_or(Vec3::ZERO, |focus| focus - camera.focus));
+        (camera.eye, camera.focus) = (args.camera.unwrap_or(camera.eye), args.look_at.unwrap_or(camera.focus));
+        camera.fov = args.fov.map_or(camera.fov, |degrees| degrees as f32);
+        if camera.eye == camera.focus {
+            return Err(wrong_call("the camera cannot be at the point that it looks at"));
+        }
+
+        let (tuning, origin, size) = (Tuning::new(args), args.origin, args.size);
+        let (scale_factor, began, extras, failed) = (1.0, 0.0, Vec::new(), false);
+        let mut scene = Scene {
+            engine,
+            folders,
+            stage,
+            camera,
+            tuning,
+            subject,
+            origin,
+            size,
+            scale_factor,
+            began,
+            extras,
+            failed,
+        };
+        scene.restart();
+        scene.tuning.apply(&mut scene.engine).map_err(wrong_call)?;
+        Ok(scene)
+    }
+
+    /// Seconds since the subject began.
+    pub fn time(&self) -> f64 {
+        self.engine.time() - self.began
+    }
+
+    /// The subject's own duration, if it is an effect that has one.
+    pub fn one_shot_duration(&mut self) -> Option<f64> {
+        self.engine.effect_info(&self.subject).ok()?.duration
+    }
+
+    /// Starts again, as if nothing had played before.
+    pub fn restart(&mut self) {
+        for handle in self.extras.drain(..).chain([Handle::WEATHER]) {
+            self.engine.instance(handle).kill();
+        }
+        // From a whole second, gusts fall on the wind's grid as they did the last time.
+        self.engine.skip(self.engine.time().ceil() - self.engine.time());
+        self.engine.set_seed(self.tuning.seed);
+        self.change_to(&self.subject.clone(), 0.0);
+    }
+
+    pub fn change_to(&mut self, name: &str, fade: f64) {
+        (self.subject, self.began) = (name.into(), self.engine.time());
+        if self.engine.set_weather(name, fade).is_err() {
+            self.engine.clear_weather(fade);
+        }
+        // A value that an edit has made invalid is simply dropped.
+        let _ = self.tuning.apply(&mut self.engine);
+        // Weather happens where the player looks; a one-shot is best seen from the side.
+        let forward = if self.one_shot_duration().is_some() { AIM } else { self.camera.heading() };
+        self.engine.instance(Handle::WEATHER).teleport(self.origin).set_forward(forward).set_target(self.origin + AIM);
+    }
+
+    /// Plays one more instance of an effect beside the subject.
+    pub fn fire(&mut self, effect: &str, origin: Vec3, target: Option<Vec3>) -> Result<Handle, mizzle::Error> {
+        let (handle, target) = (self.engine.play(effect)?, target.unwrap_or(origin + AIM));
+        self.engine.instance(handle).set_origin(origin).set_target(target).set_forward((target - origin).with_y(0.0));
+        self.extras.push(handle);
+        if self.extras.len().is_power_of_two() {
+            self.extras.retain(|&extra| self.engine.is_playing(extra));
+        }
+        Ok(handle)
+    }
+
+    pub fn walk(&mut self, by: Vec3) {
+        let to = Vec3::from(self.engine.ground_at(self.origin + by));
+        self.camera.translate(to - Vec3::from(self.engine.ground_at(self.origin)));
+        self.origin = to;
+        self.engine.instance(Handle::WEATHER).set_origin(to).set_target(to + AIM);
+    }
+
+    pub fn light(&self) -> Light {
+        self.stage.light(&self.engine, &self.camera)
+    }
+
+    pub fn view(&self) -> View {
+        let (logical, light) = (UVec2::from(self.size).as_vec2() / self.scale_factor, self.light());
+        let mut view = View::new(
+            self.camera.view().to_cols_array_2d(),
+            self.camera.projection(logical).to_cols_array_2d(),
+            self.size,
+        );
+        view.scale_factor = self.scale_factor;
+        view.focus = Some(self.camera.focus.into());
+        view.scroll = self.camera.scroll(logical).into();
+        if self.stage.is_shown() {
+            view.ambient = light.on_effects.into();
+            view.fog = Some(mizzle::Fog::exponential(light.horizon.into(), light.fog_density));
+        }
+        view
+    }
+
+    pub fn frame(&mut self) -> mizzle::Frame {
+        let view = self.view();
+        self.engine.frame(&view)
+    }
+
+    /// Prints the new diagnostics, and returns the exit status that all of them so far call for.
+    pub fn report(&mut self) -> ExitCode {
+        self.failed |= self.folders.report(&mut self.engine);
+        if self.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    }
+
+    /// Whether every effect of the subject has a version that loaded.
+    pub fn has_loaded(&mut self) -> bool {
+        let effects: Vec<String> = self.engine.weather_layers().map(|(effect, _)| effect.into()).collect();
+        effects.iter().all(|effect| self.engine.effect_info(effect).is_ok())
+    }
+}

@@ -1,0 +1,105 @@
+//! Steps a scene through the frames that `--time`, `--until` and `--fps` ask for.
+
+use anyhow::Result;
+use mizzle::{Event, Handle};
+
+use super::Scene;
+use crate::args::SceneArgs;
+use crate::wrong_call;
+
+/// The engine drops what a step has beyond this many seconds.
+const LONGEST_STEP: f64 = 0.25;
+/// A later `--time` is reached by skipping all but this many steps.
+const MOST_STEPS: f64 = 20_000.0;
+/// Seconds before `--time` in which frames are made, since the flash limit remembers them.
+const LEAD_IN: f64 = 2.0;
+const MOST_FRAMES: f64 = 1e7;
+/// The seconds in which an endless effect's full swing is looked for, and the step.
+const SEARCH: std::ops::Range<f64> = 2.0..14.0;
+const SEARCH_STEP: f64 = 0.05;
+
+pub struct Playback {
+    pub fps: f64,
+    pub frames: u64,
+    start: f64,
+    made: u64,
+    /// Those since the frame before.
+    pub events: Vec<Event>,
+}
+
+impl Playback {
+    pub fn new(scene: &mut Scene, args: &SceneArgs, default_fps: f64) -> Result<Playback> {
+        let fps = args.fps.unwrap_or(default_fps);
+        let start = args.time.or(args.until.and(Some(0.0))).unwrap_or_else(|| full_swing(scene));
+        let frames = args.until.map_or(1.0, |until| ((until - start) * fps - 1e-6).ceil());
+        if frames < 1.0 {
+            return Err(wrong_call("--until must be later than --time"));
+        }
+        if frames > MOST_FRAMES {
+            return Err(wrong_call(format!("that is {frames} frames, and the limit is {MOST_FRAMES}")));
+        }
+        Ok(Playback { fps, frames: frames as u64, start, made: 0, events: Vec::new() })
+    }
+
+    /// Moves the scene on to the next frame, and returns its time.
+    pub fn next(&mut self, scene: &mut Scene) -> Option<f64> {
+        if self.made == 0 {
+            let steps = (self.start * self.fps - 1e-6)
+                .ceil()
+                .clamp(0.0, MOST_STEPS * self.fps.min(1.0 / LONGEST_STEP) * LONGEST_STEP);
+            let time_of = |steps_before: u64| self.start - steps_before as f64 / self.fps;
+            let earlier: Vec<f64> = (1..=steps as u64).rev().map(time_of).collect();
+            if let Some(&first) = earlier.first().filter(|first| **first > 0.0) {
+                scene.engine.skip(first);
+            }
+            for time in earlier.into_iter().filter(|time| *time > -1e-9) {
+                self.step_to(scene, time);
+                if time > self.start - LEAD_IN {
+                    scene.frame();
+                }
+                scene.report();
+            }
+        }
+        let time = (self.made < self.frames).then(|| self.start + self.made as f64 / self.fps)?;
+        self.step_to(scene, time);
+        self.made += 1;
+        Some(time)
+    }
+
+    fn step_to(&mut self, scene: &mut Scene, time: f64) {
+        self.events.clear();
+        let gap = (time - scene.time()).max(0.0);
+        let steps = (gap / LONGEST_STEP).ceil().max(1.0);
+        for _ in 0..steps as u64 {
+            scene.engine.update(gap / steps);
+            self.events.extend_from_slice(scene.engine.events());
+        }
+    }
+}
+
+/// Plays the subject through once, to find the first moment at which it is about as busy as it gets.
+fn full_swing(scene: &mut Scene) -> f64 {
+    let mut busyness = Vec::new();
+    scene.engine.update(0);
+    while scene.engine.is_playing(Handle::WEATHER) && scene.time() < SEARCH.end {
+        scene.engine.update(SEARCH_STEP);
+        scene.frame();
+        let count =
+            |stats: mizzle::EffectStats| (stats.particles as f64).ln_1p() + (stats.direct_primitives as f64).ln_1p();
+        busyness.push(scene.engine.stats().map(count).sum::<f64>());
+    }
+    // A one-shot's first and last moments are seldom its best.
+    let ended = !scene.engine.is_playing(Handle::WEATHER);
+    let first = if ended { busyness.len() * 3 / 10 } else { (SEARCH.start / SEARCH_STEP) as usize - 1 };
+    let peak = busyness.iter().skip(first).copied().fold(0.0, f64::max);
+    let step = busyness.iter().skip(first).position(|busy| *busy >= peak - 0.05).unwrap_or(0) + first + 1;
+
+    // What the rehearsal printed is printed again, but a problem is told only once.
+    let problems = scene.engine.take_diagnostics().into_iter().filter(|note| note.severity != mizzle::Severity::Print);
+    for problem in problems {
+        scene.failed |= problem.severity == mizzle::Severity::Error;
+        crate::output::say(scene.folders.locate(problem));
+    }
+    scene.restart();
+    step as f64 / SEARCH_STEP.recip().round()
+}

@@ -1,0 +1,95 @@
+//! A small world for weather to fall on. Like a game, it knows the weather only by its signals.
+
+mod light;
+mod meadow;
+mod model;
+mod painter;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+use mizzle::{Engine, HeightField, Limits};
+
+use crate::args::{Hour, SceneArgs, StageChoice, numbers};
+use crate::camera::Camera;
+use crate::wrong_call;
+pub use light::Light;
+use model::Model;
+pub use painter::{DEPTH_FORMAT, StagePainter};
+
+/// The height of white in a greyscale height map, in metres.
+const WHITE_HEIGHT: f32 = 10.0;
+/// A file longer than this is no height field within the limits.
+const LONGEST_GROUND: u64 = 128 << 20;
+
+pub struct Stage {
+    pub hour: Hour,
+    pub background: Option<Vec3>,
+    /// `None` for `--stage none`.
+    scenery: Option<Model>,
+    /// Whether the pavilion and the tree are there.
+    furnished: bool,
+    /// The way that the figure faces.
+    pub heading: Vec3,
+}
+
+impl Stage {
+    /// Also gives the engine the ground and the roofs.
+    pub fn new(args: &SceneArgs, choice: StageChoice, engine: &mut Engine) -> Result<Stage> {
+        let shown = choice == StageChoice::Meadow;
+        let furnished = shown && args.ground.is_none();
+        let ground =
+            args.ground.as_deref().map(read_ground).or(furnished.then(|| Ok(meadow::ground()?))).transpose()?;
+        let cells = ground.as_ref().map_or([0; 2], HeightField::cells);
+        engine.set_ground(ground)?;
+
+        let mut scenery = shown.then(Model::default);
+        if let Some(scenery) = &mut scenery {
+            let height = |x: f32, z: f32| engine.ground_at([x, 0.0, z])[1];
+            scenery.terrain(if furnished { meadow::DETAILED } else { cells }, height);
+            if furnished {
+                let cover = meadow::furnish(scenery, height)?;
+                engine.set_cover(Some(cover))?;
+            }
+        }
+        Ok(Stage {
+            hour: args.hour,
+            background: args.background,
+            scenery,
+            furnished,
+            heading: Vec3::new(0.8, 0.0, 0.6),
+        })
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.scenery.is_some()
+    }
+
+    pub fn light(&self, engine: &Engine, camera: &Camera) -> Light {
+        Light::new(self.hour, |name| engine.signal(name).clamp(0.0, 1.0) as f32, camera.eye.distance(camera.focus))
+    }
+}
+
+/// An sRGB colour from `0xrrggbb`.
+pub fn hex(rgb: u32) -> Vec3 {
+    Vec3::from([16, 8, 0].map(|shift| f32::from((rgb >> shift) as u8) / 255.0))
+}
+
+fn read_ground(given: &str) -> Result<HeightField> {
+    if let Some(&[height]) = numbers(given).as_deref() {
+        return Ok(HeightField::new([1, 1], vec![height as f32], Vec3::ZERO, Vec3::X, Vec3::Z)?);
+    }
+    let (path, mut bytes) = (Path::new(given), Vec::new());
+    let read = std::fs::File::open(path)
+        .and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, LONGEST_GROUND), &mut bytes));
+    read.map_err(|error| {
+        wrong_call(format!("--ground takes a height or a file, and {given} cannot be read: {error}"))
+    })?;
+    let field = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gat")) {
+        HeightField::from_gat(&bytes, &Limits::default())
+    } else {
+        HeightField::from_image(&bytes, WHITE_HEIGHT, &Limits::default())
+    };
+    field.context(given.to_owned())
+}

@@ -1,0 +1,3 @@
+pub fn run(_: &[std::path::PathBuf], _: crate::args::ViewArgs) -> anyhow::Result<std::process::ExitCode> {
+    todo!()
+}
