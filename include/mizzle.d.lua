@@ -1,1 +1,567 @@
 ---@meta
+-- mizzle's script API, for the Lua language server. Nothing here runs.
+-- Units are metres, seconds and radians, and Y is up. Screen space is pixels from the top left, with y down.
+-- In a particle function a number or a vector may be a formula, which has the same type here.
+
+---No table can stand in for it, not even one with the same fields.
+---@class mizzle.Builtin
+---@field private is_not_a_table true
+
+---Three numbers. Operators work on each axis, and a lone number stands for all three.
+---@class mizzle.Vec: mizzle.Builtin
+---@field x number
+---@field y number
+---@field z number
+---@operator add(mizzle.Value): mizzle.Vec
+---@operator sub(mizzle.Value): mizzle.Vec
+---@operator mul(mizzle.Value): mizzle.Vec
+---@operator div(mizzle.Value): mizzle.Vec
+---@operator mod(mizzle.Value): mizzle.Vec
+---@operator pow(mizzle.Value): mizzle.Vec
+---@operator unm: mizzle.Vec
+
+---sRGB: `"#rrggbb"`, or a vector in 0..1.
+---@alias mizzle.Color mizzle.Vec|string
+
+---A number, a vector or a colour.
+---@alias mizzle.Value number|mizzle.Vec|string
+
+---Seconds, or a range of them as `{ min, max }`.
+---@alias mizzle.Life number|number[]|{ min: number, max: number }
+
+---@alias mizzle.Blend
+---| "alpha" # covers what is behind
+---| "add" # adds light, and is never lit
+---| "multiply" # tints and darkens what is behind
+
+---@alias mizzle.Space
+---| "world" # metres
+---| "screen" # pixels from the top left; z is ignored
+
+---@alias mizzle.Facing
+---| "camera" # square to the view
+---| "upright" # turns to the camera about Y only
+---| "ground" # flat, with its width along X and its height along Z
+
+---What `texture` returns.
+---@class mizzle.Texture: mizzle.Builtin
+
+-- Effects
+
+---@class mizzle.EffectOptions
+---@field about? string One line for lists and the viewer.
+---@field params? table<string, mizzle.ParamOptions|mizzle.Value|boolean> What can be tuned. A bare value is a default.
+---@field tick? number Seconds between updates: 1/60.
+---@field duration? number Seconds until it ends. Without one it is endless.
+---@field linger? number Seconds that it goes on once told to stop: 0.
+---@field layer? number Higher layers are drawn later: 0.
+
+---@class mizzle.ParamOptions
+---@field default? mizzle.Value|boolean Its type is the param's. Only a choice may leave it out.
+---@field min? number The least that a number may be.
+---@field max? number The most that a number may be.
+---@field choices? string[] Makes it a choice among these words.
+---@field about? string What it does, and in which unit.
+
+---@class mizzle.EmitterOptions
+---@field rate? number|fun(fx: mizzle.Fx): number Births a second. A number is multiplied by `fx.intensity`.
+---@field burst? number Births at the start.
+---@field life? mizzle.Life How long each particle lives: 1.
+---@field prewarm? boolean Start as if it had always been running.
+---@field attrs? table<string, mizzle.Value> Defaults of the values that `fx:emit` sets and `p` reads.
+---@field sort? boolean Draw far to near.
+---@field essential? boolean The host's quality setting does not thin it.
+
+---Runs once, with formulas for numbers, and calls `line` and `quad`. Branch with `when`, not `if`.
+---@alias mizzle.ParticleFunction fun(p: mizzle.Particle, fx: mizzle.Fx)
+
+---@class mizzle.Effect
+---@field emitter fun(self: mizzle.Effect, name: string, options: mizzle.EmitterOptions, draw: mizzle.ParticleFunction)
+---@field init? fun(fx: mizzle.Fx) Runs once for each instance.
+---@field update? fun(fx: mizzle.Fx, dt: number) Runs every `tick` seconds, whatever the frame rate.
+---@field draw? fun(fx: mizzle.Fx) Runs once for each view and frame, and should change nothing.
+
+---Declares the file's effect, which the file must return.
+---@param options mizzle.EffectOptions
+---@return mizzle.Effect
+function effect(options) end
+
+---The playing instance. Its fields cannot be set.
+---@class mizzle.Fx
+---@field state table<any, any> The instance's own table. Plain data in it survives a reload. Not for particles.
+---@field params table<string, any> The params' current values.
+---@field intensity number How strong the host wants it: 1.
+---@field time number Seconds since the start.
+---@field ticks integer n during tick n, from 0. Not for particles.
+---@field remaining number Seconds to the end, or `math.huge`. Not for particles.
+---@field origin mizzle.Vec Where it is. For weather, that is where the player is.
+---@field forward mizzle.Vec Which way it faces.
+---@field target mizzle.Vec What it aims at.
+---@field scale number How big the host wants it: 1. The script applies it.
+---@field wind mizzle.Vec Metres a second.
+---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
+---@field camera mizzle.Camera Only in `draw` and particle functions.
+---@field screen mizzle.Vec The view's size in pixels. Only in `draw` and particle functions.
+---@field emit fun(self: mizzle.Fx, emitter: string, options?: mizzle.EmitOptions) Gives birth to particles.
+---@field event fun(self: mizzle.Fx, name: string, data?: any, delay?: number) Sends plain data to the host.
+---@field signal fun(self: mizzle.Fx, name: string, value: number) Sets a number that the host reads, until set again.
+---@field stop fun(self: mizzle.Fx) Ends the instance after its `linger`. Living particles finish.
+
+---@class mizzle.Camera
+---@field pos mizzle.Vec Where it is.
+---@field focus mizzle.Vec The middle of the action.
+---@field forward mizzle.Vec Which way it looks.
+---@field right mizzle.Vec The picture's right, in the world.
+---@field up mizzle.Vec The picture's up, in the world.
+---@field pixel fun(pos: mizzle.Vec): number How many metres a pixel covers at `pos`.
+---@field scroll mizzle.Vec How far a 2D game has scrolled, in pixels.
+
+---Any other field sets the attr of that name.
+---@class mizzle.EmitOptions
+---@field count? number How many: 1.
+---@field pos? mizzle.Vec Their `p.origin`: `fx.origin`.
+---@field life? mizzle.Life Replaces the emitter's.
+---@field delay? number Seconds until they are born.
+---@field [string] any
+
+---One particle. Any other field is an attr of its emitter.
+---@class mizzle.Particle
+---@field age number Seconds since its birth.
+---@field life number Seconds from its birth to its death.
+---@field t number `age / life`, from 0 to 1.
+---@field origin mizzle.Vec The `pos` given to `fx:emit`, or else `fx.origin` at its birth.
+---@field drift mizzle.Vec How far the wind has carried the air since its birth.
+---@field drift_at fun(age: number): mizzle.Vec What `drift` was at an earlier age.
+---@field index number 0, 1, 2 … in order of birth.
+---@field [string] any
+
+-- Drawing
+
+---@class mizzle.Line
+---@field from mizzle.Vec
+---@field to mizzle.Vec
+---@field width? number Metres. Not together with `pixels`.
+---@field pixels? number The width on screen: 1.
+---@field width_to? number The width at `to`, in the same unit.
+---@field color? mizzle.Color White.
+---@field color_to? mizzle.Color The colour at `to`.
+---@field alpha? number 0..1: 1.
+---@field alpha_to? number The alpha at `to`.
+---@field before? mizzle.Vec The point before `from`, to mitre the joint.
+---@field after? mizzle.Vec The point after `to`, to mitre the joint.
+---@field texture? mizzle.Texture Its u runs along the line.
+---@field frame? number The frame of a sheet, floored and wrapped.
+---@field blend? mizzle.Blend
+---@field space? mizzle.Space
+---@field depth_test? boolean Whether scenery hides it: true.
+---@field lit? boolean Whether it takes the host's ambient light: true.
+---@field fog? boolean Whether it takes the host's fog: true.
+---@field soft? number Metres over which it fades into scenery.
+
+---Draws a line, in `draw` or a particle function.
+---@param fields mizzle.Line
+function line(fields) end
+
+---@class mizzle.Quad
+---@field pos mizzle.Vec Where its pivot is.
+---@field size? number|mizzle.Vec Full width and height: 1.
+---@field rotation? number Radians, anticlockwise as seen.
+---@field facing? mizzle.Facing|mizzle.Vec A word, or the normal.
+---@field up? mizzle.Vec Where the top of the picture points.
+---@field pivot? mizzle.Vec From `vec2(0, 0)`, the picture's top left, to `vec2(1, 1)`: the centre.
+---@field color? mizzle.Color White.
+---@field alpha? number 0..1: 1.
+---@field texture? mizzle.Texture
+---@field frame? number The frame of a sheet, floored and wrapped.
+---@field uv? mizzle.Vec[]|{ min: mizzle.Vec, max: mizzle.Vec } The part of the frame to show, as two corners in 0..1.
+---@field blend? mizzle.Blend
+---@field space? mizzle.Space
+---@field depth_test? boolean Whether scenery hides it: true.
+---@field lit? boolean Whether it takes the host's ambient light: true.
+---@field fog? boolean Whether it takes the host's fog: true.
+---@field soft? number Metres over which it fades into scenery.
+
+---Draws a two-sided rectangle, in `draw` or a particle function.
+---@param fields mizzle.Quad
+function quad(fields) end
+
+---@class mizzle.Fill
+---@field color? mizzle.Color White.
+---@field alpha? number 0..1: 1.
+---@field texture? mizzle.Texture Stretched over the view, unless there is a `tile`.
+---@field tile? number|mizzle.Vec Repeats the texture at this size in pixels.
+---@field offset? mizzle.Vec Moves the texture, in pixels.
+---@field frame? number The frame of a sheet, floored and wrapped.
+---@field blend? mizzle.Blend
+
+---Covers the view, in `draw` only. The flash limit holds fills to three flashes a second.
+---@param fields mizzle.Fill
+function fill(fields) end
+
+---@class mizzle.TextureOptions
+---@field columns? integer Cuts a sheet into frames, numbered from 0, row by row: 1.
+---@field rows? integer 1.
+---@field key? mizzle.Color A colour to make transparent.
+---@field filter? "linear"|"nearest"
+
+---Names an image. The same call gives the same texture.
+---@param path string under assets/
+---@param options? mizzle.TextureOptions
+---@return mizzle.Texture
+function texture(path, options) end
+
+-- Vectors
+
+---A vector whose z is 0.
+---@param x number
+---@param y number
+---@return mizzle.Vec
+function vec2(x, y) end
+
+---@param x number
+---@param y number
+---@param z number
+---@return mizzle.Vec
+function vec3(x, y, z) end
+
+---A colour from three numbers in 0..255.
+---@param r number
+---@param g number
+---@param b number
+---@return mizzle.Vec
+function rgb(r, g, b) end
+
+---@param v mizzle.Value
+---@return number
+function length(v) end
+
+---The same direction with length 1. Zero stays zero.
+---@param v mizzle.Vec
+---@return mizzle.Vec
+function normalize(v) end
+
+---@param a mizzle.Color
+---@param b mizzle.Color
+---@return number
+function dot(a, b) end
+
+---@param a mizzle.Vec
+---@param b mizzle.Vec
+---@return mizzle.Vec
+function cross(a, b) end
+
+---Turns `v` anticlockwise, as seen with `axis` pointing at you.
+---@param v mizzle.Vec
+---@param axis mizzle.Vec of any length
+---@param angle number radians
+---@return mizzle.Vec
+function rotate(v, axis, angle) end
+
+-- The world
+
+---Folds a position into the box about `centre`. An axis whose size is 0 is left alone.
+---@param pos mizzle.Value
+---@param centre mizzle.Value
+---@param size mizzle.Value
+---@return any
+function wrap(pos, centre, size) end
+
+---The terrain's height under `pos`, or 0 if the host gives none.
+---@param pos mizzle.Vec
+---@return number
+function ground(pos) end
+
+---The height of the topmost surface at `pos`, roofs included.
+---@param pos mizzle.Vec
+---@return number
+function cover(pos) end
+
+-- Shaping. What returns `any` gives a vector if any argument is one, and otherwise a number.
+
+---`a` at 0 and `b` at 1, and beyond them outside that range.
+---@param a mizzle.Value
+---@param b mizzle.Value
+---@param t mizzle.Value
+---@return any
+function mix(a, b, t) end
+
+---@param x mizzle.Value
+---@param low mizzle.Value
+---@param high mizzle.Value
+---@return any
+function clamp(x, low, high) end
+
+---`x - math.floor(x)`.
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function fract(x) end
+
+---Eases from 0 at `from` to 1 at `to`, which may be the smaller.
+---@param from mizzle.Value
+---@param to mizzle.Value
+---@param x mizzle.Value
+---@return any
+function smoothstep(from, to, x) end
+
+---1 if `a < b`, and otherwise 0.
+---@param a mizzle.Value
+---@param b mizzle.Value
+---@return any
+function below(a, b) end
+
+---1 if `a > b`, and otherwise 0.
+---@param a mizzle.Value
+---@param b mizzle.Value
+---@return any
+function above(a, b) end
+
+---The `if` of formulas: `no` where `test` is 0 or false, and otherwise `yes`.
+---@param test mizzle.Value|boolean
+---@param yes mizzle.Value
+---@param no mizzle.Value
+---@return any
+function when(test, yes, no) end
+
+---Straight lines between keys, level before the first and after the last: `curve(p.t, { 0, a }, { 1, b })`.
+---@param t number
+---@param ... mizzle.Value[] `{ time, value }`, in order of time
+---@return any
+function curve(t, ...) end
+
+-- Chance
+
+---A real number from `low` to `high`, or from 0 to 1. Each axis of a vector is drawn apart.
+---In a particle function each call has one value for that particle's whole life.
+---@param low mizzle.Value
+---@param high mizzle.Value
+---@param name? string gives the same draw wherever it is used
+---@return any
+---@overload fun(name?: string): number
+function random(low, high, name) end
+
+---0..1, always the same for the same whole number.
+---@generic T: number|mizzle.Vec
+---@param n T
+---@return T
+function hash(n) end
+
+---Smooth noise in -1..1.
+---@param at number|mizzle.Vec
+---@return number
+function noise(at) end
+
+-- Lua's maths, which here takes vectors and formulas too.
+
+---@class mizzle.Math
+---@field pi number
+---@field tau number
+---@field e number
+---@field phi number
+---@field sqrt2 number
+---@field huge number
+---@field nan number
+math = {}
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.sin(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.cos(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.tan(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.asin(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.acos(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.atan(x) end
+
+---The angle from +x to the point (x, y).
+---@param y mizzle.Value
+---@param x mizzle.Value
+---@return any
+function math.atan2(y, x) end
+
+---From degrees to radians.
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.rad(x) end
+
+---From radians to degrees.
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.deg(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.abs(x) end
+
+----1, 0 or 1.
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.sign(x) end
+
+---@param x mizzle.Value
+---@return any
+function math.floor(x) end
+
+---@param x mizzle.Value
+---@return any
+function math.ceil(x) end
+
+---Halves go away from zero.
+---@param x mizzle.Value
+---@return any
+function math.round(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.sqrt(x) end
+
+---@generic T: number|mizzle.Vec
+---@param x T
+---@return T
+function math.exp(x) end
+
+---@param x mizzle.Value
+---@param base? mizzle.Value
+---@return any
+function math.log(x, base) end
+
+---@param x mizzle.Value
+---@param power mizzle.Value
+---@return any
+function math.pow(x, power) end
+
+---@param x mizzle.Value
+---@param ... mizzle.Value
+---@return any
+function math.min(x, ...) end
+
+---@param x mizzle.Value
+---@param ... mizzle.Value
+---@return any
+function math.max(x, ...) end
+
+---@param x mizzle.Value
+---@param low mizzle.Value
+---@param high mizzle.Value
+---@return any
+function math.clamp(x, low, high) end
+
+---The same as `mix`.
+---@param a mizzle.Value
+---@param b mizzle.Value
+---@param t mizzle.Value
+---@return any
+function math.lerp(a, b, t) end
+
+---A whole number from `low` to `high` or from 1 to `low`; with no arguments, a real one in 0..1.
+---@param low? number
+---@param high? number
+---@return integer
+---@overload fun(): number
+function math.random(low, high) end
+
+-- The rest take plain numbers only.
+
+---Plain numbers only.
+---@param x number
+---@return number
+function math.sinh(x) end
+
+---Plain numbers only.
+---@param x number
+---@return number
+function math.cosh(x) end
+
+---Plain numbers only.
+---@param x number
+---@return number
+function math.tanh(x) end
+
+---Plain numbers only.
+---@param x number
+---@return number
+function math.log10(x) end
+
+---Plain numbers only. `%` takes formulas.
+---@param x number
+---@param y number
+---@return number
+function math.fmod(x, y) end
+
+---Plain numbers only.
+---@param x number
+---@return integer whole
+---@return number fraction
+function math.modf(x) end
+
+---Plain numbers only.
+---@param x number
+---@return number mantissa
+---@return integer exponent
+function math.frexp(x) end
+
+---Plain numbers only.
+---@param mantissa number
+---@param exponent number
+---@return number
+function math.ldexp(mantissa, exponent) end
+
+---Plain numbers only.
+---@param x number
+---@param from_low number
+---@param from_high number
+---@param to_low number
+---@param to_high number
+---@return number
+function math.map(x, from_low, from_high, to_low, to_high) end
+
+---Plain numbers only. `noise` takes formulas.
+---@param x number
+---@param y? number
+---@param z? number
+---@return number
+function math.noise(x, y, z) end
+
+---Plain numbers only.
+---@param x number
+---@return boolean
+function math.isnan(x) end
+
+---Plain numbers only.
+---@param x number
+---@return boolean
+function math.isinf(x) end
+
+---Plain numbers only.
+---@param x number
+---@return boolean
+function math.isfinite(x) end
+
+---Does nothing: random numbers follow the instance's seed.
+---@param seed? number
+function math.randomseed(seed) end

@@ -1,0 +1,23 @@
+max_line_length = 120
+include_files = { "benches/**/*.lua", "effects/**/*.lua", "examples/**/*.lua", "include/*.lua", "src/**/*.lua" }
+
+stds.mizzle = {
+  read_globals = {
+    "effect", "line", "quad", "fill", "texture",
+    "vec2", "vec3", "rgb", "length", "normalize", "dot", "cross", "rotate",
+    "wrap", "ground", "cover",
+    "mix", "clamp", "fract", "smoothstep", "below", "above", "when", "curve",
+    "random", "hash", "noise",
+    math = { fields = { "clamp", "lerp", "round", "sign", "tau" } },
+  },
+}
+std = "lua51+mizzle"
+
+-- What the sandbox takes away.
+not_globals = {
+  "collectgarbage", "debug", "dofile", "gcinfo", "getfenv", "io", "load", "loadfile", "loadstring", "module",
+  "newproxy", "os", "package", "setfenv",
+}
+
+-- Definitions set the globals that scripts read, and use none of their arguments.
+files["include"] = { ignore = { "121", "122", "142", "212" } }
