@@ -1,0 +1,60 @@
+local ro = require "lib/ro"
+
+local LIFE = 40 -- ticks, of drops and splashes alike
+local LINGER = 300 -- ticks, in which it rains half as hard
+local HEIGHT = 200 -- units above the ground at the player
+local FALL = 5 -- units a tick
+local STREAK = 10 -- units
+local DROP_ALPHA = 155 / 255
+local SPLASH_SIZE = vec2(30, 70) -- units
+local SPLASH_RISE = 0.025 -- alpha a tick
+local RUSH = 5 -- units a tick, northwards
+
+local rain = effect {
+  about = "Ragnarok Online's rain of 2004 (effect 161): white lines, and spray that rushes over the ground",
+  params = {
+    fade_ticks = { default = 10, min = 0, max = LIFE, about = "Ticks in which a splash fades out; at 0 it vanishes" },
+    splash = {
+      default = "ground",
+      choices = { "ground", "sprite" },
+      about = "Whether splashes lie flat, or face the camera as in later clients",
+    },
+  },
+  tick = ro.TICK,
+  linger = ro.seconds(LINGER),
+}
+
+local function launch(fx, rush)
+  local spot = fx.origin + ro.offset(math.random(-100, 99), 0, math.random(-50, 49))
+  fx:emit("drops", { pos = vec3(spot.x, ground(fx.origin), spot.z) + ro.offset(0, -HEIGHT, 0) })
+  fx:emit("splashes", { pos = vec3(spot.x, ground(spot), spot.z), rush = rush })
+end
+
+function rain.update(fx)
+  if ro.outlasts(fx, LIFE) then
+    launch(fx, 0)
+  end
+  if ro.outlasts(fx, LINGER) then
+    launch(fx, RUSH)
+  end
+end
+
+rain:emitter("splashes", { life = ro.seconds(LIFE), attrs = { rush = 0 }, essential = true }, function(p, fx)
+  local ticks, fade = ro.ticks(p.age), fx.params.fade_ticks
+  local pos = p.origin + ro.offset(0, 0, p.rush * ticks)
+  local sprite = fx.params.splash == "sprite"
+  quad {
+    pos = pos,
+    size = SPLASH_SIZE * (sprite and ro.PIXELS_PER_UNIT * fx.camera.pixel(pos) or ro.UNIT),
+    facing = sprite and "camera" or "ground",
+    texture = texture "effect/rain_gnd.tga",
+    alpha = SPLASH_RISE * ticks * when(below(LIFE - ticks, fade), (LIFE - ticks) / fade, 1),
+  }
+end)
+
+rain:emitter("drops", { life = ro.seconds(LIFE), essential = true }, function(p)
+  local head = p.origin + ro.offset(0, FALL * ro.ticks(p.age), 0)
+  line { from = head, to = head + ro.offset(0, -STREAK, 0), pixels = 1, width_to = 0, alpha = DROP_ALPHA }
+end)
+
+return rain

@@ -1,0 +1,34 @@
+local ro = require "lib/ro"
+
+local snow = effect {
+  about = "Ragnarok Online's snow (effect 162): flakes that fall straight down, thickest about the player",
+  tick = ro.TICK,
+}
+
+local FLAKES = 2 -- a tick
+local LIFE = 320 -- ticks
+local LULL = 160 -- ticks before the end in which none is born
+local FADE_IN, FADE_OUT = 10, 256 -- the ticks at which one fade ends and the other begins
+local RADIUS = { 1, 300 } -- units
+local HEIGHT = 100 -- units
+local FALL = 0.5 -- units a tick
+local SIZE = { 0.5, 0.78 } -- units
+
+function snow.update(fx)
+  if ro.outlasts(fx, LULL) then
+    fx:emit("flakes", { count = FLAKES })
+  end
+end
+
+snow:emitter("flakes", { life = ro.seconds(LIFE) }, function(p)
+  local ticks = ro.ticks(p.age)
+  local heading, radius = random(0, 2 * math.pi), random(RADIUS[1], RADIUS[2])
+  quad {
+    pos = p.origin + ro.offset(math.cos(heading) * radius, FALL * ticks - HEIGHT, math.sin(heading) * radius),
+    size = random(SIZE[1], SIZE[2]) * ro.UNIT,
+    texture = texture "dot.png",
+    alpha = curve(ticks, { 0, 0 }, { FADE_IN, 1 }, { FADE_OUT, 1 }, { LIFE, 0 }),
+  }
+end)
+
+return snow

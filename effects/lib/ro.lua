@@ -1,0 +1,103 @@
+-- Ragnarok Online's clock, units and axes, so that its effects can be written in its own figures.
+
+local ro = {}
+
+ro.TICK = 0.016 -- seconds
+ro.UNIT = 1 / 5 -- metres: five units make a map cell, which is taken as a metre
+ro.PIXELS_PER_UNIT = 7 -- of a sprite
+
+local SLACK = 0.001 -- ticks: more than rounding loses, so that exactly 40 is never "more than 40"
+
+---Turns an offset in RO's units and axes into metres and ours. Flipping y alone would mirror the map.
+---@param east number
+---@param down number
+---@param north number
+---@return mizzle.Vec
+function ro.offset(east, down, north)
+  return vec3(east, -down, -north) * ro.UNIT
+end
+
+---@param ticks number
+---@return number seconds
+function ro.seconds(ticks)
+  return ticks * ro.TICK
+end
+
+---@param seconds number
+---@return number ticks with a fraction, so that motion is smooth at any frame rate
+function ro.ticks(seconds)
+  return seconds / ro.TICK
+end
+
+---Whether the effect has more than `ticks` left to run.
+---@param fx mizzle.Fx
+---@param ticks number
+---@return boolean
+function ro.outlasts(fx, ticks)
+  return ro.ticks(fx.remaining) > ticks + SLACK
+end
+
+---@class ro.Shower
+---@field name string of the emitter
+---@field count number how many are in the air at intensity 1
+---@field speeds number[] units a tick; each falls at one of them
+---@field sway { east: number, north: number } units a tick, at the fastest
+---@field size number units
+---@field texture any a sheet of four frames
+---@field colors string[] each takes a colour between these two
+
+local SHOWER_REACH = 150 -- units to each side of the player
+local SHOWER_HEIGHT = 200 -- units
+local SHOWER_ALPHA = 200 / 255
+local SWAY_TURN = { math.rad(2), math.rad(3) } -- a tick
+local ROCK = 0.9 -- radians to either side
+
+-- How many units aside a thing is that swings at up to `speed`, and how far through its swing, from -1 to 1.
+local function sway(speed, ticks)
+  local turn = random(SWAY_TURN[1], SWAY_TURN[2])
+  local swing = math.sin(random(0, 2 * math.pi) + turn * ticks)
+  return swing * speed / turn, swing
+end
+
+---Makes `effect` a shower of petals or leaves: a fixed number, each replaced as it gets down to the player's feet.
+---@param effect mizzle.Effect whose `tick` is `ro.TICK`
+---@param shower ro.Shower
+function ro.shower(effect, shower)
+  function effect.init(fx)
+    fx.state.landings = {}
+  end
+
+  function effect.update(fx)
+    local landings = fx.state.landings
+    for slot = 1, math.floor(shower.count * fx.intensity + 0.5) do
+      if fx.ticks >= (landings[slot] or 0) then
+        local speed = shower.speeds[math.random(#shower.speeds)]
+        -- The first ones start part of the way down, or they would arrive late and all together.
+        local height = landings[slot] and SHOWER_HEIGHT or random(1, SHOWER_HEIGHT)
+        local ticks = math.floor(height / speed + SLACK)
+        landings[slot] = fx.ticks + ticks
+        fx:emit(shower.name, { life = ro.seconds(ticks), height = height, speed = speed })
+      end
+    end
+  end
+
+  effect:emitter(shower.name, { attrs = { height = SHOWER_HEIGHT, speed = shower.speeds[1] } }, function(p, fx)
+    local ticks = ro.ticks(p.age)
+    local spot = p.origin + ro.offset(random(-1, 1), 0, random(-1, 1)) * SHOWER_REACH
+    -- A fall lasts long enough for the player to walk out from under it.
+    spot = wrap(spot, fx.origin, vec3(1, 0, 1) * (2 * SHOWER_REACH * ro.UNIT))
+    local east, swing = sway(shower.sway.east, ticks)
+    local north = sway(shower.sway.north, ticks)
+    quad {
+      pos = spot + ro.offset(east, p.speed * ticks - p.height, north),
+      size = shower.size * ro.UNIT,
+      rotation = random(0, 2 * math.pi) + swing * ROCK,
+      texture = shower.texture,
+      frame = random(0, 4),
+      color = mix(shower.colors[1], shower.colors[2], random()),
+      alpha = SHOWER_ALPHA,
+    }
+  end)
+end
+
+return ro

@@ -1,0 +1,30 @@
+local FPS = 16
+local TILE = 32 -- pixels
+local FRAMES = 3 -- in each row of the sheet
+local ROWS = { rain = 0, snow = 1, thunder = 0 }
+local SHEET = texture("weather.bmp", { columns = FRAMES, rows = 2, key = "#000000", filter = "nearest" })
+local FLASH = rgb(34, 34, 249) -- Visual Basic's colour 16327202, which is stored blue first
+
+local weather = effect {
+  about = "Mirage Source's weather: one animated tile, repeated over the whole view",
+  params = {
+    kind = { default = "rain", choices = { "rain", "snow", "thunder" }, about = "Thunder is rain with blue flashes" },
+    chance = { default = 1 / 60, min = 0, max = 1, about = "How likely thunder is to flash, in each frame" },
+  },
+  tick = 1 / FPS,
+  layer = 1000, -- above everything else
+}
+
+function weather.update(fx)
+  fx.state.frame = fx.ticks % FRAMES
+  fx.state.flash = fx.params.kind == "thunder" and random() < fx.params.chance
+end
+
+function weather.draw(fx)
+  fill { texture = SHEET, tile = TILE, frame = ROWS[fx.params.kind] * FRAMES + fx.state.frame }
+  if fx.state.flash then
+    fill { color = FLASH }
+  end
+end
+
+return weather
