@@ -43,7 +43,7 @@ end
 ---@field speeds number[] units a tick; each falls at one of them
 ---@field sway { east: number, north: number } units a tick, at the fastest
 ---@field size number units
----@field texture any a sheet of four frames
+---@field texture mizzle.Texture a sheet of four frames
 ---@field colors string[] each takes a colour between these two
 
 local SHOWER_REACH = 150 -- units to each side of the player

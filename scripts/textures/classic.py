@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from canvas import Canvas, color, fractal, hash01, segment_distance, smoothstep
+from canvas import Canvas, color, fractal, hash01, mix, segment_distance, smoothstep
 
 BLACK = (0.0, 0.0, 0.0)
 TILE = 32
@@ -16,7 +16,7 @@ def spray():
     picture = Canvas(width, height)
 
     def vapour(x, y):
-        return 0.012 * smoothstep(1, 0.1, math.hypot(x, y)) * smoothstep(-0.3, 0.6, fractal(x * 3, y * 2, 7, 3))
+        return 0.02 * smoothstep(1, 0.1, math.hypot(x, y)) * smoothstep(-0.3, 0.6, fractal(x * 3, y * 2, 7, 3))
 
     def stamp(x, y, reach, shade):
         for row in range(int(y - reach), int(y + reach) + 2):
@@ -28,23 +28,29 @@ def spray():
         return (1 + math.cos(angle) * radius) * width / 2, (1 + math.sin(angle) * radius) * height / 2
 
     picture.paint(vapour)
-    for speck in range(46):
+    for speck in range(70):
         strength = 0.25 + 0.5 * hash01(1, speck) ** 2
         stamp(*scatter(1, speck), 2, lambda away: strength * smoothstep(1.4, 0.2, away))
-    for ring in range(7):
+    for ring in range(6):
         radius = 2.5 + 3 * hash01(2, ring)
         stamp(*scatter(2, ring), radius + 1, lambda away: 1.9 / radius * smoothstep(1, 0, abs(away - radius)))
     return picture
 
 
 def rain_tile(frame):
-    """Each streak moves a third of the tile a frame, so that three frames loop."""
+    """Each drop is high in one frame, low in the next and a splash in the third. They take turns."""
     tile = Canvas(TILE, background=BLACK)
-    bright = [color(text) for text in ("#8fa9d6", "#8fa9d6", "#b9cdf0", "#b9cdf0", "#b9cdf0", "#eef4ff")]
-    dim = [color(text) for text in ("#7d97c4", "#7d97c4", "#9db5de", "#9db5de")]
-    for x, y, shades in [(4, 2, bright), (20, 19, bright), (12, 13, dim), (28, 27, dim)]:
-        for step, shade in enumerate(shades):
-            tile.plot(x, y + round(frame * TILE / FRAMES) + step, shade)
+    tail, head = color("#86a8e6"), color("#f2f7ff")
+    length, slant = 10, 3
+    for drop, (x, y) in enumerate([(4, 29), (15, 18), (26, 8)]):
+        to_go = (drop - frame) % FRAMES
+        if to_go == 0:
+            for dx, dy in [(-2, -1), (2, -1), (-1, 0), (1, 0)]:
+                tile.plot(x + dx, y + dy, mix(tail, head, 0.5))
+        else:
+            for step in range(length):
+                height = (to_go - 1) * length + step
+                tile.plot(x - height // slant, y - height, mix(head, tail, step / length))
     return tile
 
 
