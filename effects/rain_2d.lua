@@ -17,7 +17,7 @@ local NEAR_DROPS = 110 -- likewise
 local FALL = 0.45 -- seconds
 local SPLASH = 0.4 -- seconds
 local ZOOM = 1.2 -- at the top of a fall
-local RING_SIZE = vec2(17, 9) -- pixels
+local RING_SIZE = vec2(19, 9) -- pixels
 local HOP = 7 -- pixels
 local GRIP = 1.5 -- the slant is overdrawn, since the fall is seen from above
 
@@ -47,15 +47,15 @@ local function splash(fx, pos, t, alpha)
     size = size * mix(0.2, 1, math.sqrt(t)),
     texture = texture "ring.png",
     color = fx.params.tint,
-    alpha = alpha * 0.8 * (1 - t),
+    alpha = alpha * 0.6 * (1 - t),
   }
-  local flown = math.min(t * 1.5, 1)
+  local flown = math.min(t * 1.8, 1)
   for side = -1, 1, 2 do
-    local hop = HOP * random(0.4, 1.2) * 4 * flown * (1 - flown)
+    local hop = HOP * random(0.2, 1.3) * 4 * flown * (1 - flown)
     quad {
       space = "screen",
-      pos = pos + vec2(side * size.x * random(0.15, 0.6) * flown, -hop),
-      size = 2,
+      pos = pos + vec2(side * size.x * random(0.2, 0.9) * flown, -hop),
+      size = random(1.2, 2),
       texture = texture "dot.png",
       color = fx.params.tint,
       alpha = alpha * 0.8 * (1 - flown ^ 2),

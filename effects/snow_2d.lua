@@ -20,7 +20,7 @@ local MELT = 2.5 -- seconds
 local BRAKE = 0.5 -- seconds in which a flake slows to a halt
 local SWAY = 11 -- pixels to either side
 local ZOOM = 1.45 -- at the top of a fall
-local EXPOSURE = 1 / 45 -- seconds of travel that a flake is smeared over
+local EXPOSURE = 1 / 35 -- seconds of travel that a flake is smeared over
 
 function snow.update(fx)
   fx:signal("snow", math.min(0.8 * math.sqrt(fx.intensity), 1))
@@ -36,7 +36,7 @@ local function fly(p, fx, time)
   return flat.project(fx, p.drift_at(time)) * grip + sink * time + sway, flat.project(fx, fx.wind) * grip + sink
 end
 
-flat.mist(snow, { density = 26, alpha = 0.12, travel = vec2(6, 12) })
+flat.mist(snow, { density = 26, alpha = 0.09, travel = vec2(6, 12) })
 
 snow:emitter("flakes", { rate = flat.count(FLAKES) / FALL, life = FALL + MELT, prewarm = true }, function(p, fx)
   -- It moves by a clock that eases to a stop at the landing, so nothing skates.
@@ -47,10 +47,11 @@ snow:emitter("flakes", { rate = flat.count(FLAKES) / FALL, life = FALL + MELT, p
   local zoom, melted = mix(1, ZOOM, to_go / FALL), math.max(p.age - FALL, 0) / MELT
   local pos, alpha = flat.place(fx, travel, zoom)
   local size = fx.params.size * mix(0.6, 1.5, random() ^ 2) * zoom * mix(1, 0.5, melted)
+  local smear = math.max(size, length(velocity) * pace * zoom * EXPOSURE)
   quad {
     space = "screen",
     pos = pos,
-    size = vec2(size, math.max(size, length(velocity) * pace * zoom * EXPOSURE)),
+    size = vec2(size * (size / smear) ^ 0.5, smear),
     up = velocity,
     texture = texture "dot.png",
     color = fx.params.tint,

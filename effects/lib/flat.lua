@@ -65,7 +65,8 @@ function flat.mist(effect, mist)
       texture = texture("wisps.png", { columns = 2, rows = 2 }),
       frame = random(0, 4),
       color = fx.params.tint,
-      alpha = alpha * mist.alpha * math.sin(math.pi * p.t),
+      -- Heavy weather has more sheets, which must not hide the map.
+      alpha = alpha * mist.alpha * math.sin(math.pi * p.t) / math.sqrt(math.max(fx.intensity, 1)),
     }
   end)
 end
