@@ -4,7 +4,7 @@ local surround = require "lib/surround"
 local hail = effect {
   about = "Hailstones that pelt down, bounce and melt",
   params = {
-    size = { default = 0.04, min = 0.01, max = 0.15, about = "How wide a stone is, in metres" },
+    size = { default = 0.035, min = 0.01, max = 0.15, about = "How wide a stone is, in metres" },
     bounce = { default = 0.45, min = 0, max = 1, about = "How high a stone bounces, in metres" },
     tint = { default = "#eef5ff", about = "The colour of the ice" },
   },
@@ -35,7 +35,7 @@ local function bounce(peak, time)
   return height, math.min(time / math.max(start, 0.001), 1)
 end
 
-fall.emitters(hail, { count = 3400, speed = 13, rest = 1.8 }, function(stone, fx)
+fall.emitters(hail, { count = 2600, speed = 13, rest = 1.5 }, function(stone, fx)
   local peak, heading = fx.params.bounce * random(0.25, 1.3), random(0, TAU)
   local height, progress = bounce(peak, stone.rested)
   local skip = vec3(math.cos(heading), 0, math.sin(heading)) * (peak * SCATTER)
@@ -47,13 +47,14 @@ fall.emitters(hail, { count = 3400, speed = 13, rest = 1.8 }, function(stone, fx
   local least = 0.0035 + 0.003 * surround.remoteness(fx)
   local size = surround.legible(fx, pos, fx.params.size, least) * random(0.65, 1.3)
   local tail = pos - stone.velocity * (EXPOSURE * (1 + surround.remoteness(fx)))
+  local alpha = stone.alpha * surround.clear_lens(fx, pos, 2)
   line {
     from = pos,
     to = tail,
-    width = size * 0.6,
-    width_to = size * 0.2,
+    width = size * 0.8,
+    width_to = size * 0.5,
     color = fx.params.tint,
-    alpha = stone.alpha * 0.45 * (1 - stone.landed) * above(tail.y, cover(tail)),
+    alpha = alpha * 0.35 * (1 - stone.landed) * surround.in_the_open(pos, tail),
     alpha_to = 0,
   }
   quad {
@@ -61,7 +62,7 @@ fall.emitters(hail, { count = 3400, speed = 13, rest = 1.8 }, function(stone, fx
     size = size,
     texture = texture "hailstone.png",
     color = fx.params.tint,
-    alpha = stone.alpha * when(stone.landed, 1, 0.75),
+    alpha = alpha * when(stone.landed, 1, 0.6) * above(pos.y, cover(pos) - 0.1),
   }
 end)
 

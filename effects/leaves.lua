@@ -15,7 +15,7 @@ local SPIN = 3 -- radians a second
 
 fall.emitters(leaves, { count = 1700, speed = 1.2, sway = 0.6, rest = 10 }, function(leaf, fx)
   local facing, up, light = fall.tumble(leaf, SPIN)
-  local least = 0.007 + 0.017 * surround.remoteness(fx)
+  local least = 0.007 + 0.02 * surround.remoteness(fx)
   quad {
     pos = leaf.pos,
     size = surround.legible(fx, leaf.pos, fx.params.size, least) * random(0.7, 1.2),

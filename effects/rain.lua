@@ -25,13 +25,6 @@ function rain.update(fx)
   fx:signal("wetness", math.min(0.85 * math.sqrt(fx.intensity), 1))
 end
 
--- A slanting streak can cut the corner of a roof with both its ends in the open.
-local function in_the_open(head, tail)
-  local ends = math.max(cover(head), cover(tail))
-  local corners = math.max(cover(vec3(head.x, 0, tail.z)), cover(vec3(tail.x, 0, head.z)))
-  return above(head.y, math.max(ends, corners, cover((head + tail) / 2)))
-end
-
 for _, box in ipairs(surround.BOXES) do
   local options = { rate = SPLASHES * box.share ^ 2 * 2.5, life = SPLASH_LIFE, prewarm = true }
   rain:emitter(box.name .. "_splashes", options, function(p, fx)
@@ -77,12 +70,13 @@ fall.emitters(rain, motion, function(drop, fx)
   local weight = random()
   local streak = fx.params.length * mix(0.7, 1.3, weight) * (1 + surround.remoteness(fx))
   local tail = drop.pos - normalize(drop.velocity) * streak
+  local seen = surround.in_the_open(drop.pos, tail) * surround.clear_lens(fx, drop.pos, 2.2)
   line {
     from = drop.pos,
     to = tail,
     width = surround.legible(fx, drop.pos, DROP_WIDTH, 0.0017),
     color = fx.params.tint,
-    alpha = drop.alpha * in_the_open(drop.pos, tail) * mix(0.2, 0.6, weight ^ 2),
+    alpha = drop.alpha * seen * mix(0.2, 0.65, weight ^ 2),
     alpha_to = 0,
   }
 end)

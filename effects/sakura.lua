@@ -14,7 +14,7 @@ local SPIN = 4 -- radians a second
 
 fall.emitters(sakura, { count = 4200, speed = 0.9, sway = 0.45, rest = 7 }, function(petal, fx)
   local facing, up, light = fall.tumble(petal, SPIN)
-  local least = 0.005 + 0.009 * surround.remoteness(fx)
+  local least = 0.005 + 0.011 * surround.remoteness(fx)
   local color = mix(fx.params.tint, vec3(1, 1, 1), random(0, 0.7))
   quad {
     pos = petal.pos,

@@ -12,7 +12,7 @@ local sandstorm = effect {
 local TAU = 2 * math.pi
 local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
 local PREVAILING = vec3(0.3, 0, 0.08) -- metres a second: the way it blows in a calm
-local BILLOWS, BILLOW_LIFE = 130, 5 -- how many; seconds
+local BILLOWS, BILLOW_LIFE = 150, 4 -- how many; seconds
 local GRAINS, GRAIN_LIFE = 9000, 1.2
 local EXPOSURE = 1 / 45 -- seconds of travel that a grain's streak shows
 
@@ -30,15 +30,17 @@ end
 sandstorm:emitter("billows", { rate = BILLOWS / BILLOW_LIFE, life = BILLOW_LIFE, prewarm = true }, function(p, fx)
   local spot, alpha = surround.place(fx, surround.BOXES[1], (blow(p, fx, random(0.5, 0.9))))
   local size = random(5, 10) * mix(0.8, 1.25, p.t)
-  local pos = vec3(spot.x, ground(spot) + size * random(0.1, 0.5), spot.z)
+  local pos = vec3(spot.x, ground(spot) + size * random(0.15, 0.6), spot.z)
+  -- A view from above looks through few billows, so each must count for more.
+  local density = mix(0.65, 1, fx.camera.forward.y ^ 2)
   quad {
     pos = pos,
     size = vec2(size * 2, size),
     rotation = random(-0.2, 0.2) + random(-0.06, 0.06) * p.age,
     texture = WISPS,
     frame = random(0, 4),
-    color = fx.params.tint * random(0.65, 1.08),
-    alpha = 0.55 * alpha * math.sin(math.pi * p.t) * surround.clear_lens(fx, pos, 7),
+    color = fx.params.tint * random(0.55, 1.15),
+    alpha = density * alpha * math.sin(math.pi * p.t) * surround.clear_lens(fx, pos, 6),
     soft = 2.5,
   }
 end)
@@ -55,12 +57,14 @@ for _, box in ipairs(surround.BOXES) do
     local height = box.height * 0.7 * random() ^ 2.5 + reach * (1 + math.sin(phase))
     local pos = vec3(spot.x, floor + height, spot.z)
     local heading = velocity + vec3(0, reach * rate * math.cos(phase), 0)
+    local tail = pos - heading * (EXPOSURE * (1 + 2 * surround.remoteness(fx)))
+    local seen = surround.in_the_open(pos, tail) * surround.clear_lens(fx, pos, 1.5)
     line {
       from = pos,
-      to = pos - heading * (EXPOSURE * (1 + 2 * surround.remoteness(fx))),
+      to = tail,
       width = surround.legible(fx, pos, 0.008, 0.0018),
-      color = fx.params.tint * random(0.6, 1.25),
-      alpha = 0.6 * alpha * math.sin(math.pi * p.t) * above(pos.y, cover(pos)) * surround.clear_lens(fx, pos, 1.5),
+      color = fx.params.tint * random(0.5, 1.25),
+      alpha = 0.8 * alpha * math.sin(math.pi * p.t) * seen,
       alpha_to = 0,
     }
   end)

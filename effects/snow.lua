@@ -4,7 +4,7 @@ local surround = require "lib/surround"
 local snow = effect {
   about = "Flakes that sway on the wind, settle and melt",
   params = {
-    size = { default = 0.05, min = 0.01, max = 0.3, about = "How wide a flake is, in metres" },
+    size = { default = 0.042, min = 0.01, max = 0.3, about = "How wide a flake is, in metres" },
     tint = { default = "#ffffff", about = "The colour of the flakes" },
   },
   tick = 0.1,
@@ -19,18 +19,18 @@ function snow.update(fx)
   fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
 end
 
-fall.emitters(snow, { count = 13000, speed = 1.15, sway = 0.25, rest = MELT }, function(flake, fx)
+fall.emitters(snow, { count = 12000, speed = 1.15, sway = 0.25, rest = MELT }, function(flake, fx)
   local grade = mix(0.6, 1.4, random() ^ 2)
-  local least = 0.004 + 0.003 * surround.remoteness(fx)
+  local least = 0.004 + 0.004 * surround.remoteness(fx)
   local size = surround.legible(fx, flake.pos, fx.params.size, least) * grade * mix(1, 0.4, flake.rested / MELT)
-  local smear = length(cross(flake.velocity, fx.camera.forward)) * EXPOSURE
+  local smear = math.max(length(cross(flake.velocity, fx.camera.forward)) * EXPOSURE, size)
   quad {
     pos = flake.pos,
-    size = vec2(size, math.max(size, smear)),
+    size = vec2(size, smear),
     up = when(flake.landed, fx.camera.up, flake.velocity),
     texture = texture "dot.png",
     color = fx.params.tint,
-    alpha = flake.alpha * random(0.65, 1),
+    alpha = flake.alpha * random(0.7, 1) * (size / smear) ^ 0.3 * surround.clear_lens(fx, flake.pos, 2),
   }
 end)
 

@@ -16,14 +16,14 @@ local fall = {}
 ---@class fall.Motion
 ---@field count number how many are in the air at intensity 1
 ---@field speed number metres a second, on average
----@field current_speed? fun(fx: table): number replaces `speed` while playing, to follow a param
+---@field current_speed? fun(fx: mizzle.Fx): number replaces `speed` while playing, to follow a param
 ---@field sway? number metres to either side
 ---@field rest? number seconds that each lies where it lands
 
 ---@class fall.Thing
----@field pos any
+---@field pos mizzle.Vec
 ---@field alpha number
----@field velocity any metres a second, sway aside; zero once it has landed
+---@field velocity mizzle.Vec metres a second; zero once it has landed
 ---@field to_go number seconds of motion left, easing to 0 as it lands
 ---@field landed number 0 or 1
 ---@field rested number seconds since it landed
@@ -32,19 +32,21 @@ local fall = {}
 local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
 local FADE = 0.15 -- the part of a fall spent fading in
+local AIM = 0.03 -- the part of a fall spent unseen, finding where the wind will take it
 local BRAKE = 0.6 -- seconds in which a swaying thing slows to a halt
 local CLEARANCE = 0.03 -- metres between a resting thing and the surface
-local ROOF = 0.3 -- metres below `cover` at which a thing is indoors
+local ROOF = 0.2 -- metres below `cover` at which a thing is indoors
+local GLANCE = 0.12 -- seconds between a swaying thing's looks for a roof
 
+-- Returns the offset and its velocity.
 local function sway(reach, time)
-  local rate, phase = random(0.9, 2.2, "sway rate"), random(0, TAU, "sway phase")
-  local across = math.sin(time * rate + phase)
-  local along = math.sin(time * rate * 0.71 + phase * 5)
-  return vec3(across, 0, along) * (reach * random(0.5, 1.3, "sway reach"))
+  local rate, phase = random(0.9, 2.2, "sway rate") * vec3(1, 0, 0.71), random(0, TAU, "sway phase") * vec3(1, 0, 5)
+  local angle, size = rate * time + phase, reach * random(0.5, 1.3, "sway reach")
+  return math.sin(angle) * size, math.cos(angle) * rate * size
 end
 
 -- A camera high above the ground still needs weather, so the fall repeats upwards every `period`
--- metres. Returns how far to lift a thing that is `depth` metres below the camera's level.
+-- metres. Returns how far to lift a thing that is `depth` metres below the camera's level, and its alpha.
 local function lift(depth, period, to_land)
   local floors = depth / period - 0.6
   local lifts = math.max(math.ceil(floors), 0)
@@ -54,43 +56,64 @@ local function lift(depth, period, to_land)
   return lifts * period, leaving * when(above(lifts, 0), arriving, 1)
 end
 
+-- Roofs have sharp edges, at which a slow thing would blink. Looking along its path at fixed
+-- moments lets it fade out before it goes under, and in again once it is through.
+local function clear_of_eaves(pos, velocity, age)
+  local between = fract(age / GLANCE)
+  local function open(glance)
+    return smoothstep(3 * ROOF, ROOF, cover(pos + velocity * ((glance - between) * GLANCE)) - pos.y)
+  end
+  return open(0) * open(1) * mix(open(-1), open(2), between)
+end
+
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@param motion fall.Motion
+---@param box surround.Box
 ---@return fall.Thing
 local function follow(p, fx, motion, box)
   local flight, reach = box.height / motion.speed, motion.sway or 0
-  local speed = (motion.current_speed and motion.current_speed(fx) or motion.speed) * random(0.8, 1.2, "speed")
-  local grip = random(0.88, 1.12, "grip")
+  local mean_speed = motion.current_speed and motion.current_speed(fx) or motion.speed
+  local speed, grip = mean_speed * random(0.8, 1.2, "speed"), random(0.88, 1.12, "grip")
   local left, rested = math.max(flight - p.age, 0), math.max(p.age - flight, 0)
   local landed = above(rested, 0)
 
   -- Sideways motion runs on a clock that stops at the landing, so nothing skates.
   local brake = reach > 0 and math.min(BRAKE, flight) or 0.001
-  local halt = flight - brake / 2
-  local clock = flight - left - math.max(brake - left, 0) ^ 2 / (2 * brake)
-  local travel = p.drift_at(clock) * grip + sway(reach, clock)
-  local spot, alpha = surround.place(fx, box, travel)
+  local halt, pace = flight - brake / 2, math.min(left / brake, 1)
+  local clock = flight - left - brake / 2 * (1 - pace) ^ 2
+  local swing, swing_velocity = sway(reach, clock)
+  local spot, alpha = surround.place(fx, box, p.drift_at(clock) * grip + swing)
+  local glide = (fx.wind * vec3(grip, 0, grip) + swing_velocity) * pace
 
-  local base = ground(spot)
-  if motion.rest then
-    -- To land on a roof it must start that much higher. The wind of its first moments tells where it is bound.
-    local early = clamp(p.age, 0.01, flight * FADE / 2)
-    local goal = spot - travel + p.drift_at(early) * (halt * grip / early) + sway(reach, halt)
-    base = base + cover(goal) - ground(goal)
-  end
+  -- The fall is measured from the roof or ground that its first wind aims it at. Gusts move the
+  -- goal, and the height allows for the ground there only late, so that cliffs do not jolt it.
+  local early = clamp(p.age, 0.001, flight * AIM)
+  local first_wind = p.drift_at(early) / early
+  local goal = spot + first_wind * ((halt - clock) * grip) - swing + sway(reach, halt)
+  local aim = goal + (first_wind * clock - p.drift_at(clock)) * grip
+  local base = cover(aim) + (ground(goal) - ground(aim)) * (1 - left / flight) ^ 4
+  local y = base + CLEARANCE + speed * left
 
-  local y, surface = base + speed * left, cover(spot)
-  local lifted, aloft = lift(spot.y - y, speed * flight * (1 - FADE), left / flight)
+  -- A fall that `current_speed` has shortened is stacked up to fill the box.
+  local stack = math.max(box.height - mean_speed * flight, 0) * random(-0.5, 1, "stack")
+  local lifted, aloft = lift(spot.y - y + stack, speed * flight * (1 - FADE), left / flight)
   y = y + lifted * (1 - landed)
-  local outdoors = above(y, surface - ROOF)
-  -- If a gust has carried it past its roof, it drops the rest of the way.
-  local pos = vec3(spot.x, math.max(y - speed * rested, surface + CLEARANCE), spot.z)
+  local surface = cover(spot) + CLEARANCE
+  local pos = vec3(spot.x, math.max(y - speed * rested, surface), spot.z)
 
-  local rest = motion.rest or 1
-  local present = math.max(aloft, smoothstep(0, 0.2, rested / rest))
-  local lifetime = smoothstep(0, FADE, p.age / flight) * smoothstep(1, 0.6, rested / rest)
+  local spent = rested / (motion.rest or 1)
+  alpha = alpha * smoothstep(AIM, FADE, p.age / flight) * smoothstep(1, 0.6, spent)
+  alpha = alpha * math.max(aloft, smoothstep(0, 0.2, spent)) * smoothstep(ROOF, 0, surface - y)
+  -- One that a gust has carried past its roof has nowhere to lie, and fades as it slows.
+  alpha = alpha * when(above(base, cover(goal) + ROOF), pace ^ 2, 1)
+  if reach > 0 then
+    alpha = alpha * clear_of_eaves(vec3(spot.x, y, spot.z), glide, p.age)
+  end
   return {
     pos = pos,
-    alpha = alpha * present * lifetime * outdoors * surround.clear_lens(fx, pos, 1.6),
-    velocity = (fx.wind * vec3(grip, 0, grip) - UP * speed) * (1 - landed),
+    alpha = alpha * surround.clear_lens(fx, pos, 1),
+    velocity = glide - UP * (speed * (1 - landed)),
     to_go = halt - clock,
     landed = landed,
     rested = rested,
@@ -99,9 +122,9 @@ local function follow(p, fx, motion, box)
 end
 
 ---Adds the emitters `far`, `middle` and `near`. `draw` is their particle function, told where the thing is.
----@param effect table
+---@param effect mizzle.Effect
 ---@param motion fall.Motion
----@param draw fun(thing: fall.Thing, fx: table, p: table)
+---@param draw fun(thing: fall.Thing, fx: mizzle.Fx, p: mizzle.Particle)
 function fall.emitters(effect, motion, draw)
   for _, box in ipairs(surround.BOXES) do
     local flight = box.height / motion.speed
@@ -115,8 +138,8 @@ end
 ---Turns a flat thing over and over, so that it comes to lie almost level just as it lands.
 ---@param thing fall.Thing
 ---@param spin number radians a second, on average
----@return any facing for `quad`
----@return any up for `quad`
+---@return mizzle.Vec facing for `quad`
+---@return mizzle.Vec up for `quad`
 ---@return number light less than 1 while it stands on edge, to multiply its colour by
 function fall.tumble(thing, spin)
   local heading = random(0, TAU, "heading") + thing.to_go * spin * random(-0.4, 0.4, "veer")
