@@ -16,44 +16,49 @@ local STRIKE = 0.7 -- seconds
 local LEADER = 0.05 -- seconds that the bolt takes to reach the ground
 local PAUSE = 1.5 -- least seconds between strikes: with two strokes each, under three flashes a second
 local SPREAD = math.rad(28) -- how far to either side of straight ahead it strikes
-local HEIGHT = 0.56 -- of a bolt, for each metre of distance
+local HEIGHT = 0.72 -- of a bolt, for each metre of distance
 local FORKS = 7
 
 local function brightness(age)
   return curve(age, { 0, 0 }, { LEADER, 1 }, { 0.1, 0.9 }, { 0.18, 0.35 }, { 0.23, 0.85 }, { 0.4, 0.25 }, { STRIKE, 0 })
 end
 
+local function either_way()
+  return random() < 0.5 and -1 or 1
+end
+
 local function scatter(reach)
-  return vec3(random(-reach, reach), random(-reach, reach) * 0.4, random(-reach, reach))
+  return vec3(random(-1, 1), random(-0.4, 0.4), random(-0.3, 0.3)) * reach
 end
 
 -- A crooked path, made by nudging the middle of each segment `depth` times over.
 local function crooked(from, to, depth)
   local points = { from, to }
-  for _ = 1, depth do
+  for pass = 1, depth do
+    local roughness = math.min(0.07 + 0.04 * pass, 0.24)
     for i = #points, 2, -1 do
       local a, b = points[i - 1], points[i]
-      table.insert(points, i, (a + b) / 2 + scatter(length(b - a) * 0.19))
+      table.insert(points, i, (a + b) / 2 + scatter(length(b - a) * roughness))
     end
   end
   return points
 end
 
--- The channels of a bolt one unit tall with its foot at zero, the trunk first.
+-- The channels of a bolt one unit tall with its foot at zero, the trunk first. It spreads along X.
 local function grow_bolt()
-  local trunk = crooked(UP + scatter(0.25), vec3(0, 0, 0), 6)
-  local channels = { { points = trunk, weight = 1, taper = 0.2 } }
-  local function fork(root, reach, weight, depth)
-    local outward = rotate(vec3(random(0.5, 1), -random(0.6, 1), 0), UP, random(0, TAU))
+  local trunk = crooked(UP + scatter(0.2), vec3(0, 0, 0), 6)
+  local channels = { { points = trunk, weight = 1, taper = 0.25 } }
+  local function fork(root, reach, side, weight, depth)
+    local outward = vec3(side * random(0.4, 1), -random(0.55, 1), random(-0.25, 0.25))
     local points = crooked(root, root + outward * reach, depth)
-    table.insert(channels, { points = points, weight = weight, taper = 1 })
+    table.insert(channels, { points = points, weight = weight, taper = 0.9 })
     return points
   end
   for i = 1, FORKS do
-    local root = trunk[math.ceil(#trunk * 0.75 * (i - random(0, 0.9)) / FORKS)]
-    local reach = root.y * random(0.25, 0.55)
-    local branch = fork(root, reach, random(0.35, 0.6), 4)
-    fork(branch[math.random(4, 10)], reach * 0.45, 0.28, 3)
+    local root = trunk[math.ceil(#trunk * (0.1 + 0.7 * (i - random(0, 0.9)) / FORKS))]
+    local reach, side = root.y * random(0.15, 0.75), either_way()
+    local branch = fork(root, reach, side, random(0.25, 0.6), reach > 0.3 and 5 or 4)
+    fork(branch[math.ceil(#branch * random(0.2, 0.6))], reach * 0.45, side * random(-0.8, 1.5), 0.22, 3)
   end
   return channels
 end
@@ -64,7 +69,14 @@ local function strike(fx)
   local spot = fx.origin + vec3(math.sin(bearing), 0, math.cos(bearing)) * distance
   local pos = vec3(spot.x, cover(spot), spot.z)
   fx:event("thunder", { distance = distance, pos = pos }, distance / SPEED_OF_SOUND)
-  return { time = fx.time, player = fx.origin - fx.shift, bearing = bearing, distance = distance, bolt = grow_bolt() }
+  return {
+    time = fx.time,
+    player = fx.origin - fx.shift,
+    bearing = bearing,
+    distance = distance,
+    side = random(0.4, 1.1) * either_way(), -- for a view from above, in half its height
+    bolt = grow_bolt(),
+  }
 end
 
 function thunder.init(fx)
@@ -79,7 +91,7 @@ function thunder.update(fx, dt)
     state.pause = state.pause - dt
   elseif state.charge > 0 then
     state.charge = state.charge - dt / (fx.params.interval - PAUSE)
-  else
+  elseif fx.intensity > 0 then
     state.pause, state.charge = PAUSE, random(0.1, 1.9)
     state.strike = strike(fx)
   end
@@ -91,42 +103,40 @@ function thunder.update(fx, dt)
   fx:signal("gloom", 0.75 * strength)
 end
 
--- Where this view shows a strike, and how tall. Lightning that nobody sees is wasted, so a view that
--- faces away gets it turned about the player in whole steps, and one that looks down gets it close by.
+-- Where this view shows a strike, how tall, and which way it spreads. Lightning that nobody sees is wasted, so
+-- a view that faces away gets it turned about the player by right angles, and one that looks down gets it close by.
 local function stage(fx, current)
   local camera = fx.camera
-  local player = wrap(current.player + fx.shift, camera.focus, vec3(1, 0, 1) * (2 * current.distance))
+  local player = wrap(current.player + fx.shift, camera.focus, vec3(2, 0, 2) * current.distance)
+  local turns = math.round((math.atan2(camera.forward.x, camera.forward.z) - current.bearing) / (TAU / 4))
+  local bearing = current.bearing + turns * TAU / 4
+  local heading = vec3(math.sin(bearing), 0, math.cos(bearing))
+  local across = cross(heading, UP)
+  local spot, height = player + heading * current.distance, current.distance * HEIGHT
+
   local half_view = camera.pixel(camera.focus) * fx.screen.y / 2
   local sees_sky = (camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y > 0
-  local step = 2 * SPREAD
-  local turn = (math.atan2(camera.forward.x, camera.forward.z) - current.bearing + math.pi) % TAU - math.pi
-  local bearing = current.bearing + step * math.floor(turn / step + 0.5)
-  local heading = vec3(math.sin(bearing), 0, math.cos(bearing))
-  local spot, height = player + heading * current.distance, current.distance * HEIGHT
   if not sees_sky then
-    local side = (hash(math.floor(current.distance)) - 0.5) * 2.4
-    spot, height = camera.focus + (camera.right * side - heading * 0.3) * half_view, half_view * 2.6
+    spot = wrap(player + (across * current.side - heading * 0.4) * half_view, camera.focus, vec3(3, 0, 3) * half_view)
+    height = half_view * 3
   end
-  return vec3(spot.x, cover(spot), spot.z), height
+  return vec3(spot.x, cover(spot), spot.z), height, across
 end
 
-local function draw_channel(channel, foot, height, reached, look)
-  local points = channel.points
-  local function at(i)
-    return points[i] and foot + points[i] * height
-  end
+local function draw_channel(channel, points, reached, look)
   local function weight(i)
     return channel.weight * (1 - channel.taper * (i - 1) / #points)
   end
   local function alpha(i)
-    return look.alpha * math.sqrt(weight(i)) * smoothstep(1, 0.8, points[i].y) * above(points[i].y, reached)
+    local y = channel.points[i].y
+    return y > reached and look.alpha * math.sqrt(weight(i)) * smoothstep(1, 0.8, y) or 0
   end
   for i = 1, #points - 1 do
     line {
-      before = at(i - 1),
-      from = at(i),
-      to = at(i + 1),
-      after = at(i + 2),
+      before = points[i - 1],
+      from = points[i],
+      to = points[i + 1],
+      after = points[i + 2],
       pixels = look.pixels * weight(i),
       width_to = look.pixels * weight(i + 1),
       texture = look.texture,
@@ -145,11 +155,17 @@ function thunder.draw(fx)
     return
   end
   local age, tint = fx.time - current.time, fx.params.tint
-  local light = brightness(age) * math.min(fx.intensity, 1)
-  local foot, height = stage(fx, current)
+  local light, reached = brightness(age) * math.min(fx.intensity, 1), 1 - age / LEADER
+  local foot, height, across = stage(fx, current)
+  local ahead, paths = cross(UP, across), {}
+  for i, channel in ipairs(current.bolt) do
+    paths[i] = {}
+    for j, point in ipairs(channel.points) do
+      paths[i][j] = foot + (across * point.x + UP * point.y + ahead * point.z) * height
+    end
+  end
 
-  local function glow(point, size, alpha)
-    local pos = foot + point * height
+  local function glow(pos, size, alpha)
     quad {
       pos = pos,
       size = size * height,
@@ -158,25 +174,29 @@ function thunder.draw(fx)
       alpha = alpha * light,
       blend = "add",
       fog = false,
-      soft = height * 0.05,
+      soft = height * 0.02,
     }
   end
-  local trunk = current.bolt[1].points
-  glow(trunk[6], vec2(1.8, 0.7), 0.4)
-  glow(trunk[#trunk] + UP * 0.02, vec2(0.22, 0.16), 0.7)
+  local trunk = paths[1]
+  glow(trunk[10], vec2(1.3, 0.55), 0.3)
+  glow(foot + UP * (height * 0.015), vec2(0.16, 0.12), reached < 0 and 0.9 or 0)
   for i = 8, #trunk, 6 do
-    glow(trunk[i], vec2(0.3, 0.3), 0.1)
+    glow(trunk[i], vec2(0.26, 0.26), 0.09)
   end
 
-  local reached = 1 - age / LEADER
-  for i, channel in ipairs(current.bolt) do
-    -- The second stroke follows the trunk alone, so the branches die first.
-    local alpha = i == 1 and math.min(light * 1.6, 1) or light * smoothstep(0.45, 0.1, age)
-    draw_channel(channel, foot, height, reached, { pixels = fx.screen.y * 0.02, texture = BEAM, color = tint, alpha = alpha * 0.6 })
-    draw_channel(channel, foot, height, reached, { pixels = fx.screen.y * 0.004, color = "#ffffff", alpha = alpha })
+  local function stroke(look, strength)
+    for i, channel in ipairs(current.bolt) do
+      -- The second stroke follows the trunk alone, so the branches die first.
+      look.alpha = strength * math.min(light * 1.6, 1) * (i == 1 and 1 or smoothstep(0.45, 0.1, age))
+      if look.alpha > 0 then
+        draw_channel(channel, paths[i], reached, look)
+      end
+    end
   end
+  stroke({ pixels = fx.screen.y * 0.024, texture = BEAM, color = tint }, 0.5)
+  stroke({ pixels = fx.screen.y * 0.005, color = "#ffffff" }, 1)
 
-  fill { color = tint, alpha = 0.05 * light, blend = "add" }
+  fill { color = tint, alpha = 0.035 * light, blend = "add" }
 end
 
 return thunder
