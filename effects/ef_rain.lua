@@ -49,8 +49,6 @@ rain:emitter("splashes", { life = ro.seconds(LIFE), attrs = { rush = 0 }, essent
     facing = sprite and "camera" or "ground",
     texture = texture "effect/rain_gnd.tga",
     alpha = SPLASH_RISE * ticks * when(below(LIFE - ticks, fade), (LIFE - ticks) / fade, 1),
-    -- So wide a sheet would flicker against level ground and be cut by any slope.
-    depth_test = false,
   }
 end)
 

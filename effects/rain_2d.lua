@@ -30,6 +30,7 @@ local function streak(fx, head, speed, scale, look)
   local heading = normalize(flat.project(fx, fx.wind) * GRIP + vec2(0, speed))
   line {
     space = "screen",
+    lit = true,
     from = head,
     to = head - heading * (fx.params.length * scale),
     pixels = look.pixels,
@@ -43,6 +44,7 @@ local function splash(fx, pos, t, alpha)
   local size = RING_SIZE * random(0.55, 1.15)
   quad {
     space = "screen",
+    lit = true,
     pos = pos,
     size = size * mix(0.2, 1, math.sqrt(t)),
     texture = texture "ring.png",
@@ -54,6 +56,7 @@ local function splash(fx, pos, t, alpha)
     local hop = HOP * random(0.2, 1.3) * 4 * flown * (1 - flown)
     quad {
       space = "screen",
+      lit = true,
       pos = pos + vec2(side * size.x * random(0.2, 0.9) * flown, -hop),
       size = random(1.2, 2),
       texture = texture "dot.png",

@@ -50,6 +50,7 @@ snow:emitter("flakes", { rate = flat.count(FLAKES) / FALL, life = FALL + MELT, p
   local smear = math.max(size, length(velocity) * pace * zoom * EXPOSURE)
   quad {
     space = "screen",
+    lit = true,
     pos = pos,
     size = vec2(size * (size / smear) ^ 0.5, smear),
     up = velocity,
@@ -65,6 +66,7 @@ snow:emitter("near", { rate = flat.count(NEAR_FLAKES) / FALL, life = FALL, prewa
   local pos, alpha = flat.place(fx, travel, zoom)
   quad {
     space = "screen",
+    lit = true,
     pos = pos,
     size = fx.params.size * zoom * mix(1.9, 2.6, nearness),
     rotation = random(0, TAU) + p.age * random(-1.2, 1.2),

@@ -94,7 +94,7 @@ fn check_heights([columns, rows]: [u32; 2], heights: &[f32]) -> Result<(), Error
     }
 }
 
-fn check_size([columns, rows]: [u32; 2], limits: &Limits) -> Result<(), Error> {
+pub(crate) fn check_size([columns, rows]: [u32; 2], limits: &Limits) -> Result<(), Error> {
     let limit = limits.height_field_size;
     if columns.max(rows) > limit {
         let message =

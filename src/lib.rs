@@ -5,6 +5,9 @@ compile_error!(
     "mizzle needs `panic = \"unwind\"`: an error in a script unwinds through Rust, and would abort the host"
 );
 
+#[cfg(feature = "capi")]
+#[expect(unsafe_code, reason = "C hands over raw pointers")]
+mod capi;
 mod diagnostic;
 mod engine;
 mod error;

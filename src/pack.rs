@@ -121,7 +121,7 @@ impl Pack {
         self.read_from(layer, path, limit)
     }
 
-    fn overlay_folder(self, folder: Folder) -> Pack {
+    pub(crate) fn overlay_folder(self, folder: Folder) -> Pack {
         #[cfg_attr(not(feature = "watch"), expect(unused_mut))]
         let mut pack = self.overlay(folder.clone());
         #[cfg(feature = "watch")]

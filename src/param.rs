@@ -1,6 +1,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::diagnostic::{suggest, with_hint};
+use crate::error::Error;
 use crate::value::{Value, parse_color};
 
 /// One of an effect's params, as its script declares it.
@@ -39,6 +40,14 @@ pub enum ParamKind {
 }
 
 impl Param {
+    /// `value` in the form that [`default`](Param::default) has: `"#ff0000"` becomes a vector, say.
+    ///
+    /// # Errors
+    /// If this param does not allow it.
+    pub fn accept(&self, value: &Value) -> Result<Value, Error> {
+        self.encode(value).map(|encoded| self.decode(encoded)).map_err(Error::invalid)
+    }
+
     /// Whether scripts see it as a plain value even in a particle function.
     pub(crate) fn is_switch(&self) -> bool {
         matches!(self.kind, ParamKind::Bool | ParamKind::Choice(_))

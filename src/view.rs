@@ -1,12 +1,16 @@
 //! The host's camera, and the same in the scripts' space.
 
-use glam::{DMat4, DVec3, Mat4, Vec2, Vec3, Vec4Swizzles};
+use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
 
 /// How far ahead of the camera the focus lies when the host gives none, in metres.
 const DEFAULT_FOCUS: f64 = 8.0;
+/// What lies on the ground is depth-tested as if it were nearer, so that the two do not flicker: by
+/// this share of its distance, or in an orthographic view by so many metres.
+const LIFT_SHARE: f64 = 0.002;
+const LIFT_METRES: f64 = 0.05;
 
 /// A camera and the light that it sees, in the host's [`Space`].
 ///
@@ -87,6 +91,8 @@ pub(crate) struct Viewpoint {
     pub id: u8,
     pub eye: Vec3,
     pub clip: Mat4,
+    /// Replaces the row of `clip` that gives z, for what lies on the ground.
+    pub lifted_depth: Vec4,
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
@@ -132,6 +138,7 @@ impl Viewpoint {
             id: view.id,
             eye,
             clip: clip.as_mat4(),
+            lifted_depth: lifted_depth(clip, forward).as_vec4(),
             right: across.try_normalize()?.as_vec3(),
             up: upward.try_normalize()?.as_vec3(),
             forward: forward.as_vec3(),
@@ -163,4 +170,13 @@ impl Viewpoint {
             shared.set(input, DVec3::from(value));
         }
     }
+}
+
+fn lifted_depth(clip: DMat4, forward: DVec3) -> DVec4 {
+    let (z, w) = (clip.row(2), clip.row(3));
+    let (z_slope, w_slope) = (z.xyz().dot(forward), w.xyz().dot(forward));
+    if w_slope == 0.0 {
+        return z - DVec4::W * z_slope * LIFT_METRES;
+    }
+    (z - w * z_slope / w_slope * LIFT_SHARE) / (1.0 - LIFT_SHARE)
 }

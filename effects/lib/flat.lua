@@ -59,6 +59,7 @@ function flat.mist(effect, mist)
     local pos, alpha = flat.place(fx, travel, 1.2)
     quad {
       space = "screen",
+      lit = true,
       pos = pos,
       size = MIST_SIZE * random(0.7, 1.3),
       rotation = random(-0.3, 0.3),

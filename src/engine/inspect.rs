@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::pack::Pack;
 use crate::param::Param;
+use crate::space::Space;
 use crate::value::Value;
 use crate::view::{View, Viewpoint};
 
@@ -78,6 +79,11 @@ impl Engine {
     /// How many times the pack has been read again. A tool that idles can redraw when it changes.
     pub fn reloads(&self) -> u64 {
         self.reloads
+    }
+
+    /// The host's axes and units.
+    pub fn space(&self) -> Space {
+        self.space
     }
 
     /// The files that it plays from.

@@ -46,7 +46,9 @@ pub(super) fn build(
 /// `point` is relative to the eye, or in logical pixels.
 fn project(point: Vec3, style: &Style, view: &Viewpoint) -> Vec4 {
     if !style.screen {
-        return view.clip * point.extend(1.0);
+        let (point, is_flat) = (point.extend(1.0), style.facing == Facing::Ground);
+        let clip = view.clip * point;
+        return if is_flat { clip.with_z(view.lifted_depth.dot(point)) } else { clip };
     }
     let across = point.truncate() * view.scale_factor / view.size * 2.0 - 1.0;
     Vec4::new(across.x, -across.y, 0.5, 1.0)

@@ -55,7 +55,7 @@ pub struct Batch {
 /// The triangles of a frame, from [`Frame::tessellate`].
 ///
 /// Keep one for each set of uploaded textures. Besides reusing its memory, it remembers which
-/// textures it has handed out, and reports only the changes. After losing the device, start a new one.
+/// textures it has handed out, and reports only the changes.
 #[derive(Debug, Default)]
 pub struct Mesh {
     pub(crate) vertices: Vec<Vertex>,
@@ -108,6 +108,11 @@ impl Mesh {
     /// The ids of textures that will never be used again.
     pub fn freed_textures(&self) -> &[u64] {
         &self.freed_textures
+    }
+
+    /// For a host that has lost its device: the next frame reports every texture as new.
+    pub fn forget_textures(&mut self) {
+        self.known_textures.clear();
     }
 
     pub(crate) fn clear(&mut self) {

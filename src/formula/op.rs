@@ -35,9 +35,6 @@ macro_rules! operations {
         pub(crate) enum Op { $($name),* }
 
         impl Op {
-            #[cfg(all(test, feature = "render"))]
-            pub(crate) const ALL: &[Op] = &[$(Op::$name),*];
-
             pub(crate) fn arity(self) -> usize {
                 match self { $(Op::$name => [$(stringify!($arg)),+].len()),* }
             }

@@ -22,7 +22,7 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn open(path: &Path, flat: bool) -> Result<Folder, Error> {
+    pub(crate) fn open(path: &Path, flat: bool) -> Result<Folder, Error> {
         let root = path.read_dir().and_then(|_| path.canonicalize());
         let root = root
             .map_err(|error| Error::new(ErrorKind::Io, format!("cannot open the pack {}: {error}", path.display())))?;

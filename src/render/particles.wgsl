@@ -77,7 +77,8 @@ fn project(point: vec3f) -> vec4f {
         let across = point.xy * (view.scale_factor * 2.0 / view.size.xy) - 1.0;
         return vec4(across.x, -across.y, 0.5, 1.0);
     }
-    return view.clip * vec4(point, 1.0);
+    let clip = view.clip * vec4(point, 1.0);
+    return vec4(clip.xy, select(clip.z, dot(view.lifted_depth, vec4(point, 1.0)), ON_GROUND), clip.w);
 }
 
 fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, f: Fields) -> Corner {

@@ -20,6 +20,7 @@ pub(super) const CALL_SIZE: u64 = (size_of::<CallHeader>() + LITERALS * 4) as u6
 #[repr(C)]
 struct ViewUniforms {
     clip: [f32; 16],
+    lifted_depth: [f32; 4],
     eye: [f32; 3],
     scale_factor: f32,
     right: [f32; 3],
@@ -92,6 +93,7 @@ impl Staging {
         let (z, w) = (view.clip.row(2), view.clip.row(3));
         let uniforms = ViewUniforms {
             clip: view.clip.to_cols_array(),
+            lifted_depth: view.lifted_depth.into(),
             eye: view.eye.into(),
             scale_factor: view.scale_factor,
             right: view.right.into(),

@@ -13,6 +13,7 @@ struct Surface {
 struct View {
     // From positions relative to the eye.
     clip: mat4x4f,
+    lifted_depth: vec4f,
     eye: vec3f,
     scale_factor: f32,
     right: vec3f,

@@ -194,11 +194,10 @@ fn read_param(state: &mut State, name: &str, declared: &Value) -> mlua::Result<P
         }
     };
     let mut param = Param { name: name.into(), about, kind, default };
-    let encoded = param.encode(&param.default).map_err(|why| {
+    param.default = param.accept(&param.default).map_err(|why| {
         let hint = (param.kind == ParamKind::Color).then(|| "for a word, list the `choices = { … }`".to_owned());
         Fault::new(format!("the default is not allowed: {why}")).maybe(hint).in_field(name)
     })?;
-    param.default = param.decode(encoded);
     Ok(param)
 }
 

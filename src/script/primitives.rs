@@ -66,6 +66,7 @@ struct Call {
     fields: [Term; FIELDS],
     /// One bit for each field that the script gave.
     given: u32,
+    lit: Option<bool>,
 }
 
 impl Call {
@@ -81,16 +82,9 @@ impl Call {
             }
             Kind::Fill => {}
         }
-        let style = Style {
-            kind,
-            screen: kind == Kind::Fill,
-            depth_test: true,
-            lit: true,
-            fog: true,
-            pixels: true,
-            ..Style::default()
-        };
-        Call { style, fields, given: 0 }
+        let style =
+            Style { kind, screen: kind == Kind::Fill, depth_test: true, fog: true, pixels: true, ..Style::default() };
+        Call { style, fields, given: 0, lit: None }
     }
 
     fn has(&self, field: usize) -> bool {
@@ -143,7 +137,7 @@ impl Call {
                 self.style.screen = state.word(value, "`space`", &[("world", false), ("screen", true)])?
             }
             (Line | Quad, "depth_test") => self.style.depth_test = boolean(value, "`depth_test`")?,
-            (Line | Quad, "lit") => self.style.lit = boolean(value, "`lit`")?,
+            (Line | Quad, "lit") => self.lit = Some(boolean(value, "`lit`")?),
             (Line | Quad, "fog") => self.style.fog = boolean(value, "`fog`")?,
             (Line | Quad, "soft") => self.set(SOFT, &[state.number(value, "`soft`")?]),
 
@@ -208,7 +202,7 @@ impl Call {
         self.style.soft = world && self.has(SOFT);
         self.style.depth_test &= world;
         self.style.fog &= world;
-        self.style.lit &= world && self.style.blend == Blend::Alpha;
+        self.style.lit = self.lit.unwrap_or(world) && self.style.blend == Blend::Alpha;
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 
-const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver or, on Debian and Ubuntu, the software one: \
+pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver or, on Debian and Ubuntu, the software one: \
     `apt install mesa-vulkan-drivers`. `mizzle dump` and `mizzle check` need none";
 
 #[derive(Clone)]

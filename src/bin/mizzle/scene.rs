@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use glam::{UVec2, Vec3};
-use mizzle::{Engine, Handle, View};
+use glam::{UVec2, Vec2, Vec3};
+use mizzle::{Engine, Handle, Param, Value, View};
 
 use crate::args::{SceneArgs, StageChoice, Switch};
 use crate::camera::Camera;
@@ -107,12 +107,17 @@ impl Scene {
 
     /// Starts again, as if nothing had played before.
     pub fn restart(&mut self) {
-        for handle in self.extras.drain(..).chain([Handle::WEATHER]) {
-            self.engine.instance(handle).kill();
-        }
+        self.extras.drain(..).for_each(|handle| self.engine.instance(handle).kill());
+        self.engine.instance(Handle::WEATHER).kill();
         // From a whole second, gusts fall on the wind's grid as they did the last time.
         self.engine.skip(self.engine.time().ceil() - self.engine.time());
         self.engine.set_seed(self.tuning.seed);
+        self.change_to(&self.subject.clone(), 0.0);
+    }
+
+    /// Starts the subject again, and leaves the other instances playing.
+    pub fn replay_subject(&mut self) {
+        self.engine.instance(Handle::WEATHER).kill();
         self.change_to(&self.subject.clone(), 0.0);
     }
 
@@ -146,12 +151,35 @@ impl Scene {
         self.engine.instance(Handle::WEATHER).set_origin(to).set_target(to + AIM);
     }
 
+    /// Each layer's effect, and its params with their present values.
+    pub fn params(&mut self) -> Vec<(String, Vec<(Param, Value)>)> {
+        let layers = self.engine.weather_info(&self.subject).map(|info| info.layers).unwrap_or_default();
+        let describe = |layer: mizzle::LayerInfo| {
+            let params = self.engine.effect_info(&layer.effect).map(|info| info.params).unwrap_or_default();
+            let with_value = |param: Param| {
+                let mut given = self
+                    .tuning
+                    .value(&layer.effect, &param.name)
+                    .into_iter()
+                    .chain(layer.params.get(&param.name).cloned());
+                let value = given.find_map(|value| param.accept(&value).ok()).unwrap_or(param.default.clone());
+                (param, value)
+            };
+            (layer.effect.clone(), params.into_iter().map(with_value).collect())
+        };
+        layers.into_iter().map(describe).collect()
+    }
+
+    pub fn logical_size(&self) -> Vec2 {
+        UVec2::from(self.size).as_vec2() / self.scale_factor
+    }
+
     pub fn light(&self) -> Light {
         self.stage.light(&self.engine, &self.camera)
     }
 
     pub fn view(&self) -> View {
-        let (logical, light) = (UVec2::from(self.size).as_vec2() / self.scale_factor, self.light());
+        let (logical, light) = (self.logical_size(), self.light());
         let mut view = View::new(
             self.camera.view().to_cols_array_2d(),
             self.camera.projection(logical).to_cols_array_2d(),

@@ -79,6 +79,7 @@ impl Playback {
 
 /// Plays the subject through once, to find the first moment at which it is about as busy as it gets.
 fn full_swing(scene: &mut Scene) -> f64 {
+    scene.report();
     let mut busyness = Vec::new();
     scene.engine.update(0);
     while scene.engine.is_playing(Handle::WEATHER) && scene.time() < SEARCH.end {

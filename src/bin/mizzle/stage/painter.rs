@@ -174,7 +174,7 @@ impl StagePainter {
 }
 
 fn uniforms(scene: &Scene) -> Uniforms {
-    let (light, camera, size) = (scene.light(), &scene.camera, UVec2::from(scene.size).as_vec2() / scene.scale_factor);
+    let (light, camera, size) = (scene.light(), &scene.camera, scene.logical_size());
     let clip = camera.projection(size) * camera.view();
     let feet = Vec3::from(scene.engine.ground_at(scene.origin));
     let (heading, scroll) = (scene.stage.heading, camera.scroll(size));

@@ -1,0 +1,128 @@
+//! A control for every param, made from its declaration, and those of the scene.
+
+use clap::ValueEnum;
+use egui::{ComboBox, DragValue, Grid, Slider, Ui};
+use glam::Vec3;
+use mizzle::{Param, ParamKind, Value};
+
+use super::panels::heading;
+use super::studio::Studio;
+use super::{export, input};
+
+pub fn show(ui: &mut Ui, studio: &mut Studio) {
+    ui.heading(&studio.scene.subject);
+    if let Some(entry) = studio.entries.iter().find(|entry| entry.name == studio.scene.subject) {
+        ui.label(&entry.about);
+    }
+    ui.horizontal(|ui| {
+        if ui.button("Reset").on_hover_text("Go back to the values in the files").clicked() {
+            studio.scene.tuning.reset();
+            studio.retune(studio.paused);
+        }
+        if ui.button("Copy as weather").on_hover_text("Copy these values, to paste into pack.toml").clicked() {
+            let text = export::as_weather(&mut studio.scene);
+            ui.ctx().copy_text(text.clone());
+            studio.console.note(format!("copied:\n{text}"));
+        }
+    });
+    scene(ui, studio);
+    for (effect, params) in studio.scene.params() {
+        if params.is_empty() {
+            continue;
+        }
+        heading(ui, &effect);
+        Grid::new(ui.next_auto_id()).num_columns(2).min_col_width(64.0).show(ui, |ui| {
+            for (param, mut value) in params {
+                ui.label(&param.name).on_hover_text(if param.about.is_empty() { &param.name } else { &param.about });
+                if edit(ui, &param, &mut value) {
+                    studio.scene.tuning.params.entry(effect.clone()).or_default().insert(param.name, value);
+                    studio.retune(false);
+                }
+                ui.end_row();
+            }
+        });
+    }
+}
+
+fn scene(ui: &mut Ui, studio: &mut Studio) {
+    heading(ui, "Scene");
+    Grid::new("scene").num_columns(2).min_col_width(64.0).show(ui, |ui| {
+        let row = |ui: &mut Ui, name: &str, control: &mut dyn FnMut(&mut Ui) -> bool| {
+            ui.label(name);
+            let changed = ui.horizontal(control).inner;
+            ui.end_row();
+            changed
+        };
+        let scene = &mut studio.scene;
+        let intensity = &mut scene.tuning.intensity;
+        let mut changed = row(ui, "intensity", &mut |ui| {
+            ui.add(Slider::new(intensity, 0.0..=4.0).clamping(egui::SliderClamping::Never)).changed()
+        });
+        let mut wind = scene.engine.wind();
+        if row(ui, "wind", &mut |ui| vector(ui, &mut wind)) {
+            (scene.tuning.wind, changed) = (Some(Vec3::from(wind)), true);
+        }
+        let reseeded = row(ui, "seed", &mut |ui| ui.add(DragValue::new(&mut scene.tuning.seed).speed(0.1)).changed());
+        row(ui, "hour", &mut |ui| choice(ui, &mut scene.stage.hour));
+        let mut viewpoint = scene.camera.viewpoint;
+        if row(ui, "camera", &mut |ui| choice(ui, &mut viewpoint)) {
+            input::set_viewpoint(viewpoint, scene);
+        }
+        row(ui, "on click", &mut |ui| {
+            ComboBox::from_id_salt("on click")
+                .selected_text(studio.click_effect.as_deref().unwrap_or("nothing"))
+                .show_ui(ui, |ui| {
+                    for entry in studio.entries.iter().filter(|entry| entry.is_one_shot) {
+                        ui.selectable_value(&mut studio.click_effect, Some(entry.name.clone()), &entry.name);
+                    }
+                });
+            false
+        });
+        if changed || reseeded {
+            studio.retune(reseeded || studio.paused);
+        }
+    });
+}
+
+/// Returns whether any was clicked.
+fn choice<T: ValueEnum + Copy + PartialEq>(ui: &mut Ui, chosen: &mut T) -> bool {
+    let named = T::value_variants().iter().filter_map(|&option| Some((option, option.to_possible_value()?)));
+    named
+        .fold(false, |clicked, (option, name)| clicked | ui.selectable_value(chosen, option, name.get_name()).clicked())
+}
+
+fn vector(ui: &mut Ui, parts: &mut [f32; 3]) -> bool {
+    parts
+        .iter_mut()
+        .fold(false, |changed, part| changed | ui.add(DragValue::new(part).speed(0.05).max_decimals(2)).changed())
+}
+
+/// Returns whether it was changed.
+fn edit(ui: &mut Ui, param: &Param, value: &mut Value) -> bool {
+    match (&param.kind, value) {
+        (&ParamKind::Number { min, max }, Value::Number(number)) if min.is_finite() && max.is_finite() => {
+            let slider = Slider::new(number, min..=max).clamping(egui::SliderClamping::Edits);
+            ui.add(slider.logarithmic(min > 0.0 && max / min >= 30.0)).changed()
+        }
+        (&ParamKind::Number { min, max }, Value::Number(number)) => {
+            let speed = param.default.as_number().unwrap_or(1.0).abs().max(0.1) / 100.0;
+            ui.add(DragValue::new(number).range(min..=max).speed(speed)).changed()
+        }
+        (ParamKind::Color, Value::Vector(color)) => {
+            let mut bytes = color.map(|part| (part * 255.0).round() as u8);
+            let changed = ui.color_edit_button_srgb(&mut bytes).changed();
+            *color = bytes.map(|byte| f32::from(byte) / 255.0);
+            changed
+        }
+        (_, Value::Vector(parts)) => ui.horizontal(|ui| vector(ui, parts)).inner,
+        (_, Value::Bool(on)) => ui.checkbox(on, "").changed(),
+        (ParamKind::Choice(choices), Value::Text(chosen)) => {
+            let before = chosen.clone();
+            ComboBox::from_id_salt(&param.name).selected_text(&before).show_ui(ui, |ui| {
+                choices.iter().for_each(|option| _ = ui.selectable_value(chosen, option.clone(), option));
+            });
+            *chosen != before
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,91 @@
+//! The mouse and the keys, where no panel wants them.
+
+use clap::ValueEnum;
+use egui::{Key, Response};
+use glam::{Vec2, Vec3};
+
+use super::studio::Studio;
+use crate::args::{Hour, Viewpoint};
+use crate::camera::Camera;
+use crate::scene::Scene;
+
+pub const STEP: f64 = 1.0 / 60.0;
+pub const HELP: &str = "Drag to orbit, scroll to zoom, W A S D to walk. Click to play a one-shot there; right-click to aim it. H hides the panels.";
+/// Metres a second.
+const WALK: f32 = 4.0;
+const RUN: f32 = 20.0;
+const RADIANS_PER_POINT: f32 = 0.006;
+const ZOOM_PER_POINT: f32 = 0.003;
+/// How far the camera stays above the ground, and how far a click reaches, in metres.
+const CLEARANCE: f32 = 0.3;
+const REACH: f32 = 400.0;
+
+/// `area` is the part of the window that shows the scene.
+pub fn mouse(area: &Response, studio: &mut Studio) {
+    let scroll = if area.hovered() { area.ctx.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
+    let drag = Vec2::new(area.drag_delta().x, area.drag_delta().y);
+    let scene = &mut studio.scene;
+    if drag != Vec2::ZERO || scroll != 0.0 {
+        scene.camera.orbit(drag * RADIANS_PER_POINT, (-scroll * ZOOM_PER_POINT).exp());
+        scene.camera.eye.y = scene.camera.eye.y.max(scene.engine.ground_at(scene.camera.eye)[1] + CLEARANCE);
+    }
+    let pointer = area.interact_pointer_pos().filter(|_| area.clicked() || area.secondary_clicked());
+    if let Some(spot) = pointer.and_then(|at| ground_under(Vec2::new(at.x, at.y) * area.ctx.zoom_factor(), scene)) {
+        studio.fire_at(spot, area.secondary_clicked());
+    }
+}
+
+fn ground_under(pointer: Vec2, scene: &Scene) -> Option<Vec3> {
+    const STRIDE: f32 = 0.05;
+    let (start, direction) = scene.camera.ray(pointer, scene.logical_size());
+    let points = (0..(REACH / STRIDE) as u32).map(|step| start + direction * step as f32 * STRIDE);
+    points
+        .map(|point| (point, Vec3::from(scene.engine.ground_at(point))))
+        .find(|(point, ground)| point.y <= ground.y)
+        .map(|hit| hit.1)
+}
+
+pub fn keys(context: &egui::Context, studio: &mut Studio) {
+    if context.text_edit_focused() {
+        return;
+    }
+    let input = context.input(Clone::clone);
+    let pressed = input.events.iter().filter_map(|event| match event {
+        egui::Event::Key { key, pressed: true, modifiers, .. } if !modifiers.command => Some(*key),
+        _ => None,
+    });
+    for key in pressed {
+        match key {
+            Key::H => studio.panels_shown ^= true,
+            Key::Space => studio.paused ^= true,
+            Key::R => studio.restart(),
+            Key::Period => studio.step(STEP),
+            Key::Comma => studio.step(-STEP),
+            Key::OpenBracket | Key::PageUp => studio.choose_neighbour(-1),
+            Key::CloseBracket | Key::PageDown => studio.choose_neighbour(1),
+            Key::C => set_viewpoint(next::<Viewpoint>(studio.scene.camera.viewpoint), &mut studio.scene),
+            Key::T => studio.scene.stage.hour = next::<Hour>(studio.scene.stage.hour),
+            Key::P => studio.capture.screenshot(),
+            Key::G => studio.capture.record(),
+            _ => {}
+        }
+    }
+
+    let held = |keys: [Key; 2]| f32::from(keys.iter().any(|&key| input.key_down(key)));
+    let ahead = studio.scene.camera.heading();
+    let way = ahead * (held([Key::W, Key::ArrowUp]) - held([Key::S, Key::ArrowDown]))
+        + ahead.cross(Vec3::Y) * (held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]));
+    if let Some(way) = way.try_normalize() {
+        studio.scene.stage.heading = way;
+        studio.scene.walk(way * if input.modifiers.shift { RUN } else { WALK } * input.stable_dt.min(0.25));
+        context.request_repaint();
+    }
+}
+
+pub fn set_viewpoint(viewpoint: Viewpoint, scene: &mut Scene) {
+    scene.camera = Camera::new(viewpoint, scene.engine.ground_at(scene.origin).into());
+}
+
+fn next<T: ValueEnum + Copy + PartialEq>(now: T) -> T {
+    T::value_variants().iter().cycle().skip_while(|&&choice| choice != now).nth(1).copied().unwrap_or(now)
+}

@@ -1,0 +1,277 @@
+//! What the viewer is showing, and what can be done to it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+use glam::Vec3;
+use mizzle::{Frame, Handle};
+
+use super::capture::Capture;
+use super::console::Console;
+use super::monitor::Monitor;
+use crate::args::{SceneArgs, StageChoice};
+use crate::packs::{Folder, Folders, script_name};
+use crate::painter::Painter;
+use crate::scene::{Playback, Scene};
+
+/// Seconds between the end of a one-shot and its next start.
+const LOOP_REST: f64 = 0.4;
+/// Seconds of each frame spent loading the effects in the list.
+const INDEX_BUDGET: f64 = 0.004;
+
+/// An effect's name, and an emitter's or `None` for its `draw`.
+pub type Part = (String, Option<String>);
+
+/// A line of the list.
+pub struct Entry {
+    pub name: String,
+    pub about: String,
+    pub is_weather: bool,
+    pub is_one_shot: bool,
+}
+
+pub struct Studio {
+    pub scene: Scene,
+    pub args: SceneArgs,
+    pub paused: bool,
+    pub speed: f64,
+    pub looping: bool,
+    /// Seconds that a change of weather takes.
+    pub fade: f64,
+    pub panels_shown: bool,
+    pub search: String,
+    pub entries: Vec<Entry>,
+    /// How many of the entries have been described.
+    described: usize,
+    /// What a click on the ground plays.
+    pub click_effect: Option<String>,
+    pub hidden: BTreeSet<Part>,
+    pub solo: Option<Part>,
+    /// When the subject was seen to end.
+    pub ended: Option<f64>,
+    pub console: Console,
+    pub monitor: Monitor,
+    pub capture: Capture,
+    reloads: u64,
+}
+
+impl Studio {
+    pub fn open(folders: Folders, what: &str, args: SceneArgs) -> Result<Studio> {
+        let mut studio = Studio {
+            scene: open_scene(folders, what, &args)?,
+            args,
+            paused: false,
+            speed: 1.0,
+            looping: true,
+            fade: 1.5,
+            panels_shown: true,
+            search: String::new(),
+            entries: Vec::new(),
+            described: 0,
+            click_effect: None,
+            hidden: BTreeSet::new(),
+            solo: None,
+            ended: None,
+            console: Console::default(),
+            monitor: Monitor::default(),
+            capture: Capture::default(),
+            reloads: 0,
+        };
+        studio.list_entries();
+        Ok(studio)
+    }
+
+    /// Opens a script or a pack that was dropped on the window.
+    pub fn open_path(&mut self, path: &Path) {
+        let text = path.to_string_lossy();
+        let opened = (|| {
+            let mut folders = self.scene.folders.clone();
+            let args = SceneArgs { set: Vec::new(), time: None, ..self.args.clone() };
+            if script_name(&text).is_some() {
+                return open_scene(folders, &text, &args);
+            }
+            let folder = if path.is_dir() { Folder::around(path)? } else { Folder::of_file(path)?.0 };
+            let own = mizzle::Engine::new(folder.lay_over(mizzle::Pack::empty())?, Default::default());
+            let first = own.weathers().chain(own.effects()).next();
+            folders.add(folder);
+            open_scene(folders, first.unwrap_or(&self.scene.subject), &args)
+        })();
+        match opened {
+            Ok(mut scene) => {
+                (scene.stage.hour, scene.camera, scene.origin) =
+                    (self.scene.stage.hour, self.scene.camera, self.scene.origin);
+                self.scene = scene;
+                self.restart();
+                self.list_entries();
+                self.console.note(format!("opened {text}"));
+            }
+            Err(error) => self.console.fail(format!("{error:#}")),
+        }
+    }
+
+    fn list_entries(&mut self) {
+        let engine = &self.scene.engine;
+        let old = std::mem::take(&mut self.entries);
+        let entry = |name: &str, is_weather| {
+            let known = old.iter().find(|entry| entry.name == name);
+            let (about, is_one_shot) =
+                known.map_or((String::new(), false), |entry| (entry.about.clone(), entry.is_one_shot));
+            Entry { name: name.into(), about, is_weather, is_one_shot }
+        };
+        self.entries = engine
+            .weathers()
+            .map(|name| entry(name, true))
+            .chain(engine.effects().map(|name| entry(name, false)))
+            .collect();
+        (self.described, self.reloads) = (0, engine.reloads());
+    }
+
+    /// Loads a few more effects, to learn what they are.
+    fn describe_entries(&mut self) {
+        let start = std::time::Instant::now();
+        while let Some(entry) =
+            self.entries.get_mut(self.described).filter(|_| start.elapsed().as_secs_f64() < INDEX_BUDGET)
+        {
+            if entry.is_weather {
+                entry.about = self.scene.engine.weather_info(&entry.name).map(|info| info.about).unwrap_or_default();
+            } else if let Ok(info) = self.scene.engine.effect_info(&entry.name) {
+                (entry.about, entry.is_one_shot) = (info.about, info.duration.is_some());
+            }
+            if entry.is_one_shot {
+                self.click_effect.get_or_insert_with(|| entry.name.clone());
+            }
+            self.described += 1;
+        }
+    }
+
+    /// Whether a paused viewer has something new to show.
+    pub fn has_news(&mut self) -> bool {
+        self.scene.engine.update(0);
+        self.capture.has_news() || self.described < self.entries.len() || self.scene.engine.reloads() != self.reloads
+    }
+
+    pub fn choose(&mut self, name: &str) {
+        self.scene.tuning.forget_params();
+        (self.ended, self.solo) = (None, None);
+        let is_one_shot = self.entries.iter().any(|entry| entry.name == name && entry.is_one_shot);
+        if is_one_shot {
+            self.click_effect = Some(name.into());
+        }
+        if is_one_shot || self.paused || name == self.scene.subject {
+            self.scene.subject = name.into();
+            self.restart();
+        } else {
+            self.scene.change_to(name, self.fade);
+        }
+    }
+
+    pub fn choose_neighbour(&mut self, step: isize) {
+        let at = self.entries.iter().position(|entry| entry.name == self.scene.subject).unwrap_or(0);
+        if let Some(next) = (at as isize + step).checked_rem_euclid(self.entries.len() as isize) {
+            self.choose(&self.entries[next as usize].name.clone());
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.scene.restart();
+        self.scene.engine.update(0);
+        self.hear_events();
+    }
+
+    pub fn seek(&mut self, time: f64) {
+        if time < self.scene.time() {
+            self.scene.restart();
+        }
+        self.scene.engine.skip(time - self.scene.time());
+    }
+
+    pub fn step(&mut self, seconds: f64) {
+        self.paused = true;
+        if seconds < 0.0 {
+            return self.seek((self.scene.time() + seconds).max(0.0));
+        }
+        self.scene.engine.update(seconds);
+        self.hear_events();
+    }
+
+    /// Applies what the controls have changed. A paused scene is played again, so that rates and wind show.
+    pub fn retune(&mut self, replay: bool) {
+        let _ = self.scene.tuning.apply(&mut self.scene.engine);
+        if replay {
+            let time = self.scene.time();
+            self.scene.restart();
+            self.scene.engine.skip(time);
+        }
+    }
+
+    /// Plays the chosen one-shot at `spot`, or from the figure with `spot` as its target.
+    pub fn fire_at(&mut self, spot: Vec3, from_figure: bool) {
+        let Some(effect) = self.click_effect.clone() else { return };
+        let (origin, target) = if from_figure { (self.scene.origin, Some(spot)) } else { (spot, None) };
+        if let Err(error) = self.scene.fire(&effect, origin, target) {
+            self.console.fail(error.to_string());
+        }
+    }
+
+    pub fn advance(&mut self, elapsed: f64) {
+        let dt = self.capture.step().unwrap_or(elapsed) * self.speed;
+        self.scene.engine.update(if self.paused { 0.0 } else { dt });
+        self.hear_events();
+        if self.scene.engine.reloads() != self.reloads {
+            self.list_entries();
+        }
+        self.describe_entries();
+
+        let time = self.scene.time();
+        if !self.scene.engine.is_playing(Handle::WEATHER) && self.scene.engine.weather_layers().next().is_some() {
+            self.ended = Some(self.ended.map_or(time, |ended| ended.min(time)));
+        } else if self.ended.is_some_and(|ended| time > ended) {
+            self.ended = None;
+        }
+        let end = self.args.until.or(self.ended.map(|ended| ended + LOOP_REST));
+        if self.looping && !self.paused && end.is_some_and(|end| time >= end) {
+            self.scene.replay_subject();
+            self.seek(self.args.until.and(self.args.time).unwrap_or(0.0));
+        }
+    }
+
+    fn hear_events(&mut self) {
+        self.scene.engine.events().iter().for_each(|event| self.console.event(event, self.scene.time()));
+    }
+
+    pub fn frame(&mut self) -> Frame {
+        let mut frame = self.scene.frame();
+        let is = |part: &Part, effect: &str, emitter: Option<&str>| part.0 == effect && part.1.as_deref() == emitter;
+        frame.retain(|effect, emitter| match &self.solo {
+            Some(solo) => is(solo, effect, emitter),
+            None => !self.hidden.iter().any(|part| is(part, effect, emitter)),
+        });
+        for diagnostic in self.scene.engine.take_diagnostics() {
+            self.console.diagnostic(self.scene.folders.locate(diagnostic));
+        }
+        frame
+    }
+
+    pub fn take_pictures(&mut self, painter: &mut Painter) {
+        if self.capture.wants_picture() {
+            let frame = self.frame();
+            self.capture.add(painter.picture(&self.scene, &frame), &self.scene.subject);
+        }
+        match self.capture.take_news() {
+            Some(Ok(path)) => self.console.note(format!("saved {}", path.display())),
+            Some(Err(error)) => self.console.fail(format!("{error:#}")),
+            None => {}
+        }
+    }
+}
+
+fn open_scene(folders: Folders, what: &str, args: &SceneArgs) -> Result<Scene> {
+    let mut scene = Scene::open_in(folders, what, args, StageChoice::Meadow)?;
+    scene.engine.watch()?;
+    // A one-shot is watched from its start.
+    if args.time.is_some() || scene.one_shot_duration().is_none() {
+        Playback::new(&mut scene, args, 60.0)?.next(&mut scene);
+    }
+    Ok(scene)
+}

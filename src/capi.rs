@@ -1,0 +1,344 @@
+//! The C interface. cbindgen turns this module into `include/mizzle.h`, comments and all.
+//!
+//! Every function's safety contract is the one at the top of that header: a pointer is null, or
+//! valid for what its type and any count beside it say.
+
+mod draw;
+mod playing;
+mod reports;
+mod world;
+
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::{Engine, Error, Files, Limits, Mesh, Pack, Space};
+
+/// An engine, and what it has lent to the host.
+pub struct MizzleEngine {
+    engine: Engine,
+    limits: Limits,
+    error: CString,
+    mesh: Mesh,
+    lists: draw::Lists,
+    events: reports::Lent<reports::MizzleEvent>,
+    diagnostics: reports::Lent<reports::MizzleDiagnostic>,
+    stats: reports::Lent<reports::MizzleStats>,
+    event_text: CString,
+    untaken: std::vec::IntoIter<crate::Diagnostic>,
+}
+
+/// Layers of files, to be given to `mizzle_new`.
+pub struct MizzlePack(Option<Pack>);
+
+/// A position or a direction.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct MizzleVec3 {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+impl From<MizzleVec3> for [f32; 3] {
+    fn from(MizzleVec3 { x, y, z }: MizzleVec3) -> Self {
+        [x, y, z]
+    }
+}
+
+impl From<[f32; 3]> for MizzleVec3 {
+    fn from([x, y, z]: [f32; 3]) -> Self {
+        MizzleVec3 { x, y, z }
+    }
+}
+
+/// How to make an engine. Zero it first: a field left at 0 takes its default.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct MizzleOptions {
+    /// The host's coordinates of one metre east, one up and one south. By default they are the
+    /// scripts' own: (1,0,0), (0,1,0) and (0,0,1). Ragnarok Online's are (5,0,0), (0,-5,0) and (0,0,-5).
+    pub east: MizzleVec3,
+    pub up: MizzleVec3,
+    pub south: MizzleVec3,
+    /// The limits of the same names, which docs/sandbox.md lists.
+    pub particles: u32,
+    pub instances: u32,
+    pub direct_primitives: u32,
+    pub events: u32,
+    pub source_bytes: u32,
+    pub script_memory_mib: u32,
+    pub texture_size: u32,
+    pub texture_memory_mib: u32,
+    pub textures: u32,
+    pub height_field_size: u32,
+    pub attrs: u32,
+    pub primitive_calls: u32,
+    pub formula_nodes: u32,
+    pub steps: u32,
+    pub deadline_ms: u32,
+    /// Must be 0.
+    pub reserved: [u32; 8],
+}
+
+/// Takes one path, or one piece of a file, from the host. It copies the bytes.
+pub type MizzleSink = unsafe extern "C" fn(sink: *mut c_void, bytes: *const c_void, size: usize);
+
+/// The host's own archive. The functions are called on whichever thread calls mizzle.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct MizzleFiles {
+    /// Passed to each function.
+    pub user: *mut c_void,
+    /// Calls `put(sink, path, length)` for each file under effects/ and assets/. Paths are UTF-8.
+    pub list: Option<unsafe extern "C" fn(user: *mut c_void, put: MizzleSink, sink: *mut c_void)>,
+    /// Calls `put(sink, bytes, size)` with a file's contents, whole or piece by piece. Returns false if it cannot.
+    pub read: Option<
+        unsafe extern "C" fn(user: *mut c_void, path: *const c_char, put: MizzleSink, sink: *mut c_void) -> bool,
+    >,
+}
+
+// SAFETY: the host is told that its functions run on whichever thread calls the engine.
+unsafe impl Send for MizzleFiles {}
+
+/// Gives `call` a sink, and each piece that is put into it to `take`.
+fn collect<R>(mut take: impl FnMut(&[u8]), call: impl FnOnce(MizzleSink, *mut c_void) -> R) -> R {
+    unsafe extern "C" fn put(sink: *mut c_void, bytes: *const c_void, size: usize) {
+        // SAFETY: `sink` is the reference below, which outlives the call that it was passed to.
+        if let Some(take) = unsafe { sink.cast::<&mut dyn FnMut(&[u8])>().as_mut() } {
+            take(unsafe { slice(bytes.cast(), size) });
+        }
+    }
+    let mut take: &mut dyn FnMut(&[u8]) = &mut take;
+    call(put, (&raw mut take).cast())
+}
+
+impl Files for MizzleFiles {
+    fn list(&self) -> Vec<String> {
+        let mut paths = Vec::new();
+        if let Some(list) = self.list {
+            collect(
+                |path| paths.push(String::from_utf8_lossy(path).into()),
+                |put, sink| unsafe { list(self.user, put, sink) },
+            );
+        }
+        paths
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let (read, path, mut bytes) = (self.read.ok_or(io::ErrorKind::Unsupported)?, CString::new(path)?, Vec::new());
+        let take = |piece: &[u8]| bytes.extend_from_slice(&piece[..piece.len().min(limit - bytes.len())]);
+        let found = collect(take, |put, sink| unsafe { read(self.user, path.as_ptr(), put, sink) });
+        if found { Ok(bytes) } else { Err(io::Error::other("the host's `read` refused")) }
+    }
+}
+
+/// Empty for a null pointer.
+unsafe fn slice<'a, T>(start: *const T, len: usize) -> &'a [T] {
+    let fits = len.checked_mul(size_of::<T>()).is_some_and(|bytes| isize::try_from(bytes).is_ok());
+    if start.is_null() || !fits { &[] } else { unsafe { std::slice::from_raw_parts(start, len) } }
+}
+
+unsafe fn text<'a>(text: *const c_char) -> Result<&'a str, Error> {
+    let text =
+        (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }).ok_or_else(|| Error::invalid("a string is null"))?;
+    text.to_str().map_err(|_| Error::invalid("a string is not UTF-8"))
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', " ")).unwrap_or_default()
+}
+
+/// Runs `call` on the engine. A null engine, an error or a panic gives the default value.
+unsafe fn with<T: Default>(engine: *mut MizzleEngine, call: impl FnOnce(&mut MizzleEngine) -> Result<T, Error>) -> T {
+    let Some(engine) = (unsafe { engine.as_mut() }) else { return T::default() };
+    let result = catch_unwind(AssertUnwindSafe(|| call(engine)))
+        .unwrap_or_else(|_| Err(Error::invalid("mizzle has a bug: it panicked")));
+    result.unwrap_or_else(|error| {
+        engine.error = c_string(&error.to_string());
+        T::default()
+    })
+}
+
+/// As [`with`], for a call that cannot fail.
+unsafe fn act<T: Default>(engine: *mut MizzleEngine, call: impl FnOnce(&mut Engine) -> T) -> T {
+    unsafe { with(engine, |engine| Ok(call(&mut engine.engine))) }
+}
+
+/// As [`with`], for a call that only succeeds or fails.
+unsafe fn attempt(engine: *mut MizzleEngine, call: impl FnOnce(&mut Engine) -> Result<(), Error>) -> bool {
+    unsafe { with(engine, |engine| call(&mut engine.engine).map(|()| true)) }
+}
+
+fn boxed<T>(make: impl FnOnce() -> Option<T>) -> *mut T {
+    catch_unwind(AssertUnwindSafe(make))
+        .ok()
+        .flatten()
+        .map_or(std::ptr::null_mut(), |made| Box::into_raw(Box::new(made)))
+}
+
+unsafe fn free<T>(made: *mut T) {
+    if !made.is_null() {
+        let _ = catch_unwind(AssertUnwindSafe(|| drop(unsafe { Box::from_raw(made) })));
+    }
+}
+
+/// `prepare` does whatever can fail, so that a refused layer leaves the pack as it was.
+unsafe fn add_layer<T>(
+    pack: *mut MizzlePack,
+    prepare: impl FnOnce() -> Result<T, Error>,
+    add: impl FnOnce(Pack, T) -> Pack,
+) -> bool {
+    let Some(MizzlePack(pack)) = (unsafe { pack.as_mut() }) else { return false };
+    catch_unwind(AssertUnwindSafe(|| prepare().map(|layer| *pack = pack.take().map(|pack| add(pack, layer))).is_ok()))
+        .unwrap_or(false)
+}
+
+/// Starts a pack, with the bundled effects or with only the three basic textures.
+#[unsafe(no_mangle)]
+pub extern "C" fn mizzle_pack_new(bundled: bool) -> *mut MizzlePack {
+    boxed(|| Some(MizzlePack(Some(if bundled { Pack::builtin() } else { Pack::empty() }))))
+}
+
+/// Lays the folder that holds effects/ and assets/ over the pack. Returns false if it cannot be opened.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_pack_add_dir(pack: *mut MizzlePack, path: *const c_char) -> bool {
+    unsafe { add_layer(pack, || crate::pack::folder::Folder::open(text(path)?.as_ref(), false), Pack::overlay_folder) }
+}
+
+/// Lays one file, such as "effects/spark.lua", over the pack. The bytes are copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_pack_add_file(
+    pack: *mut MizzlePack,
+    path: *const c_char,
+    bytes: *const c_void,
+    size: usize,
+) -> bool {
+    unsafe {
+        add_layer(pack, || text(path), |pack, path| pack.overlay_memory([(path, slice(bytes.cast::<u8>(), size))]))
+    }
+}
+
+/// Lays the host's archive over the pack. `files.user` must outlive the engine.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_pack_add_files(pack: *mut MizzlePack, files: MizzleFiles) -> bool {
+    let complete = || files.list.and(files.read).and(Some(files)).ok_or_else(|| Error::invalid("a function is null"));
+    unsafe { add_layer(pack, complete, Pack::overlay) }
+}
+
+/// Frees a pack that was never given to `mizzle_new`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_pack_free(pack: *mut MizzlePack) {
+    unsafe { free(pack) }
+}
+
+/// Makes an engine, and frees `pack`. A null pack is the bundled one, and null options are the
+/// defaults. Returns null if the options' axes are not of one length and at right angles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const MizzleOptions) -> *mut MizzleEngine {
+    boxed(|| {
+        let pack = if pack.is_null() { Pack::builtin() } else { unsafe { Box::from_raw(pack) }.0? };
+        let options = unsafe { options.as_ref() }.copied().unwrap_or_default();
+        let axes = [options.east, options.up, options.south].map(<[f32; 3]>::from);
+        let space =
+            if axes == [[0.0; 3]; 3] { Space::default() } else { Space::new(axes[0], axes[1], axes[2]).ok()? };
+        let limits = options.limits();
+        Some(MizzleEngine {
+            engine: Engine::new(pack, limits.clone()).with_space(space),
+            limits,
+            error: CString::default(),
+            mesh: Mesh::default(),
+            lists: Default::default(),
+            events: Default::default(),
+            diagnostics: Default::default(),
+            stats: Default::default(),
+            event_text: CString::default(),
+            untaken: Default::default(),
+        })
+    })
+}
+
+impl MizzleOptions {
+    fn limits(&self) -> Limits {
+        let given = |value: u32| (value > 0).then_some(value);
+        let bytes = |mebibytes| given(mebibytes).map(|mebibytes| (mebibytes as usize).saturating_mul(1 << 20));
+        let usual = Limits::default();
+        Limits {
+            particles: given(self.particles).unwrap_or(usual.particles),
+            instances: given(self.instances).unwrap_or(usual.instances),
+            direct_primitives: given(self.direct_primitives).unwrap_or(usual.direct_primitives),
+            events: given(self.events).unwrap_or(usual.events),
+            source_bytes: given(self.source_bytes).map_or(usual.source_bytes, |bytes| bytes as usize),
+            script_memory: bytes(self.script_memory_mib).unwrap_or(usual.script_memory),
+            texture_size: given(self.texture_size).unwrap_or(usual.texture_size),
+            texture_memory: bytes(self.texture_memory_mib).unwrap_or(usual.texture_memory),
+            textures: given(self.textures).unwrap_or(usual.textures),
+            height_field_size: given(self.height_field_size).unwrap_or(usual.height_field_size),
+            attrs: given(self.attrs).unwrap_or(usual.attrs),
+            primitive_calls: given(self.primitive_calls).unwrap_or(usual.primitive_calls),
+            formula_nodes: given(self.formula_nodes).unwrap_or(usual.formula_nodes),
+            steps: given(self.steps).map_or(usual.steps, u64::from),
+            deadline: given(self.deadline_ms).map_or(usual.deadline, |ms| std::time::Duration::from_millis(ms.into())),
+        }
+    }
+}
+
+/// Frees an engine and all that it has lent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_free(engine: *mut MizzleEngine) {
+    unsafe { free(engine) }
+}
+
+/// Why the last call that failed did so. Never null; valid until another fails.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_last_error(engine: *const MizzleEngine) -> *const c_char {
+    unsafe { engine.as_ref() }.map_or(c"the engine is null".as_ptr(), |engine| engine.error.as_ptr())
+}
+
+/// Advances by `dt` seconds, of which at most 0.25 count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_update(engine: *mut MizzleEngine, dt: f64) {
+    unsafe { act(engine, |engine| engine.update(dt)) }
+}
+
+/// Jumps ahead, for a client that joins late, and drops the events on the way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_skip(engine: *mut MizzleEngine, seconds: f64) {
+    unsafe { act(engine, |engine| engine.skip(seconds)) }
+}
+
+/// Reads the pack again, and swaps in whatever has changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_reload(engine: *mut MizzleEngine) {
+    unsafe { act(engine, Engine::reload) }
+}
+
+/// From now on, `mizzle_update` reloads whenever a file in one of the pack's folders has been saved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_watch(engine: *mut MizzleEngine) -> bool {
+    unsafe { attempt(engine, Engine::watch) }
+}
+
+/// Sets the seed of what starts from now on. Clients with one seed see the same weather.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_seed(engine: *mut MizzleEngine, seed: u64) {
+    unsafe { act(engine, |engine| engine.set_seed(seed)) }
+}
+
+/// Thins every emitter to this share of its births, from 0 to 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_quality(engine: *mut MizzleEngine, quality: f32) {
+    unsafe { act(engine, |engine| engine.set_quality(quality)) }
+}
+
+/// Whether fills may flash at most three times a second. It is on at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_flash_limit(engine: *mut MizzleEngine, on: bool) {
+    unsafe { act(engine, |engine| engine.set_flash_limit(on)) }
+}
+
+/// Dims the flashes of fills, from 1, as written, to 0, none at all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_flash_scale(engine: *mut MizzleEngine, scale: f32) {
+    unsafe { act(engine, |engine| engine.set_flash_scale(scale)) }
+}

@@ -1,0 +1,175 @@
+//! Instances and the weather.
+
+use std::ffi::c_char;
+
+use super::{MizzleEngine, MizzleVec3, act, attempt, text, with};
+use crate::{Error, Handle, InstanceMut, Value};
+
+/// Names one playing of an effect. 0 names none, and one that has ended does nothing.
+pub type MizzleHandle = u64;
+
+/// The handle of the weather, whichever it is. What is set through it reaches every layer.
+pub const MIZZLE_WEATHER: MizzleHandle = 1;
+
+const _: () = assert!(MIZZLE_WEATHER == Handle::WEATHER.0);
+
+unsafe fn steer(engine: *mut MizzleEngine, handle: MizzleHandle, call: impl FnOnce(&mut InstanceMut)) {
+    unsafe { act(engine, |engine| call(&mut engine.instance(Handle(handle)))) }
+}
+
+unsafe fn set_param(
+    engine: *mut MizzleEngine,
+    handle: MizzleHandle,
+    name: *const c_char,
+    value: Result<Value, Error>,
+) -> bool {
+    unsafe { attempt(engine, |engine| engine.instance(Handle(handle)).set_param(text(name)?, value?).map(drop)) }
+}
+
+/// Starts an effect, which begins at the next update. Returns 0 if it cannot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_play(engine: *mut MizzleEngine, effect: *const c_char) -> MizzleHandle {
+    unsafe { with(engine, |engine| Ok(engine.engine.play(text(effect)?)?.0)) }
+}
+
+/// Changes to a weather, or to an effect serving as one, over `fade` seconds. Null fades to none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_weather(engine: *mut MizzleEngine, name: *const c_char, fade: f64) -> bool {
+    unsafe {
+        attempt(engine, |engine| {
+            if !name.is_null() {
+                return engine.set_weather(text(name)?, fade);
+            }
+            engine.clear_weather(fade);
+            Ok(())
+        })
+    }
+}
+
+/// Changes to what an id in pack.toml stands for. Sending the present one again does nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_weather_by_id(engine: *mut MizzleEngine, id: u32, fade: f64) -> bool {
+    unsafe { attempt(engine, |engine| engine.set_weather_by_id(id, fade)) }
+}
+
+/// Whether the instance has yet to end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_is_playing(engine: *mut MizzleEngine, handle: MizzleHandle) -> bool {
+    unsafe { act(engine, |engine| engine.is_playing(Handle(handle))) }
+}
+
+/// Ends it gently: living particles finish.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_stop(engine: *mut MizzleEngine, handle: MizzleHandle) {
+    unsafe { steer(engine, handle, |instance| instance.stop()) }
+}
+
+/// Ends it at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_kill(engine: *mut MizzleEngine, handle: MizzleHandle) {
+    unsafe { steer(engine, handle, |instance| instance.kill()) }
+}
+
+/// Moves it. For the weather, pass the player's position.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_origin(engine: *mut MizzleEngine, handle: MizzleHandle, origin: MizzleVec3) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_origin(origin)) }
+}
+
+/// Moves it with no particles born along the way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_teleport(engine: *mut MizzleEngine, handle: MizzleHandle, origin: MizzleVec3) {
+    unsafe { steer(engine, handle, |instance| _ = instance.teleport(origin)) }
+}
+
+/// Turns it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_forward(engine: *mut MizzleEngine, handle: MizzleHandle, forward: MizzleVec3) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_forward(forward)) }
+}
+
+/// Aims it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_target(engine: *mut MizzleEngine, handle: MizzleHandle, target: MizzleVec3) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_target(target)) }
+}
+
+/// Sets `fx.scale`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_scale(engine: *mut MizzleEngine, handle: MizzleHandle, scale: f32) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_scale(scale)) }
+}
+
+/// Sets `fx.intensity`, which multiplies rates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_intensity(engine: *mut MizzleEngine, handle: MizzleHandle, intensity: f32) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_intensity(intensity)) }
+}
+
+/// Multiplies all its alphas and signals, from 0 to 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_opacity(engine: *mut MizzleEngine, handle: MizzleHandle, opacity: f32) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_opacity(opacity)) }
+}
+
+/// Replaces the effect's own duration, in seconds from its start.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_duration(engine: *mut MizzleEngine, handle: MizzleHandle, seconds: f64) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_duration(seconds)) }
+}
+
+/// Replaces the seed of an instance that has yet to begin.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_instance_seed(engine: *mut MizzleEngine, handle: MizzleHandle, seed: u64) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_seed(seed)) }
+}
+
+/// Sets a number param. Params are in the script's own units.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_param_number(
+    engine: *mut MizzleEngine,
+    handle: MizzleHandle,
+    name: *const c_char,
+    value: f64,
+) -> bool {
+    unsafe { set_param(engine, handle, name, Ok(value.into())) }
+}
+
+/// Sets a vector param, or a colour in 0..1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_param_vector(
+    engine: *mut MizzleEngine,
+    handle: MizzleHandle,
+    name: *const c_char,
+    value: MizzleVec3,
+) -> bool {
+    unsafe { set_param(engine, handle, name, Ok(Value::Vector(value.into()))) }
+}
+
+/// Sets a boolean param.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_param_bool(
+    engine: *mut MizzleEngine,
+    handle: MizzleHandle,
+    name: *const c_char,
+    value: bool,
+) -> bool {
+    unsafe { set_param(engine, handle, name, Ok(value.into())) }
+}
+
+/// Sets a choice, or a colour as "#rrggbb".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_param_text(
+    engine: *mut MizzleEngine,
+    handle: MizzleHandle,
+    name: *const c_char,
+    value: *const c_char,
+) -> bool {
+    unsafe { set_param(engine, handle, name, text(value).map(Value::from)) }
+}
+
+/// Forgets every param that the host has set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_reset_params(engine: *mut MizzleEngine, handle: MizzleHandle) {
+    unsafe { steer(engine, handle, |instance| _ = instance.reset_params()) }
+}

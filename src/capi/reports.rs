@@ -1,0 +1,193 @@
+//! Events, signals, diagnostics and stats.
+
+use std::ffi::{CString, c_char};
+
+use super::playing::MizzleHandle;
+use super::{MizzleEngine, MizzleVec3, c_string, text, with};
+use crate::{Error, Severity, Value};
+
+/// The last record of one kind that the host asked for, and the strings that it points to.
+pub(super) struct Lent<T> {
+    record: Option<T>,
+    strings: Vec<CString>,
+}
+
+impl<T> Default for Lent<T> {
+    fn default() -> Self {
+        Lent { record: None, strings: Vec::new() }
+    }
+}
+
+impl<T> Lent<T> {
+    fn lend(&mut self, make: impl FnOnce(&mut dyn FnMut(&str) -> *const c_char) -> Option<T>) -> *const T {
+        self.strings.clear();
+        self.record = make(&mut |text| self.strings.push_mut(c_string(text)).as_ptr());
+        self.record.as_ref().map_or(std::ptr::null(), std::ptr::from_ref)
+    }
+}
+
+/// What a script told the host with `fx:event`.
+#[repr(C)]
+pub struct MizzleEvent {
+    pub name: *const c_char,
+    pub effect: *const c_char,
+    pub handle: MizzleHandle,
+    /// How many seconds before the end of the update it fell due.
+    pub age: f64,
+}
+
+/// What a script passed to `print`.
+pub const MIZZLE_PRINT: u32 = 0;
+/// It plays, but probably not as meant.
+pub const MIZZLE_WARNING: u32 = 1;
+/// Something failed to load or run.
+pub const MIZZLE_ERROR: u32 = 2;
+
+/// A message about a script, a texture or pack.toml. A part that it lacks is an empty string, or line 0.
+#[repr(C)]
+pub struct MizzleDiagnostic {
+    /// `MIZZLE_PRINT`, `MIZZLE_WARNING` or `MIZZLE_ERROR`.
+    pub severity: u32,
+    pub line: u32,
+    pub file: *const c_char,
+    pub message: *const c_char,
+    pub excerpt: *const c_char,
+    pub hint: *const c_char,
+    /// All of the above, ready to log.
+    pub text: *const c_char,
+}
+
+/// What one effect costs, as of the last update and the last draw list.
+#[repr(C)]
+pub struct MizzleStats {
+    pub effect: *const c_char,
+    pub instances: u64,
+    pub particles: u64,
+    pub draw_calls: u64,
+    /// Spent in its scripts and its births, without tessellating.
+    pub seconds: f64,
+}
+
+/// One of the last update's events, counting from 0, or null past the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_event(engine: *mut MizzleEngine, index: usize) -> *const MizzleEvent {
+    unsafe {
+        with(engine, |MizzleEngine { engine, events, .. }| {
+            Ok(events.lend(|text| {
+                let event = engine.events().get(index)?;
+                Some(MizzleEvent {
+                    name: text(&event.name),
+                    effect: text(&event.effect),
+                    handle: event.handle.0,
+                    age: event.age,
+                })
+            }))
+        })
+    }
+}
+
+/// `path` is null or empty for the data itself.
+unsafe fn event_data(engine: &crate::Engine, index: usize, path: *const c_char) -> Result<Option<&Value>, Error> {
+    let path = if path.is_null() { "" } else { unsafe { text(path) }? };
+    let data = engine.events().get(index).map(|event| &event.data);
+    Ok(path.split('.').filter(|key| !key.is_empty()).fold(data, |value, key| match value? {
+        Value::List(items) => items.get(key.parse::<usize>().ok()?.checked_sub(1)?),
+        table => table.get(key),
+    }))
+}
+
+/// A number in an event's data, or `otherwise`. A boolean is 0 or 1. `path` is a field, such as
+/// "distance" or "hits.1.damage", or null for the data itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_event_number(
+    engine: *mut MizzleEngine,
+    index: usize,
+    path: *const c_char,
+    otherwise: f64,
+) -> f64 {
+    let number = |value: &Value| if let Value::Bool(on) = value { Some(f64::from(*on)) } else { value.as_number() };
+    unsafe { with(engine, |engine| Ok(event_data(&engine.engine, index, path)?.and_then(number))) }.unwrap_or(otherwise)
+}
+
+/// A position or direction in an event's data, converted to the host's space, or `otherwise`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_event_vector(
+    engine: *mut MizzleEngine,
+    index: usize,
+    path: *const c_char,
+    otherwise: MizzleVec3,
+) -> MizzleVec3 {
+    let read = |engine: &mut MizzleEngine| match unsafe { event_data(&engine.engine, index, path) }? {
+        Some(Value::Vector(vector)) => Ok(Some(engine.engine.space().to_host(*vector).into())),
+        _ => Ok(None),
+    };
+    unsafe { with(engine, read) }.unwrap_or(otherwise)
+}
+
+/// A string in an event's data, or null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_event_text(
+    engine: *mut MizzleEngine,
+    index: usize,
+    path: *const c_char,
+) -> *const c_char {
+    let read = |engine: &mut MizzleEngine| {
+        let Some(Value::Text(found)) = (unsafe { event_data(&engine.engine, index, path) })? else {
+            return Ok(std::ptr::null());
+        };
+        engine.event_text = c_string(found);
+        Ok(engine.event_text.as_ptr())
+    };
+    unsafe { with(engine, read) }
+}
+
+/// The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_signal(engine: *mut MizzleEngine, name: *const c_char) -> f64 {
+    unsafe { with(engine, |engine| Ok(engine.engine.signal(text(name)?))) }
+}
+
+/// Takes the oldest diagnostic that has not been taken, or returns null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_next_diagnostic(engine: *mut MizzleEngine) -> *const MizzleDiagnostic {
+    unsafe {
+        with(engine, |MizzleEngine { engine, diagnostics, untaken, .. }| {
+            if untaken.len() == 0 {
+                *untaken = engine.take_diagnostics().into_iter();
+            }
+            Ok(diagnostics.lend(|text| {
+                untaken.next().map(|found| MizzleDiagnostic {
+                    severity: match found.severity {
+                        Severity::Print => MIZZLE_PRINT,
+                        Severity::Warning => MIZZLE_WARNING,
+                        Severity::Error => MIZZLE_ERROR,
+                    },
+                    line: found.line.unwrap_or(0),
+                    file: text(&found.file),
+                    message: text(&found.message),
+                    excerpt: text(found.excerpt.as_deref().unwrap_or_default()),
+                    hint: text(found.hint.as_deref().unwrap_or_default()),
+                    text: text(&found.to_string()),
+                })
+            }))
+        })
+    }
+}
+
+/// The cost of one of the effects that are playing, counting from 0, or null past the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_stats(engine: *mut MizzleEngine, index: usize) -> *const MizzleStats {
+    unsafe {
+        with(engine, |MizzleEngine { engine, stats, .. }| {
+            Ok(stats.lend(|text| {
+                engine.stats().nth(index).map(|cost| MizzleStats {
+                    effect: text(cost.effect),
+                    instances: cost.instances as u64,
+                    particles: cost.particles,
+                    draw_calls: cost.draw_calls as u64,
+                    seconds: cost.time.as_secs_f64(),
+                })
+            }))
+        })
+    }
+}
