@@ -1,0 +1,92 @@
+local sky = require "lib/sky"
+local surround = require "lib/surround"
+
+local aurora = effect {
+  about = "Curtains of polar light that fold and shimmer; from above, faint veils and their glow on the ground",
+  params = {
+    brightness = { default = 1, min = 0.2, max = 2, about = "How bright the curtains are, as a factor" },
+    height = { default = 1, min = 0.4, max = 2, about = "How tall the rays are, as a factor" },
+    tint = { default = "#35ff9a", about = "The colour of the hem" },
+    crown = { default = "#a14dff", about = "The colour that the rays fade to" },
+  },
+  tick = 0.1,
+  layer = -3, -- behind the clouds
+}
+
+local TAU = 2 * math.pi
+local UP = vec3(0, 1, 0)
+local RAY = texture "ray.png"
+local LIFE = 7 -- seconds
+local RAYS, STRIDE = 987, 610 -- Fibonacci numbers: each new ray falls in the widest gap
+local DISTANCE = 300 -- metres; the curtains move with the camera, so they seem much further
+local CURTAINS = { -- the hem's mean height and its swing, as parts of DISTANCE
+  { name = "low", hem = 0.13, swing = 0.05, rays = 0.17, strength = 0.6 },
+  { name = "middle", hem = 0.23, swing = 0.11, rays = 0.3, strength = 1 },
+  { name = "high", hem = 0.52, swing = 0.2, rays = 0.55, strength = 0.7 },
+}
+local FIELD = { width = 72, height = 8, distant = true }
+local VEILS = 4 -- across the field
+local RATE = RAYS / LIFE
+
+-- Ripples that run both ways along a curtain and join up where `along` comes round to 2 pi.
+local function ripple(fx, along, count, pace, phase)
+  local with = math.sin(along * count + (fx.time * pace + phase) % TAU)
+  local against = math.sin(along * (2 * count + 1) - (fx.time * pace * 1.3 + phase * 2.7) % TAU)
+  return 0.65 * with + 0.35 * against
+end
+
+local function place_along(p)
+  return (p.index % RAYS * STRIDE % RAYS + random(-0.3, 0.3)) / RAYS * TAU
+end
+
+-- Each ray is a broad, faint sheet that joins its neighbours and a fine streak that stands out from them.
+local function draw_ray(p, fx, foot, facing, size, alpha)
+  alpha = alpha * fx.params.brightness * math.sin(math.pi * p.t)
+  local function shaft(lift, width, height, color, strength)
+    local tall = size.y * fx.params.height
+    quad {
+      pos = foot + UP * (tall * lift),
+      size = vec2(size.x * width, tall * height),
+      facing = facing,
+      pivot = vec2(0.5, 0.95),
+      texture = RAY,
+      color = color,
+      alpha = alpha * strength,
+      blend = "add",
+      fog = false,
+    }
+  end
+  local streak = random() ^ 3
+  shaft(0, 1, random(0.6, 0.9), fx.params.tint, 0.07)
+  shaft(0, random(0.15, 0.4), random(0.7, 1.3), mix(fx.params.tint, "#ffffff", 0.15), 0.2 * streak)
+  shaft(random(0.15, 0.45), 0.9, random(0.9, 1.5), fx.params.crown, 0.04 + 0.07 * streak)
+end
+
+for number, curtain in ipairs(CURTAINS) do
+  aurora:emitter(curtain.name, { rate = RATE, life = LIFE, prewarm = true }, function(p, fx)
+    local along, phase = place_along(p), number * 1.9
+    -- Where the sideways ripple outruns `along`, the curtain doubles back and shines through itself.
+    local heading = sky.heading(along + 0.1 * ripple(fx, along, 9, 0.16, phase))
+    local swing = ripple(fx, along, 2, 0.04, phase) + 0.3 * ripple(fx, along, 9, 0.16, phase + 1.2)
+    local foot = fx.camera.pos + (heading + UP * (curtain.hem + curtain.swing * swing)) * DISTANCE
+    local surge = smoothstep(-0.7, 0.7, ripple(fx, along, 3, 0.11, phase * 3))
+    local size = vec2(0.045, curtain.rays * mix(0.6, 1.2, surge)) * DISTANCE
+    draw_ray(p, fx, foot, heading, size, curtain.strength * surge * (1 - sky.hidden(fx)))
+  end)
+end
+
+aurora:emitter("veils", { rate = RATE * 2, life = LIFE, prewarm = true }, function(p, fx)
+  local along, veil = place_along(p), p.index % VEILS
+  local phase = veil * 1.9
+  local across = along + 0.13 * ripple(fx, along, 5, 0.16, phase)
+  local swing = 4 * ripple(fx, along, 1, 0.04, phase) + 1.5 * ripple(fx, along, 5, 0.16, phase + 1.2)
+  local spot = vec3(across / TAU * FIELD.width, 0, (veil + 0.3) / VEILS * FIELD.width + swing)
+  local foot = wrap(spot, fx.camera.focus, vec3(FIELD.width, 0, FIELD.width))
+  foot = vec3(foot.x, fx.camera.focus.y + FIELD.height, foot.z)
+  local surge = smoothstep(-0.7, 0.7, ripple(fx, along, 2, 0.11, phase * 3))
+  local inside = smoothstep(0.5, 0.38, length(foot - fx.camera.focus) / FIELD.width)
+  local alpha = surge * inside * sky.hidden(fx) * surround.clear_lens(fx, foot, 15)
+  draw_ray(p, fx, foot, "upright", vec2(1.1, 10 * mix(0.6, 1.2, surge)), alpha * 0.4)
+end)
+
+return aurora

@@ -1,0 +1,109 @@
+local sky = require "lib/sky"
+local surround = require "lib/surround"
+
+local clouds = effect {
+  about = "Banks of cloud that drift on the wind; from above, their shadows and passing wisps",
+  params = {
+    size = { default = 1, min = 0.5, max = 2, about = "How large the clouds are, as a factor" },
+    shade = { default = 0.5, min = 0, max = 1, about = "How dark their shadows are" },
+    tint = { default = "#ffffff", about = "The colour of the clouds" },
+  },
+  tick = 0.1,
+  layer = -2, -- behind lightning, fireworks and rain
+}
+
+local CUMULUS = texture("cumulus.png", { columns = 2, rows = 2 })
+local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
+local BREEZE = vec3(0.8, 0, 0.25) -- metres a second, so that they move in a calm
+
+local BANKS, BANK_LIFE = 110, 150 -- seconds
+local BANK_WIDTH = 75 -- metres
+local BASE = 62 -- metres above the camera's focus
+local SKY_WIDTH = 1200 -- metres
+local WIND_ALOFT = 1.6 -- times the wind on the ground
+
+local PATCHES, PATCH_LIFE = 26, 50 -- seconds
+local PATCH_WIDTH = 22 -- metres
+local FIELD = { width = 120, height = 10, distant = true }
+
+function clouds.update(fx)
+  fx:signal("gloom", clamp(0.12 * (fx.intensity - 1), 0, 0.4))
+end
+
+local function presence(p)
+  return smoothstep(0, 0.15, p.t) * smoothstep(1, 0.85, p.t)
+end
+
+clouds:emitter("banks", { rate = BANKS / BANK_LIFE, life = BANK_LIFE, prewarm = true, sort = true }, function(p, fx)
+  local start = vec3(random(0, SKY_WIDTH), 0, random(0, SKY_WIDTH))
+  local travel = (p.drift + BREEZE * p.age) * vec3(WIND_ALOFT, 0, WIND_ALOFT)
+  local offset = wrap(start + travel, fx.camera.pos, vec3(SKY_WIDTH, 0, SKY_WIDTH)) - fx.camera.pos
+  local level = offset * vec3(1, 0, 1)
+  local far = length(level) / (SKY_WIDTH / 2)
+  -- The layer bends down to the horizon, as the Earth does.
+  local height = fx.camera.focus.y + BASE * random(0.9, 1.4) * (1 - 0.5 * far ^ 2)
+  local pos = vec3(fx.camera.pos.x, height, fx.camera.pos.z) + level
+  local width = BANK_WIDTH * fx.params.size * mix(0.6, 1.9, random() ^ 2) * mix(0.85, 1.1, p.t)
+  -- Straight overhead, a picture that faces the camera would be seen to spin.
+  local alpha = presence(p) * smoothstep(1, 0.8, far) * smoothstep(0.04, 0.14, far) * (1 - sky.hidden(fx))
+  local flip = above(random(), 0.5)
+  quad {
+    pos = pos,
+    size = vec2(width, width * random(0.4, 0.55)),
+    facing = fx.camera.pos - pos,
+    pivot = vec2(0.5, 0.7),
+    texture = CUMULUS,
+    frame = random(0, 4),
+    uv = { vec2(flip, 0), vec2(1 - flip, 1) },
+    color = fx.params.tint,
+    alpha = alpha,
+  }
+end)
+
+local function patch(p, fx, pace)
+  local spot, alpha = surround.place(fx, FIELD, (p.drift * 0.4 + BREEZE * p.age) * pace)
+  return vec3(spot.x, fx.camera.focus.y, spot.z), alpha * presence(p) * sky.hidden(fx)
+end
+
+local patches = { rate = PATCHES / PATCH_LIFE, life = PATCH_LIFE, prewarm = true }
+
+clouds:emitter("shadows", patches, function(p, fx)
+  local pos, alpha = patch(p, fx, 1)
+  for _ = 1, 3 do
+    local width = PATCH_WIDTH * fx.params.size
+    quad {
+      pos = pos + vec3(random(-0.3, 0.3), 0, random(-0.2, 0.2)) * width,
+      size = width * random(0.7, 1.3),
+      rotation = random(0, 2 * math.pi),
+      facing = "ground",
+      texture = WISPS,
+      frame = random(0, 4),
+      color = "#2c3c64",
+      alpha = alpha * fx.params.shade,
+      blend = "multiply",
+      depth_test = false, -- so that it falls on roofs and hills too
+      lit = false,
+    }
+  end
+end)
+
+clouds:emitter("wisps", patches, function(p, fx)
+  local spot, alpha = patch(p, fx, random(1.1, 1.4))
+  for _ = 1, 4 do
+    local width = PATCH_WIDTH * fx.params.size * 0.6
+    local pos = spot + vec3(random(-0.5, 0.5) * width, random(8, 11), random(-0.15, 0.15) * width)
+    quad {
+      pos = pos,
+      size = vec2(random(0.8, 1.4), random(0.35, 0.6)) * width,
+      rotation = random(-0.4, -0.1),
+      facing = "ground",
+      texture = WISPS,
+      frame = random(0, 4),
+      color = fx.params.tint,
+      alpha = alpha * 0.35 * surround.clear_lens(fx, pos, 20),
+      soft = 3,
+    }
+  end
+end)
+
+return clouds

@@ -1,0 +1,274 @@
+local light = require "lib/light"
+local sky = require "lib/sky"
+
+local fireworks = effect {
+  about = "An endless show of rockets, with `launch`, `burst` and `crackle` events when each sound arrives",
+  params = {
+    interval = { default = 0.9, min = 0.4, max = 20, about = "Mean seconds between rockets" },
+    distance = { default = 110, min = 40, max = 600, about = "Mean metres from the player to the rockets" },
+    size = { default = 1, min = 0.5, max = 1.6, about = "How large the bursts are, as a factor" },
+    smoke = { default = true, about = "Whether bursts leave smoke on the wind" },
+  },
+  layer = -1, -- behind the rain
+}
+
+local TAU = 2 * math.pi
+local UP = vec3(0, 1, 0)
+local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+local DOT, GLOW, SPARKLE = texture "dot.png", texture "glow.png", texture "sparkle.png"
+local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
+local SPEED_OF_SOUND = 343 -- metres a second
+local RISE = 1.5 -- seconds; the same for all, so that bursts are as far apart as launches
+local PAUSE = 0.36 -- least seconds between rockets, which keeps under three flashes a second
+local FLASH = 0.35 -- seconds
+local SPREAD = math.rad(26) -- how far to either side of straight ahead they rise
+local REPEAT = TAU / 3 -- the show is seen again this far round the horizon
+local RADIUS = 0.15 -- of a burst, for each metre of distance
+local CLOSE = { field = 70, reach = vec3(13, 0, 7), radius = 3.8 } -- metres: the show for a camera that looks down
+local GRIP = 0.02 -- radii that a burst moves for each metre that the air does
+local GOLD, EMBER, WHITE = rgb(255, 200, 110), rgb(255, 110, 40), rgb(255, 250, 235)
+local COLORS = {
+  rgb(255, 60, 80),
+  rgb(255, 150, 40),
+  rgb(80, 255, 130),
+  rgb(60, 200, 255),
+  rgb(110, 120, 255),
+  rgb(255, 90, 220),
+}
+
+-- Lengths are in radii. `drag` is how quickly a star slows, `sink` its final speed, `trail` seconds of its path.
+local SHELLS = {
+  { name = "peony", stars = 120, life = 2.2, drag = 3, sink = 0.16, trail = 0.5, heart = true },
+  { name = "willow", stars = 80, life = 3.8, drag = 2.2, sink = 0.27, trail = 1.9, color = GOLD, glitter = 10 },
+  { name = "chrysanthemum", stars = 90, life = 2.5, drag = 2.6, sink = 0.18, trail = 1.2, glitter = 5 },
+  { name = "ring", stars = 44, life = 2, drag = 3.2, sink = 0.12, trail = 0.3, flat = true, heart = true },
+  { name = "crackle", stars = 22, life = 1.05, drag = 2.2, sink = 0.2, trail = 0.9, splits = 14 },
+}
+local HEART = { name = "heart", stars = 40, life = 1.7, drag = 3.4, sink = 0.14, trail = 0.25, reach = 0.42 }
+
+-- Every particle of a rocket carries these. `spot` is -1..1 across the show and -1..1 into it.
+local ATTRS = { bearing = 0, spot = vec2(0, 0), apex = 2, size = 1, color = WHITE, afterglow = WHITE, axis = UP }
+
+local function range(fx, spot)
+  return fx.params.distance * (1 + 0.2 * spot.y)
+end
+
+local function launch(fx)
+  local state = fx.state
+  -- Neither the kind nor the place follows itself.
+  state.kind = (state.kind + math.random(0, 2)) % #SHELLS + 1
+  state.side = (state.side + random(0.3, 0.7)) % 1
+  local shell, hue = SHELLS[state.kind], math.random(#COLORS)
+  local rocket = {
+    bearing = sky.bearing(fx.forward),
+    spot = vec2(state.side * 2 - 1, random(-1, 1)),
+    apex = random(1.9, 2.8),
+    size = random(0.8, 1.15) * fx.params.size,
+    color = shell.color or COLORS[hue],
+    afterglow = shell.color and EMBER or COLORS[(hue + math.random(0, 2)) % #COLORS + 1],
+    axis = normalize(fx.forward + UP * random(-1.2, 1.2) + random(vec3(-0.6, 0, -0.6), vec3(0.6, 0, 0.6))),
+  }
+  local function emit(name, count, delay)
+    rocket.count, rocket.delay = count, delay
+    fx:emit(name, rocket)
+  end
+  emit("rocket", 1, 0)
+  emit("exhaust", 50, 0)
+  emit("flash", 1, RISE)
+  emit("smoke", 6, RISE)
+  emit(shell.name, shell.stars, RISE)
+  if shell.glitter then
+    emit(shell.name .. "_glitter", shell.stars * shell.glitter, RISE)
+  end
+  if shell.splits then
+    emit(shell.name .. "_splits", shell.stars * shell.splits, RISE + shell.life)
+  end
+  if shell.heart then
+    rocket.color, rocket.afterglow = rocket.afterglow, WHITE
+    emit(HEART.name, HEART.stars, RISE)
+  end
+
+  local distance = range(fx, rocket.spot)
+  local pad = fx.origin + sky.heading(rocket.bearing + SPREAD * rocket.spot.x) * distance
+  local top = pad + UP * (rocket.apex * RADIUS * distance)
+  local function sound(name, pos, delay)
+    local way = length(pos - fx.origin)
+    fx:event(name, { pos = pos, distance = way, shell = shell.name }, delay + way / SPEED_OF_SOUND)
+  end
+  sound("launch", pad, 0)
+  sound("burst", top, RISE)
+  if shell.splits then
+    sound("crackle", top, RISE + shell.life)
+  end
+end
+
+function fireworks.init(fx)
+  fx.state.kind, fx.state.side = math.random(#SHELLS), random()
+  fx.state.pause, fx.state.fuse = 0, 0
+end
+
+function fireworks.update(fx, dt)
+  local state = fx.state
+  -- The fuse is counted in intervals, not seconds, so that a new `interval` or intensity tells at once.
+  state.pause = state.pause - dt
+  state.fuse = state.fuse - dt * fx.intensity / fx.params.interval
+  if state.pause <= 0 and state.fuse < 0 and fx.remaining > 0 then
+    state.pause, state.fuse = PAUSE, random(0.3, 1.7)
+    launch(fx)
+  end
+end
+
+-- Where this view shows a rocket. Returns a function from radii about its burst to the world, and the radius.
+local function stage(p, fx)
+  local camera, close = fx.camera, sky.hidden(fx)
+  local distance, facing = range(fx, p.spot), sky.bearing(camera.forward)
+  local turn = (p.bearing + SPREAD * p.spot.x - facing + REPEAT / 2) % REPEAT - REPEAT / 2
+  local player = wrap(p.origin, camera.focus, vec3(1, 0, 1) * mix(distance, CLOSE.field, close))
+  local ahead = sky.heading(p.bearing)
+  local nearby = cross(UP, ahead) * (CLOSE.reach.x * p.spot.x) + ahead * (CLOSE.reach.z * (p.spot.y - 0.9))
+  local pad = player + mix(sky.heading(facing + turn) * distance, nearby, close)
+  local unit = mix(RADIUS * distance, CLOSE.radius, close)
+  local centre, radius = pad + UP * (p.apex * unit), unit * p.size
+  local function at(offset)
+    return centre + offset * radius
+  end
+  return at, radius, pad
+end
+
+local function emitter(name, life, draw)
+  fireworks:emitter(name, { life = life, attrs = ATTRS }, function(p, fx)
+    draw(p, fx, stage(p, fx))
+  end)
+end
+
+local function spark(pos, size, picture, color, alpha)
+  quad { pos = pos, size = size, texture = picture, color = color, alpha = alpha, lit = false, fog = false }
+end
+
+local function halo(pos, size, color, alpha)
+  quad { pos = pos, size = size, texture = GLOW, color = color, alpha = alpha, blend = "add", fog = false, soft = 2 }
+end
+
+local function twinkle(age)
+  return smoothstep(-0.5, 0.7, math.sin(age * random(14, 26) + random(0, TAU)))
+end
+
+local function climb(p, age)
+  local left = 1 - clamp(age / RISE, 0, 1)
+  local lean = vec3(p.axis.x, 0, p.axis.z) * 0.3 + sky.heading(age * 11) * 0.012
+  return lean * left - UP * (p.apex / p.size * left ^ 1.8)
+end
+
+emitter("smoke", 7, function(p, fx, at, radius)
+  if fx.params.smoke then
+    quad {
+      pos = at(random(-vec3(1, 1, 1), vec3(1, 1, 1)) * (0.45 * p.t ^ 0.2) + p.drift * GRIP),
+      size = radius * mix(0.7, 1.9, math.sqrt(p.t)),
+      rotation = random(0, TAU),
+      texture = WISPS,
+      frame = random(0, 4),
+      color = "#b4b0b8",
+      alpha = 0.14 * smoothstep(0, 0.1, p.t) * (1 - p.t) ^ 2,
+    }
+  end
+end)
+
+emitter("flash", 1.8, function(p, fx, at, radius, pad)
+  local centre, fade = at(vec3(0, 0, 0)), smoothstep(0, 0.04, p.t) * (1 - p.t) ^ 2
+  light.pool(pad, radius * 6, p.color, 0.09 * fade * sky.hidden(fx))
+  halo(centre, radius * 4.5, p.color, 0.09 * fade)
+  halo(centre, radius * 1.2, mix(p.color, WHITE, 0.6), smoothstep(FLASH, 0, p.age) ^ 2)
+end)
+
+emitter("rocket", RISE, function(p, _, at, radius)
+  local alpha = smoothstep(0, 0.05, p.t) * mix(1, 0.4, p.t ^ 3)
+  light.trail(function(back)
+    return at(climb(p, p.age - back * 0.4))
+  end, { segments = 6, width = radius * 0.04, color = WHITE, color_to = EMBER, alpha = alpha, fog = false })
+  halo(at(climb(p, p.age)), radius * 0.2, GOLD, alpha * 0.7)
+end)
+
+emitter("exhaust", RISE + 0.8, function(p, _, at, radius)
+  local shed = RISE * random(0, 0.9)
+  local age = math.max(p.age - shed, 0)
+  local fall = random(-vec3(1, 2, 1), vec3(1, 0, 1)) * (0.07 * age) + (p.drift - p.drift_at(shed)) * GRIP
+  local alpha = above(age, 0) * smoothstep(0.9, 0.1, age) * twinkle(age)
+  spark(at(climb(p, shed) + fall), radius * 0.02, DOT, mix(GOLD, EMBER, age), alpha)
+end)
+
+-- The path of a star, as a function of its age. Its glitter and its splits work out the same one.
+local function star_path(p, shell)
+  local star = p.index % shell.stars
+  local level = shell.flat and 0 or 1 - 2 * (star + 0.5) / shell.stars
+  local around = star * (shell.flat and TAU / shell.stars or GOLDEN_ANGLE)
+  local side = rotate(normalize(cross(p.axis, UP)), p.axis, around)
+  local reach = (shell.reach or 1) * (shell.flat and 1 or mix(0.85, 1.05, hash(star)))
+  local throw = (p.axis * level + side * math.sqrt(1 - level ^ 2)) * reach
+  return function(age)
+    local spent = 1 - math.exp(-shell.drag * age)
+    return throw * spent - UP * (shell.sink * (age - spent / shell.drag))
+  end
+end
+
+local function add_stars(shell)
+  local life = shell.splits and shell.life or { shell.life * 0.8, shell.life }
+  emitter(shell.name, life, function(p, _, at, radius)
+    local path, blown = star_path(p, shell), p.drift * GRIP
+    local color = mix(p.color, p.afterglow, smoothstep(0.45, 0.7, p.t))
+    local alpha = smoothstep(1, shell.splits and 0.85 or 0.6, p.t) * smoothstep(0, 0.08, p.age)
+    local span = math.min(shell.trail, p.age * 0.8)
+    light.trail(function(back)
+      return at(path(p.age - span * back) + blown)
+    end, {
+      segments = 5,
+      width = radius * 0.032,
+      color = mix(color, WHITE, 0.3),
+      color_to = shell.glitter and mix(p.color, EMBER, 0.5) or p.color,
+      alpha = alpha * 0.9,
+      fog = false,
+    })
+    local head = at(path(p.age) + blown)
+    alpha = alpha * mix(1, twinkle(p.age), smoothstep(0.5, 0.8, p.t))
+    halo(head, radius * 0.15, color, alpha * 0.4)
+    spark(head, radius * 0.026, DOT, mix(color, WHITE, 0.7), alpha)
+  end)
+end
+
+local function add_glitter(shell)
+  emitter(shell.name .. "_glitter", shell.life + 0.6, function(p, _, at, radius)
+    local shed = shell.life * random(0.05, 0.75)
+    local age = math.max(p.age - shed, 0)
+    local fall = random(-vec3(1, 2.5, 1), vec3(1, -0.5, 1)) * (0.04 * age)
+    local alpha = smoothstep(0, 0.2, age) * smoothstep(1.2, 0.4, age) * twinkle(age)
+    spark(at(star_path(p, shell)(shed) + fall + p.drift * GRIP), radius * 0.017, DOT, mix(WHITE, GOLD, age), alpha)
+  end)
+end
+
+local function add_splits(shell)
+  emitter(shell.name .. "_splits", { 0.9, 1.4 }, function(p, fx, at, radius)
+    local from = star_path(p, shell)(shell.life) + (fx.wind * shell.life + p.drift) * GRIP
+    local throw = normalize(random(-vec3(1, 1, 1), vec3(1, 1, 1))) * 0.26
+    local function path(age)
+      return at(from + throw * (1 - math.exp(-5 * age)) - UP * (0.08 * age ^ 2))
+    end
+    local alpha = smoothstep(1, 0.4, p.t)
+    light.trail(function(back)
+      return path(p.age * (1 - 0.75 * back))
+    end, { segments = 2, width = radius * 0.022, color = WHITE, color_to = p.afterglow, alpha = alpha, fog = false })
+    halo(path(p.age), radius * 0.12, p.afterglow, alpha * 0.25)
+    spark(path(p.age), radius * 0.08, SPARKLE, WHITE, alpha * twinkle(p.age))
+  end)
+end
+
+add_stars(HEART)
+for _, shell in ipairs(SHELLS) do
+  add_stars(shell)
+  if shell.glitter then
+    add_glitter(shell)
+  end
+  if shell.splits then
+    add_splits(shell)
+  end
+end
+
+return fireworks

@@ -1,0 +1,70 @@
+-- Things that shine. Added light alone washes out against a bright day, so each has a body of plain colour too.
+
+local light = {}
+
+local BEAM, GLOW = texture "beam.png", texture "glow.png"
+
+---A soft ball of added light.
+---@param pos mizzle.Vec
+---@param size number metres
+---@param color mizzle.Vec|string
+---@param alpha number
+function light.glow(pos, size, color, alpha)
+  quad { pos = pos, size = size, texture = GLOW, color = color, alpha = alpha, blend = "add", soft = size * 0.2 }
+end
+
+---The light that a glow throws on the ground beneath it.
+---@param pos mizzle.Vec
+---@param size number metres
+---@param color mizzle.Vec|string
+---@param alpha number
+function light.pool(pos, size, color, alpha)
+  quad {
+    pos = vec3(pos.x, ground(pos) + 0.05 + size * 0.04, pos.z), -- raised to clear the bumps that it spans
+    size = size,
+    facing = "ground",
+    texture = GLOW,
+    color = color,
+    alpha = alpha,
+    blend = "add",
+    soft = size * 0.04,
+  }
+end
+
+---@class light.Trail
+---@field segments integer
+---@field width number metres, at the head
+---@field color mizzle.Vec|string at the head
+---@field color_to mizzle.Vec|string at the tail
+---@field alpha number at the head
+---@field fog? boolean
+
+---A ribbon that narrows and fades from its head at `path(0)` to its tail at `path(1)`.
+---@param path fun(back: number): mizzle.Vec
+---@param look light.Trail
+function light.trail(path, look)
+  local points = {}
+  for i = 0, look.segments do
+    points[i] = path(i / look.segments)
+  end
+  for i = 1, look.segments do
+    local near, far = (i - 1) / look.segments, i / look.segments
+    line {
+      before = points[i - 2],
+      from = points[i - 1],
+      to = points[i],
+      after = points[i + 1],
+      width = look.width * (1 - 0.7 * near),
+      width_to = look.width * (1 - 0.7 * far),
+      texture = BEAM,
+      color = mix(look.color, look.color_to, math.sqrt(near)),
+      color_to = mix(look.color, look.color_to, math.sqrt(far)),
+      alpha = look.alpha * (1 - near),
+      alpha_to = look.alpha * (1 - far),
+      lit = false,
+      fog = look.fog,
+    }
+  end
+end
+
+return light

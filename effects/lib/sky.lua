@@ -1,0 +1,29 @@
+-- For what happens in the sky. A camera that looks down sees none of it, and needs something nearer the ground.
+
+local sky = {}
+
+---1 for a view with no sky to speak of; 0 for one with plenty.
+---@param fx mizzle.Fx
+---@return number
+function sky.hidden(fx)
+  local camera = fx.camera
+  local spread = (camera.pixel(camera.focus + camera.forward) - camera.pixel(camera.focus)) * fx.screen.y
+  local top_edge = camera.forward + camera.up * (spread / 2)
+  return smoothstep(0.25, 0.05, top_edge.y)
+end
+
+---The level direction that is `bearing` radians round from +Z towards +X.
+---@param bearing number
+---@return mizzle.Vec
+function sky.heading(bearing)
+  return vec3(math.sin(bearing), 0, math.cos(bearing))
+end
+
+---The inverse of `heading`.
+---@param direction mizzle.Vec
+---@return number radians
+function sky.bearing(direction)
+  return math.atan2(direction.x, direction.z)
+end
+
+return sky
