@@ -41,7 +41,7 @@
 ---@alias mizzle.Facing
 ---| "camera" # square to the view
 ---| "upright" # turns to the camera about Y only
----| "ground" # flat, with its width along X and its height along Z
+---| "ground" # flat, its width along X and its height along Z; depth-tested a little nearer, so as not to flicker
 
 ---What `texture` returns.
 ---@class mizzle.Texture: mizzle.Builtin
@@ -154,7 +154,7 @@ function effect(options) end
 ---@field blend? mizzle.Blend
 ---@field space? mizzle.Space
 ---@field depth_test? boolean Whether scenery hides it: true.
----@field lit? boolean Whether it takes the host's ambient light: true.
+---@field lit? boolean Whether it takes the host's ambient light: true in the world; on screen, only if set.
 ---@field fog? boolean Whether it takes the host's fog: true.
 ---@field soft? number Metres over which it fades into scenery.
 
@@ -177,7 +177,7 @@ function line(fields) end
 ---@field blend? mizzle.Blend
 ---@field space? mizzle.Space
 ---@field depth_test? boolean Whether scenery hides it: true.
----@field lit? boolean Whether it takes the host's ambient light: true.
+---@field lit? boolean Whether it takes the host's ambient light: true in the world; on screen, only if set.
 ---@field fog? boolean Whether it takes the host's fog: true.
 ---@field soft? number Metres over which it fades into scenery.
 
