@@ -1,1 +1,25 @@
+//! Every integration test, in one binary because linking wgpu is slow.
 
+#![expect(clippy::unwrap_used, reason = "a helper that panics fails its test")]
+
+mod births;
+mod bundled;
+mod classics;
+mod commands;
+mod conformance;
+mod devices;
+mod docs;
+mod drawing;
+mod embedding;
+mod files;
+mod flashes;
+mod hosts;
+mod mistakes;
+mod reload;
+mod sandbox;
+mod scripts;
+mod support;
+mod uptime;
+mod weather;
+mod window;
+mod world;

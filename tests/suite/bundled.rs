@@ -1,0 +1,132 @@
+//! What holds for every bundled effect, and what some of them promise.
+
+use glam::Vec3;
+use mizzle::{Engine, Evaluator, Handle, Mesh, Shape, Value};
+
+use crate::support::screen::{Screen, assert_alike};
+use crate::support::*;
+
+#[path = "../../examples/software/rasteriser.rs"]
+mod rasteriser;
+
+fn names() -> Vec<String> {
+    engine(&[]).effects().map(Into::into).collect()
+}
+
+fn in_a_breeze(name: &str) -> Engine {
+    let mut engine = weather(name);
+    engine.set_wind([2.0, 0.0, 0.5]);
+    engine.instance(Handle::WEATHER).set_target([4.0, 0.0, 0.0]);
+    engine
+}
+
+/// Tilted up, to take in the sky as well.
+fn view() -> mizzle::View {
+    camera(Vec3::new(0.0, 1.7, 8.0), Vec3::new(0.0, 3.0, 0.0))
+}
+
+#[test]
+fn the_gpu_the_cpu_and_a_hosts_own_renderer_draw_each_effect_alike() {
+    for name in names() {
+        let mut engine = in_a_breeze(&name);
+        run_until_busy(&mut engine);
+        let [gpu, cpu] = [Evaluator::Gpu, Evaluator::Cpu].map(|evaluator| {
+            let mut screen = Screen::with(|options| {
+                (options.evaluator, options.color_format) = (evaluator, wgpu::TextureFormat::Rgba8Unorm);
+            });
+            screen.shoot(&mut engine, &view())
+        });
+        assert_alike(&name, &gpu, &cpu, 0.01);
+
+        let mut mesh = Mesh::default();
+        engine.frame(&view()).tessellate(&mut mesh);
+        let own = rasteriser::Rasteriser::default().draw(&mesh, SIZE, Vec3::ZERO);
+        assert_alike(&format!("{name} tessellated"), &gpu, &own, 0.05);
+        assert_quiet(&engine);
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_frame_at_any_frame_rate() {
+    for name in names().into_iter().chain(["storm".into()]) {
+        let mut probe = in_a_breeze(&name);
+        run_until_busy(&mut probe);
+        let frames = [15.0, 60.0, 144.0].map(|fps| {
+            let mut engine = in_a_breeze(&name);
+            if name == "storm" {
+                engine.reset_wind();
+            }
+            run(&mut engine, probe.time() + 0.004, fps);
+            seen(&mut engine)
+        });
+        println!("{name}");
+        frames.iter().for_each(|frame| assert_same_frame(frame, &frames[0], 2e-3));
+    }
+}
+
+#[test]
+fn each_effect_says_what_it_is_and_is_in_the_gallery() {
+    let (mut engine, gallery) = (engine(&[]), include_str!("../../docs/gallery.md"));
+    for name in names() {
+        let info = engine.effect_info(&name).unwrap();
+        assert!(!info.about.is_empty() && info.params.iter().all(|param| !param.about.is_empty()), "{name}");
+        assert!(gallery.contains(&format!("images/gallery/{name}.jpg")), "{name}");
+    }
+    programs::mizzle(folder::Folder::new(&[]).root(), "check").exits(0, "all is well");
+}
+
+#[test]
+fn thunder_follows_its_bolt_at_the_speed_of_sound() {
+    let (mut engine, mut strikes, mut claps) = (weather("thunder"), Vec::new(), 0);
+    for _ in 0..60 * 60 {
+        engine.update(1.0 / 60.0);
+        if engine.signal("flash") > 0.0 && strikes.last().is_none_or(|last| engine.time() - last > 1.5) {
+            strikes.push(engine.time());
+        }
+        for event in engine.events() {
+            let struck = engine.time() - event.data.get("distance").and_then(Value::as_number).unwrap() / 343.0;
+            assert!(&*event.name == "thunder" && strikes.iter().any(|strike| (strike - struck).abs() < 0.06));
+            claps += 1;
+        }
+    }
+    assert!(claps >= 4);
+}
+
+#[test]
+fn rain_slants_with_the_wind() {
+    let mut engine = weather("rain");
+    engine.set_wind([6.0, 0.0, 0.0]);
+    engine.update(0.1);
+    let drops = seen_of(&mut engine, "near");
+    let tail = drops.iter().map(|drop| drop.extent).sum::<Vec3>();
+    assert!(matches!(drops[0].shape, Shape::Line { .. }));
+    assert_near(tail.x / tail.y, -0.5, 0.05);
+}
+
+#[test]
+fn flakes_petals_and_leaves_land_and_lie_still_in_the_wind() {
+    for name in ["snow", "sakura", "leaves"] {
+        let mut engine = in_a_breeze(name);
+        engine.update(0.1);
+        let lying: Vec<Seen> = seen(&mut engine).into_iter().filter(|seen| seen.pos.y < 0.031).collect();
+        engine.update(0.25);
+        let later = seen(&mut engine);
+        assert!(paired(&lying, &later).len() > 100, "{name}");
+        paired(&lying, &later).iter().for_each(|(a, b)| assert_at(a.pos.with_y(0.0), b.pos.with_y(0.0)));
+    }
+}
+
+#[test]
+fn a_missile_hits_its_target_and_ends() {
+    let mut engine = engine(&[]);
+    let missile = engine.play("missile").unwrap();
+    engine.instance(missile).set_target([3.0, 0.0, -7.0]);
+    let mut hits = Vec::new();
+    for _ in 0..100 {
+        engine.update(0.1);
+        hits.extend(engine.events().iter().filter(|event| &*event.name == "hit").map(|event| event.data.clone()));
+    }
+    let [Some(&Value::Vector(pos))] = hits.iter().map(|hit| hit.get("pos")).collect::<Vec<_>>()[..] else { panic!("{hits:?}") };
+    assert_at(Vec3::from(pos).with_y(0.0), [3.0, 0.0, -7.0]);
+    assert!(!engine.is_playing(missile));
+}

@@ -1,0 +1,127 @@
+// Calls every function of mizzle.h: on a null engine, with a stale handle, and in earnest.
+// Its argument is a pack folder whose id 9 is "probe".
+
+#include <cassert>
+#include <cmath>
+#include <cstring>
+#include <string>
+
+#include "mizzle.h"
+
+static const std::string PROBE = R"(
+  local e = effect { params = { n = 0, v = vec3(0, 0, 0), on = false, word = { choices = { "a", "b" } } } }
+  function e.update(fx)
+    local at = vec3(0, 0, 0)
+    fx:signal("n", fx.params.n)
+    fx:event("state", {
+      v = fx.params.v, on = fx.params.on, word = fx.params.word, origin = fx.origin, forward = fx.forward,
+      target = fx.target, scale = fx.scale, intensity = fx.intensity, heights = { ground(at), cover(at) },
+    })
+  end
+  function e.draw(fx) quad { space = "screen", pos = vec2(5, 5), texture = texture "dot.png", blend = "add" } end
+  return e
+)";
+static const float HEIGHTS[] = {1, 2, 3, 4};
+
+static void list(void *, MizzleSink put, void *sink) { put(sink, "effects/late.lua", 16); }
+
+static bool read(void *text, const char *, MizzleSink put, void *sink) {
+  for (char letter : *static_cast<std::string *>(text)) put(sink, &letter, 1);
+  return true;
+}
+
+// Returns whether every call that can fail succeeded.
+static bool steer(MizzleEngine *engine, MizzleHandle handle) {
+  mizzle_reset_params(engine, handle);
+  mizzle_teleport(engine, handle, {9, 9, 9});
+  mizzle_set_origin(engine, handle, {1, 2, 3});
+  mizzle_set_forward(engine, handle, {4, 0, 0});
+  mizzle_set_target(engine, handle, {5, 6, 7});
+  mizzle_set_scale(engine, handle, 2);
+  mizzle_set_intensity(engine, handle, 3);
+  mizzle_set_opacity(engine, handle, 0.5);
+  mizzle_set_duration(engine, handle, 100);
+  mizzle_set_instance_seed(engine, handle, 1);
+  return mizzle_set_param_number(engine, handle, "n", 8) && mizzle_set_param_vector(engine, handle, "v", {0, 1, 0}) &&
+         mizzle_set_param_bool(engine, handle, "on", true) && mizzle_set_param_text(engine, handle, "word", "b");
+}
+
+static int set_the_scene(MizzleEngine *engine) {
+  MizzleHeightField field = {HEIGHTS, 2, 2, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}};
+  mizzle_set_seed(engine, 1);
+  mizzle_set_quality(engine, 1);
+  mizzle_set_flash_limit(engine, true);
+  mizzle_set_flash_scale(engine, 1);
+  mizzle_shift_origin(engine, {0, 0, 0});
+  mizzle_reset_wind(engine);
+  mizzle_set_wind(engine, {3, 0, 0});
+  mizzle_skip(engine, 1);
+  mizzle_forget_textures(engine);
+  mizzle_reload(engine);
+  int done = mizzle_watch(engine);
+  done += mizzle_set_ground(engine, &field);
+  done += mizzle_set_cover(engine, &field);
+  done += mizzle_update_ground(engine, 0, 0, 1, 1, &HEIGHTS[1]);
+  return done + mizzle_update_cover(engine, 0, 0, 1, 1, &HEIGHTS[3]);
+}
+
+static void null_is_harmless(MizzleEngine *engine) {
+  assert(!mizzle_play(engine, nullptr) && !mizzle_play(engine, "\xff") && *mizzle_last_error(engine));
+  assert(!mizzle_draw(engine, nullptr) && !mizzle_event(engine, 99) && !mizzle_stats(engine, 99));
+  assert(!mizzle_set_ground_gat(engine, nullptr, 99) && !mizzle_update_ground(engine, 0, 0, ~0u, ~0u, nullptr));
+  assert(!mizzle_set_param_text(engine, MIZZLE_WEATHER, nullptr, nullptr) && mizzle_signal(engine, nullptr) == 0);
+  assert(mizzle_event_number(engine, 99, nullptr, 7) == 7 && !mizzle_event_text(engine, 99, nullptr));
+  assert(!mizzle_next_diagnostic(engine) && !mizzle_set_weather_by_id(engine, 12345, NAN));
+  for (MizzleHandle stale : {MizzleHandle(0), MizzleHandle(77), ~MizzleHandle(0)}) {
+    steer(engine, stale);
+    mizzle_stop(engine, stale);
+    mizzle_kill(engine, stale);
+    assert(!mizzle_is_playing(engine, stale));
+  }
+  mizzle_update(engine, NAN);
+}
+
+int main(int, char **args) {
+  null_is_harmless(nullptr);
+  assert(set_the_scene(nullptr) == 0 && !mizzle_pack_add_dir(nullptr, args[1]));
+  mizzle_free(nullptr);
+  mizzle_pack_free(nullptr);
+  mizzle_pack_free(mizzle_pack_new(true));
+  MizzleOptions options = {};
+  options.east = {1, 0, 0};
+  assert(!mizzle_new(nullptr, &options));
+
+  std::string late = "local e = effect {}\noops";
+  MizzlePack *pack = mizzle_pack_new(false);
+  assert(!mizzle_pack_add_dir(pack, nullptr) && !mizzle_pack_add_files(pack, {}) && mizzle_pack_add_dir(pack, args[1]));
+  assert(mizzle_pack_add_file(pack, "effects/probe.lua", PROBE.data(), PROBE.size()));
+  assert(mizzle_pack_add_files(pack, {&late, list, read}));
+  MizzleEngine *engine = mizzle_new(pack, nullptr);
+  null_is_harmless(engine);
+
+  assert(set_the_scene(engine) == 5 && mizzle_set_weather_by_id(engine, 9, 0) && steer(engine, MIZZLE_WEATHER));
+  mizzle_update(engine, 0);
+  auto number = [&](const char *path) { return mizzle_event_number(engine, 0, path, NAN); };
+  auto vector = [&](const char *path) { return mizzle_event_vector(engine, 0, path, {}); };
+  assert(!strcmp(mizzle_event(engine, 0)->name, "state") && mizzle_event(engine, 0)->handle == MIZZLE_WEATHER);
+  assert(number("on") == 1 && number("scale") == 2 && number("intensity") == 3 && std::isnan(number("word")));
+  assert(number("heights.1") == 2 && number("heights.2") == 4 && !strcmp(mizzle_event_text(engine, 0, "word"), "b"));
+  assert(vector("v").y == 1 && vector("origin").z == 3 && vector("forward").x == 1 && vector("target").y == 6);
+  assert(mizzle_signal(engine, "n") == 4 && mizzle_wind(engine).x == 3 && mizzle_stats(engine, 0)->instances == 1);
+
+  MizzleView view = {};
+  view.width = view.height = 10;
+  const MizzleDrawList *drawn = mizzle_draw(engine, &view);
+  assert(drawn->index_count == 6 && drawn->batches[0].blend == MIZZLE_BLEND_ADD && drawn->vertices[0].color[3] == 0.5);
+  assert(drawn->new_texture_count == 1 && drawn->new_textures[0].id == drawn->batches[0].texture);
+  assert(mizzle_set_weather(engine, nullptr, 0) && !mizzle_is_playing(engine, MIZZLE_WEATHER));
+
+  MizzleHandle waiting = mizzle_play(engine, "late");
+  const MizzleDiagnostic *told = mizzle_next_diagnostic(engine);
+  assert(told->severity == MIZZLE_ERROR && told->line == 2 && !strcmp(told->file, "effects/late.lua"));
+  late = "return effect { duration = 0.1 }";
+  mizzle_reload(engine);
+  mizzle_update(engine, 0.2);
+  assert(waiting && !mizzle_is_playing(engine, waiting));
+  mizzle_free(engine);
+}

@@ -1,0 +1,106 @@
+//! The three example hosts, built and run as a user would.
+
+#![cfg(target_os = "linux")]
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::support::folder::Folder;
+use crate::support::programs::{Display, Ran};
+use crate::support::*;
+
+/// `cargo test` builds the examples beside the program.
+fn example(name: &str) -> Command {
+    Command::new(Path::new(env!("CARGO_BIN_EXE_mizzle")).with_file_name("examples").join(name))
+}
+
+/// The folder that holds `libmizzle.so`.
+static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let args = "rustc --locked --lib --crate-type cdylib --no-default-features --features capi";
+    Ran::of(Command::new(env!("CARGO")).args(args.split(' ')).current_dir(ROOT)).succeeds();
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("debug")
+});
+
+/// Compiles a C or C++ program against the shared library.
+fn compile(compiler: &str, source: &str, packages: &str, folder: &Folder) -> Command {
+    let (program, library) = (folder.path("program.out"), LIBRARY.display());
+    let mut command = Command::new(compiler);
+    command.current_dir(ROOT).args([source, "-Wall", "-Wextra", "-Werror", "-Iinclude", "-o"]).arg(&program);
+    command.args([format!("-L{library}"), format!("-Wl,-rpath,{library}")]).args(["-lmizzle", "-lm"]);
+    if !packages.is_empty() {
+        let flags = Ran::of(Command::new("pkg-config").args(["--cflags", "--libs"]).args(packages.split(' ')));
+        command.args(flags.succeeds().out.split_whitespace());
+    }
+    Ran::of(&mut command).succeeds();
+    Command::new(program)
+}
+
+#[test]
+fn the_wgpu_game_changes_weather_casts_and_hears_thunder_on_vulkan_and_gl() {
+    for backend in ["vulkan", "gl"] {
+        let display = Display::start([800, 600]);
+        let ran = Ran::of(display.show(&mut example("game")).arg("8").env("WGPU_BACKEND", backend)).succeeds();
+        assert!(["thunder, ", "weather: autumn", "hit"].iter().all(|line| ran.out.contains(line)), "{}", ran.out);
+    }
+}
+
+#[test]
+fn the_software_host_draws_a_weather() {
+    let folder = Folder::new(&[]);
+    Ran::of(example("software").arg("autumn").arg(folder.path("out.png"))).succeeds();
+    let picture = image::open(folder.path("out.png")).unwrap().into_rgb8();
+    assert!(picture.pixels().filter(|pixel| pixel[0] > 120 && pixel[0] / 2 > pixel[2]).count() > 1000);
+}
+
+#[test]
+fn the_c_client_draws_ef_rain_in_its_own_space_beside_its_own_lua() {
+    let (folder, display) = (Folder::new(&[]), Display::start([640, 480]));
+    let mut client = compile("cc", "examples/c/client.c", "sdl2 gl lua5.1", &folder);
+    let ran = Ran::of(display.show(&mut client).arg(folder.path("shot.bmp"))).succeeds();
+    for line in ["Lua 5.1 chose weather 161", "lit from beacon at 520 -50 215", "ef_rain: 160 particles"] {
+        assert!(ran.out.contains(line), "{}{}", ran.out, ran.err);
+    }
+    let picture = image::open(folder.path("shot.bmp")).unwrap().into_rgb8();
+    let beacon = picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 200 && pixel[1] < 60);
+    let spots: Vec<_> = beacon.map(|(x, y, _)| glam::vec2(x as f32, y as f32)).collect();
+    // 20 units east, 20 up and 15 north, from 350 away at a pitch of 50°.
+    assert!((spots.iter().sum::<glam::Vec2>() / spots.len() as f32).distance(glam::vec2(426.0, 111.0)) < 3.0);
+    assert!(picture.pixels().filter(|pixel| pixel[2] > 70).count() > 1000, "no rain");
+}
+
+#[test]
+fn every_c_function_works_from_cpp_and_shrugs_off_null_and_stale_handles() {
+    let folder = Folder::new(&[("effects/pack.toml", "[ids]\n9 = 'probe'")]);
+    Ran::of(compile("c++", "tests/suite/capi.cpp", "", &folder).arg(folder.root())).succeeds();
+    let program = include_str!("capi.cpp");
+    let untried: Vec<_> = declared_functions().into_iter().filter(|name| !program.contains(&format!("{name}("))).collect();
+    assert_eq!(untried, [""; 0]);
+}
+
+fn declared_functions() -> Vec<&'static str> {
+    let lines = include_str!("../../include/mizzle.h").lines().filter(|line| line.starts_with(char::is_alphabetic));
+    let names = lines.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
+    let mut names: Vec<_> = names.filter(|name| name.starts_with("mizzle_")).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn the_library_exports_what_the_header_declares_and_nothing_else() {
+    let mut list = Command::new("nm");
+    list.args(["--dynamic", "--defined-only", "--just-symbols"]).arg(LIBRARY.join("libmizzle.so")).env("LC_ALL", "C");
+    assert_eq!(Ran::of(&mut list).succeeds().out.lines().collect::<Vec<_>>(), declared_functions());
+}
+
+#[test]
+fn the_header_is_current() {
+    let config = cbindgen::Config::from_file(format!("{ROOT}/include/cbindgen.toml")).unwrap();
+    let bindings = cbindgen::Builder::new().with_config(config).with_src(format!("{ROOT}/src/capi.rs")).generate().unwrap();
+    let (path, mut fresh) = (format!("{ROOT}/include/mizzle.h"), Vec::new());
+    bindings.write(&mut fresh);
+    if std::env::var_os("UPDATE_HEADER").is_some() {
+        std::fs::write(&path, &fresh).unwrap();
+    }
+    assert!(std::fs::read(path).unwrap() == fresh, "run `UPDATE_HEADER=1 scripts/test header`");
+}

@@ -1,0 +1,139 @@
+//! The flash limit and the host's flash scale, on rendered frames.
+
+use glam::Vec3;
+use mizzle::{Engine, Handle, View};
+
+use crate::support::screen::{Screen, to_linear};
+use crate::support::*;
+
+const FPS: usize = 60;
+
+/// The mean luminance of each frame over a mid-grey scene.
+fn watch(engine: &mut Engine, screen: &mut Screen, view: &View, frames: usize) -> Vec<f64> {
+    screen.grey = 0.5;
+    let light = |pixel: &image::Rgb<u8>| {
+        (0..3).map(|part| to_linear(f64::from(pixel[part]) / 255.0) * [0.2126, 0.7152, 0.0722][part]).sum::<f64>()
+    };
+    let frame = |_| {
+        engine.update(1.0 / FPS as f64);
+        let picture = screen.shoot(engine, view);
+        picture.pixels().map(light).sum::<f64>() / picture.pixels().len() as f64
+    };
+    (0..frames).map(frame).collect()
+}
+
+/// The most pairs of opposing changes of 0.1 within any second, as WCAG 2.3.1 counts flashes.
+fn most_flashes(lights: &[f64]) -> usize {
+    let (mut low, mut high, mut rising, mut changes) = (lights[0], lights[0], None, Vec::new());
+    for (frame, &light) in lights.iter().enumerate() {
+        (low, high) = (low.min(light), high.max(light));
+        let (rises, falls) = (rising != Some(true) && light - low >= 0.1, rising != Some(false) && high - light >= 0.1);
+        if rises || falls {
+            (low, high, rising) = (light, light, Some(rises));
+            changes.push(frame);
+        }
+    }
+    let within_a_second = |start: &usize| changes.iter().filter(|frame| (*start..start + FPS).contains(frame)).count();
+    changes.iter().map(within_a_second).max().unwrap_or(0).div_ceil(2)
+}
+
+fn flashes_of(engine: &mut Engine) -> usize {
+    most_flashes(&watch(engine, &mut Screen::new(), &View::flat([4, 4]), 3 * FPS))
+}
+
+fn strobe(period: u32, phase: u32, fill: &str) -> String {
+    effect("", &format!("function e.draw(fx) if fx.ticks % {period} == {phase} then fill {{ {fill} }} end end"))
+}
+
+fn playing(scripts: &[String]) -> Engine {
+    let names: Vec<String> = (0..scripts.len()).map(|number| format!("strobe{number}")).collect();
+    let mut engine = engine(&names.iter().zip(scripts).map(|(name, script)| (&**name, &**script)).collect::<Vec<_>>());
+    names.iter().for_each(|name| _ = engine.play(name).unwrap());
+    engine
+}
+
+#[test]
+fn a_strobe_is_held_to_three_flashes_a_second() {
+    for fill in ["", "color = '#000000'", "blend = 'add', alpha = 0.3", "blend = 'multiply', color = '#404040'", "texture = texture 'dot.png'"] {
+        let mut engine = playing(&[strobe(4, 0, fill)]);
+        assert_eq!(flashes_of(&mut engine), 3, "{fill}");
+        engine.set_flash_limit(false);
+        assert_eq!(flashes_of(&mut engine), 15, "{fill}");
+    }
+}
+
+#[test]
+fn effects_that_take_turns_or_add_up_share_the_limit() {
+    let turns: Vec<String> = (0..6).map(|turn| strobe(30, turn * 5, "")).collect();
+    let faint = vec![strobe(6, 0, "alpha = 0.05"); 6];
+    for scripts in [turns, faint] {
+        let mut engine = playing(&scripts);
+        assert_eq!(flashes_of(&mut engine), 3);
+        engine.set_flash_limit(false);
+        assert!(flashes_of(&mut engine) >= 10);
+    }
+}
+
+#[test]
+fn the_limit_holds_on_a_target_that_blends_in_srgb() {
+    let mut screen = Screen::with(|options| options.color_format = wgpu::TextureFormat::Rgba8Unorm);
+    let mut engine = playing(&[strobe(4, 0, "color = '#000000', alpha = 0.35")]);
+    assert_eq!(most_flashes(&watch(&mut engine, &mut screen, &View::flat([4, 4]), 3 * FPS)), 3);
+}
+
+#[test]
+fn a_flash_scale_dims_flashes_and_keeps_steady_tints() {
+    let lights = |scale, scripts: &[String]| {
+        let mut engine = playing(scripts);
+        engine.set_flash_scale(scale);
+        watch(&mut engine, &mut Screen::new(), &View::flat([4, 4]), 3 * FPS)
+    };
+    let peak = |scale| lights(scale, &[strobe(30, 5, "")]).into_iter().fold(0.0, f64::max);
+    let grey = to_linear(0.5);
+    [(0.0, grey), (0.5, (1.0 + grey) / 2.0), (1.0, 1.0)].into_iter().for_each(|(scale, wanted)| assert_near(peak(scale), wanted, 0.01));
+    assert_near(lights(0.0, &[strobe(1, 0, "color = '#000000', alpha = 0.5")])[3 * FPS - 1], grey / 2.0, 0.01);
+}
+
+#[test]
+fn with_flashes_off_the_bolt_and_the_thunder_remain() {
+    let mut engine = weather("thunder");
+    engine.set_flash_scale(0.0);
+    let (mut lines, mut claps) = (0, 0);
+    for _ in 0..30 * FPS {
+        claps += run(&mut engine, 1.0 / FPS as f64, 1.0).len();
+        let drawn = seen(&mut engine);
+        assert!(!drawn.iter().any(|seen| matches!(seen.shape, mizzle::Shape::Fill { .. })));
+        lines += drawn.len();
+    }
+    assert!(lines > 0 && claps > 0);
+}
+
+#[test]
+fn bundled_weathers_that_flash_keep_to_the_rule_with_the_limit_off() {
+    let mut view = camera(Vec3::new(0.0, 1.7, 8.0), Vec3::new(0.0, 4.0, 0.0));
+    view.size = [32, 18];
+    for (name, interval) in [("thunder", 2.0), ("fireworks", 0.4)] {
+        let mut engine = weather(name);
+        engine.set_flash_limit(false);
+        engine.instance(Handle::WEATHER).set_param("interval", interval).unwrap();
+        let lights = watch(&mut engine, &mut Screen::new(), &view, 10 * FPS);
+        assert!(most_flashes(&lights) <= 3 && lights.iter().any(|light| *light > lights[0]), "{name}");
+    }
+    // A host may light its whole scene by the signal.
+    let mut engine = weather("storm");
+    engine.instance(Handle::WEATHER).set_intensity(5.0).set_param("interval", 2).unwrap();
+    let flash = |_| {
+        engine.update(1.0 / FPS as f64);
+        engine.signal("flash")
+    };
+    assert!((1..=3).contains(&most_flashes(&(0..600 * FPS).map(flash).collect::<Vec<_>>())));
+}
+
+#[test]
+fn tile_thunder_relies_on_the_limit() {
+    let mut engine = weather("tile_thunder");
+    engine.instance(Handle::WEATHER).set_param("chance", 0.5).unwrap();
+    assert!(flashes_of(&mut engine) <= 3);
+    engine.set_flash_limit(false);
+    assert!(flashes_of(&mut engine) > 3);
+}

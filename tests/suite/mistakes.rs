@@ -1,0 +1,92 @@
+//! What a newcomer gets wrong, and what `mizzle check` says of it.
+
+use crate::support::folder::Folder;
+use crate::support::programs::mizzle;
+use crate::support::*;
+
+const PARTICLE: &str = "e:emitter('dots', { rate = 9, life = 1 }, function(p, fx)\n#\nend)";
+const UPDATE: &str = "e:emitter('dots', { rate = 9 }, function(p) quad { pos = p.origin } end) function e.update(fx)\n#\nend";
+const DRAW: &str = "function e.draw(fx) fill {}\n#\nend";
+const TOP: &str = "function e.draw() fill {} end\n#";
+
+/// Where the line goes, the line, and what the message or its hint must say.
+#[rustfmt::skip]
+const ERRORS: [(&str, &str, &str); 31] = [
+    (PARTICLE, "quad { pos = p.origin, colour = '#ffffff' }", "did you mean `color`?"),
+    (PARTICLE, "quad { pos = p.origin, size = fx.params.sise }", "did you mean `size`?"),
+    (PARTICLE, "quad { pos = p.origin, size = fx.size }", "write `fx.params.size`"),
+    (PARTICLE, "quad { pos = p.origin, texture = texture 'dott.png' }", "did you mean `dot.png`?"),
+    (PARTICLE, "quad { pos = p.origin, texture = 'dot.png' }", "write `texture = texture"),
+    (PARTICLE, "quad { pos = p.origin, blend = 'additive' }", "did you mean `add`?"),
+    (PARTICLE, "quad { pos = { 1, 2, 3 } }", "write `vec3(x, y, z)`"),
+    (PARTICLE, "quad { pos = p.origin, color = 'red' }", "#rrggbb"),
+    (PARTICLE, "quad { size = 1 }", "needs `pos`"),
+    (PARTICLE, "quad { pos = p.pos }", "start from `p.origin`"),
+    (PARTICLE, "quad { pos = p.origin, size = sin(p.age) }", "did you mean `math.sin`?"),
+    (PARTICLE, "quad { pos = p.origin, size = smoothstp(0, 1, p.t) }", "did you mean `smoothstep`?"),
+    (PARTICLE, "if p.t < 0.5 then quad { pos = p.origin } end", "when(below(a, b), x, y)"),
+    (PARTICLE, "for i = 1, p.index do quad { pos = p.origin } end", "formula"),
+    (PARTICLE, "quad { pos = fx.state.pos }", "declare it in `attrs`"),
+    (PARTICLE, "p.speed = 3", "a particle stores nothing"),
+    (PARTICLE, "fill { alpha = p.t }", "call it in the effect's `draw`"),
+    (UPDATE, "fx.emit('dots')", "with a colon"),
+    (UPDATE, "fx:emit('dost')", "did you mean `dots`?"),
+    (UPDATE, "fx:emit('dots', { cuont = 3 })", "did you mean `count`?"),
+    (UPDATE, "fx.count = 1", "inside `fx.state`"),
+    (UPDATE, "quad { pos = fx.origin }", "draw in the effect's `draw`"),
+    (UPDATE, "local at = fx.camera.pos", "`fx.origin` is where the effect is"),
+    (UPDATE, "local now = os.time()", "the time is `fx.time`"),
+    (DRAW, "fx:emit('dots')", "call it in `init` or `update`"),
+    (DRAW, "local v = vec3(1, 2, 3) v.x = 4", "make a new one"),
+    (TOP, "local SPEED <const> = 3", "leave out `<const>`"),
+    (TOP, "local odd = 5 & 1", "bit32"),
+    (TOP, "if 1 != 2 then end", "`~=`"),
+    (TOP, "local fall = require 'lib/fal'", "did you mean `lib/fall`?"),
+    (TOP, "function e:update(fx) end", "with a dot"),
+];
+
+#[rustfmt::skip]
+const WARNINGS: [(&str, &str, &str); 8] = [
+    (PARTICLE, "quad { pos = p.origin, size = p.index % 2 == 0 and 1 or 2 }", "when("),
+    (PARTICLE, "if below(p.t, 0.5) then quad { pos = p.origin } end", "when("),
+    (PARTICLE, "quad { pos = p.origin, color = vec3(255, 128, 0) }", "write `rgb(r, g, b)`"),
+    (PARTICLE, "quad { pos = p.origin, alpha = 200 }", "divide by 255"),
+    (PARTICLE, "quad { pos = p.origin * math.huge * 0 } quad { pos = p.origin }", "NaN"),
+    (DRAW, "quad { pos = vec3(0 / 0, 0, 0) }", "NaN"),
+    (TOP, "function e.udpate(fx) end", "did you mean `update`?"),
+    ("\n#", "e:emitter('dots', {}, function(p) quad { pos = p.origin } end)", "an emitter needs a `rate`"),
+];
+
+fn check(source: &str) -> programs::Ran {
+    mizzle(Folder::new(&[("test", source)]).root(), "check")
+}
+
+#[test]
+fn each_mistake_gets_its_file_line_excerpt_and_fix() {
+    let cases = ERRORS.map(|case| (case, 1)).into_iter().chain(WARNINGS.map(|case| (case, 0)));
+    let unhelpful = cases.filter_map(|((frame, line, fix), status)| {
+        let ran = check(&effect("params = { size = 1 }", &frame.replace('#', line)));
+        let helps = ["effects/test.lua:3: ", &format!("    | {line}\n"), fix].iter().all(|part| ran.err.contains(part));
+        (!helps || ran.status != Some(status)).then(|| format!("{line}\n{}", ran.err))
+    });
+    let unhelpful: Vec<String> = unhelpful.collect();
+    assert!(unhelpful.is_empty(), "{}", unhelpful.join("\n"));
+}
+
+#[test]
+fn a_forgotten_return_and_an_empty_file_are_errors() {
+    check("local e = effect {}\nfunction e.draw() fill {} end\n").exits(1, "test.lua:2: the file does not return an effect");
+    check("").exits(1, "end with `return my_effect`");
+}
+
+#[test]
+fn a_field_is_found_in_a_call_that_spans_lines() {
+    check(&effect("", &PARTICLE.replace('#', "quad {\npos = p.origin,\nsise = 1,\n}"))).exits(1, "test.lua:5: ");
+}
+
+#[test]
+fn check_tries_every_boolean_and_choice() {
+    let params = "params = { wet = false, kind = { choices = { 'a', 'b', 'c' } } }";
+    let body = PARTICLE.replace('#', "quad { pos = p.origin } if fx.params.wet and fx.params.kind == 'c' then qaud {} end");
+    check(&effect(params, &body)).exits(1, "did you mean `quad`?");
+}

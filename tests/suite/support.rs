@@ -1,0 +1,218 @@
+//! Engines, cameras and frame data for the tests.
+
+pub mod allocations;
+pub mod folder;
+pub mod programs;
+pub mod screen;
+
+use std::time::Duration;
+
+use glam::Vec3;
+use glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
+use mizzle::{Diagnostic, Engine, Handle, Limits, Pack, Primitives, Shape, View};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const SIZE: [u32; 2] = [256, 144];
+
+/// The default limits, with a deadline that a busy test machine cannot miss.
+pub fn limits() -> Limits {
+    let mut limits = Limits::default();
+    limits.deadline = Duration::from_secs(60);
+    limits
+}
+
+/// A script in which the effect is `e`. The body starts on line 2.
+pub fn effect(options: &str, body: &str) -> String {
+    format!("local e = effect {{ {options} }}\n{body}\nreturn e\n")
+}
+
+/// A bare name is an effect's; anything else is a path in the pack.
+pub fn path_of(name: &str) -> String {
+    if name.contains('.') { name.into() } else { format!("effects/{name}.lua") }
+}
+
+pub fn pack(files: &[(&str, &str)]) -> Pack {
+    Pack::builtin().overlay_memory(files.iter().map(|&(name, text)| (path_of(name), text)))
+}
+
+pub fn engine(files: &[(&str, &str)]) -> Engine {
+    Engine::new(pack(files), limits())
+}
+
+/// Plays `effect(options, body)` as `test`, not yet started.
+pub fn play(options: &str, body: &str) -> (Engine, Handle) {
+    let mut engine = engine(&[("test", &effect(options, body))]);
+    let handle = engine.play("test").unwrap();
+    (engine, handle)
+}
+
+/// An effect with this body, just started and with nothing to report.
+pub fn started(body: &str) -> Engine {
+    let (mut engine, _) = play("", body);
+    engine.update(0);
+    assert_quiet(&engine);
+    engine
+}
+
+pub fn weather(name: &str) -> Engine {
+    let mut engine = engine(&[]);
+    engine.set_weather(name, 0).unwrap();
+    engine
+}
+
+/// Returns the names of the events on the way.
+pub fn run(engine: &mut Engine, seconds: f64, fps: f64) -> Vec<String> {
+    let steps = (seconds * fps).round().max(1.0);
+    let step = |_| {
+        engine.update(seconds / steps);
+        engine.events().iter().map(|event| event.name.to_string()).collect::<Vec<_>>()
+    };
+    (0..steps as u32).flat_map(step).collect()
+}
+
+/// Plays on to a moment at which a fair amount is drawn, such as a strike of lightning.
+pub fn run_until_busy(engine: &mut Engine) {
+    run(engine, 0.8, 10.0);
+    let is_busy = |engine: &mut Engine| {
+        let drawn = seen(engine);
+        drawn.len() >= 20 || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { tile: Some(_), .. }))
+    };
+    while !is_busy(engine) {
+        assert!(engine.time() < 30.0, "nothing much is ever drawn");
+        engine.update(0.1);
+    }
+}
+
+pub fn particles(engine: &Engine) -> u64 {
+    engine.stats().map(|stats| stats.particles).sum()
+}
+
+pub fn camera(eye: Vec3, focus: Vec3) -> View {
+    let lens = perspective(1.0, SIZE[0] as f32 / SIZE[1] as f32, 0.1, 2000.0);
+    let mut view = View::new(look_at_mat4(eye, focus, Vec3::Y).to_cols_array_2d(), lens.to_cols_array_2d(), SIZE);
+    view.focus = Some(focus.into());
+    view
+}
+
+/// From 8 m south of `spot`, at the height of a face.
+pub fn looking_at(spot: Vec3) -> View {
+    camera(spot + Vec3::new(0.0, 1.7, 8.0), spot + Vec3::Y * 1.7)
+}
+
+/// A primitive that outlives its frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seen {
+    pub effect: String,
+    /// Empty if it was drawn directly.
+    pub emitter: String,
+    pub index: u32,
+    /// A quad's `pos`, or a line's `from`.
+    pub pos: Vec3,
+    /// A quad's `size`, or a line's `to - from`.
+    pub extent: Vec3,
+    pub color: Vec3,
+    pub alpha: f32,
+    pub texture: Option<String>,
+    pub frame: u32,
+    pub shape: Shape,
+}
+
+pub fn seen_in(engine: &mut Engine, view: &View) -> Vec<Seen> {
+    let own = |drawn: mizzle::Drawn| {
+        let (pos, extent) = match drawn.shape {
+            Shape::Line { from, to, .. } => (from.into(), Vec3::from(to) - Vec3::from(from)),
+            Shape::Quad { pos, size, .. } => (pos.into(), Vec3::new(size[0], size[1], 0.0)),
+            _ => (Vec3::ZERO, Vec3::ZERO),
+        };
+        Seen {
+            effect: drawn.effect.into(),
+            emitter: drawn.emitter.unwrap_or_default().into(),
+            index: drawn.index.unwrap_or(0),
+            pos,
+            extent,
+            color: drawn.color.into(),
+            alpha: drawn.alpha,
+            texture: drawn.texture.map(Into::into),
+            frame: drawn.frame,
+            shape: drawn.shape,
+        }
+    };
+    engine.frame(view).evaluate(&mut Primitives::default()).map(own).collect()
+}
+
+pub fn seen(engine: &mut Engine) -> Vec<Seen> {
+    seen_in(engine, &looking_at(Vec3::ZERO))
+}
+
+pub fn seen_of(engine: &mut Engine, emitter: &str) -> Vec<Seen> {
+    seen(engine).into_iter().filter(|seen| seen.emitter == emitter).collect()
+}
+
+pub fn positions(engine: &mut Engine) -> Vec<Vec3> {
+    seen(engine).iter().map(|seen| seen.pos).collect()
+}
+
+/// The particles that both frames show. Where one draws several primitives, they pair up in order.
+pub fn paired<'a>(before: &'a [Seen], after: &'a [Seen]) -> Vec<(&'a Seen, &'a Seen)> {
+    let key = |seen: &'a Seen| (&seen.effect, &seen.emitter, seen.index, &seen.texture);
+    let mut later = std::collections::HashMap::<_, Vec<_>>::new();
+    after.iter().rev().for_each(|seen| later.entry(key(seen)).or_default().push(seen));
+    before.iter().filter_map(|seen| Some((seen, later.get_mut(&key(seen))?.pop()?))).collect()
+}
+
+/// Allows one in a hundred to differ, since a particle may sit just on an edge or at the end of its life.
+#[track_caller]
+pub fn assert_same_frame(a: &[Seen], b: &[Seen], metres: f32) {
+    let alike = |(a, b): &(&Seen, &Seen)| a.pos.distance(b.pos) <= metres && (a.alpha - b.alpha).abs() < 0.02;
+    let (same, most) = (paired(a, b).into_iter().filter(alike).count(), a.len().max(b.len()));
+    assert!(same > 0 && same * 100 >= most * 99, "{same} alike, of {} and {}", a.len(), b.len());
+}
+
+#[track_caller]
+pub fn assert_near(found: impl Into<f64>, wanted: impl Into<f64>, tolerance: f64) {
+    let (found, wanted) = (found.into(), wanted.into());
+    assert!((found - wanted).abs() <= tolerance, "{found} is not within {tolerance} of {wanted}");
+}
+
+#[track_caller]
+pub fn assert_at(found: Vec3, wanted: impl Into<Vec3>) {
+    let wanted = wanted.into();
+    assert!(found.distance(wanted) < 2e-3, "{found} is not {wanted}");
+}
+
+#[track_caller]
+pub fn assert_quiet(engine: &Engine) {
+    let problems: Vec<String> = engine.problems().map(Diagnostic::to_string).collect();
+    assert!(problems.is_empty(), "{}", problems.join("\n"));
+}
+
+/// Takes the diagnostics, of which there must be one, saying `text`.
+#[track_caller]
+pub fn assert_told(engine: &mut Engine, text: &str) -> Diagnostic {
+    let mut told = engine.take_diagnostics();
+    assert!(told.len() == 1 && told[0].to_string().contains(text), "wanted {text:?} once, and got {told:#?}");
+    told.remove(0)
+}
+
+/// Seeded chance, for property tests.
+pub struct Dice(Pcg32);
+
+impl Dice {
+    pub fn new(seed: u64) -> Dice {
+        Dice(Pcg32::new(seed, 0))
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.next_u32() as usize % count
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.below(1 << 16) as f32 / 65_536.0
+    }
+
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+}

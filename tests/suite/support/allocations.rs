@@ -1,0 +1,39 @@
+//! Counts what each thread allocates. Luau's memory comes from the same allocator.
+
+#![expect(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    static CALLS: Cell<u64> = const { Cell::new(0) };
+    static HELD: Cell<i64> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call is passed to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        CALLS.set(CALLS.get() + 1);
+        HELD.set(HELD.get() + layout.size() as i64);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as i64);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+pub fn calls() -> u64 {
+    CALLS.get()
+}
+
+/// Bytes that this thread has allocated, less those that it has freed.
+pub fn held() -> i64 {
+    HELD.get()
+}

@@ -1,0 +1,198 @@
+//! A host that draws frames with wgpu and reads the pictures back. A validation error panics.
+
+use std::sync::LazyLock;
+
+use image::RgbImage;
+use mizzle::{Engine, Renderer, RendererOptions, View};
+use wgpu::{TextureFormat, TextureUsages};
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// With no more than WebGL2's limits.
+    pub fn open(backends: wgpu::Backends) -> Gpu {
+        let descriptor = wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()));
+        let adapter = adapter.unwrap_or_else(|_| panic!("no adapter for {backends:?}; try scripts/test"));
+        let required_limits = wgpu::Limits::downlevel_webgl2_defaults();
+        let opened = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+        let (device, queue) = pollster::block_on(opened).unwrap();
+        Gpu { device, queue }
+    }
+
+    pub fn shared() -> Gpu {
+        static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(wgpu::Backends::PRIMARY));
+        GPU.clone()
+    }
+
+    fn texture(&self, size: [u32; 2], format: TextureFormat, samples: u32, usage: TextureUsages) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size[0].max(1), height: size[1].max(1), depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    fn read(&self, texture: &wgpu::Texture) -> RgbImage {
+        let (format, texel) = (texture.format(), texture.format().block_copy_size(None).unwrap());
+        let row = (texture.width() * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: (row * texture.height()).into(),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+        let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
+        self.queue.submit([encoder.finish()]);
+        let (mapped, wait) = std::sync::mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| mapped.send(result).unwrap());
+        self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        wait.recv().unwrap().unwrap();
+
+        let bytes = buffer.get_mapped_range(..).unwrap();
+        RgbImage::from_fn(texture.width(), texture.height(), |x, y| {
+            let pixel = &bytes[(y * row + x * texel) as usize..];
+            image::Rgb(match format.remove_srgb_suffix() {
+                TextureFormat::Rgba16Float => [0, 2, 4].map(|at| encode_half([pixel[at], pixel[at + 1]])),
+                TextureFormat::Bgra8Unorm => [pixel[2], pixel[1], pixel[0]],
+                _ => [pixel[0], pixel[1], pixel[2]],
+            })
+        })
+    }
+}
+
+/// From a linear half float to an sRGB byte.
+fn encode_half(bytes: [u8; 2]) -> u8 {
+    let light = f32::from_bits(u32::from(u16::from_le_bytes(bytes) & 0x7FFF) << 13) * 2f32.powi(112);
+    let srgb = if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+    (srgb * 255.0).round() as u8
+}
+
+pub fn to_linear(srgb: f64) -> f64 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn options(format: TextureFormat) -> RendererOptions {
+    let mut options = RendererOptions::new(format);
+    options.wait_for_shaders = true;
+    options
+}
+
+pub struct Screen {
+    pub renderer: Renderer,
+    /// The grey behind everything, in sRGB.
+    pub grey: f64,
+    /// What the depth buffer holds, as if a wall stood there.
+    pub depth: f32,
+    /// Whether the renderer is given that depth, for soft primitives.
+    pub soft: bool,
+    gpu: Gpu,
+    options: RendererOptions,
+}
+
+impl Screen {
+    pub fn new() -> Screen {
+        Screen::with(|_| ())
+    }
+
+    pub fn with(change: impl FnOnce(&mut RendererOptions)) -> Screen {
+        let mut options = options(TextureFormat::Rgba8UnormSrgb);
+        change(&mut options);
+        Screen::on(Gpu::shared(), options)
+    }
+
+    pub fn on(gpu: Gpu, options: RendererOptions) -> Screen {
+        let depth = if options.depth_compare == wgpu::CompareFunction::GreaterEqual { 0.0 } else { 1.0 };
+        Screen { renderer: Renderer::new(&gpu.device, options.clone()), grey: 0.0, depth, soft: false, gpu, options }
+    }
+
+    pub fn shoot(&mut self, engine: &mut Engine, view: &View) -> RgbImage {
+        self.shoot_all(engine, std::slice::from_ref(view)).remove(0)
+    }
+
+    /// Prepares every view, and then draws them all in one submit.
+    pub fn shoot_all(&mut self, engine: &mut Engine, views: &[View]) -> Vec<RgbImage> {
+        let (Gpu { device, queue }, RendererOptions { color_format, samples, .. }) = (&self.gpu, self.options.clone());
+        let usage = if self.soft { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
+        let prepare = |view: &View| {
+            let depth = self.options.depth_format.map(|format| self.gpu.texture(view.size, format, samples, usage));
+            match depth.as_ref().filter(|_| self.soft) {
+                Some(depth) => self.renderer.prepare_with_depth(device, queue, &engine.frame(view), depth),
+                None => self.renderer.prepare(device, queue, &engine.frame(view)),
+            }
+            depth
+        };
+        let depths: Vec<_> = views.iter().map(prepare).collect();
+
+        let is_linear = color_format.is_srgb() || color_format == TextureFormat::Rgba16Float;
+        let (grey, store) = (if is_linear { to_linear(self.grey) } else { self.grey }, wgpu::StoreOp::Store);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let draw = |(view, depth): (&View, &Option<wgpu::TextureView>)| {
+            let attach = |depth_ops| {
+                depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
+            };
+            if let Some(wall) = attach(Some(wgpu::Operations { load: wgpu::LoadOp::Clear(self.depth), store })) {
+                let depth_stencil_attachment = Some(wall);
+                encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+            }
+            let picture = self.gpu.texture(view.size, color_format, 1, TextureUsages::COPY_SRC);
+            let many = (samples > 1).then(|| self.gpu.texture(view.size, color_format, samples, TextureUsages::empty()));
+            let load = wgpu::LoadOp::Clear(wgpu::Color { r: grey, g: grey, b: grey, a: 1.0 });
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: many.as_ref().unwrap_or(&picture),
+                    depth_slice: None,
+                    resolve_target: many.as_ref().and(Some(&picture)),
+                    ops: wgpu::Operations { load, store },
+                })],
+                depth_stencil_attachment: attach((!self.soft).then_some(wgpu::Operations { load: wgpu::LoadOp::Load, store })),
+                ..Default::default()
+            });
+            self.renderer.render_view(view.id, &mut pass);
+            picture.texture().clone()
+        };
+        let pictures: Vec<_> = views.iter().zip(&depths).map(draw).collect();
+        queue.submit([encoder.finish()]);
+        pictures.iter().map(|picture| self.gpu.read(picture)).collect()
+    }
+}
+
+pub fn centre(picture: &RgbImage) -> [u8; 3] {
+    picture.get_pixel(picture.width() / 2, picture.height() / 2).0
+}
+
+/// How many pixels differ from black.
+pub fn lit_pixels(picture: &RgbImage) -> usize {
+    picture.pixels().filter(|pixel| pixel.0.iter().any(|&part| part > 8)).count()
+}
+
+#[track_caller]
+pub fn assert_color(found: [u8; 3], wanted: [u8; 3]) {
+    assert!((0..3).all(|part| found[part].abs_diff(wanted[part]) <= 2), "{found:?} is not {wanted:?}");
+}
+
+/// The pictures must show something over their black, and their differences must add up to no more
+/// than `share` of it. Both are saved if not.
+#[track_caller]
+pub fn assert_alike(name: &str, a: &RgbImage, b: &RgbImage, share: f64) {
+    let ink: f64 = a.iter().map(|&part| f64::from(part)).sum();
+    let difference: f64 = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
+    if ink == 0.0 || difference > ink * share {
+        let stem = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), name.replace(|c: char| !c.is_alphanumeric(), "_"));
+        a.save(format!("{stem}.a.png")).and(b.save(format!("{stem}.b.png"))).unwrap();
+        panic!("{name}: the pictures differ by {:.4} of {ink}; see {stem}.*.png", difference / ink);
+    }
+}

@@ -1,0 +1,138 @@
+//! Weathers as data, and changes between them.
+
+use glam::Vec3;
+use mizzle::{Engine, Handle, Pack};
+
+use crate::support::*;
+
+const MANIFEST: &str = "format = 1
+[ids]
+7 = 'light'
+[weather.light]
+wind = [2, 0, 0]
+layers = [{ effect = 'both', params = { size = 1 } }, { effect = 'going' }]
+[weather.heavy]
+wind = [0, 0, 4]
+layers = [{ effect = 'both', intensity = 3, params = { size = 5 } }, { effect = 'coming' }]
+[weather.gusty]
+wind = [10, 0, 0]
+gust = 1
+";
+
+/// Each layer draws one quad at (intensity, size, time).
+fn sky() -> Engine {
+    let layer = effect("params = { size = 0 }", "function e.draw(fx) quad { pos = vec3(fx.intensity, fx.params.size, fx.time) } end");
+    let mut engine = engine(&[("effects/pack.toml", MANIFEST), ("both", &layer), ("going", &layer), ("coming", &layer)]);
+    engine.set_weather_by_id(7, 0).unwrap();
+    run(&mut engine, 1.0, 10.0);
+    engine
+}
+
+/// The shared layer's intensity and size, the opacities of the others, and the wind.
+fn readings(engine: &mut Engine) -> [f32; 6] {
+    let drawn = seen(engine);
+    let of = |name: &str| drawn.iter().find(|seen| seen.effect == name);
+    let (both, alpha, wind) = (of("both").unwrap(), |name| of(name).map_or(0.0, |seen| seen.alpha), engine.wind());
+    assert_eq!(both.alpha, 1.0);
+    assert_near(both.pos.z, engine.time(), 1e-4);
+    [both.pos.x, both.pos.y, alpha("going"), alpha("coming"), wind[0], wind[2]]
+}
+
+#[track_caller]
+fn assert_reads(engine: &mut Engine, wanted: [f32; 6]) {
+    let found = readings(engine);
+    assert!((0..6).all(|at| (found[at] - wanted[at]).abs() < 1e-3), "{found:?}");
+}
+
+#[test]
+fn a_change_moves_shared_layers_and_fades_the_others() {
+    let mut engine = sky();
+    engine.set_weather("heavy", 4).unwrap();
+    assert_reads(&mut engine, [1.0, 1.0, 1.0, 0.0, 2.0, 0.0]);
+    run(&mut engine, 2.0, 10.0);
+    assert_reads(&mut engine, [2.0, 3.0, 0.5, 0.5, 1.0, 2.0]);
+    engine.set_weather("heavy", 0).unwrap();
+    assert_reads(&mut engine, [2.0, 3.0, 0.5, 0.5, 1.0, 2.0]);
+    run(&mut engine, 2.1, 10.0);
+    assert_reads(&mut engine, [3.0, 5.0, 0.0, 1.0, 0.0, 4.0]);
+    assert_eq!(engine.stats().count(), 2);
+}
+
+#[test]
+fn an_interrupted_change_goes_on_from_where_it_stood() {
+    let (mut engine, mut dice) = (sky(), Dice::new(3));
+    let mut before = readings(&mut engine);
+    for _ in 0..1000 {
+        if dice.below(30) == 0 {
+            engine.set_weather(dice.pick(&["light", "heavy"]), 2).unwrap();
+        }
+        engine.update(0.02);
+        let now = readings(&mut engine);
+        assert!((0..6).all(|at| (now[at] - before[at]).abs() < 0.07), "{before:?} to {now:?}");
+        before = now;
+    }
+    engine.set_weather("light", 2).unwrap();
+    engine.skip(2.1);
+    assert_reads(&mut engine, [1.0, 1.0, 1.0, 0.0, 2.0, 0.0]);
+}
+
+#[test]
+fn what_the_host_sets_holds_through_changes_and_clearing_ends_every_layer() {
+    let mut engine = sky();
+    engine.instance(Handle::WEATHER).set_intensity(2.0).set_param("size", 9).unwrap();
+    engine.set_wind([1.0, 0.0, 1.0]);
+    engine.set_weather("heavy", 0).unwrap();
+    engine.update(0);
+    assert_reads(&mut engine, [6.0, 9.0, 0.0, 1.0, 1.0, 1.0]);
+    engine.clear_weather(1);
+    run(&mut engine, 1.1, 10.0);
+    assert!(engine.weather().is_none() && !engine.is_playing(Handle::WEATHER));
+}
+
+#[test]
+fn gusts_swell_and_veer_smoothly_about_the_wind() {
+    let mut engine = sky();
+    engine.set_weather("gusty", 0).unwrap();
+    let blow = |_| {
+        engine.update(0.05);
+        Vec3::from(engine.wind())
+    };
+    let winds: Vec<Vec3> = (0..6000).map(blow).collect();
+    assert!(winds.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.8));
+    assert!((winds.iter().sum::<Vec3>() / 6000.0).distance(Vec3::X * 10.0) < 1.5);
+    assert!(winds.iter().any(|wind| wind.x > 15.0) && winds.iter().any(|wind| wind.x < 5.0 && wind.z.abs() > 1.0));
+}
+
+#[test]
+fn packs_lie_over_each_other_file_by_file_and_merge_by_key() {
+    let own_rain = effect("about = 'mine'", "");
+    let manifest = "[ids]\n161 = 'snow'\n900 = 'storm'\n[weather.drizzle]\nlayers = [{ effect = 'hail' }]";
+    let pack = Pack::builtin().overlay_memory([("effects/rain.lua", &*own_rain), ("effects/pack.toml", manifest)]);
+    let mut engine = Engine::new(pack, limits());
+    assert_eq!(engine.effect_info("rain").unwrap().about, "mine");
+    assert_eq!(engine.weather_info("drizzle").unwrap().layers[0].effect, "hail");
+    let ids: Vec<_> = engine.ids().filter(|(id, _)| [161, 162, 900].contains(id)).collect();
+    assert_eq!(ids, [(161, "snow"), (162, "ef_snow"), (900, "storm")]);
+}
+
+#[test]
+fn a_fault_in_pack_toml_has_its_line_and_a_suggestion() {
+    for (third_line, wanted) in [
+        ("layers = [{ effect = 'rian' }]", "did you mean `rain`?"),
+        ("layers = [{ effect = 'rain', params = { sped = 9 } }]", "did you mean `speed`?"),
+        ("layers = [{ effect = 'rain', params = { speed = 900 } }]", "40"),
+        ("layers = [{ effect = 'rain', intensty = 2 }]", "did you mean `intensity`?"),
+        ("layers = [{ effect = 'rain', intensity = nan }]", "`intensity` must be"),
+        ("layers = ['rain']", "a layer such as"),
+        ("wind = [1, 2]", "three numbers"),
+        ("wind = 1,5", "pack.toml:3"),
+    ] {
+        let mut engine = engine(&[("effects/pack.toml", &format!("format = 1\n[weather.mine]\n{third_line}"))]);
+        let _ = engine.set_weather("mine", 0);
+        let told = assert_told(&mut engine, wanted);
+        assert_eq!((&*told.file, told.line, told.excerpt.as_deref()), ("effects/pack.toml", Some(3), Some(third_line)));
+        engine.set_weather("storm", 0).unwrap();
+    }
+    assert_told(&mut engine(&[("effects/pack.toml", "format = 2\nnew = 1")]), "this is format 2");
+    assert!(engine(&[]).set_weather("strom", 0).unwrap_err().to_string().contains("did you mean `storm`?"));
+}
