@@ -1,0 +1,418 @@
+// mizzle's C interface. docs/embedding.md walks through it.
+// Generated from src/capi.rs: run `UPDATE_HEADER=1 scripts/test header` after changing that.
+//
+// - Any pointer may be null, and any handle stale: the call then does nothing. Otherwise a pointer
+//   must be valid for its type and its count, and a string must be UTF-8 and end in NUL.
+// - A call that fails returns false, 0 or null, and `mizzle_last_error` says why.
+// - What you pass is copied. What you get belongs to the engine, and is valid until the next call
+//   of the same function on that engine, or until `mizzle_free`.
+// - An engine may move between threads, but only one may use it at a time. Your file callbacks
+//   must not call it, throw or longjmp.
+// - Positions and directions are in the space that `MizzleOptions` gave.
+
+#ifndef MIZZLE_H
+#define MIZZLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Blend with (ONE, ONE_MINUS_SRC_ALPHA).
+#define MIZZLE_BLEND_ALPHA 0
+
+// Blend with (ONE, ONE).
+#define MIZZLE_BLEND_ADD 1
+
+// Blend with (DST_COLOR, ONE_MINUS_SRC_ALPHA).
+#define MIZZLE_BLEND_MULTIPLY 2
+
+// What a script passed to `print`.
+#define MIZZLE_PRINT 0
+
+// It plays, but probably not as meant.
+#define MIZZLE_WARNING 1
+
+// Something failed to load or run.
+#define MIZZLE_ERROR 2
+
+// An engine, and what it has lent to the host.
+typedef struct MizzleEngine MizzleEngine;
+
+// Layers of files, to be given to `mizzle_new`.
+typedef struct MizzlePack MizzlePack;
+
+// Takes one path, or one piece of a file, from the host. It copies the bytes.
+typedef void (*MizzleSink)(void *sink, const void *bytes, size_t size);
+
+// The host's own archive. The functions are called on whichever thread calls mizzle.
+typedef struct MizzleFiles {
+  // Passed to each function.
+  void *user;
+  // Calls `put(sink, path, length)` for each file under effects/ and assets/. Paths are UTF-8.
+  void (*list)(void *user, MizzleSink put, void *sink);
+  // Calls `put(sink, bytes, size)` with a file's contents, whole or piece by piece. Returns false if it cannot.
+  bool (*read)(void *user, const char *path, MizzleSink put, void *sink);
+} MizzleFiles;
+
+// A position or a direction.
+typedef struct MizzleVec3 {
+  float x;
+  float y;
+  float z;
+} MizzleVec3;
+
+// How to make an engine. Zero it first: a field left at 0 takes its default.
+typedef struct MizzleOptions {
+  // The host's coordinates of one metre east, one up and one south. By default they are the
+  // scripts' own: (1,0,0), (0,1,0) and (0,0,1). Ragnarok Online's are (5,0,0), (0,-5,0) and (0,0,-5).
+  struct MizzleVec3 east;
+  struct MizzleVec3 up;
+  struct MizzleVec3 south;
+  // The limits of the same names, which docs/sandbox.md lists.
+  uint32_t particles;
+  uint32_t instances;
+  uint32_t direct_primitives;
+  uint32_t events;
+  uint32_t source_bytes;
+  uint32_t script_memory_mib;
+  uint32_t texture_size;
+  uint32_t texture_memory_mib;
+  uint32_t textures;
+  uint32_t height_field_size;
+  uint32_t attrs;
+  uint32_t primitive_calls;
+  uint32_t formula_nodes;
+  uint32_t steps;
+  uint32_t deadline_ms;
+  // Must be 0.
+  uint32_t reserved[8];
+} MizzleOptions;
+
+// Names one playing of an effect. 0 names none, and one that has ended does nothing.
+typedef uint64_t MizzleHandle;
+
+// A grid of heights, in the host's space. Sample (column, row) lies at
+// `corner + column * column_step + row * row_step`, raised by its height; positive is always up.
+typedef struct MizzleHeightField {
+  // `columns * rows` of them, row by row. They are copied.
+  const float *heights;
+  uint32_t columns;
+  uint32_t rows;
+  struct MizzleVec3 corner;
+  struct MizzleVec3 column_step;
+  struct MizzleVec3 row_step;
+} MizzleHeightField;
+
+// A corner of a triangle, already projected, lit and fogged. With `texel` white where the batch has no texture:
+//
+//     rgb = texel.rgb * color.rgb + haze;   alpha = texel.a * color.a;   out = vec4(rgb * alpha, alpha);
+typedef struct MizzleVertex {
+  // In clip space.
+  float position[4];
+  // (0, 0) is the first texel.
+  float uv[2];
+  // sRGB, with straight alpha.
+  float color[4];
+  float haze[3];
+  // Metres over which to fade into the scenery, or 0. A host may ignore it.
+  float soft;
+} MizzleVertex;
+
+// Triangles that are drawn alike. Cull neither side, and write no depth.
+typedef struct MizzleBatch {
+  // A texture's id, or 0 for plain white.
+  uint64_t texture;
+  uint32_t first_index;
+  uint32_t index_count;
+  // One of the `MIZZLE_BLEND_` values.
+  uint32_t blend;
+  bool depth_test;
+} MizzleBatch;
+
+// One mip level: RGBA8, sRGB values, straight alpha, rows from the top.
+typedef struct MizzleLevel {
+  const uint8_t *pixels;
+  uint32_t width;
+  uint32_t height;
+} MizzleLevel;
+
+// A texture to upload. Its pixels never change: saving its file makes a new one.
+typedef struct MizzleTexture {
+  uint64_t id;
+  // From the largest. The chain may stop before 1 x 1.
+  const struct MizzleLevel *levels;
+  uint32_t level_count;
+  // Whether to take the nearest texel, and not to filter linearly.
+  bool nearest;
+  // Whether coordinates repeat, and do not clamp to the edge.
+  bool repeats;
+} MizzleTexture;
+
+// All that one view shows. Upload the new textures, draw the batches in order, and delete the freed textures.
+typedef struct MizzleDrawList {
+  const struct MizzleVertex *vertices;
+  size_t vertex_count;
+  const uint32_t *indices;
+  size_t index_count;
+  const struct MizzleBatch *batches;
+  size_t batch_count;
+  const struct MizzleTexture *new_textures;
+  size_t new_texture_count;
+  const uint64_t *freed_textures;
+  size_t freed_texture_count;
+} MizzleDrawList;
+
+// A camera and the light that it sees, in the host's space. Zero it first: a field left at 0 takes its default.
+typedef struct MizzleView {
+  // World to camera, column by column, as OpenGL has it. A 2D game leaves both matrices at 0.
+  float view[16];
+  // Camera to clip space, with Y up and any depth range.
+  float projection[16];
+  // The viewport, in physical pixels.
+  uint32_t width;
+  uint32_t height;
+  // Physical pixels to each logical pixel. 1 by default.
+  float scale_factor;
+  // A 2D game's offset in logical pixels.
+  float scroll[2];
+  // The middle of the action, if `has_focus`. By default it is 8 m ahead of the camera.
+  struct MizzleVec3 focus;
+  // The sRGB colour that lit primitives are multiplied by, if `has_ambient`. White by default.
+  struct MizzleVec3 ambient;
+  // Fog is exponential if `fog_density` is above 0, and else linear if `fog_end` is.
+  struct MizzleVec3 fog_color;
+  float fog_start;
+  float fog_end;
+  float fog_density;
+  bool has_focus;
+  bool has_ambient;
+  // Tells the views of one frame apart, since each has its own flash limit.
+  uint8_t id;
+  // Must be 0.
+  uint32_t reserved[8];
+} MizzleView;
+
+// What a script told the host with `fx:event`.
+typedef struct MizzleEvent {
+  const char *name;
+  const char *effect;
+  MizzleHandle handle;
+  // How many seconds before the end of the update it fell due.
+  double age;
+} MizzleEvent;
+
+// A message about a script, a texture or pack.toml. A part that it lacks is an empty string, or line 0.
+typedef struct MizzleDiagnostic {
+  // `MIZZLE_PRINT`, `MIZZLE_WARNING` or `MIZZLE_ERROR`.
+  uint32_t severity;
+  uint32_t line;
+  const char *file;
+  const char *message;
+  const char *excerpt;
+  const char *hint;
+  // All of the above, ready to log.
+  const char *text;
+} MizzleDiagnostic;
+
+// What one effect costs, as of the last update and the last draw list.
+typedef struct MizzleStats {
+  const char *effect;
+  uint64_t instances;
+  uint64_t particles;
+  uint64_t draw_calls;
+  // Spent in its scripts and its births, without tessellating.
+  double seconds;
+} MizzleStats;
+
+// The handle of the weather, whichever it is. What is set through it reaches every layer.
+#define MIZZLE_WEATHER 1
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Starts a pack, with the bundled effects or with only the three basic textures.
+struct MizzlePack *mizzle_pack_new(bool bundled);
+
+// Lays the folder that holds effects/ and assets/ over the pack. Returns false if it cannot be opened.
+bool mizzle_pack_add_dir(struct MizzlePack *pack, const char *path);
+
+// Lays one file, such as "effects/spark.lua", over the pack. The bytes are copied.
+bool mizzle_pack_add_file(struct MizzlePack *pack, const char *path, const void *bytes, size_t size);
+
+// Lays the host's archive over the pack. `files.user` must outlive the engine.
+bool mizzle_pack_add_files(struct MizzlePack *pack, struct MizzleFiles files);
+
+// Frees a pack that was never given to `mizzle_new`.
+void mizzle_pack_free(struct MizzlePack *pack);
+
+// Makes an engine, and frees `pack`. A null pack is the bundled one, and null options are the
+// defaults. Returns null if the options' axes are not of one length and at right angles.
+struct MizzleEngine *mizzle_new(struct MizzlePack *pack, const struct MizzleOptions *options);
+
+// Frees an engine and all that it has lent.
+void mizzle_free(struct MizzleEngine *engine);
+
+// Why the last call that failed did so. Never null; valid until another fails.
+const char *mizzle_last_error(const struct MizzleEngine *engine);
+
+// Advances by `dt` seconds, of which at most 0.25 count.
+void mizzle_update(struct MizzleEngine *engine, double dt);
+
+// Jumps ahead, for a client that joins late, and drops the events on the way.
+void mizzle_skip(struct MizzleEngine *engine, double seconds);
+
+// Reads the pack again, and swaps in whatever has changed.
+void mizzle_reload(struct MizzleEngine *engine);
+
+// From now on, `mizzle_update` reloads whenever a file in one of the pack's folders has been saved.
+bool mizzle_watch(struct MizzleEngine *engine);
+
+// Sets the seed of what starts from now on. Clients with one seed see the same weather.
+void mizzle_set_seed(struct MizzleEngine *engine, uint64_t seed);
+
+// Thins every emitter to this share of its births, from 0 to 1.
+void mizzle_set_quality(struct MizzleEngine *engine, float quality);
+
+// Whether fills may flash at most three times a second. It is on at first.
+void mizzle_set_flash_limit(struct MizzleEngine *engine, bool on);
+
+// Dims the flashes of fills, from 1, as written, to 0, none at all.
+void mizzle_set_flash_scale(struct MizzleEngine *engine, float scale);
+
+// Starts an effect, which begins at the next update. Returns 0 if it cannot.
+MizzleHandle mizzle_play(struct MizzleEngine *engine, const char *effect);
+
+// Changes to a weather, or to an effect serving as one, over `fade` seconds. Null fades to none.
+bool mizzle_set_weather(struct MizzleEngine *engine, const char *name, double fade);
+
+// Changes to what an id in pack.toml stands for. Sending the present one again does nothing.
+bool mizzle_set_weather_by_id(struct MizzleEngine *engine, uint32_t id, double fade);
+
+// Whether the instance has yet to end.
+bool mizzle_is_playing(struct MizzleEngine *engine, MizzleHandle handle);
+
+// Ends it gently: living particles finish.
+void mizzle_stop(struct MizzleEngine *engine, MizzleHandle handle);
+
+// Ends it at once.
+void mizzle_kill(struct MizzleEngine *engine, MizzleHandle handle);
+
+// Moves it. For the weather, pass the player's position.
+void mizzle_set_origin(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
+
+// Moves it with no particles born along the way.
+void mizzle_teleport(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
+
+// Turns it.
+void mizzle_set_forward(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 forward);
+
+// Aims it.
+void mizzle_set_target(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 target);
+
+// Sets `fx.scale`.
+void mizzle_set_scale(struct MizzleEngine *engine, MizzleHandle handle, float scale);
+
+// Sets `fx.intensity`, which multiplies rates.
+void mizzle_set_intensity(struct MizzleEngine *engine, MizzleHandle handle, float intensity);
+
+// Multiplies all its alphas and signals, from 0 to 1.
+void mizzle_set_opacity(struct MizzleEngine *engine, MizzleHandle handle, float opacity);
+
+// Replaces the effect's own duration, in seconds from its start.
+void mizzle_set_duration(struct MizzleEngine *engine, MizzleHandle handle, double seconds);
+
+// Replaces the seed of an instance that has yet to begin.
+void mizzle_set_instance_seed(struct MizzleEngine *engine, MizzleHandle handle, uint64_t seed);
+
+// Sets a number param. Params are in the script's own units.
+bool mizzle_set_param_number(struct MizzleEngine *engine, MizzleHandle handle, const char *name, double value);
+
+// Sets a vector param, or a colour in 0..1.
+bool mizzle_set_param_vector(struct MizzleEngine *engine,
+                             MizzleHandle handle,
+                             const char *name,
+                             struct MizzleVec3 value);
+
+// Sets a boolean param.
+bool mizzle_set_param_bool(struct MizzleEngine *engine, MizzleHandle handle, const char *name, bool value);
+
+// Sets a choice, or a colour as "#rrggbb".
+bool mizzle_set_param_text(struct MizzleEngine *engine, MizzleHandle handle, const char *name, const char *value);
+
+// Forgets every param that the host has set.
+void mizzle_reset_params(struct MizzleEngine *engine, MizzleHandle handle);
+
+// Replaces the weather's wind with the host's own, in its units a second.
+void mizzle_set_wind(struct MizzleEngine *engine, struct MizzleVec3 wind);
+
+// Goes back to the weather's wind.
+void mizzle_reset_wind(struct MizzleEngine *engine);
+
+// The wind now, gusts included.
+struct MizzleVec3 mizzle_wind(struct MizzleEngine *engine);
+
+// Sets the terrain. Null makes it flat, at 0.
+bool mizzle_set_ground(struct MizzleEngine *engine, const struct MizzleHeightField *ground);
+
+// Sets the terrain from the bytes of a Ragnarok Online .gat file, centred on the origin.
+bool mizzle_set_ground_gat(struct MizzleEngine *engine, const void *bytes, size_t size);
+
+// Sets the roofs; where there is none, give any height below the ground. Null removes them.
+bool mizzle_set_cover(struct MizzleEngine *engine, const struct MizzleHeightField *cover);
+
+// Overwrites a block of the ground's samples.
+bool mizzle_update_ground(struct MizzleEngine *engine,
+                          uint32_t column,
+                          uint32_t row,
+                          uint32_t columns,
+                          uint32_t rows,
+                          const float *block);
+
+// Overwrites a block of the cover's samples.
+bool mizzle_update_cover(struct MizzleEngine *engine,
+                         uint32_t column,
+                         uint32_t row,
+                         uint32_t columns,
+                         uint32_t rows,
+                         const float *block);
+
+// Follows a host that moves its origin to `new_origin`. Nothing is seen to jump.
+void mizzle_shift_origin(struct MizzleEngine *engine, struct MizzleVec3 new_origin);
+
+// What `view` shows now, as triangles. Returns null if the engine or the view is.
+const struct MizzleDrawList *mizzle_draw(struct MizzleEngine *engine, const struct MizzleView *view);
+
+// Tells the engine that the host has lost its textures, so that the next draw list brings them all again.
+void mizzle_forget_textures(struct MizzleEngine *engine);
+
+// One of the last update's events, counting from 0, or null past the last.
+const struct MizzleEvent *mizzle_event(struct MizzleEngine *engine, size_t index);
+
+// A number in an event's data, or `otherwise`. A boolean is 0 or 1. `path` is a field, such as
+// "distance" or "hits.1.damage", or null for the data itself.
+double mizzle_event_number(struct MizzleEngine *engine, size_t index, const char *path, double otherwise);
+
+// A position or direction in an event's data, converted to the host's space, or `otherwise`.
+struct MizzleVec3 mizzle_event_vector(struct MizzleEngine *engine,
+                                      size_t index,
+                                      const char *path,
+                                      struct MizzleVec3 otherwise);
+
+// A string in an event's data, or null.
+const char *mizzle_event_text(struct MizzleEngine *engine, size_t index, const char *path);
+
+// The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does.
+double mizzle_signal(struct MizzleEngine *engine, const char *name);
+
+// Takes the oldest diagnostic that has not been taken, or returns null.
+const struct MizzleDiagnostic *mizzle_next_diagnostic(struct MizzleEngine *engine);
+
+// The cost of one of the effects that are playing, counting from 0, or null past the last.
+const struct MizzleStats *mizzle_stats(struct MizzleEngine *engine, size_t index);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* MIZZLE_H */

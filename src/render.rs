@@ -167,7 +167,8 @@ impl Renderer {
     /// As [`prepare`](Renderer::prepare), with the scenery's depth for `soft` primitives to fade into.
     ///
     /// `depth` is a depth-only view of the target's size, with `TEXTURE_BINDING` usage. If it is the
-    /// pass's own attachment, the pass must hold it read-only (`depth_ops: None`).
+    /// pass's own attachment, the pass must hold it read-only (`depth_ops: None`). Without
+    /// `DownlevelFlags::READ_ONLY_DEPTH_STENCIL`, as on OpenGL, it must be a copy.
     pub fn prepare_with_depth(
         &mut self,
         device: &wgpu::Device,

@@ -3,7 +3,7 @@
 mod decode;
 mod mips;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{UVec2, Vec2, Vec4};
 use image::{Rgba, RgbaImage, imageops};
@@ -98,6 +98,18 @@ impl Texture {
         Texture::new(path, RgbaImage::from_fn(16, 16, square), UVec2::ONE, true, false)
     }
 
+    /// Clear, white and clear from top to bottom. It softens a plain line's edges, which corners alone
+    /// cannot do where the line also fades along its length.
+    pub(crate) fn line_edges() -> &'static Arc<Texture> {
+        static EDGES: LazyLock<Arc<Texture>> = LazyLock::new(|| {
+            let image = RgbaImage::from_fn(1, 3, |_, y| Rgba([255, 255, 255, if y == 1 { 255 } else { 0 }]));
+            let mut texture = Texture::new("", image, UVec2::ONE, false, false);
+            texture.levels.truncate(1);
+            Arc::new(texture)
+        });
+        &EDGES
+    }
+
     fn new(path: &str, image: RgbaImage, grid: UVec2, nearest: bool, repeats: bool) -> Texture {
         let frame = UVec2::from(image.dimensions()) / grid;
         let mut sheet = Sheet { grid, frame, cell: frame, gutter: 0 };
@@ -121,13 +133,13 @@ impl Texture {
         self.id
     }
 
-    /// The path that the script gave.
+    /// The path that the script gave. It is empty for the one that mizzle makes, for the edges of lines.
     pub fn path(&self) -> &str {
         &self.path
     }
 
-    /// Each mip level's width and height, and its pixels, from the largest. The chain of a sheet
-    /// stops before 1 × 1.
+    /// Each mip level's width and height, and its pixels, from the largest. The chain may stop
+    /// before 1 × 1.
     pub fn levels(&self) -> impl ExactSizeIterator<Item = ([u32; 2], &[u8])> {
         self.levels.iter().map(|level| (level.dimensions().into(), level.as_raw().as_slice()))
     }

@@ -1,9 +1,8 @@
-//! All that a renderer needs for mizzle: textured, blended triangles. It has no depth buffer, and
-//! leaves out triangles that reach behind the camera.
+//! All that a renderer needs for mizzle: textured, blended triangles. It has no depth buffer.
 
 use std::collections::HashMap;
 
-use glam::{IVec2, Mat3, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat3, IVec2, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use image::{Rgb, RgbImage};
 use mizzle::{Blend, Mesh, Texture, Vertex};
 
@@ -29,51 +28,46 @@ impl Upload {
 impl Rasteriser {
     pub fn draw(&mut self, mesh: &Mesh, size: [u32; 2], background: Vec3) -> RgbImage {
         self.textures.extend(mesh.new_textures().iter().map(|texture| (texture.id(), Upload::new(texture))));
-        let mut pixels = vec![background; (size[0] * size[1]) as usize];
+        let mut picture = RgbImage::from_pixel(size[0], size[1], to_bytes(background));
         for batch in mesh.batches() {
             let texture = batch.texture.as_ref().map(|texture| &self.textures[&texture.id()]);
             for triangle in mesh.indices()[batch.indices.start as usize..batch.indices.end as usize].as_chunks::<3>().0
             {
-                fill(
-                    triangle.map(|index| mesh.vertices()[index as usize]),
-                    texture,
-                    batch.blend,
-                    size.into(),
-                    &mut pixels,
-                );
+                fill(triangle.map(|index| mesh.vertices()[index as usize]), texture, batch.blend, &mut picture);
             }
         }
         self.textures.retain(|id, _| !mesh.freed_textures().contains(id));
-        RgbImage::from_fn(size[0], size[1], |x, y| {
-            Rgb(pixels[(y * size[0] + x) as usize].to_array().map(|part| (part * 255.0).round() as u8))
-        })
+        picture
     }
 }
 
-fn fill(corners: [Vertex; 3], texture: Option<&Upload>, blend: Blend, size: UVec2, pixels: &mut [Vec3]) {
+fn to_bytes(color: Vec3) -> Rgb<u8> {
+    Rgb(color.to_array().map(|part| (part * 255.0).round() as u8))
+}
+
+fn fill(corners: [Vertex; 3], texture: Option<&Upload>, blend: Blend, picture: &mut RgbImage) {
+    let size = UVec2::from(picture.dimensions());
     let clips = corners.map(|corner| Vec4::from(corner.position));
-    if clips.iter().any(|clip| clip.w <= 0.0 || clip.z.abs() > clip.w) {
-        return;
-    }
-    // The nudge keeps pixel centres off the edges that two triangles share.
-    let [a, b, c] = clips
-        .map(|clip| (clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size.as_vec2() - Vec2::new(0.0013, 0.0007));
-    let from_low = a.min(b).min(c).max(Vec2::ZERO).floor();
-    let to_weights =
-        Mat3::from_cols((a - from_low).extend(1.0), (b - from_low).extend(1.0), (c - from_low).extend(1.0)).inverse();
-    let weights_at = |point: Vec2| {
-        let weights = to_weights * (point - from_low).extend(1.0) / Vec3::from(clips.map(|clip| clip.w));
-        weights / weights.element_sum()
-    };
+    // In pixels times w, which also serves for corners behind the camera.
+    let points = clips.map(|clip| (Vec2::new(clip.w + clip.x, clip.w - clip.y) * size.as_vec2() / 2.0).extend(clip.w));
+    let to_weights = DMat3::from_cols_array_2d(&points.map(|point| point.as_dvec3().into())).inverse();
+    let unscaled_weights = |point: Vec2| (to_weights * point.extend(1.0).as_dvec3()).as_vec3();
+    let weights_at = |point| unscaled_weights(point) / unscaled_weights(point).element_sum();
     let mix = |weights: Vec3, part: fn(&Vertex) -> Vec4| {
         (0..3).map(|corner| part(&corners[corner]) * weights[corner]).sum::<Vec4>()
     };
     let uv_at = |point| mix(weights_at(point), |corner| Vec2::from(corner.uv).extend(0.0).extend(0.0)).xy();
 
-    let (low, high) = (from_low.as_uvec2(), a.max(b).max(c).ceil().as_uvec2().min(size));
+    let [a, b, c] = points.map(|point| point.truncate() / point.z);
+    let (low, high) = match points.iter().filter(|point| point.z > 0.0).count() {
+        0 => return,
+        3 => (a.min(b).min(c).as_uvec2(), a.max(b).max(c).ceil().as_uvec2().min(size)),
+        _ => (UVec2::ZERO, size),
+    };
     for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-        let point = Vec2::new(x as f32, y as f32) + 0.5;
-        if !(to_weights * (point - from_low).extend(1.0)).cmpge(Vec3::ZERO).all() {
+        // The nudge keeps pixel centres off the edges that two triangles share.
+        let point = Vec2::new(x as f32 + 0.5013, y as f32 + 0.5007);
+        if !unscaled_weights(point).cmpge(Vec3::ZERO).all() {
             continue;
         }
         let (weights, uv) = (weights_at(point), uv_at(point));
@@ -81,12 +75,12 @@ fn fill(corners: [Vertex; 3], texture: Option<&Upload>, blend: Blend, size: UVec
             .map_or(Vec4::ONE, |texture| sample(texture, uv, [Vec2::X, Vec2::Y].map(|step| uv_at(point + step) - uv)));
         let color = texel * mix(weights, |corner| corner.color.into());
         let source = (color.xyz() + mix(weights, |corner| Vec3::from(corner.haze).extend(0.0)).xyz()) * color.w;
-        let target = &mut pixels[(y * size.x + x) as usize];
-        *target = match blend {
-            Blend::Add => (source + *target).min(Vec3::ONE),
-            Blend::Multiply => source * *target + *target * (1.0 - color.w),
-            _ => source + *target * (1.0 - color.w),
-        };
+        let target = Vec3::from(picture[(x, y)].0.map(f32::from)) / 255.0;
+        picture[(x, y)] = to_bytes(match blend {
+            Blend::Add => source + target,
+            Blend::Multiply => source * target + target * (1.0 - color.w),
+            _ => source + target * (1.0 - color.w),
+        });
     }
 }
 

@@ -84,7 +84,7 @@ pub struct MizzleLevel {
 #[repr(C)]
 pub struct MizzleTexture {
     pub id: u64,
-    /// From the largest. The chain of a sheet stops before 1 x 1.
+    /// From the largest. The chain may stop before 1 x 1.
     pub levels: *const MizzleLevel,
     pub level_count: u32,
     /// Whether to take the nearest texel, and not to filter linearly.

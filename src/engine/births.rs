@@ -25,8 +25,6 @@ struct Run {
     spacing: f64,
     index: u32,
     count: u32,
-    /// How many at the front have certainly died.
-    retired: u32,
     origin: [f32; 3],
     step: [f32; 3],
     life: [f32; 2],
@@ -49,6 +47,7 @@ impl Run {
             && on_line(next.count - 1)
     }
 
+    /// How many at the front have certainly died.
     fn dead_by(&self, now: f64) -> u32 {
         let overdue = now + TOLERANCE - f64::from(self.life[1]) - self.time;
         if overdue < 0.0 {
@@ -195,8 +194,7 @@ impl Births {
             let (first, last) = (path.at(time), path.at(time + spacing * (count - 1) as f64));
             let step = if count > 1 { (last - first) / (count - 1) as f64 } else { DVec3::ZERO };
             let (origin, step) = (first.as_vec3().into(), step.as_vec3().into());
-            let run =
-                Run { time, spacing, index: 0, count: count as u32, retired: 0, origin, step, life: emitter.life };
+            let run = Run { time, spacing, index: 0, count: count as u32, origin, step, life: emitter.life };
             self.push(run, &emitter.defaults, capacity);
         }
     }
@@ -236,16 +234,7 @@ impl Births {
             return;
         }
         let origin = emit.pos.unwrap_or_else(|| path.at(time)).as_vec3().into();
-        let run = Run {
-            time,
-            spacing: 0.0,
-            index: 0,
-            count: emit.count,
-            retired: 0,
-            origin,
-            step: [0.0; 3],
-            life: emit.life,
-        };
+        let run = Run { time, spacing: 0.0, index: 0, count: emit.count, origin, step: [0.0; 3], life: emit.life };
         self.push(run, &emit.attrs, capacity);
     }
 
@@ -259,6 +248,10 @@ impl Births {
                 return;
             }
             _ => {
+                // Doubling a long list would waste more memory than a particle may take.
+                if self.runs.len() == self.runs.capacity() && self.runs.len() >= 1024 {
+                    self.runs.reserve_exact(self.runs.len() / 8);
+                }
                 self.runs.push(run);
                 self.attrs.extend_from_slice(attrs);
             }
@@ -269,12 +262,12 @@ impl Births {
     }
 
     pub(super) fn retire(&mut self, now: f64, capacity: &mut Capacity) {
-        let (mut read, mut kept, mut died) = (0, 0, 0);
+        let (mut read, mut kept, mut alive) = (0, 0, 0);
         let (attrs, stride) = (&mut self.attrs, self.stride);
-        self.runs.retain_mut(|run| {
-            let dead = run.dead_by(now).max(run.retired);
-            died += u64::from(dead - std::mem::replace(&mut run.retired, dead));
-            let lives = dead < run.count;
+        self.runs.retain(|run| {
+            let left = run.count - run.dead_by(now);
+            let lives = left > 0;
+            alive += u64::from(left);
             if lives && stride > 0 && read != kept {
                 attrs.copy_within(read * stride..(read + 1) * stride, kept * stride);
             }
@@ -282,30 +275,31 @@ impl Births {
             lives
         });
         attrs.truncate(kept * stride);
-        self.alive -= died;
-        capacity.remove_alive(died * self.weight);
+        capacity.remove_alive(std::mem::replace(&mut self.alive, alive).saturating_sub(alive) * self.weight);
     }
 
     /// The longest that any of them has lived.
     pub(super) fn oldest_age(&self, now: f64) -> f64 {
-        self.runs.first().map_or(0.0, |run| now - run.time - run.spacing * f64::from(run.retired))
+        self.runs.first().map_or(0.0, |run| now - run.time - run.spacing * f64::from(run.dead_by(now)))
     }
 
     /// `template` gives the seed, slot and opacity. Attrs are added to `data`.
     pub(super) fn write_spans(&self, now: f64, template: Span, spans: &mut Vec<Span>, data: &mut Vec<f32>) {
         let first_attrs = data.len() / 4;
         data.extend_from_slice(&self.attrs);
-        spans.extend(self.runs.iter().enumerate().map(|(place, run)| Span {
-            age: (now - run.time - run.spacing * f64::from(run.retired)) as f32,
-            age_step: run.spacing as f32,
-            life: run.life[0],
-            life_spread: run.life[1] - run.life[0],
-            index: run.index.wrapping_add(run.retired),
-            count: run.count - run.retired,
-            origin: run.origin_of(run.retired).into(),
-            step: run.step,
-            attrs: (first_attrs + place * self.stride / 4) as u32,
-            ..template
+        spans.extend(self.runs.iter().map(|run| (run, run.dead_by(now))).enumerate().map(|(place, (run, dead))| {
+            Span {
+                age: (now - run.time - run.spacing * f64::from(dead)) as f32,
+                age_step: run.spacing as f32,
+                life: run.life[0],
+                life_spread: run.life[1] - run.life[0],
+                index: run.index.wrapping_add(dead),
+                count: run.count - dead,
+                origin: run.origin_of(dead).into(),
+                step: run.step,
+                attrs: (first_attrs + place * self.stride / 4) as u32,
+                ..template
+            }
         }));
     }
 

@@ -23,18 +23,26 @@ pub(super) fn build(
     indices: &mut Vec<u32>,
 ) {
     let first = vertices.len() as u32;
-    let finite = |corners: &[Vertex]| corners.iter().all(|corner| Vec4::from(corner.position).is_finite());
+    let finite = |corners: &[Vertex]| {
+        bytemuck::cast_slice::<_, f32>(corners).iter().fold(true, |finite, part| finite & part.is_finite())
+    };
     let corners = match primitive.style.kind {
         Kind::Quad => quad(primitive, sheet, view),
         Kind::Fill => fill(primitive, sheet, view),
         Kind::Line => {
-            if let Some(corners) = line(primitive, sheet, view).filter(|corners| finite(corners)) {
-                vertices.extend(corners);
-                // A soft edge, the solid middle and the other edge.
-                indices
-                    .extend([0, 2, 4].into_iter().flat_map(|strip| QUAD_INDICES.map(|corner| first + strip + corner)));
+            let Some(corners) = line(primitive, sheet, view) else { return };
+            if primitive.style.texture.is_some() || corners[2..4] != corners[4..6] {
+                if finite(&corners) {
+                    vertices.extend(corners);
+                    // A soft edge, the solid middle and the other edge.
+                    indices.extend(
+                        [0, 2, 4].into_iter().flat_map(|strip| QUAD_INDICES.map(|corner| first + strip + corner)),
+                    );
+                }
+                return;
             }
-            return;
+            // It has no middle, and the texture makes both edges.
+            [corners[0], corners[1], corners[6], corners[7]]
         }
     };
     if finite(&corners) {
@@ -135,7 +143,10 @@ fn fill(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> [Vertex; 4] {
 }
 
 /// Four pairs of corners, from one edge of the line to the other. The line is widened on the
-/// screen, and fades over one pixel at each edge.
+/// screen, and fades over one pixel at each edge: by [`Texture::line_edges`], unless it has a texture
+/// of its own.
+///
+/// [`Texture::line_edges`]: crate::texture::Texture::line_edges
 fn line(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> Option<[Vertex; 8]> {
     let Primitive { style, fields } = primitive;
     let points = [FROM, TO].map(|at| relative(primitive, at, view));
@@ -149,6 +160,10 @@ fn line(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> Option<[Verte
     let to_pixels = |clip: Vec4| clip.xy() / clip.w * view.size / 2.0;
     let ends = along.map(|t| clips[0].lerp(clips[1], t));
     let normal = (to_pixels(ends[1]) - to_pixels(ends[0])).try_normalize()?.perp();
+    let widths = [0, 1].map(|end| {
+        let unit = if style.pixels || style.screen { view.scale_factor } else { view.pixels_per_metre / ends[end].w };
+        (fields[WIDTH] + (fields[WIDTH_TO] - fields[WIDTH]) * along[end]).max(0.0) * unit
+    });
     let (start, extent) = sheet.rectangle(fields[FRAME]);
 
     let mut corners = [Vertex::default(); 8];
@@ -161,18 +176,22 @@ fn line(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> Option<[Verte
             let mitre = (normal + onward.normalize_or_zero().perp()).normalize_or(normal);
             across = mitre / mitre.dot(normal).max(SHARPEST_MITRE);
         }
-        let unit = if style.pixels || style.screen { view.scale_factor } else { view.pixels_per_metre / clip.w };
-        let width = (fields[WIDTH] + (fields[WIDTH_TO] - fields[WIDTH]) * t).max(0.0) * unit;
-        let half = width.max(1.0) / 2.0;
+        let half = widths[end].max(1.0) / 2.0;
+        // An end thinner than a pixel is drawn a pixel wide, and dimmed so that the whole line keeps its light.
+        let dimming = 3.0 * (1.0 - widths[end]).max(0.0) / (widths[0].max(widths[1]).max(1.0) + 2.0);
         let color = color_at(primitive, COLOR).lerp(color_at(primitive, COLOR_TO), t);
-        let shaded = shade(primitive, color.with_w(color.w * width.min(1.0)), points[0].lerp(points[1], t), view);
+        let shaded = shade(primitive, color.with_w(color.w * (1.0 - dimming)), points[0].lerp(points[1], t), view);
 
         for (rail, offset) in [half + 0.5, half - 0.5, 0.5 - half, -half - 0.5].into_iter().enumerate() {
             let corner = &mut corners[rail * 2 + end];
             let place = (centre + across * offset) / view.size * 2.0;
             *corner = Vertex { position: [place.x, place.y, clip.z / clip.w, 1.0], ..shaded };
-            corner.uv = (start + extent * Vec2::new(t, 0.5 - offset / (2.0 * half + 1.0))).into();
-            corner.color[3] *= f32::from(rail == 1 || rail == 2);
+            if style.texture.is_some() {
+                corner.uv = (start + extent * Vec2::new(t, 0.5 - offset / (2.0 * half + 1.0))).into();
+                corner.color[3] *= f32::from(rail == 1 || rail == 2);
+            } else {
+                corner.uv = [0.5, [0.5, 1.5, 1.5, 2.5][rail] / 3.0];
+            }
         }
     }
     Some(corners)

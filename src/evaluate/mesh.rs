@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{MOST_PRIMITIVES, Primitives, geometry};
 use crate::frame::Frame;
 use crate::primitive::field::FRAME;
-use crate::primitive::{Blend, Primitive};
+use crate::primitive::{Blend, Kind, Primitive};
 use crate::texture::{Sheet, Texture};
 
 /// A corner of a triangle, already projected, lit and fogged.
@@ -131,6 +131,7 @@ impl Mesh {
             let Primitive { style, fields } = primitive;
             let texture =
                 source.texture(style).map(|texture| if style.tiled { texture.tile(fields[FRAME]) } else { texture });
+            let texture = texture.or_else(|| (style.kind == Kind::Line).then(Texture::line_edges));
             let start = indices.len() as u32;
             geometry::build(
                 primitive,

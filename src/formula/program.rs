@@ -36,9 +36,11 @@ impl Step {
 pub(crate) struct Program {
     pub style: Style,
     pub steps: Vec<Step>,
+    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub outputs: [Operand; FIELDS],
     pub literals: Vec<f32>,
     /// Equal for programs that differ in their literals alone, which share a shader.
+    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub shape: u64,
     /// The nodes whose values make up the row.
     row: Vec<NodeId>,

@@ -167,11 +167,14 @@ fn line(f: Fields, corner: vec2f, opacity: f32) -> Corner {
         let mitre = direction2(normal + left_of(direction2(onward, vec2(0.0))), normal);
         across = select(normal, mitre / max(dot(mitre, normal), SHARPEST_MITRE), neighbour.w > near && !select(cut.x, cut.y, far_end));
     }
-    let width = max(mix(f[10], f[11], t), 0.0) * select(view.pixels_per_metre / clip.w, view.scale_factor, PIXELS || SCREEN);
+    let units = select(view.pixels_per_metre / mix(vec2(a.w), vec2(b.w), along), vec2(view.scale_factor), PIXELS || SCREEN);
+    let widths = max(mix(vec2(f[10]), vec2(f[11]), along), vec2(0.0)) * units;
+    let width = select(widths.x, widths.y, far_end);
+    let dimming = 3.0 * saturate(1.0 - width) / (max(max(widths.x, widths.y), 1.0) + 2.0);
     let whole = max(width, 1.0) + 1.0;
     let position = vec4((centre + across * whole * (0.5 - corner.y)) / view.size.xy * 2.0, clip.z / clip.w, 1.0);
     let color = mix(vec4(f[0], f[1], f[2], alphas.x), vec4(f[12], f[13], f[14], alphas.y), t);
-    var out = shade(position, vec2(t, corner.y), vec4(color.rgb, color.a * min(width, 1.0)), mix(first, last, t), f);
+    var out = shade(position, vec2(t, corner.y), vec4(color.rgb, color.a * (1.0 - dimming)), mix(first, last, t), f);
     out.edges = whole * vec2(corner.y, 1.0 - corner.y);
     return out;
 }

@@ -64,9 +64,14 @@ impl Budget {
         }
     }
 
-    /// Fails a callback that swallowed the error and returned.
+    /// Fails a callback that swallowed the error, or replaced it with another.
     pub(super) fn finish<T>(&self, result: mlua::Result<T>) -> mlua::Result<T> {
-        if result.is_ok() && self.exhausted.load(Relaxed) { Err(self.error()) } else { result }
+        match result {
+            Err(error) if error.downcast_ref::<Fault>().is_some() => Err(error),
+            Err(error @ mlua::Error::CallbackError { .. }) => Err(error),
+            _ if self.exhausted.load(Relaxed) => Err(self.error()),
+            result => result,
+        }
     }
 
     #[cold]

@@ -25,6 +25,9 @@ const OUTSIDE: [&str; 10] =
     ["os", "io", "debug", "buffer", "load", "loadstring", "dofile", "getfenv", "setfenv", "package"];
 /// Lines of a call in which a field is looked for.
 const CALL_LINES: usize = 40;
+/// Luau nests about 200 coroutines.
+const MOST_POSITIONS: usize = 256;
+const POSITION_BYTES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cause {
@@ -146,10 +149,15 @@ fn find_site(text: &str, sources: &Sources) -> Option<(Site, usize, usize)> {
 
 /// Luau puts the position at the start of its message, and mlua the stack after it.
 fn from_lua(text: &str, sources: &Sources, hint: fn(&str, &str) -> Option<String>) -> Fault {
-    let message = text.rsplit_once("\nstack traceback:").map_or(text, |(message, _)| message);
-    let Some((site, start, end)) = find_site(text, sources) else { return Fault::new(message) };
-    let message =
-        if start == 0 { message.get(end..).unwrap_or(message).trim_start_matches([':', ' ']) } else { message };
+    let mut message = text.rsplit_once("\nstack traceback:").map_or(text, |(message, _)| message);
+    let Some((mut site, ..)) = find_site(text, sources) else { return Fault::new(message).maybe(hint(message, "")) };
+    // Each coroutine that passes an error on adds a position of its own.
+    for _ in 0..MOST_POSITIONS {
+        let Some((inner, 0, end)) = find_site(&message[..message.floor_char_boundary(POSITION_BYTES)], sources) else {
+            break;
+        };
+        (site, message) = (inner, message[end..].trim_start_matches([':', ' ']));
+    }
     let message =
         message.strip_prefix("mizzle:").and_then(|rest| rest.split_once(": ")).map_or(message, |(_, rest)| rest);
     let code = sources.lines_from(&site).next().unwrap_or_default().1;
@@ -189,6 +197,8 @@ fn runtime_hint(message: &str, code: &str) -> Option<String> {
         "a vector has x, y and z, and cannot be changed: make a new one with `vec3`"
     } else if message.contains("stack overflow") {
         "look for a function that calls itself without end"
+    } else if message == "error in error handling" {
+        "look for a stack overflow or an error in a metamethod such as `__tostring`"
     } else if !message.contains("nil") {
         return None;
     } else if let Some(name) = words.iter().find(|word| OUTSIDE.contains(word)) {

@@ -13,8 +13,10 @@ fn emitter(options: &str) -> String {
 #[test]
 fn a_rate_gives_the_same_births_at_any_frame_rate() {
     let frames = [15.0, 60.0, 144.0].map(|fps| {
-        let (mut engine, _) =
-            play("", "e:emitter('dots', { rate = 100, life = 20 }, function(p) quad { pos = vec3(random(), p.age, 0) } end)");
+        let (mut engine, _) = play(
+            "",
+            "e:emitter('dots', { rate = 100, life = 20 }, function(p) quad { pos = vec3(random(), p.age, 0) } end)",
+        );
         run(&mut engine, 10.0, fps);
         seen(&mut engine)
     });
@@ -82,7 +84,8 @@ fn a_stall_counts_as_a_quarter_second() {
 
 #[test]
 fn prewarming_is_as_if_it_had_always_run() {
-    let ages: Vec<f32> = seen(&mut started(&emitter("rate = 10, life = 2, prewarm = true"))).iter().map(|dot| dot.extent.x).collect();
+    let ages: Vec<f32> =
+        seen(&mut started(&emitter("rate = 10, life = 2, prewarm = true"))).iter().map(|dot| dot.extent.x).collect();
     assert_eq!(ages.len(), 20);
     (0..20).for_each(|place| assert_near(ages[place], 1.9 - place as f64 / 10.0, 1e-4));
 }
@@ -151,7 +154,8 @@ fn a_client_that_skips_sees_what_one_that_played_sees() {
 
 #[test]
 fn each_play_has_a_seed_of_its_own_unless_the_host_gives_one() {
-    let (mut engine, _) = play("", "e:emitter('dot', { burst = 1 }, function() quad { pos = vec3(random(), 0, 0) } end)");
+    let (mut engine, _) =
+        play("", "e:emitter('dot', { burst = 1 }, function() quad { pos = vec3(random(), 0, 0) } end)");
     for seed in [None, Some(5), Some(5)] {
         let handle = engine.play("test").unwrap();
         seed.into_iter().for_each(|seed| _ = engine.instance(handle).set_seed(seed));

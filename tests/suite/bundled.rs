@@ -126,7 +126,9 @@ fn a_missile_hits_its_target_and_ends() {
         engine.update(0.1);
         hits.extend(engine.events().iter().filter(|event| &*event.name == "hit").map(|event| event.data.clone()));
     }
-    let [Some(&Value::Vector(pos))] = hits.iter().map(|hit| hit.get("pos")).collect::<Vec<_>>()[..] else { panic!("{hits:?}") };
+    let [Some(&Value::Vector(pos))] = hits.iter().map(|hit| hit.get("pos")).collect::<Vec<_>>()[..] else {
+        panic!("{hits:?}")
+    };
     assert_at(Vec3::from(pos).with_y(0.0), [3.0, 0.0, -7.0]);
     assert!(!engine.is_playing(missile));
 }

@@ -98,7 +98,8 @@ fn ef_rain_without_a_fade_is_the_listing_and_sprites_have_seven_pixels_to_the_un
 
 #[test]
 fn ef_rain_starts_from_the_ground_at_the_player_and_splashes_on_the_ground_beneath() {
-    let slope = HeightField::new([2, 2], vec![0.0, 10.0, 0.0, 10.0], [0.0, 0.0, -50.0], Vec3::X * 100.0, Vec3::Z * 100.0);
+    let slope =
+        HeightField::new([2, 2], vec![0.0, 10.0, 0.0, 10.0], [0.0, 0.0, -50.0], Vec3::X * 100.0, Vec3::Z * 100.0);
     let mut engine = after_ticks("ef_rain", 50, |engine| engine.set_ground(slope.ok()).unwrap());
     seen_of(&mut engine, "drops").iter().for_each(|drop| assert_near(drop.pos.y, 43.0 - age(drop, 50), 0.01));
     seen_of(&mut engine, "splashes").iter().for_each(|splash| assert_near(splash.pos.y, splash.pos.x / 10.0, 0.01));
@@ -139,7 +140,8 @@ fn ef_snow_has_its_figures() {
     assert_near(radii().sum::<f32>() / 640.0, 150, 10.0);
     assert_spans(flakes.iter().map(|flake| flake.extent.x * 5.0), (0.5, 0.78), 0.01);
 
-    let mut ending = after_ticks("ef_snow", 250, |engine| _ = engine.instance(Handle::WEATHER).set_duration(300.0 * TICK));
+    let mut ending =
+        after_ticks("ef_snow", 250, |engine| _ = engine.instance(Handle::WEATHER).set_duration(300.0 * TICK));
     assert_eq!(seen(&mut ending).len(), 2 * (300 - 160));
 }
 
@@ -205,10 +207,13 @@ fn tile_weather_steps_through_its_row_sixteen_times_a_second() {
 
 #[test]
 fn tile_thunder_flashes_opaque_blue_on_one_frame_in_sixty() {
-    let flashes = |engine: &mut Engine| tile_frames(engine, 12_000).into_iter().filter_map(|drawn| drawn.get(1).cloned());
+    let flashes =
+        |engine: &mut Engine| tile_frames(engine, 12_000).into_iter().filter_map(|drawn| drawn.get(1).cloned());
     let found: Vec<Seen> = flashes(&mut weather("tile_thunder")).collect();
     assert_near(found.len() as f64, 200, 45.0);
-    assert!(found.iter().all(|flash| flash.alpha == 1.0 && (flash.color * 255.0).round() == [34.0, 34.0, 249.0].into()));
+    assert!(
+        found.iter().all(|flash| flash.alpha == 1.0 && (flash.color * 255.0).round() == [34.0, 34.0, 249.0].into())
+    );
     assert_eq!(flashes(&mut weather("tile_rain")).count(), 0);
 
     let mut often = weather("tile_thunder");

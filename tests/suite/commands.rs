@@ -23,7 +23,8 @@ fn dump_prints_one_object_for_each_frame() {
         "function e.init(fx) fx:event('hello \"you\"', { n = 1 }, 1.2) fx:signal('heat', fx.intensity) end
          function e.draw(fx) quad { pos = fx.origin + fx.wind + vec3(0, fx.params.lift + ground(fx.origin), 0) } end",
     );
-    let args = "dump test --time 1 --until 2 --fps 4 --set lift=2 --intensity 3 --origin -1,0,0 --wind 0,0,-4 --ground -5";
+    let args =
+        "dump test --time 1 --until 2 --fps 4 --set lift=2 --intensity 3 --origin -1,0,0 --wind 0,0,-4 --ground -5";
     let frames = mizzle(Folder::new(&[("test", &script)]).root(), args).succeeds().json();
     assert_eq!(frames.iter().map(|frame| frame["time"].clone()).collect::<Vec<_>>(), [1.0, 1.25, 1.5, 1.75]);
     assert_eq!(frames[0]["primitives"][0]["pos"], json!([-1.0, -3.0, -4.0]));
@@ -37,7 +38,8 @@ fn a_name_an_id_and_a_path_all_play_and_the_seed_decides_the_frame() {
     assert_eq!(by_name, anywhere("dump 161 --time 2").out);
     assert_ne!(by_name, anywhere("dump ef_rain --time 2 --seed 1").out);
 
-    let folder = Folder::new(&[("loose/mine.lua", &effect("", "function e.draw() fill { texture = texture 'own.png' } end"))]);
+    let folder =
+        Folder::new(&[("loose/mine.lua", &effect("", "function e.draw() fill { texture = texture 'own.png' } end"))]);
     folder.write("loose/own.png", folder::plain_png([255; 4]));
     assert_eq!(mizzle(folder.root(), "dump loose/mine.lua").succeeds().json()[0]["primitives"][0]["effect"], "mine");
 }
@@ -49,7 +51,9 @@ fn render_writes_a_png_a_gif_or_numbered_pngs() {
     render("-o out/one.png --background #102030");
     let picture = image::open(folder.path("out/one.png")).unwrap().into_rgb8();
     assert_eq!(picture.dimensions(), (64, 36));
-    assert!(picture.pixels().any(|pixel| pixel.0 == [0x10, 0x20, 0x30]) && picture.pixels().any(|pixel| pixel[0] > 0x30));
+    assert!(
+        picture.pixels().any(|pixel| pixel.0 == [0x10, 0x20, 0x30]) && picture.pixels().any(|pixel| pixel[0] > 0x30)
+    );
 
     render("-o moving.gif --time 1 --until 1.2");
     let gif = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(fs::read(folder.path("moving.gif")).unwrap()));
@@ -57,13 +61,20 @@ fn render_writes_a_png_a_gif_or_numbered_pngs() {
     assert_eq!((frames.len(), frames[0].delay().numer_denom_ms()), (5, (40, 1)));
 
     render("-o frames --until 0.1 --fps 30 --evaluator cpu");
-    assert!(fs::read_dir(folder.root().join("frames")).unwrap().count() == 3 && folder.path("frames/0002.png").exists());
+    assert!(
+        fs::read_dir(folder.root().join("frames")).unwrap().count() == 3 && folder.path("frames/0002.png").exists()
+    );
 }
 
 #[test]
 fn the_stage_answers_signals_and_the_hour() {
     let signal = |name: &str| effect("", &format!("function e.init(fx) fx:signal('{name}', 1) end"));
-    let folder = Folder::new(&[("calm", &signal("none")), ("dark", &signal("gloom")), ("lit", &signal("flash")), ("wet", &signal("wetness"))]);
+    let folder = Folder::new(&[
+        ("calm", &signal("none")),
+        ("dark", &signal("gloom")),
+        ("lit", &signal("flash")),
+        ("wet", &signal("wetness")),
+    ]);
     let light = |args: &str| {
         mizzle(folder.root(), &format!("render {args} --time 1 --size 64x36 -o out.png")).succeeds();
         image::open(folder.path("out.png")).unwrap().into_luma8().iter().map(|&level| u32::from(level)).sum::<u32>()
@@ -84,7 +95,9 @@ fn list_describes_effects_weathers_and_ids() {
 
 #[test]
 fn bench_reports_its_figures() {
-    let report = &anywhere(&format!("bench ef_rain --json --frames 3 --instances 2 --evaluator cpu {SMALL}")).succeeds().json()[0];
+    let report = &anywhere(&format!("bench ef_rain --json --frames 3 --instances 2 --evaluator cpu {SMALL}"))
+        .succeeds()
+        .json()[0];
     assert_eq!(report["particles"], 320);
     assert!(["draw_calls", "cpu_us", "evaluate_us", "frame_us"].iter().all(|key| report[key].as_f64().unwrap() > 0.0));
 }
@@ -95,7 +108,10 @@ fn new_makes_a_pack_that_works_and_never_overwrites() {
     mizzle(folder.root(), "new ash").succeeds();
     mizzle(folder.root(), "new my_rain --from rain").succeeds();
     mizzle(folder.root(), "check").exits(0, "checked 2 effects: all is well");
-    assert_eq!(fs::read_to_string(folder.path("types/mizzle.d.lua")).unwrap(), include_str!("../../include/mizzle.d.lua"));
+    assert_eq!(
+        fs::read_to_string(folder.path("types/mizzle.d.lua")).unwrap(),
+        include_str!("../../include/mizzle.d.lua")
+    );
     assert!(fs::read_to_string(folder.path(".luarc.json")).unwrap().contains("types"));
 
     folder.write("ash", "mine");
@@ -147,11 +163,15 @@ fn a_full_disk_is_an_error_and_leaves_a_good_file_alone() {
     Ran::of(mizzle_command(folder.root(), "dump rain").stdout(Stdio::from(full))).exits(1, "No space left");
 
     // A limit on the size of files fails a write halfway, as a full disk does.
-    let script = "trap '' XFSZ; ulimit -f 2048; exec \"$0\" render storm -o good.gif --until 1 --size 640x360 --stage none";
+    let script =
+        "trap '' XFSZ; ulimit -f 2048; exec \"$0\" render storm -o good.gif --until 1 --size 640x360 --stage none";
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", script, env!("CARGO_BIN_EXE_mizzle")]).current_dir(folder.root());
     Ran::of(&mut limited).exits(1, "good.gif");
-    assert_eq!((fs::read_to_string(folder.path("good.gif")).unwrap(), fs::read_dir(folder.root()).unwrap().count()), ("good".into(), 1));
+    assert_eq!(
+        (fs::read_to_string(folder.path("good.gif")).unwrap(), fs::read_dir(folder.root()).unwrap().count()),
+        ("good".into(), 1)
+    );
 }
 
 #[test]
@@ -159,5 +179,6 @@ fn a_full_disk_is_an_error_and_leaves_a_good_file_alone() {
 fn no_display_or_no_adapter_says_what_to_do() {
     anywhere("view rain").exits(1, "mizzle render");
     let folder = Folder::new(&[]);
-    Ran::of(mizzle_command(folder.root(), "render rain -o a.png").env("WGPU_BACKEND", "dx12")).exits(1, "mesa-vulkan-drivers");
+    Ran::of(mizzle_command(folder.root(), "render rain -o a.png").env("WGPU_BACKEND", "dx12"))
+        .exits(1, "mesa-vulkan-drivers");
 }

@@ -108,7 +108,10 @@ fn every_operation_agrees() {
 fn the_library_matches_its_definitions() {
     for (formula, plain) in [
         ("mix(a, b, c) + math.lerp(b, a, c)", "a + b"),
-        ("clamp(a, -1, math.abs(b)) + math.clamp(c, 0, 1)", "math.max(-1, math.min(a, math.abs(b))) + math.clamp(c, 0, 1)"),
+        (
+            "clamp(a, -1, math.abs(b)) + math.clamp(c, 0, 1)",
+            "math.max(-1, math.min(a, math.abs(b))) + math.clamp(c, 0, 1)",
+        ),
         ("fract(a * b)", "a * b - math.floor(a * b)"),
         ("smoothstep(2, -2, a)", "3 * math.clamp((2 - a) / 4, 0, 1) ^ 2 - 2 * math.clamp((2 - a) / 4, 0, 1) ^ 3"),
         ("curve(a, { -1, b }, { 1, c })", "b + (c - b) * math.clamp((a + 1) / 2, 0, 1)"),
@@ -117,7 +120,10 @@ fn the_library_matches_its_definitions() {
         ("normalize(vec3(a, b, c)).y", "b == 0 and 0 or b / (a * a + b * b + c * c) ^ 0.5"),
         ("dot(cross(vec3(a, b, c), vec3(1, 2, 3)), vec3(1, 10, 0))", "3 * b - 2 * c + 10 * (c - 3 * a)"),
         ("rotate(vec3(a, 1, b), vec3(0, 2, 0), c).x", "a * math.cos(c) + b * math.sin(c)"),
-        ("dot(wrap(vec3(a, b, 0), vec3(c + 0.01, 0, 0), vec3(3, 0, 0)), vec3(1, 1, 0))", "(a - c + 1.49) % 3 + c - 1.49 + b"),
+        (
+            "dot(wrap(vec3(a, b, 0), vec3(c + 0.01, 0, 0), vec3(3, 0, 0)), vec3(1, 1, 0))",
+            "(a - c + 1.49) % 3 + c - 1.49 + b",
+        ),
         ("(vec3(a, b, c) % 2 + 1 - 2 ^ vec3(0, c, 0) / 2).y", "b % 2 + 1 - 2 ^ c / 2"),
         ("(mix('#ff0000', rgb(0, 51, 0), a) * b).y", "0.2 * a * b"),
     ] {

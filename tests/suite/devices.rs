@@ -10,7 +10,8 @@ use crate::support::*;
 /// Lines, textured quads and a sheet, over a ground.
 fn busy() -> Engine {
     let mut engine = weather("storm");
-    let ground = mizzle::HeightField::new([2, 2], vec![0.0, 1.0, 0.0, 2.0], [-9.0, 0.0, -9.0], Vec3::X * 18.0, Vec3::Z * 18.0);
+    let ground =
+        mizzle::HeightField::new([2, 2], vec![0.0, 1.0, 0.0, 2.0], [-9.0, 0.0, -9.0], Vec3::X * 18.0, Vec3::Z * 18.0);
     engine.set_ground(ground.ok()).unwrap();
     engine.play("leaves").unwrap();
     run(&mut engine, 1.0, 10.0);
@@ -33,9 +34,15 @@ fn every_format_sample_count_and_depth_gives_the_same_picture() {
     let mut reversed = view.clone();
     reversed.projection = (flip * Mat4::from_cols_array_2d(&view.projection)).to_cols_array_2d();
 
-    for format in [TextureFormat::Rgba8UnormSrgb, TextureFormat::Bgra8UnormSrgb, TextureFormat::Rgba16Float, TextureFormat::Rgba8Unorm] {
+    for format in [
+        TextureFormat::Rgba8UnormSrgb,
+        TextureFormat::Bgra8UnormSrgb,
+        TextureFormat::Rgba16Float,
+        TextureFormat::Rgba8Unorm,
+    ] {
         // A plain 8-bit target blends in sRGB, so it has a picture of its own.
-        let plain = (format == TextureFormat::Rgba8Unorm).then(|| Screen::on(Gpu::shared(), options(format)).shoot(&mut engine, &view));
+        let plain = (format == TextureFormat::Rgba8Unorm)
+            .then(|| Screen::on(Gpu::shared(), options(format)).shoot(&mut engine, &view));
         for (samples, depth_format, depth_compare, view) in [1, 4].into_iter().flat_map(|samples| {
             [
                 (samples, None, CompareFunction::LessEqual, &view),
@@ -46,7 +53,12 @@ fn every_format_sample_count_and_depth_gives_the_same_picture() {
             let mut options = options(format);
             (options.samples, options.depth_format, options.depth_compare) = (samples, depth_format, depth_compare);
             let picture = Screen::on(Gpu::shared(), options).shoot(&mut engine, view);
-            assert_alike(&format!("{format:?} {samples} {depth_format:?}"), plain.as_ref().unwrap_or(&wanted), &picture, 0.02);
+            assert_alike(
+                &format!("{format:?} {samples} {depth_format:?}"),
+                plain.as_ref().unwrap_or(&wanted),
+                &picture,
+                0.02,
+            );
         }
     }
 }
@@ -112,14 +124,16 @@ fn a_window_that_shrinks_to_nothing_comes_back_with_no_backlog() {
 
 #[test]
 fn a_one_shot_fired_on_the_first_frame_is_seen() {
-    let mut engine = started("e:emitter('pop', { burst = 1, life = 0.05 }, function(p) quad { pos = p.origin, size = 2 } end)");
+    let mut engine =
+        started("e:emitter('pop', { burst = 1, life = 0.05 }, function(p) quad { pos = p.origin, size = 2 } end)");
     let mut screen = Screen::with(|options| options.wait_for_shaders = false);
     assert!(lit_pixels(&screen.shoot(&mut engine, &looking_at(Vec3::ZERO))) > 100);
 }
 
 #[test]
 fn a_thousand_instances_share_one_draw_call() {
-    let (mut engine, _) = play("", "e:emitter('a', { burst = 16 }, function(p, fx) quad { pos = fx.origin, size = fx.scale } end)");
+    let (mut engine, _) =
+        play("", "e:emitter('a', { burst = 16 }, function(p, fx) quad { pos = fx.origin, size = fx.scale } end)");
     for number in 1..1000 {
         let handle = engine.play("test").unwrap();
         engine.instance(handle).set_origin(Vec3::X * number as f32).set_scale(0.1);
@@ -128,12 +142,16 @@ fn a_thousand_instances_share_one_draw_call() {
     let mut screen = Screen::new();
     screen.shoot(&mut engine, &looking_at(Vec3::ZERO));
     let stats = engine.stats().next().unwrap();
-    assert_eq!((screen.renderer.stats().draw_calls, stats.draw_calls, stats.instances, stats.particles), (1, 1, 1000, 16_000));
+    assert_eq!(
+        (screen.renderer.stats().draw_calls, stats.draw_calls, stats.instances, stats.particles),
+        (1, 1, 1000, 16_000)
+    );
 }
 
 #[test]
 fn a_mesh_reports_each_texture_once_and_frees_it_when_it_is_replaced() {
-    let folder = folder::Folder::new(&[("test", &effect("", "function e.draw() fill { texture = texture 'dot.png' } end"))]);
+    let folder =
+        folder::Folder::new(&[("test", &effect("", "function e.draw() fill { texture = texture 'dot.png' } end"))]);
     let (mut engine, mut mesh) = (folder.engine(), Mesh::default());
     engine.play("test").unwrap();
     engine.update(0);

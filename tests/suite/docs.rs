@@ -76,7 +76,11 @@ fn the_definitions_have_the_fields_that_the_engine_accepts() {
         engine.update(0);
         seen(&mut engine);
         let hint = assert_told(&mut engine, "choose from: ").hint.unwrap();
-        assert_eq!(hint["choose from: ".len()..].split(", ").collect::<BTreeSet<_>>(), defined_fields(class), "{class}");
+        assert_eq!(
+            hint["choose from: ".len()..].split(", ").collect::<BTreeSet<_>>(),
+            defined_fields(class),
+            "{class}"
+        );
     }
 }
 

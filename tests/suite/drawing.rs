@@ -17,9 +17,16 @@ const BLACK: [u8; 3] = [0; 3];
 const SHEET: &str = "texture('corners.png', { columns = 2, rows = 2 })";
 
 fn textures() -> Pack {
-    let png = |paint: fn(u32, u32) -> [u8; 4]| encode(RgbaImage::from_fn(32, 32, |x, y| paint(x, y).into()), ImageFormat::Png);
+    let png = |paint: fn(u32, u32) -> [u8; 4]| {
+        encode(RgbaImage::from_fn(32, 32, |x, y| paint(x, y).into()), ImageFormat::Png)
+    };
     Pack::empty().overlay_memory([
-        ("assets/corners.png", png(|x, y| [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]][(x / 16 + y / 16 * 2) as usize])),
+        (
+            "assets/corners.png",
+            png(|x, y| {
+                [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]][(x / 16 + y / 16 * 2) as usize]
+            }),
+        ),
         ("assets/holes.png", png(|x, y| if (x / 3 + y / 3) % 2 == 0 { [255; 4] } else { [0; 4] })),
         ("assets/keyed.png", png(|x, y| if (x / 3 + y / 3) % 2 == 0 { [255; 4] } else { [255, 0, 255, 255] })),
         ("assets/stripes.png", png(|x, _| if x % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] })),
@@ -69,7 +76,9 @@ fn blending_is_premultiplied_in_the_targets_space() {
     for (format, half) in [(TextureFormat::Rgba8UnormSrgb, 188), (TextureFormat::Rgba8Unorm, 128)] {
         let mut screen = Screen::with(|options| options.color_format = format);
         let mut over = |under: &str, fields: &str| {
-            let calls = format!("quad {{ pos = vec2(0, 0), size = 9, color = '{under}' }} quad {{ pos = vec2(0, 0), size = 9, {fields} }}");
+            let calls = format!(
+                "quad {{ pos = vec2(0, 0), size = 9, color = '{under}' }} quad {{ pos = vec2(0, 0), size = 9, {fields} }}"
+            );
             centre(&draw_on(&mut screen, &front(), &calls))
         };
         assert_color(over("#000000", "alpha = 0.5"), [half; 3]);
@@ -81,9 +90,16 @@ fn blending_is_premultiplied_in_the_targets_space() {
 
 #[test]
 fn a_quad_is_upright_turns_anticlockwise_and_hangs_on_its_pivot() {
-    for (view, place) in [(View::flat([40, 40]), "space = 'screen', pos = vec2(20, 20), size = 40"), (front(), "pos = vec2(0, 0), size = 3")] {
+    for (view, place) in [
+        (View::flat([40, 40]), "space = 'screen', pos = vec2(20, 20), size = 40"),
+        (front(), "pos = vec2(0, 0), size = 3"),
+    ] {
         let quad = |fields: &str| {
-            corners(&draw_on(&mut Screen::new(), &view, &format!("quad {{ {place}, texture = texture 'corners.png', {fields} }}")))
+            corners(&draw_on(
+                &mut Screen::new(),
+                &view,
+                &format!("quad {{ {place}, texture = texture 'corners.png', {fields} }}"),
+            ))
         };
         assert_eq!(quad(""), [RED, GREEN, BLUE, WHITE]);
         assert_eq!(quad("rotation = math.pi / 2"), [GREEN, WHITE, RED, BLUE]);
@@ -96,7 +112,11 @@ fn a_quad_is_upright_turns_anticlockwise_and_hangs_on_its_pivot() {
 #[test]
 fn facings_turn_as_described_and_both_sides_show() {
     let quad = |view: &View, facing: &str| {
-        draw_on(&mut Screen::new(), view, &format!("quad {{ pos = vec2(0, 0), size = 3, texture = texture 'corners.png', {facing} }}"))
+        draw_on(
+            &mut Screen::new(),
+            view,
+            &format!("quad {{ pos = vec2(0, 0), size = 3, texture = texture 'corners.png', {facing} }}"),
+        )
     };
     let above = camera(Vec3::new(0.0, 10.0, 0.01), Vec3::ZERO);
     assert_eq!(corners(&quad(&above, "facing = 'ground'")), [RED, GREEN, BLUE, WHITE]);
@@ -105,18 +125,26 @@ fn facings_turn_as_described_and_both_sides_show() {
     assert_eq!(corners(&quad(&front(), "facing = vec3(0, 0, -1), up = vec3(0, 1, 0)")), [GREEN, RED, WHITE, BLUE]);
 
     let mut mirrored = front();
-    mirrored.view = (Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0)) * Mat4::from_cols_array_2d(&mirrored.view)).to_cols_array_2d();
+    mirrored.view =
+        (Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0)) * Mat4::from_cols_array_2d(&mirrored.view)).to_cols_array_2d();
     assert_eq!(corners(&quad(&mirrored, "facing = vec3(0, 0, 1), up = vec3(0, 1, 0)")), [GREEN, RED, WHITE, BLUE]);
 }
 
 #[test]
 fn a_line_has_smooth_edges_and_the_light_of_its_width_however_thin() {
     for pixels in [0.25, 1.0, 3.5] {
-        let picture = draw_flat(&format!("line {{ space = 'screen', from = vec2(0, 20), to = vec2(40, 22), pixels = {pixels} }}"));
+        let picture = draw_flat(&format!(
+            "line {{ space = 'screen', from = vec2(0, 20), to = vec2(40, 22), pixels = {pixels} }}"
+        ));
         (5..35).for_each(|x| assert_near(light_in_column(&picture, x), pixels, pixels * 0.04));
     }
-    let tapered = draw_flat("line { space = 'screen', from = vec2(0, 20), to = vec2(40, 20), pixels = 8, width_to = 0 }");
-    assert_near(light_in_column(&tapered, 20), 3.9, 0.2);
+    let taper = "line { space = 'screen', from = vec2(0, 20), to = vec2(40, 20), pixels = 8, width_to = 0 }";
+    for body in
+        [format!("function e.draw() {taper} end"), format!("e:emitter('one', {{ burst = 1 }}, function() {taper} end)")]
+    {
+        let picture = shoot(&mut Screen::new(), &View::flat([40, 40]), &body);
+        assert_near((0..40).map(|x| light_in_column(&picture, x)).sum::<f64>(), 160, 4.0);
+    }
 
     let in_metres = draw_on(&mut Screen::new(), &front(), "line { from = vec2(-5, 0), to = vec2(5, 0), width = 0.5 }");
     assert_near(light_in_column(&in_metres, 128), 0.5 * 144.0 / (20.0 * 0.5f64.tan()), 0.2);
@@ -129,19 +157,24 @@ fn a_mitred_joint_has_no_gap_and_no_overlap() {
          line { space = 'screen', from = a, to = b, after = c, pixels = 10, alpha = 0.5 }
          line { space = 'screen', before = a, from = b, to = c, pixels = 10, alpha = 0.5 }",
     );
-    (26..34).flat_map(|x| (6..14).map(move |y| (x, y))).for_each(|(x, y)| assert_color(picture.get_pixel(x, y).0, [188; 3]));
+    (26..34)
+        .flat_map(|x| (6..14).map(move |y| (x, y)))
+        .for_each(|(x, y)| assert_color(picture.get_pixel(x, y).0, [188; 3]));
 }
 
 #[test]
 fn a_line_that_passes_the_camera_is_cut_there() {
-    let picture = draw_on(&mut Screen::new(), &front(), "line { from = vec3(0, -1, 0), to = vec3(0, -1, 30), pixels = 4 }");
+    let picture =
+        draw_on(&mut Screen::new(), &front(), "line { from = vec3(0, -1, 0), to = vec3(0, -1, 30), pixels = 4 }");
     assert_eq!([picture.get_pixel(128, 140).0, picture.get_pixel(128, 40).0], [WHITE, BLACK]);
 }
 
 #[test]
 fn frames_of_a_sheet_never_bleed_at_any_size() {
     for size in [40.0, 7.3, 2.0] {
-        let picture = draw_flat(&format!("quad {{ space = 'screen', pos = vec2(20, 20), size = {size}, texture = {SHEET}, frame = 1 }}"));
+        let picture = draw_flat(&format!(
+            "quad {{ space = 'screen', pos = vec2(20, 20), size = {size}, texture = {SHEET}, frame = 1 }}"
+        ));
         assert!(lit_pixels(&picture) >= 4 && picture.pixels().all(|pixel| [GREEN, BLACK].contains(&pixel.0)), "{size}");
     }
 }
@@ -150,7 +183,10 @@ fn frames_of_a_sheet_never_bleed_at_any_size() {
 fn transparent_and_keyed_texels_leave_no_fringe() {
     let mut screen = Screen::new();
     screen.grey = 1.0;
-    for (texture, size) in ["texture 'holes.png'", "texture('keyed.png', { key = '#ff00ff' })"].into_iter().flat_map(|texture| [(texture, 90), (texture, 11)]) {
+    for (texture, size) in ["texture 'holes.png'", "texture('keyed.png', { key = '#ff00ff' })"]
+        .into_iter()
+        .flat_map(|texture| [(texture, 90), (texture, 11)])
+    {
         let calls = format!("quad {{ space = 'screen', pos = vec2(20, 20), size = {size}, texture = {texture} }}");
         assert!(draw_on(&mut screen, &View::flat([40, 40]), &calls).iter().all(|part| *part >= 253), "{calls}");
     }
@@ -167,7 +203,11 @@ fn a_fill_stretches_or_tiles_in_logical_pixels() {
     let fill = |scale_factor, fields: &str| {
         let mut view = View::flat([40, 40]);
         view.scale_factor = scale_factor;
-        corners(&shoot(&mut Screen::new(), &view, &format!("function e.draw() fill {{ texture = texture 'corners.png', {fields} }} end")))
+        corners(&shoot(
+            &mut Screen::new(),
+            &view,
+            &format!("function e.draw() fill {{ texture = texture 'corners.png', {fields} }} end"),
+        ))
     };
     assert_eq!(fill(1.0, ""), [RED, GREEN, BLUE, WHITE]);
     assert_eq!(fill(1.0, "tile = 20"), [WHITE, BLUE, GREEN, RED]);
@@ -187,7 +227,10 @@ fn light_and_fog_reach_what_asks_for_them() {
         (&foggy, "fog = false", WHITE),
         (&foggy, "blend = 'add'", BLACK),
     ] {
-        assert_color(centre(&draw_on(&mut Screen::new(), view, &format!("quad {{ pos = vec2(0, 0), {fields} }}"))), wanted);
+        assert_color(
+            centre(&draw_on(&mut Screen::new(), view, &format!("quad {{ pos = vec2(0, 0), {fields} }}"))),
+            wanted,
+        );
     }
 }
 

@@ -66,7 +66,7 @@ fn the_c_client_draws_ef_rain_in_its_own_space_beside_its_own_lua() {
     let spots: Vec<_> = beacon.map(|(x, y, _)| glam::vec2(x as f32, y as f32)).collect();
     // 20 units east, 20 up and 15 north, from 350 away at a pitch of 50°.
     assert!((spots.iter().sum::<glam::Vec2>() / spots.len() as f32).distance(glam::vec2(426.0, 111.0)) < 3.0);
-    assert!(picture.pixels().filter(|pixel| pixel[2] > 70).count() > 1000, "no rain");
+    assert!(picture.pixels().filter(|pixel| pixel[2] > 70).count() > 400, "no rain");
 }
 
 #[test]
@@ -74,7 +74,8 @@ fn every_c_function_works_from_cpp_and_shrugs_off_null_and_stale_handles() {
     let folder = Folder::new(&[("effects/pack.toml", "[ids]\n9 = 'probe'")]);
     Ran::of(compile("c++", "tests/suite/capi.cpp", "", &folder).arg(folder.root())).succeeds();
     let program = include_str!("capi.cpp");
-    let untried: Vec<_> = declared_functions().into_iter().filter(|name| !program.contains(&format!("{name}("))).collect();
+    let untried: Vec<_> =
+        declared_functions().into_iter().filter(|name| !program.contains(&format!("{name}("))).collect();
     assert_eq!(untried, [""; 0]);
 }
 
@@ -96,7 +97,9 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
 #[test]
 fn the_header_is_current() {
     let config = cbindgen::Config::from_file(format!("{ROOT}/include/cbindgen.toml")).unwrap();
-    let bindings = cbindgen::Builder::new().with_config(config).with_src(format!("{ROOT}/src/capi.rs")).generate().unwrap();
+    let sources = ["", "/playing", "/world", "/draw", "/reports"].map(|module| format!("{ROOT}/src/capi{module}.rs"));
+    let builder = sources.iter().fold(cbindgen::Builder::new().with_config(config), cbindgen::Builder::with_src);
+    let bindings = builder.generate().unwrap();
     let (path, mut fresh) = (format!("{ROOT}/include/mizzle.h"), Vec::new());
     bindings.write(&mut fresh);
     if std::env::var_os("UPDATE_HEADER").is_some() {

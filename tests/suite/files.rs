@@ -8,8 +8,10 @@ use crate::support::screen::Screen;
 use crate::support::*;
 
 const BOM: &str = "\u{FEFF}";
-const SCRIPT: &str = "-- café\nlocal e = effect { about = 'Pluie d’été' }\nfunction e.draw() quad { pos = vec2(1, 2) } end\nreturn e\n";
-const MANIFEST: &str = "# café\nformat = 1\n\n[weather.\"été\"]\nwind = [1, 2.5, 3]\nlayers = [\n  { effect = \"test\" },\n]\n";
+const SCRIPT: &str =
+    "-- café\nlocal e = effect { about = 'Pluie d’été' }\nfunction e.draw() quad { pos = vec2(1, 2) } end\nreturn e\n";
+const MANIFEST: &str =
+    "# café\nformat = 1\n\n[weather.\"été\"]\nwind = [1, 2.5, 3]\nlayers = [\n  { effect = \"test\" },\n]\n";
 
 fn saved_forms(text: &str) -> [String; 5] {
     let crlf = text.replace('\n', "\r\n");
@@ -34,7 +36,14 @@ fn marks_line_ends_and_accents_change_nothing() {
         assert_eq!(engine.effect_info("test").unwrap().about, "Pluie d’été");
     }
     for script in saved_forms(&SCRIPT.replace("pos", "poss")) {
-        let told = assert_told(&mut { let mut engine = open(script, MANIFEST); seen(&mut engine); engine }, "test.lua:3: ");
+        let told = assert_told(
+            &mut {
+                let mut engine = open(script, MANIFEST);
+                seen(&mut engine);
+                engine
+            },
+            "test.lua:3: ",
+        );
         assert!(told.excerpt.unwrap().ends_with("end"));
     }
 }
@@ -129,7 +138,9 @@ fn tga_is_read_from_any_origin_packed_with_a_palette_or_with_no_alpha_declared()
         vec![0, has_map, kind, 0, 0, entries, 0, entry_bits, 0, 0, 0, 0, 5, 0, 3, 0, bits, descriptor]
     };
     for origin in [0x00, 0x10, 0x20, 0x30] {
-        let order = (0..15).map(|at| (if origin & 0x10 == 0 { at % 5 } else { 4 - at % 5 }, if origin & 0x20 == 0 { 2 - at / 5 } else { at / 5 }));
+        let order = (0..15).map(|at| {
+            (if origin & 0x10 == 0 { at % 5 } else { 4 - at % 5 }, if origin & 0x20 == 0 { 2 - at / 5 } else { at / 5 })
+        });
         let pixels: Vec<[u8; 3]> = order.map(|(x, y)| bgr(x, y)).collect();
         let each = |write: fn(&[u8; 3]) -> Vec<u8>| pixels.iter().flat_map(write).collect::<Vec<u8>>();
         for file in [

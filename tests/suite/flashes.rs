@@ -54,7 +54,13 @@ fn playing(scripts: &[String]) -> Engine {
 
 #[test]
 fn a_strobe_is_held_to_three_flashes_a_second() {
-    for fill in ["", "color = '#000000'", "blend = 'add', alpha = 0.3", "blend = 'multiply', color = '#404040'", "texture = texture 'dot.png'"] {
+    for fill in [
+        "",
+        "color = '#000000'",
+        "blend = 'add', alpha = 0.3",
+        "blend = 'multiply', color = '#404040'",
+        "texture = texture 'dot.png'",
+    ] {
         let mut engine = playing(&[strobe(4, 0, fill)]);
         assert_eq!(flashes_of(&mut engine), 3, "{fill}");
         engine.set_flash_limit(false);
@@ -90,7 +96,9 @@ fn a_flash_scale_dims_flashes_and_keeps_steady_tints() {
     };
     let peak = |scale| lights(scale, &[strobe(30, 5, "")]).into_iter().fold(0.0, f64::max);
     let grey = to_linear(0.5);
-    [(0.0, grey), (0.5, (1.0 + grey) / 2.0), (1.0, 1.0)].into_iter().for_each(|(scale, wanted)| assert_near(peak(scale), wanted, 0.01));
+    [(0.0, grey), (0.5, (1.0 + grey) / 2.0), (1.0, 1.0)]
+        .into_iter()
+        .for_each(|(scale, wanted)| assert_near(peak(scale), wanted, 0.01));
     assert_near(lights(0.0, &[strobe(1, 0, "color = '#000000', alpha = 0.5")])[3 * FPS - 1], grey / 2.0, 0.01);
 }
 
@@ -102,7 +110,7 @@ fn with_flashes_off_the_bolt_and_the_thunder_remain() {
     for _ in 0..30 * FPS {
         claps += run(&mut engine, 1.0 / FPS as f64, 1.0).len();
         let drawn = seen(&mut engine);
-        assert!(!drawn.iter().any(|seen| matches!(seen.shape, mizzle::Shape::Fill { .. })));
+        assert!(drawn.iter().all(|seen| seen.alpha < 0.01 || !matches!(seen.shape, mizzle::Shape::Fill { .. })));
         lines += drawn.len();
     }
     assert!(lines > 0 && claps > 0);

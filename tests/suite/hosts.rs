@@ -29,7 +29,9 @@ fn a_bad_dt_counts_as_nothing_or_as_a_quarter_second() {
 fn a_singular_camera_or_an_empty_view_gives_an_empty_frame() {
     let (mut engine, good) = (weather("storm"), looking_at(Vec3::ZERO));
     engine.update(0.1);
-    for matrix in [Mat4::ZERO, Mat4::NAN, Mat4::from_scale(Vec3::new(1.0, 0.0, 1.0))].map(|matrix| matrix.to_cols_array_2d()) {
+    for matrix in
+        [Mat4::ZERO, Mat4::NAN, Mat4::from_scale(Vec3::new(1.0, 0.0, 1.0))].map(|matrix| matrix.to_cols_array_2d())
+    {
         assert_eq!(seen_in(&mut engine, &View::new(matrix, good.projection, SIZE)), []);
         assert_eq!(seen_in(&mut engine, &View::new(good.view, matrix, SIZE)), []);
     }
@@ -49,11 +51,21 @@ fn a_stale_handle_does_nothing() {
 }
 
 fn version(dice: &mut Dice) -> String {
-    let params = dice.pick(&["size = 1, on = true", "size = vec3(1, 1, 1), on = false", "on = { choices = { 'a', 'b' } }, size = 2"]);
-    let options = format!("params = {{ {params} }}, {}", dice.pick(&["tick = 0.05", "duration = 1, linger = 1", "tick = 1"]));
+    let params = dice.pick(&[
+        "size = 1, on = true",
+        "size = vec3(1, 1, 1), on = false",
+        "on = { choices = { 'a', 'b' } }, size = 2",
+    ]);
+    let options =
+        format!("params = {{ {params} }}, {}", dice.pick(&["tick = 0.05", "duration = 1, linger = 1", "tick = 1"]));
     let emitter = |name: &str, dice: &mut Dice| {
         let attrs = dice.pick(&["a = 1", "a = vec3(1, 1, 1), b = 2", "b = 1, a = 2, c = vec3(0, 0, 0)"]);
-        let births = dice.pick(&["rate = 40", "burst = 5", "rate = 30, prewarm = true", "sort = true, rate = function() return 9 end"]);
+        let births = dice.pick(&[
+            "rate = 40",
+            "burst = 5",
+            "rate = 30, prewarm = true",
+            "sort = true, rate = function() return 9 end",
+        ]);
         format!(
             "e:emitter('{name}', {{ {births}, life = {{ 0.5, 2 }}, attrs = {{ {attrs} }} }}, function(p, fx)
                quad {{ pos = p.origin + p.drift * p.a + cover(p.origin), size = fx.params.size * fx.scale }}
@@ -111,7 +123,8 @@ fn any_sequence_of_calls_and_reloads_leaves_an_engine_that_works() {
     let manifest = "[weather.mixed]\nwind = [1, 0, 0]\nlayers = [{ effect = 'a' }, { effect = 'b' }, { effect = 'a' }]";
     for seed in 0..25 {
         let (mut dice, mut limits, mut mesh) = (Dice::new(seed), limits(), Mesh::default());
-        let folder = Folder::new(&[("a", &version(&mut dice)), ("b", &version(&mut dice)), ("effects/pack.toml", manifest)]);
+        let folder =
+            Folder::new(&[("a", &version(&mut dice)), ("b", &version(&mut dice)), ("effects/pack.toml", manifest)]);
         folder.write("sound", effect("", "function e.draw() quad { pos = vec2(0, 0) } end"));
         limits.particles = 2000;
         let mut engine = Engine::new(mizzle::Pack::empty().overlay_dir(folder.root()).unwrap(), limits);

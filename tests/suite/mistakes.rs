@@ -5,7 +5,8 @@ use crate::support::programs::mizzle;
 use crate::support::*;
 
 const PARTICLE: &str = "e:emitter('dots', { rate = 9, life = 1 }, function(p, fx)\n#\nend)";
-const UPDATE: &str = "e:emitter('dots', { rate = 9 }, function(p) quad { pos = p.origin } end) function e.update(fx)\n#\nend";
+const UPDATE: &str =
+    "e:emitter('dots', { rate = 9 }, function(p) quad { pos = p.origin } end) function e.update(fx)\n#\nend";
 const DRAW: &str = "function e.draw(fx) fill {}\n#\nend";
 const TOP: &str = "function e.draw() fill {} end\n#";
 
@@ -75,7 +76,8 @@ fn each_mistake_gets_its_file_line_excerpt_and_fix() {
 
 #[test]
 fn a_forgotten_return_and_an_empty_file_are_errors() {
-    check("local e = effect {}\nfunction e.draw() fill {} end\n").exits(1, "test.lua:2: the file does not return an effect");
+    check("local e = effect {}\nfunction e.draw() fill {} end\n")
+        .exits(1, "test.lua:2: the file does not return an effect");
     check("").exits(1, "end with `return my_effect`");
 }
 
@@ -87,6 +89,7 @@ fn a_field_is_found_in_a_call_that_spans_lines() {
 #[test]
 fn check_tries_every_boolean_and_choice() {
     let params = "params = { wet = false, kind = { choices = { 'a', 'b', 'c' } } }";
-    let body = PARTICLE.replace('#', "quad { pos = p.origin } if fx.params.wet and fx.params.kind == 'c' then qaud {} end");
+    let body =
+        PARTICLE.replace('#', "quad { pos = p.origin } if fx.params.wet and fx.params.kind == 'c' then qaud {} end");
     check(&effect(params, &body)).exits(1, "did you mean `quad`?");
 }

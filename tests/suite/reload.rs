@@ -20,7 +20,12 @@ fn playing(source: &str) -> (Folder, Engine, Handle) {
 
 /// Ten a second, each at (age, height).
 fn dots(height: impl std::fmt::Display) -> String {
-    effect("", &format!("e:emitter('dots', {{ rate = 10, life = 5 }}, function(p) quad {{ pos = vec2(p.age, {height}) }} end)"))
+    effect(
+        "",
+        &format!(
+            "e:emitter('dots', {{ rate = 10, life = 5 }}, function(p) quad {{ pos = vec2(p.age, {height}) }} end)"
+        ),
+    )
 }
 
 fn heights(engine: &mut Engine) -> Vec<f32> {
@@ -106,7 +111,12 @@ fn a_file_that_was_broken_at_the_start_plays_when_mended_and_a_new_one_is_listed
 
 #[test]
 fn rate_and_life_affect_later_births_and_bursts_do_not_repeat() {
-    let script = |options| effect("", &format!("e:emitter('dots', {{ burst = 3, {options} }}, function(p) quad {{ pos = vec2(0, p.life) }} end)"));
+    let script = |options| {
+        effect(
+            "",
+            &format!("e:emitter('dots', {{ burst = 3, {options} }}, function(p) quad {{ pos = vec2(0, p.life) }} end)"),
+        )
+    };
     let (folder, mut engine, _) = playing(&script("rate = 2, life = 5"));
     folder.save(&mut engine, "test", script("rate = 4, life = 7"));
     run(&mut engine, 1.0, 10.0);
@@ -116,7 +126,12 @@ fn rate_and_life_affect_later_births_and_bursts_do_not_repeat() {
 #[test]
 fn emitters_match_by_name_and_a_new_prewarmed_one_starts_full() {
     let script = |names: [&str; 2]| {
-        let emitter = |name| format!("e:emitter('{name}', {{ rate = 10, life = 3, prewarm = {} }}, function(p) quad {{ pos = p.origin }} end)", name == "new");
+        let emitter = |name| {
+            format!(
+                "e:emitter('{name}', {{ rate = 10, life = 3, prewarm = {} }}, function(p) quad {{ pos = p.origin }} end)",
+                name == "new"
+            )
+        };
         effect("", &names.map(emitter).join("\n"))
     };
     let (folder, mut engine, _) = playing(&script(["kept", "old"]));
@@ -129,10 +144,19 @@ fn emitters_match_by_name_and_a_new_prewarmed_one_starts_full() {
 fn attrs_match_by_name_and_type() {
     let script = |attrs, pos| {
         let init = "function e.init(fx) if fx.time == 0 then fx:emit('dot', { kept = 5, retyped = 6 }) end end";
-        effect("", &format!("{init} e:emitter('dot', {{ life = 9, attrs = {{ {attrs} }} }}, function(p) quad {{ pos = {pos} }} end)"))
+        effect(
+            "",
+            &format!(
+                "{init} e:emitter('dot', {{ life = 9, attrs = {{ {attrs} }} }}, function(p) quad {{ pos = {pos} }} end)"
+            ),
+        )
     };
     let (folder, mut engine, _) = playing(&script("kept = 0, retyped = 0", "vec2(p.kept, p.retyped)"));
-    folder.save(&mut engine, "test", script("added = 1, kept = 0, retyped = vec3(2, 2, 2)", "vec3(p.kept, p.retyped.x, p.added)"));
+    folder.save(
+        &mut engine,
+        "test",
+        script("added = 1, kept = 0, retyped = vec3(2, 2, 2)", "vec3(p.kept, p.retyped.x, p.added)"),
+    );
     assert_eq!(positions(&mut engine), [Vec3::new(5.0, 2.0, 1.0)]);
 }
 
@@ -162,7 +186,8 @@ fn init_reruns_muted_and_old_state_overwrites_it_even_when_cyclic() {
 #[test]
 fn params_that_the_host_set_stay_if_still_valid() {
     let script = |default: u32, most: u32| {
-        let params = format!("params = {{ x = {default}, y = {{ default = {default}, max = {most} }}, z = {default} }}");
+        let params =
+            format!("params = {{ x = {default}, y = {{ default = {default}, max = {most} }}, z = {default} }}");
         effect(&params, "function e.draw(fx) quad { pos = vec3(fx.params.x, fx.params.y, fx.params.z) } end")
     };
     let (folder, mut engine, handle) = playing(&script(1, 9));
@@ -187,7 +212,9 @@ fn editing_a_texture_swaps_its_pixels_and_a_broken_one_keeps_the_last() {
     let (folder, mut engine, _) = playing(&effect("", "function e.draw() fill { texture = texture 'paint.png' } end"));
     let (mut screen, view) = (Screen::new(), View::flat([8, 8]));
     engine.set_flash_limit(false);
-    for (file, wanted) in [(plain_png([255, 0, 0, 255]), [255, 0, 0]), (plain_png([0, 0, 255, 255]), [0, 0, 255]), (vec![1], [0, 0, 255])] {
+    for (file, wanted) in
+        [(plain_png([255, 0, 0, 255]), [255, 0, 0]), (plain_png([0, 0, 255, 255]), [0, 0, 255]), (vec![1], [0, 0, 255])]
+    {
         folder.save(&mut engine, "assets/paint.png", file);
         assert_eq!(centre(&screen.shoot(&mut engine, &view)), wanted);
     }
@@ -196,8 +223,11 @@ fn editing_a_texture_swaps_its_pixels_and_a_broken_one_keeps_the_last() {
 
 #[test]
 fn editing_pack_toml_retunes_the_weather_and_a_broken_one_changes_nothing() {
-    let manifest = |wind, x| format!("[weather.mine]\nwind = [{wind}, 0, 0]\nlayers = [{{ effect = 'test', params = {{ x = {x} }} }}]");
-    let script = effect("params = { x = 0 }", "function e.draw(fx) quad { pos = vec3(fx.params.x, fx.wind.x, fx.time) } end");
+    let manifest = |wind, x| {
+        format!("[weather.mine]\nwind = [{wind}, 0, 0]\nlayers = [{{ effect = 'test', params = {{ x = {x} }} }}]")
+    };
+    let script =
+        effect("params = { x = 0 }", "function e.draw(fx) quad { pos = vec3(fx.params.x, fx.wind.x, fx.time) } end");
     let folder = Folder::new(&[("test", &script), ("effects/pack.toml", &manifest(1, "2"))]);
     let mut engine = folder.watching();
     engine.set_weather("mine", 0).unwrap();

@@ -5,7 +5,8 @@ use mizzle::{Engine, Limits, Severity};
 use crate::support::folder::Folder;
 use crate::support::*;
 
-const WITNESS: &str = "function e.update(fx) fx.state.n = fx.ticks end function e.draw(fx) quad { pos = vec2(fx.state.n, 0) } end";
+const WITNESS: &str =
+    "function e.update(fx) fx.state.n = fx.ticks end function e.draw(fx) quad { pos = vec2(fx.state.n, 0) } end";
 
 /// Plays `source` beside a well-behaved effect, under the default limits. Returns the errors and warnings.
 fn survive(source: &str) -> Vec<String> {
@@ -17,7 +18,9 @@ fn survive(source: &str) -> Vec<String> {
         engine.update(1.0 / 60.0);
         engine.frame(&looking_at(glam::Vec3::ZERO));
         assert!(engine.events().len() <= 1024 && allocations::held() - held < 160 << 20, "{source}");
-        told.extend(engine.take_diagnostics().iter().filter(|told| told.severity != Severity::Print).map(ToString::to_string));
+        told.extend(
+            engine.take_diagnostics().iter().filter(|told| told.severity != Severity::Print).map(ToString::to_string),
+        );
     }
     let mut frame = engine.frame(&looking_at(glam::Vec3::ZERO));
     frame.retain(|effect, _| effect == "witness");
@@ -29,7 +32,8 @@ fn survive(source: &str) -> Vec<String> {
 #[track_caller]
 fn assert_stopped(body: &str, causes: &[&str]) {
     let told = survive(&effect("", body));
-    let names_it = |told: &String| told.starts_with("effects/test.lua") && causes.iter().any(|cause| told.contains(cause));
+    let names_it =
+        |told: &String| told.starts_with("effects/test.lua") && causes.iter().any(|cause| told.contains(cause));
     assert!(told.len() == 1 && names_it(&told[0]), "{body}\n{told:#?}");
 }
 
@@ -43,8 +47,12 @@ fn in_particle(code: &str) -> String {
 
 #[test]
 fn an_endless_loop_is_stopped_wherever_it_is() {
-    let places = ["#", "function e.init() # end", "function e.update() # end", "function e.draw() # end"].map(String::from);
-    for place in places.into_iter().chain([in_particle("#"), "e:emitter('a', { rate = function() # end }, function() end)".into()]) {
+    let places =
+        ["#", "function e.init() # end", "function e.update() # end", "function e.draw() # end"].map(String::from);
+    for place in places
+        .into_iter()
+        .chain([in_particle("#"), "e:emitter('a', { rate = function() # end }, function() end)".into()])
+    {
         assert_stopped(&place.replace('#', "while true do end"), &["ran too long"]);
     }
 }
@@ -106,17 +114,26 @@ fn memory_hogs_meet_the_cap() {
 #[test]
 fn floods_name_their_limits() {
     for (body, cause) in [
-        ("function e.draw(fx) local q = { pos = fx.origin } for _ = 1, 1e6 do quad(q) end end".into(), "direct_primitives"),
+        (
+            "function e.draw(fx) local q = { pos = fx.origin } for _ = 1, 1e6 do quad(q) end end".into(),
+            "direct_primitives",
+        ),
         ("function e.draw() for _ = 1, 999 do fill { alpha = 0.001 } end end".into(), "fills"),
         (in_update("fx:emit('dots', { count = 1e12 })"), "`particles` limit"),
         (in_update("for _ = 1, 1e6 do fx:emit('dots') end"), "at most 100000 times"),
         (in_update("for _ = 1, 9000 do fx:emit('dots', { delay = 99 }) end"), "refused"),
-        ("e:emitter('a', { rate = 1e17, prewarm = true }, function(p) quad { pos = p.origin } end)".into(), "`particles` limit"),
+        (
+            "e:emitter('a', { rate = 1e17, prewarm = true }, function(p) quad { pos = p.origin } end)".into(),
+            "`particles` limit",
+        ),
         (in_update("for _ = 1, 5000 do fx:event('spam', nil, 99) end"), "`events` limit"),
         (in_update("for i = 1, 999 do fx:signal('s' .. i, 1) end"), "signals"),
         (in_update("fx.state.self = fx.state fx:event('loop', fx.state)"), "contain itself"),
         (in_update("for i = 1, 999 do print(i) end"), "`print` is limited"),
-        (in_update("for i = 0, 999 do texture('dot.png', { key = rgb(i % 256, i // 256, 0) }) end"), "`textures` limit"),
+        (
+            in_update("for i = 0, 999 do texture('dot.png', { key = rgb(i % 256, i // 256, 0) }) end"),
+            "`textures` limit",
+        ),
         (in_update("error(string.rep('x', 1e7))"), "…"),
         (in_particle("local x = p.age for _ = 1, 1e6 do x = math.sin(x) end"), "`formula_nodes` limit"),
         (in_particle("for _ = 1, 99 do quad { pos = p.origin } end"), "`primitive_calls` limit"),
@@ -132,7 +149,8 @@ fn floods_name_their_limits() {
 fn many_slow_instances_cannot_add_up_to_a_hang() {
     let mut limits = Limits::default();
     limits.deadline = std::time::Duration::from_millis(20);
-    let mut engine = Engine::new(pack(&[("test", &effect("", "function e.update() for _ = 1, 1e4 do end end"))]), limits);
+    let mut engine =
+        Engine::new(pack(&[("test", &effect("", "function e.update() for _ = 1, 1e4 do end end"))]), limits);
     (0..10_000).for_each(|_| _ = engine.play("test").unwrap());
     run(&mut engine, 5.0, 4.0);
     assert!(engine.problems().any(|told| told.message.contains("keep passing the `deadline`")));
@@ -141,8 +159,30 @@ fn many_slow_instances_cannot_add_up_to_a_hang() {
 
 #[test]
 fn nan_and_infinity_in_any_field_draw_nothing() {
-    let quad = ["pos = V", "size = N", "rotation = N", "facing = V", "up = V", "pivot = V", "color = V", "alpha = N", "frame = N", "soft = N", "uv = { V, V }"];
-    let line = ["from = V", "to = V", "width = N", "pixels = N", "width_to = N", "color_to = V", "alpha_to = N", "before = V", "after = V"];
+    let quad = [
+        "pos = V",
+        "size = N",
+        "rotation = N",
+        "facing = V",
+        "up = V",
+        "pivot = V",
+        "color = V",
+        "alpha = N",
+        "frame = N",
+        "soft = N",
+        "uv = { V, V }",
+    ];
+    let line = [
+        "from = V",
+        "to = V",
+        "width = N",
+        "pixels = N",
+        "width_to = N",
+        "color_to = V",
+        "alpha_to = N",
+        "before = V",
+        "after = V",
+    ];
     let calls = quad.map(|field| format!("quad {{ pos = vec2(0, 1), {field} }} ")).concat()
         + &line.map(|field| format!("line {{ from = vec2(0, 0), to = vec2(1, 1), {field} }} ")).concat();
     let mut screen = screen::Screen::new();
@@ -249,7 +289,8 @@ fn the_tracer_accepts_or_explains_any_nonsense() {
     let (mut traced, mut mesh, view) = (0, mizzle::Mesh::default(), looking_at(glam::Vec3::ZERO));
     for seed in 0..seeds {
         let formula = nonsense(&mut Dice::new(seed), 1 + seed as u32 % 3);
-        let (mut engine, handle) = play("", &in_particle(&format!("line {{ from = p.origin, to = p.origin + {formula} }}")));
+        let (mut engine, handle) =
+            play("", &in_particle(&format!("line {{ from = p.origin, to = p.origin + {formula} }}")));
         engine.update(0.1);
         engine.audit(handle, &view);
         engine.frame(&view).tessellate(&mut mesh);

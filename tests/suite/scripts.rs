@@ -113,13 +113,21 @@ fn params_of_every_kind_reach_living_particles() {
          end)",
     );
     engine.update(0);
-    let values: [(&str, Value); 5] =
-        [("size", 3.into()), ("at", [1.0, 2.0, 3.0].into()), ("tint", "#00ff00".into()), ("faint", true.into()), ("side", "right".into())];
+    let values: [(&str, Value); 5] = [
+        ("size", 3.into()),
+        ("at", [1.0, 2.0, 3.0].into()),
+        ("tint", "#00ff00".into()),
+        ("faint", true.into()),
+        ("side", "right".into()),
+    ];
     for (name, value) in values {
         engine.instance(handle).set_param(name, value).unwrap();
     }
     let tuned = seen(&mut engine);
-    assert_eq!((tuned[0].pos, tuned[0].extent.x, tuned[0].color, tuned[0].alpha), (Vec3::new(-1.0, -2.0, -3.0), 3.0, Vec3::Y, 0.5));
+    assert_eq!(
+        (tuned[0].pos, tuned[0].extent.x, tuned[0].color, tuned[0].alpha),
+        (Vec3::new(-1.0, -2.0, -3.0), 3.0, Vec3::Y, 0.5)
+    );
 
     let wrong: [(&str, Value); 7] = [
         ("size", 10.into()),
@@ -133,7 +141,7 @@ fn params_of_every_kind_reach_living_particles() {
     for (name, value) in wrong {
         assert_eq!(engine.instance(handle).set_param(name, value).unwrap_err().kind(), ErrorKind::Invalid);
     }
-    assert!(engine.instance(handle).set_param("sise", 1).unwrap_err().to_string().contains("`size`"));
+    assert!(engine.instance(handle).set_param("sizee", 1).unwrap_err().to_string().contains("`size`"));
     assert_eq!(seen(&mut engine), tuned);
 }
 
@@ -162,7 +170,10 @@ fn random_numbers_are_pinned() {
          function e.draw() quad { pos = vec3(top, random(), hash(7)) } end
          e:emitter('dot', { burst = 1 }, function() quad { pos = vec3(random(), random(0, 1, 'name'), noise(0.5)) } end)",
     );
-    assert_eq!(positions(&mut engine), [[0.0; 3], [0.0; 3]].map(Vec3::from));
+    assert_eq!(
+        positions(&mut engine),
+        [[0.33172965, 0.0542621, 0.35661203], [0.775958, 0.5738896, 0.9217595]].map(Vec3::from)
+    );
 }
 
 #[test]
@@ -197,8 +208,10 @@ fn events_carry_plain_data_and_signals_take_the_largest() {
 
 #[test]
 fn opacity_multiplies_every_alpha() {
-    let (mut engine, handle) =
-        play("", "function e.draw() fill { alpha = 0.5 } end e:emitter('a', { burst = 1 }, function(p) quad { pos = p.origin } end)");
+    let (mut engine, handle) = play(
+        "",
+        "function e.draw() fill { alpha = 0.5 } end e:emitter('a', { burst = 1 }, function(p) quad { pos = p.origin } end)",
+    );
     engine.instance(handle).set_opacity(0.5);
     engine.update(0);
     assert_eq!(seen(&mut engine).iter().map(|seen| seen.alpha).collect::<Vec<_>>(), [0.5, 0.25]);
@@ -234,7 +247,10 @@ fn fx_tells_of_the_instance_and_the_view() {
 fn modules_load_once_and_effects_may_live_in_folders() {
     let mut engine = engine(&[
         ("lib/shared", "print('loading', 1) return { x = 4 }"),
-        ("town/fountain", &effect("", "local a, b = require 'lib/shared', require 'lib/shared' assert(a == b and a.x == 4)")),
+        (
+            "town/fountain",
+            &effect("", "local a, b = require 'lib/shared', require 'lib/shared' assert(a == b and a.x == 4)"),
+        ),
     ]);
     engine.play("town/fountain").unwrap();
     assert_eq!(assert_told(&mut engine, "effects/lib/shared.lua:1: loading 1").severity, Severity::Print);

@@ -29,7 +29,8 @@ fn a_steady_update_allocates_nothing() {
 #[test]
 fn a_particle_takes_under_64_bytes_and_a_steady_rate_takes_none() {
     let bytes_each = |body: &str| {
-        let (mut engine, _) = play("", &format!("{body} e:emitter('dots', OPTIONS, function(p) quad {{ pos = p.origin }} end)"));
+        let (mut engine, _) =
+            play("", &format!("{body} e:emitter('dots', OPTIONS, function(p) quad {{ pos = p.origin }} end)"));
         engine.update(0);
         let before = allocations::held();
         run(&mut engine, 10.0, 60.0);
@@ -62,7 +63,8 @@ fn a_day_of_changing_weather_and_a_thousand_reloads_leaks_nothing() {
     const WEATHERS: [&str; 5] = ["storm", "clear", "blizzard", "autumn", "summer_night"];
     let script = |save: usize| {
         // Every tenth save makes a formula that has not been seen before.
-        let formula: String = (0..7).map(|bit| if (save / 10) >> bit & 1 == 0 { " + p.age" } else { " - p.age" }).collect();
+        let formula: String =
+            (0..7).map(|bit| if (save / 10) >> bit & 1 == 0 { " + p.age" } else { " - p.age" }).collect();
         let quad = format!("quad {{ pos = p.origin{formula}, size = {save} / 999, texture = texture 'paint.png' }}");
         effect("", &format!("e:emitter('dots', {{ rate = 9 }}, function(p) {quad} end)"))
     };
@@ -88,7 +90,12 @@ fn a_day_of_changing_weather_and_a_thousand_reloads_leaks_nothing() {
 
         let (before, stats) = (allocations::calls(), screen.renderer.stats());
         engine.frame(&view);
-        let now = [allocations::held(), (allocations::calls() - before) as i64, stats.pipelines as i64, stats.textures as i64];
+        let now = [
+            allocations::held(),
+            (allocations::calls() - before) as i64,
+            stats.pipelines as i64,
+            stats.textures as i64,
+        ];
         (0..4).for_each(|at| peaks[save / 100][at] = peaks[save / 100][at].max(now[at]));
     }
     assert_near(engine.time(), 86_400, 0.01);

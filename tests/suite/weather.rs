@@ -21,8 +21,12 @@ gust = 1
 
 /// Each layer draws one quad at (intensity, size, time).
 fn sky() -> Engine {
-    let layer = effect("params = { size = 0 }", "function e.draw(fx) quad { pos = vec3(fx.intensity, fx.params.size, fx.time) } end");
-    let mut engine = engine(&[("effects/pack.toml", MANIFEST), ("both", &layer), ("going", &layer), ("coming", &layer)]);
+    let layer = effect(
+        "params = { size = 0 }",
+        "function e.draw(fx) quad { pos = vec3(fx.intensity, fx.params.size, fx.time) } end",
+    );
+    let mut engine =
+        engine(&[("effects/pack.toml", MANIFEST), ("both", &layer), ("going", &layer), ("coming", &layer)]);
     engine.set_weather_by_id(7, 0).unwrap();
     run(&mut engine, 1.0, 10.0);
     engine

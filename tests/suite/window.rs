@@ -25,7 +25,8 @@ impl Viewer {
         let (display, folder) = (Display::start(WINDOW), Folder::new(files));
         let mut command = mizzle_command(folder.root(), "test --stage none --size 900x560 --fps 15");
         let log = File::create(folder.path("log.txt")).unwrap();
-        let viewer = Viewer { _program: Running(display.show(&mut command).stderr(log).spawn().unwrap()), display, folder };
+        let viewer =
+            Viewer { _program: Running(display.show(&mut command).stderr(log).spawn().unwrap()), display, folder };
         viewer.wait_for_title("test");
         // With no window manager, nothing else gives it the keyboard.
         viewer.display.xdotool("search --name mizzle windowfocus --sync").succeeds();
@@ -33,7 +34,9 @@ impl Viewer {
     }
 
     fn wait_for_title(&self, subject: &str) {
-        wait_until(&format!("it shows {subject}"), || self.display.xdotool(&format!("search --name mizzle:.{subject}$")).status == Some(0));
+        wait_until(&format!("it shows {subject}"), || {
+            self.display.xdotool(&format!("search --name mizzle:.{subject}$")).status == Some(0)
+        });
     }
 
     /// The columns of the pixels that have this colour.
@@ -59,7 +62,8 @@ impl Viewer {
 
 /// One particle, born at the start, that swings about.
 fn swinging(color: &str) -> String {
-    let quad = format!("quad {{ space = 'screen', pos = vec2(400 + 80 * math.sin(p.age), 300), size = 40, color = {color} }}");
+    let quad =
+        format!("quad {{ space = 'screen', pos = vec2(400 + 80 * math.sin(p.age), 300), size = 40, color = {color} }}");
     effect("", &format!("e:emitter('one', {{ burst = 1, life = 9999 }}, function(p) {quad} end)"))
 }
 
@@ -90,7 +94,10 @@ fn the_keys_and_the_mouse_work_it() {
     let viewer = Viewer::open(&[("test", &effect("", marker)), ("a_shot", &shot)]);
     viewer.wait_for(RED, true);
 
-    for gesture in ["mousemove 400 200 mousedown 1 sleep 0.3 mousemove 430 200 sleep 0.3 mousemove 470 200 sleep 0.3 mouseup 1", "click 4"] {
+    for gesture in [
+        "mousemove 400 200 mousedown 1 sleep 0.3 mousemove 430 200 sleep 0.3 mousemove 470 200 sleep 0.3 mouseup 1",
+        "click 4",
+    ] {
         let before = viewer.columns(RED);
         viewer.display.xdotool(gesture).succeeds();
         wait_until(gesture, || viewer.columns(RED) != before);

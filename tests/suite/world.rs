@@ -71,14 +71,16 @@ fn a_part_of_a_height_field_can_be_updated_on_both_evaluators() {
 #[test]
 fn a_gat_file_is_centred_with_its_first_row_in_the_south() {
     let file = gat([2, 2], |at| if at == 0 { [-5.0, -10.0, -15.0, -20.0] } else { [at as f32 * 5.0; 4] }, 4);
-    let ground = |x, z| heights_at(x, z, |engine| engine.set_ground(HeightField::from_gat(&file, &limits()).ok()).unwrap())[0];
+    let ground =
+        |x, z| heights_at(x, z, |engine| engine.set_ground(HeightField::from_gat(&file, &limits()).ok()).unwrap())[0];
     assert_eq!([ground(-1.0, 1.0), ground(-0.5, 1.0), ground(-0.5, 0.5), ground(-1.0, 0.25)], [1.0, 1.5, 2.5, 2.5]);
     assert_eq!([ground(0.5, 0.5), ground(-0.5, -0.5), ground(0.5, -0.5)], [-1.0, -2.0, -3.0]);
 }
 
 #[test]
 fn a_grey_picture_is_a_height_field() {
-    let file = encode(GrayImage::from_fn(3, 3, |x, y| [if (x, y) == (2, 0) { 255 } else { 0 }].into()), ImageFormat::Png);
+    let file =
+        encode(GrayImage::from_fn(3, 3, |x, y| [if (x, y) == (2, 0) { 255 } else { 0 }].into()), ImageFormat::Png);
     let set_up = |engine: &mut Engine| engine.set_ground(HeightField::from_image(&file, 8.0, &limits()).ok()).unwrap();
     assert_eq!([heights_at(1.0, -1.0, set_up)[0], heights_at(0.5, -0.5, set_up)[0]], [8.0, 2.0]);
 }
@@ -107,8 +109,10 @@ fn an_oversized_gat_is_refused_from_its_header_and_no_damage_panics() {
 
 #[test]
 fn drift_follows_the_wind_and_what_has_landed_stays_put() {
-    let (mut engine, _) =
-        play("", "e:emitter('dot', { burst = 1, life = 9 }, function(p) quad { pos = p.drift } quad { pos = p.drift_at(1) } end)");
+    let (mut engine, _) = play(
+        "",
+        "e:emitter('dot', { burst = 1, life = 9 }, function(p) quad { pos = p.drift } quad { pos = p.drift_at(1) } end)",
+    );
     engine.set_wind([2.0, 0.0, 0.0]);
     run(&mut engine, 1.99, 50.0);
     engine.set_wind([0.0, 0.0, 1.0]);
@@ -129,7 +133,8 @@ fn fast_rain_splashes_on_a_thin_roof_and_never_gets_beneath() {
         engine.update(1.0 / 15.0);
         let drawn = seen(&mut engine);
         let (splashes, drops): (Vec<&Seen>, _) = drawn.iter().partition(|seen| seen.emitter.ends_with("splashes"));
-        let rings = splashes.iter().filter(|splash| splash.texture.as_deref() == Some("ring.png") && within(splash.pos));
+        let rings =
+            splashes.iter().filter(|splash| splash.texture.as_deref() == Some("ring.png") && within(splash.pos));
         assert!(rings.clone().count() > 20 && rings.clone().all(|ring| ring.pos.y >= 3.0));
         let points = drops.iter().flat_map(|drop| (0..=8).map(|part| drop.pos + drop.extent * part as f32 / 8.0));
         assert_eq!(points.filter(|point| within(*point) && point.y < 3.0).count(), 0);
@@ -148,7 +153,9 @@ fn flakes_stay_put_as_the_camera_moves_and_surround_it_after_a_jump() {
     assert!(kept.len() > first.len() / 3);
     kept.iter().for_each(|(a, b)| assert_at(a.pos, b.pos));
 
-    let crowd = |flakes: &[Seen], spot: Vec3| flakes.iter().filter(|flake| flake.pos.distance(spot + Vec3::Y * 4.0) < 4.0).count() as f64;
+    let crowd = |flakes: &[Seen], spot: Vec3| {
+        flakes.iter().filter(|flake| flake.pos.distance(spot + Vec3::Y * 4.0) < 4.0).count() as f64
+    };
     for spot in [Vec3::new(5000.0, 0.0, 0.0), Vec3::new(-300.0, 0.0, 4000.0), Vec3::new(0.0, 200.0, 0.0)] {
         let (there, here) = (crowd(&seen_in(&mut engine, &looking_at(spot)), spot), crowd(&first, Vec3::ZERO));
         assert_near(there, here, here * 0.35);
@@ -181,7 +188,9 @@ fn a_host_in_its_own_space_gets_the_same_picture() {
         let to_host = |vector: Vec3| Vec3::from(space.to_host(vector));
         let [east, up, south] = [Vec3::X, Vec3::Y, Vec3::Z].map(to_host);
         let heights = [0.0, 1.0, 2.0, 0.5].map(|metres| metres * up.length()).to_vec();
-        engine.set_ground(HeightField::new([2, 2], heights, -east * 9.0 - south * 9.0, east * 18.0, south * 18.0).ok()).unwrap();
+        engine
+            .set_ground(HeightField::new([2, 2], heights, -east * 9.0 - south * 9.0, east * 18.0, south * 18.0).ok())
+            .unwrap();
         engine.set_wind(to_host(Vec3::new(3.0, 0.0, 1.0)));
         engine.set_weather("leaves", 0).unwrap();
         let missile = engine.play("missile").unwrap();

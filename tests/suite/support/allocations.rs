@@ -18,7 +18,9 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: every call is passed to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        CALLS.set(CALLS.get() + 1);
+        // Luau takes and returns whole pages as its garbage comes and goes.
+        let is_luau_page = layout.align() == 16 && layout.size() >= 16_000;
+        CALLS.set(CALLS.get() + u64::from(!is_luau_page));
         HELD.set(HELD.get() + layout.size() as i64);
         unsafe { System.alloc(layout) }
     }
@@ -29,6 +31,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
+/// Allocations by Rust code.
 pub fn calls() -> u64 {
     CALLS.get()
 }

@@ -10,18 +10,22 @@ use wgpu::{TextureFormat, TextureUsages};
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Whether a pass can test a depth buffer and sample it too.
+    shares_depth: bool,
 }
 
 impl Gpu {
     /// With no more than WebGL2's limits.
     pub fn open(backends: wgpu::Backends) -> Gpu {
-        let descriptor = wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
         let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()));
         let adapter = adapter.unwrap_or_else(|_| panic!("no adapter for {backends:?}; try scripts/test"));
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults();
         let opened = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
         let (device, queue) = pollster::block_on(opened).unwrap();
-        Gpu { device, queue }
+        let flags = adapter.get_downlevel_capabilities().flags;
+        Gpu { device, queue, shares_depth: flags.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL) }
     }
 
     pub fn shared() -> Gpu {
@@ -125,7 +129,8 @@ impl Screen {
 
     /// Prepares every view, and then draws them all in one submit.
     pub fn shoot_all(&mut self, engine: &mut Engine, views: &[View]) -> Vec<RgbImage> {
-        let (Gpu { device, queue }, RendererOptions { color_format, samples, .. }) = (&self.gpu, self.options.clone());
+        let (Gpu { device, queue, shares_depth }, RendererOptions { color_format, samples, .. }) =
+            (&self.gpu, self.options.clone());
         let usage = if self.soft { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
         let prepare = |view: &View| {
             let depth = self.options.depth_format.map(|format| self.gpu.texture(view.size, format, samples, usage));
@@ -141,15 +146,16 @@ impl Screen {
         let (grey, store) = (if is_linear { to_linear(self.grey) } else { self.grey }, wgpu::StoreOp::Store);
         let mut encoder = device.create_command_encoder(&Default::default());
         let draw = |(view, depth): (&View, &Option<wgpu::TextureView>)| {
-            let attach = |depth_ops| {
-                depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
-            };
-            if let Some(wall) = attach(Some(wgpu::Operations { load: wgpu::LoadOp::Clear(self.depth), store })) {
+            let wall = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(self.depth), store });
+            if let Some(wall) = attach(depth, wall) {
                 let depth_stencil_attachment = Some(wall);
-                encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+                encoder
+                    .begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
             }
             let picture = self.gpu.texture(view.size, color_format, 1, TextureUsages::COPY_SRC);
-            let many = (samples > 1).then(|| self.gpu.texture(view.size, color_format, samples, TextureUsages::empty()));
+            let many =
+                (samples > 1).then(|| self.gpu.texture(view.size, color_format, samples, TextureUsages::empty()));
+            let own = self.options.depth_format.map(|format| self.gpu.texture(view.size, format, samples, usage));
             let load = wgpu::LoadOp::Clear(wgpu::Color { r: grey, g: grey, b: grey, a: 1.0 });
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -158,7 +164,11 @@ impl Screen {
                     resolve_target: many.as_ref().and(Some(&picture)),
                     ops: wgpu::Operations { load, store },
                 })],
-                depth_stencil_attachment: attach((!self.soft).then_some(wgpu::Operations { load: wgpu::LoadOp::Load, store })),
+                depth_stencil_attachment: if self.soft && *shares_depth {
+                    attach(depth, None)
+                } else {
+                    attach(&own, wall)
+                },
                 ..Default::default()
             });
             self.renderer.render_view(view.id, &mut pass);
@@ -168,6 +178,13 @@ impl Screen {
         queue.submit([encoder.finish()]);
         pictures.iter().map(|picture| self.gpu.read(picture)).collect()
     }
+}
+
+fn attach(
+    depth: &Option<wgpu::TextureView>,
+    depth_ops: Option<wgpu::Operations<f32>>,
+) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
+    depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
 }
 
 pub fn centre(picture: &RgbImage) -> [u8; 3] {
@@ -190,6 +207,7 @@ pub fn assert_color(found: [u8; 3], wanted: [u8; 3]) {
 pub fn assert_alike(name: &str, a: &RgbImage, b: &RgbImage, share: f64) {
     let ink: f64 = a.iter().map(|&part| f64::from(part)).sum();
     let difference: f64 = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
+    println!("{name}: {:.4}", difference / ink);
     if ink == 0.0 || difference > ink * share {
         let stem = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), name.replace(|c: char| !c.is_alphanumeric(), "_"));
         a.save(format!("{stem}.a.png")).and(b.save(format!("{stem}.b.png"))).unwrap();
