@@ -5,26 +5,27 @@ local clouds = effect {
   about = "Banks of cloud that drift on the wind; from above, their shadows and passing wisps",
   params = {
     size = { default = 1, min = 0.5, max = 2, about = "How large the clouds are, as a factor" },
-    shade = { default = 0.5, min = 0, max = 1, about = "How dark their shadows are" },
+    shade = { default = 0.55, min = 0, max = 1, about = "How dark their shadows are" },
     tint = { default = "#ffffff", about = "The colour of the clouds" },
   },
   tick = 0.1,
   layer = -2, -- behind lightning, fireworks and rain
 }
 
+local TAU = 2 * math.pi
 local CUMULUS = texture("cumulus.png", { columns = 2, rows = 2 })
 local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
 local BREEZE = vec3(0.8, 0, 0.25) -- metres a second, so that they move in a calm
 
-local BANKS, BANK_LIFE = 110, 150 -- seconds
-local BANK_WIDTH = 75 -- metres
-local BASE = 62 -- metres above the camera's focus
+local BANKS, BANK_LIFE = 150, 150 -- how many; seconds
+local BANK_WIDTH = 95 -- metres
+local BASE = 85 -- metres above the camera's focus
 local SKY_WIDTH = 1200 -- metres
 local WIND_ALOFT = 1.6 -- times the wind on the ground
 
-local PATCHES, PATCH_LIFE = 26, 50 -- seconds
-local PATCH_WIDTH = 22 -- metres
-local FIELD = { width = 120, height = 10, distant = true }
+local PATCHES, PATCH_LIFE = 36, 50 -- how many; seconds
+local PATCH_WIDTH = 17 -- metres
+local FIELD = { width = 90, height = 10, distant = true }
 
 function clouds.update(fx)
   fx:signal("gloom", clamp(0.12 * (fx.intensity - 1), 0, 0.4))
@@ -41,11 +42,12 @@ clouds:emitter("banks", { rate = BANKS / BANK_LIFE, life = BANK_LIFE, prewarm = 
   local level = offset * vec3(1, 0, 1)
   local far = length(level) / (SKY_WIDTH / 2)
   -- The layer bends down to the horizon, as the Earth does.
-  local height = fx.camera.focus.y + BASE * random(0.9, 1.4) * (1 - 0.5 * far ^ 2)
+  local height = fx.camera.focus.y + BASE * random(0.9, 1.4) * (1 - 0.6 * far ^ 2)
   local pos = vec3(fx.camera.pos.x, height, fx.camera.pos.z) + level
   local width = BANK_WIDTH * fx.params.size * mix(0.6, 1.9, random() ^ 2) * mix(0.85, 1.1, p.t)
-  -- Straight overhead, a picture that faces the camera would be seen to spin.
-  local alpha = presence(p) * smoothstep(1, 0.8, far) * smoothstep(0.04, 0.14, far) * (1 - sky.hidden(fx))
+  local alpha = presence(p) * smoothstep(1, 0.8, far) * (1 - sky.hidden(fx))
+  -- Overhead, a picture that faces the camera would be seen to spin, so a level underside takes its place.
+  local overhead = smoothstep(0.17, 0.09, far)
   local flip = above(random(), 0.5)
   quad {
     pos = pos,
@@ -56,8 +58,20 @@ clouds:emitter("banks", { rate = BANKS / BANK_LIFE, life = BANK_LIFE, prewarm = 
     frame = random(0, 4),
     uv = { vec2(flip, 0), vec2(1 - flip, 1) },
     color = fx.params.tint,
-    alpha = alpha,
+    alpha = alpha * (1 - overhead ^ 2),
   }
+  for _ = 1, 3 do
+    quad {
+      pos = pos + vec3(random(-0.2, 0.2), 0, random(-0.15, 0.15)) * width,
+      size = width * random(0.5, 0.8),
+      rotation = random(0, TAU),
+      facing = "ground",
+      texture = WISPS,
+      frame = random(0, 4),
+      color = fx.params.tint * random(0.92, 1),
+      alpha = alpha * overhead,
+    }
+  end
 end)
 
 local function patch(p, fx, pace)
@@ -74,11 +88,11 @@ clouds:emitter("shadows", patches, function(p, fx)
     quad {
       pos = pos + vec3(random(-0.3, 0.3), 0, random(-0.2, 0.2)) * width,
       size = width * random(0.7, 1.3),
-      rotation = random(0, 2 * math.pi),
+      rotation = random(0, TAU),
       facing = "ground",
       texture = WISPS,
       frame = random(0, 4),
-      color = "#2c3c64",
+      color = "#101c40",
       alpha = alpha * fx.params.shade,
       blend = "multiply",
       depth_test = false, -- so that it falls on roofs and hills too
@@ -100,7 +114,7 @@ clouds:emitter("wisps", patches, function(p, fx)
       texture = WISPS,
       frame = random(0, 4),
       color = fx.params.tint,
-      alpha = alpha * 0.35 * surround.clear_lens(fx, pos, 20),
+      alpha = alpha * 0.3 * surround.clear_lens(fx, pos, 20),
       soft = 3,
     }
   end

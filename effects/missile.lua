@@ -17,10 +17,12 @@ local missile = effect {
 local TAU = 2 * math.pi
 local UP, ONE = vec3(0, 1, 0), vec3(1, 1, 1)
 local WHITE = rgb(255, 250, 225)
-local SPARKLE, WISPS = texture "sparkle.png", texture("wisps.png", { columns = 2, rows = 2 })
+local SPARKLE, PUFFS = texture "sparkle.png", texture("puffs.png", { columns = 2, rows = 2 })
 local REACH = 0.6 -- metres from the caster to where it forms
+local BILLOWS = 26 -- in the burst
 local TAIL = 0.28 -- seconds of its path
-local GRAVITY = 5 -- metres a second squared
+local GRAVITY = 3 -- metres a second squared: sparks are light
+local SOOT = "#3d3836"
 
 local function goal(fx)
   return fx.target + UP * (fx.params.height * fx.scale)
@@ -47,7 +49,7 @@ end
 local function hit(fx)
   local pos = goal(fx)
   fx:emit("smoke", { count = 8, pos = pos })
-  fx:emit("blaze", { count = 14, pos = pos })
+  fx:emit("blaze", { count = BILLOWS, pos = pos })
   fx:emit("flash", { pos = pos })
   fx:emit("sparks", { count = math.ceil(60 * fx.intensity), pos = pos })
   fx:event("hit", { pos = pos })
@@ -78,7 +80,7 @@ end
 -- White heat that cools through the tint to a dull glow.
 local function heat(fx, t)
   local tint = fx.params.tint
-  return curve(t, { 0, WHITE }, { 0.2, tint ^ 0.5 }, { 0.5, tint }, { 1, tint * tint * 0.5 })
+  return curve(t, { 0, WHITE }, { 0.22, mix(tint, WHITE, tint ^ 0.6) }, { 0.5, tint }, { 1, tint * tint * 0.45 })
 end
 
 local function puff(p, pos, size, color, alpha, lit)
@@ -86,7 +88,7 @@ local function puff(p, pos, size, color, alpha, lit)
     pos = pos,
     size = size,
     rotation = random(0, TAU) + p.age * random(-2, 2),
-    texture = WISPS,
+    texture = PUFFS,
     frame = random(0, 4),
     color = color,
     alpha = alpha,
@@ -96,13 +98,13 @@ local function puff(p, pos, size, color, alpha, lit)
 end
 
 missile:emitter("smoke", { life = { 0.9, 1.4 } }, function(p, fx)
-  local pos = p.origin + (outward() * 0.6 * p.t ^ 0.3 + UP * 0.7 * p.age) * fx.scale + p.drift * 0.3
-  puff(p, pos, mix(0.9, 2, p.t) * fx.scale, "#4a4442", 0.45 * smoothstep(0, 0.2, p.t) * (1 - p.t), true)
+  local pos = p.origin + (outward() * 0.8 * p.t ^ 0.3 + UP * 0.8 * p.age) * fx.scale + p.drift * 0.3
+  puff(p, pos, mix(0.8, 1.7, p.t) * fx.scale, SOOT, 0.75 * smoothstep(0, 0.2, p.t) * (1 - p.t) ^ 1.5, true)
 end)
 
 missile:emitter("flames", { life = { 0.25, 0.45 }, attrs = { step = vec3(0, 0, 0) } }, function(p, fx)
-  local pos = p.origin - p.step * random() + (outward() * 0.35 + UP * 0.4) * (p.age * fx.scale) + p.drift * 0.2
-  puff(p, pos, mix(0.75, 0.3, p.t) * fx.scale, heat(fx, mix(0.15, 1, p.t)), 0.9 * (1 - p.t), false)
+  local pos = p.origin - p.step * random() + (outward() * 0.6 + UP * 0.4) * (p.age * fx.scale) + p.drift * 0.2
+  puff(p, pos, mix(0.5, 0.16, p.t) * fx.scale, heat(fx, mix(0.15, 1, p.t)), 0.9 * (1 - p.t ^ 2), false)
 end)
 
 missile:emitter("embers", { life = { 0.4, 0.9 }, attrs = { step = vec3(0, 0, 0) } }, function(p, fx)
@@ -148,16 +150,18 @@ missile:emitter("bolt", { attrs = { heading = UP, flight = 1 }, essential = true
   quad { pos = pos, size = 0.9 * size, rotation = p.age * 5, texture = SPARKLE, color = WHITE, lit = false }
 end)
 
-missile:emitter("blaze", { life = { 0.35, 0.6 } }, function(p, fx)
-  local swell = 1 - (1 - p.t) ^ 4
-  local pos = p.origin + (outward() * random(0.3, 0.75) * swell + UP * 0.3 * p.t ^ 2) * fx.scale
-  puff(p, pos, mix(0.7, 1.6, swell) * fx.scale, heat(fx, p.t), smoothstep(1, 0.3, p.t), false)
+missile:emitter("blaze", { life = { 0.45, 0.65 } }, function(p, fx)
+  -- The later billows are drawn on top, so they make the hot core.
+  local depth, swell = p.index % BILLOWS / BILLOWS, 1 - (1 - p.t) ^ 5
+  local pos = p.origin + (outward() * mix(1, 0.25, depth) * swell + UP * 0.45 * p.t ^ 2) * fx.scale
+  local size = mix(0.35, random(0.8, 1.2), swell) * mix(1, 0.6, p.t ^ 3) * fx.scale
+  puff(p, pos + p.drift * (0.3 * p.t), size, heat(fx, p.t * 0.8 + 0.45 * (1 - depth)), smoothstep(1, 0.45, p.t), false)
 end)
 
 missile:emitter("flash", { life = 0.45, essential = true }, function(p, fx)
   local swell, fade, tint = 1 - (1 - p.t) ^ 3, (1 - p.t) ^ 2, fx.params.tint
   light.pool(p.origin, 7 * fx.scale, tint, 0.5 * fade)
-  light.glow(p.origin, 4.5 * fx.scale, tint, 0.8 * fade)
+  light.glow(p.origin, 4.5 * fx.scale, tint, 0.4 * fade)
   quad {
     pos = p.origin,
     size = 3.8 * swell * fx.scale,
@@ -171,13 +175,13 @@ missile:emitter("flash", { life = 0.45, essential = true }, function(p, fx)
 end)
 
 missile:emitter("sparks", { life = { 0.4, 1 } }, function(p, fx)
-  local throw = (outward() + UP * 0.3) * random(0.8, 2.4)
+  local throw = (outward() + UP * 0.3) * random(1.2, 3)
   light.trail(function(back)
     local age = math.max(p.age - back * 0.09, 0)
-    return p.origin + (throw * (1 - math.exp(-5 * age)) - UP * (GRAVITY * 0.3 * age ^ 2)) * fx.scale
+    return p.origin + (throw * (1 - math.exp(-5 * age)) - UP * (GRAVITY / 2 * age ^ 2)) * fx.scale
   end, {
     segments = 2,
-    width = 0.06 * fx.scale,
+    width = 0.08 * fx.scale,
     color = heat(fx, p.t * 0.5),
     color_to = fx.params.tint,
     alpha = smoothstep(1, 0.6, p.t),

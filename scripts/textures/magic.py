@@ -1,4 +1,4 @@
-"""The textures of the sky and of spells. All but the clouds are white, for the effects to tint."""
+"""The textures of the sky and of spells. All but the clouds are white or grey, for the effects to tint."""
 
 import math
 
@@ -56,32 +56,52 @@ def billows(seed):
     return balls
 
 
+def heap(balls, x, y):
+    """How thick a heap of balls is at a point, and how far its surface there faces the upper left (-1..1)."""
+    body = light = total = 0.0
+    for ball_x, ball_y, ball_z, radius in balls:
+        dx, dy = (x - ball_x) / radius, (y - ball_y) / radius
+        inside = 1 - dx * dx - dy * dy
+        if inside > 0:
+            # The nearest ball counts most, and the rest soften the creases.
+            weight = inside**2 * math.exp(9 * (ball_z + radius * math.sqrt(inside)))
+            light += weight * (0.75 * dy - 0.5 * dx)
+            total += weight
+            body += inside * radius
+    return body, light / (total or 1)
+
+
 def cumulus(seed):
     """A heaped cloud, twice as wide as it is tall, lit from the upper left."""
     balls = billows(seed)
-    shadow, sunlit = (0.7, 0.76, 0.87), (1.0, 1.0, 1.0)
+    shadow, sunlit = (0.66, 0.73, 0.86), (1.0, 1.0, 1.0)
 
     def shade(x, y):
         x *= 2
-        u = x + 0.13 * fractal(x * 4, y * 4, seed, octaves=3)
-        v = y + 0.13 * fractal(x * 4, y * 4, seed + 50, octaves=3)
-        body = light = total = 0.0
-        for ball_x, ball_y, ball_z, radius in balls:
-            dx, dy = (u - ball_x) / radius, (v - ball_y) / radius
-            inside = 1 - dx * dx - dy * dy
-            if inside > 0:
-                # The nearest ball counts most, and the rest soften the creases.
-                weight = inside**2 * math.exp(9 * (ball_z + radius * math.sqrt(inside)))
-                light += weight * (0.75 * dy - 0.5 * dx)
-                total += weight
-                body += inside * radius
-        if total == 0:
-            return 0.0
-        base = smoothstep(-0.72, -0.46, mix(y, v, 0.5))
-        bright = smoothstep(-0.75, 0.55, 0.5 * light / total + 0.9 * (v + 0.2))
-        return (*mix(shadow, sunlit, bright), smoothstep(0, 0.2, body) * base)
+        u = x + 0.14 * fractal(x * 3.5, y * 3.5, seed)
+        v = y + 0.14 * fractal(x * 3.5, y * 3.5, seed + 50)
+        body, light = heap(balls, u, v)
+        base = smoothstep(-0.74, -0.42, mix(y, v, 0.7))
+        bright = smoothstep(-0.75, 0.65, 0.75 * light + 0.8 * (v + 0.2))
+        return (*mix(shadow, sunlit, bright), smoothstep(0, 0.26, body) * base)
 
-    return Canvas(192, 96).paint(shade)
+    return Canvas(256, 128).paint(shade)
+
+
+def puff(seed):
+    """A round billow of fire or smoke, dark in its creases."""
+    balls = [(0.0, 0.0, 0.0, 0.5)]
+    for i in range(16):
+        around, out = i * 2.4 + hash01(seed, i), 0.56 * math.sqrt((i + 0.5) / 16)
+        radius = mix(0.18, 0.33, hash01(seed, i, 1))
+        balls.append((out * math.cos(around), out * math.sin(around), 0.45 - out**2, radius))
+
+    def shade(x, y):
+        body, light = heap(balls, x + 0.15 * fractal(x * 3, y * 3, seed), y + 0.15 * fractal(x * 3, y * 3, seed + 50))
+        grey = mix(0.68, 1.0, smoothstep(-0.55, 0.3, light))
+        return grey, grey, grey, smoothstep(0, 0.36, body)
+
+    return Canvas(64).paint(shade)
 
 
 def make(assets_dir):
@@ -90,6 +110,7 @@ def make(assets_dir):
         "ray.png": Canvas(16, 128).paint(ray),
         "sigil.png": Canvas(256).paint(sigil),
         "cumulus.png": Canvas.sheet([cumulus(seed) for seed in (11, 23, 37, 41)], columns=2),
+        "puffs.png": Canvas.sheet([puff(seed) for seed in range(4)], columns=2),
     }
     for name, picture in pictures.items():
         picture.save(assets_dir / name)
