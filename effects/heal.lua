@@ -17,6 +17,7 @@ local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
 local WHITE, GOLD = rgb(255, 255, 240), rgb(255, 232, 150)
 local RAYS, RIBBONS = 44, 3
+local CLEARANCE = 0.06 -- metres between the sigil and the ground
 local TURNS = 1.6 -- of a ribbon on its way up
 
 local function feet(fx)
@@ -26,7 +27,7 @@ end
 -- A point about the one healed: `angle` from straight ahead, `out` in radii and `rise` in heights.
 local function around(fx, angle, out, rise)
   local outward = rotate(normalize(fx.forward * vec3(1, 0, 1)), UP, angle)
-  return feet(fx) + (outward * (out * fx.params.radius) + UP * (rise * fx.params.height + 0.06)) * fx.scale
+  return feet(fx) + (outward * (out * fx.params.radius) + UP * (rise * fx.params.height + CLEARANCE)) * fx.scale
 end
 
 local function ease_out(t)
@@ -36,11 +37,14 @@ end
 heal:emitter("circle", { burst = 1, life = DURATION, essential = true }, function(p, fx)
   local width, tint = 2 * fx.params.radius * fx.scale, fx.params.tint
   local alpha = smoothstep(0, 0.08, p.t) * smoothstep(1, 0.65, p.t)
+  -- On a bridge or a roof, the slope of the ground below is no guide.
+  local grounded = smoothstep(1, 0.3, math.abs(feet(fx).y - ground(feet(fx))))
+  local facing = mix(UP, light.slope(feet(fx), width), grounded)
   local function disc(picture, size, color, strength)
     quad {
       pos = around(fx, 0, 0, 0),
       size = width * size,
-      facing = "ground",
+      facing = facing,
       up = fx.forward,
       rotation = p.age * 0.6,
       texture = texture(picture),
@@ -49,8 +53,8 @@ heal:emitter("circle", { burst = 1, life = DURATION, essential = true }, functio
       lit = false,
     }
   end
-  disc("dot.png", 1.5, tint * 0.45, alpha * 0.5)
-  light.pool(feet(fx), width * 2.2, tint, alpha * 0.3)
+  disc("dot.png", 1.55, tint * 0.3, alpha * 0.7) -- a dark bed, so that the sigil reads on sunlit ground
+  light.pool(feet(fx), width * 2.2, tint, alpha * 0.16 * grounded)
   disc("sigil.png", 1.15 * mix(0.4, 1, ease_out(p.age / 0.4)), mix(tint, WHITE, 0.7), alpha)
   disc("ring.png", 2.1 * ease_out(p.age / 0.8), tint, 0.7 * smoothstep(0.7, 0.1, p.age))
   light.glow(around(fx, 0, 0, 0.4), width * 1.7, tint, 0.25 * curve(p.t, { 0, 0 }, { 0.3, 1 }, { 0.9, 0 }))
@@ -76,7 +80,7 @@ heal:emitter("ribbons", { burst = RIBBONS, life = DURATION * 0.85, essential = t
     return around(fx, (p.index / RIBBONS + rise * TURNS) * TAU, mix(0.9, 0.35, rise ^ 2), rise)
   end
   local alpha, tint = smoothstep(0, 0.12, p.t) * smoothstep(1, 0.75, p.t), fx.params.tint
-  light.trail(path, { segments = 20, width = 0.13 * fx.scale, color = WHITE, color_to = tint, alpha = alpha })
+  light.trail(path, { segments = 20, width = 0.16 * fx.scale, color = WHITE, color_to = tint, alpha = alpha })
   light.glow(path(0), 0.55 * fx.scale, tint, alpha * 0.7)
   quad { pos = path(0), size = 0.4 * fx.scale, texture = texture "sparkle.png", alpha = alpha, lit = false }
 end)

@@ -13,6 +13,15 @@ function light.glow(pos, size, color, alpha)
   quad { pos = pos, size = size, texture = GLOW, color = color, alpha = alpha, blend = "add", soft = size * 0.2 }
 end
 
+---Which way the ground faces under something `size` metres wide.
+---@param pos mizzle.Vec
+---@param size number metres
+---@return mizzle.Vec facing for `quad`
+function light.slope(pos, size)
+  local east, south = vec3(size / 4, 0, 0), vec3(0, 0, size / 4)
+  return normalize(vec3(ground(pos - east) - ground(pos + east), size / 2, ground(pos - south) - ground(pos + south)))
+end
+
 ---The light that a glow throws on the ground beneath it.
 ---@param pos mizzle.Vec
 ---@param size number metres
@@ -22,7 +31,7 @@ function light.pool(pos, size, color, alpha)
   quad {
     pos = vec3(pos.x, ground(pos) + 0.05 + size * 0.04, pos.z), -- raised to clear the bumps that it spans
     size = size,
-    facing = "ground",
+    facing = light.slope(pos, size),
     texture = GLOW,
     color = color,
     alpha = alpha,
