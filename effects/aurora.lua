@@ -20,12 +20,15 @@ local LIFE = 7 -- seconds
 local RAYS, STRIDE = 987, 610 -- Fibonacci numbers: each new ray falls in the widest gap
 local DISTANCE = 300 -- metres; the curtains move with the camera, so they seem much further
 local CURTAINS = { -- the hem's mean height and its swing, as parts of DISTANCE
-  { name = "low", hem = 0.13, swing = 0.05, rays = 0.17, strength = 0.6 },
-  { name = "middle", hem = 0.23, swing = 0.11, rays = 0.3, strength = 1 },
+  { name = "low", hem = 0.15, swing = 0.04, rays = 0.2, strength = 0.6 },
+  { name = "middle", hem = 0.25, swing = 0.1, rays = 0.36, strength = 1 },
   { name = "high", hem = 0.52, swing = 0.2, rays = 0.55, strength = 0.7 },
+  { name = "overhead", hem = 1.1, swing = 0.35, rays = 1.6, strength = 0.5 },
 }
 local FIELD = { width = 72, height = 8, distant = true }
 local VEILS = 4 -- across the field
+local VEIL_RAY = vec2(1.1, 10) -- metres
+local GLOWS, GLOW_WIDTH = 160, 14 -- how many; metres
 local RATE = RAYS / LIFE
 
 -- Ripples that run both ways along a curtain and join up where `along` comes round to 2 pi.
@@ -57,7 +60,7 @@ local function draw_ray(p, fx, foot, facing, size, alpha)
     }
   end
   local streak = random() ^ 3
-  shaft(0, 1, random(0.6, 0.9), fx.params.tint, 0.07)
+  shaft(0, 1, random(0.6, 0.9), fx.params.tint, 0.1)
   shaft(0, random(0.15, 0.4), random(0.7, 1.3), mix(fx.params.tint, "#ffffff", 0.15), 0.2 * streak)
   shaft(random(0.15, 0.45), 0.9, random(0.9, 1.5), fx.params.crown, 0.04 + 0.07 * streak)
 end
@@ -69,24 +72,44 @@ for number, curtain in ipairs(CURTAINS) do
     local heading = sky.heading(along + 0.1 * ripple(fx, along, 9, 0.16, phase))
     local swing = ripple(fx, along, 2, 0.04, phase) + 0.3 * ripple(fx, along, 9, 0.16, phase + 1.2)
     local foot = fx.camera.pos + (heading + UP * (curtain.hem + curtain.swing * swing)) * DISTANCE
-    local surge = smoothstep(-0.7, 0.7, ripple(fx, along, 3, 0.11, phase * 3))
+    local surge = smoothstep(-1, 0.7, ripple(fx, along, 3, 0.11, phase * 3))
     local size = vec2(0.045, curtain.rays * mix(0.6, 1.2, surge)) * DISTANCE
     draw_ray(p, fx, foot, heading, size, curtain.strength * surge * (1 - sky.hidden(fx)))
   end)
 end
 
-aurora:emitter("veils", { rate = RATE * 2, life = LIFE, prewarm = true }, function(p, fx)
-  local along, veil = place_along(p), p.index % VEILS
-  local phase = veil * 1.9
+-- A place on one of the veils that hang low for a camera that looks down. Returns its foot, surge and alpha.
+local function veil(p, fx)
+  local along, row = place_along(p), p.index % VEILS
+  local phase = row * 1.9
   local across = along + 0.13 * ripple(fx, along, 5, 0.16, phase)
   local swing = 4 * ripple(fx, along, 1, 0.04, phase) + 1.5 * ripple(fx, along, 5, 0.16, phase + 1.2)
-  local spot = vec3(across / TAU * FIELD.width, 0, (veil + 0.3) / VEILS * FIELD.width + swing)
+  local spot = vec3(across / TAU * FIELD.width, 0, (row + 0.3) / VEILS * FIELD.width + swing)
   local foot = wrap(spot, fx.camera.focus, vec3(FIELD.width, 0, FIELD.width))
   foot = vec3(foot.x, fx.camera.focus.y + FIELD.height, foot.z)
-  local surge = smoothstep(-0.7, 0.7, ripple(fx, along, 2, 0.11, phase * 3))
+  local surge = smoothstep(-1, 0.7, ripple(fx, along, 2, 0.11, phase * 3))
   local inside = smoothstep(0.5, 0.38, length(foot - fx.camera.focus) / FIELD.width)
   local alpha = surge * inside * sky.hidden(fx) * surround.clear_lens(fx, foot, 15)
-  draw_ray(p, fx, foot, "upright", vec2(1.1, 10 * mix(0.6, 1.2, surge)), alpha * 0.4)
+  return foot, surge, alpha
+end
+
+aurora:emitter("glow", { rate = GLOWS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
+  local foot, _, alpha = veil(p, fx)
+  quad {
+    pos = foot - UP * FIELD.height,
+    size = GLOW_WIDTH,
+    facing = "ground",
+    texture = texture "glow.png",
+    color = fx.params.tint,
+    alpha = 0.012 * alpha * fx.params.brightness * math.sin(math.pi * p.t),
+    blend = "add",
+    depth_test = false, -- so that it falls on roofs and hills too
+  }
+end)
+
+aurora:emitter("veils", { rate = RATE * 2, life = LIFE, prewarm = true }, function(p, fx)
+  local foot, surge, alpha = veil(p, fx)
+  draw_ray(p, fx, foot, "upright", VEIL_RAY * vec2(1, mix(0.6, 1.2, surge)), alpha * 0.4)
 end)
 
 return aurora
