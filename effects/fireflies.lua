@@ -1,10 +1,11 @@
 local light = require "lib/light"
+local sky = require "lib/sky"
 local surround = require "lib/surround"
 
 local fireflies = effect {
   about = "Fireflies that wander over the ground, each glowing to its own beat",
   params = {
-    height = { default = 2.4, min = 0.5, max = 8, about = "How high they fly, in metres" },
+    height = { default = 3, min = 0.5, max = 8, about = "How high they fly, in metres" },
     period = { default = 3.2, min = 1, max = 10, about = "Mean seconds from one glow to the next" },
     tint = { default = "#c8ff4a", about = "The colour of their light" },
   },
@@ -12,11 +13,12 @@ local fireflies = effect {
 }
 
 local TAU = 2 * math.pi
-local COUNT = 900
-local LIFE = { 10, 16 } -- seconds
+local COUNTS = { far = 380, middle = 260, near = 110 }
+local LIFE = 13 -- seconds, on average
 local ROAM = 1.1 -- metres
 local GRIP = 0.12 -- the part of the wind that they fail to fly against
 local BODY = 0.035 -- metres
+local LOOKS, EAVES = 8, 0.9 -- how many places it checks for a roof, and within how many metres
 local EMBER = 0.06 -- the light left between glows
 
 local function wander(age)
@@ -24,22 +26,33 @@ local function wander(age)
   return vec3(noise(along), 0.4 * noise(along + 600), noise(along + 1200)) * ROAM
 end
 
+-- Roofs have sharp edges, so it looks about itself in order to dim by steps instead of blinking out.
+local function outdoors(pos)
+  local open = 0
+  for i = 1, LOOKS do
+    local near = pos + sky.heading(i * 2.4) * (EAVES * math.sqrt(i / LOOKS))
+    open = open + smoothstep(0.4, 0, cover(near) - pos.y) / LOOKS
+  end
+  return smoothstep(0.3, 1, open)
+end
+
 for _, box in ipairs(surround.BOXES) do
-  local options = { rate = COUNT * box.share ^ 2 * 2.5 / LIFE[2], life = LIFE, prewarm = true }
+  local options = { rate = COUNTS[box.name] / LIFE, life = { LIFE * 0.75, LIFE * 1.25 }, prewarm = true }
   fireflies:emitter(box.name, options, function(p, fx)
     local roamed = wander(p.age)
     local spot, alpha = surround.place(fx, box, roamed + p.drift * GRIP)
-    local height = 0.45 + fx.params.height * random() ^ 2 + roamed.y
+    local height = 0.45 + fx.params.height * random() ^ 1.5 + roamed.y
     local pos = vec3(spot.x, ground(spot) + height, spot.z)
 
     local beat = math.sin(TAU * (p.age / (fx.params.period * random(0.7, 1.3)) + random()))
     local shine = mix(EMBER, 1, smoothstep(-0.2, 0.9, beat))
     alpha = alpha * shine * smoothstep(0, 0.1, p.t) * smoothstep(1, 0.9, p.t) * surround.clear_lens(fx, pos, 1.5)
+    alpha = alpha * outdoors(pos)
 
     local color = mix(fx.params.tint, "#ffd24a", random(0, 0.5))
-    local size = surround.legible(fx, pos, BODY, 0.006) * random(0.75, 1.2)
+    local size = surround.legible(fx, pos, BODY, mix(0.0035, 0.007, surround.remoteness(fx))) * random(0.75, 1.2)
     light.pool(pos, 1.5, color, alpha * 0.07 * smoothstep(1.2, 0.1, height))
-    light.glow(pos, size * 7, color, alpha * 0.3)
+    light.glow(pos, size * 8, color, alpha * 0.3)
     quad {
       pos = pos,
       size = size,
