@@ -1,10 +1,11 @@
 local light = require "lib/light"
 local sky = require "lib/sky"
+local surround = require "lib/surround"
 
 local fireworks = effect {
   about = "An endless show of rockets, with `launch`, `burst` and `crackle` events when each sound arrives",
   params = {
-    interval = { default = 0.9, min = 0.4, max = 20, about = "Mean seconds between rockets" },
+    interval = { default = 0.7, min = 0.4, max = 20, about = "Mean seconds between rockets" },
     distance = { default = 110, min = 40, max = 600, about = "Mean metres from the player to the rockets" },
     size = { default = 1, min = 0.5, max = 1.6, about = "How large the bursts are, as a factor" },
     smoke = { default = true, about = "Whether bursts leave smoke on the wind" },
@@ -23,8 +24,8 @@ local PAUSE = 0.36 -- least seconds between rockets, which keeps under three fla
 local FLASH = 0.35 -- seconds
 local SPREAD = math.rad(26) -- how far to either side of straight ahead they rise
 local REPEAT = TAU / 3 -- the show is seen again this far round the horizon
-local RADIUS = 0.15 -- of a burst, for each metre of distance
-local CLOSE = { field = 70, reach = vec3(13, 0, 7), radius = 3.8 } -- metres: the show for a camera that looks down
+local RADIUS = 0.185 -- of a burst, for each metre of distance
+local CLOSE = { field = 70, reach = vec3(13, 0, 7), radius = 4.2 } -- metres: the show for a camera that looks down
 local GRIP = 0.02 -- radii that a burst moves for each metre that the air does
 local GOLD, EMBER, WHITE = rgb(255, 200, 110), rgb(255, 110, 40), rgb(255, 250, 235)
 local COLORS = {
@@ -38,10 +39,10 @@ local COLORS = {
 
 -- Lengths are in radii. `drag` is how quickly a star slows, `sink` its final speed, `trail` seconds of its path.
 local SHELLS = {
-  { name = "peony", stars = 120, life = 2.2, drag = 3, sink = 0.16, trail = 0.5, heart = true },
+  { name = "peony", stars = 120, life = 2.2, drag = 3, sink = 0.16, trail = 0.7, heart = true },
   { name = "willow", stars = 80, life = 3.8, drag = 2.2, sink = 0.27, trail = 1.9, color = GOLD, glitter = 10 },
   { name = "chrysanthemum", stars = 90, life = 2.5, drag = 2.6, sink = 0.18, trail = 1.2, glitter = 5 },
-  { name = "ring", stars = 44, life = 2, drag = 3.2, sink = 0.12, trail = 0.3, flat = true, heart = true },
+  { name = "ring", stars = 44, life = 2, drag = 3.2, sink = 0.12, trail = 0.45, flat = true, heart = true },
   { name = "crackle", stars = 22, life = 1.05, drag = 2.2, sink = 0.2, trail = 0.9, splits = 14 },
 }
 local HEART = { name = "heart", stars = 40, life = 1.7, drag = 3.4, sink = 0.14, trail = 0.25, reach = 0.42 }
@@ -62,7 +63,7 @@ local function launch(fx)
   local rocket = {
     bearing = sky.bearing(fx.forward),
     spot = vec2(state.side * 2 - 1, random(-1, 1)),
-    apex = random(1.9, 2.8),
+    apex = random(1.6, 2.3),
     size = random(0.8, 1.15) * fx.params.size,
     color = shell.color or COLORS[hue],
     afterglow = shell.color and EMBER or COLORS[(hue + math.random(0, 2)) % #COLORS + 1],
@@ -125,9 +126,12 @@ local function stage(p, fx)
   local turn = (p.bearing + SPREAD * p.spot.x - facing + REPEAT / 2) % REPEAT - REPEAT / 2
   local player = wrap(p.origin, camera.focus, vec3(1, 0, 1) * mix(distance, CLOSE.field, close))
   local ahead = sky.heading(p.bearing)
-  local nearby = cross(UP, ahead) * (CLOSE.reach.x * p.spot.x) + ahead * (CLOSE.reach.z * (p.spot.y - 0.9))
+  -- A wide lens is near the player, so its show is smaller and further ahead, or it would burst about the camera.
+  local remote = surround.remoteness(fx)
+  local zoom, depth = mix(0.55, 1, remote), p.spot.y + mix(0.6, -0.7, remote)
+  local nearby = (cross(UP, ahead) * (CLOSE.reach.x * p.spot.x) + ahead * (CLOSE.reach.z * depth)) * zoom
   local pad = player + mix(sky.heading(facing + turn) * distance, nearby, close)
-  local unit = mix(RADIUS * distance, CLOSE.radius, close)
+  local unit = mix(RADIUS * distance, CLOSE.radius * zoom, close)
   local centre, radius = pad + UP * (p.apex * unit), unit * p.size
   local function at(offset)
     return centre + offset * radius
@@ -168,7 +172,7 @@ emitter("smoke", 7, function(p, fx, at, radius)
       texture = WISPS,
       frame = random(0, 4),
       color = "#b4b0b8",
-      alpha = 0.14 * smoothstep(0, 0.1, p.t) * (1 - p.t) ^ 2,
+      alpha = 0.2 * smoothstep(0, 0.1, p.t) * (1 - p.t) ^ 2,
     }
   end
 end)
@@ -221,16 +225,16 @@ local function add_stars(shell)
       return at(path(p.age - span * back) + blown)
     end, {
       segments = 5,
-      width = radius * 0.032,
-      color = mix(color, WHITE, 0.3),
+      width = radius * 0.042,
+      color = mix(color, WHITE, 0.15),
       color_to = shell.glitter and mix(p.color, EMBER, 0.5) or p.color,
-      alpha = alpha * 0.9,
+      alpha = alpha,
       fog = false,
     })
     local head = at(path(p.age) + blown)
     alpha = alpha * mix(1, twinkle(p.age), smoothstep(0.5, 0.8, p.t))
-    halo(head, radius * 0.15, color, alpha * 0.4)
-    spark(head, radius * 0.026, DOT, mix(color, WHITE, 0.7), alpha)
+    halo(head, radius * 0.13, color, alpha * 0.3)
+    spark(head, radius * 0.028, DOT, mix(color, WHITE, mix(0.8, 0.2, p.t)), alpha)
   end)
 end
 
