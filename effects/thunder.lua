@@ -196,7 +196,7 @@ function thunder.draw(fx)
   stroke({ pixels = fx.screen.y * 0.024, texture = BEAM, color = tint }, 0.5)
   stroke({ pixels = fx.screen.y * 0.005, color = "#ffffff" }, 1)
 
-  fill { color = tint, alpha = 0.035 * light, blend = "add" }
+  fill { color = tint, alpha = 0.012 * light, blend = "add" } -- any more turns the shadows milky
 end
 
 return thunder
