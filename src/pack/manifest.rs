@@ -139,7 +139,12 @@ impl Reader {
         let mut quoted = error.message().split('`').skip(1).step_by(2);
         match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
             Some(key) => place.error(&format!("unknown key `{key}`")).hint(suggest(key, quoted)),
-            None => place.error(error.message()),
+            None => {
+                let found = place.error(error.message());
+                let is_typeset =
+                    found.excerpt.as_ref().is_some_and(|line| line.contains(['\u{a0}', '“', '”', '‘', '’', '–', '−']));
+                found.hint(is_typeset.then(|| "look for a no-break space, a curly quote or a long dash".to_owned()))
+            }
         }
     }
 

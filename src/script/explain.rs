@@ -182,7 +182,7 @@ fn syntax_hint(_: &str, code: &str) -> Option<String> {
     } else if code.contains("= #") {
         "a colour is a string: write \"#rrggbb\" in quotes"
     } else if !code.is_ascii() {
-        "outside strings and comments only ASCII is allowed: look for curly quotes"
+        "outside strings and comments only ASCII is allowed: look for a curly quote or a no-break space"
     } else {
         "look at the end of the line before, too, for a missing `,`, `)`, `}` or `end`"
     };

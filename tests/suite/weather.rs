@@ -130,6 +130,8 @@ fn a_fault_in_pack_toml_has_its_line_and_a_suggestion() {
         ("layers = ['rain']", "a layer such as"),
         ("wind = [1, 2]", "three numbers"),
         ("wind = 1,5", "pack.toml:3"),
+        ("wind =\u{a0}[1, 2, 3]", "no-break space"),
+        ("about = “wet”", "curly quote"),
     ] {
         let mut engine = engine(&[("effects/pack.toml", &format!("format = 1\n[weather.mine]\n{third_line}"))]);
         let _ = engine.set_weather("mine", 0);

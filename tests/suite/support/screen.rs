@@ -201,12 +201,12 @@ pub fn assert_color(found: [u8; 3], wanted: [u8; 3]) {
     assert!((0..3).all(|part| found[part].abs_diff(wanted[part]) <= 2), "{found:?} is not {wanted:?}");
 }
 
-/// The pictures must show something over their black, and their differences must add up to no more
-/// than `share` of it. Both are saved if not.
+/// The pictures must show something over their black, and their differences, less one level each for
+/// rounding, must add up to no more than `share` of it. Both are saved if not.
 #[track_caller]
 pub fn assert_alike(name: &str, a: &RgbImage, b: &RgbImage, share: f64) {
     let ink: f64 = a.iter().map(|&part| f64::from(part)).sum();
-    let difference: f64 = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
+    let difference: f64 = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b).saturating_sub(1))).sum();
     println!("{name}: {:.4}", difference / ink);
     if ink == 0.0 || difference > ink * share {
         let stem = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), name.replace(|c: char| !c.is_alphanumeric(), "_"));

@@ -1,13 +1,16 @@
 //! A control for every param, made from its declaration, and those of the scene.
 
 use clap::ValueEnum;
-use egui::{ComboBox, DragValue, Grid, Slider, Ui};
+use egui::{ComboBox, DragValue, Grid, Label, Slider, Ui};
 use glam::Vec3;
 use mizzle::{Param, ParamKind, Value};
 
 use super::panels::heading;
 use super::studio::Studio;
 use super::{export, input};
+
+/// Points.
+const NAME_WIDTH: f32 = 72.0;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     ui.heading(&studio.scene.subject);
@@ -31,9 +34,16 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
             continue;
         }
         heading(ui, &effect);
-        Grid::new(ui.next_auto_id()).num_columns(2).min_col_width(64.0).show(ui, |ui| {
+        Grid::new(ui.next_auto_id()).num_columns(2).min_col_width(NAME_WIDTH).show(ui, |ui| {
             for (param, mut value) in params {
-                ui.label(&param.name).on_hover_text(if param.about.is_empty() { &param.name } else { &param.about });
+                ui.scope(|ui| {
+                    ui.set_width(NAME_WIDTH);
+                    ui.add(Label::new(&param.name).wrap()).on_hover_text(if param.about.is_empty() {
+                        &param.name
+                    } else {
+                        &param.about
+                    });
+                });
                 if edit(ui, &param, &mut value) {
                     studio.scene.tuning.params.entry(effect.clone()).or_default().insert(param.name, value);
                     studio.retune(false);
@@ -46,7 +56,7 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
 
 fn scene(ui: &mut Ui, studio: &mut Studio) {
     heading(ui, "Scene");
-    Grid::new("scene").num_columns(2).min_col_width(64.0).show(ui, |ui| {
+    Grid::new("scene").num_columns(2).min_col_width(NAME_WIDTH).show(ui, |ui| {
         let row = |ui: &mut Ui, name: &str, control: &mut dyn FnMut(&mut Ui) -> bool| {
             ui.label(name);
             let changed = ui.horizontal(control).inner;

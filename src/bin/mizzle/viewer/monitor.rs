@@ -34,7 +34,7 @@ impl Monitor {
             times.sort_by(f32::total_cmp);
             times.get(times.len() / 2).copied().unwrap_or(0.0)
         };
-        ui.label(format!("frame {:.1} ms, CPU {:.1} ms, {} draw calls", median(0), median(1), self.draw_calls));
+        ui.label(format!("frame {:.1} ms, CPU {:.1} ms, {} draws", median(0), median(1), self.draw_calls));
         let (area, painter) = ui.allocate_painter(vec2(ui.available_width(), 34.0), Sense::hover());
         let (area, top) = (area.rect, (median(0) * 2.0).max(LEAST_SCALE));
         painter.rect_filled(area, 3, Color32::from_black_alpha(160));

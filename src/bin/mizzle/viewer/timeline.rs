@@ -8,37 +8,53 @@ use super::studio::Studio;
 /// Seconds of an endless effect that the slider grows by.
 const STRETCH: f64 = 20.0;
 
-pub fn show(ui: &mut Ui, studio: &mut Studio) {
-    ui.horizontal(|ui| {
-        if ui.button("⏮").on_hover_text("Restart (R)").clicked() {
-            studio.restart();
-        }
-        if ui.button("⏪").on_hover_text("Step back (,)").clicked() {
-            studio.step(-STEP);
-        }
-        let play = Button::new(if studio.paused { "▶" } else { "⏸" }).min_size([26.0, 0.0].into());
-        studio.paused ^= ui.add(play).on_hover_text("Pause or play (Space)").clicked();
-        if ui.button("⏩").on_hover_text("Step forward (.)").clicked() {
-            studio.step(STEP);
-        }
-        ui.add(DragValue::new(&mut studio.speed).range(0.02..=4.0).speed(0.01).prefix("× "))
-            .on_hover_text("Speed: drag for slow motion");
-        ui.checkbox(&mut studio.looping, "Loop").on_hover_text("Start a one-shot again when it ends");
+/// Points. In a narrower panel the scrubber has a row of its own.
+const ONE_ROW: f32 = 520.0;
 
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if ui
-                .add(Button::new("GIF").selected(studio.capture.is_recording()))
-                .on_hover_text("Save the next three seconds (G)")
-                .clicked()
-            {
-                studio.capture.record();
-            }
-            if ui.button("PNG").on_hover_text("Save a screenshot (P)").clicked() {
-                studio.capture.screenshot();
-            }
-            ui.monospace(format!("{:7.2} s", studio.scene.time()));
-            scrubber(ui, studio);
-        });
+pub fn show(ui: &mut Ui, studio: &mut Studio) {
+    let is_wide = ui.available_width() >= ONE_ROW;
+    ui.horizontal_wrapped(|ui| {
+        transport(ui, studio);
+        if is_wide {
+            clock(ui, studio);
+        }
+    });
+    if !is_wide {
+        ui.horizontal(|ui| clock(ui, studio));
+    }
+}
+
+fn transport(ui: &mut Ui, studio: &mut Studio) {
+    if ui.button("⏮").on_hover_text("Restart (R)").clicked() {
+        studio.restart();
+    }
+    if ui.button("⏪").on_hover_text("Step back (,)").clicked() {
+        studio.step(-STEP);
+    }
+    let play = Button::new(if studio.paused { "▶" } else { "⏸" }).min_size([26.0, 0.0].into());
+    studio.paused ^= ui.add(play).on_hover_text("Pause or play (Space)").clicked();
+    if ui.button("⏩").on_hover_text("Step forward (.)").clicked() {
+        studio.step(STEP);
+    }
+    ui.add(DragValue::new(&mut studio.speed).range(0.02..=4.0).speed(0.01).prefix("× "))
+        .on_hover_text("Speed: drag for slow motion");
+    ui.checkbox(&mut studio.looping, "Loop").on_hover_text("Start a one-shot again when it ends");
+}
+
+fn clock(ui: &mut Ui, studio: &mut Studio) {
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        if ui
+            .add(Button::new("GIF").selected(studio.capture.is_recording()))
+            .on_hover_text("Save the next three seconds (G)")
+            .clicked()
+        {
+            studio.capture.record();
+        }
+        if ui.button("PNG").on_hover_text("Save a screenshot (P)").clicked() {
+            studio.capture.screenshot();
+        }
+        ui.monospace(format!("{:7.2} s", studio.scene.time()));
+        scrubber(ui, studio);
     });
 }
 
