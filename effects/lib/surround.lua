@@ -47,7 +47,7 @@ function surround.place(fx, box, offset)
     local spread = above(remote, 0.5)
     centre, width, alpha = when(spread, focus, close), when(spread, SPREAD, width), math.abs(2 * remote - 1)
   end
-  local spot = vec3(random(0, 1, "surround x"), 0, random(0, 1, "surround z")) * width + fx.shift % width
+  local spot = vec3(random(0, 1, "surround x"), 0, random(0, 1, "surround z")) * width
   local folded = wrap(spot + offset, centre, vec3(width, 0, width))
   local pos = vec3(folded.x, centre.y, folded.z)
   return pos, alpha * smoothstep(0.47, 0.36, length(pos - centre) / width)

@@ -77,7 +77,7 @@ pub fn run_until_busy(engine: &mut Engine) {
     run(engine, 0.8, 10.0);
     let is_busy = |engine: &mut Engine| {
         let drawn = seen(engine);
-        drawn.len() >= 20 || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { tile: Some(_), .. }))
+        drawn.len() >= 90 || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { tile: Some(_), .. }))
     };
     while !is_busy(engine) {
         assert!(engine.time() < 30.0, "nothing much is ever drawn");
