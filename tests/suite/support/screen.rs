@@ -207,7 +207,6 @@ pub fn assert_color(found: [u8; 3], wanted: [u8; 3]) {
 pub fn assert_alike(name: &str, a: &RgbImage, b: &RgbImage, share: f64) {
     let ink: f64 = a.iter().map(|&part| f64::from(part)).sum();
     let difference: f64 = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b).saturating_sub(1))).sum();
-    println!("{name}: {:.4}", difference / ink);
     if ink == 0.0 || difference > ink * share {
         let stem = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), name.replace(|c: char| !c.is_alphanumeric(), "_"));
         a.save(format!("{stem}.a.png")).and(b.save(format!("{stem}.b.png"))).unwrap();
