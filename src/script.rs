@@ -12,6 +12,8 @@ mod context;
 mod convert;
 mod declare;
 mod explain;
+#[expect(unsafe_code, reason = "it reads Luau's stack")]
+mod fields;
 mod locals;
 mod maths;
 mod modules;

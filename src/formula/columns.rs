@@ -4,18 +4,35 @@ use multiversion::multiversion;
 
 use super::graph::Action;
 use super::inputs::{Own, World};
+use super::kernels::pick;
 use super::op::Lanes;
 use super::program::{Operand, Program};
 use super::random::{KEY_MASK, LIFE_KEY, combine, draw};
 use crate::frame::Span;
 use crate::primitive::FIELDS;
 
-/// Particles in a batch. A few dozen columns of this length fit the first-level cache.
-const LANES: usize = 256;
+/// Particles in a batch. A dozen or two columns of this length fit the first-level cache.
+const LANES: usize = 512;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Column([f32; LANES]);
+
+/// What every program may ask about the particles of a batch.
+#[repr(align(32))]
+struct Particles {
+    identity: [u32; LANES],
+    age: [f32; LANES],
+    life: [f32; LANES],
+    /// Each one's index, or −1 if it is dead.
+    living: [f32; LANES],
+}
+
+impl Default for Particles {
+    fn default() -> Self {
+        Particles { identity: [0; LANES], age: [0.0; LANES], life: [0.0; LANES], living: [0.0; LANES] }
+    }
+}
 
 /// Where a [`Block`] keeps one field.
 #[derive(Clone, Copy)]
@@ -38,6 +55,7 @@ pub(crate) struct Block {
 /// The evaluator's registers and results, kept for reuse.
 #[derive(Default)]
 pub(crate) struct Columns {
+    particles: Box<Particles>,
     registers: Vec<Column>,
     output: Vec<f32>,
     batch: Vec<Span>,
@@ -82,7 +100,7 @@ impl Columns {
     }
 
     fn flush(&mut self, job: &Job, len: usize) -> Block {
-        let block = run_batch(job, &self.batch, len, &mut self.registers, &mut self.output);
+        let block = run_batch(job, &self.batch, len, &mut self.particles, &mut self.registers, &mut self.output);
         self.batch.clear();
         block
     }
@@ -113,21 +131,39 @@ fn gather<T>(batch: &[Span], mut out: &mut [T], value: impl Fn(&Span, i32) -> T)
     }
 }
 
+#[inline(always)]
+fn index(span: &Span, place: i32) -> f32 {
+    (span.index.wrapping_add(place as u32) & KEY_MASK) as i32 as f32
+}
+
 #[multiversion(targets("x86_64+avx+avx2", "x86_64+sse4.1"))]
-fn run_batch(job: &Job, batch: &[Span], len: usize, registers: &mut [Column], output: &mut Vec<f32>) -> Block {
+fn run_batch(
+    job: &Job,
+    batch: &[Span],
+    len: usize,
+    particles: &mut Particles,
+    registers: &mut [Column],
+    output: &mut Vec<f32>,
+) -> Block {
     let Job { program, data, world, .. } = *job;
     let row = &data[job.rows + batch[0].slot as usize * program.row_len()..];
 
-    let (mut identity, mut age, mut life, mut index) = ([0; LANES], [0.0; LANES], [0.0; LANES], [0.0; LANES]);
-    gather(batch, &mut identity, |span, place| combine(span.seed, span.index.wrapping_add(place as u32)));
-    gather(batch, &mut age, |span, place| (span.age - span.age_step * place as f32).max(0.0));
-    gather(batch, &mut index, |span, place| (span.index.wrapping_add(place as u32) & KEY_MASK) as i32 as f32);
-    gather(batch, &mut life, |span, _| span.life);
-    if batch.iter().any(|span| span.life_spread > 0.0) {
-        let mut spread = [0.0; LANES];
-        gather(batch, &mut spread, |span, _| span.life_spread);
-        for lane in 0..len.min(LANES) {
-            life[lane] += spread[lane] * draw(identity[lane], LIFE_KEY);
+    let Particles { identity, age, life, living } = particles;
+    let mut start = 0;
+    for span in batch {
+        let lanes = start..start + span.count as usize;
+        start = lanes.end;
+        let (identity, age) = (&mut identity[lanes.clone()], &mut age[lanes.clone()]);
+        let (life, living) = (&mut life[lanes.clone()], &mut living[lanes]);
+        for place in 0..identity.len() {
+            identity[place] = combine(span.seed, span.index.wrapping_add(place as u32));
+            age[place] = span.age - span.age_step * place as i32 as f32;
+            age[place] = pick(age[place] > 0.0, age[place], 0.0);
+            life[place] = span.life;
+            if span.life_spread > 0.0 {
+                life[place] += span.life_spread * draw(identity[place], LIFE_KEY);
+            }
+            living[place] = pick(age[place] < life[place], index(span, place as i32), -1.0);
         }
     }
 
@@ -151,7 +187,7 @@ fn run_batch(job: &Job, batch: &[Span], len: usize, registers: &mut [Column], ou
             Action::Op(op) => op.columns(out, args),
             Action::Random => {
                 let key = at(args[0], 0) as u32;
-                for (out, &identity) in out.iter_mut().zip(&identity) {
+                for (out, &identity) in out.iter_mut().zip(&*identity) {
                     *out = draw(identity, key);
                 }
             }
@@ -162,7 +198,7 @@ fn run_batch(job: &Job, batch: &[Span], len: usize, registers: &mut [Column], ou
             }
             Action::Own(Own::Age) => out.copy_from_slice(&age[..out.len()]),
             Action::Own(Own::Life) => out.copy_from_slice(&life[..out.len()]),
-            Action::Own(Own::Index) => out.copy_from_slice(&index[..out.len()]),
+            Action::Own(Own::Index) => gather(batch, out, index),
             Action::Own(Own::Origin(axis)) => {
                 let axis = usize::from(axis);
                 gather(batch, out, |span, place| span.origin[axis] + span.step[axis] * place as f32);
@@ -179,10 +215,7 @@ fn run_batch(job: &Job, batch: &[Span], len: usize, registers: &mut [Column], ou
         output.extend_from_slice(&column[..len]);
         output.len() - len
     };
-    for lane in 0..len.min(LANES) {
-        index[lane] = if age[lane] < life[lane] { index[lane] } else { -1.0 };
-    }
-    let indices = store(&index);
+    let indices = store(living);
     let mut fields = [Stored::Same(0.0); FIELDS];
     let outputs = &program.schedule.outputs;
     for (field, &operand) in outputs.iter().enumerate() {

@@ -15,10 +15,10 @@ pub(super) enum Lanes<'a> {
 macro_rules! each_lane {
     ($out:ident, $body:expr, [], [$($column:ident)*]) => {{
         $(let $column = &$column[..$out.len()];)*
-        for (lane, out) in $out.iter_mut().enumerate() {
-            let _ = lane;
+        // With `enumerate`, a bounds check survives and the last lanes are not vectorised.
+        for lane in 0..$out.len() {
             $(let $column = $column[lane];)*
-            *out = $body;
+            $out[lane] = $body;
         }
     }};
     ($out:ident, $body:expr, [$next:ident $($rest:ident)*], [$($column:ident)*]) => {

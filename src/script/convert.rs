@@ -1,5 +1,6 @@
 //! Between Lua values and numbers, vectors and formulas.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
@@ -47,6 +48,7 @@ pub(super) fn describe(value: &Value) -> String {
             Ok(Val::Vector(_)) => "a formula for a vector".into(),
             Err(_) => "an object".into(),
         },
+        Value::LightUserData(_) => "a texture".into(),
         other => format!("a {}", other.type_name()),
     }
 }
@@ -69,10 +71,17 @@ pub(super) fn expected(what: &str, wanted: &str, value: &Value) -> Fault {
 
 impl State {
     /// `None` if it is no number, vector, colour or formula.
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_val(&mut self, value: &Value) -> Result<Option<Val>, Fault> {
+        match *value {
+            Value::Number(number) => Ok(Some(number.into())),
+            Value::Vector(v) => Ok(Some(Vec3::new(v.x(), v.y(), v.z()).as_dvec3().into())),
+            _ => self.try_other(value),
+        }
+    }
+
+    fn try_other(&mut self, value: &Value) -> Result<Option<Val>, Fault> {
         Ok(match value {
-            Value::Vector(v) => Some(Vec3::new(v.x(), v.y(), v.z()).as_dvec3().into()),
             Value::String(text) => {
                 parse_color(self.words.read(text).as_bytes()).map(|rgb| Vec3::from(rgb).as_dvec3().into())
             }
@@ -92,12 +101,12 @@ impl State {
         Ok(formula.val)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn val(&mut self, value: &Value, what: &str) -> Result<Val, Fault> {
         self.try_val(value)?.ok_or_else(|| expected(what, "a number or a vector", value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, value: &Value, what: &str) -> Result<Term, Fault> {
         match self.try_val(value)? {
             Some(Val::Number(term)) => Ok(term),
@@ -105,7 +114,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn vector(&mut self, value: &Value, what: &str) -> Result<Triple, Fault> {
         match self.try_val(value)? {
             Some(Val::Vector(terms)) => Ok(terms),
@@ -148,14 +157,15 @@ impl State {
         names: impl IntoIterator<Item = S> + Clone,
         mut read: impl FnMut(&mut State, &str, &Value) -> Result<bool, Fault>,
     ) -> mlua::Result<()> {
-        table.for_each(|key: Value, value: Value| {
-            let Value::String(key) = &key else {
+        super::fields::for_each(table, |key, value| {
+            let Some(key) = key else {
                 return Err(Fault::new(format!("{owner} has a value with no name"))
                     .hint("write each as `name = value`")
                     .into());
             };
-            let name = self.words.read(key);
-            let known = read(self, &name, &value).map_err(|fault| fault.in_field(&name))?;
+            let key = &key[..key.len().min(LONGEST + 1)];
+            let name = str::from_utf8(key).map_or_else(|_| String::from_utf8_lossy(key), Cow::Borrowed);
+            let known = read(self, &name, value).map_err(|fault| fault.in_field(&name))?;
             if known {
                 return Ok(());
             }

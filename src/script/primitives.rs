@@ -91,13 +91,14 @@ impl Call {
         self.given & (1 << field) != 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, field: usize, terms: &[Term]) {
         self.fields[field..][..terms.len()].copy_from_slice(terms);
         self.given |= 1 << field;
     }
 
     /// Returns whether this kind of primitive has such a field.
+    #[inline(always)]
     fn read(&mut self, state: &mut State, name: &str, value: &Value) -> Result<bool, Fault> {
         use Kind::{Fill, Line, Quad};
         match (self.style.kind, name) {
@@ -209,8 +210,9 @@ impl Call {
 
 fn record(lua: &Lua, state: &mut State, call: &Call) -> mlua::Result<()> {
     let plain = Primitive { style: call.style, fields: call.fields.map(|term| term.plain().unwrap_or(0.0) as f32) };
+    let finite = plain.is_finite();
     if state.mode != Mode::Sample {
-        warn_of_slips(lua, state, &plain);
+        warn_of_slips(lua, state, &plain, finite);
     }
     if state.in_particle() {
         let limit = state.limits.primitive_calls;
@@ -228,15 +230,15 @@ fn record(lua: &Lua, state: &mut State, call: &Call) -> mlua::Result<()> {
         let fault = Fault::new(format!("`draw` is over the `direct_primitives` limit of {limit} in a frame"));
         return Err(fault.hint("an emitter draws many things far more cheaply").into());
     }
-    if plain.is_finite() {
+    if finite {
         state.direct.push(plain);
     }
     Ok(())
 }
 
 #[inline]
-fn warn_of_slips(lua: &Lua, state: &mut State, plain: &Primitive) {
-    let (message, hint) = if !plain.is_finite() {
+fn warn_of_slips(lua: &Lua, state: &mut State, plain: &Primitive, finite: bool) {
+    let (message, hint) = if !finite {
         (super::audit::NOT_FINITE, super::audit::NOT_FINITE_HINT)
     } else if f64::from(plain.vec3(COLOR).max_element()) > BRIGHTEST {
         ("`color` runs from 0 to 1, and this one is far above", "for 0..255, write `rgb(r, g, b)`")

@@ -1,34 +1,28 @@
 //! `texture(path, options)`. It only names a texture: the engine reads the file after the callback.
 
 use glam::UVec2;
-use mlua::{AnyUserData, Lua, MetaMethod, UserDataFields, Value};
+use mlua::{LightUserData, Lua, Value};
 
 use super::convert::{bounded, expected, table};
 use super::explain::Fault;
 use super::state::{SharedState, Site, State};
 use crate::texture::{MAX_FRAMES, TextureSpec};
 
-/// An index into the script's textures.
-struct Texture(u16);
-
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
-    lua.register_userdata_type::<Texture>(|texture| texture.add_meta_field(MetaMethod::Type, "Texture"))?;
-    // The same call gives the same object.
-    let made = lua.create_table()?;
-    let texture = state.function(lua, move |lua, state, (path, options): (Value, Value)| {
+    let metatable = lua.create_table_from([("__type", "Texture"), ("__metatable", "Texture")])?;
+    lua.set_type_metatable::<LightUserData>(Some(metatable));
+    let texture = state.function(lua, |lua, state, (path, options): (Value, Value)| {
         let spec = read_spec(state, &path, &options)?;
-        let index = state.textures.iter().position(|(known, _)| *known == spec);
-        if let Some(index) = index {
-            return made.raw_get::<AnyUserData>(index);
+        let index = state.textures.iter().position(|(known, _)| *known == spec).unwrap_or(state.textures.len());
+        if index == state.textures.len() {
+            let limit = state.limits.textures.min(u16::MAX.into());
+            if index >= limit as usize {
+                return Err(Fault::new(format!("the effect is over the `textures` limit of {limit}")).into());
+            }
+            state.textures.push((spec, Site::here(lua)));
         }
-        let (index, limit) = (state.textures.len(), state.limits.textures.min(u16::MAX.into()));
-        if index >= limit as usize {
-            return Err(Fault::new(format!("the effect is over the `textures` limit of {limit}")).into());
-        }
-        let texture = lua.create_any_userdata(Texture(index as u16))?;
-        made.raw_set(index, &texture)?;
-        state.textures.push((spec, Site::here(lua)));
-        Ok(texture)
+        // Scripts cannot make light userdata, and it is the cheapest value to read back. Null would be mlua's `NULL`.
+        Ok(LightUserData(std::ptr::without_provenance_mut(index + 1)))
     })?;
     lua.globals().set("texture", texture)
 }
@@ -63,9 +57,10 @@ fn read_spec(state: &mut State, path: &Value, options: &Value) -> mlua::Result<T
 }
 
 /// The index of a primitive's `texture`.
+#[inline]
 pub(super) fn index(value: &Value) -> Result<u16, Fault> {
-    let texture = value.as_userdata().and_then(|data| data.borrow::<Texture>().ok());
-    texture
-        .map(|texture| texture.0)
-        .ok_or_else(|| expected("`texture`", "a texture", value).hint("write `texture = texture \"dot.png\"`"))
+    match value {
+        Value::LightUserData(texture) => Ok((texture.0.addr() - 1) as u16),
+        _ => Err(expected("`texture`", "a texture", value).hint("write `texture = texture \"dot.png\"`")),
+    }
 }
