@@ -6,7 +6,7 @@ use anyhow::Result;
 use mizzle::{Primitives, View};
 use multiversion::multiversion;
 
-use crate::{engine, median, median_us};
+use crate::{engine, median_us, medians};
 
 const PARTICLES: usize = 100_000;
 const LIFE: f32 = 2.0;
@@ -44,7 +44,7 @@ pub fn compare() -> Result<()> {
     let (frame, mut room) = (engine.frame(&View::flat([1280, 720])), Primitives::default());
     let [mut x, mut y, mut rotation, mut alpha] = [(); 4].map(|()| vec![0.0; PARTICLES]);
 
-    let rounds = (0..20).map(|_| {
+    let rounds = (0..200).map(|_| {
         let by_hand = median_us(9, || {
             evaluate(
                 black_box(7),
@@ -54,10 +54,9 @@ pub fn compare() -> Result<()> {
                 black_box(&mut alpha),
             )
         });
-        (median_us(9, || drop(black_box(frame.evaluate(&mut room)))), by_hand)
+        [median_us(9, || drop(black_box(frame.evaluate(&mut room)))), by_hand]
     });
-    let (ours, by_hand): (Vec<f64>, Vec<f64>) = rounds.unzip();
-    let (ours, by_hand) = (median(ours), median(by_hand));
+    let [ours, by_hand] = medians(&rounds.collect::<Vec<_>>());
     println!("{PARTICLES} particles: columns {ours:.0} µs, by hand {by_hand:.0} µs: {:.2}×", ours / by_hand);
     Ok(())
 }

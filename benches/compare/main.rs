@@ -14,6 +14,7 @@ use serde_json::Value;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const STEP: f64 = 1.0 / 60.0;
+const ROUNDS: usize = 3;
 
 type Section = fn() -> Result<()>;
 
@@ -50,6 +51,10 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
+fn medians<const N: usize>(rounds: &[[f64; N]]) -> [f64; N] {
+    std::array::from_fn(|column| median(rounds.iter().map(|round| round[column]).collect()))
+}
+
 fn engine() -> Result<Engine> {
     Ok(Engine::new(Pack::builtin().overlay_dir(format!("{ROOT}/benches"))?, Limits::default()))
 }
@@ -69,8 +74,9 @@ fn bench(args: &str) -> Result<impl Fn(&str) -> f64 + use<>> {
 }
 
 /// The update and the whole frame in microseconds, and the particles alive.
-fn love(systems: u32, particles: u32, frames: u32) -> Result<[f64; 3]> {
+fn love(systems: u32, particles: u32, frames: u32, linear_light: bool) -> Result<[f64; 3]> {
     let mut command = Command::new("xvfb-run");
+    command.env("LINEAR_LIGHT", linear_light.to_string());
     command.args(["-a", "love", &format!("{ROOT}/benches/love"), &format!("{ROOT}/assets/dot.png")]);
     let text = output(command.args([systems, particles, frames].map(|number| number.to_string())))?;
     let numbers: Vec<f64> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
@@ -78,50 +84,74 @@ fn love(systems: u32, particles: u32, frames: u32) -> Result<[f64; 3]> {
 }
 
 fn against_love() -> Result<()> {
-    println!(
-        "| Particles | LÖVE's update | `cpu_us` | Ratio | `evaluate_us` | Ratio | LÖVE's frame | `frame_us` | Ratio |"
-    );
+    println!("| Particles | LÖVE's update | `cpu_us` | `evaluate_us` | `frame_us` | LÖVE's frame | In linear light |");
     for (particles, frames) in [(10_000, 120), (100_000, 40), (1_000_000, 9)] {
-        let [update, frame, alive] = love(1, particles, frames)?;
         let scene = format!("sparks --stage none --intensity {} --frames {frames}", particles / 10_000);
-        let (gpu, cpu) = (bench(&scene)?, bench(&format!("{scene} --evaluator cpu"))?);
-        ensure!((alive / gpu("particles") - 1.0).abs() < 0.02, "the scenes differ: {alive} and {}", gpu("particles"));
-        let beside = |theirs: f64, ours: f64| format!("{ours:.0} | {:.2}×", theirs / ours);
-        let (cpu_us, evaluate_us) = (beside(update, gpu("cpu_us")), beside(update, cpu("evaluate_us")));
-        println!(
-            "| {particles} | {update:.0} | {cpu_us} | {evaluate_us} | {frame:.0} | {} |",
-            beside(frame, gpu("frame_us"))
-        );
+        // Taking turns spreads a shared machine's slow spells over both sides.
+        let mut rounds = Vec::new();
+        for _ in 0..ROUNDS {
+            let [update, frame, alive] = love(1, particles, frames, false)?;
+            let (gpu, cpu) = (bench(&scene)?, bench(&format!("{scene} --evaluator cpu"))?);
+            let [_, linear, _] = love(1, particles, frames, true)?;
+            ensure!((alive / gpu("particles") - 1.0).abs() < 0.02, "the scenes differ: LÖVE has {alive} particles");
+            rounds.push([update, gpu("cpu_us"), cpu("evaluate_us"), gpu("frame_us"), frame, linear]);
+        }
+        let [update, cpu, evaluate, ours, frame, linear] = medians(&rounds);
+        let less = |ours: f64| format!("{ours:.0} ({:.1}× less)", update / ours);
+        let beside = |theirs: f64| format!("{theirs:.0} ({:.2}×)", theirs / ours);
+        let (cpu, evaluate, frame, linear) = (less(cpu), less(evaluate), beside(frame), beside(linear));
+        println!("| {particles} | {update:.0} | {cpu} | {evaluate} | {ours:.0} | {frame} | {linear} |");
     }
     Ok(())
 }
 
 fn instances() -> Result<()> {
-    let [update, ..] = love(1000, 16, 40)?;
+    let [update, ..] = love(1000, 16, 40, false)?;
     let ours = bench("torch --stage none --instances 1000 --frames 60")?;
     println!("1,000 instances, {} particles, {} draw calls", ours("particles"), ours("draw_calls"));
     println!("cpu_us {:.0}, LÖVE's update {update:.0}: {:.2}×", ours("cpu_us"), update / ours("cpu_us"));
     Ok(())
 }
 
+/// A loop that makes `call` 10,000 times, to one of two callbacks: `numbers` and `nothing`.
+fn lua_loop(call: &str, limited: bool) -> mlua::Result<impl Fn() + use<>> {
+    let lua = mlua::Lua::new();
+    lua.set_compiler(mlua::chunk::Compiler::new().set_vector_ctor("vec3"));
+    lua.globals().set("vec3", lua.load("vector.create").eval::<mlua::Function>()?)?;
+    lua.sandbox(true)?;
+    if limited {
+        lua.set_interrupt(|_| Ok(mlua::VmState::Continue));
+    }
+    let numbers = lua.create_function(|_, args: (f64, f64, f64)| Ok(_ = black_box(args)))?;
+    let nothing = lua.create_function(|_, ()| Ok(()))?;
+    let source = format!("local numbers, nothing = ... return function() for i = 1, 10000 do {call} end end");
+    let run: mlua::Function = lua.load(source).call((numbers, nothing))?;
+    run.call::<()>(())?;
+    Ok(move || _ = (run.call::<()>(()), &lua))
+}
+
 fn direct() -> Result<()> {
     const CALLS: f64 = 10_000.0;
-    let lua = mlua::Lua::new();
-    let bare = lua.create_function(|_, args: (f64, f64, f64)| Ok(_ = black_box(args)));
-    let bare = bare.and_then(|bare| {
-        lua.load("local f = ... return function() for i = 1, 10000 do f(i, 1, 0) end end").call::<mlua::Function>(bare)
-    });
-    let bare = bare.map_err(|error| anyhow::anyhow!("{error}"))?;
+    let yardstick = |call, limited| lua_loop(call, limited).map_err(|error| anyhow::anyhow!("{error}"));
+    let (bare, limited) = (yardstick("numbers(i, 1, 0)", false)?, yardstick("numbers(i, 1, 0)", true)?);
+    let table = yardstick("nothing { pos = vec3(i, 1, 0), size = 0.1, alpha = 0.5, texture = numbers }", true)?;
 
     let (mut engine, view) = (engine()?, View::flat([1280, 720]));
     engine.play("direct")?;
     engine.update(0);
     ensure!(engine.frame(&view).evaluate(&mut Primitives::default()).count() == CALLS as usize);
-    let rounds =
-        (0..20).map(|_| (median_us(5, || drop(engine.frame(&view))), median_us(5, || drop(bare.call::<()>(())))));
-    let (ours, bare): (Vec<f64>, Vec<f64>) = rounds.unzip();
-    let (ours, bare) = (median(ours) * 1000.0 / CALLS, median(bare) * 1000.0 / CALLS);
-    println!("quad with four fields {ours:.0} ns, bare callback {bare:.0} ns: {:.1}×", ours / bare);
+    let round = |_| {
+        let quad = median_us(5, || drop(engine.frame(&view)));
+        [quad, median_us(5, &bare), median_us(5, &limited), median_us(5, &table)].map(|us| us * 1000.0 / CALLS)
+    };
+    let [quad, bare, limited, table] = medians(&(0..40).map(round).collect::<Vec<_>>());
+    println!("a quad with four fields: {quad:.0} ns");
+    println!("a bare callback: {bare:.0} ns, {:.1}×", quad / bare);
+    println!("the same with the interrupt that limits need: {limited:.0} ns, {:.1}×", quad / limited);
+    println!(
+        "the quad's table, passed to a callback that ignores it: {table:.0} ns, {:.1}× the bare one",
+        table / bare
+    );
     Ok(())
 }
 

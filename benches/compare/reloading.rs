@@ -1,6 +1,6 @@
 //! From saving `rain.lua` to a finished picture of it, in a host that draws as fast as it can.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
@@ -87,19 +87,31 @@ pub fn measure() -> Result<()> {
 
     let rain = include_str!("../../effects/rain.lua");
     ensure!(rain.contains("alpha_to = 0,"));
+    let save = |value: &str| {
+        std::fs::write(folder.path().join("rain.lua"), rain.replace("alpha_to = 0,", &format!("alpha_to = {value},")))
+    };
+    let mut waits = Vec::new();
+    for number in 1..=SAVES {
+        let (reloads, start) = (host.engine.reloads(), Instant::now());
+        save(&format!("0.1{number}"))?;
+        while host.engine.reloads() == reloads {
+            std::thread::sleep(Duration::from_millis(1));
+            host.engine.update(0);
+        }
+        waits.push(start.elapsed().as_secs_f64() * 1000.0);
+    }
+    println!("with nothing drawn, the engine has a save in {:.0} ms", median(waits));
+
     for kind in ["number", "formula"] {
         let (mut waits, mut stalls, compiled) = (Vec::new(), Vec::new(), host.renderer.stats().shaders_compiled);
-        for save in 1..=SAVES {
+        for number in 1..=SAVES {
             let value = if kind == "number" {
-                format!("0.0{save}")
+                format!("0.0{number}")
             } else {
-                "0.01".to_owned() + &" * random()".repeat(save as usize)
+                "0.01".to_owned() + &" * random()".repeat(number as usize)
             };
             let (reloads, start) = (host.engine.reloads(), Instant::now());
-            std::fs::write(
-                folder.path().join("rain.lua"),
-                rain.replace("alpha_to = 0,", &format!("alpha_to = {value},")),
-            )?;
+            save(&value)?;
             let mut longest = 0.0f64;
             while host.engine.reloads() == reloads {
                 longest = longest.max(host.frame()?);

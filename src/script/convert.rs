@@ -1,6 +1,5 @@
 //! Between Lua values and numbers, vectors and formulas.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
@@ -157,21 +156,19 @@ impl State {
         names: impl IntoIterator<Item = S> + Clone,
         mut read: impl FnMut(&mut State, &str, &Value) -> Result<bool, Fault>,
     ) -> mlua::Result<()> {
-        super::fields::for_each(table, |key, value| {
-            let Some(key) = key else {
+        super::fields::for_each(table, |name, value| {
+            let Some(name) = name else {
                 return Err(Fault::new(format!("{owner} has a value with no name"))
                     .hint("write each as `name = value`")
                     .into());
             };
-            let key = &key[..key.len().min(LONGEST + 1)];
-            let name = str::from_utf8(key).map_or_else(|_| String::from_utf8_lossy(key), Cow::Borrowed);
-            let known = read(self, &name, value).map_err(|fault| fault.in_field(&name))?;
+            let known = read(self, name, value).map_err(|fault| fault.in_field(name))?;
             if known {
                 return Ok(());
             }
             Err(Fault::new(format!("{owner} has no field `{name}`"))
-                .maybe(suggest(&name, names.clone()))
-                .in_field(&name)
+                .maybe(suggest(name, names.clone()))
+                .in_field(name)
                 .into())
         })
     }

@@ -6,11 +6,13 @@ use std::{ptr, slice};
 use mlua::state::RawLua;
 use mlua::{FromLua, Table, Value, ffi};
 
-/// Calls `visit` with each key's bytes, or `None` for a key that is no string, and its value.
+use super::words::LONGEST;
+
+/// Calls `visit` with each key, or `None` for one that is no string, and its value.
 #[inline(always)]
 pub(super) fn for_each(
     table: &Table,
-    mut visit: impl FnMut(Option<&[u8]>, &Value) -> mlua::Result<()>,
+    mut visit: impl FnMut(Option<&str>, &Value) -> mlua::Result<()>,
 ) -> mlua::Result<()> {
     // SAFETY: there is room for the table, a key and a value, and none of these calls raises a Lua
     // error. A key stays on the stack, and so alive, for as long as `visit` has its bytes.
@@ -25,9 +27,11 @@ pub(super) fn for_each(
         while next >= 0 {
             let name = (ffi::lua_type(state, -2) == ffi::LUA_TSTRING).then(|| {
                 let mut len = 0;
-                slice::from_raw_parts(ffi::lua_tolstring(state, -2, &mut len).cast(), len)
+                let bytes: &[u8] =
+                    slice::from_raw_parts(ffi::lua_tolstring(state, -2, &mut len).cast(), len.min(LONGEST + 1));
+                if bytes.is_ascii() { str::from_utf8_unchecked(bytes).into() } else { String::from_utf8_lossy(bytes) }
             });
-            if let Err(error) = with_top(raw, |value| visit(name, value)) {
+            if let Err(error) = with_top(raw, |value| visit(name.as_deref(), value)) {
                 ffi::lua_settop(state, at - 1);
                 return Err(error);
             }

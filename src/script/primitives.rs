@@ -209,7 +209,10 @@ impl Call {
 }
 
 fn record(lua: &Lua, state: &mut State, call: &Call) -> mlua::Result<()> {
-    let plain = Primitive { style: call.style, fields: call.fields.map(|term| term.plain().unwrap_or(0.0) as f32) };
+    let mut plain = Primitive { style: call.style, fields: [0.0; FIELDS] };
+    for (field, term) in plain.fields.iter_mut().zip(&call.fields) {
+        *field = term.plain().unwrap_or(0.0) as f32;
+    }
     let finite = plain.is_finite();
     if state.mode != Mode::Sample {
         warn_of_slips(lua, state, &plain, finite);
