@@ -48,6 +48,7 @@ pub(super) fn describe(value: &Value) -> String {
             Err(_) => "an object".into(),
         },
         Value::LightUserData(_) => "a texture".into(),
+        Value::Error(_) => "an error".into(),
         other => format!("a {}", other.type_name()),
     }
 }
