@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use glam::Vec3;
 use glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
-use mizzle::{Engine, Handle, Limits, Pack, Renderer, RendererOptions, View};
+use mizzle::{Engine, Limits, Pack, Renderer, RendererOptions, View};
 
 use crate::median;
 
@@ -78,6 +78,12 @@ pub fn measure() -> Result<()> {
     let renderer = Renderer::new(&device, RendererOptions::new(FORMAT));
     let mut host = Host { engine, renderer, device, queue, target: texture.create_view(&Default::default()) };
     host.settle()?;
+    println!(
+        "a steady frame of rain at {} × {}: {:.0} ms",
+        SIZE[0],
+        SIZE[1],
+        crate::median_us(9, || drop(host.frame())) / 1000.0
+    );
 
     let rain = include_str!("../../effects/rain.lua");
     ensure!(rain.contains("alpha_to = 0,"));
@@ -96,11 +102,7 @@ pub fn measure() -> Result<()> {
     }
     println!("with nothing drawn, the engine has a save in {:.0} ms", median(waits));
 
-    // The wait is mostly frames, and light rain has ones that are nearer a game's on a software adapter.
-    for (kind, intensity) in [("number", 0.2), ("number", 1.0), ("formula", 1.0)] {
-        host.engine.instance(Handle::WEATHER).set_intensity(intensity);
-        host.engine.skip(10.0);
-        let frame = crate::median_us(9, || drop(host.frame())) / 1000.0;
+    for kind in ["number", "formula"] {
         let (mut waits, mut stalls, compiled) = (Vec::new(), Vec::new(), host.renderer.stats().shaders_compiled);
         for number in 1..=SAVES {
             let value = if kind == "number" {
@@ -120,7 +122,7 @@ pub fn measure() -> Result<()> {
         ensure!(host.engine.problems().next().is_none());
         let shaders = host.renderer.stats().shaders_compiled - compiled;
         println!(
-            "a changed {kind}, with frames of {frame:.0} ms: shown in {:.0} ms; longest CPU frame {:.1} ms; {shaders} shaders for {SAVES} saves",
+            "a changed {kind}: shown in {:.0} ms; longest CPU frame {:.1} ms; {shaders} shaders for {SAVES} saves",
             median(waits),
             median(stalls)
         );
