@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use crate::formula::columns::{Block, Columns, Job};
 use crate::frame::{Content, Frame, Span};
-use crate::primitive::field::{ALPHA, FROM, POS, TO};
+use crate::primitive::field::{FROM, POS, TO};
 use crate::primitive::{Kind, Primitive, Style};
 pub use mesh::{Batch, Mesh, Vertex};
 pub use shape::{Drawn, Facing, Shape};
@@ -106,34 +106,30 @@ impl Primitives {
         blocks: Range<usize>,
         mut visit: impl FnMut(&Primitive, Option<u32>),
     ) {
-        let lanes = blocks.flat_map(|block| (0..self.blocks[block].1.len).map(move |lane| (block, lane)));
-        let particles = lanes.filter_map(|(block, lane)| Some((block, lane, self.primitive(block, lane)?)));
+        let mut unpacked = Vec::new();
+        let mut particles = |visit: &mut dyn FnMut(&Primitive, u32)| {
+            for (style, block) in &self.blocks[blocks.clone()] {
+                unpacked.clear();
+                self.columns.unpack(block, *style, &mut unpacked);
+                for (primitive, index) in unpacked.iter().zip(self.columns.indices(block)) {
+                    if let Some(index) = index.filter(|_| !primitive.is_transparent() && primitive.is_finite()) {
+                        visit(primitive, index);
+                    }
+                }
+            }
+        };
         match content {
             Content::Direct(range) => frame.direct[range.clone()].iter().for_each(|primitive| visit(primitive, None)),
-            Content::Call { .. } => particles.for_each(|(.., (primitive, index))| visit(&primitive, Some(index))),
+            Content::Call { .. } => particles(&mut |primitive, index| visit(primitive, Some(index))),
             Content::Sorted { .. } => {
-                let mut order: Vec<_> =
-                    particles.map(|(block, lane, (primitive, _))| (depth(&primitive, frame), block, lane)).collect();
+                let mut all = Vec::new();
+                particles(&mut |primitive, index| all.push((*primitive, index)));
+                let mut order: Vec<_> = all.iter().map(|particle| (depth(&particle.0, frame), particle)).collect();
                 // A stable sort, so that ties keep the order of birth and never flicker.
                 order.sort_by(|a, b| b.0.total_cmp(&a.0));
-                let sorted = order.into_iter().filter_map(|(_, block, lane)| self.primitive(block, lane));
-                sorted.for_each(|(primitive, index)| visit(&primitive, Some(index)));
+                order.into_iter().for_each(|(_, (primitive, index))| visit(primitive, Some(*index)));
             }
         }
-    }
-
-    #[inline]
-    fn primitive(&self, block: usize, lane: usize) -> Option<(Primitive, u32)> {
-        let (style, block) = &self.blocks[block];
-        let index = self.columns.index(block, lane)?;
-        if style.kind == Kind::Quad && self.columns.field(block, ALPHA, lane) <= 0.0 {
-            return None;
-        }
-        let mut primitive =
-            Primitive { style: *style, fields: std::array::from_fn(|field| self.columns.field(block, field, lane)) };
-        let finite = primitive.is_finite();
-        primitive.fade(block.opacity);
-        (finite && !primitive.is_transparent()).then_some((primitive, index))
     }
 }
 

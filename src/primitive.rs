@@ -106,11 +106,12 @@ impl Primitive {
         self.fields.iter().fold(true, |finite, field| finite & field.is_finite())
     }
 
-    /// Brings alphas into 0..1 and applies the instance's opacity.
+    /// Brings finite alphas into 0..1 and applies the instance's opacity.
     pub(crate) fn fade(&mut self, opacity: f32) {
-        self.fields[field::ALPHA] = self.fields[field::ALPHA].clamp(0.0, 1.0) * opacity;
+        let faded = |alpha: f32| if alpha.is_finite() { alpha.clamp(0.0, 1.0) * opacity } else { alpha };
+        self.fields[field::ALPHA] = faded(self.fields[field::ALPHA]);
         if self.style.kind == Kind::Line {
-            self.fields[field::ALPHA_TO] = self.fields[field::ALPHA_TO].clamp(0.0, 1.0) * opacity;
+            self.fields[field::ALPHA_TO] = faded(self.fields[field::ALPHA_TO]);
         }
     }
 

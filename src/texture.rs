@@ -68,6 +68,9 @@ impl Sheet {
 
     /// The texture coordinates of a frame's top left corner, and its size.
     pub(crate) fn rectangle(&self, frame: f32) -> (Vec2, Vec2) {
+        if self.grid == UVec2::ONE && self.gutter == 0 {
+            return (Vec2::ZERO, Vec2::ONE);
+        }
         let (start, size) = self.inset();
         ((self.place(self.index(frame)).as_vec2() + start) / self.grid.as_vec2(), size / self.grid.as_vec2())
     }

@@ -84,7 +84,9 @@ fn love(systems: u32, particles: u32, frames: u32, linear_light: bool) -> Result
 }
 
 fn against_love() -> Result<()> {
-    println!("| Particles | LÖVE's update | `cpu_us` | `evaluate_us` | `frame_us` | LÖVE's frame | In linear light |");
+    println!(
+        "| Particles | LÖVE's update | `cpu_us` | `evaluate_us` | With triangles | `frame_us` | LÖVE's frame | In linear light |"
+    );
     for (particles, frames) in [(10_000, 120), (100_000, 40), (1_000_000, 9)] {
         let scene = format!("sparks --stage none --intensity {} --frames {frames}", particles / 10_000);
         // Taking turns spreads a shared machine's slow spells over both sides.
@@ -94,13 +96,15 @@ fn against_love() -> Result<()> {
             let (gpu, cpu) = (bench(&scene)?, bench(&format!("{scene} --evaluator cpu"))?);
             let [_, linear, _] = love(1, particles, frames, true)?;
             ensure!((alive / gpu("particles") - 1.0).abs() < 0.02, "the scenes differ: LÖVE has {alive} particles");
-            rounds.push([update, gpu("cpu_us"), cpu("evaluate_us"), gpu("frame_us"), frame, linear]);
+            rounds.push([update, gpu("cpu_us"), cpu("evaluate_us"), cpu("cpu_us"), gpu("frame_us"), frame, linear]);
         }
-        let [update, cpu, evaluate, ours, frame, linear] = medians(&rounds);
+        let [update, cpu, evaluate, triangles, ours, frame, linear] = medians(&rounds);
         let less = |ours: f64| format!("{ours:.0} ({:.1}× less)", update / ours);
         let beside = |theirs: f64| format!("{theirs:.0} ({:.2}×)", theirs / ours);
         let (cpu, evaluate, frame, linear) = (less(cpu), less(evaluate), beside(frame), beside(linear));
-        println!("| {particles} | {update:.0} | {cpu} | {evaluate} | {ours:.0} | {frame} | {linear} |");
+        println!(
+            "| {particles} | {update:.0} | {cpu} | {evaluate} | {triangles:.0} | {ours:.0} | {frame} | {linear} |"
+        );
     }
     Ok(())
 }
@@ -192,15 +196,16 @@ fn growth() -> Result<()> {
 }
 
 fn bundled() -> Result<()> {
-    println!("| Effect | Particles | Draw calls | `cpu_us` | `evaluate_us` |");
+    println!("| Effect | Particles | Draw calls | `cpu_us` | CPU path, `cpu_us` | CPU path, `evaluate_us` |");
     for effect in Engine::new(Pack::builtin(), Limits::default()).effects() {
         let scene = format!("{effect} --stage none --size 320x180 --frames 30");
         let (gpu, cpu) = (bench(&scene)?, bench(&format!("{scene} --evaluator cpu"))?);
         println!(
-            "| `{effect}` | {} | {} | {:.0} | {:.0} |",
+            "| `{effect}` | {} | {} | {:.0} | {:.0} | {:.0} |",
             gpu("particles"),
             gpu("draw_calls"),
             gpu("cpu_us"),
+            cpu("cpu_us"),
             cpu("evaluate_us")
         );
     }

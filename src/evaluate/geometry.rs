@@ -23,35 +23,36 @@ pub(super) fn build(
     indices: &mut Vec<u32>,
 ) {
     let first = vertices.len() as u32;
-    let finite = |corners: &[Vertex]| {
-        bytemuck::cast_slice::<_, f32>(corners).iter().fold(true, |finite, part| finite & part.is_finite())
-    };
-    let corners = match primitive.style.kind {
-        Kind::Quad => quad(primitive, sheet, view),
-        Kind::Fill => fill(primitive, sheet, view),
-        Kind::Line => {
-            let Some(corners) = line(primitive, sheet, view) else { return };
-            if primitive.style.texture.is_some() || corners[2..4] != corners[4..6] {
-                if finite(&corners) {
-                    vertices.extend(corners);
-                    // A soft edge, the solid middle and the other edge.
-                    indices.extend(
-                        [0, 2, 4].into_iter().flat_map(|strip| QUAD_INDICES.map(|corner| first + strip + corner)),
-                    );
-                }
-                return;
-            }
+    let strips: u32 = match primitive.style.kind {
+        Kind::Quad => quad(primitive, sheet, view, vertices).into(),
+        Kind::Fill => add_finite(&fill(primitive, sheet, view), vertices).into(),
+        Kind::Line => match line(primitive, sheet, view) {
+            None => 0,
             // It has no middle, and the texture makes both edges.
-            [corners[0], corners[1], corners[6], corners[7]]
-        }
+            Some(corners) if primitive.style.texture.is_none() && corners[2..4] == corners[4..6] => {
+                add_finite(&[corners[0], corners[1], corners[6], corners[7]], vertices).into()
+            }
+            // A soft edge, the solid middle and the other edge.
+            Some(corners) => 3 * u32::from(add_finite(&corners, vertices)),
+        },
     };
-    if finite(&corners) {
-        vertices.extend(corners);
-        indices.extend(QUAD_INDICES.map(|corner| first + corner));
+    for strip in 0..strips {
+        indices.extend(QUAD_INDICES.map(|corner| first + 2 * strip + corner));
     }
 }
 
+/// Returns whether the corners were finite, and so added.
+#[inline]
+fn add_finite(corners: &[Vertex], vertices: &mut Vec<Vertex>) -> bool {
+    let finite = bytemuck::cast_slice::<_, f32>(corners).iter().fold(true, |finite, part| finite & part.is_finite());
+    if finite {
+        vertices.extend_from_slice(corners);
+    }
+    finite
+}
+
 /// `point` is relative to the eye, or in logical pixels.
+#[inline(always)]
 fn project(point: Vec3, style: &Style, view: &Viewpoint) -> Vec4 {
     if !style.screen {
         let (point, is_flat) = (point.extend(1.0), style.facing == Facing::Ground);
@@ -67,6 +68,7 @@ fn relative(primitive: &Primitive, at: usize, view: &Viewpoint) -> Vec3 {
 }
 
 /// A vertex with no position yet, lit and fogged as at `point`.
+#[inline(always)]
 fn shade(primitive: &Primitive, color: Vec4, point: Vec3, view: &Viewpoint) -> Vertex {
     let style = &primitive.style;
     let (mut rgb, mut alpha, mut haze) = (color.xyz().clamp(Vec3::ZERO, Vec3::ONE), color.w, Vec3::ZERO);
@@ -112,19 +114,24 @@ fn axes(primitive: &Primitive, view: &Viewpoint) -> (Vec3, Vec3) {
     (right * turn.y - up * turn.x, right * turn.x + up * turn.y)
 }
 
-fn quad(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> [Vertex; 4] {
+/// As [`add_finite`]. Quads are most of the work, so their corners go straight from registers to `vertices`.
+fn quad(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint, vertices: &mut Vec<Vertex>) -> bool {
     let (pos, size, pivot) = (relative(primitive, POS, view), primitive.vec2(SIZE), primitive.vec2(PIVOT));
     let ((right, up), (sin, cos)) = (axes(primitive, view), primitive.fields[ROTATION].sin_cos());
     let (right, down) = ((right * cos + up * sin) * size.x, (right * sin - up * cos) * size.y);
     let (start, extent) = sheet.rectangle(primitive.fields[FRAME]);
     let [uv_min, uv_max] = [UV_MIN, UV_MAX].map(|at| primitive.vec2(at).clamp(Vec2::ZERO, Vec2::ONE));
     let shaded = shade(primitive, color_at(primitive, COLOR), pos, view);
-    CORNERS.map(|corner| Vertex {
-        position: project(pos + right * (corner.x - pivot.x) + down * (corner.y - pivot.y), &primitive.style, view)
-            .into(),
-        uv: (start + extent * (uv_min + (uv_max - uv_min) * corner)).into(),
-        ..shaded
-    })
+    let first = pos - right * pivot.x - down * pivot.y;
+    let place = |point| project(point, &primitive.style, view);
+    let places = [place(first), place(first + right), place(first + down), place(first + right + down)];
+    let sum = places[0].abs() + places[1].abs() + places[2].abs() + places[3].abs();
+    let finite = (sum + Vec4::from(shaded.color)).is_finite();
+    for corner in (0..4).filter(|_| finite) {
+        let uv = start + extent * (uv_min + (uv_max - uv_min) * CORNERS[corner]);
+        vertices.push(Vertex { position: places[corner].into(), uv: uv.into(), ..shaded });
+    }
+    finite
 }
 
 fn fill(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> [Vertex; 4] {

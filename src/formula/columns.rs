@@ -9,7 +9,7 @@ use super::op::Lanes;
 use super::program::{Operand, Program};
 use super::random::{KEY_MASK, LIFE_KEY, combine, draw};
 use crate::frame::Span;
-use crate::primitive::FIELDS;
+use crate::primitive::{FIELDS, Primitive, Style};
 
 /// Particles in a batch. A dozen or two columns of this length fit the first-level cache.
 const LANES: usize = 512;
@@ -45,9 +45,9 @@ enum Stored {
 /// The primitives of one batch.
 #[derive(Clone, Copy)]
 pub(crate) struct Block {
-    pub len: usize,
+    len: usize,
     /// The instance's, which has yet to be applied.
-    pub opacity: f32,
+    opacity: f32,
     fields: [Stored; FIELDS],
     indices: usize,
 }
@@ -105,17 +105,24 @@ impl Columns {
         block
     }
 
-    pub(crate) fn field(&self, block: &Block, field: usize, lane: usize) -> f32 {
-        match block.fields[field] {
-            Stored::Same(value) => value,
-            Stored::At(start) => self.output[start + lane],
+    /// Turns a block's columns into rows, which it appends to `out`.
+    pub(crate) fn unpack(&self, block: &Block, style: Style, out: &mut Vec<Primitive>) {
+        let same = |stored| if let Stored::Same(value) = stored { value } else { 0.0 };
+        let first = out.len();
+        out.resize(first + block.len, Primitive { style, fields: block.fields.map(same) });
+        for (field, stored) in block.fields.iter().enumerate() {
+            if let &Stored::At(start) = stored {
+                for (primitive, &value) in out[first..].iter_mut().zip(&self.output[start..]) {
+                    primitive.fields[field] = value;
+                }
+            }
         }
+        out[first..].iter_mut().for_each(|primitive| primitive.fade(block.opacity));
     }
 
-    /// The particle's index, or `None` if it is dead.
-    pub(crate) fn index(&self, block: &Block, lane: usize) -> Option<u32> {
-        let index = self.output[block.indices + lane];
-        (index >= 0.0).then_some(index as u32)
+    /// Each particle's index, or `None` if it is dead.
+    pub(crate) fn indices(&self, block: &Block) -> impl Iterator<Item = Option<u32>> {
+        self.output[block.indices..][..block.len].iter().map(|&index| (index >= 0.0).then_some(index as u32))
     }
 }
 

@@ -43,7 +43,7 @@ pub(crate) struct World {
 }
 
 impl World {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn look_up(&self, lookup: Lookup, a: f32, b: f32) -> f32 {
         match lookup {
             Lookup::Ground => self.terrain.ground(a, b),
