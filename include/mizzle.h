@@ -105,7 +105,7 @@ typedef struct MizzleHeightField {
 
 // A corner of a triangle, already projected, lit and fogged. With `texel` white where the batch has no texture:
 //
-//     rgb = texel.rgb * color.rgb + haze;   alpha = texel.a * color.a;   out = vec4(rgb * alpha, alpha);
+// `rgb = texel.rgb * color.rgb + haze; alpha = texel.a * color.a; out = vec4(rgb * alpha, alpha);`
 typedef struct MizzleVertex {
   // In clip space.
   float position[4];

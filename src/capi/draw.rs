@@ -36,7 +36,7 @@ pub struct MizzleView {
 
 /// A corner of a triangle, already projected, lit and fogged. With `texel` white where the batch has no texture:
 ///
-///     rgb = texel.rgb * color.rgb + haze;   alpha = texel.a * color.a;   out = vec4(rgb * alpha, alpha);
+/// `rgb = texel.rgb * color.rgb + haze; alpha = texel.a * color.a; out = vec4(rgb * alpha, alpha);`
 #[repr(C)]
 pub struct MizzleVertex {
     /// In clip space.
