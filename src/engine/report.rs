@@ -28,12 +28,15 @@ impl Problems {
     const MOST: usize = 48;
 
     pub(super) fn report(&mut self, diagnostic: Diagnostic, log: &mut Log) {
-        // A thousand instances may fail on one line, each with its own numbers in the message.
         let same = |known: &Diagnostic| {
-            let one_error =
-                known.severity == Severity::Error && diagnostic.severity == Severity::Error && known.line.is_some();
-            (&known.file, known.line) == (&diagnostic.file, diagnostic.line)
-                && (one_error || known.message == diagnostic.message)
+            let same_place = (&known.file, known.line) == (&diagnostic.file, diagnostic.line);
+            let same_words = known.message == diagnostic.message;
+            if known.severity == Severity::Error && diagnostic.severity == Severity::Error {
+                // Many instances may fail on one line, each with its own numbers, or be stopped on any line of one loop.
+                same_words || (same_place && known.line.is_some())
+            } else {
+                same_place && same_words
+            }
         };
         if diagnostic.severity == Severity::Print {
             log.push(diagnostic);

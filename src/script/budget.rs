@@ -1,9 +1,13 @@
 //! Stops a callback that runs too long.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use mlua::Lua;
+
 use super::explain::{Cause, Fault};
+use super::state::Site;
 use crate::limits::Limits;
 
 /// Reading the clock costs about as much as a step.
@@ -22,6 +26,8 @@ pub(super) struct Budget {
     spent: AtomicU64,
     /// Stays set until the next callback, because `pcall` catches the error.
     exhausted: AtomicBool,
+    /// Where it ran out.
+    site: Mutex<Site>,
 }
 
 impl Budget {
@@ -34,6 +40,7 @@ impl Budget {
             last_reading: 0.into(),
             spent: 0.into(),
             exhausted: false.into(),
+            site: Mutex::default(),
         }
     }
 
@@ -44,23 +51,24 @@ impl Budget {
     }
 
     #[inline]
-    pub(super) fn step(&self) -> mlua::Result<()> {
+    pub(super) fn step(&self, lua: &Lua) -> mlua::Result<()> {
         let steps = self.steps.load(Relaxed);
         self.steps.store(steps + 1, Relaxed);
         if steps.is_multiple_of(STEPS_PER_READING) {
-            self.read_clock(steps);
+            self.read_clock(lua, steps);
         }
         if self.exhausted.load(Relaxed) { Err(self.error()) } else { Ok(()) }
     }
 
-    fn read_clock(&self, steps: u64) {
+    fn read_clock(&self, lua: &Lua, steps: u64) {
         let now = self.epoch.elapsed().as_nanos() as u64;
         let gap = if steps == 0 { 0 } else { now - self.last_reading.load(Relaxed) };
         let spent = self.spent.load(Relaxed) + gap.min(LONGEST_GAP.as_nanos() as u64);
         self.last_reading.store(now, Relaxed);
         self.spent.store(spent, Relaxed);
-        if steps > self.max_steps || Duration::from_nanos(spent) > self.deadline {
-            self.exhausted.store(true, Relaxed);
+        let over = steps > self.max_steps || Duration::from_nanos(spent) > self.deadline;
+        if over && !self.exhausted.swap(true, Relaxed) {
+            *self.site.lock().unwrap_or_else(PoisonError::into_inner) = Site::here(lua);
         }
     }
 
@@ -81,6 +89,7 @@ impl Budget {
             "the script ran too long and was stopped: the `steps` limit is {} and the `deadline` is {:?}",
             self.max_steps, self.deadline
         );
-        Fault::new(message).hint("look for a loop that never ends").cause(Cause::Runaway).into()
+        let site = self.site.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        Fault::new(message).hint("look for a loop that never ends").at(site).cause(Cause::Runaway).into()
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     // mlua reads 0 as no limit.
     lua.set_memory_limit(limits.script_memory.max(1))?;
     let budget = budget.clone();
-    lua.set_interrupt(move |_| budget.step().map(|()| VmState::Continue));
+    lua.set_interrupt(move |lua| budget.step(lua).map(|()| VmState::Continue));
     Ok(lua)
 }
 

@@ -54,7 +54,7 @@ impl Site {
                 Some(Site { file, line: frame.current_line()? as u32 })
             })
         };
-        (1..8).map_while(at_level).flatten().next().unwrap_or_default()
+        (0..8).map_while(at_level).flatten().next().unwrap_or_default()
     }
 }
 

@@ -53,8 +53,21 @@ fn an_endless_loop_is_stopped_wherever_it_is() {
         .into_iter()
         .chain([in_particle("#"), "e:emitter('a', { rate = function() # end }, function() end)".into()])
     {
-        assert_stopped(&place.replace('#', "while true do end"), &["ran too long"]);
+        assert_stopped(&place.replace('#', "\n\nwhile true do end\n"), &[":4: the script ran too long"]);
     }
+}
+
+#[test]
+fn a_loop_of_many_lines_in_many_instances_is_told_once_at_a_line_of_it() {
+    let body = "function e.update(fx)\n for _ = 1, math.random(99) do end while true do\n pcall(type, 1)\n pcall(type, 2)\n end end";
+    let mut limits = Limits::default();
+    limits.steps = 10_000;
+    let mut engine = Engine::new(pack(&[("test", &effect("", body))]), limits);
+    (0..9).for_each(|_| _ = engine.play("test").unwrap());
+    engine.update(0);
+    let mut told = engine.take_diagnostics();
+    told.retain(|told| told.message.contains("ran too long"));
+    assert!(told.len() == 1 && matches!(told[0].line, Some(3..=6)), "{told:#?}");
 }
 
 #[test]

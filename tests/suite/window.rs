@@ -76,7 +76,9 @@ fn a_save_changes_the_pixels_and_a_broken_one_plays_on_under_its_error() {
     viewer.wait_for(RED, false);
 
     viewer.display.xdotool("key h").succeeds();
-    for (broken, message) in [(swinging("}"), "test.lua:2: Expected"), ("while true do end".into(), "ran too long")] {
+    for (broken, message) in
+        [(swinging("}"), "test.lua:2: Expected"), ("while true do end".into(), "test.lua:1: the script ran too long")]
+    {
         viewer.folder.write("test", broken);
         viewer.wait_for_log(message);
         viewer.wait_for(ERROR_INK, true);
