@@ -6,7 +6,7 @@ use std::{ptr, slice};
 use mlua::state::RawLua;
 use mlua::{FromLua, Table, Value, ffi};
 
-use super::words::LONGEST;
+use super::words;
 
 /// Calls `visit` with each key, or `None` for one that is no string, and its value.
 #[inline(always)]
@@ -27,9 +27,8 @@ pub(super) fn for_each(
         while next >= 0 {
             let name = (ffi::lua_type(state, -2) == ffi::LUA_TSTRING).then(|| {
                 let mut len = 0;
-                let bytes: &[u8] =
-                    slice::from_raw_parts(ffi::lua_tolstring(state, -2, &mut len).cast(), len.min(LONGEST + 1));
-                if bytes.is_ascii() { str::from_utf8_unchecked(bytes).into() } else { String::from_utf8_lossy(bytes) }
+                let start = ffi::lua_tolstring(state, -2, &mut len);
+                words::text(slice::from_raw_parts(start.cast(), len))
             });
             if let Err(error) = with_top(raw, |value| visit(name.as_deref(), value)) {
                 ffi::lua_settop(state, at - 1);

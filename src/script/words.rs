@@ -1,6 +1,7 @@
 //! Reads Lua strings without allocating. Luau interns every string, so an address names one for as
 //! long as it is kept alive.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use mlua::LuaString;
@@ -8,6 +9,12 @@ use mlua::LuaString;
 /// Longer strings are no names, and are cut so that they stay cheap to copy and to report.
 pub(super) const LONGEST: usize = 256;
 const SLOTS: usize = 512;
+
+/// A string that is too long keeps one byte over [`LONGEST`], so that it can be told from one that fits.
+#[inline]
+pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST + 1)])
+}
 
 struct Known {
     address: usize,
@@ -33,7 +40,7 @@ impl Words {
             return known.text.clone();
         }
         let bytes = string.as_bytes();
-        let text: Arc<str> = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST + 1)]).into();
+        let text: Arc<str> = text(&bytes).into();
         if bytes.len() <= LONGEST {
             *slot = Some(Known { address, text: text.clone(), _alive: string.clone() });
         }
