@@ -109,7 +109,6 @@ impl Primitives {
         let mut unpacked = Vec::new();
         let mut particles = |visit: &mut dyn FnMut(&Primitive, u32)| {
             for (style, block) in &self.blocks[blocks.clone()] {
-                unpacked.clear();
                 self.columns.unpack(block, *style, &mut unpacked);
                 for (primitive, index) in unpacked.iter().zip(self.columns.indices(block)) {
                     if let Some(index) = index.filter(|_| !primitive.is_transparent() && primitive.is_finite()) {

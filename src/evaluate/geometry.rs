@@ -126,12 +126,14 @@ fn quad(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint, vertices: &mut V
     let place = |point| project(point, &primitive.style, view);
     let places = [place(first), place(first + right), place(first + down), place(first + right + down)];
     let sum = places[0].abs() + places[1].abs() + places[2].abs() + places[3].abs();
-    let finite = (sum + Vec4::from(shaded.color)).is_finite();
-    for corner in (0..4).filter(|_| finite) {
-        let uv = start + extent * (uv_min + (uv_max - uv_min) * CORNERS[corner]);
-        vertices.push(Vertex { position: places[corner].into(), uv: uv.into(), ..shaded });
+    if !(sum + Vec4::from(shaded.color)).is_finite() {
+        return false;
     }
-    finite
+    for (place, corner) in places.iter().zip(CORNERS) {
+        let uv = start + extent * (uv_min + (uv_max - uv_min) * corner);
+        vertices.push(Vertex { position: place.to_array(), uv: uv.into(), ..shaded });
+    }
+    true
 }
 
 fn fill(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> [Vertex; 4] {

@@ -105,19 +105,19 @@ impl Columns {
         block
     }
 
-    /// Turns a block's columns into rows, which it appends to `out`.
+    /// Turns a block's columns into rows, which replace what `out` holds.
     pub(crate) fn unpack(&self, block: &Block, style: Style, out: &mut Vec<Primitive>) {
         let same = |stored| if let Stored::Same(value) = stored { value } else { 0.0 };
-        let first = out.len();
-        out.resize(first + block.len, Primitive { style, fields: block.fields.map(same) });
+        out.clear();
+        out.resize(block.len, Primitive { style, fields: block.fields.map(same) });
         for (field, stored) in block.fields.iter().enumerate() {
             if let &Stored::At(start) = stored {
-                for (primitive, &value) in out[first..].iter_mut().zip(&self.output[start..]) {
+                for (primitive, &value) in out.iter_mut().zip(&self.output[start..]) {
                     primitive.fields[field] = value;
                 }
             }
         }
-        out[first..].iter_mut().for_each(|primitive| primitive.fade(block.opacity));
+        out.iter_mut().for_each(|primitive| primitive.fade(block.opacity));
     }
 
     /// Each particle's index, or `None` if it is dead.
