@@ -104,6 +104,47 @@ fn every_operation_agrees() {
     }
 }
 
+/// Each is exact in f32, as are the products that the formulas make of them.
+#[test]
+fn operations_agree_on_large_and_tiny_values() {
+    const WIDE: [f32; 9] = [-1_048_576.0, -4097.0, -257.5, 0.000_244_140_63, 41.0, 97.0, 1000.0, 65_535.0, 8_388_607.0];
+    for formula in [
+        "a + b",
+        "a * b",
+        "a / b",
+        "math.floor(a) + math.ceil(b)",
+        "math.round(a)",
+        "math.sqrt(math.abs(a))",
+        "math.log(math.abs(a))",
+        "math.abs(a) ^ 1.5",
+        "math.atan2(a, b)",
+        "math.atan(a)",
+        "hash(a)",
+        "noise(a)",
+        "noise(vec3(a, b, c))",
+    ] {
+        assert_gives(formula, formula, &WIDE, TOLERANCE);
+    }
+    assert_gives("math.sin(a) + math.cos(b)", "math.sin(a) + math.cos(b)", &[-400.0, 41.0, 97.0, 355.0], 1e-3);
+    assert_gives("math.exp(a)", "math.exp(a)", &[-80.0, -20.0, 15.0, 41.0, 70.0], TOLERANCE);
+}
+
+#[test]
+fn whole_numbers_divide_exactly() {
+    let cases: Vec<_> =
+        (1..=255).flat_map(|b| [1, 3, 47, 1000].map(|times| [(b * times) as f32, b as f32, 0.0])).collect();
+    for formula in ["a // b", "a % b", "(a - 1) // b", "(a - 1) % b", "math.floor(a / b)", "math.ceil(a / b)"] {
+        let [columns, wgsl] = misses(formula, formula, &cases, 1e-6);
+        assert!(columns.is_empty() && wgsl.is_empty(), "{formula}: columns miss {columns:?}, and WGSL {wgsl:?}");
+    }
+}
+
+#[test]
+fn literals_beyond_a_uniform_buffers_room_are_read_all_the_same() {
+    let sum = "(function() local x = a for i = 1, 560 do x = math.max(x, -i) + i % 7 / 64 end return x end)()";
+    assert_gives(sum, sum, &[-1.0, 0.5], TOLERANCE);
+}
+
 #[test]
 fn the_library_matches_its_definitions() {
     for (formula, plain) in [
@@ -158,7 +199,7 @@ fn random_is_exact_in_columns_and_on_the_gpu() {
     let view = View::flat([24, 200]);
     let mut wanted = image::RgbImage::new(24, 200);
     seen_in(&mut engine, &view).iter().for_each(|bit| wanted.put_pixel(bit.pos.x as u32, bit.index, [255; 3].into()));
-    assert_near(screen::lit_pixels(&wanted) as f64, 2400, 120.0);
+    assert_near(pictures::lit_pixels(&wanted) as f64, 2400, 120.0);
     assert!(Screen::new().shoot(&mut engine, &view) == wanted);
 }
 
