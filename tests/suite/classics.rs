@@ -231,6 +231,6 @@ fn tile_weather_repeats_its_texels_unfiltered_with_black_left_out_above_everythi
     assert_eq!(sheet.dimensions(), (96, 64));
     for (x, y, pixel) in Screen::new().shoot(&mut engine, &View::flat([100, 70])).enumerate_pixels() {
         let texel = sheet.get_pixel(x % 32, 32 + y % 32).0;
-        screen::assert_color(pixel.0, if texel == [0; 3] { [0, 255, 0] } else { texel });
+        pictures::assert_color(pixel.0, if texel == [0; 3] { [0, 255, 0] } else { texel });
     }
 }

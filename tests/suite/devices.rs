@@ -4,7 +4,8 @@ use glam::{Mat4, Vec3};
 use mizzle::{Engine, Evaluator, Mesh, View};
 use wgpu::{Backends, CompareFunction, TextureFormat};
 
-use crate::support::screen::{Gpu, Screen, assert_alike, lit_pixels, options};
+use crate::support::pictures::{assert_alike, lit_pixels};
+use crate::support::screen::{Gpu, Screen, options};
 use crate::support::*;
 
 /// Lines, textured quads and a sheet, over a ground.

@@ -6,7 +6,8 @@ use mizzle::{Engine, Fog, Pack, View};
 use wgpu::TextureFormat;
 
 use crate::support::folder::encode;
-use crate::support::screen::{Screen, assert_color, centre, lit_pixels, to_linear};
+use crate::support::pictures::{assert_color, centre, lit_pixels, to_linear};
+use crate::support::screen::Screen;
 use crate::support::*;
 
 const RED: [u8; 3] = [255, 0, 0];

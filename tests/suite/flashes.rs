@@ -3,7 +3,8 @@
 use glam::Vec3;
 use mizzle::{Engine, Handle, View};
 
-use crate::support::screen::{Screen, to_linear};
+use crate::support::pictures::to_linear;
+use crate::support::screen::Screen;
 use crate::support::*;
 
 const FPS: usize = 60;

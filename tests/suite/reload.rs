@@ -7,7 +7,8 @@ use glam::Vec3;
 use mizzle::{Engine, Handle, Severity, View};
 
 use crate::support::folder::{Folder, plain_png, wait_until};
-use crate::support::screen::{Screen, centre, lit_pixels};
+use crate::support::pictures::{centre, lit_pixels};
+use crate::support::screen::Screen;
 use crate::support::*;
 
 fn playing(source: &str) -> (Folder, Engine, Handle) {
@@ -274,7 +275,7 @@ fn a_changed_number_compiles_no_shader_and_the_cpu_stands_in_for_a_changed_formu
         let first = screen.shoot(engine, &view);
         assert!(lit_pixels(&first) > 0);
         wait_until("the shader is ready", || {
-            screen::assert_alike("stand-in", &first, &screen.shoot(engine, &view), 0.01);
+            pictures::assert_alike("stand-in", &first, &screen.shoot(engine, &view), 0.01);
             screen.renderer.stats().shaders_pending == 0
         });
         (first, screen.renderer.stats().shaders_compiled)

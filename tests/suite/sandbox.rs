@@ -210,7 +210,7 @@ fn nan_and_infinity_in_any_field_draw_nothing() {
         );
         engine.update(0);
         assert_eq!(seen(&mut engine), []);
-        assert_eq!(screen::lit_pixels(&screen.shoot(&mut engine, &looking_at(glam::Vec3::ZERO))), 0, "{number}");
+        assert_eq!(pictures::lit_pixels(&screen.shoot(&mut engine, &looking_at(glam::Vec3::ZERO))), 0, "{number}");
     }
     for field in ["count", "life", "delay"] {
         assert_stopped(&in_update(&format!("fx:emit('dots', {{ {field} = 0 / 0 }})")), &[field]);
@@ -270,7 +270,7 @@ fn names_stay_text() {
         ),
     );
     engine.update(0);
-    assert!(screen::lit_pixels(&screen::Screen::new().shoot(&mut engine, &looking_at(glam::Vec3::ZERO))) > 100);
+    assert!(pictures::lit_pixels(&screen::Screen::new().shoot(&mut engine, &looking_at(glam::Vec3::ZERO))) > 100);
     assert!(!assert_told(&mut engine, "fn main").to_string().contains('\u{1b}'));
 }
 

@@ -2,9 +2,11 @@
 
 pub mod allocations;
 pub mod folder;
+pub mod pictures;
 pub mod programs;
 pub mod screen;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use glam::Vec3;
@@ -119,6 +121,18 @@ pub struct Seen {
     pub shape: Shape,
 }
 
+impl Seen {
+    pub fn shift(&mut self, by: Vec3) {
+        self.pos += by;
+        let points = match &mut self.shape {
+            Shape::Line { from, to, before, after, .. } => vec![Some(from), Some(to), before.as_mut(), after.as_mut()],
+            Shape::Quad { pos, .. } => vec![Some(pos)],
+            _ => Vec::new(),
+        };
+        points.into_iter().flatten().for_each(|point| *point = (Vec3::from(*point) + by).into());
+    }
+}
+
 pub fn seen_in(engine: &mut Engine, view: &View) -> Vec<Seen> {
     let own = |drawn: mizzle::Drawn| {
         let (pos, extent) = match drawn.shape {
@@ -162,12 +176,35 @@ pub fn paired<'a>(before: &'a [Seen], after: &'a [Seen]) -> Vec<(&'a Seen, &'a S
     before.iter().filter_map(|seen| Some((seen, later.get_mut(&key(seen))?.pop()?))).collect()
 }
 
-/// Allows one in a hundred to differ, since a particle may sit just on an edge or at the end of its life.
+/// Whether two primitives agree in every field: numbers to within `tolerance`, and the rest exactly.
+fn is_like(a: &serde_json::Value, b: &serde_json::Value, tolerance: f64) -> bool {
+    use serde_json::Value::{Array, Number, Object};
+    match (a, b) {
+        (Number(a), Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() <= tolerance,
+        (Array(a), Array(b)) => a.iter().zip(b).all(|(a, b)| is_like(a, b, tolerance)),
+        (Object(a), Object(b)) => a.len() == b.len() && a.iter().all(|(key, a)| is_like(a, &b[key], tolerance)),
+        _ => a == b,
+    }
+}
+
+/// Every field must agree. In each emitter, one primitive and a thousandth of the rest may not, since a particle
+/// may sit just on the edge of a `wrap` or at the end of its life.
 #[track_caller]
-pub fn assert_same_frame(a: &[Seen], b: &[Seen], metres: f32) {
-    let alike = |(a, b): &(&Seen, &Seen)| a.pos.distance(b.pos) <= metres && (a.alpha - b.alpha).abs() < 0.02;
-    let (same, most) = (paired(a, b).into_iter().filter(alike).count(), a.len().max(b.len()));
-    assert!(same > 0 && same * 100 >= most * 99, "{same} alike, of {} and {}", a.len(), b.len());
+pub fn assert_same_frame(a: &[Seen], b: &[Seen], tolerance: f32) {
+    let fields = |seen: &Seen| serde_json::json!([seen.shape, seen.color.to_array(), seen.alpha, seen.frame]);
+    let emitters: BTreeSet<_> = a.iter().chain(b).map(|seen| (&seen.effect, &seen.emitter)).collect();
+    assert!(!emitters.is_empty(), "nothing is drawn");
+    for emitter in emitters {
+        let own = |frame: &[Seen]| -> Vec<Seen> {
+            frame.iter().filter(|seen| (&seen.effect, &seen.emitter) == emitter).cloned().collect()
+        };
+        let (a, b) = (own(a), own(b));
+        let (same, other): (Vec<_>, Vec<_>) =
+            paired(&a, &b).into_iter().partition(|(a, b)| a == b || is_like(&fields(a), &fields(b), tolerance.into()));
+        let (same, most) = (same.len(), a.len().max(b.len()));
+        let unlike = other.first();
+        assert!(same > 0 && most - same <= 1 + most / 1000, "{emitter:?}: {same} of {most} are alike; {unlike:?}");
+    }
 }
 
 #[track_caller]

@@ -5,7 +5,8 @@ use image::{GrayImage, ImageFormat};
 use mizzle::{Engine, ErrorKind, Handle, HeightField, Space, View};
 
 use crate::support::folder::encode;
-use crate::support::screen::{Screen, assert_alike};
+use crate::support::pictures::assert_alike;
+use crate::support::screen::Screen;
 use crate::support::*;
 
 /// `ground` and `cover` at a point, which plain Lua and columns must agree on.
@@ -173,7 +174,7 @@ fn nothing_jumps_when_the_origin_is_shifted() {
         run_until_busy(&mut engine);
         let in_world = |seen: &Seen| !matches!(seen.shape, mizzle::Shape::Fill { .. });
         let mut before: Vec<Seen> = seen_in(&mut engine, &looking_at(spot)).into_iter().filter(in_world).collect();
-        before.iter_mut().for_each(|seen| seen.pos -= by);
+        before.iter_mut().for_each(|seen| seen.shift(-by));
         engine.shift_origin(by);
         engine.update(0);
         println!("{name}");

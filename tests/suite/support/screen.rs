@@ -6,6 +6,8 @@ use image::RgbImage;
 use mizzle::{Engine, Renderer, RendererOptions, View};
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::pictures::to_linear;
+
 #[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -85,10 +87,6 @@ fn encode_half(bytes: [u8; 2]) -> u8 {
     (srgb * 255.0).round() as u8
 }
 
-pub fn to_linear(srgb: f64) -> f64 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
-}
-
 pub fn options(format: TextureFormat) -> RendererOptions {
     let mut options = RendererOptions::new(format);
     options.wait_for_shaders = true;
@@ -103,6 +101,8 @@ pub struct Screen {
     pub depth: f32,
     /// Whether the renderer is given that depth, for soft primitives.
     pub soft: bool,
+    /// The one emitter to draw; an empty name stands for `draw`.
+    pub only: Option<String>,
     gpu: Gpu,
     options: RendererOptions,
 }
@@ -120,7 +120,15 @@ impl Screen {
 
     pub fn on(gpu: Gpu, options: RendererOptions) -> Screen {
         let depth = if options.depth_compare == wgpu::CompareFunction::GreaterEqual { 0.0 } else { 1.0 };
-        Screen { renderer: Renderer::new(&gpu.device, options.clone()), grey: 0.0, depth, soft: false, gpu, options }
+        Screen {
+            renderer: Renderer::new(&gpu.device, options.clone()),
+            grey: 0.0,
+            depth,
+            soft: false,
+            only: None,
+            gpu,
+            options,
+        }
     }
 
     pub fn shoot(&mut self, engine: &mut Engine, view: &View) -> RgbImage {
@@ -134,9 +142,11 @@ impl Screen {
         let usage = if self.soft { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
         let prepare = |view: &View| {
             let depth = self.options.depth_format.map(|format| self.gpu.texture(view.size, format, samples, usage));
+            let mut frame = engine.frame(view);
+            frame.retain(|_, emitter| self.only.as_ref().is_none_or(|only| only == emitter.unwrap_or_default()));
             match depth.as_ref().filter(|_| self.soft) {
-                Some(depth) => self.renderer.prepare_with_depth(device, queue, &engine.frame(view), depth),
-                None => self.renderer.prepare(device, queue, &engine.frame(view)),
+                Some(depth) => self.renderer.prepare_with_depth(device, queue, &frame, depth),
+                None => self.renderer.prepare(device, queue, &frame),
             }
             depth
         };
@@ -185,31 +195,4 @@ fn attach(
     depth_ops: Option<wgpu::Operations<f32>>,
 ) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
     depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
-}
-
-pub fn centre(picture: &RgbImage) -> [u8; 3] {
-    picture.get_pixel(picture.width() / 2, picture.height() / 2).0
-}
-
-/// How many pixels differ from black.
-pub fn lit_pixels(picture: &RgbImage) -> usize {
-    picture.pixels().filter(|pixel| pixel.0.iter().any(|&part| part > 8)).count()
-}
-
-#[track_caller]
-pub fn assert_color(found: [u8; 3], wanted: [u8; 3]) {
-    assert!((0..3).all(|part| found[part].abs_diff(wanted[part]) <= 2), "{found:?} is not {wanted:?}");
-}
-
-/// The pictures must show something over their black, and their differences, less one level each for
-/// rounding, must add up to no more than `share` of it. Both are saved if not.
-#[track_caller]
-pub fn assert_alike(name: &str, a: &RgbImage, b: &RgbImage, share: f64) {
-    let ink: f64 = a.iter().map(|&part| f64::from(part)).sum();
-    let difference: f64 = a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b).saturating_sub(1))).sum();
-    if ink == 0.0 || difference > ink * share {
-        let stem = format!("{}/{}", env!("CARGO_TARGET_TMPDIR"), name.replace(|c: char| !c.is_alphanumeric(), "_"));
-        a.save(format!("{stem}.a.png")).and(b.save(format!("{stem}.b.png"))).unwrap();
-        panic!("{name}: the pictures differ by {:.4} of {ink}; see {stem}.*.png", difference / ink);
-    }
 }
