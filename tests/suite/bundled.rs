@@ -1,9 +1,12 @@
 //! What holds for every bundled effect, and what some of them promise.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use mizzle::{Engine, Evaluator, Handle, Mesh, Shape, Value};
 
-use crate::support::screen::{Screen, assert_alike};
+use crate::support::pictures::{assert_alike, lit_pixels, save_comparison, unlikeness};
+use crate::support::screen::Screen;
 use crate::support::*;
 
 #[path = "../../examples/software/rasteriser.rs"]
@@ -25,25 +28,61 @@ fn view() -> mizzle::View {
     camera(Vec3::new(0.0, 1.7, 8.0), Vec3::new(0.0, 3.0, 0.0))
 }
 
+/// Each emitter is also compared alone, so that a faint one cannot hide under the rest.
 #[test]
-fn the_gpu_the_cpu_and_a_hosts_own_renderer_draw_each_effect_alike() {
+fn the_gpu_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() {
+    let mut screens = [Evaluator::Gpu, Evaluator::Cpu].map(|evaluator| {
+        Screen::with(|options| (options.evaluator, options.color_format) = (evaluator, wgpu::TextureFormat::Rgba8Unorm))
+    });
     for name in names() {
         let mut engine = in_a_breeze(&name);
         run_until_busy(&mut engine);
-        let [gpu, cpu] = [Evaluator::Gpu, Evaluator::Cpu].map(|evaluator| {
-            let mut screen = Screen::with(|options| {
-                (options.evaluator, options.color_format) = (evaluator, wgpu::TextureFormat::Rgba8Unorm);
+        let emitters: BTreeSet<String> = seen_in(&mut engine, &view()).into_iter().map(|seen| seen.emitter).collect();
+        for only in emitters.into_iter().map(Some).chain([None]) {
+            let [gpu, cpu] = screens.each_mut().map(|screen| {
+                screen.only.clone_from(&only);
+                screen.shoot(&mut engine, &view())
             });
-            screen.shoot(&mut engine, &view())
-        });
-        assert_alike(&name, &gpu, &cpu, 0.01);
-
-        let mut mesh = Mesh::default();
-        engine.frame(&view()).tessellate(&mut mesh);
-        let own = rasteriser::Rasteriser::default().draw(&mesh, SIZE, Vec3::ZERO);
-        assert_alike(&format!("{name} tessellated"), &gpu, &own, 0.05);
+            let (mut frame, mut mesh) = (engine.frame(&view()), Mesh::default());
+            frame.retain(|_, drawn_by| only.as_ref().is_none_or(|only| only == drawn_by.unwrap_or_default()));
+            frame.tessellate(&mut mesh);
+            let own = rasteriser::Rasteriser::default().draw(&mesh, SIZE, Vec3::ZERO);
+            // A tapering line is cut into triangles in two ways, which shows when there is little else.
+            let shares = if only.is_some() { [0.1, 0.15] } else { [0.01, 0.05] };
+            if only.is_none() || [&gpu, &cpu, &own].iter().any(|picture| lit_pixels(picture) > 0) {
+                assert_alike(&format!("{name} {only:?}"), &gpu, &cpu, shares[0]);
+                assert_alike(&format!("{name} {only:?} tessellated"), &gpu, &own, shares[1]);
+            }
+        }
         assert_quiet(&engine);
     }
+}
+
+/// `UPDATE_PICTURES=1` rewrites the references that differ.
+#[test]
+fn each_effect_and_weather_looks_like_its_reference_picture() {
+    let (mut screen, mut faults) = (Screen::new(), Vec::new());
+    let mut view = view();
+    view.size = [192, 108];
+    for name in names().into_iter().chain(engine(&[]).weathers().map(Into::into)) {
+        let mut engine = in_a_breeze(&name);
+        let is_one_shot = engine.effect_info(&name).is_ok_and(|info| info.duration.is_some());
+        run(&mut engine, if is_one_shot { 0.0 } else { 2.0 }, 10.0);
+        if engine.is_playing(Handle::WEATHER) {
+            run_until_busy(&mut engine);
+        }
+        let (picture, path) = (screen.shoot(&mut engine, &view), format!("{ROOT}/tests/references/{name}.png"));
+        let reference = image::open(&path).map(|file| file.into_rgb8()).unwrap_or_default();
+        let Some(why) = unlikeness(&picture, &reference, 0.02) else { continue };
+        if std::env::var_os("UPDATE_PICTURES").is_some() {
+            picture.save(path).unwrap();
+        } else if reference.is_empty() {
+            faults.push(format!("{name} has no reference"));
+        } else {
+            faults.push(format!("{name}: {why}; see {}", save_comparison(&name, &picture, &reference)));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}\nIf that is meant, run `UPDATE_PICTURES=1 scripts/test reference`");
 }
 
 #[test]
