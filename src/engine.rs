@@ -7,7 +7,9 @@ mod births;
 mod capacity;
 mod catalog;
 mod compose;
+mod controls;
 mod effect;
+mod family;
 mod flash;
 mod handle;
 mod inspect;
@@ -15,6 +17,7 @@ mod instance;
 mod loaded;
 mod report;
 mod scenery;
+mod sky;
 mod texture_store;
 mod weather;
 
@@ -33,14 +36,16 @@ use crate::value::Value;
 use crate::wind::WindHistory;
 use capacity::Capacity;
 use catalog::Catalog;
+pub use controls::Handle;
 use effect::Effect;
+use family::{Families, Family};
 use flash::Flashes;
-pub use handle::{Handle, InstanceMut};
+pub use handle::InstanceMut;
 pub use inspect::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
 use instance::Step;
 use report::Log;
+use sky::Sky;
 use texture_store::TextureStore;
-use weather::Sky;
 
 /// Seconds. A longer step is a stall, and catching up would make it worse.
 const LONGEST_UPDATE: f64 = 0.25;
@@ -69,6 +74,7 @@ pub struct Engine {
     catalog: Catalog,
     /// Loaded on first use and never removed, so a handle can hold an index.
     effects: Vec<Effect>,
+    families: Families,
     sky: Sky,
     flashes: Flashes,
     wind_history: WindHistory,
@@ -115,6 +121,7 @@ impl Engine {
             },
             catalog: Catalog::default(),
             effects: Vec::new(),
+            families: Families::from([(Handle::WEATHER, Family::default())]),
             sky: Sky::default(),
             flashes: Flashes::default(),
             wind_history: WindHistory::new(),
@@ -272,7 +279,7 @@ impl Engine {
 
     fn step(&mut self, dt: f64, skipping: bool) {
         self.time += dt;
-        self.blend_weather();
+        self.tend_weather();
         // With nothing in the air, prewarmed particles may as well have known this wind all along.
         if self.effects.iter().all(Effect::is_idle) {
             self.wind_history.forget();

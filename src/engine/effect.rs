@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Services;
-use super::handle::Handle;
+use super::controls::Handle;
 use super::instance::{Instance, Step, Turn};
 use super::loaded::Loaded;
 use super::report::Problems;
@@ -211,6 +211,9 @@ impl Effect {
     }
 
     pub(super) fn advance(&mut self, step: Step, services: &mut Services) {
+        if self.loaded.is_none() {
+            self.instances.retain(Instance::is_sound);
+        }
         if self.instances.is_empty() {
             self.cost = Cost::default();
             return;

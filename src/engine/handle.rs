@@ -1,72 +1,15 @@
 //! How the host steers an instance.
 
-use std::collections::BTreeMap;
-
 use glam::DVec3;
 
+use super::controls::{Controls, Handle};
 use super::instance::Instance;
 use super::{Engine, share};
 use crate::error::{Error, ErrorKind};
 use crate::param;
 use crate::value::Value;
 
-const SERIAL_BITS: u32 = 44;
 const MOST_INTENSITY: f64 = 1e6;
-
-/// Names one playing of an effect. It is never reused, and once the instance has ended it does nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Handle(pub(crate) u64);
-
-impl Handle {
-    /// The weather, whichever it is. What is set through this handle reaches all its layers, and
-    /// holds through changes of weather.
-    pub const WEATHER: Handle = Handle(1);
-
-    pub(super) fn new(effect: usize, serial: u64) -> Handle {
-        Handle((effect as u64 + 1) << SERIAL_BITS | serial)
-    }
-
-    pub(super) fn effect(self) -> usize {
-        ((self.0 >> SERIAL_BITS) as usize).wrapping_sub(1)
-    }
-}
-
-/// What the host has set, in the scripts' space.
-#[derive(Clone)]
-pub(super) struct Controls {
-    pub origin: DVec3,
-    pub teleported: bool,
-    pub forward: DVec3,
-    pub target: Option<DVec3>,
-    pub scale: f64,
-    pub intensity: f64,
-    pub opacity: f64,
-    pub duration: Option<f64>,
-    pub params: BTreeMap<String, Value>,
-}
-
-impl Default for Controls {
-    fn default() -> Self {
-        Controls {
-            origin: DVec3::ZERO,
-            teleported: false,
-            forward: DVec3::NEG_Z,
-            target: None,
-            scale: 1.0,
-            intensity: 1.0,
-            opacity: 1.0,
-            duration: None,
-            params: BTreeMap::new(),
-        }
-    }
-}
-
-impl Controls {
-    pub(super) fn shift(&mut self, by: DVec3) {
-        self.origin += by;
-        self.target = self.target.map(|target| target + by);
-    }
-}
 
 /// Steers one instance, or the weather. From [`Engine::instance`].
 ///
@@ -96,12 +39,6 @@ impl Engine {
     /// Whether the instance has yet to end. For [`Handle::WEATHER`], whether any layer has.
     pub fn is_playing(&self, handle: Handle) -> bool {
         self.named_by(handle).any(|handle| self.place_of(handle).is_some())
-    }
-
-    /// `handle` itself, or the weather's layers.
-    pub(super) fn named_by(&self, handle: Handle) -> impl Iterator<Item = Handle> {
-        let layers = self.sky.layers.iter().filter(move |_| handle == Handle::WEATHER);
-        layers.map(|layer| layer.handle).chain([handle])
     }
 
     pub(super) fn place_of(&self, handle: Handle) -> Option<usize> {
@@ -202,7 +139,7 @@ impl InstanceMut<'_> {
     /// Ends it gently: births go on for the effect's `linger`, and living particles finish.
     pub fn stop(&mut self) {
         self.each(Instance::stop);
-        self.leave_weather();
+        self.engine.sky.note_ended(self.handle, self.engine.time);
     }
 
     /// Ends it at once, with its particles and its waiting events.
@@ -210,27 +147,20 @@ impl InstanceMut<'_> {
         for handle in self.engine.named_by(self.handle).collect::<Vec<_>>() {
             self.engine.remove(handle);
         }
-        self.leave_weather();
-    }
-
-    fn leave_weather(&mut self) {
-        if self.handle == Handle::WEATHER {
-            self.engine.sky.end(self.engine.time);
-        }
+        self.engine.sky.note_ended(self.handle, self.engine.time);
     }
 
     fn set<T: Copy>(&mut self, value: Option<T>, apply: impl Fn(&mut Controls, T)) -> &mut Self {
         let Some(value) = value else { return self };
-        if self.handle == Handle::WEATHER {
-            apply(&mut self.engine.sky.controls, value);
+        if let Some(family) = self.engine.families.get_mut(&self.handle) {
+            apply(&mut family.controls, value);
         }
         self.each(|instance| apply(&mut instance.controls, value))
     }
 
     fn each(&mut self, apply: impl Fn(&mut Instance)) -> &mut Self {
-        let layers = if self.handle == Handle::WEATHER { self.engine.sky.layers.len() } else { 0 };
-        for layer in 0..=layers {
-            let handle = if layer < layers { self.engine.sky.layers[layer].handle } else { self.handle };
+        for place in 0.. {
+            let Some(handle) = self.engine.named_by(self.handle).nth(place) else { break };
             self.engine.find(handle).into_iter().for_each(&apply);
         }
         self

@@ -168,6 +168,7 @@ impl Engine {
             .0
             .iter()
             .chain(&self.sky.problems.0)
+            .chain(&self.sky.refusals.0)
             .chain(self.effects.iter().flat_map(super::Effect::problems))
     }
 

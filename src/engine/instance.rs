@@ -8,9 +8,8 @@ use glam::DVec3;
 
 use super::Event;
 use super::births::{Births, Path, TOLERANCE};
-use super::handle::{Controls, Handle};
+use super::controls::{Controls, Handle, Look};
 use super::loaded::Variant;
-use super::weather::Look;
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::primitive::Primitive;
 use crate::script::{Command, Context, Declaration, Emit, Failure, Locals, Rate, Script};
@@ -33,7 +32,8 @@ pub(super) struct Instance {
     pub handle: Handle,
     pub seed: u64,
     pub controls: Controls,
-    /// What the weather asks of it, if it is one of its layers.
+    pub parent: Option<Handle>,
+    /// What its parent asks of it.
     pub look: Option<Look>,
     /// Whether `params` must be worked out again.
     pub params_stale: bool,
@@ -44,6 +44,8 @@ pub(super) struct Instance {
     /// Seconds since it started.
     pub time: f64,
     started: bool,
+    /// Whether its end has come, and only its last particles are left.
+    is_over: bool,
     /// When it was told to stop.
     stopped: Option<f64>,
     ticks: u64,
@@ -63,6 +65,7 @@ impl Instance {
             handle,
             seed,
             controls: Controls::default(),
+            parent: None,
             look: None,
             params_stale: true,
             params: Vec::new(),
@@ -70,6 +73,7 @@ impl Instance {
             births: Vec::new(),
             time: 0.0,
             started: false,
+            is_over: false,
             stopped: None,
             ticks: 0,
             tick_base: (0, 0.0),
@@ -82,6 +86,11 @@ impl Instance {
 
     pub(super) fn has_started(&self) -> bool {
         self.started
+    }
+
+    /// Whether it has been neither stopped, nor played out, nor broken by an error.
+    pub(super) fn is_sound(&self) -> bool {
+        self.stopped.is_none() && !self.is_over && (!self.started || self.locals.is_some())
     }
 
     pub(super) fn stop(&mut self) {
@@ -232,6 +241,7 @@ impl Instance {
         self.retire(now, turn);
         self.deliver_events(now, now, step, turn);
         (self.time, self.last_origin) = (now, origin);
+        self.is_over = now + TOLERANCE >= self.end(&turn.declaration);
         !finished_early && !self.is_finished(now, &turn.declaration)
     }
 
@@ -330,7 +340,7 @@ impl Instance {
                 }
                 Command::Emit(_) => {}
                 Command::Event { name, data, delay } if turn.admit_event() => {
-                    let handle = if self.look.is_some() { Handle::WEATHER } else { self.handle };
+                    let handle = self.parent.unwrap_or(self.handle);
                     self.events.push((
                         now + delay,
                         Event { name, data, effect: turn.loaded.source.effect.clone(), handle, age: 0.0 },

@@ -56,7 +56,7 @@ impl Engine {
     pub fn shift_origin(&mut self, new_origin: impl Into<[f32; 3]>) {
         let by = -self.space.to_script(new_origin).unwrap_or_default();
         self.services.shift += by;
-        self.sky.controls.shift(by);
+        self.families.values_mut().for_each(|family| family.controls.shift(by));
         self.effects.iter_mut().flat_map(|effect| &mut effect.instances).for_each(|instance| instance.shift(by));
         let terrain = &mut self.services.terrain;
         terrain.ground.iter_mut().chain(&mut terrain.cover).for_each(|surface| surface.corner += by);

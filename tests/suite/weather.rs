@@ -142,3 +142,98 @@ fn a_fault_in_pack_toml_has_its_line_and_a_suggestion() {
     assert_told(&mut engine(&[("effects/pack.toml", "format = 2\nnew = 1")]), "this is format 2");
     assert!(engine(&[]).set_weather("strom", 0).unwrap_err().to_string().contains("did you mean `storm`?"));
 }
+
+/// What the sky should come to: the last weather asked for, less the layers that the host has ended since.
+#[derive(Default)]
+struct Wish {
+    weather: Option<&'static str>,
+    ended: Vec<String>,
+}
+
+#[test]
+fn after_any_sequence_of_calls_limits_and_saves_the_sky_is_the_last_one_asked_for() {
+    let layer = effect(
+        "linger = 0.5, params = { size = 0 }",
+        "e:emitter('flakes', { rate = 4, life = 2, prewarm = true }, function(p) quad { pos = p.origin } end)",
+    );
+    let files = [("effects/pack.toml", MANIFEST), ("both", &layer), ("going", &layer), ("coming", &layer)];
+    let folder = folder::Folder::new(&files);
+    folder.write("crowd", effect("", ""));
+    for seed in 0..400 {
+        let (mut dice, mut limits, mut wish) = (Dice::new(seed), limits(), Wish::default());
+        limits.instances = 4;
+        let mut engine = Engine::new(Pack::empty().overlay_dir(folder.root()).unwrap(), limits);
+        let (mut crowd, mut calls) = (Vec::new(), Vec::new());
+        for _ in 0..8 {
+            let (call, fade) = (dice.below(12), dice.pick(&[0.0, 1.0, 30.0]));
+            calls.push((call, fade));
+            match call {
+                0..=2 => {
+                    let name = ["light", "heavy", "both"][call];
+                    if engine.set_weather(name, fade).is_ok() {
+                        wish = Wish { weather: Some(name), ended: Vec::new() };
+                    }
+                }
+                3..=5 => {
+                    match call {
+                        3 => engine.clear_weather(fade),
+                        4 => engine.instance(Handle::WEATHER).stop(),
+                        _ => engine.instance(Handle::WEATHER).kill(),
+                    }
+                    wish = Wish::default();
+                }
+                6 => {
+                    let first = engine.weather_layers().next().map(|(name, handle)| (name.to_owned(), handle));
+                    if let Some((name, handle)) = first {
+                        engine.instance(handle).stop();
+                        wish.ended.push(name);
+                    }
+                }
+                7 => crowd.extend((0..4).filter_map(|_| engine.play("crowd").ok())),
+                8 => {
+                    folder.write("coming", dice.pick(&["oops", &layer.replace("return", "e.init = error return")]));
+                    engine.reload();
+                }
+                9 => {
+                    let _ = std::fs::remove_file(folder.path("going"));
+                    engine.reload();
+                }
+                _ => engine.update(0.2),
+            }
+        }
+        crowd.into_iter().for_each(|handle| engine.instance(handle).kill());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        engine.reload();
+        run(&mut engine, 34.0, 4.0);
+
+        let layers = wish.weather.map_or(Vec::new(), |name| engine.weather_info(name).unwrap().layers);
+        let kept = layers.iter().filter(|layer| !wish.ended.contains(&layer.effect));
+        let wanted: Vec<_> = kept.map(|layer| (layer.effect.clone(), 8 * layer.intensity as usize)).collect();
+        let flakes = seen(&mut engine);
+        let count = |layer: &[Seen]| (layer[0].effect.clone(), layer.len());
+        let found: Vec<_> = flakes.chunk_by(|a, b| a.effect == b.effect).map(count).collect();
+        assert_eq!((engine.weather(), found), (wish.weather, wanted), "{calls:?}");
+        assert!(flakes.iter().all(|flake| flake.alpha == 1.0), "{calls:?}");
+        assert_quiet(&engine);
+    }
+}
+
+#[test]
+fn of_two_fades_to_no_weather_the_one_that_ends_sooner_wins() {
+    for fades in [[30, 1], [1, 30]] {
+        let mut engine = sky();
+        fades.into_iter().for_each(|fade| engine.clear_weather(fade));
+        run(&mut engine, 1.1, 10.0);
+        assert!(!engine.is_playing(Handle::WEATHER), "{fades:?}");
+    }
+}
+
+#[test]
+fn a_one_shot_that_has_played_out_as_the_weather_stays_over() {
+    let mut engine = weather("heal");
+    run(&mut engine, 10.0, 4.0);
+    engine.set_weather("heal", 0).unwrap();
+    engine.reload();
+    engine.update(0.1);
+    assert!(!engine.is_playing(Handle::WEATHER));
+}

@@ -1,0 +1,89 @@
+//! What names an instance, and what its host and its parent ask of it.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use crate::param::Param;
+use crate::value::Value;
+
+const SERIAL_BITS: u32 = 44;
+
+/// Names one playing of an effect. It is never reused, and once the instance has ended it does nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(pub(crate) u64);
+
+impl Handle {
+    /// The weather, whichever it is. What is set through this handle reaches all its layers, and
+    /// holds through changes of weather.
+    pub const WEATHER: Handle = Handle(1);
+
+    pub(super) fn new(effect: usize, serial: u64) -> Handle {
+        Handle((effect as u64 + 1) << SERIAL_BITS | serial)
+    }
+
+    pub(super) fn effect(self) -> usize {
+        ((self.0 >> SERIAL_BITS) as usize).wrapping_sub(1)
+    }
+}
+
+/// What the host has set, in the scripts' space.
+#[derive(Clone)]
+pub(super) struct Controls {
+    pub origin: DVec3,
+    pub teleported: bool,
+    pub forward: DVec3,
+    pub target: Option<DVec3>,
+    pub scale: f64,
+    pub intensity: f64,
+    pub opacity: f64,
+    pub duration: Option<f64>,
+    pub params: BTreeMap<String, Value>,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Controls {
+            origin: DVec3::ZERO,
+            teleported: false,
+            forward: DVec3::NEG_Z,
+            target: None,
+            scale: 1.0,
+            intensity: 1.0,
+            opacity: 1.0,
+            duration: None,
+            params: BTreeMap::new(),
+        }
+    }
+}
+
+impl Controls {
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.origin += by;
+        self.target = self.target.map(|target| target + by);
+    }
+}
+
+/// What a parent asks of one child.
+#[derive(Clone, Default)]
+pub(super) struct Look {
+    pub intensity: f64,
+    pub opacity: f64,
+    pub params: BTreeMap<String, Value>,
+}
+
+impl Look {
+    pub(super) fn blend(&self, to: &Look, t: f64, params: &[Param]) -> Look {
+        let mix = |from: f64, to: f64| from + (to - from) * t;
+        let named = |param: &&Param| self.params.contains_key(&param.name) || to.params.contains_key(&param.name);
+        let params = params.iter().filter(named).map(|param| {
+            let [from, to] = [self, to].map(|look| param.encode_or_default(look.params.get(&param.name)));
+            (param.name.clone(), param.decode(from.lerp(to, if param.is_switch() { t.round() } else { t })))
+        });
+        Look {
+            intensity: mix(self.intensity, to.intensity),
+            opacity: mix(self.opacity, to.opacity),
+            params: params.collect(),
+        }
+    }
+}
