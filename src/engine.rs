@@ -9,64 +9,43 @@ mod catalog;
 mod compose;
 mod controls;
 mod effect;
+mod event;
 mod family;
 mod flash;
 mod handle;
+mod health;
 mod inspect;
 mod instance;
 mod loaded;
 mod report;
+mod rota;
 mod scenery;
+mod services;
 mod sky;
+mod stepping;
 mod texture_store;
+mod turn;
 mod weather;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use glam::DVec3;
 
 use crate::error::{Error, ErrorKind};
 use crate::formula::random::derive;
-use crate::height_field::Terrain;
 use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::space::Space;
-use crate::value::Value;
 use crate::wind::WindHistory;
-use capacity::Capacity;
 use catalog::Catalog;
 pub use controls::Handle;
 use effect::Effect;
+pub use event::Event;
 use family::{Families, Family};
 use flash::Flashes;
 pub use handle::InstanceMut;
 pub use inspect::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
-use instance::Step;
-use report::Log;
+use rota::Rota;
+use services::Services;
 use sky::Sky;
-use texture_store::TextureStore;
-
-/// Seconds. A longer step is a stall, and catching up would make it worse.
-const LONGEST_UPDATE: f64 = 0.25;
-/// Seconds. Beyond about thirty years the clock could no longer tell ticks apart.
-const LONGEST_SKIP: f64 = 1e9;
-
-/// What a script told the host with `fx:event`.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Event {
-    /// The name that the script gave it.
-    pub name: Arc<str>,
-    /// What the script sent with it.
-    pub data: Value,
-    /// The effect that sent it.
-    pub effect: Arc<str>,
-    /// The instance that sent it, or [`Handle::WEATHER`].
-    pub handle: Handle,
-    /// How many seconds before the end of the update it fell due.
-    pub age: f64,
-}
 
 /// Plays the effects and weathers of a [`Pack`]. The [crate's front page](crate) has a tour.
 pub struct Engine {
@@ -78,6 +57,8 @@ pub struct Engine {
     sky: Sky,
     flashes: Flashes,
     wind_history: WindHistory,
+    update_rota: Rota,
+    frame_rota: Rota,
     space: Space,
     time: f64,
     seed: u64,
@@ -90,41 +71,19 @@ pub struct Engine {
     watcher: Option<crate::watch::Watcher>,
 }
 
-/// What every effect draws on.
-struct Services {
-    pack: Pack,
-    limits: Limits,
-    log: Log,
-    textures: TextureStore,
-    capacity: Capacity,
-    events: Vec<Event>,
-    terrain: Terrain,
-    wind: DVec3,
-    /// The sum of what origin shifts have added to every position.
-    shift: DVec3,
-}
-
 impl Engine {
     /// An engine with nothing playing. Scripts are loaded when they are first used.
     pub fn new(pack: Pack, limits: Limits) -> Engine {
         let mut engine = Engine {
-            services: Services {
-                capacity: Capacity::new(limits.particles),
-                pack,
-                limits,
-                log: Log::default(),
-                textures: TextureStore::default(),
-                events: Vec::new(),
-                terrain: Terrain::default(),
-                wind: DVec3::ZERO,
-                shift: DVec3::ZERO,
-            },
+            services: Services::new(pack, limits),
             catalog: Catalog::default(),
             effects: Vec::new(),
             families: Families::from([(Handle::WEATHER, Family::default())]),
             sky: Sky::default(),
             flashes: Flashes::default(),
             wind_history: WindHistory::new(),
+            update_rota: Rota::default(),
+            frame_rota: Rota::default(),
             space: Space::default(),
             time: 0.0,
             seed: 0,
@@ -142,6 +101,14 @@ impl Engine {
     #[must_use]
     pub fn with_space(mut self, space: Space) -> Engine {
         self.space = space;
+        self
+    }
+
+    /// For tests, and no part of the API: deadlines are measured by `clock`, in scripts loaded from now on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_clock(mut self, clock: impl Fn() -> std::time::Duration + Send + Sync + 'static) -> Engine {
+        self.services.clock = crate::clock::Clock(Some(std::sync::Arc::new(clock)));
         self
     }
 
@@ -163,34 +130,6 @@ impl Engine {
         let index = self.effect_index(effect)?;
         self.plays += 1;
         self.start(index, derive(self.seed, &self.plays.to_le_bytes()))
-    }
-
-    /// Advances by `dt` seconds, of which at most 0.25 count. A `dt` that is negative or NaN counts as 0.
-    pub fn update(&mut self, dt: impl Into<f64>) {
-        #[cfg(feature = "watch")]
-        if self.watcher.as_ref().is_some_and(crate::watch::Watcher::take_change) {
-            self.reload();
-        }
-        self.services.events.clear();
-        self.step(seconds(dt.into(), LONGEST_UPDATE), false);
-        // An unstable sort allocates nothing, but would shuffle the events of one tick.
-        if !self.services.events.is_sorted_by(|a, b| a.age >= b.age) {
-            self.services.events.sort_by(|a, b| b.age.total_cmp(&a.age));
-        }
-    }
-
-    /// Jumps ahead, for a client that joins late. Every tick runs, and the events that fall due on
-    /// the way are dropped. An effect with no `update` costs only its living particles.
-    ///
-    /// Past a million ticks, or sixteen times the [`deadline`](Limits::deadline), an effect leaves
-    /// ticks out and says so in a warning.
-    pub fn skip(&mut self, seconds_ahead: impl Into<f64>) {
-        self.services.events.clear();
-        let end = self.time + seconds(seconds_ahead.into(), LONGEST_SKIP);
-        while let Some(stride) = self.sky.stride(self.time).filter(|stride| self.time + stride < end) {
-            self.step(stride, true);
-        }
-        self.step(end - self.time, true);
     }
 
     /// The events of the last [`update`](Engine::update), oldest first.
@@ -275,25 +214,6 @@ impl Engine {
         let handle = Handle::new(effect, self.serial);
         self.effects[effect].add(handle, seed)?;
         Ok(handle)
-    }
-
-    fn step(&mut self, dt: f64, skipping: bool) {
-        self.time += dt;
-        self.tend_weather();
-        // With nothing in the air, prewarmed particles may as well have known this wind all along.
-        if self.effects.iter().all(Effect::is_idle) {
-            self.wind_history.forget();
-        }
-        self.wind_history.advance(self.time, |time| self.sky.wind_at(time));
-        self.services.wind = self.sky.wind_at(self.time);
-
-        self.services.capacity.reset();
-        for effect in &mut self.effects {
-            effect.declare_needs(&mut self.services);
-        }
-        for effect in &mut self.effects {
-            effect.advance(Step { dt, skipping }, &mut self.services);
-        }
     }
 }
 

@@ -8,6 +8,7 @@ compile_error!(
 #[cfg(feature = "capi")]
 #[expect(unsafe_code, reason = "C hands over raw pointers")]
 mod capi;
+mod clock;
 mod diagnostic;
 mod engine;
 mod error;

@@ -39,7 +39,8 @@ pub struct Limits {
     pub formula_nodes: u32,
     /// Loop turns and calls in one callback: 10,000,000.
     pub steps: u64,
-    /// The time that one effect's callbacks may take in one call from the host: 250 ms.
+    /// The processor time that one callback may take: 250 ms. In an update or a frame, an effect starts no more
+    /// callbacks after this long, and none does after twice as long.
     pub deadline: Duration,
 }
 

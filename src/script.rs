@@ -28,6 +28,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use mlua::{AnyUserData, FromLuaMulti, Function, IntoLuaMulti, Lua, Value};
 
+use crate::clock::Clock;
 use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::{SharedValues, World};
 use crate::formula::program::Trace;
@@ -71,9 +72,15 @@ type Outcome<T> = Result<T, Box<Failure>>;
 
 impl Script {
     /// Runs the file at `path`. Whether or not it loads, `sources` gains every file that it asked for.
-    pub(crate) fn load(path: &str, pack: &Pack, limits: &Limits, sources: &mut Sources) -> Outcome<Script> {
+    pub(crate) fn load(
+        path: &str,
+        pack: &Pack,
+        limits: &Limits,
+        clock: &Clock,
+        sources: &mut Sources,
+    ) -> Outcome<Script> {
         let state = SharedState::new(limits);
-        let budget = Arc::new(Budget::new(limits));
+        let budget = Arc::new(Budget::new(limits, clock));
         let loaded = sandbox::create(&state, &budget, limits).and_then(|lua| {
             budget.start();
             let returned = modules::run_effect(&lua, &state, pack, path, sources);
@@ -101,6 +108,10 @@ impl Script {
     /// Lends the terrain for the callbacks that follow, or takes it back.
     pub(crate) fn lend(&self, terrain: Terrain) {
         self.state.lock().world = World { terrain, ..World::default() };
+    }
+
+    pub(crate) fn has_init(&self) -> bool {
+        self.functions.init.is_some()
     }
 
     pub(crate) fn has_update(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Services;
 use super::report::Problems;
+use super::services::Services;
 use crate::diagnostic::{Diagnostic, suggest, with_hint};
 use crate::error::{Error, ErrorKind};
 use crate::pack::manifest::{self, Manifest, Place, Weather, WeatherLayer};

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::Engine;
 use super::flash::Fill;
-use super::instance::{Instance, Turn};
+use super::instance::Instance;
 use super::loaded::Variant;
+use super::rota::Usage;
+use super::turn::Turn;
 use crate::formula::inputs::World;
 use crate::formula::program::Scope;
 use crate::formula::random::derive;
@@ -51,15 +52,18 @@ impl Engine {
             ..Frame::default()
         };
 
-        let mut order: Vec<_> = self.effects.iter_mut().filter(|effect| !effect.instances.is_empty()).collect();
+        let mut order: Vec<_> = self.effects.iter_mut().filter(|effect| effect.is_playing()).collect();
         let layer =
             |effect: &super::Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer + 0.0);
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
         let (mut on_screen, mut fills) = (Vec::new(), Vec::new());
+        let rota = &mut self.frame_rota;
+        rota.begin_round(self.services.limits.deadline);
         for effect in order {
-            let (start, first_direct, mut part) = (Instant::now(), frame.direct.len(), Part::default());
-            let overran = effect.take_turn(self.services.limits.deadline, &mut self.services, |instances, turn| {
+            let (first_direct, mut part) = (frame.direct.len(), Part::default());
+            effect.frames.usage = Usage::default();
+            let usage = effect.take_turn(rota.allowance(&effect.frames), &mut self.services, |instances, turn| {
                 viewpoint.share(&mut turn.shared);
                 instances
                     .iter_mut()
@@ -68,16 +72,18 @@ impl Engine {
                 add_emitters(instances, turn, &mut frame, &mut part);
                 add_direct(instances, turn, &mut frame, &mut part);
             });
-            effect.count_overrun(1, overran, &mut self.services);
+            rota.charge(&mut effect.frames, usage);
+            let is_to_blame = rota.close(&mut effect.frames);
+            effect.note_overload(1, is_to_blame, &mut self.services);
             // Only now does the source hold the textures that `draw` has just named.
             let Some(source) = effect.loaded.as_ref().map(|loaded| &loaded.source) else { continue };
             let draw = |content| Draw { source: source.clone(), content };
-            effect.cost.draw_calls =
+            effect.output.draw_calls =
                 part.world.iter().chain(&part.screen).map(|content| count_batches(content, &frame)).sum();
             frame.draws.extend(part.world.into_iter().map(draw));
             on_screen.extend(part.screen.into_iter().map(draw));
             fills.extend(part.fills.iter().map(|&(owner, at)| fill(owner, at, source, &frame)));
-            (effect.cost.direct, effect.cost.frame) = (frame.direct.len() - first_direct, start.elapsed());
+            effect.output.direct = frame.direct.len() - first_direct;
         }
         frame.draws.append(&mut on_screen);
         self.flashes.tame(&mut frame, fills, self.time);
@@ -129,6 +135,9 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
             }
             let (first_span, stream, mut particles) = (frame.spans.len(), derive(0, emitter.name.as_bytes()), 0);
             for (slot, instance) in members.iter().enumerate() {
+                if !turn.has_time_for(trace.shared_len()) {
+                    break;
+                }
                 if row_len > 0 {
                     instance.share(instance.time, instance.controls.origin, &mut turn.shared);
                     trace.evaluate_shared(
@@ -145,6 +154,9 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
                 particles += instance.births[index].alive as usize;
             }
 
+            if particles == 0 {
+                continue;
+            }
             let group = frame.groups.len();
             let spans = first_span..frame.spans.len();
             frame.groups.push(Group { emitter: emitter.name.clone(), trace: trace.clone(), spans, rows, particles });
@@ -167,12 +179,10 @@ fn add_direct(instances: &mut [Instance], turn: &mut Turn, frame: &mut Frame, pa
     // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
     let (mut drawn, mut owners) = (Vec::new(), Vec::new());
     for instance in instances.iter_mut().filter(|instance| instance.opacity() > 0.0) {
-        if turn.has_time() {
-            let first = drawn.len();
-            instance.draw(turn, &mut drawn);
-            drawn[first..].iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
-            owners.resize(drawn.len(), instance.handle);
-        }
+        let first = drawn.len();
+        instance.draw(turn, &mut drawn);
+        drawn[first..].iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
+        owners.resize(drawn.len(), instance.handle);
     }
     let limit = turn.services.limits.direct_primitives as usize;
     if frame.direct.len() + drawn.len() > limit {

@@ -1,53 +1,27 @@
 //! One effect file and its instances. Whatever goes wrong in here stays in here.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::Services;
 use super::controls::Handle;
-use super::instance::{Instance, Step, Turn};
+use super::health::Health;
+use super::instance::{Instance, Stride};
 use super::loaded::Loaded;
 use super::report::Problems;
+use super::rota::{Record, Usage};
+use super::services::Services;
+use super::turn::{Spares, Turn};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
-use crate::script::{Cause, Command, Failure, Script, Sources};
+use crate::script::{Failure, Script, Sources};
 
-/// Runaways, or overruns in a row, after which no callback of the effect runs until it is saved.
-const STRIKES: u32 = 3;
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
 const MOST_WAITING: usize = 16;
-/// A skip may take this many deadlines.
-const SKIP_DEADLINES: u32 = 16;
 
-/// What has gone wrong with the version that is playing.
-#[derive(Default)]
-pub(super) struct Health {
-    pub problems: Problems,
-    strikes: u32,
-    /// For updates and for frames.
-    overruns: [u32; 2],
-    out_of_memory: bool,
-    /// That rates were thinned, and that births were refused.
-    pub told_of_capacity: [bool; 2],
-}
-
-impl Health {
-    pub(super) fn is_halted(&self) -> bool {
-        self.strikes >= STRIKES || self.out_of_memory
-    }
-
-    pub(super) fn fail(&mut self, failure: Failure, services: &mut Services) {
-        self.strikes += u32::from(failure.cause != Cause::Mistake);
-        self.out_of_memory |= failure.cause == Cause::Memory;
-        self.problems.report(failure.diagnostic, &mut services.log);
-    }
-}
-
+/// What it put into the last frame.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cost {
-    pub update: Duration,
-    pub frame: Duration,
+pub(super) struct Output {
     pub draw_calls: usize,
     pub direct: usize,
 }
@@ -63,8 +37,12 @@ pub(super) struct Effect {
     pub health: Health,
     load_error: Option<Diagnostic>,
     texture_problems: Problems,
-    pub cost: Cost,
-    commands: Vec<Command>,
+    pub output: Output,
+    pub updates: Record,
+    pub frames: Record,
+    /// The place of the instance that goes first, having been left waiting.
+    first_in_line: usize,
+    spares: Spares,
 }
 
 impl Effect {
@@ -78,15 +56,22 @@ impl Effect {
             health: Health::default(),
             load_error: None,
             texture_problems: Problems::default(),
-            cost: Cost::default(),
-            commands: Vec::new(),
+            output: Output::default(),
+            updates: Record::default(),
+            frames: Record::default(),
+            first_in_line: 0,
+            spares: Spares::default(),
         };
         effect.reload(services);
         effect
     }
 
     pub(super) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.load_error.iter().chain(&self.health.problems.0).chain(&self.texture_problems.0)
+        self.load_error.iter().chain(self.health.problems()).chain(&self.texture_problems.0)
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        !self.instances.is_empty()
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -124,26 +109,30 @@ impl Effect {
             }
         };
         (self.load_error, self.health) = (None, Health::default());
-        // The old VM lives until each instance's state has been copied out of it.
         let old = self.loaded.replace(fresh);
-        self.take_turn(services.limits.deadline.saturating_mul(SKIP_DEADLINES), services, |instances, turn| {
+        self.take_turn(services.limits.deadline, services, |instances, turn| {
             if let Some(old) = &old {
                 instances.iter_mut().for_each(|instance| instance.adopt(&old.script.declaration, turn));
             }
         });
     }
 
-    /// A new version, if it loads and traces with the default params and with those in use.
+    /// A new version, if it loads and traces with the default params and with as many of those in use as
+    /// there is time for.
     fn build(&mut self, services: &Services) -> Result<Loaded, Box<Failure>> {
         self.sources = Sources::default();
-        let script = Script::load(&self.path, &services.pack, &services.limits, &mut self.sources)?;
+        let Services { pack, limits, clock, .. } = services;
+        let start = clock.now();
+        let script = Script::load(&self.path, pack, limits, clock, &mut self.sources)?;
         let declaration = script.declaration.clone();
         let mut fresh = Loaded::new(&self.name, script);
         let mut params: Vec<_> = declaration.params.iter().map(|param| param.encode_or_default(None)).collect();
-        fresh.variant(&params).1.map_or(Ok(()), Err)?;
+        fresh.trace(&params).1.map_or(Ok(()), Err)?;
         for instance in &self.instances {
             instance.resolve_params(&declaration, &mut params);
-            fresh.variant(&params).1.map_or(Ok(()), Err)?;
+            if fresh.known_variant(&params).is_none() && clock.since(start) < limits.deadline {
+                fresh.trace(&params).1.map_or(Ok(()), Err)?;
+            }
         }
         Ok(fresh)
     }
@@ -154,17 +143,17 @@ impl Effect {
         }
     }
 
-    /// Gives `work` the means to run callbacks, and then deals with what they left. Returns whether
-    /// they ran out of time.
+    /// Gives `work` the means to run callbacks, and then deals with what they left.
     pub(super) fn take_turn(
         &mut self,
         allowed: Duration,
         services: &mut Services,
         work: impl FnOnce(&mut Vec<Instance>, &mut Turn),
-    ) -> bool {
-        let Some(loaded) = &mut self.loaded else { return false };
+    ) -> Usage {
+        let Some(loaded) = &mut self.loaded else { return Usage::default() };
+        let start = services.clock.now();
         loaded.script.lend(services.terrain.clone());
-        let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.commands, allowed);
+        let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
         work(&mut self.instances, &mut turn);
         let overran = turn.overran;
         loaded.script.lend(Terrain::default());
@@ -175,62 +164,60 @@ impl Effect {
             // The instances share the VM, and there is no telling whose state filled it.
             self.instances.iter_mut().for_each(Instance::fail);
             if !loaded.script.recover_memory() {
-                self.health.strikes = STRIKES;
+                self.health.halt();
             }
         }
         if loaded.has_new_textures() {
             self.resolve_textures(services);
         }
-        overran
+        Usage { time: services.clock.since(start), overran }
     }
 
-    /// Halts an effect whose callbacks together keep running past the deadline. `kind` is 0 for an
-    /// update and 1 for a frame.
-    pub(super) fn count_overrun(&mut self, kind: usize, overran: bool, services: &mut Services) {
-        let health = &mut self.health;
-        health.overruns[kind] = if overran { health.overruns[kind] + 1 } else { 0 };
-        if health.overruns[kind] >= STRIKES && !health.is_halted() {
-            health.strikes = STRIKES;
-            let message = format!(
-                "the effect's callbacks keep passing the `deadline` of {:?}, and were stopped",
-                services.limits.deadline
-            );
-            health.problems.report(Diagnostic::error(&self.path, &message), &mut services.log);
+    /// `kind` is 0 for an update and 1 for a frame.
+    pub(super) fn note_overload(&mut self, kind: usize, is_to_blame: bool, services: &mut Services) {
+        self.health.is_overloaded[kind] = is_to_blame && self.is_playing() && !self.health.is_halted();
+        if self.health.is_overloaded[kind] {
+            let deadline = services.limits.deadline;
+            let warning = || {
+                let message =
+                    format!("the effect's work does not fit the `deadline` of {deadline:?}, so some is put off");
+                Diagnostic::warning(&self.path, &message)
+            };
+            self.health.tell_of_overload(warning, &mut services.log);
         }
     }
 
-    pub(super) fn warn(&mut self, message: &str, services: &mut Services) {
-        self.health.problems.report(Diagnostic::warning(&self.path, message), &mut services.log);
-    }
-
-    /// Starts new instances and tells the capacity of every rate, before any birth is made.
-    pub(super) fn declare_needs(&mut self, services: &mut Services) {
-        let Some(loaded) = &mut self.loaded else { return };
-        let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.commands, Duration::MAX);
-        self.instances.iter_mut().for_each(|instance| instance.declare_needs(&mut turn));
-    }
-
-    pub(super) fn advance(&mut self, step: Step, services: &mut Services) {
-        if self.loaded.is_none() {
+    /// Traces what new instances need and tells the capacity of every rate, before any birth is made.
+    pub(super) fn declare_needs(&mut self, allowed: Duration, services: &mut Services) -> Usage {
+        let Some(loaded) = &mut self.loaded else {
             self.instances.retain(Instance::is_sound);
-        }
-        if self.instances.is_empty() {
-            self.cost = Cost::default();
-            return;
-        }
-        let start = Instant::now();
-        let allowed = services.limits.deadline.saturating_mul(if step.skipping { SKIP_DEADLINES } else { 1 });
-        let mut left_out = false;
-        let overran = self.take_turn(allowed, services, |instances, turn| {
+            return Usage::default();
+        };
+        let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
+        self.instances.iter_mut().for_each(|instance| instance.declare_needs(&mut turn));
+        turn.usage()
+    }
+
+    pub(super) fn advance(&mut self, stride: Stride, allowed: Duration, services: &mut Services) -> Usage {
+        let mut first_in_line = self.first_in_line;
+        let usage = self.take_turn(allowed, services, |instances, turn| {
             turn.events = instances.iter().map(Instance::waiting_events).sum();
-            instances.retain_mut(|instance| instance.advance(step, turn));
-            left_out = turn.left_out_ticks;
+            let (first, count) = (std::mem::take(&mut first_in_line), instances.len());
+            for place in (first..first + count).map(|place| place % count) {
+                if !turn.overran {
+                    first_in_line = place + usize::from(!allowed.is_zero());
+                }
+                instances[place].advance(stride, turn);
+            }
+            let ahead = instances.iter().take(first_in_line).filter(|instance| !instance.is_finished).count();
+            first_in_line = if turn.overran { ahead } else { 0 };
+            instances.retain(|instance| !instance.is_finished);
+            if turn.left_out_ticks {
+                turn.warn("a skip was too long to run every tick of this effect, so some were left out");
+            }
             turn.report_limits();
         });
-        if step.skipping && (overran || left_out) {
-            self.warn("a skip was too long to run every tick of this effect, so some were left out", services);
-        }
-        self.count_overrun(0, overran, services);
-        self.cost.update = start.elapsed();
+        self.first_in_line = first_in_line;
+        usage
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
-use super::Handle;
+use super::controls::Handle;
 use crate::frame::{Content, Draw, Frame, Source};
 use crate::primitive::field::{ALPHA, COLOR, FRAME};
 use crate::primitive::{Blend, Primitive};

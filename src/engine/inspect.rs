@@ -144,13 +144,13 @@ impl Engine {
 
     /// The cost of each effect that is playing.
     pub fn stats(&self) -> impl Iterator<Item = EffectStats<'_>> {
-        self.effects.iter().filter(|effect| !effect.instances.is_empty()).map(|effect| EffectStats {
+        self.effects.iter().filter(|effect| effect.is_playing()).map(|effect| EffectStats {
             effect: &effect.name,
             instances: effect.instances.len(),
             particles: effect.instances.iter().flat_map(|instance| &instance.births).map(|births| births.alive).sum(),
-            direct_primitives: effect.cost.direct,
-            draw_calls: effect.cost.draw_calls,
-            time: effect.cost.update + effect.cost.frame,
+            direct_primitives: effect.output.direct,
+            draw_calls: effect.output.draw_calls,
+            time: effect.updates.usage.time + effect.frames.usage.time,
         })
     }
 
@@ -184,7 +184,7 @@ impl Engine {
                 instance.share(instance.time, instance.controls.origin, &mut turn.shared);
                 for emitter in 0..instance.variant.as_ref().map_or(0, |variant| variant.traces.len()) {
                     if let Err(failure) = turn.loaded.script.audit(emitter, &turn.shared, &instance.params) {
-                        turn.health.fail(*failure, turn.services);
+                        turn.fail(*failure);
                     }
                 }
             });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::Services;
+use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::formula::program::Trace;
 use crate::frame::Source;
@@ -13,6 +13,7 @@ use crate::script::{Failure, Script};
 const MOST_VARIANTS: usize = 64;
 
 /// The particle functions as traced for one combination of boolean and choice params.
+#[derive(Default)]
 pub(super) struct Variant {
     switches: Vec<f64>,
     /// One for each emitter, or none if tracing failed.
@@ -30,14 +31,17 @@ impl Loaded {
         Loaded { script, source: Arc::new(Source { effect: name.clone(), textures: Vec::new() }), variants: Vec::new() }
     }
 
-    /// Traces on first use. A combination that fails is remembered, and draws nothing.
-    pub(super) fn variant(&mut self, params: &[DVec3]) -> (Arc<Variant>, Option<Box<Failure>>) {
-        let declaration = &self.script.declaration;
-        let switches =
-            || declaration.params.iter().zip(params).filter(|(param, _)| param.is_switch()).map(|(_, value)| value.x);
-        if let Some(known) = self.variants.iter().find(|variant| variant.switches.iter().copied().eq(switches())) {
-            return (known.clone(), None);
-        }
+    fn switches(&self, params: &[DVec3]) -> impl Iterator<Item = f64> {
+        let params = self.script.declaration.params.iter().zip(params);
+        params.filter(|(param, _)| param.is_switch()).map(|(_, value)| value.x)
+    }
+
+    pub(super) fn known_variant(&self, params: &[DVec3]) -> Option<Arc<Variant>> {
+        self.variants.iter().find(|variant| variant.switches.iter().copied().eq(self.switches(params))).cloned()
+    }
+
+    /// A combination that fails is remembered too, and draws nothing.
+    pub(super) fn trace(&mut self, params: &[DVec3]) -> (Arc<Variant>, Option<Box<Failure>>) {
         if self.variants.len() >= MOST_VARIANTS {
             self.variants.retain(|variant| Arc::strong_count(variant) > 1);
         }
@@ -45,7 +49,7 @@ impl Loaded {
             Ok(traces) => (traces.into_iter().map(Arc::new).collect(), None),
             Err(failure) => (Vec::new(), Some(failure)),
         };
-        let variant = Arc::new(Variant { switches: switches().collect(), traces });
+        let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces });
         self.variants.push(variant.clone());
         (variant, failure)
     }

@@ -30,13 +30,9 @@ impl Problems {
     pub(super) fn report(&mut self, diagnostic: Diagnostic, log: &mut Log) {
         let same = |known: &Diagnostic| {
             let same_place = (&known.file, known.line) == (&diagnostic.file, diagnostic.line);
-            let same_words = known.message == diagnostic.message;
-            if known.severity == Severity::Error && diagnostic.severity == Severity::Error {
-                // Many instances may fail on one line, each with its own numbers, or be stopped on any line of one loop.
-                same_words || (same_place && known.line.is_some())
-            } else {
-                same_place && same_words
-            }
+            // Many instances may fail on one line, each with its own numbers.
+            let both_fail = known.severity == Severity::Error && diagnostic.severity == Severity::Error;
+            same_place && (known.message == diagnostic.message || (both_fail && known.line.is_some()))
         };
         if diagnostic.severity == Severity::Print {
             log.push(diagnostic);

@@ -123,6 +123,11 @@ impl Trace {
         self.programs.len().div_ceil(4).max(steps.div_ceil(1024)).max(1) as u64
     }
 
+    /// How many operations [`evaluate_shared`](Self::evaluate_shared) takes.
+    pub(crate) fn shared_len(&self) -> usize {
+        self.shared.len()
+    }
+
     pub(crate) fn evaluate_shared(&self, scope: &Scope, values: &mut Vec<f64>) {
         values.resize(values.len().max(self.node_count), 0.0);
         for (id, node) in &self.shared {

@@ -2,28 +2,27 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mlua::Lua;
 
 use super::explain::{Cause, Fault};
 use super::state::Site;
+use crate::clock::{Clock, Moment};
 use crate::limits::Limits;
 
 /// Reading the clock costs about as much as a step.
 const STEPS_PER_READING: u64 = 16;
-/// A longer gap between readings is more likely a suspended process than a slow script.
-const LONGEST_GAP: Duration = Duration::from_millis(100);
 
 /// Only one thread runs a VM at a time; the atomics are for `Send`, and cost no more than fields.
 pub(super) struct Budget {
     max_steps: u64,
     deadline: Duration,
-    epoch: Instant,
+    clock: Clock,
     steps: AtomicU64,
-    /// Nanoseconds.
-    last_reading: AtomicU64,
-    spent: AtomicU64,
+    /// The [`Moment`] of the callback's first step.
+    start_wall: AtomicU64,
+    start_work: AtomicU64,
     /// Stays set until the next callback, because `pcall` catches the error.
     exhausted: AtomicBool,
     /// Where it ran out.
@@ -31,14 +30,14 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn new(limits: &Limits) -> Budget {
+    pub(super) fn new(limits: &Limits, clock: &Clock) -> Budget {
         Budget {
             max_steps: limits.steps,
             deadline: limits.deadline,
-            epoch: Instant::now(),
+            clock: clock.clone(),
             steps: 0.into(),
-            last_reading: 0.into(),
-            spent: 0.into(),
+            start_wall: 0.into(),
+            start_work: 0.into(),
             exhausted: false.into(),
             site: Mutex::default(),
         }
@@ -46,7 +45,6 @@ impl Budget {
 
     pub(super) fn start(&self) {
         self.steps.store(0, Relaxed);
-        self.spent.store(0, Relaxed);
         self.exhausted.store(false, Relaxed);
     }
 
@@ -61,12 +59,14 @@ impl Budget {
     }
 
     fn read_clock(&self, lua: &Lua, steps: u64) {
-        let now = self.epoch.elapsed().as_nanos() as u64;
-        let gap = if steps == 0 { 0 } else { now - self.last_reading.load(Relaxed) };
-        let spent = self.spent.load(Relaxed) + gap.min(LONGEST_GAP.as_nanos() as u64);
-        self.last_reading.store(now, Relaxed);
-        self.spent.store(spent, Relaxed);
-        let over = steps > self.max_steps || Duration::from_nanos(spent) > self.deadline;
+        if steps == 0 {
+            let start = self.clock.now();
+            self.start_wall.store(start.wall, Relaxed);
+            self.start_work.store(start.work, Relaxed);
+            return;
+        }
+        let start = Moment { wall: self.start_wall.load(Relaxed), work: self.start_work.load(Relaxed) };
+        let over = steps > self.max_steps || self.clock.since(start) > self.deadline;
         if over && !self.exhausted.swap(true, Relaxed) {
             *self.site.lock().unwrap_or_else(PoisonError::into_inner) = Site::here(lua);
         }

@@ -6,33 +6,38 @@ use mlua::{Lua, Table, Value};
 
 use super::{Outcome, Script};
 
-pub(crate) struct Locals(Table);
+pub(crate) struct Locals {
+    table: Table,
+    /// Keeps the table readable after its script has been replaced.
+    _vm: Lua,
+}
 
 impl Locals {
     pub(super) fn table(&self) -> &Table {
-        &self.0
+        &self.table
     }
 }
 
 impl Script {
     pub(crate) fn new_locals(&self) -> Outcome<Locals> {
-        self.lua.create_table().map(Locals).map_err(|error| self.explain(&error))
+        let table = self.lua.create_table().map_err(|error| self.explain(&error))?;
+        Ok(Locals { table, _vm: self.lua.clone() })
     }
 
-    /// Lays the plain data of `old`, whose script must still be alive, over `fresh` by top-level key.
+    /// Lays the plain data of `old` over `fresh` by top-level key.
     pub(crate) fn inherit(&self, fresh: &Locals, old: &Locals) -> Outcome<()> {
         let mut copier = Copier { lua: &self.lua, copies: HashMap::new(), pending: Vec::new(), whole: true };
         // mlua holds only so many references at once, so the copies are kept in a table.
         let copied = self.lua.create_table().and_then(|shelf| {
-            shelf.raw_push(&fresh.0)?;
-            copier.copies.insert(old.0.to_pointer() as usize, 1);
-            old.0.for_each(|key: Value, value: Value| {
+            shelf.raw_push(&fresh.table)?;
+            copier.copies.insert(old.table.to_pointer() as usize, 1);
+            old.table.for_each(|key: Value, value: Value| {
                 copier.whole = true;
                 let (key, value) = (copier.copy(&key, &shelf)?, copier.copy(&value, &shelf)?);
                 copier.fill(&shelf)?;
                 // Where functions were lost on the way, what `init` made is the better value.
-                if !key.is_nil() && (copier.whole || fresh.0.raw_get::<Value>(&key)?.is_nil()) {
-                    fresh.0.raw_set(key, value)?;
+                if !key.is_nil() && (copier.whole || fresh.table.raw_get::<Value>(&key)?.is_nil()) {
+                    fresh.table.raw_set(key, value)?;
                 }
                 Ok(())
             })

@@ -15,6 +15,7 @@ mod files;
 mod flashes;
 mod hosts;
 mod mistakes;
+mod overload;
 mod reload;
 mod sandbox;
 mod scripts;

@@ -1,7 +1,10 @@
 //! Whatever a script does, the host and the other effects go on, and the author is told once.
 
+use std::time::Duration;
+
 use mizzle::{Engine, Limits, Severity};
 
+use crate::support::clock::TestClock;
 use crate::support::folder::Folder;
 use crate::support::*;
 
@@ -9,9 +12,15 @@ const WITNESS: &str =
     "function e.update(fx) fx.state.n = fx.ticks end function e.draw(fx) quad { pos = vec2(fx.state.n, 0) } end";
 
 /// Plays `source` beside a well-behaved effect, under the default limits. Returns the errors and warnings.
+/// The clock stands still, so nothing is stopped by the deadline.
 fn survive(source: &str) -> Vec<String> {
+    survive_with(source, Duration::ZERO)
+}
+
+fn survive_with(source: &str, each_reading: Duration) -> Vec<String> {
     let held = allocations::held();
-    let mut engine = Engine::new(pack(&[("test", source), ("witness", &effect("", WITNESS))]), Limits::default());
+    let pack = pack(&[("test", source), ("witness", &effect("", WITNESS))]);
+    let mut engine = Engine::new(pack, Limits::default()).with_clock(TestClock::new(each_reading).reader());
     engine.play("test").and(engine.play("witness")).unwrap();
     let mut told = Vec::new();
     for _ in 0..6 {
@@ -30,11 +39,14 @@ fn survive(source: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_stopped(body: &str, causes: &[&str]) {
-    let told = survive(&effect("", body));
-    let names_it =
-        |told: &String| told.starts_with("effects/test.lua") && causes.iter().any(|cause| told.contains(cause));
-    assert!(told.len() == 1 && names_it(&told[0]), "{body}\n{told:#?}");
+fn assert_names(told: &[String], body: &str, cause: &str) {
+    let is_named = told.len() == 1 && told[0].starts_with("effects/test.lua") && told[0].contains(cause);
+    assert!(is_named, "{body}\n{told:#?}");
+}
+
+#[track_caller]
+fn assert_stopped(body: &str, cause: &str) {
+    assert_names(&survive(&effect("", body)), body, cause);
 }
 
 fn in_update(code: &str) -> String {
@@ -53,7 +65,7 @@ fn an_endless_loop_is_stopped_wherever_it_is() {
         .into_iter()
         .chain([in_particle("#"), "e:emitter('a', { rate = function() # end }, function() end)".into()])
     {
-        assert_stopped(&place.replace('#', "\n\nwhile true do end\n"), &[":4: the script ran too long"]);
+        assert_stopped(&place.replace('#', "\n\nwhile true do end\n"), ":4: the script ran too long");
     }
 }
 
@@ -81,12 +93,21 @@ fn an_endless_loop_cannot_hide() {
         "error(setmetatable({}, { __tostring = function() while true do end end }))",
         "table.sort({ 3, 2, 1 }, function() while true do end end)",
         "string.find(string.rep('a', 40), string.rep('a*', 40) .. 'b')",
+    ] {
+        assert_stopped(&in_update(code), "ran too long");
+    }
+}
+
+/// Each would take minutes to reach the limit of steps.
+#[test]
+fn a_loop_of_slow_steps_is_stopped_by_the_deadline() {
+    for code in [
         "local t = {} while true do table.insert(t, 1, 0) end",
         "local s = '' while true do s = s .. 'x' end",
-        "local t = table.create(1e6, 1) while true do table.find(t, 2) table.clone(t) end",
-        "local s = string.rep('x', 1e7) while true do string.upper(s) end",
+        "local t = table.create(1e5, 1) while true do table.find(t, 2) table.clone(t) end",
+        "local s = string.rep('x', 1e6) while true do string.upper(s) end",
     ] {
-        assert_stopped(&in_update(code), &["ran too long", "script_memory"]);
+        assert_names(&survive_with(&effect("", &in_update(code)), Duration::from_millis(1)), code, "ran too long");
     }
 }
 
@@ -98,18 +119,18 @@ fn calls_that_no_interrupt_reaches_are_capped() {
         ("local s = string.rep('a', 1e6); s:split(string.rep('a', 5e5) .. 'b')", "string.split is limited"),
         ("local t = table.create(2e6, 0) for i = 1, #t do t[i] = i * 7919 % 10007 end table.sort(t)", "ran too long"),
     ] {
-        assert_stopped(&in_update(code), &[cause]);
+        assert_stopped(&in_update(code), cause);
     }
 }
 
 #[test]
 fn deep_recursion_and_deep_nesting_are_errors() {
-    assert_stopped(&in_update("local function f() return 1 + f() end f()"), &["stack overflow"]);
-    assert_stopped(&in_update("local function f() coroutine.wrap(f)() end f()"), &["stack overflow"]);
-    assert_stopped(&in_update("local t = setmetatable({}, { __tostring = print }) print(t)"), &["stack overflow"]);
-    assert_stopped(&format!("local x = {}1{}", "(".repeat(50_000), ")".repeat(50_000)), &["recursion"]);
-    assert_stopped(&format!("local x = {}{}", "{".repeat(50_000), "}".repeat(50_000)), &["recursion"]);
-    assert_stopped(&format!("local x = e{}", ".x".repeat(100_000)), &["recursion"]);
+    assert_stopped(&in_update("local function f() return 1 + f() end f()"), "stack overflow");
+    assert_stopped(&in_update("local function f() coroutine.wrap(f)() end f()"), "stack overflow");
+    assert_stopped(&in_update("local t = setmetatable({}, { __tostring = print }) print(t)"), "stack overflow");
+    assert_stopped(&format!("local x = {}1{}", "(".repeat(50_000), ")".repeat(50_000)), "recursion");
+    assert_stopped(&format!("local x = {}{}", "{".repeat(50_000), "}".repeat(50_000)), "recursion");
+    assert_stopped(&format!("local x = e{}", ".x".repeat(100_000)), "recursion");
 }
 
 #[test]
@@ -120,7 +141,7 @@ fn memory_hogs_meet_the_cap() {
         "table.create(6e7, 0)",
         "for i = 1, 20 do fx.state[#fx.state + 1] = string.rep('x', 1e6) .. fx.ticks .. i end",
     ] {
-        assert_stopped(&in_update(code), &["script_memory", "ran too long"]);
+        assert_stopped(&in_update(code), "script_memory");
     }
 }
 
@@ -153,21 +174,9 @@ fn floods_name_their_limits() {
         ("e:emitter('a', { attrs = { a=1, b=1, c=1, d=1, f=1, g=1, h=1, i=1, j=1 } }, print)".into(), "limit of 8"),
         ("-".repeat(300_000), "`source_bytes` limit"),
     ] {
-        assert_stopped(&body, &[cause, "ran too long"]);
+        assert_stopped(&body, cause);
     }
     assert!(survive(&effect("tick = 1e-9", ""))[0].contains("`tick` must be from 0.001"));
-}
-
-#[test]
-fn many_slow_instances_cannot_add_up_to_a_hang() {
-    let mut limits = Limits::default();
-    limits.deadline = std::time::Duration::from_millis(20);
-    let mut engine =
-        Engine::new(pack(&[("test", &effect("", "function e.update() for _ = 1, 1e4 do end end"))]), limits);
-    (0..10_000).for_each(|_| _ = engine.play("test").unwrap());
-    run(&mut engine, 5.0, 4.0);
-    assert!(engine.problems().any(|told| told.message.contains("keep passing the `deadline`")));
-    assert!(engine.play("test").unwrap_err().to_string().contains("`instances` limit"));
 }
 
 #[test]
@@ -213,10 +222,10 @@ fn nan_and_infinity_in_any_field_draw_nothing() {
         assert_eq!(pictures::lit_pixels(&screen.shoot(&mut engine, &looking_at(glam::Vec3::ZERO))), 0, "{number}");
     }
     for field in ["count", "life", "delay"] {
-        assert_stopped(&in_update(&format!("fx:emit('dots', {{ {field} = 0 / 0 }})")), &[field]);
+        assert_stopped(&in_update(&format!("fx:emit('dots', {{ {field} = 0 / 0 }})")), field);
     }
-    assert_stopped(&in_update("fx:signal('a', 1 / 0)"), &["finite"]);
-    assert_stopped("e:emitter('a', { rate = function() return 0 / 0 end }, function() end)", &["finite"]);
+    assert_stopped(&in_update("fx:signal('a', 1 / 0)"), "finite");
+    assert_stopped("e:emitter('a', { rate = function() return 0 / 0 end }, function() end)", "finite");
 }
 
 #[test]

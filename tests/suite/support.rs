@@ -1,6 +1,7 @@
 //! Engines, cameras and frame data for the tests.
 
 pub mod allocations;
+pub mod clock;
 pub mod folder;
 pub mod pictures;
 pub mod programs;

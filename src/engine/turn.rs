@@ -1,17 +1,29 @@
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::DVec3;
 
+use super::health::Health;
+use super::loaded::{Loaded, Variant};
+use super::rota::Usage;
+use super::services::Services;
+use crate::clock::Moment;
 use crate::diagnostic::Diagnostic;
-use crate::engine::Services;
-use crate::engine::effect::Health;
-use crate::engine::loaded::{Loaded, Variant};
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::script::{Command, Declaration, Failure, Locals, Rate};
 
+/// Operations on formulas that take about as long as is worth a look at the clock.
+const WORK_PER_READING: usize = 20_000;
+
+/// Kept between turns, so that a steady update allocates nothing.
+#[derive(Default)]
+pub(super) struct Spares {
+    commands: Vec<Command>,
+    pub params: Vec<DVec3>,
+}
+
 /// What the instances of one effect share during one call from the host.
-pub(in crate::engine) struct Turn<'a> {
+pub(super) struct Turn<'a> {
     pub loaded: &'a mut Loaded,
     pub health: &'a mut Health,
     pub services: &'a mut Services,
@@ -23,19 +35,19 @@ pub(in crate::engine) struct Turn<'a> {
     pub events: usize,
     pub overran: bool,
     pub left_out_ticks: bool,
-    /// Spare, so that a steady update allocates nothing.
-    commands: &'a mut Vec<Command>,
+    pub spares: &'a mut Spares,
     allowed: Duration,
-    /// Set by the first callback.
-    start: Option<Instant>,
+    start: Moment,
+    /// Since the clock was last read.
+    work: usize,
 }
 
 impl<'a> Turn<'a> {
-    pub(in crate::engine) fn new(
+    pub(super) fn new(
         loaded: &'a mut Loaded,
         health: &'a mut Health,
         services: &'a mut Services,
-        commands: &'a mut Vec<Command>,
+        spares: &'a mut Spares,
         allowed: Duration,
     ) -> Turn<'a> {
         let declaration = loaded.script.declaration.clone();
@@ -44,41 +56,72 @@ impl<'a> Turn<'a> {
         let mut shared = SharedValues::default();
         shared.set(Shared::Wind, services.wind);
         shared.set(Shared::Shift, services.shift);
-        let (events, overran, left_out_ticks, start) = (0, false, false, None);
         Turn {
+            start: services.clock.now(),
             loaded,
             health,
             services,
             declaration,
             shared,
             needs_ticks,
-            events,
-            overran,
-            left_out_ticks,
-            commands,
+            events: 0,
+            overran: false,
+            left_out_ticks: false,
+            spares,
             allowed,
-            start,
+            work: 0,
         }
     }
 
-    /// Whether the effect may run another callback.
-    pub(in crate::engine) fn has_time(&mut self) -> bool {
-        self.overran = self.overran || self.start.get_or_insert_with(Instant::now).elapsed() > self.allowed;
+    /// Whether the effect may run more Lua.
+    pub(super) fn has_time(&mut self) -> bool {
+        self.overran = self.overran || self.services.clock.since(self.start) >= self.allowed;
         !self.overran
     }
 
-    pub(super) fn fail(&mut self, failure: Failure) {
-        self.health.fail(failure, self.services);
+    /// Whether an instance may start, which costs nothing if there is no Lua to run.
+    pub(super) fn has_time_to_start(&mut self) -> bool {
+        let runs_lua = (self.needs_ticks || self.loaded.script.has_init()) && !self.health.is_halted();
+        !runs_lua || self.has_time()
     }
 
-    pub(in crate::engine) fn warn(&mut self, message: &str) {
+    /// Whether it may work out this many operations. A few are always allowed.
+    pub(super) fn has_time_for(&mut self, operations: usize) -> bool {
+        self.work += operations;
+        if self.work > WORK_PER_READING && self.has_time() {
+            self.work = 0;
+        }
+        self.work <= WORK_PER_READING
+    }
+
+    pub(super) fn usage(&self) -> Usage {
+        Usage { time: self.services.clock.since(self.start), overran: self.overran }
+    }
+
+    pub(super) fn fail(&mut self, failure: Failure) {
+        self.health.fail(failure, &mut self.services.log);
+    }
+
+    pub(super) fn warn(&mut self, message: &str) {
         self.health.problems.report(Diagnostic::warning(self.loaded.script.path(), message), &mut self.services.log);
     }
 
-    pub(super) fn variant(&mut self, params: &[DVec3]) -> Arc<Variant> {
-        let (variant, failure) = self.loaded.variant(params);
-        failure.into_iter().for_each(|failure| self.fail(*failure));
-        variant
+    /// `None` if it has yet to be traced, and there is no time.
+    pub(super) fn variant(&mut self, params: &[DVec3]) -> Option<Arc<Variant>> {
+        if let Some(known) = self.loaded.known_variant(params) {
+            return Some(known);
+        }
+        if self.health.is_halted() {
+            return Some(Arc::default());
+        }
+        if !self.has_time() {
+            return None;
+        }
+        let (variant, failure) = self.loaded.trace(params);
+        if let Some(failure) = failure {
+            self.fail(*failure);
+        }
+        Some(variant)
     }
 
     pub(super) fn new_locals(&mut self) -> Option<Locals> {
@@ -87,12 +130,12 @@ impl<'a> Turn<'a> {
 
     /// Those of the last callback. Return the list with [`give_back`](Self::give_back).
     pub(super) fn take_commands(&mut self) -> Vec<Command> {
-        self.loaded.script.take_commands(self.commands);
-        std::mem::take(self.commands)
+        self.loaded.script.take_commands(&mut self.spares.commands);
+        std::mem::take(&mut self.spares.commands)
     }
 
     pub(super) fn give_back(&mut self, emptied: Vec<Command>) {
-        *self.commands = emptied;
+        self.spares.commands = emptied;
     }
 
     pub(super) fn admit_event(&mut self) -> bool {
@@ -104,7 +147,7 @@ impl<'a> Turn<'a> {
         self.events <= limit
     }
 
-    pub(in crate::engine) fn report_limits(&mut self) {
+    pub(super) fn report_limits(&mut self) {
         let (capacity, limit) = (&mut self.services.capacity, self.services.limits.particles);
         let happened = [std::mem::take(&mut capacity.thinned), std::mem::take(&mut capacity.refused)];
         for (kind, result) in ["its rates are thinned", "some of its births are refused"].into_iter().enumerate() {

@@ -1,0 +1,218 @@
+//! Carries an instance through time: its start, its ticks, its births and the commands of its callbacks.
+
+use glam::DVec3;
+
+use super::{Callbacks, Instance};
+use crate::engine::births::{Path, TOLERANCE};
+use crate::engine::event::Event;
+use crate::engine::turn::Turn;
+use crate::script::{Command, Emit, Rate, Script};
+
+/// A longer skip runs only its first and last few ticks.
+const MOST_TICKS: f64 = 1e6;
+const FEW_TICKS: f64 = 4096.0;
+/// Ticks of a skip between sweeps for dead particles.
+const SWEEP_TICKS: u64 = 16;
+const MOST_SIGNALS: usize = 64;
+/// Seconds that an overloaded instance may fall behind and still catch up. Beyond that its time is lost.
+const MOST_LAG: f64 = 5.0;
+
+/// An update, or one part of a skip.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct Stride {
+    pub dt: f64,
+    pub skip: Option<Skip>,
+}
+
+/// The seconds of a skip on either side of one of its strides.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engine) struct Skip {
+    pub before: f64,
+    pub after: f64,
+}
+
+impl Instance {
+    pub(in crate::engine) fn advance(&mut self, stride: Stride, turn: &mut Turn) {
+        if !self.get_ready(turn) {
+            match stride.skip {
+                Some(_) => self.owed_skip += stride.dt,
+                None => self.lag = (self.lag + stride.dt).min(MOST_LAG),
+            }
+            return;
+        }
+        if self.owed_skip > 0.0 {
+            let dt = std::mem::take(&mut self.owed_skip);
+            self.cover(Stride { dt, skip: Some(Skip::default()) }, turn);
+        }
+        if !self.is_finished {
+            self.cover(stride, turn);
+        }
+    }
+
+    /// Returns false if it must wait for the time to run `init`, which nothing else may come before.
+    fn get_ready(&mut self, turn: &mut Turn) -> bool {
+        match self.callbacks {
+            Callbacks::Unstarted => self.variant.is_some() && turn.has_time_to_start(),
+            Callbacks::Reloaded(_) => self.resume(turn),
+            Callbacks::Running(_) | Callbacks::Failed => true,
+        }
+    }
+
+    fn cover(&mut self, stride: Stride, turn: &mut Turn) {
+        let lag = if stride.skip.is_none() { std::mem::take(&mut self.lag) } else { 0.0 };
+        let (goal, origin) = (self.time + stride.dt + lag, self.controls.origin);
+        let jumped = std::mem::take(&mut self.controls.teleported) || !self.has_started() || stride.skip.is_some();
+        let path = Path { start: (self.time, if jumped { origin } else { self.last_origin }), end: (goal, origin) };
+        if !self.has_started() {
+            self.start(&path, turn);
+        }
+        let now = self.run_ticks(&path, stride, turn);
+        self.give_birth(now, &path, turn);
+        self.retire(now, turn);
+        self.deliver_events(now, goal, stride, turn);
+        self.time = now;
+        self.lag = (self.lag + (goal - now)).min(MOST_LAG);
+        self.last_origin = if now < goal { path.at(now) } else { origin };
+        self.is_over = now + TOLERANCE >= self.end(&turn.declaration);
+        self.is_finished |= self.is_over && self.is_spent();
+    }
+
+    fn start(&mut self, path: &Path, turn: &mut Turn) {
+        self.callbacks = turn.new_locals().map_or(Callbacks::Failed, Callbacks::Running);
+        self.call(path.start, turn, Script::init);
+        // Rates are asked before any birth, so that a prewarmed emitter knows what it was doing.
+        let init_commands = turn.take_commands();
+        self.ask_rates(path.start, path, turn, true);
+        self.give_birth(0.0, path, turn);
+        let declaration = turn.declaration.clone();
+        for (index, (births, emitter)) in self.births.iter_mut().zip(&declaration.emitters).enumerate() {
+            let burst = Emit {
+                emitter: index,
+                count: emitter.burst,
+                pos: None,
+                life: emitter.life,
+                delay: 0.0,
+                attrs: emitter.defaults,
+            };
+            births.emit(0.0, path, burst, emitter, &mut turn.services.capacity);
+        }
+        self.obey(init_commands, 0.0, path, turn);
+    }
+
+    /// Returns the time that it reached, which falls short of the path's end if an update runs out of time.
+    fn run_ticks(&mut self, path: &Path, stride: Stride, turn: &mut Turn) -> f64 {
+        let (goal, tick) = (path.end.0, turn.declaration.tick);
+        let due_by = |this: &Self, time: f64| ((time + TOLERANCE - this.tick_time(tick)) / tick).floor() + 1.0;
+        let mut reached = path.start.0;
+        while turn.needs_ticks && self.is_running() && due_by(self, goal) >= 1.0 {
+            if let Some(skip) = stride.skip {
+                // Not before the first few, in which a one-shot would have ended.
+                let is_under_way = self.tick_time(tick) - path.start.0 + skip.before > FEW_TICKS * tick;
+                let spare = (due_by(self, goal + skip.after) - FEW_TICKS).min(due_by(self, goal));
+                if is_under_way && spare >= 1.0 && skip.before + stride.dt + skip.after > MOST_TICKS * tick {
+                    self.ticks += spare as u64;
+                    turn.left_out_ticks = true;
+                    continue;
+                }
+            }
+            if !turn.has_time() {
+                if stride.skip.is_none() {
+                    return reached;
+                }
+                turn.left_out_ticks = true;
+                break;
+            }
+            let time = self.tick_time(tick);
+            self.give_birth(time, path, turn);
+            let is_over = time + TOLERANCE >= self.end(&turn.declaration);
+            if is_over || (stride.skip.is_some() && self.ticks.is_multiple_of(SWEEP_TICKS)) {
+                self.retire(time, turn);
+                self.deliver_events(time, goal, stride, turn);
+            }
+            if is_over && self.ticks > 0 && self.is_spent() {
+                self.is_finished = true;
+                return goal;
+            }
+            let moment = (time, path.at(time));
+            if self.call(moment, turn, Script::update).is_some() {
+                self.obey(turn.take_commands(), time, path, turn);
+            }
+            self.ask_rates(moment, path, turn, false);
+            self.ticks += 1;
+            reached = time.max(reached);
+        }
+        self.ticks += due_by(self, goal) as u64;
+        goal
+    }
+
+    pub(super) fn ask_rates(&mut self, moment: (f64, DVec3), path: &Path, turn: &mut Turn, prewarmed_only: bool) {
+        for index in 0..self.births.len() {
+            let emitter = &turn.declaration.emitters[index];
+            if emitter.rate == Rate::Function && (emitter.prewarm || !prewarmed_only) {
+                let rate = self.call(moment, turn, |script, context| script.rate(index, context)).unwrap_or(0.0);
+                self.obey(turn.take_commands(), moment.0, path, turn);
+                self.births[index].set_rate(rate, &turn.declaration.emitters[index], &mut turn.services.capacity);
+            }
+        }
+    }
+
+    fn give_birth(&mut self, now: f64, path: &Path, turn: &mut Turn) {
+        let end = self.end(&turn.declaration);
+        for (births, emitter) in self.births.iter_mut().zip(&turn.declaration.emitters) {
+            births.advance(now, end, path, emitter, &mut turn.services.capacity);
+        }
+    }
+
+    fn retire(&mut self, now: f64, turn: &mut Turn) {
+        self.births.iter_mut().for_each(|births| births.retire(now, &mut turn.services.capacity));
+    }
+
+    pub(super) fn obey(&mut self, mut commands: Vec<Command>, now: f64, path: &Path, turn: &mut Turn) {
+        if !self.is_running() {
+            commands.clear();
+        }
+        let may_emit = now == 0.0 || now + TOLERANCE < self.end(&turn.declaration);
+        for command in commands.drain(..) {
+            match command {
+                Command::Emit(emit) if may_emit => {
+                    let index = emit.emitter;
+                    self.births[index].emit(
+                        now,
+                        path,
+                        emit,
+                        &turn.declaration.emitters[index],
+                        &mut turn.services.capacity,
+                    );
+                }
+                Command::Emit(_) => {}
+                Command::Event { name, data, delay } if turn.admit_event() => {
+                    let handle = self.parent.unwrap_or(self.handle);
+                    self.events.push((
+                        now + delay,
+                        Event { name, data, effect: turn.loaded.source.effect.clone(), handle, age: 0.0 },
+                    ));
+                }
+                Command::Event { .. } => {}
+                Command::Signal { name, value } => match self.signals.iter().position(|signal| signal.0 == name) {
+                    Some(known) => self.signals[known].1 = value,
+                    None if self.signals.len() < MOST_SIGNALS => self.signals.push((name, value)),
+                    None => turn
+                        .warn(&format!("an instance holds at most {MOST_SIGNALS} signals, and the rest are dropped")),
+                },
+                Command::Stop => _ = self.stopped.get_or_insert(now),
+            }
+        }
+        turn.give_back(commands);
+    }
+
+    /// Hands over those due by `time`, in a stride that ends at `now`.
+    fn deliver_events(&mut self, time: f64, now: f64, stride: Stride, turn: &mut Turn) {
+        for (due, event) in self.events.extract_if(.., |(due, _)| *due <= time + TOLERANCE) {
+            if stride.skip.is_some() {
+                turn.events = turn.events.saturating_sub(1);
+            } else {
+                turn.services.events.push(Event { age: (now - due).max(0.0), ..event });
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use glam::DVec3;
+
+use super::capacity::Capacity;
+use super::event::Event;
+use super::report::Log;
+use super::texture_store::TextureStore;
+use crate::clock::Clock;
+use crate::height_field::Terrain;
+use crate::limits::Limits;
+use crate::pack::Pack;
+
+/// What every effect draws on.
+pub(super) struct Services {
+    pub pack: Pack,
+    pub limits: Limits,
+    pub clock: Clock,
+    pub log: Log,
+    pub textures: TextureStore,
+    pub capacity: Capacity,
+    pub events: Vec<Event>,
+    pub terrain: Terrain,
+    pub wind: DVec3,
+    /// The sum of what origin shifts have added to every position.
+    pub shift: DVec3,
+}
+
+impl Services {
+    pub(super) fn new(pack: Pack, limits: Limits) -> Services {
+        Services {
+            capacity: Capacity::new(limits.particles),
+            pack,
+            limits,
+            clock: Clock::default(),
+            log: Log::default(),
+            textures: TextureStore::default(),
+            events: Vec::new(),
+            terrain: Terrain::default(),
+            wind: DVec3::ZERO,
+            shift: DVec3::ZERO,
+        }
+    }
+}

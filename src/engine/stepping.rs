@@ -1,0 +1,101 @@
+//! Moves time on: by an update, or by a skip.
+
+use std::time::Duration;
+
+use super::effect::Effect;
+use super::instance::{Skip, Stride};
+use super::rota::Usage;
+use super::{Engine, seconds};
+
+/// Seconds. A longer step is a stall, and catching up would make it worse.
+const LONGEST_UPDATE: f64 = 0.25;
+/// Seconds. Beyond about thirty years the clock could no longer tell ticks apart.
+const LONGEST_SKIP: f64 = 1e9;
+/// A skip may take this many deadlines.
+const SKIP_DEADLINES: u32 = 16;
+/// However short a stride of a skip is, it may use this much of the time that is left.
+const LEAST_STRIDE_SHARE: f64 = 1.0 / 128.0;
+
+impl Engine {
+    /// Advances by `dt` seconds, of which at most 0.25 count. A `dt` that is negative or NaN counts as 0.
+    ///
+    /// Work that does not fit the [`deadline`](crate::Limits::deadline) is put off: those instances fall behind, and
+    /// catch up in later updates.
+    pub fn update(&mut self, dt: impl Into<f64>) {
+        #[cfg(feature = "watch")]
+        if self.watcher.as_ref().is_some_and(crate::watch::Watcher::take_change) {
+            self.reload();
+        }
+        let stride = Stride { dt: seconds(dt.into(), LONGEST_UPDATE), skip: None };
+        self.services.events.clear();
+        self.begin_stride(stride);
+
+        let (rota, services) = (&mut self.update_rota, &mut self.services);
+        rota.begin_round(services.limits.deadline);
+        for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
+            effect.updates.usage = Usage::default();
+            let usage = effect.declare_needs(rota.allowance(&effect.updates), services);
+            rota.charge(&mut effect.updates, usage);
+        }
+        for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
+            let usage = effect.advance(stride, rota.allowance(&effect.updates), services);
+            rota.charge(&mut effect.updates, usage);
+            let is_to_blame = rota.close(&mut effect.updates);
+            effect.note_overload(0, is_to_blame, services);
+        }
+
+        // An unstable sort allocates nothing, but would shuffle the events of one tick.
+        if !services.events.is_sorted_by(|a, b| a.age >= b.age) {
+            services.events.sort_by(|a, b| b.age.total_cmp(&a.age));
+        }
+    }
+
+    /// Jumps ahead, for a client that joins late. Every tick runs, and the events that fall due on
+    /// the way are dropped. An effect with no `update` costs only its living particles.
+    ///
+    /// Past a million ticks, or once the skip has taken sixteen times the [`deadline`](crate::Limits::deadline), an
+    /// effect leaves ticks out and says so in a warning.
+    pub fn skip(&mut self, seconds_ahead: impl Into<f64>) {
+        self.services.events.clear();
+        let (start, end) = (self.time, self.time + seconds(seconds_ahead.into(), LONGEST_SKIP));
+        let mut time_left = self.services.limits.deadline.saturating_mul(SKIP_DEADLINES);
+        while let Some(dt) = self.sky.stride(self.time).filter(|dt| self.time + dt < end) {
+            let skip = Skip { before: self.time - start, after: end - (self.time + dt) };
+            let share = (dt / (end - self.time)).max(LEAST_STRIDE_SHARE);
+            let allowed = Duration::try_from_secs_f64(time_left.as_secs_f64() * share).unwrap_or(time_left);
+            time_left = time_left.saturating_sub(self.skip_stride(Stride { dt, skip: Some(skip) }, allowed));
+        }
+        let skip = Skip { before: self.time - start, after: 0.0 };
+        self.skip_stride(Stride { dt: end - self.time, skip: Some(skip) }, time_left);
+    }
+
+    /// Each effect gets an equal part of what is left of `allowed`. Returns the time taken.
+    fn skip_stride(&mut self, stride: Stride, allowed: Duration) -> Duration {
+        self.begin_stride(stride);
+        let playing = self.effects.iter().filter(|effect| effect.is_playing()).count() as u32;
+        let mut taken = Duration::ZERO;
+        for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
+            taken += effect.declare_needs(allowed.saturating_sub(taken) / playing, &mut self.services).time;
+        }
+        let effects = self.effects.iter_mut().filter(|effect| effect.is_playing());
+        for (effect, to_go) in effects.zip((1..=playing).rev()) {
+            taken += effect.advance(stride, allowed.saturating_sub(taken) / to_go, &mut self.services).time;
+        }
+        taken
+    }
+
+    fn begin_stride(&mut self, stride: Stride) {
+        self.time += stride.dt;
+        self.tend_weather();
+        // With nothing in the air, prewarmed particles may as well have known this wind all along.
+        if self.effects.iter().all(Effect::is_idle) {
+            self.wind_history.forget();
+        }
+        // The last stride of a skip fills in all the history that is kept.
+        if stride.skip.is_none_or(|skip| skip.after == 0.0) {
+            self.wind_history.advance(self.time, |time| self.sky.wind_at(time));
+        }
+        self.services.wind = self.sky.wind_at(self.time);
+        self.services.capacity.reset();
+    }
+}
