@@ -10,6 +10,7 @@ local clouds = effect {
   },
   tick = 0.1,
   layer = -2, -- behind lightning, fireworks and rain
+  catch_up = 0,
 }
 
 local TAU = 2 * math.pi

@@ -3,6 +3,7 @@ local ro = require "lib/ro"
 local maple = effect {
   about = "Ragnarok Online's autumn leaves (effect 333), which sink slowly about the player",
   tick = ro.TICK,
+  catch_up = ro.CATCH_UP,
 }
 
 ro.shower(maple, {

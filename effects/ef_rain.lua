@@ -22,6 +22,7 @@ local rain = effect {
   },
   tick = ro.TICK,
   linger = ro.seconds(LINGER),
+  catch_up = ro.CATCH_UP,
 }
 
 local function launch(fx, rush)

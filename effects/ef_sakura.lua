@@ -3,6 +3,7 @@ local ro = require "lib/ro"
 local sakura = effect {
   about = "Ragnarok Online's cherry petals (effect 163), which sway down about the player",
   tick = ro.TICK,
+  catch_up = ro.CATCH_UP,
 }
 
 ro.shower(sakura, {

@@ -3,6 +3,7 @@ local ro = require "lib/ro"
 local snow = effect {
   about = "Ragnarok Online's snow (effect 162): flakes that fall straight down, thickest about the player",
   tick = ro.TICK,
+  catch_up = ro.CATCH_UP,
 }
 
 local FLAKES = 2 -- a tick

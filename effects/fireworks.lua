@@ -1,4 +1,5 @@
 local light = require "lib/light"
+local rounds = require "lib/rounds"
 local sky = require "lib/sky"
 local surround = require "lib/surround"
 
@@ -11,6 +12,7 @@ local fireworks = effect {
     smoke = { default = true, about = "Whether bursts leave smoke on the wind" },
   },
   layer = -1, -- behind the rain
+  catch_up = rounds.LENGTH + 15, -- the smoke of the round before is gone by then
 }
 
 local TAU = 2 * math.pi
@@ -110,10 +112,14 @@ end
 
 function fireworks.update(fx, dt)
   local state = fx.state
+  if rounds.begins(fx, dt) then
+    fireworks.init(fx)
+    state.fuse = rounds.rest_of_wait()
+  end
   -- The fuse is counted in intervals, not seconds, so that a new `interval` or intensity tells at once.
   state.pause = state.pause - dt
   state.fuse = state.fuse - dt * fx.intensity / fx.params.interval
-  if state.pause <= 0 and state.fuse < 0 and fx.remaining > 0 then
+  if state.pause <= 0 and state.fuse < 0 and fx.remaining > 0 and rounds.left(fx, dt) > PAUSE then
     state.pause, state.fuse = PAUSE, random(0.3, 1.7)
     launch(fx)
   end

@@ -7,6 +7,7 @@ local fog = effect {
     tint = { default = "#e6ebf0", about = "The colour of the fog" },
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local WISPS = texture("wisps.png", { columns = 2, rows = 2 })

@@ -9,6 +9,7 @@ local hail = effect {
     tint = { default = "#eef5ff", about = "The colour of the ice" },
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local TAU = 2 * math.pi

@@ -10,6 +10,7 @@ local rain = effect {
     splashes = { default = true, about = "Whether drops leave rings and droplets where they land" },
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local TAU = 2 * math.pi

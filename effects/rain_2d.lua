@@ -10,6 +10,7 @@ local rain = effect {
     pixels_per_metre = flat.SCALE,
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local DROPS = 1100 -- in the air, in a square of 1000 by 1000 pixels

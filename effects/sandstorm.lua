@@ -7,6 +7,7 @@ local sandstorm = effect {
     tint = { default = "#e3bd85", about = "The colour of the sand" },
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local TAU = 2 * math.pi

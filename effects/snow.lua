@@ -8,6 +8,7 @@ local snow = effect {
     tint = { default = "#ffffff", about = "The colour of the flakes" },
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local MELT = 2.5 -- seconds

@@ -9,6 +9,7 @@ local snow = effect {
     pixels_per_metre = flat.SCALE,
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local TAU = 2 * math.pi

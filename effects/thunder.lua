@@ -1,3 +1,5 @@
+local rounds = require "lib/rounds"
+
 local thunder = effect {
   about = "Forked lightning, its flash, and a `thunder` event when the sound arrives",
   params = {
@@ -6,6 +8,7 @@ local thunder = effect {
     tint = { default = "#a9b8ff", about = "The colour of the glow and the flash" },
   },
   layer = -1, -- behind the rain
+  catch_up = rounds.LENGTH + 10, -- the sound of the furthest strike takes 9 seconds
 }
 
 local TAU = 2 * math.pi
@@ -86,12 +89,15 @@ end
 
 function thunder.update(fx, dt)
   local state = fx.state
+  if rounds.begins(fx, dt) then
+    state.pause, state.charge = 0, rounds.rest_of_wait()
+  end
   -- The wait is counted in intervals, not seconds, so that a new `interval` tells at once.
   if state.pause > 0 then
     state.pause = state.pause - dt
   elseif state.charge > 0 then
     state.charge = state.charge - dt / (fx.params.interval - PAUSE)
-  elseif fx.intensity > 0 then
+  elseif fx.intensity > 0 and rounds.left(fx, dt) > PAUSE then
     state.pause, state.charge = PAUSE, random(0.1, 1.9)
     state.strike = strike(fx)
   end

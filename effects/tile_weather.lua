@@ -13,6 +13,7 @@ local weather = effect {
   },
   tick = 1 / FPS,
   layer = 1000, -- above everything else
+  catch_up = 0,
 }
 
 function weather.update(fx)

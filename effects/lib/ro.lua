@@ -3,6 +3,7 @@
 local ro = {}
 
 ro.TICK = 0.016 -- seconds
+ro.CATCH_UP = 10 -- seconds: longer than any drop or flake lives
 ro.UNIT = 1 / 5 -- metres: five units make a map cell, which is taken as a metre
 ro.PIXELS_PER_UNIT = 7 -- of a sprite
 
@@ -72,10 +73,10 @@ function ro.shower(effect, shower)
     for slot = 1, math.floor(shower.count * fx.intensity + 0.5) do
       if fx.ticks >= (landings[slot] or 0) then
         local speed = shower.speeds[math.random(#shower.speeds)]
-        -- The first ones start part of the way down, or they would arrive late and all together.
-        local height = landings[slot] and SHOWER_HEIGHT or random(1, SHOWER_HEIGHT)
+        -- One that replaces none starts part of the way down, or they would arrive late and all together.
+        local height = landings[slot] == fx.ticks and SHOWER_HEIGHT or random(1, SHOWER_HEIGHT)
         local ticks = math.floor(height / speed + SLACK)
-        landings[slot] = fx.ticks + ticks
+        landings[slot] = fx.ticks + math.max(ticks, 1)
         fx:emit(shower.name, { life = ro.seconds(ticks), height = height, speed = speed })
       end
     end

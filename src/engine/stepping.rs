@@ -50,8 +50,8 @@ impl Engine {
         }
     }
 
-    /// Jumps ahead, for a client that joins late. Every tick runs, and the events that fall due on
-    /// the way are dropped. An effect with no `update` costs only its living particles.
+    /// Jumps ahead, for a client that joins late. Every tick runs, or those of an effect's
+    /// `catch_up`, and the events that fall due on the way are dropped. An effect with no `update` costs only its living particles.
     ///
     /// Past a million ticks, or once the skip has taken sixteen times the [`deadline`](crate::Limits::deadline), an
     /// effect leaves ticks out and says so in a warning.

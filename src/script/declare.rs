@@ -16,7 +16,7 @@ use crate::formula::inputs::ATTR_SLOTS;
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
 
-pub(super) const EFFECT_FIELDS: [&str; 6] = ["about", "params", "tick", "duration", "linger", "layer"];
+pub(super) const EFFECT_FIELDS: [&str; 7] = ["about", "params", "tick", "duration", "linger", "layer", "catch_up"];
 pub(super) const EMITTER_FIELDS: [&str; 7] = ["rate", "burst", "life", "prewarm", "attrs", "sort", "essential"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
@@ -34,6 +34,8 @@ pub(crate) struct Declaration {
     pub duration: Option<f64>,
     pub linger: f64,
     pub layer: f64,
+    /// A skip runs only the ticks of its last so many seconds.
+    pub catch_up: Option<f64>,
     pub emitters: Vec<EmitterDeclaration>,
 }
 
@@ -120,6 +122,7 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
                     Some(bounded(value, "`duration`", 0.0, f64::INFINITY)?).filter(|time| time.is_finite())
             }
             "linger" => effect.linger = bounded(value, "`linger`", 0.0, 1e6)?,
+            "catch_up" => effect.catch_up = Some(bounded(value, "`catch_up`", 0.0, 1e6)?),
             "layer" => effect.layer = bounded(value, "`layer`", -1e9, 1e9)?,
             _ if CALLBACKS.contains(&name) => {
                 let fault = Fault::new(format!("`{name}` is not an option of `effect`"));

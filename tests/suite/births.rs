@@ -234,3 +234,53 @@ fn after_thirty_days_motion_is_as_smooth_as_at_the_start() {
         }
     }
 }
+
+#[test]
+fn a_skip_runs_the_ticks_of_the_catch_up_alone_even_through_a_fade() {
+    let body = "function e.init(fx) fx.state.n = 0 end
+                function e.update(fx) fx.state.n += 1 fx:signal('ran', fx.state.n) fx:signal('last', fx.ticks) end";
+    for (catch_up, fade, ran) in [(0, 0, 1.0), (2, 0, 21.0), (2, 999, 21.0), (5000, 999, 10_001.0)] {
+        let mut engine = engine(&[("test", &effect(&format!("tick = 0.1, catch_up = {catch_up}"), body))]);
+        engine.set_weather("test", fade).unwrap();
+        engine.skip(1000);
+        assert_eq!((engine.signal("ran"), engine.signal("last")), (ran, 10_000.0));
+        assert_quiet(&engine);
+    }
+}
+
+/// The work is counted in readings of the clock, of which there is one for each tick and each 16 steps.
+#[test]
+fn joining_any_bundled_weather_costs_no_more_after_a_month_than_after_ten_minutes() {
+    let names = engine(&[]);
+    for name in names.effects().chain(names.weathers()) {
+        for fade in [0, 86_400] {
+            let [soon, late] = [600, 30 * 86_400].map(|seconds| {
+                let clock = clock::TestClock::new(std::time::Duration::from_micros(1));
+                let mut engine = engine(&[]).with_clock(clock.reader());
+                engine.set_weather(name, fade).unwrap();
+                let cost = clock.time(|| engine.skip(seconds)).as_micros();
+                assert_quiet(&engine);
+                cost
+            });
+            assert!(late < soon * 2 + 2000, "{name}: {soon} and {late}");
+        }
+    }
+}
+
+#[test]
+fn clients_that_join_hours_apart_hear_the_same_thunder_and_fireworks() {
+    for name in ["storm", "fireworks"] {
+        let heard = [(600.0, 30_011.0), (29_000.0, 1611.0), (30_611.0, 0.0)].map(|(skipped, played)| {
+            let mut engine = weather(name);
+            engine.skip(skipped);
+            engine.skip(played - f64::min(played, 70.0));
+            run(&mut engine, f64::min(played, 70.0), 4.0);
+            let step = |_| {
+                engine.update(0.25);
+                engine.events().iter().map(|event| event.data.clone()).collect::<Vec<_>>()
+            };
+            (0..240).flat_map(step).collect::<Vec<_>>()
+        });
+        assert!(heard[0].len() > 3 && heard[0] == heard[1] && heard[0] == heard[2], "{name}");
+    }
+}

@@ -106,12 +106,18 @@ impl Instance {
         let mut reached = path.start.0;
         while turn.needs_ticks && self.is_running() && due_by(self, goal) >= 1.0 {
             if let Some(skip) = stride.skip {
+                let length = skip.before + stride.dt + skip.after;
                 // Not before the first few, in which a one-shot would have ended.
                 let is_under_way = self.tick_time(tick) - path.start.0 + skip.before > FEW_TICKS * tick;
-                let spare = (due_by(self, goal + skip.after) - FEW_TICKS).min(due_by(self, goal));
-                if is_under_way && spare >= 1.0 && skip.before + stride.dt + skip.after > MOST_TICKS * tick {
+                let kept = match turn.declaration.catch_up {
+                    Some(seconds) => (seconds / tick).ceil() + 1.0,
+                    None if is_under_way && length > MOST_TICKS * tick => FEW_TICKS,
+                    None => f64::INFINITY,
+                };
+                let spare = (due_by(self, goal + skip.after) - kept).min(due_by(self, goal));
+                if spare >= 1.0 {
                     self.ticks += spare as u64;
-                    turn.left_out_ticks = true;
+                    turn.left_out_ticks |= turn.declaration.catch_up.is_none();
                     continue;
                 }
             }
