@@ -17,7 +17,9 @@ mod health;
 mod inspect;
 mod instance;
 mod loaded;
+mod reloading;
 mod report;
+mod residence;
 mod rota;
 mod scenery;
 mod services;
@@ -43,6 +45,7 @@ use family::{Families, Family};
 use flash::Flashes;
 pub use handle::InstanceMut;
 pub use inspect::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
+use reloading::Retry;
 use rota::Rota;
 use services::Services;
 use sky::Sky;
@@ -51,8 +54,11 @@ use sky::Sky;
 pub struct Engine {
     services: Services,
     catalog: Catalog,
-    /// Loaded on first use and never removed, so a handle can hold an index.
+    /// Added on first use and never removed, so a handle can hold an index. An idle one may hold next to nothing.
     effects: Vec<Effect>,
+    /// Counts the uses of effects.
+    uses: u64,
+    retry: Retry,
     families: Families,
     sky: Sky,
     flashes: Flashes,
@@ -78,6 +84,8 @@ impl Engine {
             services: Services::new(pack, limits),
             catalog: Catalog::default(),
             effects: Vec::new(),
+            uses: 0,
+            retry: Retry::default(),
             families: Families::from([(Handle::WEATHER, Family::default())]),
             sky: Sky::default(),
             flashes: Flashes::default(),
@@ -164,45 +172,8 @@ impl Engine {
         self.flashes.scale = share(scale).map_or(self.flashes.scale, |scale| scale as f32);
     }
 
-    /// Reads the pack again and swaps in whatever has changed, under the living particles. What
-    /// fails to load keeps its last good version.
-    pub fn reload(&mut self) {
-        let services = &mut self.services;
-        services.pack.rescan();
-        self.catalog.read(services);
-        services.textures.refresh(&services.pack, &services.limits);
-        for effect in &mut self.effects {
-            effect.refresh(self.catalog.path_of(&effect.name), services);
-        }
-        services.textures.sweep();
-        self.retune();
-        self.reloads += 1;
-    }
-
-    /// From now on, [`update`](Engine::update) reloads whenever a file in one of the pack's
-    /// folders has been saved.
-    ///
-    /// # Errors
-    /// If the watcher's thread cannot be started.
-    #[cfg(feature = "watch")]
-    pub fn watch(&mut self) -> Result<(), Error> {
-        self.watcher = Some(crate::watch::Watcher::start(self.services.pack.folders())?);
-        // Something may have been saved since the pack was opened.
-        self.reload();
-        Ok(())
-    }
-
     fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {
         self.effects.iter().flat_map(|effect| &effect.instances).flat_map(instance::Instance::signals)
-    }
-
-    fn effect_index(&mut self, name: &str) -> Result<usize, Error> {
-        if let Some(index) = self.effects.iter().position(|effect| *effect.name == *name) {
-            return Ok(index);
-        }
-        let path = self.catalog.path_of(name).ok_or_else(|| self.catalog.no_effect(name))?;
-        self.effects.push(Effect::load(name, path, &mut self.services));
-        Ok(self.effects.len() - 1)
     }
 
     fn start(&mut self, effect: usize, seed: u64) -> Result<Handle, Error> {

@@ -6,6 +6,7 @@ pub(crate) mod manifest;
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use include_dir::{Dir, include_dir};
 
@@ -43,6 +44,8 @@ pub trait Files: Send + 'static {
 /// ```
 pub struct Pack {
     layers: Vec<Layer>,
+    /// Whether a file that is there could not be read, as while an editor holds it.
+    has_failed: AtomicBool,
 }
 
 struct Layer {
@@ -54,11 +57,15 @@ struct Layer {
 }
 
 impl Pack {
+    fn bare() -> Pack {
+        Pack { layers: Vec::new(), has_failed: false.into() }
+    }
+
     /// No effects, and only the textures `dot.png`, `glow.png` and `ring.png`.
     pub fn empty() -> Pack {
         let basics =
             BASICS.iter().filter_map(|name| Some((format!("assets/{name}"), ASSETS.get_file(name)?.contents())));
-        Pack { layers: Vec::new() }.overlay(Memory(basics.collect()))
+        Pack::bare().overlay(Memory(basics.collect()))
     }
 
     /// The bundled effects and weathers.
@@ -69,7 +76,7 @@ impl Pack {
             files.extend(dir.files().map(|file| (format!("{top}/{}", file.path().display()), file.contents())));
             pending.extend(dir.dirs().map(|dir| (top, dir)));
         }
-        Pack { layers: Vec::new() }.overlay(Memory(files))
+        Pack::bare().overlay(Memory(files))
     }
 
     /// Adds a layer from the host's own source of files.
@@ -140,6 +147,11 @@ impl Pack {
         self.layers.iter_mut().for_each(Layer::scan);
     }
 
+    /// Whether a read has failed since the last call, in a way that may pass.
+    pub(crate) fn take_failure(&self) -> bool {
+        self.has_failed.swap(false, Relaxed)
+    }
+
     pub(crate) fn layer_count(&self) -> usize {
         self.layers.len()
     }
@@ -157,7 +169,9 @@ impl Pack {
         let layer = &self.layers[layer];
         let spellings = layer.index.get(&fold(path)).ok_or(io::ErrorKind::NotFound)?;
         let spelling = spellings.iter().find(|spelling| *spelling == path).unwrap_or(&spellings[0]);
-        let bytes = layer.files.read(spelling, limit.saturating_add(1))?;
+        let bytes = layer.files.read(spelling, limit.saturating_add(1)).inspect_err(|error| {
+            self.has_failed.fetch_or(error.kind() != io::ErrorKind::InvalidInput, Relaxed);
+        })?;
         if bytes.len() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
     }
 

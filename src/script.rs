@@ -44,7 +44,7 @@ use declare::Functions;
 pub(crate) use declare::{Attr, Declaration, EmitterDeclaration, Rate};
 pub(crate) use explain::{Cause, Failure};
 pub(crate) use locals::Locals;
-pub(crate) use modules::Sources;
+pub(crate) use modules::{Fingerprint, Sources};
 use state::{Mode, SharedState};
 
 /// The instance that a callback runs for.
@@ -79,7 +79,21 @@ impl Script {
         clock: &Clock,
         sources: &mut Sources,
     ) -> Outcome<Script> {
-        let state = SharedState::new(limits);
+        Script::load_into(SharedState::new(limits), path, pack, clock, sources)
+    }
+
+    /// The same script in a new VM, which holds none of what this one has hoarded.
+    pub(crate) fn renewed(&self, clock: &Clock) -> Outcome<Script> {
+        let state = SharedState::new(&self.state.lock().limits);
+        // Traces know textures by their places in this list.
+        state.lock().textures.clone_from(&self.state.lock().textures);
+        let fresh = Script::load_into(state, self.path(), &self.sources.as_pack(), clock, &mut Sources::default())?;
+        fresh.take_notes();
+        Ok(fresh)
+    }
+
+    fn load_into(state: SharedState, path: &str, pack: &Pack, clock: &Clock, sources: &mut Sources) -> Outcome<Script> {
+        let limits = &state.lock().limits.clone();
         let budget = Arc::new(Budget::new(limits, clock));
         let loaded = sandbox::create(&state, &budget, limits).and_then(|lua| {
             budget.start();
@@ -94,15 +108,15 @@ impl Script {
         Ok(Script { declaration, functions, fx, particle, sources: sources.clone(), state, budget, lua })
     }
 
-    /// Frees what the instances' states held, once they are dropped. Returns whether that was
-    /// enough to go on, which it is not if the script hoards in a top-level local.
-    pub(crate) fn recover_memory(&self) -> bool {
-        let limit = {
-            let mut state = self.state.lock();
-            state.locals = None;
-            state.limits.script_memory
-        };
-        self.lua.gc_collect().is_ok() && self.lua.used_memory() < limit / 4
+    /// Frees what the instances' states held, once they are dropped.
+    pub(crate) fn collect_garbage(&self) {
+        self.state.lock().locals = None;
+        let _ = self.lua.gc_collect();
+    }
+
+    /// Bytes, garbage included.
+    pub(crate) fn memory(&self) -> usize {
+        self.lua.used_memory()
     }
 
     /// Lends the terrain for the callbacks that follow, or takes it back.

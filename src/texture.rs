@@ -8,8 +8,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use glam::{UVec2, Vec2, Vec4};
 use image::{Rgba, RgbaImage, imageops};
 
-use crate::limits::Limits;
 use crate::unique_id;
+pub(crate) use decode::measure;
 
 /// The most frames in a sheet.
 pub(crate) const MAX_FRAMES: u32 = 4096;
@@ -77,9 +77,9 @@ impl Sheet {
 }
 
 impl Texture {
-    /// `room`: how many bytes the `texture_memory` limit has left.
-    pub(crate) fn load(spec: &TextureSpec, bytes: &[u8], limits: &Limits, room: usize) -> Result<Texture, String> {
-        let mut image = decode::decode(&spec.path, bytes, limits, room)?;
+    /// The file must have passed [`measure`].
+    pub(crate) fn load(spec: &TextureSpec, bytes: &[u8]) -> Result<Texture, String> {
+        let mut image = decode::decode(&spec.path, bytes)?;
         let (size, grid) = (UVec2::from(image.dimensions()), spec.grid);
         if size % grid != UVec2::ZERO {
             return Err(format!(

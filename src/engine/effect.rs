@@ -14,10 +14,12 @@ use super::turn::{Spares, Turn};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
-use crate::script::{Failure, Script, Sources};
+use crate::script::{Failure, Fingerprint, Script, Sources};
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
 const MOST_WAITING: usize = 16;
+/// Bytes of Lua memory that are not worth the time to win back.
+const LITTLE_MEMORY: usize = 2 << 20;
 
 /// What it put into the last frame.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +32,14 @@ pub(super) struct Effect {
     pub name: Arc<str>,
     pub path: String,
     /// What the last attempt to load read, whether or not it worked.
-    sources: Sources,
+    fingerprint: Fingerprint,
+    /// Whether the pack has been read again since the effect last looked at it.
+    pub is_stale: bool,
+    /// Whether it has let go of what only playing needs.
+    is_resting: bool,
+    /// Orders the effects by when they were last played or asked about.
+    pub last_used: u64,
+    /// `None` if no version has loaded, or it was released while idle.
     pub loaded: Option<Loaded>,
     /// In order of handle.
     pub instances: Vec<Instance>,
@@ -46,11 +55,14 @@ pub(super) struct Effect {
 }
 
 impl Effect {
-    pub(super) fn load(name: &str, path: String, services: &mut Services) -> Effect {
-        let mut effect = Effect {
+    pub(super) fn new(name: &str, path: String) -> Effect {
+        Effect {
             name: name.into(),
             path,
-            sources: Sources::default(),
+            fingerprint: Fingerprint::default(),
+            is_stale: true,
+            is_resting: true,
+            last_used: 0,
             loaded: None,
             instances: Vec::new(),
             health: Health::default(),
@@ -61,13 +73,15 @@ impl Effect {
             frames: Record::default(),
             first_in_line: 0,
             spares: Spares::default(),
-        };
-        effect.reload(services);
-        effect
+        }
     }
 
     pub(super) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.load_error.iter().chain(self.health.problems()).chain(&self.texture_problems.0)
+    }
+
+    pub(super) fn has_problems(&self) -> bool {
+        self.problems().next().is_some()
     }
 
     pub(super) fn is_playing(&self) -> bool {
@@ -88,19 +102,48 @@ impl Effect {
         Ok(())
     }
 
-    /// Catches up with the pack. `path` is `None` if the file has gone.
+    /// Catches up with the pack, and takes up its textures. `path` is `None` if the file has gone.
     pub(super) fn refresh(&mut self, path: Option<String>, services: &mut Services) {
+        let was_stale = std::mem::take(&mut self.is_stale);
         if let Some(path) = path {
             self.path = path;
         }
-        if self.sources.changed(&services.pack, &services.limits) {
+        let was_released = self.loaded.is_none() && self.load_error.is_none();
+        if was_released || (was_stale && !self.fingerprint.is_current(&services.pack, &services.limits)) {
             self.reload(services);
         }
-        self.resolve_textures(services);
+        if std::mem::take(&mut self.is_resting) || was_stale {
+            self.resolve_textures(services);
+        }
+    }
+
+    /// Lets go of what only playing needs, if it has stopped. Returns whether it did.
+    pub(super) fn rest(&mut self, services: &mut Services) -> bool {
+        if self.is_playing() || std::mem::replace(&mut self.is_resting, true) {
+            return false;
+        }
+        self.health.is_overloaded = [false; 2];
+        if let Some(loaded) = &mut self.loaded {
+            loaded.put_back_textures(services);
+            if loaded.script.memory() > LITTLE_MEMORY {
+                loaded.script.collect_garbage();
+            }
+        }
+        true
+    }
+
+    /// Drops the VM of an effect that is not playing. It is loaded again when it is next used.
+    pub(super) fn release(&mut self) {
+        self.loaded = None;
+        self.spares = Spares::default();
     }
 
     fn reload(&mut self, services: &mut Services) {
-        let fresh = match self.build(services) {
+        let mut sources = Sources::default();
+        let built = self.build(&mut sources, services);
+        let is_edited = self.fingerprint != sources.fingerprint();
+        self.fingerprint = sources.fingerprint();
+        let fresh = match built {
             Ok(fresh) => fresh,
             Err(failure) => {
                 services.log.push(failure.diagnostic.clone());
@@ -108,7 +151,10 @@ impl Effect {
                 return;
             }
         };
-        (self.load_error, self.health) = (None, Health::default());
+        self.load_error = None;
+        if is_edited {
+            self.health = Health::default();
+        }
         let old = self.loaded.replace(fresh);
         self.take_turn(services.limits.deadline, services, |instances, turn| {
             if let Some(old) = &old {
@@ -119,11 +165,10 @@ impl Effect {
 
     /// A new version, if it loads and traces with the default params and with as many of those in use as
     /// there is time for.
-    fn build(&mut self, services: &Services) -> Result<Loaded, Box<Failure>> {
-        self.sources = Sources::default();
+    fn build(&self, sources: &mut Sources, services: &Services) -> Result<Loaded, Box<Failure>> {
         let Services { pack, limits, clock, .. } = services;
         let start = clock.now();
-        let script = Script::load(&self.path, pack, limits, clock, &mut self.sources)?;
+        let script = Script::load(&self.path, pack, limits, clock, sources)?;
         let declaration = script.declaration.clone();
         let mut fresh = Loaded::new(&self.name, script);
         let mut params: Vec<_> = declaration.params.iter().map(|param| param.encode_or_default(None)).collect();
@@ -151,7 +196,7 @@ impl Effect {
         work: impl FnOnce(&mut Vec<Instance>, &mut Turn),
     ) -> Usage {
         let Some(loaded) = &mut self.loaded else { return Usage::default() };
-        let start = services.clock.now();
+        let (start, was_halted) = (services.clock.now(), self.health.is_halted());
         loaded.script.lend(services.terrain.clone());
         let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
         work(&mut self.instances, &mut turn);
@@ -163,8 +208,16 @@ impl Effect {
         if std::mem::take(&mut self.health.out_of_memory) {
             // The instances share the VM, and there is no telling whose state filled it.
             self.instances.iter_mut().for_each(Instance::fail);
-            if !loaded.script.recover_memory() {
+            loaded.script.collect_garbage();
+            // Then it hoards in a top-level local, and would only run out again.
+            if loaded.script.memory() >= services.limits.script_memory / 4 {
                 self.health.halt();
+            }
+        }
+        if self.health.is_halted() && !was_halted && loaded.script.memory() > LITTLE_MEMORY {
+            self.instances.iter_mut().for_each(Instance::fail);
+            if let Ok(renewed) = loaded.script.renewed(&services.clock) {
+                loaded.script = renewed;
             }
         }
         if loaded.has_new_textures() {

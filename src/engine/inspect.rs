@@ -106,7 +106,8 @@ impl Engine {
         self.catalog.ids.iter().map(|(id, (name, _))| (*id, name.as_str()))
     }
 
-    /// Describes an effect, loading it if need be. Call it early to load an effect before it is played.
+    /// Describes an effect, loading it if need be. Call it early to load an effect before it is played: the last
+    /// 64 that were used stay loaded.
     ///
     /// # Errors
     /// If there is no such effect, or no version of it has loaded.

@@ -58,6 +58,14 @@ impl Loaded {
         self.script.texture_count() > self.source.textures.len()
     }
 
+    /// Lets go of the textures, until they are next resolved.
+    pub(super) fn put_back_textures(&mut self, services: &mut Services) {
+        if !self.source.textures.is_empty() {
+            services.textures.touch(&self.source.textures);
+            self.source = Arc::new(Source { effect: self.source.effect.clone(), textures: Vec::new() });
+        }
+    }
+
     /// Looks every texture up again, and returns what is wrong with them.
     pub(super) fn resolve_textures(&mut self, services: &mut Services) -> Vec<Diagnostic> {
         let (mut textures, mut faults) = (Vec::new(), Vec::new());

@@ -22,10 +22,7 @@ impl Engine {
     /// Work that does not fit the [`deadline`](crate::Limits::deadline) is put off: those instances fall behind, and
     /// catch up in later updates.
     pub fn update(&mut self, dt: impl Into<f64>) {
-        #[cfg(feature = "watch")]
-        if self.watcher.as_ref().is_some_and(crate::watch::Watcher::take_change) {
-            self.reload();
-        }
+        self.follow_files();
         let stride = Stride { dt: seconds(dt.into(), LONGEST_UPDATE), skip: None };
         self.services.events.clear();
         self.begin_stride(stride);
@@ -48,6 +45,7 @@ impl Engine {
         if !services.events.is_sorted_by(|a, b| a.age >= b.age) {
             services.events.sort_by(|a, b| b.age.total_cmp(&a.age));
         }
+        self.tidy();
     }
 
     /// Jumps ahead, for a client that joins late. Every tick runs, or those of an effect's
@@ -67,6 +65,7 @@ impl Engine {
         }
         let skip = Skip { before: self.time - start, after: 0.0 };
         self.skip_stride(Stride { dt: end - self.time, skip: Some(skip) }, time_left);
+        self.tidy();
     }
 
     /// Each effect gets an equal part of what is left of `allowed`. Returns the time taken.

@@ -1,4 +1,4 @@
-//! The textures in use, shared among effects.
+//! The textures in use, shared among effects, and those lately used.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -8,7 +8,11 @@ use std::sync::Arc;
 use crate::diagnostic::nearest;
 use crate::limits::Limits;
 use crate::pack::Pack;
-use crate::texture::{Texture, TextureSpec};
+use crate::texture::{self, Texture, TextureSpec};
+
+/// Textures that nothing holds may take one part in so many of the `texture_memory` limit.
+const IDLE_SHARE: usize = 4;
+const MOST_IDLE: usize = 1024;
 
 pub(super) struct Entry {
     /// The last good pixels, or else a placeholder.
@@ -17,69 +21,127 @@ pub(super) struct Entry {
     pub fault: Option<(String, Option<String>)>,
     /// Of the file's bytes.
     hash: Option<u64>,
-}
-
-#[derive(Default)]
-pub(super) struct TextureStore(HashMap<TextureSpec, Entry>);
-
-impl TextureStore {
-    pub(super) fn get(&mut self, spec: &TextureSpec, pack: &Pack, limits: &Limits) -> &Entry {
-        let used = self.bytes();
-        self.0.entry(spec.clone()).or_insert_with(|| {
-            let mut entry = Entry { texture: Arc::new(Texture::placeholder(&spec.path)), fault: None, hash: None };
-            entry.read(spec, pack, limits, used);
-            entry
-        })
-    }
-
-    pub(super) fn refresh(&mut self, pack: &Pack, limits: &Limits) {
-        let mut used = self.bytes();
-        for (spec, entry) in &mut self.0 {
-            used -= entry.texture.bytes();
-            entry.read(spec, pack, limits, used);
-            used += entry.texture.bytes();
-        }
-    }
-
-    /// Drops those that no effect or frame holds.
-    pub(super) fn sweep(&mut self) {
-        self.0.retain(|_, entry| Arc::strong_count(&entry.texture) > 1);
-    }
-
-    fn bytes(&self) -> usize {
-        self.0.values().map(|entry| entry.texture.bytes()).sum()
-    }
+    /// Whether the file must be read before it is used again.
+    is_stale: bool,
+    last_used: u64,
 }
 
 impl Entry {
-    fn read(&mut self, spec: &TextureSpec, pack: &Pack, limits: &Limits, used: usize) {
-        let path = &spec.path;
-        let read = pack.read(&format!("assets/{path}"), limits.texture_memory);
-        let hash = read.as_ref().ok().map(|bytes| {
-            let mut hasher = DefaultHasher::new();
-            bytes.hash(&mut hasher);
-            hasher.finish()
+    fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.texture) == 1
+    }
+}
+
+#[derive(Default)]
+pub(super) struct TextureStore {
+    entries: HashMap<TextureSpec, Entry>,
+    uses: u64,
+    /// Set when a texture is refused for lack of room, which may pass.
+    pub was_full: bool,
+}
+
+impl TextureStore {
+    pub(super) fn get(&mut self, spec: &TextureSpec, pack: &Pack, limits: &Limits) -> &Entry {
+        let mut entry = self.entries.remove(spec).unwrap_or_else(|| Entry {
+            texture: Arc::new(Texture::placeholder(&spec.path)),
+            fault: None,
+            hash: None,
+            is_stale: true,
+            last_used: 0,
         });
-        if hash.is_some() && hash == self.hash {
-            return;
+        if std::mem::take(&mut entry.is_stale) {
+            self.read(&mut entry, spec, pack, limits);
         }
-        self.hash = hash;
-        let loaded = match read {
-            Ok(bytes) => Texture::load(spec, &bytes, limits, limits.texture_memory.saturating_sub(used)),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                let paths = pack.paths("assets/");
-                let meant = nearest(path.trim_start_matches("assets/"), paths.keys());
-                let hint = meant.map_or("paths start inside the pack's assets/ folder".into(), |meant| {
-                    format!("did you mean `{meant}`?")
-                });
-                self.fault = Some((format!("there is no texture `{path}`"), Some(hint)));
-                return;
+        self.uses += 1;
+        entry.last_used = self.uses;
+        self.entries.entry(spec.clone()).or_insert(entry)
+    }
+
+    /// Has each file read again when it is next asked for.
+    pub(super) fn doubt_all(&mut self) {
+        self.entries.values_mut().for_each(|entry| entry.is_stale = true);
+    }
+
+    pub(super) fn doubt_faulty(&mut self) {
+        self.entries.values_mut().for_each(|entry| entry.is_stale |= entry.fault.is_some());
+    }
+
+    /// Notes that these were in use until now.
+    pub(super) fn touch(&mut self, textures: &[Arc<Texture>]) {
+        self.uses += 1;
+        for entry in self.entries.values_mut() {
+            if textures.iter().any(|texture| Arc::ptr_eq(texture, &entry.texture)) {
+                entry.last_used = self.uses;
             }
-            Err(error) => Err(error.to_string()),
-        };
-        match loaded {
-            Ok(texture) => (self.texture, self.fault) = (Arc::new(texture), None),
-            Err(why) => self.fault = Some((format!("the texture `{path}` cannot be used: {why}"), None)),
         }
     }
+
+    pub(super) fn trim(&mut self, limits: &Limits) {
+        self.keep_idle_within(limits.texture_memory / IDLE_SHARE);
+    }
+
+    /// Drops those that no effect or frame holds, the least recently used first.
+    fn keep_idle_within(&mut self, most_bytes: usize) {
+        loop {
+            let idle = || self.entries.iter().filter(|(_, entry)| entry.is_idle());
+            if idle().map(|(_, entry)| entry.texture.bytes()).sum::<usize>() <= most_bytes
+                && idle().count() <= MOST_IDLE
+            {
+                return;
+            }
+            let oldest = idle().min_by_key(|(_, entry)| entry.last_used).map(|(spec, _)| spec.clone());
+            oldest.and_then(|spec| self.entries.remove(&spec));
+        }
+    }
+
+    /// Returns whether there is room for so many more bytes, once idle textures have made way.
+    fn make_room(&mut self, bytes: usize, limits: &Limits) -> bool {
+        let held: usize =
+            self.entries.values().filter(|entry| !entry.is_idle()).map(|entry| entry.texture.bytes()).sum();
+        let Some(spare) = limits.texture_memory.checked_sub(held.saturating_add(bytes)) else { return false };
+        self.keep_idle_within(spare);
+        true
+    }
+
+    fn read(&mut self, entry: &mut Entry, spec: &TextureSpec, pack: &Pack, limits: &Limits) {
+        let path = &spec.path;
+        let unusable = |why: &str| Some((format!("the texture `{path}` cannot be used: {why}"), None));
+        let known_hash = entry.hash.take();
+        let bytes = match pack.read(&format!("assets/{path}"), limits.texture_memory) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                let is_missing = error.kind() == ErrorKind::NotFound;
+                entry.fault = if is_missing { Some(missing(path, pack)) } else { unusable(&error.to_string()) };
+                return;
+            }
+        };
+        let mut hasher = DefaultHasher::new();
+        bytes.hash(&mut hasher);
+        entry.hash = Some(hasher.finish());
+        if entry.hash == known_hash {
+            return;
+        }
+        let loaded = texture::measure(path, &bytes, limits).and_then(|needed| {
+            if self.make_room(needed, limits) {
+                return Texture::load(spec, &bytes);
+            }
+            self.was_full = true;
+            entry.hash = None;
+            entry.is_stale = true;
+            Err(format!("it would pass the `texture_memory` limit of {} MiB", limits.texture_memory >> 20))
+        });
+        entry.fault = loaded.as_ref().err().and_then(|why| unusable(why));
+        if let Ok(texture) = loaded {
+            entry.texture = Arc::new(texture);
+        }
+    }
+}
+
+fn missing(path: &str, pack: &Pack) -> (String, Option<String>) {
+    let paths = pack.paths("assets/");
+    let hint = match nearest(path.trim_start_matches("assets/"), paths.keys()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "paths start inside the pack's assets/ folder".into(),
+    };
+    (format!("there is no texture `{path}`"), Some(hint))
 }

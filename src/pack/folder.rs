@@ -67,11 +67,11 @@ impl Files for Folder {
         let within = if self.flat { path.split_once('/').map_or(path, |(_, rest)| rest) } else { path };
         let real = self.root.join(within).canonicalize()?;
         if !real.starts_with(&self.root) {
-            return Err(io::Error::other("it is a link to something outside the pack"));
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a link to something outside the pack"));
         }
         // Opening a named pipe would wait for ever.
         if !real.is_file() {
-            return Err(io::Error::other("it is not a plain file"));
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a plain file"));
         }
         let mut bytes = Vec::new();
         File::open(real)?.take(limit as u64).read_to_end(&mut bytes)?;

@@ -1,6 +1,7 @@
 //! Runs an effect's file and the modules that it requires, and remembers their text.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
@@ -23,13 +24,35 @@ type Text = Result<Arc<[u8]>, Box<Diagnostic>>;
 #[derive(Clone, Default)]
 pub(crate) struct Sources(Vec<(String, Text)>);
 
+/// Enough of some [`Sources`] to tell when they change.
+#[derive(Default, PartialEq)]
+pub(crate) struct Fingerprint(Vec<(String, u64)>);
+
+impl Fingerprint {
+    pub(crate) fn is_current(&self, pack: &Pack, limits: &Limits) -> bool {
+        !self.0.is_empty() && self.0.iter().all(|(path, known)| digest(&read(pack, path, limits)) == *known)
+    }
+}
+
+fn digest(text: &Text) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.as_ref().map_err(|refusal| &refusal.message).hash(&mut hasher);
+    hasher.finish()
+}
+
 fn read(pack: &Pack, path: &str, limits: &Limits) -> Text {
     pack.read_source(None, path, limits).map(Arc::from)
 }
 
 impl Sources {
-    pub(crate) fn changed(&self, pack: &Pack, limits: &Limits) -> bool {
-        self.0.iter().any(|(path, text)| read(pack, path, limits) != *text)
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        Fingerprint(self.0.iter().map(|(path, text)| (path.clone(), digest(text))).collect())
+    }
+
+    /// The same files, to load again whatever has become of them since.
+    pub(super) fn as_pack(&self) -> Pack {
+        let files = self.0.iter().filter_map(|(path, text)| Some((path, text.as_deref().ok()?)));
+        Pack::empty().overlay_memory(files)
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {

@@ -4,15 +4,17 @@ use image::{ImageFormat, ImageReader, RgbaImage};
 
 use crate::limits::Limits;
 
-/// Refuses an oversized picture from its header, before any pixel is read.
-pub(super) fn decode(path: &str, bytes: &[u8], limits: &Limits, room: usize) -> Result<RgbaImage, String> {
+fn reader<'a>(path: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, String> {
     // TGA has no signature, so the extension speaks where the bytes do not.
     let format =
         image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).or(ImageFormat::from_path(path).ok());
     let format = format.ok_or("it is not a PNG, TGA, BMP or JPEG file")?;
-    let reader = || ImageReader::with_format(Cursor::new(bytes), format);
+    Ok(ImageReader::with_format(Cursor::new(bytes), format))
+}
 
-    let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
+/// How many bytes the texture will take. An oversized picture is refused from its header, before any pixel is read.
+pub(crate) fn measure(path: &str, bytes: &[u8], limits: &Limits) -> Result<usize, String> {
+    let (width, height) = reader(path, bytes)?.into_dimensions().map_err(|error| error.to_string())?;
     if width.max(height) > limits.texture_size {
         return Err(format!("at {width} × {height} it is over the `texture_size` limit of {}", limits.texture_size));
     }
@@ -20,12 +22,14 @@ pub(super) fn decode(path: &str, bytes: &[u8], limits: &Limits, room: usize) -> 
         return Err("it has no pixels".into());
     }
     // Four bytes a pixel, and a third more for the mipmaps.
-    if u64::from(width) * u64::from(height) * 16 / 3 > room as u64 {
-        return Err(format!("it would pass the `texture_memory` limit of {} MiB", limits.texture_memory >> 20));
-    }
+    Ok((width as usize).saturating_mul(height as usize).saturating_mul(16) / 3)
+}
 
-    let mut image = reader().decode().map_err(|error| error.to_string())?.into_rgba8();
-    if format == ImageFormat::Tga && declares_no_alpha(bytes) {
+pub(super) fn decode(path: &str, bytes: &[u8]) -> Result<RgbaImage, String> {
+    let reader = reader(path, bytes)?;
+    let format = reader.format();
+    let mut image = reader.decode().map_err(|error| error.to_string())?.into_rgba8();
+    if format == Some(ImageFormat::Tga) && declares_no_alpha(bytes) {
         image.pixels_mut().for_each(|pixel| pixel.0[3] = u8::MAX);
     }
     Ok(image)

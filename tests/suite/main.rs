@@ -14,6 +14,7 @@ mod embedding;
 mod files;
 mod flashes;
 mod hosts;
+mod memory;
 mod mistakes;
 mod overload;
 mod reload;

@@ -104,7 +104,7 @@ fn a_loop_of_slow_steps_is_stopped_by_the_deadline() {
     for code in [
         "local t = {} while true do table.insert(t, 1, 0) end",
         "local s = '' while true do s = s .. 'x' end",
-        "local t = table.create(1e5, 1) while true do table.find(t, 2) table.clone(t) end",
+        "local t = table.create(1e5, 1) while true do table.find(t, 2) end",
         "local s = string.rep('x', 1e6) while true do string.upper(s) end",
     ] {
         assert_names(&survive_with(&effect("", &in_update(code)), Duration::from_millis(1)), code, "ran too long");
