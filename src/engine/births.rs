@@ -1,64 +1,21 @@
 //! The particles of one emitter of one instance. Nothing is stored but their births, and births at
 //! even intervals are stored as one run, so a steady rate costs the same whatever it is.
 
+mod run;
+
 use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 
-use super::capacity::Capacity;
+use super::capacity::{Capacity, Shortfall};
 use crate::formula::inputs::ATTR_SLOTS;
 use crate::frame::Span;
 use crate::script::{Attr, Emit, EmitterDeclaration};
+use run::Run;
+pub(super) use run::TOLERANCE;
 
-/// Seconds. Times closer than this are the same moment.
-pub(super) const TOLERANCE: f64 = 1e-6;
-/// Metres. How far from its true origin a particle may be put to extend a run.
-const SLACK: f32 = 1e-4;
-const LONGEST_RUN: u32 = 1 << 22;
-const MOST_RUNS: usize = 1 << 17;
-const MOST_DELAYED: usize = 1 << 13;
-
-#[derive(Clone, Copy)]
-struct Run {
-    /// When the first was born, in the instance's time.
-    time: f64,
-    spacing: f64,
-    index: u32,
-    count: u32,
-    origin: [f32; 3],
-    step: [f32; 3],
-    life: [f32; 2],
-}
-
-impl Run {
-    fn origin_of(&self, place: u32) -> Vec3 {
-        Vec3::from(self.origin) + Vec3::from(self.step) * place as f32
-    }
-
-    fn continues_into(&self, next: &Run) -> bool {
-        let on_line = |place| self.origin_of(self.count + place).abs_diff_eq(next.origin_of(place), SLACK);
-        self.spacing == next.spacing
-            && self.spacing > 0.0
-            && self.life == next.life
-            && self.index.wrapping_add(self.count) == next.index
-            && self.count.saturating_add(next.count) <= LONGEST_RUN
-            && (self.time + self.spacing * f64::from(self.count) - next.time).abs() < TOLERANCE / 4.0
-            && on_line(0)
-            && on_line(next.count - 1)
-    }
-
-    /// How many at the front have certainly died.
-    fn dead_by(&self, now: f64) -> u32 {
-        let overdue = now + TOLERANCE - f64::from(self.life[1]) - self.time;
-        if overdue < 0.0 {
-            0
-        } else if self.spacing == 0.0 {
-            self.count
-        } else {
-            ((overdue / self.spacing) as u32).saturating_add(1).min(self.count)
-        }
-    }
-}
+pub(super) const MOST_RUNS: usize = 1 << 17;
+pub(super) const MOST_DELAYED: usize = 1 << 13;
 
 /// The integral of a rate. It is measured from the rate's last change, not summed step by step, so
 /// every frame rate gives the same births.
@@ -188,7 +145,9 @@ impl Births {
             self.retire(until, capacity);
         }
         let count = wanted.min(capacity.room(self.weight));
-        capacity.thinned |= count < wanted;
+        if count < wanted {
+            capacity.note(Shortfall::Thinned);
+        }
         if count > 0 {
             let spacing = wanted as f64 / count as f64 / rate;
             let (first, last) = (path.at(time), path.at(time + spacing * (count - 1) as f64));
@@ -219,18 +178,20 @@ impl Births {
         }
         if emit.delay == 0.0 {
             self.add(now, path, &emit, capacity);
-        } else if self.delayed.len() < MOST_DELAYED && capacity.spare_room(self.weight) > 0 {
+        } else if self.delayed.len() >= MOST_DELAYED {
+            capacity.note(Shortfall::TooManyDelayed);
+        } else if capacity.spare_room(self.weight) > 0 {
             let time = now + emit.delay;
             self.delayed.insert(self.delayed.partition_point(|waiting| waiting.0 <= time), (time, emit));
             capacity.add_alive(self.weight);
         } else {
-            capacity.refused = true;
+            capacity.note(Shortfall::Refused);
         }
     }
 
     fn add(&mut self, time: f64, path: &Path, emit: &Emit, capacity: &mut Capacity) {
         if u64::from(emit.count) > capacity.spare_room(self.weight) {
-            capacity.refused = true;
+            capacity.note(Shortfall::Refused);
             return;
         }
         let origin = emit.pos.unwrap_or_else(|| path.at(time)).as_vec3().into();
@@ -244,7 +205,7 @@ impl Births {
         match self.runs.last_mut() {
             Some(last) if last.continues_into(&run) && self.attrs.ends_with(attrs) => last.count += run.count,
             _ if full => {
-                capacity.refused = true;
+                capacity.note(Shortfall::TooManyRuns);
                 return;
             }
             _ => {
@@ -276,6 +237,27 @@ impl Births {
         });
         attrs.truncate(kept * stride);
         capacity.remove_alive(std::mem::replace(&mut self.alive, alive).saturating_sub(alive) * self.weight);
+    }
+
+    /// Ends up to `most` of the oldest. Returns their weight.
+    pub(super) fn cut_short(&mut self, now: f64, most: u64, capacity: &mut Capacity) -> u64 {
+        let (before, mut left) = (self.alive, most);
+        for run in &mut self.runs {
+            if left == 0 {
+                break;
+            }
+            let dead = run.dead_by(now);
+            let cut = u64::from(run.count - dead).min(left);
+            left -= cut;
+            run.drop_first(dead + cut as u32);
+        }
+        self.retire(now, capacity);
+        (before - self.alive) * self.weight
+    }
+
+    /// As against `alive`, which counts each until the longest life of its range is over.
+    pub(super) fn count_living(&self, now: f64, seed: u32) -> u64 {
+        self.runs.iter().map(|run| run.count_living(now, seed)).sum()
     }
 
     /// The longest that any of them has lived.

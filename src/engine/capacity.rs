@@ -1,5 +1,5 @@
-//! Shares the particle limit out. Living particles are never evicted, so rates give way evenly
-//! and other births are refused.
+//! Shares the particle limit out among the effects. Any of them may use what the others leave, and each is sure of an
+//! equal share.
 
 /// What rates aim for when they are over the limit, so that they do not scrape against it.
 const HEADROOM: f64 = 0.98;
@@ -7,61 +7,131 @@ const HEADROOM: f64 = 0.98;
 const SHORTEST_LIFE: f64 = 0.001;
 
 /// Counted in particles times their weight.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Account {
+    pub alive: u64,
+    /// What would be alive if every rate went on as it is.
+    pub demand: f64,
+}
+
+/// A way in which births fall short of what a script asked.
+#[derive(Clone, Copy)]
+pub(super) enum Shortfall {
+    Thinned,
+    Refused,
+    CutShort,
+    TooManyDelayed,
+    TooManyRuns,
+}
+
+impl Shortfall {
+    pub(super) const ALL: [Shortfall; 5] = [
+        Shortfall::Thinned,
+        Shortfall::Refused,
+        Shortfall::CutShort,
+        Shortfall::TooManyDelayed,
+        Shortfall::TooManyRuns,
+    ];
+}
+
 pub(super) struct Capacity {
     pub quality: f64,
+    /// That of the effect whose turn it is.
+    pub own: Account,
+    /// Which of [`Shortfall::ALL`] have happened in this turn.
+    pub shortfalls: [bool; 5],
+    all: Account,
     limit: u64,
-    alive: u64,
-    /// What would be alive if every rate went on as it is.
-    demand: f64,
-    /// Whether something was thinned or refused since these were last cleared.
-    pub thinned: bool,
-    pub refused: bool,
+    /// What each effect is sure of.
+    share: u64,
+    /// The most that one effect's rates may keep alive, when all together ask for too much.
+    rate_ceiling: f64,
 }
 
 impl Capacity {
     pub(super) fn new(limit: u32) -> Capacity {
-        Capacity { quality: 1.0, limit: limit.into(), alive: 0, demand: 0.0, thinned: false, refused: false }
+        Capacity {
+            quality: 1.0,
+            own: Account::default(),
+            shortfalls: [false; 5],
+            all: Account::default(),
+            limit: limit.into(),
+            share: limit.into(),
+            rate_ceiling: f64::INFINITY,
+        }
     }
 
     pub(super) fn reset(&mut self) {
-        (self.alive, self.demand) = (0, 0.0);
+        self.all = Account::default();
+    }
+
+    /// Works out the shares, once every effect that is playing has declared its needs.
+    pub(super) fn divide(&mut self, accounts: impl Iterator<Item = Account> + Clone) {
+        let (room, count) = (HEADROOM * self.limit as f64, accounts.clone().count());
+        self.share = self.limit / count.max(1) as u64;
+        // Those that ask for little get it all, and the rest split what is left.
+        self.rate_ceiling = 0.0;
+        loop {
+            let modest = accounts.clone().filter(|account| account.demand <= self.rate_ceiling);
+            let (met, taken) = modest.fold((0, 0.0), |(met, taken), account| (met + 1, taken + account.demand));
+            let raised = if met == count { room } else { (room - taken) / (count - met) as f64 };
+            if raised <= self.rate_ceiling {
+                return;
+            }
+            self.rate_ceiling = raised;
+        }
+    }
+
+    pub(super) fn note(&mut self, shortfall: Shortfall) {
+        self.shortfalls[shortfall as usize] = true;
     }
 
     pub(super) fn add_alive(&mut self, weight: u64) {
-        self.alive += weight;
+        self.all.alive += weight;
+        self.own.alive += weight;
     }
 
     pub(super) fn remove_alive(&mut self, weight: u64) {
-        self.alive = self.alive.saturating_sub(weight);
+        self.all.alive = self.all.alive.saturating_sub(weight);
+        self.own.alive = self.own.alive.saturating_sub(weight);
     }
 
-    /// One absurd rate asks for no more than the whole limit, so it cannot thin the others to nothing.
+    /// One absurd rate asks for no more than the whole limit, so it cannot thin the effect's others to nothing.
     pub(super) fn demand_of(&self, rate: f64, life: f32, weight: u64) -> f64 {
         (rate * f64::from(life).max(SHORTEST_LIFE) * weight as f64).min(self.limit as f64 * 1.001)
     }
 
     pub(super) fn add_demand(&mut self, change: f64) {
-        self.demand += change;
+        self.all.demand += change;
+        self.own.demand += change;
     }
 
     /// The part of `rate` that there is room for.
     pub(super) fn allow_rate(&mut self, rate: f64, life: f32, weight: u64) -> f64 {
-        if self.demand <= self.limit as f64 || rate == 0.0 {
+        if self.all.demand <= self.limit as f64 || self.own.demand <= self.rate_ceiling || rate == 0.0 {
             return rate;
         }
-        self.thinned = true;
+        self.note(Shortfall::Thinned);
         let bounded = self.demand_of(rate, life, weight) / (f64::from(life).max(SHORTEST_LIFE) * weight as f64);
-        bounded * HEADROOM * self.limit as f64 / self.demand
+        bounded * self.rate_ceiling / self.own.demand
     }
 
     /// How many more particles of this weight fit.
     pub(super) fn room(&self, weight: u64) -> u64 {
-        self.limit.saturating_sub(self.alive) / weight
+        self.limit.saturating_sub(self.all.alive).max(self.share.saturating_sub(self.own.alive)) / weight
     }
 
     /// As [`room`](Self::room), less what the rates are about to use.
     pub(super) fn spare_room(&self, weight: u64) -> u64 {
-        let promised = self.demand.min(HEADROOM * self.limit as f64) as u64;
-        self.limit.saturating_sub(self.alive.max(promised)) / weight
+        let spare = |most: u64, account: Account| {
+            let promised = account.demand.min(HEADROOM * most as f64) as u64;
+            most.saturating_sub(account.alive.max(promised))
+        };
+        spare(self.limit, self.all).max(spare(self.share, self.own)) / weight
+    }
+
+    /// What an effect must give up because others have claimed their shares.
+    pub(super) fn owed_by(&self, account: Account) -> u64 {
+        self.all.alive.saturating_sub(self.limit).min(account.alive.saturating_sub(self.share))
     }
 }

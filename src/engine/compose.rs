@@ -11,7 +11,6 @@ use super::rota::Usage;
 use super::turn::Turn;
 use crate::formula::inputs::World;
 use crate::formula::program::Scope;
-use crate::formula::random::derive;
 use crate::frame::{Content, Draw, Frame, Group, Source, Span};
 use crate::primitive::{Kind, Primitive};
 use crate::view::{View, Viewpoint};
@@ -133,7 +132,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
                 rows.push(frame.data.len());
                 frame.data.resize(frame.data.len() + program.row_len() * members.len(), 0.0);
             }
-            let (first_span, stream, mut particles) = (frame.spans.len(), derive(0, emitter.name.as_bytes()), 0);
+            let (first_span, mut particles) = (frame.spans.len(), 0);
             for (slot, instance) in members.iter().enumerate() {
                 if !turn.has_time_for(trace.shared_len()) {
                     break;
@@ -148,7 +147,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
                         program.write_row(&values, &mut frame.data[row + slot * program.row_len()..]);
                     }
                 }
-                let seed = derive(instance.seed ^ stream, &[]) as u32;
+                let seed = instance.seed_of(emitter);
                 let template = Span { seed, slot: slot as u32, opacity: instance.opacity() as f32, ..Span::default() };
                 instance.births[index].write_spans(instance.time, template, &mut frame.spans, &mut frame.data);
                 particles += instance.births[index].alive as usize;

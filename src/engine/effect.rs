@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::capacity::{Account, Shortfall};
 use super::controls::Handle;
 use super::health::Health;
 use super::instance::{Instance, Stride};
@@ -46,6 +47,7 @@ pub(super) struct Effect {
     pub health: Health,
     load_error: Option<Diagnostic>,
     texture_problems: Problems,
+    pub account: Account,
     pub output: Output,
     pub updates: Record,
     pub frames: Record,
@@ -68,6 +70,7 @@ impl Effect {
             health: Health::default(),
             load_error: None,
             texture_problems: Problems::default(),
+            account: Account::default(),
             output: Output::default(),
             updates: Record::default(),
             frames: Record::default(),
@@ -242,16 +245,19 @@ impl Effect {
 
     /// Traces what new instances need and tells the capacity of every rate, before any birth is made.
     pub(super) fn declare_needs(&mut self, allowed: Duration, services: &mut Services) -> Usage {
+        services.capacity.own = Account::default();
         let Some(loaded) = &mut self.loaded else {
             self.instances.retain(Instance::is_sound);
             return Usage::default();
         };
         let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
         self.instances.iter_mut().for_each(|instance| instance.declare_needs(&mut turn));
+        self.account = turn.services.capacity.own;
         turn.usage()
     }
 
     pub(super) fn advance(&mut self, stride: Stride, allowed: Duration, services: &mut Services) -> Usage {
+        services.capacity.own = self.account;
         let mut first_in_line = self.first_in_line;
         let usage = self.take_turn(allowed, services, |instances, turn| {
             turn.events = instances.iter().map(Instance::waiting_events).sum();
@@ -268,9 +274,28 @@ impl Effect {
             if turn.left_out_ticks {
                 turn.warn("a skip was too long to run every tick of this effect, so some were left out");
             }
-            turn.report_limits();
+            turn.report_shortfalls();
         });
         self.first_in_line = first_in_line;
+        self.account = services.capacity.own;
         usage
+    }
+
+    /// Gives up what it holds beyond its share, if other effects have taken the total over the limit.
+    pub(super) fn make_way(&mut self, services: &mut Services) {
+        let mut owed = services.capacity.owed_by(self.account);
+        if owed == 0 {
+            return;
+        }
+        self.take_turn(Duration::ZERO, services, |instances, turn| {
+            for instance in instances {
+                for births in &mut instance.births {
+                    let count = owed.div_ceil(births.weight);
+                    owed = owed.saturating_sub(births.cut_short(instance.time, count, &mut turn.services.capacity));
+                }
+            }
+            turn.services.capacity.note(Shortfall::CutShort);
+            turn.report_shortfalls();
+        });
     }
 }

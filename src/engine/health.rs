@@ -1,5 +1,6 @@
 //! What has gone wrong with the version of an effect that is playing.
 
+use super::capacity::Shortfall;
 use super::report::{Log, Problems};
 use crate::diagnostic::Diagnostic;
 use crate::script::{Cause, Failure};
@@ -16,8 +17,7 @@ pub(super) struct Health {
     overload: Option<Diagnostic>,
     /// In updates, and in frames.
     pub is_overloaded: [bool; 2],
-    /// That rates were thinned, and that births were refused.
-    pub told_of_capacity: [bool; 2],
+    pub told_of_shortfalls: [bool; Shortfall::ALL.len()],
 }
 
 impl Health {

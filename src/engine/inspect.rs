@@ -60,8 +60,10 @@ pub struct EffectStats<'a> {
     pub effect: &'a str,
     /// How many instances are playing.
     pub instances: usize,
-    /// Living particles. Where `life` is a range, each counts until the longest is over.
+    /// Living particles. Where `life` is a range, those of a large emitter are estimated from a sample.
     pub particles: u64,
+    /// Particles that count against the limit, as each does until the longest `life` of its range is over.
+    pub reserved: u64,
     /// Primitives that its `draw` made.
     pub direct_primitives: usize,
     /// Its batches, before neighbours that look alike are joined.
@@ -148,7 +150,10 @@ impl Engine {
         self.effects.iter().filter(|effect| effect.is_playing()).map(|effect| EffectStats {
             effect: &effect.name,
             instances: effect.instances.len(),
-            particles: effect.instances.iter().flat_map(|instance| &instance.births).map(|births| births.alive).sum(),
+            particles: effect.loaded.as_ref().map_or(0, |loaded| {
+                effect.instances.iter().map(|instance| instance.count_living(&loaded.script.declaration)).sum()
+            }),
+            reserved: effect.instances.iter().flat_map(|instance| &instance.births).map(|births| births.alive).sum(),
             direct_primitives: effect.output.direct,
             draw_calls: effect.output.draw_calls,
             time: effect.updates.usage.time + effect.frames.usage.time,

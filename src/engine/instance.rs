@@ -13,8 +13,9 @@ use super::event::Event;
 use super::loaded::Variant;
 use super::turn::Turn;
 use crate::formula::inputs::{Shared, SharedValues};
+use crate::formula::random::derive;
 use crate::primitive::Primitive;
-use crate::script::{Context, Declaration, Failure, Locals, Rate, Script};
+use crate::script::{Context, Declaration, EmitterDeclaration, Failure, Locals, Rate, Script};
 pub(super) use ticking::{Skip, Stride};
 
 enum Callbacks {
@@ -131,6 +132,16 @@ impl Instance {
 
     pub(super) fn signals(&self) -> impl Iterator<Item = (&str, f64)> {
         self.signals.iter().map(|(name, value)| (&**name, value * self.opacity()))
+    }
+
+    /// What tells the particles of one of its emitters from all others.
+    pub(super) fn seed_of(&self, emitter: &EmitterDeclaration) -> u32 {
+        derive(self.seed ^ emitter.stream, &[]) as u32
+    }
+
+    pub(super) fn count_living(&self, declaration: &Declaration) -> u64 {
+        let emitters = self.births.iter().zip(&declaration.emitters);
+        emitters.map(|(births, emitter)| births.count_living(self.time, self.seed_of(emitter))).sum()
     }
 
     pub(super) fn waiting_events(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::capacity::Account;
 use super::effect::Effect;
 use super::instance::{Skip, Stride};
 use super::rota::Usage;
@@ -34,12 +35,14 @@ impl Engine {
             let usage = effect.declare_needs(rota.allowance(&effect.updates), services);
             rota.charge(&mut effect.updates, usage);
         }
+        services.capacity.divide(accounts(&self.effects));
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
             let usage = effect.advance(stride, rota.allowance(&effect.updates), services);
             rota.charge(&mut effect.updates, usage);
             let is_to_blame = rota.close(&mut effect.updates);
             effect.note_overload(0, is_to_blame, services);
         }
+        self.effects.iter_mut().filter(|effect| effect.is_playing()).for_each(|effect| effect.make_way(services));
 
         // An unstable sort allocates nothing, but would shuffle the events of one tick.
         if !services.events.is_sorted_by(|a, b| a.age >= b.age) {
@@ -76,9 +79,13 @@ impl Engine {
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
             taken += effect.declare_needs(allowed.saturating_sub(taken) / playing, &mut self.services).time;
         }
+        self.services.capacity.divide(accounts(&self.effects));
         let effects = self.effects.iter_mut().filter(|effect| effect.is_playing());
         for (effect, to_go) in effects.zip((1..=playing).rev()) {
             taken += effect.advance(stride, allowed.saturating_sub(taken) / to_go, &mut self.services).time;
+        }
+        for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
+            effect.make_way(&mut self.services);
         }
         taken
     }
@@ -97,4 +104,8 @@ impl Engine {
         self.services.wind = self.sky.wind_at(self.time);
         self.services.capacity.reset();
     }
+}
+
+fn accounts(effects: &[Effect]) -> impl Iterator<Item = Account> + Clone {
+    effects.iter().filter(|effect| effect.is_playing()).map(|effect| effect.account)
 }

@@ -3,6 +3,8 @@ use std::time::Duration;
 
 use glam::DVec3;
 
+use super::births::{MOST_DELAYED, MOST_RUNS};
+use super::capacity::Shortfall;
 use super::health::Health;
 use super::loaded::{Loaded, Variant};
 use super::rota::Usage;
@@ -147,13 +149,26 @@ impl<'a> Turn<'a> {
         self.events <= limit
     }
 
-    pub(super) fn report_limits(&mut self) {
-        let (capacity, limit) = (&mut self.services.capacity, self.services.limits.particles);
-        let happened = [std::mem::take(&mut capacity.thinned), std::mem::take(&mut capacity.refused)];
-        for (kind, result) in ["its rates are thinned", "some of its births are refused"].into_iter().enumerate() {
-            if happened[kind] && !std::mem::replace(&mut self.health.told_of_capacity[kind], true) {
-                self.warn(&format!("the `particles` limit of {limit} is reached, so {result}"));
+    pub(super) fn report_shortfalls(&mut self) {
+        let happened = std::mem::take(&mut self.services.capacity.shortfalls);
+        for shortfall in Shortfall::ALL.into_iter().filter(|&shortfall| happened[shortfall as usize]) {
+            if std::mem::replace(&mut self.health.told_of_shortfalls[shortfall as usize], true) {
+                continue;
             }
+            let full = format!("the `particles` limit of {} is reached", self.services.limits.particles);
+            self.warn(&match shortfall {
+                Shortfall::Thinned => format!("{full}, so its rates are thinned"),
+                Shortfall::Refused => format!("{full}, so some of its births are refused"),
+                Shortfall::CutShort => format!("{full}, so its oldest particles make way for other effects"),
+                Shortfall::TooManyDelayed => {
+                    format!(
+                        "an emitter can have {MOST_DELAYED} delayed `fx:emit` calls waiting, and the rest are refused"
+                    )
+                }
+                Shortfall::TooManyRuns => {
+                    format!("an emitter can have {MOST_RUNS} batches of births alive, and the rest are refused")
+                }
+            });
         }
     }
 }

@@ -13,6 +13,7 @@ use super::modules::Sources;
 use super::state::{Mode, SharedState, Site, State};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::formula::inputs::ATTR_SLOTS;
+use crate::formula::random::derive;
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
 
@@ -41,6 +42,8 @@ pub(crate) struct Declaration {
 
 pub(crate) struct EmitterDeclaration {
     pub name: Arc<str>,
+    /// Its name, as a seed.
+    pub stream: u64,
     pub rate: Rate,
     pub burst: u32,
     pub life: [f32; 2],
@@ -240,6 +243,7 @@ fn add_emitter(
     }
 
     let mut emitter = EmitterDeclaration {
+        stream: derive(0, name.as_bytes()),
         name,
         rate: Rate::PerSecond(0.0),
         burst: 0,

@@ -284,3 +284,36 @@ fn clients_that_join_hours_apart_hear_the_same_thunder_and_fireworks() {
         assert!(heard[0].len() > 3 && heard[0] == heard[1] && heard[0] == heard[2], "{name}");
     }
 }
+
+#[test]
+fn one_effect_cannot_keep_the_others_from_their_share() {
+    for hog in ["burst = 3000, life = 1e6", "rate = 1e9, life = 1e3, prewarm = true"] {
+        let scripts = [hog, "rate = 500, life = 1", "burst = 200, life = 9"].map(|own| effect("", &emitter(own)));
+        let mut limits = limits();
+        limits.particles = 3000;
+        let mut engine =
+            Engine::new(pack(&[("hog", &scripts[0]), ("flow", &scripts[1]), ("pop", &scripts[2])]), limits);
+        for name in ["hog", "flow", "pop"] {
+            engine.play(name).unwrap();
+            for _ in 0..30 {
+                engine.update(0.05);
+                assert!(particles(&engine) <= 3000);
+            }
+        }
+        let counts: Vec<_> = engine.stats().map(|stats| stats.particles).collect();
+        assert!(counts[0] >= 2200 && counts[1..] == [500, 200], "{counts:?}");
+        assert_eq!(seen(&mut engine).len() as u64, particles(&engine));
+        assert!(engine.take_diagnostics().iter().all(|told| told.file == "effects/hog.lua"));
+    }
+}
+
+#[test]
+fn stats_count_the_particles_that_really_live() {
+    for (options, tolerance) in [("rate = 1000", 0.0), ("burst = 999", 0.0), ("rate = 1e5", 0.02)] {
+        let (mut engine, _) = play("", &emitter(&format!("{options}, prewarm = true, life = {{ 0.1, 1.9 }}")));
+        run(&mut engine, 1.0, 4.0);
+        let drawn = engine.frame(&looking_at(Vec3::ZERO)).evaluate(&mut Default::default()).count() as f64;
+        assert_near(particles(&engine) as f64, drawn, drawn * tolerance);
+        assert!(engine.stats().all(|stats| stats.reserved as f64 > drawn * 1.7));
+    }
+}

@@ -155,7 +155,7 @@ fn floods_name_their_limits() {
         ("function e.draw() for _ = 1, 999 do fill { alpha = 0.001 } end end".into(), "fills"),
         (in_update("fx:emit('dots', { count = 1e12 })"), "`particles` limit"),
         (in_update("for _ = 1, 1e6 do fx:emit('dots') end"), "at most 100000 times"),
-        (in_update("for _ = 1, 9000 do fx:emit('dots', { delay = 99 }) end"), "refused"),
+        (in_update("for _ = 1, 9000 do fx:emit('dots', { delay = 99 }) end"), "8192 delayed"),
         (
             "e:emitter('a', { rate = 1e17, prewarm = true }, function(p) quad { pos = p.origin } end)".into(),
             "`particles` limit",

@@ -86,7 +86,7 @@ fn full_swing(scene: &mut Scene) -> f64 {
         scene.engine.update(SEARCH_STEP);
         scene.frame();
         let count =
-            |stats: mizzle::EffectStats| (stats.particles as f64).ln_1p() + (stats.direct_primitives as f64).ln_1p();
+            |stats: mizzle::EffectStats| (stats.reserved as f64).ln_1p() + (stats.direct_primitives as f64).ln_1p();
         busyness.push(scene.engine.stats().map(count).sum::<f64>());
     }
     // A one-shot's first and last moments are seldom its best.
