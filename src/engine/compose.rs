@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Engine;
+use super::controls::Handle;
+use super::effect::{Effect, oldest_age};
 use super::flash::Fill;
 use super::instance::Instance;
 use super::loaded::Variant;
@@ -26,7 +28,7 @@ struct Part {
     world: Vec<Content>,
     screen: Vec<Content>,
     /// Each fill's instance and place in [`Frame::direct`].
-    fills: Vec<(super::Handle, usize)>,
+    fills: Vec<(Handle, usize)>,
 }
 
 impl Part {
@@ -42,9 +44,7 @@ impl Engine {
         let Some(viewpoint) = Viewpoint::new(view, self.space) else {
             return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
         };
-        let instances = self.effects.iter().flat_map(|effect| &effect.instances);
-        let ages = instances.flat_map(|instance| instance.births.iter().map(|births| births.oldest_age(instance.time)));
-        let drift = self.wind_history.drift(self.time, ages.fold(0.0, f64::max));
+        let drift = self.wind_history.drift(self.time, oldest_age(&self.effects));
         let mut frame = Frame {
             view: viewpoint,
             world: World { terrain: self.services.terrain.clone(), drift },
@@ -53,7 +53,7 @@ impl Engine {
 
         let mut order: Vec<_> = self.effects.iter_mut().filter(|effect| effect.is_playing()).collect();
         let layer =
-            |effect: &super::Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer + 0.0);
+            |effect: &Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer + 0.0);
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
         let (mut on_screen, mut fills) = (Vec::new(), Vec::new());
@@ -90,7 +90,7 @@ impl Engine {
     }
 }
 
-fn fill(owner: super::Handle, at: usize, source: &Arc<Source>, frame: &Frame) -> Fill {
+fn fill(owner: Handle, at: usize, source: &Arc<Source>, frame: &Frame) -> Fill {
     Fill { owner, at: Some(at), source: source.clone(), primitive: frame.direct[at] }
 }
 

@@ -299,3 +299,10 @@ impl Effect {
         });
     }
 }
+
+/// The longest that any particle has lived.
+pub(super) fn oldest_age(effects: &[Effect]) -> f64 {
+    let instances = effects.iter().flat_map(|effect| &effect.instances);
+    let ages = instances.flat_map(|instance| instance.births.iter().map(|births| births.oldest_age(instance.time)));
+    ages.fold(0.0, f64::max)
+}

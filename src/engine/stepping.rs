@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::capacity::Account;
-use super::effect::Effect;
+use super::effect::{Effect, oldest_age};
 use super::instance::{Skip, Stride};
 use super::rota::Usage;
 use super::{Engine, seconds};
@@ -99,7 +99,7 @@ impl Engine {
         }
         // The last stride of a skip fills in all the history that is kept.
         if stride.skip.is_none_or(|skip| skip.after == 0.0) {
-            self.wind_history.advance(self.time, |time| self.sky.wind_at(time));
+            self.wind_history.advance(self.time, |time| self.sky.wind_at(time), || oldest_age(&self.effects));
         }
         self.services.wind = self.sky.wind_at(self.time);
         self.services.capacity.reset();

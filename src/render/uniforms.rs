@@ -103,7 +103,7 @@ impl Staging {
             ambient: view.ambient.into(),
             drift_start: (frame.data.len() / 4) as u32,
             fog_color: view.fog_color.into(),
-            drift_len: world.drift.table.len() as u32,
+            drift_len: world.drift.cells.len() as u32,
             fog: view.fog.extend(0.0).into(),
             size: [view.size.x, view.size.y, 0.0, 0.0],
             depth: [z.xyz().dot(view.forward), z.w, w.xyz().dot(view.forward), w.w],
@@ -115,7 +115,7 @@ impl Staging {
         self.uniforms.extend_from_slice(bytes_of(&uniforms));
         self.records.clear();
         self.data.clone_from(&frame.data);
-        self.data.extend_from_slice(world.drift.table.as_flattened());
+        self.data.extend_from_slice(cast_slice(&world.drift.cells));
         self.groups.clear();
         self.groups.resize(frame.groups.len(), None);
     }

@@ -14,10 +14,9 @@ fn texel(at: u32) -> vec4f {
 
 fn drift(seconds_ago: f32) -> vec3f {
     let place = seconds_ago * WIND_CELLS_PER_SECOND + view.drift_ahead;
-    let cell = clamp(floor(place), 0.0, f32(view.drift_len) - 2.0);
-    let near = texel(view.drift_start + u32(cell)).xyz;
-    let far = texel(view.drift_start + u32(cell) + 1u).xyz;
-    return near + (far - near) * (place - cell);
+    let cell = clamp(floor(place), 0.0, f32(view.drift_len) - 1.0);
+    let at = view.drift_start + 2u * u32(cell);
+    return texel(at).xyz + texel(at + 1u).xyz * (place - cell);
 }
 
 fn on_grid(surface: Surface, x: f32, z: f32) -> vec2f {

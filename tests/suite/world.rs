@@ -210,3 +210,27 @@ fn a_host_in_its_own_space_gets_the_same_picture() {
         assert_alike("space", &picture(Space::METRES_Y_UP), &picture(space), 0.01);
     }
 }
+
+#[test]
+fn drift_is_smooth_at_any_age() {
+    for start in ["burst = 1", "rate = 0.002, prewarm = true"] {
+        let mote = effect(
+            "",
+            &format!("e:emitter('a', {{ {start}, life = 1500 }}, function(p) quad {{ pos = p.drift }} end)"),
+        );
+        let manifest = "[weather.gale]\nwind = [8, 0, 2]\ngust = 1\nlayers = [{ effect = 'mote' }]";
+        let mut engine = engine(&[("mote", &mote), ("effects/pack.toml", manifest)]);
+        engine.set_weather("gale", 0).unwrap();
+        for wait in [100.0, 155.0, 40.0, 600.0] {
+            run(&mut engine, wait, 4.0);
+            let mut before = seen(&mut engine);
+            for _ in 0..120 {
+                engine.update(1.0 / 60.0);
+                let after = seen(&mut engine);
+                let moves: Vec<_> = paired(&before, &after).iter().map(|(a, b)| a.pos.distance(b.pos)).collect();
+                assert!(!moves.is_empty() && moves.iter().all(|moved| *moved < 0.45), "{moves:?} at {}", engine.time());
+                before = after;
+            }
+        }
+    }
+}
