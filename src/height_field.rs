@@ -178,6 +178,10 @@ pub(crate) struct Terrain {
 }
 
 impl Terrain {
+    pub(crate) fn shift(&mut self, by: DVec3) {
+        self.ground.iter_mut().chain(&mut self.cover).for_each(|surface| surface.corner += by);
+    }
+
     #[inline]
     pub(crate) fn ground(&self, x: f32, z: f32) -> f32 {
         self.ground.as_ref().map_or(0.0, |ground| ground.interpolated(x, z))

@@ -22,6 +22,7 @@ mod sandbox;
 mod state;
 mod textures;
 mod words;
+mod wraps;
 
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ use mlua::{AnyUserData, FromLuaMulti, Function, IntoLuaMulti, Lua, Value};
 
 use crate::clock::Clock;
 use crate::diagnostic::Diagnostic;
-use crate::formula::inputs::{SharedValues, World};
+use crate::formula::inputs::{Shared, SharedValues, World};
 use crate::formula::program::Trace;
 use crate::formula::random::derive;
 use crate::height_field::Terrain;
@@ -169,6 +170,27 @@ impl Script {
 
     /// Adds to `out`, which may hold no more than the limit of direct primitives.
     pub(crate) fn draw(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
+        let (shift, before) = (context.shared.get(Shared::Shift), out.len());
+        let was_wrapping = {
+            let wraps = &mut self.state.lock().wraps;
+            wraps.forget();
+            wraps.are_used
+        };
+        if shift == DVec3::ZERO || !was_wrapping {
+            self.draw_into(context, out)?;
+            if shift == DVec3::ZERO || !self.state.lock().wraps.are_used {
+                return Ok(());
+            }
+        }
+        let unshifted = Context { shared: &context.shared.shifted(-shift), ..*context };
+        self.state.lock().set_rehearsing(true, -shift);
+        let rehearsed = self.draw_into(&unshifted, out);
+        self.state.lock().set_rehearsing(false, shift);
+        out.truncate(before);
+        rehearsed.and_then(|()| self.draw_into(context, out))
+    }
+
+    fn draw_into(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
         std::mem::swap(&mut self.state.lock().direct, out);
         let drawn = self.callback(self.functions.draw.as_ref(), Mode::Draw, context, b"draw", &self.fx);
         std::mem::swap(&mut self.state.lock().direct, out);

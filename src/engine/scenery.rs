@@ -58,8 +58,7 @@ impl Engine {
         self.services.shift += by;
         self.families.values_mut().for_each(|family| family.controls.shift(by));
         self.effects.iter_mut().flat_map(|effect| &mut effect.instances).for_each(|instance| instance.shift(by));
-        let terrain = &mut self.services.terrain;
-        terrain.ground.iter_mut().chain(&mut terrain.cover).for_each(|surface| surface.corner += by);
+        self.services.terrain.shift(by);
     }
 
     fn surface(&self, field: Option<HeightField>) -> Result<Option<Surface>, Error> {

@@ -77,6 +77,8 @@ pub(crate) enum Shared {
     Params,
 }
 
+const POSITIONS: [Shared; 5] = [Shared::Origin, Shared::Target, Shared::Shift, Shared::CameraPos, Shared::CameraFocus];
+
 impl Shared {
     pub(crate) fn is_number(self) -> bool {
         matches!(self, Shared::Time | Shared::Intensity | Shared::Scale)
@@ -84,8 +86,7 @@ impl Shared {
 
     /// Whether it moves when the host shifts its origin.
     pub(crate) fn is_position(self) -> bool {
-        use Shared::{CameraFocus, CameraPos, Origin, Shift, Target};
-        matches!(self, Origin | Target | Shift | CameraPos | CameraFocus)
+        POSITIONS.contains(&self)
     }
 }
 
@@ -96,6 +97,16 @@ pub(crate) struct SharedValues([DVec3; Shared::Params as usize]);
 impl SharedValues {
     pub(crate) fn set(&mut self, input: Shared, value: DVec3) {
         self.0[input as usize] = value;
+    }
+
+    pub(crate) fn get(&self, input: Shared) -> DVec3 {
+        self.0[input as usize]
+    }
+
+    /// As they would be after a shift of the origin.
+    pub(crate) fn shifted(mut self, by: DVec3) -> SharedValues {
+        POSITIONS.into_iter().for_each(|position| self.0[position as usize] += by);
+        self
     }
 
     pub(crate) fn set_number(&mut self, input: Shared, value: f64) {

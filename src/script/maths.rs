@@ -1,10 +1,11 @@
 //! Binds the maths to Lua. Every function takes plain values and formulas alike.
 
+use glam::DVec3;
 use mlua::{Function, Lua, LuaString, MetaMethod, Table, UserDataFields, Value, Variadic, Vector};
 
 use super::convert::{self, Formula, expected};
 use super::explain::{BRANCH_HINT, Fault};
-use super::state::{SharedState, State};
+use super::state::{Mode, SharedState, State};
 use crate::formula::graph::{Graph, Term, ZERO};
 use crate::formula::inputs::{Lookup, Shared};
 use crate::formula::library::Val;
@@ -217,10 +218,16 @@ fn when(state: &mut State, (test, yes, no): Args, what: &str) -> Result<Val, Fau
 }
 
 fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val, Fault> {
-    let (pos, centre, size) = (state.val(&pos, what)?, state.val(&centre, what)?, state.val(&size, what)?);
+    let (mut pos, centre, size) = (state.val(&pos, what)?, state.val(&centre, what)?, state.val(&size, what)?);
     // Lone numbers do not say which axis they lie on.
     let is_vector = [pos, centre, size].iter().any(|arg| matches!(arg, Val::Vector(_)));
     let shift = if is_vector { state.shared(Shared::Shift) } else { 0.0.into() };
+    if let (Mode::Draw, true, Some(at), Some(middle), Some(sides), Some(shift)) =
+        (state.mode, is_vector, pos.plain(), centre.plain(), size.plain(), shift.plain())
+    {
+        let correction = state.wraps.correction(at - middle, shift);
+        pos = DVec3::select(sides.cmpeq(DVec3::ZERO), at, at + correction).into();
+    }
     Ok(state.graph().each([pos, centre, size, shift], Graph::wrap))
 }
 

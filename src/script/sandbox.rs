@@ -55,7 +55,10 @@ fn install_print(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
             };
             words.push(text.chars().take(MOST_CHARS).collect::<String>());
         }
-        state.lock().notes.print(lua, &words.join(" "));
+        let state = &mut *state.lock();
+        if !state.wraps.is_rehearsing {
+            state.notes.print(lua, &words.join(" "));
+        }
         Ok(())
     })?;
     lua.globals().set("print", print)

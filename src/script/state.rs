@@ -14,6 +14,7 @@ use super::declare::{Declaration, Draft};
 use super::explain::{Cause, Fault};
 use super::modules::Modules;
 use super::words::Words;
+use super::wraps::Wraps;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::formula::graph::{Action, Graph, Term};
 use crate::formula::inputs::{Lookup, Own, Shared, SharedValues, World};
@@ -127,6 +128,7 @@ pub(super) struct State {
     /// The size of the event data in `commands`.
     pub event_bytes: usize,
     pub direct: Vec<Primitive>,
+    pub wraps: Wraps,
     pub notes: Notes,
     faults: u32,
 }
@@ -157,6 +159,7 @@ impl SharedState {
             commands: Vec::new(),
             event_bytes: 0,
             direct: Vec::new(),
+            wraps: Wraps::default(),
             notes: Notes::default(),
             faults: 0,
         })))
@@ -217,6 +220,11 @@ impl State {
         self.params.extend_from_slice(params);
         self.commands.clear();
         self.event_bytes = 0;
+    }
+
+    pub(super) fn set_rehearsing(&mut self, on: bool, shift: DVec3) {
+        self.wraps.is_rehearsing = on;
+        self.world.terrain.shift(shift);
     }
 
     pub(super) fn in_particle(&self) -> bool {

@@ -234,3 +234,26 @@ fn drift_is_smooth_at_any_age() {
         }
     }
 }
+
+#[test]
+fn what_draw_wraps_stays_where_it_is_when_the_origin_is_shifted() {
+    let body = "function e.draw(fx)
+                  print('once')
+                  for _, pos in { vec3(3, 1, 4), fx.origin + vec3(21, 0, 5), vec3(2, 0, 7) + fx.shift } do
+                    quad { pos = wrap(pos, fx.camera.focus, vec3(10, 0, 13)) * vec3(1, 0, 1) }
+                  end
+                  quad { pos = wrap(vec3(17, 0, 1), vec3(0, 0, 0), 5) + fx.origin * vec3(1, 0, 1) }
+                end";
+    let (mut spot, mut engine) = (Vec3::new(700.0, 0.0, -300.0), started(body));
+    for by in [Vec3::new(512.3, 0.0, -256.9), Vec3::new(-77.7, 0.0, 0.0)] {
+        let mut before = seen_in(&mut engine, &looking_at(spot));
+        before.iter_mut().for_each(|seen| seen.shift(-by));
+        engine.take_diagnostics();
+        engine.shift_origin(by);
+        spot -= by;
+        let after = seen_in(&mut engine, &looking_at(spot));
+        assert_eq!(after.len(), 4);
+        before.iter().zip(after).for_each(|(before, after)| assert_at(after.pos, before.pos));
+        assert_told(&mut engine, "once");
+    }
+}
