@@ -48,6 +48,15 @@ pub(crate) use locals::Locals;
 pub(crate) use modules::{Fingerprint, Sources};
 use state::{Mode, SharedState};
 
+/// Bytes. Luau's compiler recurses over nested source, and its library over nested calls.
+const STACK_TO_LOAD: usize = 8 << 20;
+const STACK_TO_RUN: usize = 768 << 10;
+
+/// Runs `work` on a larger stack if this thread's is short. Around many callbacks, it spares each making its own.
+pub(crate) fn with_stack<R>(work: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(STACK_TO_RUN, 2 * STACK_TO_RUN, work)
+}
+
 /// The instance that a callback runs for.
 pub(crate) struct Context<'a> {
     pub shared: &'a SharedValues,
@@ -98,7 +107,8 @@ impl Script {
         let budget = Arc::new(Budget::new(limits, clock));
         let loaded = sandbox::create(&state, &budget, limits).and_then(|lua| {
             budget.start();
-            let returned = modules::run_effect(&lua, &state, pack, path, sources);
+            let run = || modules::run_effect(&lua, &state, pack, path, sources);
+            let returned = stacker::grow(STACK_TO_LOAD, run);
             let returned = budget.finish(returned)?;
             let (declaration, functions) = declare::finish(&state, &returned, path, sources)?;
             let (fx, particle) = context::handles(&lua)?;
@@ -265,7 +275,7 @@ impl Script {
 
     /// Calls `function` on what is left of the budget.
     fn go_on<R: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Outcome<R> {
-        let returned = self.budget.finish(function.call(args));
+        let returned = self.budget.finish(with_stack(|| function.call(args)));
         let faults = self.state.lock().check_faults();
         returned.and_then(|returned| faults.map(|()| returned)).map_err(|error| self.explain(&error))
     }

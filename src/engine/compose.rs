@@ -15,6 +15,7 @@ use crate::formula::inputs::World;
 use crate::formula::program::Scope;
 use crate::frame::{Content, Draw, Frame, Group, Source, Span};
 use crate::primitive::{Kind, Primitive};
+use crate::script::with_stack;
 use crate::view::{View, Viewpoint};
 
 /// Each covers the whole view.
@@ -41,6 +42,10 @@ impl Engine {
     /// What `view` shows now. It runs the scripts' `draw`, and may be called for any number of
     /// views between updates.
     pub fn frame(&mut self, view: &View) -> Frame {
+        with_stack(|| self.compose(view))
+    }
+
+    fn compose(&mut self, view: &View) -> Frame {
         let Some(viewpoint) = Viewpoint::new(view, self.space) else {
             return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
         };

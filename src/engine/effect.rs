@@ -15,7 +15,7 @@ use super::turn::{Spares, Turn};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
-use crate::script::{Failure, Fingerprint, Script, Sources};
+use crate::script::{Failure, Fingerprint, Script, Sources, with_stack};
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
 const MOST_WAITING: usize = 16;
@@ -202,7 +202,7 @@ impl Effect {
         let (start, was_halted) = (services.clock.now(), self.health.is_halted());
         loaded.script.lend(services.terrain.clone());
         let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
-        work(&mut self.instances, &mut turn);
+        with_stack(|| work(&mut self.instances, &mut turn));
         let overran = turn.overran;
         loaded.script.lend(Terrain::default());
         for note in loaded.script.take_notes() {

@@ -7,6 +7,7 @@ use super::effect::{Effect, oldest_age};
 use super::instance::{Skip, Stride};
 use super::rota::Usage;
 use super::{Engine, seconds};
+use crate::script::with_stack;
 
 /// Seconds. A longer step is a stall, and catching up would make it worse.
 const LONGEST_UPDATE: f64 = 0.25;
@@ -24,7 +25,10 @@ impl Engine {
     /// catch up in later updates.
     pub fn update(&mut self, dt: impl Into<f64>) {
         self.follow_files();
-        let stride = Stride { dt: seconds(dt.into(), LONGEST_UPDATE), skip: None };
+        with_stack(|| self.take_stride(Stride { dt: seconds(dt.into(), LONGEST_UPDATE), skip: None }));
+    }
+
+    fn take_stride(&mut self, stride: Stride) {
         self.services.events.clear();
         self.begin_stride(stride);
 

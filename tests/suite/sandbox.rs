@@ -124,7 +124,16 @@ fn calls_that_no_interrupt_reaches_are_capped() {
 }
 
 #[test]
-fn deep_recursion_and_deep_nesting_are_errors() {
+fn deep_recursion_and_deep_nesting_are_errors_on_any_ordinary_thread() {
+    for kibibytes in [128, 512, 900, 2048] {
+        std::thread::Builder::new().stack_size(kibibytes << 10).spawn(go_deep).unwrap().join().unwrap();
+    }
+}
+
+fn go_deep() {
+    assert_eq!(survive(&effect("", &format!("local x = {}1{}", "(".repeat(990), ")".repeat(990)))), [""; 0]);
+    assert_stopped(&in_update("local function f() string.gsub('a', 'a', f) end f()"), "stack overflow");
+    assert_stopped(&in_update("local function f() table.sort({ 1, 2 }, f) end f()"), "stack overflow");
     assert_stopped(&in_update("local function f() return 1 + f() end f()"), "stack overflow");
     assert_stopped(&in_update("local function f() coroutine.wrap(f)() end f()"), "stack overflow");
     assert_stopped(&in_update("local t = setmetatable({}, { __tostring = print }) print(t)"), "stack overflow");
