@@ -11,7 +11,8 @@ use crate::error::{Error, ErrorKind};
 const FLAT_DEPTH: usize = 3;
 const FLAT_ENTRIES: usize = 20_000;
 /// Editors' backups and half-written saves have other endings.
-const EXTENSIONS: [&str; 7] = ["lua", "toml", "png", "tga", "bmp", "jpg", "jpeg"];
+/// The last few cannot be read, but are listed so that the message can say so.
+const EXTENSIONS: [&str; 12] = ["lua", "toml", "png", "tga", "bmp", "jpg", "jpeg", "dds", "psd", "webp", "tif", "tiff"];
 
 /// A pack on disk.
 #[derive(Clone)]

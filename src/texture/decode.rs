@@ -4,11 +4,22 @@ use image::{ImageFormat, ImageReader, RgbaImage};
 
 use crate::limits::Limits;
 
+/// How the files start that are often given by mistake.
+const FOREIGN: [(&str, &str); 5] =
+    [("DDS ", "DDS"), ("8BPS", "Photoshop"), ("RIFF", "WebP"), ("II*\0", "TIFF"), ("gimp xcf", "GIMP")];
+
 fn reader<'a>(path: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, String> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err("it is a Git LFS pointer, not the picture: run `git lfs pull`".into());
+    }
     // TGA has no signature, so the extension speaks where the bytes do not.
-    let format =
-        image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).or(ImageFormat::from_path(path).ok());
-    let format = format.ok_or("it is not a PNG, TGA, BMP or JPEG file")?;
+    let formats = [image::guess_format(bytes).ok(), ImageFormat::from_path(path).ok()];
+    let foreign = FOREIGN.iter().find(|(signature, _)| bytes.starts_with(signature.as_bytes()));
+    let Some(format) = formats.into_iter().flatten().find(|format| foreign.is_none() && format.reading_enabled())
+    else {
+        let kind = foreign.map_or(String::new(), |(_, name)| format!("a {name} file, and "));
+        return Err(format!("it is {kind}not a PNG, TGA, BMP or JPEG: export it as one of those"));
+    };
     Ok(ImageReader::with_format(Cursor::new(bytes), format))
 }
 
@@ -29,13 +40,9 @@ pub(super) fn decode(path: &str, bytes: &[u8]) -> Result<RgbaImage, String> {
     let reader = reader(path, bytes)?;
     let format = reader.format();
     let mut image = reader.decode().map_err(|error| error.to_string())?.into_rgba8();
-    if format == Some(ImageFormat::Tga) && declares_no_alpha(bytes) {
+    // These formats leave it open whether the fourth byte is alpha, and their headers are no guide.
+    if matches!(format, Some(ImageFormat::Tga | ImageFormat::Bmp)) && image.pixels().all(|pixel| pixel.0[3] == 0) {
         image.pixels_mut().for_each(|pixel| pixel.0[3] = u8::MAX);
     }
     Ok(image)
-}
-
-/// Whether a TGA file has 32 bits a pixel of which its header gives none to alpha.
-fn declares_no_alpha(tga: &[u8]) -> bool {
-    matches!(tga.get(16..18), Some(&[32, descriptor]) if descriptor & 0x0F == 0)
 }

@@ -8,7 +8,13 @@ pub(super) fn chain(image: RgbaImage, halvings: u32) -> Vec<RgbaImage> {
     for level in 0..halvings as usize {
         levels.push(halve(&levels[level]));
     }
-    levels.iter_mut().for_each(bleed);
+    let whole = weighted_sums(&levels[0], UVec2::ZERO, levels[0].dimensions().into());
+    let mean_color = RgbaImage::from_pixel(1, 1, average(whole, 0));
+    let mut coarser = &mean_color;
+    for level in levels.iter_mut().rev() {
+        bleed(level, coarser);
+        coarser = level;
+    }
     levels
 }
 
@@ -48,15 +54,18 @@ fn halve(image: &RgbaImage) -> RgbaImage {
     })
 }
 
-/// Gives each transparent texel its neighbours' colour, which is what filtering mixes it with.
-fn bleed(image: &mut RgbaImage) {
-    let size = UVec2::from(image.dimensions());
+/// Gives each transparent texel the colour that filtering mixes it with: its neighbours', or else the next level's.
+fn bleed(image: &mut RgbaImage, coarser: &RgbaImage) {
+    let (size, coarse_size) = (UVec2::from(image.dimensions()), UVec2::from(coarser.dimensions()));
     for y in 0..size.y {
         for x in 0..size.x {
             if image.get_pixel(x, y).0[3] == 0 {
                 let at = UVec2::new(x, y);
                 let sums = weighted_sums(image, at.saturating_sub(UVec2::ONE), (at + 2).min(size));
-                image.put_pixel(x, y, average(sums, 0));
+                let above = at * coarse_size / size;
+                let Rgba([r, g, b, _]) =
+                    if sums[3] > 0 { average(sums, 0) } else { *coarser.get_pixel(above.x, above.y) };
+                image.put_pixel(x, y, Rgba([r, g, b, 0]));
             }
         }
     }

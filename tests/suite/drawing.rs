@@ -30,6 +30,7 @@ fn textures() -> Pack {
         ),
         ("assets/holes.png", png(|x, y| if (x / 3 + y / 3) % 2 == 0 { [255; 4] } else { [0; 4] })),
         ("assets/keyed.png", png(|x, y| if (x / 3 + y / 3) % 2 == 0 { [255; 4] } else { [255, 0, 255, 255] })),
+        ("assets/speck.png", png(|x, y| if x.abs_diff(13) < 3 && y.abs_diff(9) < 2 { [255; 4] } else { [0; 4] })),
         ("assets/stripes.png", png(|x, _| if x % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] })),
     ])
 }
@@ -184,12 +185,12 @@ fn frames_of_a_sheet_never_bleed_at_any_size() {
 fn transparent_and_keyed_texels_leave_no_fringe() {
     let mut screen = Screen::new();
     screen.grey = 1.0;
-    for (texture, size) in ["texture 'holes.png'", "texture('keyed.png', { key = '#ff00ff' })"]
+    for (texture, size) in ["texture 'holes.png'", "texture 'speck.png'", "texture('keyed.png', { key = '#ff00ff' })"]
         .into_iter()
-        .flat_map(|texture| [(texture, 90), (texture, 11)])
+        .flat_map(|texture| [90, 27, 21, 14, 11, 6, 3].map(|size| (texture, size)))
     {
         let calls = format!("quad {{ space = 'screen', pos = vec2(20, 20), size = {size}, texture = {texture} }}");
-        assert!(draw_on(&mut screen, &View::flat([40, 40]), &calls).iter().all(|part| *part >= 253), "{calls}");
+        assert!(draw_on(&mut screen, &View::flat([40, 40]), &calls).iter().all(|part| *part >= 254), "{calls}");
     }
 }
 

@@ -156,6 +156,33 @@ fn tga_is_read_from_any_origin_packed_with_a_palette_or_with_no_alpha_declared()
 }
 
 #[test]
+fn alpha_is_kept_whatever_the_header_says_unless_it_is_all_zero() {
+    let faded = RgbaImage::from_fn(5, 3, |x, y| [200, 100, 50, (x * 50 + y) as u8 + 1].into());
+    let mut undeclared = encode(faded.clone(), ImageFormat::Tga);
+    undeclared[17] &= 0xF0;
+    assert_decodes("a.tga", undeclared, &faded, 0);
+    assert_decodes("a.bmp", encode(faded.clone(), ImageFormat::Bmp), &faded, 0);
+
+    let mut clear = picture();
+    clear.pixels_mut().for_each(|pixel| pixel[3] = 0);
+    assert_decodes("a.tga", encode(clear.clone(), ImageFormat::Tga), &picture(), 0);
+    assert_decodes("a.bmp", encode(clear, ImageFormat::Bmp), &picture(), 0);
+}
+
+#[test]
+fn a_file_that_is_no_picture_of_ours_is_named_for_what_it_is() {
+    for (name, start, cause) in [
+        ("a.dds", "DDS |", "a DDS file"),
+        ("a.tga", "DDS |", "a DDS file"),
+        ("a.psd", "8BPS", "a Photoshop file"),
+        ("a.png", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    ] {
+        let mut engine = Folder::new(&[("test", &showing(name)), (&format!("assets/{name}"), start)]).played();
+        assert_told(&mut engine, cause);
+    }
+}
+
+#[test]
 fn a_missing_broken_or_oversized_texture_is_reported_and_shows_a_placeholder() {
     let mut enormous = encode(picture(), ImageFormat::Tga);
     enormous[12..16].fill(0xFF);

@@ -35,6 +35,15 @@ impl Folder {
         Engine::new(Pack::builtin().overlay_dir(self.root()).unwrap(), limits())
     }
 
+    /// Having played `test` for one frame.
+    pub fn played(&self) -> Engine {
+        let mut engine = self.engine();
+        engine.play("test").unwrap();
+        engine.update(0);
+        super::seen(&mut engine);
+        engine
+    }
+
     pub fn watching(&self) -> Engine {
         let mut engine = self.engine();
         engine.watch().unwrap();
