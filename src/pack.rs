@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use include_dir::{Dir, include_dir};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Diagnostic, line_at};
 use crate::error::Error;
@@ -22,7 +23,8 @@ const BASICS: [&str; 3] = ["dot.png", "glow.png", "ring.png"];
 
 /// A source of files, such as the host's own archive.
 ///
-/// Paths start with `effects/` or `assets/`. Letter case and the direction of slashes do not matter.
+/// Paths start with `effects/` or `assets/`. Letter case, the direction of slashes and the way that accents are
+/// composed do not matter.
 pub trait Files: Send + 'static {
     /// The path of every file. Those outside `effects/` and `assets/` are ignored.
     fn list(&self) -> Vec<String>;
@@ -52,8 +54,9 @@ struct Layer {
     files: Box<dyn Files>,
     /// From each folded path to the ways that the layer spells it.
     index: HashMap<String, Vec<String>>,
-    #[cfg(feature = "watch")]
     folder: Option<Folder>,
+    /// Links to folders outside the pack.
+    strays: Vec<String>,
 }
 
 impl Pack {
@@ -81,13 +84,12 @@ impl Pack {
 
     /// Adds a layer from the host's own source of files.
     #[must_use]
-    pub fn overlay(mut self, files: impl Files) -> Pack {
-        let mut layer = Layer {
-            files: Box::new(files),
-            index: HashMap::new(),
-            #[cfg(feature = "watch")]
-            folder: None,
-        };
+    pub fn overlay(self, files: impl Files) -> Pack {
+        self.add_layer(Box::new(files), None)
+    }
+
+    fn add_layer(mut self, files: Box<dyn Files>, folder: Option<Folder>) -> Pack {
+        let mut layer = Layer { files, index: HashMap::new(), folder, strays: Vec::new() };
         layer.scan();
         self.layers.push(layer);
         self
@@ -129,13 +131,14 @@ impl Pack {
     }
 
     pub(crate) fn overlay_folder(self, folder: Folder) -> Pack {
-        #[cfg_attr(not(feature = "watch"), expect(unused_mut))]
-        let mut pack = self.overlay(folder.clone());
-        #[cfg(feature = "watch")]
-        if let Some(layer) = pack.layers.last_mut() {
-            layer.folder = Some(folder);
-        }
-        pack
+        self.add_layer(Box::new(folder.clone()), Some(folder))
+    }
+
+    pub(crate) fn problems(&self) -> impl Iterator<Item = Diagnostic> {
+        self.layers.iter().flat_map(|layer| &layer.strays).map(|path| {
+            Diagnostic::warning(path, "this is a link to a folder outside the pack, so it is not read")
+                .hint("move the folder into the pack, or lay the pack that holds it over this one".to_owned())
+        })
     }
 
     #[cfg(feature = "watch")]
@@ -204,24 +207,41 @@ impl Pack {
         Ok(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes).to_vec())
     }
 
-    /// Each path under `top`, without it, and the topmost layer that has it.
-    pub(crate) fn paths(&self, top: &str) -> BTreeMap<String, usize> {
-        let mut found = BTreeMap::new();
+    /// Each path under `top`, folded and without `top`, and how each layer that has it spells it, from the lowest.
+    fn spellings(&self, top: &str) -> BTreeMap<&str, Vec<(String, usize)>> {
+        let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (depth, layer) in self.layers.iter().enumerate() {
-            for (folded, spellings) in layer.index.iter().filter(|(folded, _)| folded.starts_with(top)) {
+            for (folded, spellings) in &layer.index {
+                let Some(folded) = folded.strip_prefix(top) else { continue };
                 let path = spellings[0].replace('\\', "/");
                 let within = path.trim_start_matches("./").split_once('/').map_or("", |(_, rest)| rest);
-                found.insert(folded, (within.to_owned(), depth));
+                found.entry(folded).or_default().push((within.to_owned(), depth));
             }
         }
-        found.into_values().collect()
+        found
     }
 
-    /// Each effect's name and layer.
-    pub(crate) fn effects(&self) -> BTreeMap<String, usize> {
-        let scripts = self.paths("effects/").into_iter().filter(|(path, _)| !fold(path).starts_with("lib/"));
-        scripts.filter_map(|(path, layer)| Some((script_name(&path)?.to_owned(), layer))).collect()
+    /// Each path under `top`, without it, and the topmost layer that has it.
+    pub(crate) fn paths(&self, top: &str) -> BTreeMap<String, usize> {
+        self.spellings(top).into_values().filter_map(|mut layers| layers.pop()).collect()
     }
+
+    /// Each effect by its name, which the lowest layer that has it spells.
+    pub(crate) fn effects(&self) -> BTreeMap<String, EffectFile> {
+        let scripts = self.spellings("effects/").into_iter().filter(|(folded, _)| !folded.starts_with("lib/"));
+        let describe = |layers: Vec<(String, usize)>| {
+            let (topmost, layer) = layers.last()?;
+            let file = EffectFile { path: format!("effects/{}.lua", script_name(topmost)?), layer: *layer };
+            Some((script_name(&layers[0].0)?.to_owned(), file))
+        };
+        scripts.filter_map(|(_, layers)| describe(layers)).collect()
+    }
+}
+
+/// The topmost file of an effect.
+pub(crate) struct EffectFile {
+    pub path: String,
+    pub layer: usize,
 }
 
 impl std::fmt::Debug for Pack {
@@ -233,7 +253,8 @@ impl std::fmt::Debug for Pack {
 impl Layer {
     fn scan(&mut self) {
         self.index.clear();
-        let mut paths = self.files.list();
+        let mut paths;
+        (paths, self.strays) = self.folder.as_ref().map_or_else(|| (self.files.list(), Vec::new()), Folder::scan);
         paths.sort();
         for path in paths {
             let folded = fold(&path);
@@ -251,9 +272,10 @@ pub(crate) fn script_name(path: &str) -> Option<&str> {
     path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("lua")).map(|(name, _)| name)
 }
 
-fn fold(path: &str) -> String {
+pub(crate) fn fold(path: &str) -> String {
     let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    parts.join("/").to_lowercase()
+    // macOS saves an accent apart from its letter, and editors type the two as one.
+    parts.join("/").to_lowercase().nfc().collect()
 }
 
 struct Memory<B>(BTreeMap<String, B>);

@@ -128,6 +128,6 @@ fn subscribe(folders: &[Folder], wake: &SyncSender<()>) -> Option<RecommendedWat
 }
 
 fn stamp(folders: &[Folder]) -> Stamps {
-    let entries = folders.iter().flat_map(Folder::entries).map(walkdir::DirEntry::into_path);
+    let entries = folders.iter().flat_map(|folder| folder.walk().files);
     entries.filter_map(|path| path.metadata().ok().map(|data| (path, (data.len(), data.modified().ok())))).collect()
 }

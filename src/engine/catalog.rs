@@ -7,11 +7,13 @@ use super::services::Services;
 use crate::diagnostic::{Diagnostic, suggest, with_hint};
 use crate::error::{Error, ErrorKind};
 use crate::pack::manifest::{self, Manifest, Place, Weather, WeatherLayer};
+use crate::pack::{EffectFile, fold};
 
 #[derive(Default)]
 pub(super) struct Catalog {
-    /// From each effect's name to its layer.
-    pub effects: BTreeMap<String, usize>,
+    pub effects: BTreeMap<String, EffectFile>,
+    /// From each effect's folded name to its own.
+    spellings: BTreeMap<String, String>,
     pub weathers: BTreeMap<String, Weather>,
     pub ids: BTreeMap<u32, (String, Place)>,
     /// Each layer's last good `pack.toml`.
@@ -21,8 +23,10 @@ pub(super) struct Catalog {
 
 impl Catalog {
     pub(super) fn read(&mut self, services: &mut Services) {
-        let (pack, mut problems) = (&services.pack, Vec::new());
+        let pack = &services.pack;
+        let mut problems: Vec<_> = pack.problems().collect();
         self.effects = pack.effects();
+        self.spellings = self.effects.keys().map(|name| (fold(name), name.clone())).collect();
         self.manifests.resize(pack.layer_count(), Manifest::default());
         (self.weathers, self.ids) = Default::default();
         for (layer, manifest) in self.manifests.iter_mut().enumerate() {
@@ -39,14 +43,19 @@ impl Catalog {
             }
             self.ids.extend(manifest.ids.clone());
             for (name, weather) in &manifest.weathers {
-                match self.effects.get(name) {
-                    Some(&effect_layer) if effect_layer > layer => {}
-                    Some(&effect_layer) if effect_layer == layer => {
+                match self.effects.get(name).map(|file| file.layer) {
+                    Some(effect_layer) if effect_layer > layer => {}
+                    Some(effect_layer) if effect_layer == layer => {
                         let clash = weather.place.error(&format!("there is an effect called `{name}` too"));
                         problems.push(clash.hint("effects and weathers share one set of names: rename one".to_owned()));
                     }
                     _ => _ = self.weathers.insert(name.clone(), weather.clone()),
                 }
+            }
+        }
+        for layer in self.weathers.values_mut().flat_map(|weather| &mut weather.layers) {
+            if let Some(name) = self.spellings.get(&fold(&layer.effect)) {
+                layer.effect.clone_from(name);
             }
         }
         problems.extend(
@@ -74,16 +83,30 @@ impl Catalog {
         })
     }
 
+    /// An effect's own name, however `name` is spelt.
+    pub(super) fn proper_name<'a>(&'a self, name: &'a str) -> &'a str {
+        if self.effects.contains_key(name) {
+            name
+        } else {
+            self.spellings.get(&fold(name)).map_or(name, String::as_str)
+        }
+    }
+
     pub(super) fn path_of(&self, effect: &str) -> Option<String> {
-        self.effects.contains_key(effect).then(|| format!("effects/{effect}.lua"))
+        self.effects.get(self.proper_name(effect)).map(|file| file.path.clone())
     }
 
     /// An effect serves as a weather of one layer.
     pub(super) fn weather(&self, name: &str) -> Option<Weather> {
         self.weathers.get(name).cloned().or_else(|| {
-            let layer =
-                WeatherLayer { effect: name.into(), intensity: 1.0, params: BTreeMap::new(), place: Place::default() };
-            self.effects.contains_key(name).then(|| Weather { layers: vec![layer], ..Weather::default() })
+            let (effect, _) = self.effects.get_key_value(self.proper_name(name))?;
+            let layer = WeatherLayer {
+                effect: effect.clone(),
+                intensity: 1.0,
+                params: BTreeMap::new(),
+                place: Place::default(),
+            };
+            Some(Weather { layers: vec![layer], ..Weather::default() })
         })
     }
 

@@ -11,7 +11,7 @@ const MOST_IDLE: usize = 64;
 impl Engine {
     /// The effect's place in the list. It is loaded and up to date, if it can be.
     pub(super) fn effect_index(&mut self, name: &str) -> Result<usize, Error> {
-        let path = self.catalog.path_of(name);
+        let (path, name) = (self.catalog.path_of(name), self.catalog.proper_name(name));
         let index = match self.effects.iter().position(|effect| *effect.name == *name) {
             Some(index) => index,
             None => {

@@ -76,6 +76,8 @@ fn a_texture_is_found_however_its_path_is_spelt() {
         ("assets/Effect/Rain.PNG", "./effect//rain.png"),
         ("assets/이펙트/빗 방울.png", r"이펙트\빗 방울.PNG"),
         ("Assets/ÉTÉ.png", "été.png"),
+        ("assets/cafe\u{301}.png", "caf\u{e9}.png"),
+        ("assets/\u{d55c}.png", "\u{1112}\u{1161}\u{11ab}.png"),
     ] {
         let folder = Folder::new(&[("effects/test.LUA", &showing(path))]);
         folder.write(file, plain_png([255; 4]));
@@ -199,5 +201,58 @@ fn a_missing_broken_or_oversized_texture_is_reported_and_shows_a_placeholder() {
         let picture = Screen::new().shoot(&mut engine, &View::flat([32, 32]));
         assert!(picture.pixels().any(|pixel| pixel.0 == [255, 0, 255]), "{cause}");
         assert_eq!(assert_told(&mut engine, cause).line, Some(2));
+    }
+}
+
+#[test]
+fn a_mod_replaces_an_effect_however_it_spells_the_name() {
+    let mut engine = engine(&[("effects/Rain.lua", &effect("about = 'mine'", "function e.init() oops() end"))]);
+    assert!(engine.effects().any(|name| name == "rain") && engine.effects().all(|name| name != "Rain"));
+    assert_eq!(["rain", "Rain"].map(|name| engine.effect_info(name).unwrap().about), ["mine"; 2]);
+    engine.set_weather("storm", 0).unwrap();
+    engine.update(0);
+    assert_told(&mut engine, "effects/Rain.lua:2");
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_inside_the_pack_and_reported_outside_it() {
+    use std::os::unix::fs::symlink;
+    let script = effect("", "local x = require 'lib/x' function e.draw() quad { pos = vec2(x, 0) } end");
+    let versions = [1, 2].map(|x| {
+        let folder = Folder::new(&[("real/test.lua", &script), ("modules/x.lua", &format!("return {x}"))]);
+        symlink("real", folder.root().join("effects"))
+            .and(symlink("../modules", folder.root().join("real/lib")))
+            .unwrap();
+        symlink("..", folder.root().join("real/round")).unwrap();
+        folder
+    });
+    let outside = Folder::new(&[]);
+    let link = outside.root().join("pack");
+    symlink(versions[0].root(), &link).unwrap();
+    let mut engine = Engine::new(Pack::empty().overlay_dir(&link).unwrap(), limits());
+    engine.play("test").unwrap();
+    engine.update(0);
+    assert_eq!(positions(&mut engine)[0].x, 1.0);
+    std::fs::remove_file(&link).and(symlink(versions[1].root(), &link)).unwrap();
+    engine.reload();
+    assert_eq!(positions(&mut engine)[0].x, 2.0);
+    assert_quiet(&engine);
+
+    symlink(versions[0].root().join("real"), outside.root().join("effects")).unwrap();
+    assert_told(&mut outside.engine(), "effects: warning: this is a link to a folder outside the pack");
+    programs::mizzle(outside.root(), "check").exits(1, "outside the pack").exits(1, "nothing to check");
+}
+
+#[test]
+fn a_lone_scripts_modules_are_found_beside_crowded_folders() {
+    let folder = Folder::new(&[("test.lua", &effect("", "require 'lib/x' texture 'art/a.png'")), ("lib/x.lua", "")]);
+    folder.write("art/a.png", plain_png([255; 4]));
+    for crowded in [".git", "zz"] {
+        folder.write(&format!("{crowded}/first.txt"), "");
+        (0..21_000).for_each(|number| std::fs::write(folder.root().join(format!("{crowded}/{number}")), "").unwrap());
+        let mut engine = Engine::new(Pack::empty().overlay_flat_dir(folder.root()).unwrap(), limits());
+        engine.effect_info("test").unwrap();
+        assert!(crowded == "zz" || engine.problems().count() == 0);
     }
 }

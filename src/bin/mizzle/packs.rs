@@ -18,8 +18,7 @@ pub struct Folder {
 impl Folder {
     /// The pack that holds `folder`: the nearest with an `effects/` on the way up, or else the folder itself.
     pub fn around(folder: &Path) -> Result<Folder> {
-        let whole =
-            folder.canonicalize().map_err(|error| wrong_call(format!("cannot open {}: {error}", folder.display())))?;
+        let whole = whole_path(folder)?;
         if whole.join("effects").is_dir() {
             return Ok(Folder { root: whole, flat: false });
         }
@@ -38,8 +37,7 @@ impl Folder {
 
     /// The pack that a file brings, and the file's path below `effects/`.
     pub fn of_file(file: &Path) -> Result<(Folder, String)> {
-        let whole =
-            file.canonicalize().map_err(|error| wrong_call(format!("cannot open {}: {error}", file.display())))?;
+        let whole = real_path(file)?;
         let folder = Folder::above(folder_of(&whole));
         let within = folder.path_within(&whole);
         Ok((folder, within))
@@ -99,10 +97,11 @@ impl Folders {
             let text = std::fs::read(path).unwrap_or_default();
             diagnostic.excerpt.as_ref().is_some_and(|excerpt| String::from_utf8_lossy(&text).contains(excerpt))
         };
-        let found: Vec<PathBuf> = candidates.filter(|path| path.is_file()).collect();
+        let found: Vec<PathBuf> = candidates.filter(|path| path.exists()).collect();
         if let Some(path) = found.iter().filter(|_| found.len() > 1).find(holds_excerpt).or(found.first()) {
-            let here = Path::new(".").canonicalize().unwrap_or_default();
-            diagnostic.file = path.strip_prefix(here).unwrap_or(path).display().to_string();
+            let here = dunce::canonicalize(".").unwrap_or_default();
+            diagnostic.file =
+                path.strip_prefix(here).unwrap_or(path).display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
         }
         diagnostic
     }
@@ -113,6 +112,20 @@ impl Folders {
         let failed = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
         diagnostics.into_iter().for_each(|diagnostic| say(brief(self.locate(diagnostic))));
         failed
+    }
+}
+
+fn real_path(path: &Path) -> Result<PathBuf> {
+    dunce::canonicalize(path).map_err(|error| wrong_call(format!("cannot open {}: {error}", path.display())))
+}
+
+/// A link to a pack stays a link, so that it can be pointed elsewhere while the viewer is open.
+pub fn whole_path(folder: &Path) -> Result<PathBuf> {
+    match folder.file_name() {
+        Some(name) if folder.is_symlink() && folder.join("effects").is_dir() => {
+            Ok(real_path(folder_of(folder))?.join(name))
+        }
+        _ => real_path(folder),
     }
 }
 

@@ -8,7 +8,7 @@ use mizzle::{Diagnostic, Engine, Handle, Limits, Pack, Param, ParamKind, Primiti
 use crate::args::Viewpoint;
 use crate::camera::Camera;
 use crate::output::say;
-use crate::packs::{Folder, Folders, script_name};
+use crate::packs::{Folder, Folders, script_name, whole_path};
 use crate::wrong_call;
 
 /// Seconds for which an effect is played, and then for which it is watched after being stopped.
@@ -22,6 +22,7 @@ const MOST_COMBINATIONS: usize = 32;
 struct Findings {
     told: Vec<Diagnostic>,
     effects: usize,
+    has_manifest: bool,
 }
 
 pub fn run(packs: &[PathBuf], paths: &[PathBuf]) -> Result<ExitCode> {
@@ -34,6 +35,10 @@ pub fn run(packs: &[PathBuf], paths: &[PathBuf]) -> Result<ExitCode> {
     }
     if paths.is_empty() {
         findings.check(&base, &base.0, "")?;
+    }
+    if findings.effects == 0 && !findings.has_manifest {
+        say("mizzle: there is nothing to check: a pack has its .lua files in effects/");
+        return Ok(ExitCode::FAILURE);
     }
     let count = |severity| findings.told.iter().filter(|found| found.severity == severity).count();
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
@@ -51,7 +56,7 @@ pub fn run(packs: &[PathBuf], paths: &[PathBuf]) -> Result<ExitCode> {
 fn locate(path: &Path) -> Result<(Folder, String)> {
     if path.is_dir() {
         let folder = Folder::around(path)?;
-        let within = folder.path_within(&path.canonicalize()?);
+        let within = folder.path_within(&whole_path(path)?);
         return Ok((folder, if within.is_empty() { within } else { within + "/" }));
     }
     let (folder, within) = Folder::of_file(path)?;
@@ -70,6 +75,7 @@ impl Findings {
         } else {
             own.iter().try_fold(Pack::empty(), |pack, folder| folder.lay_over(pack))?
         };
+        self.has_manifest |= own_pack.read("effects/pack.toml", Limits::default().source_bytes).is_ok();
         let own_names = Engine::new(own_pack, Limits::default());
         let wanted = |name: &&str| script_name(within).map_or(name.starts_with(within), |script| script == *name);
         let mut effects: Vec<String> = own_names.effects().filter(wanted).map(Into::into).collect();
