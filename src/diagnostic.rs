@@ -137,3 +137,21 @@ pub(crate) fn with_hint(message: String, hint: Option<String>) -> String {
         None => message,
     }
 }
+
+/// Beyond this a bound stands for none, and a number is written with an exponent.
+const VAST: f64 = 1e15;
+
+pub(crate) fn number_text(number: f64) -> String {
+    if number.abs() < VAST { number.to_string() } else { format!("{number:e}") }
+}
+
+/// Words for the range that `found` lies outside.
+pub(crate) fn range_text(least: f64, most: f64, found: f64) -> String {
+    let (from, to) = (number_text(least), number_text(most));
+    match (least <= -VAST, most >= VAST) {
+        (true, true) if found.is_nan() => "a number".into(),
+        (false, true) if found <= most || found.is_nan() => format!("at least {from}"),
+        (true, false) if found >= least || found.is_nan() => format!("at most {to}"),
+        _ => format!("from {from} to {to}"),
+    }
+}

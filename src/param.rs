@@ -1,6 +1,6 @@
 use glam::{DVec3, Vec3};
 
-use crate::diagnostic::{suggest, with_hint};
+use crate::diagnostic::{number_text, range_text, suggest, with_hint};
 use crate::error::Error;
 use crate::value::{Value, parse_color};
 
@@ -60,7 +60,11 @@ impl Param {
             (&ParamKind::Number { min, max }, &Value::Number(number)) if number.is_finite() => {
                 // A host's f32 may fall just outside a bound that it was meant to equal.
                 if !(min as f32..=max as f32).contains(&(number as f32)) {
-                    return Err(format!("param `{name}` must be from {min} to {max}, not {number}"));
+                    return Err(format!(
+                        "param `{name}` must be {}, not {}",
+                        range_text(min, max, number),
+                        number_text(number)
+                    ));
                 }
                 Some(DVec3::X * number)
             }

@@ -7,6 +7,7 @@
 
 mod audit;
 mod budget;
+mod catcher;
 mod commands;
 mod context;
 mod convert;
@@ -27,7 +28,7 @@ mod wraps;
 use std::sync::Arc;
 
 use glam::DVec3;
-use mlua::{AnyUserData, FromLuaMulti, Function, IntoLuaMulti, Lua, Value};
+use mlua::{AnyUserData, Function, IntoLuaMulti, Lua, Value};
 
 use crate::clock::Clock;
 use crate::diagnostic::Diagnostic;
@@ -40,6 +41,7 @@ use crate::pack::Pack;
 use crate::primitive::Primitive;
 use crate::texture::TextureSpec;
 use budget::Budget;
+use catcher::Catcher;
 pub(crate) use commands::{Command, Emit};
 use declare::Functions;
 pub(crate) use declare::{Attr, Declaration, EmitterDeclaration, Rate};
@@ -75,6 +77,7 @@ pub(crate) struct Script {
     sources: Sources,
     state: SharedState,
     budget: Arc<Budget>,
+    catcher: Catcher,
     lua: Lua,
 }
 
@@ -105,18 +108,16 @@ impl Script {
     fn load_into(state: SharedState, path: &str, pack: &Pack, clock: &Clock, sources: &mut Sources) -> Outcome<Script> {
         let limits = &state.lock().limits.clone();
         let budget = Arc::new(Budget::new(limits, clock));
-        let loaded = sandbox::create(&state, &budget, limits).and_then(|lua| {
-            budget.start();
-            let run = || modules::run_effect(&lua, &state, pack, path, sources);
-            let returned = stacker::grow(STACK_TO_LOAD, run);
-            let returned = budget.finish(returned)?;
-            let (declaration, functions) = declare::finish(&state, &returned, path, sources)?;
-            let (fx, particle) = context::handles(&lua)?;
-            Ok((lua, declaration, functions, fx, particle))
-        });
-        let (lua, declaration, functions, fx, particle) =
-            loaded.map_err(|error| explain::failure(&error, sources, limits))?;
-        Ok(Script { declaration, functions, fx, particle, sources: sources.clone(), state, budget, lua })
+        let (lua, catcher) = sandbox::create(&state, &budget, limits)
+            .map_err(|error| explain::failure(&error, None, sources, limits))?;
+        budget.start();
+        let returned =
+            stacker::grow(STACK_TO_LOAD, || modules::run_effect(&lua, &state, &catcher, pack, path, sources));
+        let declared = budget.finish(returned).and_then(|returned| declare::finish(&state, &returned, path, sources));
+        let ((declaration, functions), (fx, particle)) = declared
+            .and_then(|declared| Ok((declared, context::handles(&lua)?)))
+            .map_err(|error| explain::failure(&error, catcher.take_site(), sources, limits))?;
+        Ok(Script { declaration, functions, fx, particle, sources: sources.clone(), state, budget, catcher, lua })
     }
 
     /// Frees what the instances' states held, once they are dropped.
@@ -148,23 +149,18 @@ impl Script {
     }
 
     pub(crate) fn init(&self, context: &Context) -> Outcome<()> {
-        self.callback(self.functions.init.as_ref(), Mode::Update, context, b"init", &self.fx)
+        self.callback(self.functions.init.as_ref(), Mode::Update, context, b"init", None).map(drop)
     }
 
     pub(crate) fn update(&self, context: &Context) -> Outcome<()> {
-        self.callback(
-            self.functions.update.as_ref(),
-            Mode::Update,
-            context,
-            b"update",
-            (&self.fx, self.declaration.tick),
-        )
+        self.callback(self.functions.update.as_ref(), Mode::Update, context, b"update", Some(self.declaration.tick))
+            .map(drop)
     }
 
     /// Asks an emitter whose rate is a function.
     pub(crate) fn rate(&self, emitter: usize, context: &Context) -> Outcome<f64> {
         let (function, declared) = (self.functions.rates[emitter].as_ref(), &self.declaration.emitters[emitter]);
-        let rate: Value = self.callback(function, Mode::Update, context, declared.name.as_bytes(), &self.fx)?;
+        let rate = self.callback(function, Mode::Update, context, declared.name.as_bytes(), None)?;
         match convert::plain_number(&rate) {
             Some(rate) if rate.is_finite() => Ok(rate.max(0.0)),
             _ => {
@@ -202,7 +198,7 @@ impl Script {
 
     fn draw_into(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
         std::mem::swap(&mut self.state.lock().direct, out);
-        let drawn = self.callback(self.functions.draw.as_ref(), Mode::Draw, context, b"draw", &self.fx);
+        let drawn = self.callback(self.functions.draw.as_ref(), Mode::Draw, context, b"draw", None).map(drop);
         std::mem::swap(&mut self.state.lock().direct, out);
         drawn
     }
@@ -213,7 +209,7 @@ impl Script {
         self.budget.start();
         let trace = |emitter: usize| {
             self.state.lock().begin_particle(Mode::Trace, emitter, params);
-            self.go_on::<()>(&self.functions.particles[emitter], (&self.particle, &self.fx))?;
+            self.go_on((&self.functions.particles[emitter], &self.particle, &self.fx))?;
             let mut state = self.state.lock();
             audit::note_unread_formulas(&mut state, &self.sources);
             Ok(Trace::new(&state.tracing.graph, &state.tracing.calls))
@@ -252,35 +248,32 @@ impl Script {
 
     fn run_particle_function(&self, emitter: usize, params: &[DVec3], mode: Mode) -> Outcome<()> {
         self.state.lock().begin_particle(mode, emitter, params);
-        self.call(&self.functions.particles[emitter], (&self.particle, &self.fx))
+        self.budget.start();
+        self.go_on((&self.functions.particles[emitter], &self.particle, &self.fx)).map(drop)
     }
 
-    fn callback<R: FromLuaMulti + Default>(
+    fn callback(
         &self,
         function: Option<&Function>,
         mode: Mode,
         context: &Context,
         stream: &[u8],
-        args: impl IntoLuaMulti,
-    ) -> Outcome<R> {
-        let Some(function) = function else { return Ok(R::default()) };
+        dt: Option<f64>,
+    ) -> Outcome<Value> {
+        let Some(function) = function else { return Ok(Value::Nil) };
         self.state.lock().begin_callback(mode, context, derive(context.seed, stream));
-        self.call(function, args)
-    }
-
-    fn call<R: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Outcome<R> {
         self.budget.start();
-        self.go_on(function, args)
+        self.go_on((function, &self.fx, dt))
     }
 
-    /// Calls `function` on what is left of the budget.
-    fn go_on<R: FromLuaMulti>(&self, function: &Function, args: impl IntoLuaMulti) -> Outcome<R> {
-        let returned = self.budget.finish(with_stack(|| function.call(args)));
+    /// Makes a call, of a function and its arguments, on what is left of the budget.
+    fn go_on(&self, call: impl IntoLuaMulti) -> Outcome<Value> {
+        let returned = self.budget.finish(with_stack(|| self.catcher.call(call)));
         let faults = self.state.lock().check_faults();
         returned.and_then(|returned| faults.map(|()| returned)).map_err(|error| self.explain(&error))
     }
 
     fn explain(&self, error: &mlua::Error) -> Box<Failure> {
-        explain::failure(error, &self.sources, &self.state.lock().limits)
+        explain::failure(error, self.catcher.take_site(), &self.sources, &self.state.lock().limits)
     }
 }

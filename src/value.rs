@@ -56,10 +56,13 @@ macro_rules! convert {
 
 convert!(bool => Bool, f64 => Number, f32 => Number, i32 => Number, [f32; 3] => Vector, &str => Text, String => Text);
 
-/// Reads `#rrggbb`.
+/// Reads `#rrggbb`, or `#rgb`.
 pub(crate) fn parse_color(text: &[u8]) -> Option<[f32; 3]> {
-    let [b'#', digits @ ..] = text else { return None };
-    let digits: &[u8; 6] = digits.try_into().ok()?;
+    let digits = match *text {
+        [b'#', r, g, b] => [r, r, g, g, b, b],
+        [b'#', ref digits @ ..] => digits.try_into().ok()?,
+        _ => return None,
+    };
     let digit = |at: usize| char::from(digits[at]).to_digit(16);
     let channel = |at| Some((digit(at)? * 16 + digit(at + 1)?) as f32 / 255.0);
     Some([channel(0)?, channel(2)?, channel(4)?])

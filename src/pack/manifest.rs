@@ -140,7 +140,12 @@ impl Reader {
         match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
             Some(key) => place.error(&format!("unknown key `{key}`")).hint(suggest(key, quoted)),
             None => {
-                let found = place.error(error.message());
+                let plain =
+                    [("i64", "a whole number"), ("f64", "a number"), ("a sequence", "a list"), ("a map", "a table")];
+                let reword = |text: String, (serde, ours)| {
+                    text.replace(&format!("expected {serde}"), &format!("expected {ours}"))
+                };
+                let found = place.error(&plain.into_iter().fold(error.message().into(), reword));
                 let is_typeset =
                     found.excerpt.as_ref().is_some_and(|line| line.contains(['\u{a0}', '“', '”', '‘', '’', '–', '−']));
                 found.hint(is_typeset.then(|| "look for a no-break space, a curly quote or a long dash".to_owned()))

@@ -16,6 +16,7 @@ pub(super) const NOT_FINITE_HINT: &str = "look for 0 / 0, the root of a negative
 const SILENT_TEST: &str = "`if` and `==` cannot look inside a formula, so every particle takes the same branch";
 const TESTS: [&str; 9] = ["if", "elseif", "while", "until", "and", "or", "not", "==", "~="];
 const SAMPLES: u32 = 16;
+const TOLERANCE: f64 = 2e-3;
 /// Lines after a `local` in which a test of it is looked for.
 const REACH: usize = 40;
 
@@ -72,13 +73,22 @@ impl Script {
             let life = f64::from(declared.life[1]);
             let age = life * (f64::from(index * 7 % SAMPLES) + 0.37) / f64::from(SAMPLES);
             let sample = Sample { age, life, index, origin: DVec3::new(0.31, 0.17, 0.73), attrs: declared.defaults };
-            let mut values = Vec::new();
-            for node in traced.graph.nodes() {
-                values.push(scope.evaluate(node, &values, &sample));
-            }
-            let value = |term: Term| match term {
+            let [exact, raised, ruffled] = [[0.0; 3], [1.0, 0.7, 0.2], [-1.0, 0.9, -0.4]].map(|errors| {
+                let mut values = Vec::new();
+                for (node, error) in traced.graph.nodes().iter().zip(errors.into_iter().cycle()) {
+                    values.push(scope.evaluate(node, &values, &sample) * (1.0 + error * f64::from(f32::EPSILON)));
+                }
+                values
+            });
+            let read = |values: &[f64], term: Term| match term {
                 Term::Plain(value) => value,
                 Term::Node(id) => values[id as usize],
+            };
+            let value = |term| read(&exact, term);
+            // Plain Lua's vectors are f32, so a field that rounding alone can move proves nothing.
+            let is_steady = |term| {
+                let moved = [&raised, &ruffled].map(|values| (read(values, term) - value(term)).abs());
+                moved[0].max(moved[1]) < TOLERANCE / 16.0 * value(term).abs().max(1.0)
             };
 
             self.state.lock().tracing.sample = sample;
@@ -94,7 +104,7 @@ impl Script {
                 }
                 differs |= plain.get(call).is_some_and(|(plain_style, plain_fields)| {
                     plain_style != style
-                        || fields.iter().zip(plain_fields).any(|(&a, &b)| disagree(value(a), b.plain()))
+                        || fields.iter().zip(plain_fields).any(|(&a, &b)| is_steady(a) && disagree(value(a), b.plain()))
                 });
             }
             if differs && !explained {
@@ -105,7 +115,7 @@ impl Script {
     }
 }
 
-/// Plain Lua has NaN where formulas give 0, and its vectors are f32.
+/// Plain Lua has NaN where formulas give 0.
 fn disagree(traced: f64, plain: Option<f64>) -> bool {
-    plain.is_some_and(|plain| plain.is_finite() && (traced - plain).abs() > 2e-3 * traced.abs().max(1.0))
+    plain.is_some_and(|plain| plain.is_finite() && (traced - plain).abs() > TOLERANCE * traced.abs().max(1.0))
 }

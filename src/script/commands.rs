@@ -12,6 +12,7 @@ use super::explain::Fault;
 use super::state::{Mode, SharedState, State};
 use crate::diagnostic::suggest;
 use crate::formula::inputs::ATTR_SLOTS;
+use crate::formula::library::Val;
 use crate::value::Value as Data;
 
 pub(super) const EMIT_FIELDS: [&str; 4] = ["count", "pos", "life", "delay"];
@@ -109,10 +110,10 @@ fn emit(state: &mut State, (name, options, _): Args) -> mlua::Result<Command> {
 }
 
 fn shaped(state: &mut State, value: &Value, what: &str, vector: bool) -> Result<DVec3, Fault> {
-    match state.finite(value, what)? {
-        (plain, is_vector) if is_vector == vector => Ok(plain),
-        _ => Err(expected(what, if vector { "a vector" } else { "a number" }, value)),
+    if state.try_val(value)?.is_none_or(|val| matches!(val, Val::Vector(_)) != vector) {
+        return Err(expected(what, if vector { "a vector" } else { "a number" }, value));
     }
+    Ok(state.finite(value, what)?.0)
 }
 
 fn signal(state: &mut State, (name, value, _): Args) -> mlua::Result<Command> {

@@ -8,7 +8,7 @@ use mlua::{Lua, Table, Value, Vector};
 use super::explain::Fault;
 use super::state::{Site, State};
 use super::words::LONGEST;
-use crate::diagnostic::suggest;
+use crate::diagnostic::{range_text, suggest};
 use crate::formula::graph::Term;
 use crate::formula::library::{Triple, Val};
 use crate::value::parse_color;
@@ -64,6 +64,9 @@ pub(super) fn expected(what: &str, wanted: &str, value: &Value) -> Fault {
             fault.hint("write `vec3(x, y, z)` or `vec2(x, y)` for a vector, and `rgb(r, g, b)` for a colour")
         }
         Value::String(_) if vector => fault.hint("a colour is written \"#rrggbb\", with alpha in a field of its own"),
+        Value::Integer(_) | Value::Number(_) if vector && what.contains("color") => {
+            fault.hint("write a colour as \"#ff8000\", in quotes, or as `rgb(255, 128, 0)`")
+        }
         Value::Integer(_) | Value::Number(_) if vector => fault.hint("write `vec3(x, y, z)`"),
         _ => fault,
     }
@@ -209,7 +212,7 @@ pub(super) fn bounded(value: &Value, what: &str, least: f64, most: f64) -> Resul
     if (least..=most).contains(&number) {
         Ok(number)
     } else {
-        Err(expected(what, &format!("from {least} to {most}"), value))
+        Err(expected(what, &range_text(least, most, number), value))
     }
 }
 

@@ -201,7 +201,9 @@ fn read_param(state: &mut State, name: &str, declared: &Value) -> mlua::Result<P
     };
     let mut param = Param { name: name.into(), about, kind, default };
     param.default = param.accept(&param.default).map_err(|why| {
-        let hint = (param.kind == ParamKind::Color).then(|| "for a word, list the `choices = { … }`".to_owned());
+        let is_word =
+            matches!(&param.default, Data::Text(text) if param.kind == ParamKind::Color && !text.starts_with('#'));
+        let hint = is_word.then(|| "for a word, list the `choices = { … }`".to_owned());
         Fault::new(format!("the default is not allowed: {why}")).maybe(hint).in_field(name)
     })?;
     Ok(param)

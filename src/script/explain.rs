@@ -107,7 +107,8 @@ impl From<Fault> for mlua::Error {
     }
 }
 
-pub(super) fn failure(error: &mlua::Error, sources: &Sources, limits: &Limits) -> Box<Failure> {
+/// `caught` is where it happened, for an error that does not say.
+pub(super) fn failure(error: &mlua::Error, caught: Option<Site>, sources: &Sources, limits: &Limits) -> Box<Failure> {
     let (mut root, mut traceback) = (error, "");
     while let mlua::Error::CallbackError { cause, traceback: inner } = root {
         (root, traceback) = (cause, inner);
@@ -123,7 +124,8 @@ pub(super) fn failure(error: &mlua::Error, sources: &Sources, limits: &Limits) -
         (other, _) => Fault::new(other.to_string()),
     };
     let Details { message, hint, field, site, cause } = *details;
-    let mut site = site.or_else(|| find_site(traceback, sources).map(|found| found.0)).unwrap_or_default();
+    let traced = || find_site(traceback, sources).map(|found| found.0);
+    let mut site = site.or_else(traced).or(caught).unwrap_or_default();
     if let Some(field) = field {
         let assigns = |text: &str| words_of(text).windows(2).any(|pair| pair == [field.as_str(), "="]);
         let found = sources.lines_from(&site).take(CALL_LINES).find(|(_, text)| assigns(text));

@@ -8,6 +8,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Value};
 use rand_pcg::Pcg32;
 
+use super::catcher::Catcher;
 use super::explain::Fault;
 use super::state::{Mode, SharedState, Site};
 use crate::diagnostic::{Diagnostic, line_of, suggest};
@@ -103,6 +104,7 @@ pub(super) struct Modules {
 pub(super) fn run_effect(
     lua: &Lua,
     state: &SharedState,
+    catcher: &Catcher,
     pack: &Pack,
     path: &str,
     sources: &mut Sources,
@@ -125,7 +127,7 @@ pub(super) fn run_effect(
             }
         })?;
         state.lock().modules.compile = Some(compile);
-        let returned = run_file(state, path);
+        let returned = run_file(state, catcher, path);
         state.lock().modules.compile = None;
         returned
     })
@@ -138,7 +140,7 @@ fn missing_module(pack: &Pack, path: &str) -> Fault {
         .maybe(suggest(name, paths.keys().filter_map(|path| script_name(path))))
 }
 
-fn run_file(state: &SharedState, path: &str) -> mlua::Result<Value> {
+fn run_file(state: &SharedState, catcher: &Catcher, path: &str) -> mlua::Result<Value> {
     let (compile, outer) = {
         let state = &mut *state.lock();
         let Some(compile) = state.modules.compile.clone().filter(|_| state.mode == Mode::Load) else {
@@ -153,15 +155,15 @@ fn run_file(state: &SharedState, path: &str) -> mlua::Result<Value> {
             (std::mem::replace(&mut state.seed, seed), std::mem::replace(&mut state.generator, Pcg32::new(seed, 0))),
         )
     };
-    let returned = compile.call::<Function>(path).and_then(|chunk| chunk.call(()));
+    let returned = compile.call::<Function>(path).and_then(|chunk| catcher.call(chunk));
     let state = &mut *state.lock();
     state.modules.running.pop();
     (state.seed, state.generator) = outer;
     returned
 }
 
-pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
-    let state = state.clone();
+pub(super) fn install(lua: &Lua, state: &SharedState, catcher: &Catcher) -> mlua::Result<()> {
+    let (state, catcher) = (state.clone(), catcher.clone());
     let require = lua.create_function(move |_, name: Value| {
         let path = {
             let state = &mut *state.lock();
@@ -182,7 +184,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
             }
             path
         };
-        let module = run_file(&state, &path)?;
+        let module = run_file(&state, &catcher, &path)?;
         let module = if module.is_nil() { Value::Boolean(true) } else { module };
         state.lock().modules.loaded.insert(path, module.clone());
         Ok(module)

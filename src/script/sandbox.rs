@@ -6,19 +6,27 @@ use mlua::chunk::Compiler;
 use mlua::{Lua, LuaOptions, MultiValue, StdLib, Value, VmState};
 
 use super::budget::Budget;
+use super::catcher::Catcher;
 use super::state::SharedState;
 use super::{commands, context, declare, maths, modules, primitives, textures};
 use crate::limits::Limits;
 
 /// They load code, reach other environments, or tell of the machine.
-const REMOVED: [&str; 6] = ["loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
+const REMOVED: [&str; 7] = ["debug", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
 
-pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits) -> mlua::Result<Lua> {
-    let libraries =
-        StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH | StdLib::VECTOR;
+pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits) -> mlua::Result<(Lua, Catcher)> {
+    let libraries = StdLib::COROUTINE
+        | StdLib::TABLE
+        | StdLib::STRING
+        | StdLib::UTF8
+        | StdLib::BIT
+        | StdLib::MATH
+        | StdLib::VECTOR
+        | StdLib::DEBUG;
     let lua = Lua::new_with(libraries, LuaOptions::default())?;
     // Plain numbers then make a vector without leaving the VM.
     lua.set_compiler(Compiler::new().set_vector_ctor("vec3"));
+    let catcher = Catcher::new(&lua)?;
     for name in REMOVED {
         lua.globals().set(name, Value::Nil)?;
     }
@@ -28,7 +36,7 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     primitives::install(&lua, state)?;
     textures::install(&lua, state)?;
     declare::install(&lua, state)?;
-    modules::install(&lua, state)?;
+    modules::install(&lua, state, &catcher)?;
     context::install(&lua, state, commands::methods(&lua, state)?)?;
     install_print(&lua, state)?;
 
@@ -37,7 +45,7 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     lua.set_memory_limit(limits.script_memory.max(1))?;
     let budget = budget.clone();
     lua.set_interrupt(move |lua| budget.step(lua).map(|()| VmState::Continue));
-    Ok(lua)
+    Ok((lua, catcher))
 }
 
 fn install_print(lua: &Lua, state: &SharedState) -> mlua::Result<()> {

@@ -12,7 +12,7 @@ const TOP: &str = "function e.draw() fill {} end\n#";
 
 /// Where the line goes, the line, and what the message or its hint must say.
 #[rustfmt::skip]
-const ERRORS: [(&str, &str, &str); 31] = [
+const ERRORS: [(&str, &str, &str); 38] = [
     (PARTICLE, "quad { pos = p.origin, colour = '#ffffff' }", "did you mean `color`?"),
     (PARTICLE, "quad { pos = p.origin, size = fx.params.sise }", "did you mean `size`?"),
     (PARTICLE, "quad { pos = p.origin, size = fx.size }", "write `fx.params.size`"),
@@ -37,6 +37,13 @@ const ERRORS: [(&str, &str, &str); 31] = [
     (UPDATE, "quad { pos = fx.origin }", "draw in the effect's `draw`"),
     (UPDATE, "local at = fx.camera.pos", "`fx.origin` is where the effect is"),
     (UPDATE, "local now = os.time()", "the time is `fx.time`"),
+    (UPDATE, "fx:emit('dots', { count = -1 })", "must be at least 0, not -1"),
+    (UPDATE, "fx:signal('x')", "must be a number, not nil"),
+    (UPDATE, "local text = string.rep('x', 1e9)", "`script_memory` limit"),
+    (UPDATE, "local chain while true do chain = { chain } end", "`script_memory` limit"),
+    (UPDATE, "error({})", "table"),
+    (TOP, "local text = string.rep('x', 1e9)", "`script_memory` limit"),
+    (DRAW, "fill { color = 0xff8000 }", "\"#ff8000\", in quotes"),
     (DRAW, "fx:emit('dots')", "call it in `init` or `update`"),
     (DRAW, "local v = vec3(1, 2, 3) v.x = 4", "make a new one"),
     (TOP, "local SPEED <const> = 3", "leave out `<const>`"),
@@ -92,4 +99,30 @@ fn check_tries_every_boolean_and_choice() {
     let body =
         PARTICLE.replace('#', "quad { pos = p.origin } if fx.params.wet and fx.params.kind == 'c' then qaud {} end");
     check(&effect(params, &body)).exits(1, "did you mean `quad`?");
+}
+
+#[test]
+fn two_lines_that_fail_with_the_same_words_are_both_told() {
+    let (mut engine, _) =
+        play("", "function e.update(fx) if fx.scale == 1 then error('no', 0) end\nerror('no', 0) end");
+    let second = engine.play("test").unwrap();
+    engine.instance(second).set_scale(2.0);
+    engine.update(0);
+    assert_eq!(engine.problems().map(|told| told.line).collect::<Vec<_>>(), [Some(2), Some(3)]);
+}
+
+#[test]
+fn a_short_colour_is_a_colour_and_a_broken_one_gets_no_hint_about_choices() {
+    let (mut engine, _) = play("params = { tint = '#F80' }", "");
+    assert_eq!(engine.effect_info("test").unwrap().params[0].default, [1.0, 136.0 / 255.0, 0.0].into());
+    assert_eq!(assert_told(&mut play("params = { tint = '#ff800' }", "").0, "#rrggbb").hint, None);
+}
+
+#[test]
+fn rounding_at_a_great_age_is_not_taken_for_a_branch() {
+    for wobble in ["noise(vec3(p.age, 1, 2))", "noise(p.origin + p.age * 3)", "math.sin((p.origin + p.age).x)"] {
+        let body =
+            format!("e:emitter('a', {{ rate = 1, life = 1e6 }}, function(p) quad {{ pos = vec2({wobble}, 0) }} end)");
+        check(&effect("", &body)).exits(0, "all is well");
+    }
 }

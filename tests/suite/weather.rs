@@ -139,6 +139,7 @@ fn a_fault_in_pack_toml_has_its_line_and_a_suggestion() {
         assert_eq!((&*told.file, told.line, told.excerpt.as_deref()), ("effects/pack.toml", Some(3), Some(third_line)));
         engine.set_weather("storm", 0).unwrap();
     }
+    assert_told(&mut engine(&[("effects/pack.toml", "format = '1'")]), "expected a whole number");
     assert_told(&mut engine(&[("effects/pack.toml", "format = 2\nnew = 1")]), "this is format 2");
     assert!(engine(&[]).set_weather("strom", 0).unwrap_err().to_string().contains("did you mean `storm`?"));
 }
