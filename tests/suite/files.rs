@@ -206,7 +206,10 @@ fn a_missing_broken_or_oversized_texture_is_reported_and_shows_a_placeholder() {
 
 #[test]
 fn a_mod_replaces_an_effect_however_it_spells_the_name() {
-    let mut engine = engine(&[("effects/Rain.lua", &effect("about = 'mine'", "function e.init() oops() end"))]);
+    let mut engine = engine(&[(
+        "effects/Rain.lua",
+        &effect("about = 'mine', params = { speed = 1, length = 1 }", "function e.init() oops() end"),
+    )]);
     assert!(engine.effects().any(|name| name == "rain") && engine.effects().all(|name| name != "Rain"));
     assert_eq!(["rain", "Rain"].map(|name| engine.effect_info(name).unwrap().about), ["mine"; 2]);
     engine.set_weather("storm", 0).unwrap();
