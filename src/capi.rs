@@ -8,6 +8,7 @@ mod playing;
 mod reports;
 mod world;
 
+use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -149,13 +150,30 @@ fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', " ")).unwrap_or_default()
 }
 
+thread_local! {
+    /// Why the last call that had no engine to tell failed.
+    static LAST_ERROR: RefCell<CString> = RefCell::new(c"the engine is null".into());
+}
+
+fn catch<T>(call: impl FnOnce() -> Result<T, Error>) -> Result<T, CString> {
+    let result = catch_unwind(AssertUnwindSafe(call));
+    let result = result.unwrap_or_else(|_| Err(Error::invalid("mizzle has a bug: it panicked")));
+    result.map_err(|error| c_string(&error.to_string()))
+}
+
 /// Runs `call` on the engine. A null engine, an error or a panic gives the default value.
 unsafe fn with<T: Default>(engine: *mut MizzleEngine, call: impl FnOnce(&mut MizzleEngine) -> Result<T, Error>) -> T {
     let Some(engine) = (unsafe { engine.as_mut() }) else { return T::default() };
-    let result = catch_unwind(AssertUnwindSafe(|| call(engine)))
-        .unwrap_or_else(|_| Err(Error::invalid("mizzle has a bug: it panicked")));
-    result.unwrap_or_else(|error| {
-        engine.error = c_string(&error.to_string());
+    catch(|| call(engine)).unwrap_or_else(|error| {
+        engine.error = error;
+        T::default()
+    })
+}
+
+/// As [`with`], for a call that takes no engine.
+fn without_engine<T: Default>(call: impl FnOnce() -> Result<T, Error>) -> T {
+    catch(call).unwrap_or_else(|error| {
+        LAST_ERROR.set(error);
         T::default()
     })
 }
@@ -170,11 +188,15 @@ unsafe fn attempt(engine: *mut MizzleEngine, call: impl FnOnce(&mut Engine) -> R
     unsafe { with(engine, |engine| call(&mut engine.engine).map(|()| true)) }
 }
 
-fn boxed<T>(make: impl FnOnce() -> Option<T>) -> *mut T {
-    catch_unwind(AssertUnwindSafe(make))
-        .ok()
-        .flatten()
-        .map_or(std::ptr::null_mut(), |made| Box::into_raw(Box::new(made)))
+fn boxed<T>(make: impl FnOnce() -> Result<T, Error>) -> *mut T {
+    without_engine(|| Ok(Box::into_raw(Box::new(make()?))))
+}
+
+/// A program built before a word had a meaning may hold anything there, so this is only a warning.
+fn check_reserved(engine: &mut Engine, owner: &str, reserved: &[u32]) {
+    if reserved.iter().any(|&word| word != 0) {
+        engine.warn_host(&format!("`{owner}.reserved` is not 0: zero the struct before filling it in"));
+    }
 }
 
 unsafe fn free<T>(made: *mut T) {
@@ -189,15 +211,18 @@ unsafe fn add_layer<T>(
     prepare: impl FnOnce() -> Result<T, Error>,
     add: impl FnOnce(Pack, T) -> Pack,
 ) -> bool {
-    let Some(MizzlePack(pack)) = (unsafe { pack.as_mut() }) else { return false };
-    catch_unwind(AssertUnwindSafe(|| prepare().map(|layer| *pack = pack.take().map(|pack| add(pack, layer))).is_ok()))
-        .unwrap_or(false)
+    without_engine(|| {
+        let MizzlePack(pack) = unsafe { pack.as_mut() }.ok_or_else(|| Error::invalid("the pack is null"))?;
+        let layer = prepare()?;
+        *pack = pack.take().map(|pack| add(pack, layer));
+        Ok(true)
+    })
 }
 
 /// Starts a pack, with the bundled effects or with only the three basic textures.
 #[unsafe(no_mangle)]
 pub extern "C" fn mizzle_pack_new(bundled: bool) -> *mut MizzlePack {
-    boxed(|| Some(MizzlePack(Some(if bundled { Pack::builtin() } else { Pack::empty() }))))
+    boxed(|| Ok(MizzlePack(Some(if bundled { Pack::builtin() } else { Pack::empty() }))))
 }
 
 /// Lays the folder that holds effects/ and assets/ over the pack. Returns false if it cannot be opened.
@@ -237,14 +262,19 @@ pub unsafe extern "C" fn mizzle_pack_free(pack: *mut MizzlePack) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const MizzleOptions) -> *mut MizzleEngine {
     boxed(|| {
-        let pack = if pack.is_null() { Pack::builtin() } else { unsafe { Box::from_raw(pack) }.0? };
+        let pack = if pack.is_null() {
+            Pack::builtin()
+        } else {
+            unsafe { Box::from_raw(pack) }.0.ok_or_else(|| Error::invalid("the pack is spoilt"))?
+        };
         let options = unsafe { options.as_ref() }.copied().unwrap_or_default();
         let axes = [options.east, options.up, options.south].map(<[f32; 3]>::from);
-        let space =
-            if axes == [[0.0; 3]; 3] { Space::default() } else { Space::new(axes[0], axes[1], axes[2]).ok()? };
+        let space = if axes == [[0.0; 3]; 3] { Space::default() } else { Space::new(axes[0], axes[1], axes[2])? };
         let limits = options.limits();
-        Some(MizzleEngine {
-            engine: Engine::new(pack, limits.clone()).with_space(space),
+        let mut engine = Engine::new(pack, limits.clone()).with_space(space);
+        check_reserved(&mut engine, "MizzleOptions", &options.reserved);
+        Ok(MizzleEngine {
+            engine,
             limits,
             error: CString::default(),
             mesh: Mesh::default(),
@@ -289,10 +319,14 @@ pub unsafe extern "C" fn mizzle_free(engine: *mut MizzleEngine) {
     unsafe { free(engine) }
 }
 
-/// Why the last call that failed did so. Never null; valid until another fails.
+/// Why the last call that failed did so. Never null; valid until another fails. With a null engine, it
+/// speaks of this thread's calls that take none, such as `mizzle_new` and `mizzle_pack_add_dir`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_last_error(engine: *const MizzleEngine) -> *const c_char {
-    unsafe { engine.as_ref() }.map_or(c"the engine is null".as_ptr(), |engine| engine.error.as_ptr())
+    match unsafe { engine.as_ref() } {
+        Some(engine) => engine.error.as_ptr(),
+        None => LAST_ERROR.with_borrow(|error| error.as_ptr()),
+    }
 }
 
 /// Advances by `dt` seconds, of which at most 0.25 count.

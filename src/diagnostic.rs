@@ -71,7 +71,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:", self.file)?;
+        write!(f, "{}:", if self.file.is_empty() { "mizzle" } else { &self.file })?;
         if let Some(line) = self.line {
             write!(f, "{line}:")?;
         }

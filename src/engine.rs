@@ -31,6 +31,7 @@ mod weather;
 
 use std::collections::BTreeMap;
 
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::formula::random::derive;
 use crate::limits::Limits;
@@ -46,6 +47,7 @@ use flash::Flashes;
 pub use handle::InstanceMut;
 pub use inspect::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
 use reloading::Retry;
+use report::Problems;
 use rota::Rota;
 use services::Services;
 use sky::Sky;
@@ -59,6 +61,7 @@ pub struct Engine {
     /// Counts the uses of effects.
     uses: u64,
     retry: Retry,
+    host_mistakes: Problems,
     families: Families,
     sky: Sky,
     flashes: Flashes,
@@ -86,6 +89,7 @@ impl Engine {
             effects: Vec::new(),
             uses: 0,
             retry: Retry::default(),
+            host_mistakes: Problems::default(),
             families: Families::from([(Handle::WEATHER, Family::default())]),
             sky: Sky::default(),
             flashes: Flashes::default(),
@@ -170,6 +174,11 @@ impl Engine {
     /// The host should scale its own answer to a `flash` signal likewise.
     pub fn set_flash_scale(&mut self, scale: f32) {
         self.flashes.scale = share(scale).map_or(self.flashes.scale, |scale| scale as f32);
+    }
+
+    /// Tells of a mistake in what the host passed, once.
+    pub(crate) fn warn_host(&mut self, message: &str) {
+        self.host_mistakes.report(Diagnostic::warning("", message), &mut self.services.log);
     }
 
     fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {

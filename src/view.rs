@@ -14,7 +14,7 @@ const LIFT_METRES: f64 = 0.05;
 
 /// A camera and the light that it sees, in the host's [`Space`].
 ///
-/// A view with no area, or with a matrix that is singular or not finite, gives an empty frame.
+/// A view with no area gives an empty frame. So does a matrix that is singular or not finite, with a warning.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {

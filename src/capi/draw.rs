@@ -1,7 +1,7 @@
 //! The draw list.
 
-use super::{MizzleEngine, MizzleVec3, with};
-use crate::{Blend, Error, Fog, Mesh, Texture, Vertex, View};
+use super::{MizzleEngine, MizzleVec3, check_reserved, with};
+use crate::{Blend, Engine, Error, Fog, Frame, Mesh, Texture, Vertex, View};
 
 /// A camera and the light that it sees, in the host's space. Zero it first: a field left at 0 takes its default.
 #[repr(C)]
@@ -132,6 +132,12 @@ impl MizzleView {
     }
 }
 
+pub(super) unsafe fn frame_of(engine: &mut Engine, view: *const MizzleView) -> Result<Frame, Error> {
+    let view = unsafe { view.as_ref() }.ok_or_else(|| Error::invalid("the view is null"))?;
+    check_reserved(engine, "MizzleView", &view.reserved);
+    Ok(engine.frame(&view.to_view()))
+}
+
 impl Lists {
     fn describe(&mut self, mesh: &Mesh) -> *const MizzleDrawList {
         self.batches.clear();
@@ -177,8 +183,7 @@ impl Lists {
 pub unsafe extern "C" fn mizzle_draw(engine: *mut MizzleEngine, view: *const MizzleView) -> *const MizzleDrawList {
     unsafe {
         with(engine, |MizzleEngine { engine, mesh, lists, .. }| {
-            let view = view.as_ref().ok_or_else(|| Error::invalid("the view is null"))?;
-            engine.frame(&view.to_view()).tessellate(mesh);
+            frame_of(engine, view)?.tessellate(mesh);
             Ok(lists.describe(mesh))
         })
     }

@@ -47,6 +47,10 @@ impl Engine {
 
     fn compose(&mut self, view: &View) -> Frame {
         let Some(viewpoint) = Viewpoint::new(view, self.space) else {
+            // A window that is minimised is no mistake.
+            if !view.size.contains(&0) {
+                self.warn_host("a view's matrices are singular or not finite, so it shows nothing");
+            }
             return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
         };
         let drift = self.wind_history.drift(self.time, oldest_age(&self.effects));

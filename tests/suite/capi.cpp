@@ -81,6 +81,21 @@ static void null_is_harmless(MizzleEngine *engine) {
   mizzle_update(engine, NAN);
 }
 
+static void mistakes_are_named() {
+  MizzlePack *pack = mizzle_pack_new(false);
+  assert(!mizzle_pack_add_dir(pack, "nowhere") && strstr(mizzle_last_error(nullptr), "nowhere"));
+  MizzleOptions options = {};
+  options.reserved[7] = 1;
+  MizzleEngine *engine = mizzle_new(pack, &options);
+  assert(strstr(mizzle_next_diagnostic(engine)->text, "MizzleOptions.reserved"));
+  MizzleView view = {};
+  view.width = view.height = view.view[0] = view.reserved[7] = 1;
+  assert(mizzle_draw(engine, &view)->index_count == 0 && mizzle_draw(engine, &view));
+  assert(strstr(mizzle_next_diagnostic(engine)->text, "MizzleView.reserved"));
+  assert(strstr(mizzle_next_diagnostic(engine)->text, "singular") && !mizzle_next_diagnostic(engine));
+  mizzle_free(engine);
+}
+
 int main(int, char **args) {
   null_is_harmless(nullptr);
   assert(set_the_scene(nullptr) == 0 && !mizzle_pack_add_dir(nullptr, args[1]));
@@ -89,7 +104,8 @@ int main(int, char **args) {
   mizzle_pack_free(mizzle_pack_new(true));
   MizzleOptions options = {};
   options.east = {1, 0, 0};
-  assert(!mizzle_new(nullptr, &options));
+  assert(!mizzle_new(nullptr, &options) && strstr(mizzle_last_error(nullptr), "at right angles"));
+  mistakes_are_named();
 
   std::string late = "local e = effect {}\noops";
   MizzlePack *pack = mizzle_pack_new(false);
