@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -28,6 +29,7 @@ type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 pub(crate) struct Watcher {
     flags: Arc<Flags>,
     wake: SyncSender<()>,
+    thread: Option<JoinHandle<()>>,
 }
 
 #[derive(Default)]
@@ -44,7 +46,7 @@ impl Watcher {
         let thread = std::thread::Builder::new().name("mizzle watcher".into());
         let shared = flags.clone();
         match thread.spawn(move || lookout.run(&shared, &woken)) {
-            Ok(_) => Ok(Watcher { flags, wake }),
+            Ok(thread) => Ok(Watcher { flags, wake, thread: Some(thread) }),
             Err(error) => Err(Error::new(ErrorKind::Io, format!("cannot start watching: {error}"))),
         }
     }
@@ -55,9 +57,28 @@ impl Watcher {
 }
 
 impl Drop for Watcher {
+    /// The host may unload the library next, so no thread can be left in it.
     fn drop(&mut self) {
         self.flags.dropped.store(true, Ordering::Relaxed);
         let _ = self.wake.try_send(());
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+    }
+}
+
+struct Subscription {
+    watcher: Option<RecommendedWatcher>,
+    /// Disconnects when notify's thread drops the handler.
+    handler: Receiver<()>,
+}
+
+impl Drop for Subscription {
+    /// notify tells its thread to end, but does not wait for it.
+    fn drop(&mut self) {
+        self.watcher = None;
+        let _ = self.handler.recv_timeout(LONGEST_WAIT);
+        std::thread::sleep(SETTLE);
     }
 }
 
@@ -65,14 +86,17 @@ struct Lookout {
     folders: Vec<Folder>,
     stamps: Stamps,
     wake: SyncSender<()>,
-    events: Option<RecommendedWatcher>,
+    events: Option<Subscription>,
 }
 
 impl Lookout {
     fn run(mut self, flags: &Flags, woken: &Receiver<()>) {
         let mut poll = POLL;
-        while !flags.dropped.load(Ordering::Relaxed) {
+        loop {
             let told = woken.recv_timeout(poll).is_ok();
+            if flags.dropped.load(Ordering::Relaxed) {
+                return;
+            }
             let start = Instant::now();
             let mut now = stamp(&self.folders);
             poll = POLL.max(start.elapsed() * IDLE_FACTOR);
@@ -109,9 +133,11 @@ impl Lookout {
 }
 
 /// A folder that cannot be watched is still polled.
-fn subscribe(folders: &[Folder], wake: &SyncSender<()>) -> Option<RecommendedWatcher> {
+fn subscribe(folders: &[Folder], wake: &SyncSender<()>) -> Option<Subscription> {
     let wake = wake.clone();
+    let (held, handler) = sync_channel(0);
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let _ = &held;
         // Reading a file is an event too, and must not set off another read.
         if !event.is_ok_and(|event| event.kind.is_access()) {
             let _ = wake.try_send(());
@@ -124,7 +150,7 @@ fn subscribe(folders: &[Folder], wake: &SyncSender<()>) -> Option<RecommendedWat
             let _ = watcher.watch(&folder.root.join(top), RecursiveMode::Recursive);
         }
     }
-    Some(watcher)
+    Some(Subscription { watcher: Some(watcher), handler })
 }
 
 fn stamp(folders: &[Folder]) -> Stamps {

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 #include <string>
 
 #include "mizzle.h"
@@ -140,4 +141,5 @@ int main(int, char **args) {
   mizzle_update(engine, 0.2);
   assert(waiting && !mizzle_is_playing(engine, waiting));
   mizzle_free(engine);
+  assert(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}) == 1);
 }
