@@ -94,16 +94,33 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
     assert_eq!(Ran::of(&mut list).succeeds().out.lines().collect::<Vec<_>>(), declared_functions());
 }
 
+/// cbindgen can put nothing between a type and a name, or inside the end of the include guard.
+fn with_conventions(header: &str) -> String {
+    let mut out = String::new();
+    for line in header.lines() {
+        if line.starts_with("#endif  /* MIZZLE_H") {
+            out += "#pragma pack(pop)\n\n";
+        }
+        let is_declaration = line.starts_with(char::is_alphabetic) || line.contains("(*");
+        match line.find("mizzle_").or(line.find("(*").map(|bracket| bracket + 1)) {
+            Some(at) if is_declaration => out += &format!("{}MIZZLE_CALL {}\n", &line[..at], &line[at..]),
+            _ => out += &format!("{line}\n"),
+        }
+    }
+    out
+}
+
 #[test]
 fn the_header_is_current() {
     let config = cbindgen::Config::from_file(format!("{ROOT}/include/cbindgen.toml")).unwrap();
     let sources = ["", "/playing", "/world", "/draw", "/reports"].map(|module| format!("{ROOT}/src/capi{module}.rs"));
     let builder = sources.iter().fold(cbindgen::Builder::new().with_config(config), cbindgen::Builder::with_src);
     let bindings = builder.generate().unwrap();
-    let (path, mut fresh) = (format!("{ROOT}/include/mizzle.h"), Vec::new());
-    bindings.write(&mut fresh);
+    let (path, mut plain) = (format!("{ROOT}/include/mizzle.h"), Vec::new());
+    bindings.write(&mut plain);
+    let fresh = with_conventions(&String::from_utf8(plain).unwrap());
     if std::env::var_os("UPDATE_HEADER").is_some() {
         std::fs::write(&path, &fresh).unwrap();
     }
-    assert!(std::fs::read(path).unwrap() == fresh, "run `UPDATE_HEADER=1 scripts/test header`");
+    assert!(std::fs::read_to_string(path).unwrap() == fresh, "run `UPDATE_HEADER=1 scripts/test header`");
 }
