@@ -1,15 +1,21 @@
 //! The device.
 
-use anyhow::{Context, Result, anyhow};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow, bail};
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver or, on Debian and Ubuntu, the software one: \
     `apt install mesa-vulkan-drivers`. `mizzle dump` and `mizzle check` need none";
+
+const HOW_TO_CHOOSE: &str = "To choose another, set WGPU_BACKEND to vulkan, gl, dx12 or metal";
 
 #[derive(Clone)]
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// The first thing that went wrong with the device, after which it is of no use.
+    failure: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -17,14 +23,47 @@ impl Gpu {
         Gpu::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
     }
 
+    /// Opens the best adapter that will open.
     pub fn new(instance: &wgpu::Instance, compatible_surface: Option<&wgpu::Surface>) -> Result<Gpu> {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let wanted = wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| anyhow!(NO_ADAPTER))?;
+        let best = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| anyhow!(NO_ADAPTER))?;
+        let mut refusals = match Gpu::open(&best) {
+            Ok(gpu) => return Ok(gpu),
+            Err(refusal) => vec![refusal],
+        };
+        for adapter in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
+            let can_show = compatible_surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+            if can_show && adapter.get_info() != best.get_info() {
+                match Gpu::open(&adapter) {
+                    Ok(gpu) => return Ok(gpu),
+                    Err(refusal) => refusals.push(refusal),
+                }
+            }
+        }
+        bail!("cannot open a graphics device: {}. {HOW_TO_CHOOSE}", refusals.join("; "))
+    }
+
+    fn open(adapter: &wgpu::Adapter) -> Result<Gpu, String> {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).context("cannot open the graphics device")?;
-        Ok(Gpu { adapter, device, queue })
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
+            let info = adapter.get_info();
+            format!("{} on {}: {error}", info.name, info.backend)
+        })?;
+        let failure = Arc::<OnceLock<String>>::default();
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.get_or_init(|| match error {
+                wgpu::Error::OutOfMemory { .. } => "it ran out of memory; try a smaller --size".into(),
+                other => format!("{other}. {HOW_TO_CHOOSE}"),
+            });
+        }));
+        device.set_device_lost_callback(move |_, why| _ = on_loss.set(format!("it was lost. {why}")));
+        Ok(Gpu { adapter: adapter.clone(), device, queue, failure })
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |why| Err(anyhow!("the graphics device failed: {why}")))
     }
 
     pub fn is_software(&self) -> bool {
@@ -32,6 +71,7 @@ impl Gpu {
     }
 
     pub fn wait(&self) -> Result<()> {
+        self.check()?;
         self.device.poll(wgpu::PollType::wait_indefinitely()).context("the graphics device stopped answering")?;
         Ok(())
     }
@@ -58,6 +98,7 @@ impl Gpu {
 
     /// Reads back an RGBA8 or BGRA8 texture.
     pub fn read(&self, texture: &wgpu::Texture) -> Result<image::RgbaImage> {
+        self.check()?;
         let (width, height) = (texture.width(), texture.height());
         let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
@@ -80,9 +121,13 @@ impl Gpu {
         let bytes = buffer.get_mapped_range(..).context("cannot read the picture back")?;
         let (red, blue) =
             if texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm { (2, 0) } else { (0, 2) };
-        Ok(image::RgbaImage::from_fn(width, height, |x, y| {
-            let pixel = &bytes[y as usize * row as usize + x as usize * 4..];
-            image::Rgba([pixel[red], pixel[1], pixel[blue], u8::MAX])
-        }))
+        let mut pixels = Vec::new();
+        let reserved = pixels.try_reserve_exact(width as usize * height as usize * 4);
+        reserved.context("there is not enough memory for the picture; try a smaller --size")?;
+        for line in bytes.chunks(row as usize) {
+            let line = &line.as_chunks::<4>().0[..width as usize];
+            pixels.extend(line.iter().flat_map(|pixel| [pixel[red], pixel[1], pixel[blue], u8::MAX]));
+        }
+        image::RgbaImage::from_raw(width, height, pixels).context("cannot read the picture back")
     }
 }

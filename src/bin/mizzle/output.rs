@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::PngEncoder;
-use image::{Delay, DynamicImage, Frame, RgbaImage};
+use image::{Delay, ExtendedColorType, Frame, ImageEncoder, RgbaImage};
 
 /// From 1, which is slowest, to 30.
 const GIF_SPEED: i32 = 10;
@@ -40,7 +40,11 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 pub fn write_png(path: &Path, picture: RgbaImage) -> Result<()> {
-    write_whole(path, |file| Ok(DynamicImage::from(picture).into_rgb8().write_with_encoder(PngEncoder::new(file))?))
+    // The alpha is dropped in place, since there may be no room for a copy.
+    let ((width, height), mut bytes) = (picture.dimensions(), picture.into_raw());
+    let mut channels = (0..4).cycle();
+    bytes.retain(|_| channels.next() != Some(3));
+    write_whole(path, |file| Ok(PngEncoder::new(file).write_image(&bytes, width, height, ExtendedColorType::Rgb8)?))
 }
 
 pub fn write_gif(path: &Path, fps: f64, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {

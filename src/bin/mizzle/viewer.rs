@@ -29,10 +29,13 @@ use window::Window;
 const OPENS_ON: &str = "rain";
 /// How often a paused viewer asks whether a file was saved.
 const IDLE_POLL: Duration = Duration::from_millis(30);
+/// A device that fails again this soon is given up.
+const SHORTEST_RECOVERY: Duration = Duration::from_secs(10);
 
 struct App {
     studio: Studio,
     window: Option<Window>,
+    reopened: Option<Instant>,
     failure: Option<anyhow::Error>,
 }
 
@@ -41,12 +44,23 @@ pub fn run(packs: &[PathBuf], args: ViewArgs) -> Result<ExitCode> {
     let event_loop = EventLoop::new().map_err(|_| {
         anyhow!("there is no display to open a window on. Save a picture instead: `mizzle render rain -o rain.gif --until 3`")
     })?;
-    let mut app = App { studio, window: None, failure: None };
+    let mut app = App { studio, window: None, reopened: None, failure: None };
     event_loop.run_app(&mut app)?;
     app.failure.map_or(Ok(ExitCode::SUCCESS), Err)
 }
 
 impl App {
+    /// Carries on in a new window on a new device, as after a driver's reset.
+    fn reopen(&mut self, failure: anyhow::Error, event_loop: &ActiveEventLoop) -> Result<()> {
+        if self.reopened.replace(Instant::now()).is_some_and(|last| last.elapsed() < SHORTEST_RECOVERY) {
+            return Err(failure);
+        }
+        self.studio.console.note(format!("{failure}"));
+        self.window = None;
+        self.window = Some(Window::open(event_loop, &self.studio)?);
+        Ok(())
+    }
+
     fn stop_on(&mut self, result: Result<()>, event_loop: &ActiveEventLoop) {
         if let Err(error) = result {
             self.failure = Some(error);
@@ -61,12 +75,15 @@ impl ApplicationHandler for App {
         self.stop_on(opened, event_loop);
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(window) = &mut self.window else { return };
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let Some(window) = self.window.as_mut().filter(|window| window.id() == id) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                let drawn = window.redraw(&mut self.studio);
+                let drawn = match window.check_device() {
+                    Ok(()) => window.redraw(&mut self.studio),
+                    Err(failure) => self.reopen(failure, event_loop),
+                };
                 self.stop_on(drawn, event_loop);
             }
             WindowEvent::DroppedFile(path) => {

@@ -88,10 +88,18 @@ impl Window {
         })
     }
 
+    pub fn id(&self) -> winit::window::WindowId {
+        self.window.id()
+    }
+
     pub fn handle(&mut self, event: &WindowEvent) {
         if self.egui.on_window_event(&self.window, event).repaint {
             self.wake();
         }
+    }
+
+    pub fn check_device(&self) -> Result<()> {
+        self.painter.gpu.check()
     }
 
     pub fn wake(&mut self) {
