@@ -34,6 +34,12 @@ fn wrong_call(message: impl ToString) -> anyhow::Error {
     WrongCall(message.to_string()).into()
 }
 
+fn is_closed_pipe(error: &std::io::Error) -> bool {
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == std::io::ErrorKind::BrokenPipe
+        || (cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
+}
+
 fn main() -> ExitCode {
     let Args { command, view, packs } = Args::parse();
     let result = match command.unwrap_or(Command::View(view)) {
@@ -47,7 +53,7 @@ fn main() -> ExitCode {
     };
     result.unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, is no fault.
-        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+        if error.downcast_ref::<std::io::Error>().is_some_and(is_closed_pipe) {
             return ExitCode::SUCCESS;
         }
         say(format_args!("mizzle: {error:#}"));

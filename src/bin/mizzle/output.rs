@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Seek, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -32,7 +32,7 @@ fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
         file.persist(path).map_err(|error| error.error)?;
         anyhow::Ok(())
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    attempt().with_context(|| format!("cannot write {}", shown(path)))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -48,15 +48,23 @@ pub fn write_png(path: &Path, picture: RgbaImage) -> Result<()> {
 }
 
 pub fn write_gif(path: &Path, fps: f64, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
-    write_whole(path, |file| {
-        let mut encoder = GifEncoder::new_with_speed(file, GIF_SPEED);
-        encoder.set_repeat(Repeat::Infinite)?;
-        // Delays are whole hundredths, so each is rounded from the start to keep the pace.
-        let hundredths = |frame: usize| (frame as f64 * 100.0 / fps).round() as u64;
-        for (number, picture) in pictures.enumerate() {
-            let delay = Duration::from_millis(10 * (hundredths(number + 1) - hundredths(number)));
-            encoder.encode_frame(Frame::from_parts(picture?, 0, 0, Delay::from_saturating_duration(delay)))?;
-        }
-        Ok(())
-    })
+    // It takes a while, and a file with no name leaves nothing behind after Ctrl-C.
+    let mut draft = tempfile::tempfile().context("cannot make a temporary file")?;
+    let mut buffered = BufWriter::new(&mut draft);
+    let mut encoder = GifEncoder::new_with_speed(&mut buffered, GIF_SPEED);
+    encoder.set_repeat(Repeat::Infinite)?;
+    // Delays are whole hundredths, so each is rounded from the start to keep the pace.
+    let hundredths = |frame: usize| (frame as f64 * 100.0 / fps).round() as u64;
+    for (number, picture) in pictures.enumerate() {
+        let delay = Duration::from_millis(10 * (hundredths(number + 1) - hundredths(number)));
+        encoder.encode_frame(Frame::from_parts(picture?, 0, 0, Delay::from_saturating_duration(delay)))?;
+    }
+    drop(encoder);
+    buffered.into_inner().map_err(|error| error.into_error())?.rewind()?;
+    write_whole(path, |file| Ok(std::io::copy(&mut draft, file).map(drop)?))
+}
+
+/// With forward slashes on every system, as the paths within a pack are.
+pub fn shown(path: &Path) -> String {
+    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -100,8 +100,7 @@ impl Folders {
         let found: Vec<PathBuf> = candidates.filter(|path| path.exists()).collect();
         if let Some(path) = found.iter().filter(|_| found.len() > 1).find(holds_excerpt).or(found.first()) {
             let here = dunce::canonicalize(".").unwrap_or_default();
-            diagnostic.file =
-                path.strip_prefix(here).unwrap_or(path).display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+            diagnostic.file = crate::output::shown(path.strip_prefix(here).unwrap_or(path));
         }
         diagnostic
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::output::say;
+use crate::output::{say, shown};
 use crate::packs::{Folders, script_name};
 use crate::wrong_call;
 
@@ -34,7 +34,7 @@ pub fn run(packs: &[PathBuf], name: &str, from: Option<&str>) -> Result<ExitCode
     let root = packs.last().map_or(Path::new(""), PathBuf::as_path);
     let script = root.join("effects").join(format!("{name}.lua"));
     if !create(&script, &source)? {
-        return Err(wrong_call(format!("{} exists already, and was left as it is", script.display())));
+        return Err(wrong_call(format!("{} exists already, and was left as it is", shown(&script))));
     }
     for (path, text) in SUPPORT {
         create(&root.join(path), text.replace("NAME", name).as_bytes())?;
@@ -62,8 +62,8 @@ fn create(path: &Path, contents: &[u8]) -> Result<bool> {
             opened => opened?,
         };
         file.write_all(contents).inspect_err(|_| _ = fs::remove_file(path))?;
-        say(format_args!("created {}", path.display()));
+        say(format_args!("created {}", shown(path)));
         Ok(true)
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    attempt().with_context(|| format!("cannot write {}", shown(path)))
 }
