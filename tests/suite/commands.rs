@@ -182,3 +182,13 @@ fn no_display_or_no_adapter_says_what_to_do() {
     Ran::of(mizzle_command(folder.root(), "render rain -o a.png").env("WGPU_BACKEND", "dx12"))
         .exits(1, "mesa-vulkan-drivers");
 }
+
+#[test]
+fn a_colour_is_set_with_or_without_its_hash() {
+    let body = "function e.draw(fx) fill { color = fx.params.tint } end";
+    let folder = Folder::new(&[("test", &effect("params = { tint = '#ffffff' }", body))]);
+    for (typed, wanted) in [("#ff0000", [1.0, 0.0, 0.0]), ("00ff00", [0.0, 1.0, 0.0]), ("000000", [0.0; 3])] {
+        let frames = mizzle(folder.root(), &format!("dump test --time 0 --set tint={typed}")).succeeds().json();
+        assert_eq!(frames[0]["primitives"][0]["color"], serde_json::json!(wanted));
+    }
+}

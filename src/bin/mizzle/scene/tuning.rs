@@ -69,9 +69,11 @@ impl Tuning {
         }
         let mut refusal = None;
         for (name, text) in &self.typed {
-            // A choice may look like a number.
-            let refused = instance.set_param(name, parse(text)).err();
-            refusal = refusal.or(refused.filter(|_| instance.set_param(name, text.as_str()).is_err()));
+            let Err(refused) = instance.set_param(name, parse(text)) else { continue };
+            // A choice may look like a number, and a shell takes a colour's `#` for a comment.
+            if [text.clone(), format!("#{text}")].into_iter().all(|text| instance.set_param(name, text).is_err()) {
+                refusal.get_or_insert(refused);
+            }
         }
         refusal.map_or(Ok(()), Err)
     }
