@@ -4,7 +4,7 @@
 //! by itself for that long and exits.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use glam::Vec3;
@@ -54,6 +54,7 @@ struct Graphics {
     config: wgpu::SurfaceConfiguration,
     device: wgpu::Device,
     queue: wgpu::Queue,
+    instance: wgpu::Instance,
     window: Arc<Window>,
 }
 
@@ -102,8 +103,7 @@ impl Game {
             println!("{}{}", event.name, distance.map_or(String::new(), |metres| format!(", {metres:.0} m away")));
         }
         self.engine.take_diagnostics().iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-        self.graphics.as_mut().context("no window")?.draw(&mut self.engine, self.player);
-        Ok(())
+        self.graphics.as_mut().context("no window")?.draw(&mut self.engine, self.player)
     }
 }
 
@@ -167,10 +167,37 @@ impl Graphics {
             layout: &scenery.get_bind_group_layout(0),
             entries,
         });
-        Ok(Graphics { effects, scenery, camera: (buffer, group), depth: None, surface, config, device, queue, window })
+        Ok(Graphics {
+            effects,
+            scenery,
+            camera: (buffer, group),
+            depth: None,
+            surface,
+            config,
+            device,
+            queue,
+            instance,
+            window,
+        })
     }
 
-    fn draw(&mut self, engine: &mut Engine, player: Vec3) {
+    /// Unless `depth` is put back, the next frame configures the surface again.
+    fn acquire(&mut self, depth: &wgpu::Texture) -> Result<Option<wgpu::SurfaceTexture>> {
+        use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Suboptimal, Success, Timeout};
+        let acquired = self.surface.get_current_texture();
+        if matches!(acquired, Success(_) | Occluded | Timeout) {
+            self.depth = Some(depth.clone());
+        }
+        match acquired {
+            Success(output) | Suboptimal(output) => return Ok(Some(output)),
+            Lost => self.surface = self.instance.create_surface(self.window.clone())?,
+            // Nothing sets the pace while the window is hidden.
+            _ => std::thread::sleep(Duration::from_millis(15)),
+        }
+        Ok(None)
+    }
+
+    fn draw(&mut self, engine: &mut Engine, player: Vec3) -> Result<()> {
         self.window.request_redraw();
         let [width, height] = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.max(1));
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
@@ -188,8 +215,7 @@ impl Graphics {
                 view_formats: &[],
             })
         });
-        // With the depth dropped, the next frame configures the surface again.
-        let wgpu::CurrentSurfaceTexture::Success(output) = self.surface.get_current_texture() else { return };
+        let Some(output) = self.acquire(&depth)? else { return Ok(()) };
 
         let camera = look_at_mat4(player + Vec3::new(0.0, 2.0, 8.0), player + Vec3::Y * 2.0, Vec3::Y);
         let projection = perspective(1.0, width as f32 / height as f32, 0.1, 2000.0);
@@ -211,7 +237,7 @@ impl Graphics {
                 ops: wgpu::Operations { load: wgpu::LoadOp::Clear(sky), store },
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth.insert(depth).create_view(&Default::default()),
+                view: &depth.create_view(&Default::default()),
                 depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),
                 stencil_ops: None,
             }),
@@ -224,6 +250,7 @@ impl Graphics {
         drop(pass);
         self.queue.submit([encoder.finish()]);
         self.queue.present(output);
+        Ok(())
     }
 }
 
