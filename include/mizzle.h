@@ -17,6 +17,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The layouts and the calling convention are the library's, whatever the host's compiler is told.
+#if defined(_WIN32) && !defined(_WIN64)
+#define MIZZLE_CALL __cdecl
+#else
+#define MIZZLE_CALL
+#endif
+#pragma pack(push, 8)
+
 // Blend with (ONE, ONE_MINUS_SRC_ALPHA).
 #define MIZZLE_BLEND_ALPHA 0
 
@@ -42,16 +50,16 @@ typedef struct MizzleEngine MizzleEngine;
 typedef struct MizzlePack MizzlePack;
 
 // Takes one path, or one piece of a file, from the host. It copies the bytes.
-typedef void (*MizzleSink)(void *sink, const void *bytes, size_t size);
+typedef void (MIZZLE_CALL *MizzleSink)(void *sink, const void *bytes, size_t size);
 
 // The host's own archive. The functions are called on whichever thread calls mizzle.
 typedef struct MizzleFiles {
   // Passed to each function.
   void *user;
   // Calls `put(sink, path, length)` for each file under effects/ and assets/. Paths are UTF-8.
-  void (*list)(void *user, MizzleSink put, void *sink);
+  void (MIZZLE_CALL *list)(void *user, MizzleSink put, void *sink);
   // Calls `put(sink, bytes, size)` with a file's contents, whole or piece by piece. Returns false if it cannot.
-  bool (*read)(void *user, const char *path, MizzleSink put, void *sink);
+  bool (MIZZLE_CALL *read)(void *user, const char *path, MizzleSink put, void *sink);
 } MizzleFiles;
 
 // A position or a direction.
@@ -232,137 +240,138 @@ extern "C" {
 #endif // __cplusplus
 
 // Starts a pack, with the bundled effects or with only the three basic textures.
-struct MizzlePack *mizzle_pack_new(bool bundled);
+struct MizzlePack *MIZZLE_CALL mizzle_pack_new(bool bundled);
 
 // Lays the folder that holds effects/ and assets/ over the pack. Returns false if it cannot be opened.
-bool mizzle_pack_add_dir(struct MizzlePack *pack, const char *path);
+bool MIZZLE_CALL mizzle_pack_add_dir(struct MizzlePack *pack, const char *path);
 
 // Lays one file, such as "effects/spark.lua", over the pack. The bytes are copied.
-bool mizzle_pack_add_file(struct MizzlePack *pack, const char *path, const void *bytes, size_t size);
+bool MIZZLE_CALL mizzle_pack_add_file(struct MizzlePack *pack, const char *path, const void *bytes, size_t size);
 
 // Lays the host's archive over the pack. `files.user` must outlive the engine.
-bool mizzle_pack_add_files(struct MizzlePack *pack, struct MizzleFiles files);
+bool MIZZLE_CALL mizzle_pack_add_files(struct MizzlePack *pack, struct MizzleFiles files);
 
 // Frees a pack that was never given to `mizzle_new`.
-void mizzle_pack_free(struct MizzlePack *pack);
+void MIZZLE_CALL mizzle_pack_free(struct MizzlePack *pack);
 
 // Makes an engine, and frees `pack`. A null pack is the bundled one, and null options are the
 // defaults. Returns null if the options' axes are not of one length and at right angles.
-struct MizzleEngine *mizzle_new(struct MizzlePack *pack, const struct MizzleOptions *options);
+struct MizzleEngine *MIZZLE_CALL mizzle_new(struct MizzlePack *pack, const struct MizzleOptions *options);
 
 // Frees an engine and all that it has lent.
-void mizzle_free(struct MizzleEngine *engine);
+void MIZZLE_CALL mizzle_free(struct MizzleEngine *engine);
 
-// Why the last call that failed did so. Never null; valid until another fails.
-const char *mizzle_last_error(const struct MizzleEngine *engine);
+// Why the last call that failed did so. Never null; valid until another fails. With a null engine, it
+// speaks of this thread's calls that take none, such as `mizzle_new` and `mizzle_pack_add_dir`.
+const char *MIZZLE_CALL mizzle_last_error(const struct MizzleEngine *engine);
 
 // Advances by `dt` seconds, of which at most 0.25 count.
-void mizzle_update(struct MizzleEngine *engine, double dt);
+void MIZZLE_CALL mizzle_update(struct MizzleEngine *engine, double dt);
 
 // Jumps ahead, for a client that joins late, and drops the events on the way.
-void mizzle_skip(struct MizzleEngine *engine, double seconds);
+void MIZZLE_CALL mizzle_skip(struct MizzleEngine *engine, double seconds);
 
 // Reads the pack again, and swaps in whatever has changed.
-void mizzle_reload(struct MizzleEngine *engine);
+void MIZZLE_CALL mizzle_reload(struct MizzleEngine *engine);
 
 // From now on, `mizzle_update` reloads whenever a file in one of the pack's folders has been saved.
-bool mizzle_watch(struct MizzleEngine *engine);
+bool MIZZLE_CALL mizzle_watch(struct MizzleEngine *engine);
 
 // Sets the seed of what starts from now on. Clients with one seed see the same weather.
-void mizzle_set_seed(struct MizzleEngine *engine, uint64_t seed);
+void MIZZLE_CALL mizzle_set_seed(struct MizzleEngine *engine, uint64_t seed);
 
 // Thins every emitter to this share of its births, from 0 to 1.
-void mizzle_set_quality(struct MizzleEngine *engine, float quality);
+void MIZZLE_CALL mizzle_set_quality(struct MizzleEngine *engine, float quality);
 
 // Whether fills may flash at most three times a second. It is on at first.
-void mizzle_set_flash_limit(struct MizzleEngine *engine, bool on);
+void MIZZLE_CALL mizzle_set_flash_limit(struct MizzleEngine *engine, bool on);
 
 // Dims the flashes of fills, from 1, as written, to 0, none at all.
-void mizzle_set_flash_scale(struct MizzleEngine *engine, float scale);
+void MIZZLE_CALL mizzle_set_flash_scale(struct MizzleEngine *engine, float scale);
 
 // Starts an effect, which begins at the next update. Returns 0 if it cannot.
-MizzleHandle mizzle_play(struct MizzleEngine *engine, const char *effect);
+MizzleHandle MIZZLE_CALL mizzle_play(struct MizzleEngine *engine, const char *effect);
 
 // Changes to a weather, or to an effect serving as one, over `fade` seconds. Null fades to none.
-bool mizzle_set_weather(struct MizzleEngine *engine, const char *name, double fade);
+bool MIZZLE_CALL mizzle_set_weather(struct MizzleEngine *engine, const char *name, double fade);
 
 // Changes to what an id in pack.toml stands for. Sending the present one again does nothing.
-bool mizzle_set_weather_by_id(struct MizzleEngine *engine, uint32_t id, double fade);
+bool MIZZLE_CALL mizzle_set_weather_by_id(struct MizzleEngine *engine, uint32_t id, double fade);
 
 // Whether the instance has yet to end.
-bool mizzle_is_playing(struct MizzleEngine *engine, MizzleHandle handle);
+bool MIZZLE_CALL mizzle_is_playing(struct MizzleEngine *engine, MizzleHandle handle);
 
 // Ends it gently: living particles finish.
-void mizzle_stop(struct MizzleEngine *engine, MizzleHandle handle);
+void MIZZLE_CALL mizzle_stop(struct MizzleEngine *engine, MizzleHandle handle);
 
 // Ends it at once.
-void mizzle_kill(struct MizzleEngine *engine, MizzleHandle handle);
+void MIZZLE_CALL mizzle_kill(struct MizzleEngine *engine, MizzleHandle handle);
 
 // Moves it. For the weather, pass the player's position.
-void mizzle_set_origin(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
+void MIZZLE_CALL mizzle_set_origin(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
 
 // Moves it with no particles born along the way.
-void mizzle_teleport(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
+void MIZZLE_CALL mizzle_teleport(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
 
 // Turns it.
-void mizzle_set_forward(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 forward);
+void MIZZLE_CALL mizzle_set_forward(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 forward);
 
 // Aims it.
-void mizzle_set_target(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 target);
+void MIZZLE_CALL mizzle_set_target(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 target);
 
 // Sets `fx.scale`.
-void mizzle_set_scale(struct MizzleEngine *engine, MizzleHandle handle, float scale);
+void MIZZLE_CALL mizzle_set_scale(struct MizzleEngine *engine, MizzleHandle handle, float scale);
 
 // Sets `fx.intensity`, which multiplies rates.
-void mizzle_set_intensity(struct MizzleEngine *engine, MizzleHandle handle, float intensity);
+void MIZZLE_CALL mizzle_set_intensity(struct MizzleEngine *engine, MizzleHandle handle, float intensity);
 
 // Multiplies all its alphas and signals, from 0 to 1.
-void mizzle_set_opacity(struct MizzleEngine *engine, MizzleHandle handle, float opacity);
+void MIZZLE_CALL mizzle_set_opacity(struct MizzleEngine *engine, MizzleHandle handle, float opacity);
 
 // Replaces the effect's own duration, in seconds from its start.
-void mizzle_set_duration(struct MizzleEngine *engine, MizzleHandle handle, double seconds);
+void MIZZLE_CALL mizzle_set_duration(struct MizzleEngine *engine, MizzleHandle handle, double seconds);
 
 // Replaces the seed of an instance that has yet to begin.
-void mizzle_set_instance_seed(struct MizzleEngine *engine, MizzleHandle handle, uint64_t seed);
+void MIZZLE_CALL mizzle_set_instance_seed(struct MizzleEngine *engine, MizzleHandle handle, uint64_t seed);
 
 // Sets a number param. Params are in the script's own units.
-bool mizzle_set_param_number(struct MizzleEngine *engine, MizzleHandle handle, const char *name, double value);
+bool MIZZLE_CALL mizzle_set_param_number(struct MizzleEngine *engine, MizzleHandle handle, const char *name, double value);
 
 // Sets a vector param, or a colour in 0..1.
-bool mizzle_set_param_vector(struct MizzleEngine *engine,
+bool MIZZLE_CALL mizzle_set_param_vector(struct MizzleEngine *engine,
                              MizzleHandle handle,
                              const char *name,
                              struct MizzleVec3 value);
 
 // Sets a boolean param.
-bool mizzle_set_param_bool(struct MizzleEngine *engine, MizzleHandle handle, const char *name, bool value);
+bool MIZZLE_CALL mizzle_set_param_bool(struct MizzleEngine *engine, MizzleHandle handle, const char *name, bool value);
 
 // Sets a choice, or a colour as "#rrggbb".
-bool mizzle_set_param_text(struct MizzleEngine *engine, MizzleHandle handle, const char *name, const char *value);
+bool MIZZLE_CALL mizzle_set_param_text(struct MizzleEngine *engine, MizzleHandle handle, const char *name, const char *value);
 
 // Forgets every param that the host has set.
-void mizzle_reset_params(struct MizzleEngine *engine, MizzleHandle handle);
+void MIZZLE_CALL mizzle_reset_params(struct MizzleEngine *engine, MizzleHandle handle);
 
 // Replaces the weather's wind with the host's own, in its units a second.
-void mizzle_set_wind(struct MizzleEngine *engine, struct MizzleVec3 wind);
+void MIZZLE_CALL mizzle_set_wind(struct MizzleEngine *engine, struct MizzleVec3 wind);
 
 // Goes back to the weather's wind.
-void mizzle_reset_wind(struct MizzleEngine *engine);
+void MIZZLE_CALL mizzle_reset_wind(struct MizzleEngine *engine);
 
 // The wind now, gusts included.
-struct MizzleVec3 mizzle_wind(struct MizzleEngine *engine);
+struct MizzleVec3 MIZZLE_CALL mizzle_wind(struct MizzleEngine *engine);
 
 // Sets the terrain. Null makes it flat, at 0.
-bool mizzle_set_ground(struct MizzleEngine *engine, const struct MizzleHeightField *ground);
+bool MIZZLE_CALL mizzle_set_ground(struct MizzleEngine *engine, const struct MizzleHeightField *ground);
 
 // Sets the terrain from the bytes of a Ragnarok Online .gat file, centred on the origin.
-bool mizzle_set_ground_gat(struct MizzleEngine *engine, const void *bytes, size_t size);
+bool MIZZLE_CALL mizzle_set_ground_gat(struct MizzleEngine *engine, const void *bytes, size_t size);
 
 // Sets the roofs; where there is none, give any height below the ground. Null removes them.
-bool mizzle_set_cover(struct MizzleEngine *engine, const struct MizzleHeightField *cover);
+bool MIZZLE_CALL mizzle_set_cover(struct MizzleEngine *engine, const struct MizzleHeightField *cover);
 
 // Overwrites a block of the ground's samples.
-bool mizzle_update_ground(struct MizzleEngine *engine,
+bool MIZZLE_CALL mizzle_update_ground(struct MizzleEngine *engine,
                           uint32_t column,
                           uint32_t row,
                           uint32_t columns,
@@ -370,7 +379,7 @@ bool mizzle_update_ground(struct MizzleEngine *engine,
                           const float *block);
 
 // Overwrites a block of the cover's samples.
-bool mizzle_update_cover(struct MizzleEngine *engine,
+bool MIZZLE_CALL mizzle_update_cover(struct MizzleEngine *engine,
                          uint32_t column,
                          uint32_t row,
                          uint32_t columns,
@@ -378,41 +387,43 @@ bool mizzle_update_cover(struct MizzleEngine *engine,
                          const float *block);
 
 // Follows a host that moves its origin to `new_origin`. Nothing is seen to jump.
-void mizzle_shift_origin(struct MizzleEngine *engine, struct MizzleVec3 new_origin);
+void MIZZLE_CALL mizzle_shift_origin(struct MizzleEngine *engine, struct MizzleVec3 new_origin);
 
 // What `view` shows now, as triangles. Returns null if the engine or the view is.
-const struct MizzleDrawList *mizzle_draw(struct MizzleEngine *engine, const struct MizzleView *view);
+const struct MizzleDrawList *MIZZLE_CALL mizzle_draw(struct MizzleEngine *engine, const struct MizzleView *view);
 
 // Tells the engine that the host has lost its textures, so that the next draw list brings them all again.
-void mizzle_forget_textures(struct MizzleEngine *engine);
+void MIZZLE_CALL mizzle_forget_textures(struct MizzleEngine *engine);
 
 // One of the last update's events, counting from 0, or null past the last.
-const struct MizzleEvent *mizzle_event(struct MizzleEngine *engine, size_t index);
+const struct MizzleEvent *MIZZLE_CALL mizzle_event(struct MizzleEngine *engine, size_t index);
 
 // A number in an event's data, or `otherwise`. A boolean is 0 or 1. `path` is a field, such as
 // "distance" or "hits.1.damage", or null for the data itself.
-double mizzle_event_number(struct MizzleEngine *engine, size_t index, const char *path, double otherwise);
+double MIZZLE_CALL mizzle_event_number(struct MizzleEngine *engine, size_t index, const char *path, double otherwise);
 
 // A position or direction in an event's data, converted to the host's space, or `otherwise`.
-struct MizzleVec3 mizzle_event_vector(struct MizzleEngine *engine,
+struct MizzleVec3 MIZZLE_CALL mizzle_event_vector(struct MizzleEngine *engine,
                                       size_t index,
                                       const char *path,
                                       struct MizzleVec3 otherwise);
 
 // A string in an event's data, or null.
-const char *mizzle_event_text(struct MizzleEngine *engine, size_t index, const char *path);
+const char *MIZZLE_CALL mizzle_event_text(struct MizzleEngine *engine, size_t index, const char *path);
 
 // The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does.
-double mizzle_signal(struct MizzleEngine *engine, const char *name);
+double MIZZLE_CALL mizzle_signal(struct MizzleEngine *engine, const char *name);
 
 // Takes the oldest diagnostic that has not been taken, or returns null.
-const struct MizzleDiagnostic *mizzle_next_diagnostic(struct MizzleEngine *engine);
+const struct MizzleDiagnostic *MIZZLE_CALL mizzle_next_diagnostic(struct MizzleEngine *engine);
 
 // The cost of one of the effects that are playing, counting from 0, or null past the last.
-const struct MizzleStats *mizzle_stats(struct MizzleEngine *engine, size_t index);
+const struct MizzleStats *MIZZLE_CALL mizzle_stats(struct MizzleEngine *engine, size_t index);
 
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+#pragma pack(pop)
 
 #endif  /* MIZZLE_H */
