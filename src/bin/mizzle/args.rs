@@ -228,7 +228,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 fn color(text: &str) -> Result<Vec3, String> {
     let digits = text.strip_prefix('#').unwrap_or(text);
     let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
-    rgb.map(crate::stage::hex).ok_or_else(|| "expected a colour such as '#20304a', in quotes".into())
+    rgb.map(crate::color::hex).ok_or_else(|| "expected a colour such as '#20304a', in quotes".into())
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

@@ -2,6 +2,7 @@
 
 mod args;
 mod camera;
+mod color;
 mod commands;
 mod gpu;
 mod output;

@@ -131,7 +131,7 @@ impl Painter {
             .map(|srgb| egui::ecolor::linear_from_gamma(srgb).into());
         let mut load = LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 });
         if let Some(stage) = &self.stage {
-            stage.draw(&gpu.queue, scene, &mut begin(load, Some(LoadOp::Clear(0.0)), false));
+            stage.draw(&gpu.queue, &scene.shot(), &mut begin(load, Some(LoadOp::Clear(0.0)), false));
             load = LoadOp::Load;
         }
         self.renderer.render(&mut begin(load, (!self.samples_depth).then_some(LoadOp::Load), true));

@@ -13,7 +13,7 @@ use mizzle::{Engine, Handle, Param, Value, View};
 use crate::args::{SceneArgs, StageChoice, Switch};
 use crate::camera::Camera;
 use crate::packs::{Folder, Folders, script_name};
-use crate::stage::{Light, Stage};
+use crate::stage::{Light, Shot, Stage};
 use crate::wrong_call;
 pub use playback::Playback;
 pub use tuning::Tuning;
@@ -176,6 +176,18 @@ impl Scene {
 
     pub fn light(&self) -> Light {
         self.stage.light(&self.engine, &self.camera)
+    }
+
+    pub fn shot(&self) -> Shot<'_> {
+        Shot {
+            stage: &self.stage,
+            camera: &self.camera,
+            light: self.light(),
+            size: self.logical_size(),
+            scale_factor: self.scale_factor,
+            feet: self.engine.ground_at(self.origin).into(),
+            time: self.time(),
+        }
     }
 
     pub fn view(&self) -> View {

@@ -16,7 +16,7 @@ use crate::camera::Camera;
 use crate::wrong_call;
 pub use light::Light;
 use model::Model;
-pub use painter::{DEPTH_FORMAT, StagePainter};
+pub use painter::{DEPTH_FORMAT, Shot, StagePainter};
 
 /// The height of white in a greyscale height map, in metres.
 const WHITE_HEIGHT: f32 = 10.0;
@@ -69,11 +69,6 @@ impl Stage {
     pub fn light(&self, engine: &Engine, camera: &Camera) -> Light {
         Light::new(self.hour, |name| engine.signal(name).clamp(0.0, 1.0) as f32, camera.eye.distance(camera.focus))
     }
-}
-
-/// An sRGB colour from `0xrrggbb`.
-pub fn hex(rgb: u32) -> Vec3 {
-    Vec3::from([16, 8, 0].map(|shift| f32::from((rgb >> shift) as u8) / 255.0))
 }
 
 fn read_ground(given: &str) -> Result<HeightField> {

@@ -3,11 +3,13 @@
 mod capture;
 mod console;
 mod controls;
+mod costs;
 mod export;
 mod input;
 mod monitor;
 mod panels;
 mod studio;
+mod theme;
 mod timeline;
 mod window;
 

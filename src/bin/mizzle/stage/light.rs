@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::hex;
 use crate::args::Hour;
+use crate::color::hex;
 
 /// A camera further than this from its focus sees through thinner fog, as RO's must.
 const FOG_DISTANCE: f32 = 11.0;

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use mizzle::HeightField;
 
-use super::hex;
 use super::model::{Material, Model, Paint, scatter};
+use crate::color::hex;
 
 /// Cells about the origin that are drawn with a vertex every metre.
 pub const DETAILED: [u32; 2] = [36, 36];

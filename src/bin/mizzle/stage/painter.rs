@@ -1,14 +1,14 @@
 //! Draws the stage.
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use glam::{Mat4, UVec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::util::DeviceExt;
 
 use super::model::{Model, Vertex, scatter};
-use super::{Stage, meadow};
+use super::{Light, Stage, meadow};
 use crate::args::Viewpoint;
+use crate::camera::Camera;
 use crate::gpu::Gpu;
-use crate::scene::Scene;
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const NOISE_SIZE: u32 = 128;
@@ -20,6 +20,19 @@ struct Uniforms {
     clip: Mat4,
     unproject: Mat4,
     fields: [Vec4; 9],
+}
+
+/// The stage as one frame shows it.
+pub struct Shot<'a> {
+    pub stage: &'a Stage,
+    pub camera: &'a Camera,
+    pub light: Light,
+    /// In logical pixels.
+    pub size: Vec2,
+    pub scale_factor: f32,
+    /// Where the figure stands.
+    pub feet: Vec3,
+    pub time: f64,
 }
 
 struct Part {
@@ -146,10 +159,10 @@ impl StagePainter {
         }
     }
 
-    pub fn draw(&self, queue: &wgpu::Queue, scene: &Scene, pass: &mut wgpu::RenderPass) {
-        queue.write_buffer(&self.uniforms, 0, bytes_of(&uniforms(scene)));
+    pub fn draw(&self, queue: &wgpu::Queue, shot: &Shot, pass: &mut wgpu::RenderPass) {
+        queue.write_buffer(&self.uniforms, 0, bytes_of(&uniforms(shot)));
         pass.set_bind_group(0, &self.group, &[]);
-        if scene.camera.viewpoint == Viewpoint::Tiles {
+        if shot.camera.viewpoint == Viewpoint::Tiles {
             pass.set_pipeline(&self.tiles);
             return pass.draw(0..3, 0..1);
         }
@@ -166,28 +179,28 @@ impl StagePainter {
         }
         pass.set_pipeline(&self.ground);
         pass.draw_indexed(0..self.ground_indices, 0, 0..1);
-        if scene.stage.background.is_none() {
+        if shot.stage.background.is_none() {
             pass.set_pipeline(&self.sky);
             pass.draw(0..3, 0..1);
         }
     }
 }
 
-fn uniforms(scene: &Scene) -> Uniforms {
-    let (light, camera, size) = (scene.light(), &scene.camera, scene.logical_size());
+fn uniforms(shot: &Shot) -> Uniforms {
+    let Shot { light, camera, size, feet, .. } = shot;
+    let size = *size;
     let clip = camera.projection(size) * camera.view();
-    let feet = Vec3::from(scene.engine.ground_at(scene.origin));
-    let (heading, scroll) = (scene.stage.heading, camera.scroll(size));
+    let (heading, scroll) = (shot.stage.heading, camera.scroll(size));
     let fields = [
         camera.eye.extend(light.fog_density),
         light.zenith.extend(light.stars),
         light.horizon.extend(light.overcast),
-        light.clouds.extend(scene.time().rem_euclid(20_000.0) as f32),
+        light.clouds.extend(shot.time.rem_euclid(20_000.0) as f32),
         light.sun.extend(light.wetness),
         light.ambient.extend(light.snow),
         feet.extend(heading.x.atan2(heading.z)),
         Vec4::new(scroll.x, scroll.y, size.x, size.y),
-        Vec4::new(light.lamp, scene.stage.furnished.into(), scene.scale_factor, 0.0),
+        Vec4::new(light.lamp, shot.stage.furnished.into(), shot.scale_factor, 0.0),
     ];
     Uniforms { clip, unproject: (clip * Mat4::from_translation(camera.eye)).inverse(), fields }
 }

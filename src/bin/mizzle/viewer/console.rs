@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use egui::{Color32, RichText, ScrollArea, Ui};
 use mizzle::{Diagnostic, Event, Severity, Value};
 
-use super::input::HELP;
-use super::panels::ACCENT;
+use super::theme::ACCENT;
 use crate::output::say;
 use crate::packs::brief;
 
@@ -52,10 +51,10 @@ impl Console {
         self.0.drain(..self.0.len().saturating_sub(MOST_LINES));
     }
 
-    pub fn show(&self, ui: &mut Ui) {
+    pub fn show(&self, ui: &mut Ui, if_empty: &str) {
         ui.separator();
         if self.0.is_empty() {
-            ui.label(HELP);
+            ui.label(if_empty);
             return;
         }
         let height = ui.text_style_height(&egui::TextStyle::Monospace);

@@ -5,8 +5,8 @@ use egui::{ComboBox, DragValue, Grid, Label, Slider, Ui};
 use glam::Vec3;
 use mizzle::{Param, ParamKind, Value};
 
-use super::panels::heading;
 use super::studio::Studio;
+use super::theme::heading;
 use super::{export, input};
 
 /// Points.

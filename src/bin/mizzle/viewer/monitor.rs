@@ -1,12 +1,11 @@
-//! What each effect costs, a graph of frame times, and the switches that hide emitters.
+//! A graph of frame times.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use egui::{Color32, Sense, Ui, pos2, vec2};
 
-use super::panels::{ACCENT, heading};
-use super::studio::{Part, Studio};
+use super::theme::ACCENT;
 
 const FRAMES: usize = 120;
 /// Milliseconds. The graph's top is at least this.
@@ -28,7 +27,7 @@ impl Monitor {
         }
     }
 
-    fn graph(&self, ui: &mut Ui) {
+    pub fn graph(&self, ui: &mut Ui) {
         let median = |part: usize| {
             let mut times: Vec<f32> = self.times.iter().map(|times| times[part]).collect();
             times.sort_by(f32::total_cmp);
@@ -48,38 +47,4 @@ impl Monitor {
             painter.line(self.times.iter().enumerate().map(point).collect(), (1.0, color));
         }
     }
-}
-
-pub fn show(ui: &mut Ui, studio: &mut Studio) {
-    heading(ui, "Cost");
-    studio.monitor.graph(ui);
-    let line = |stats: mizzle::EffectStats| {
-        let text = format!("{} particles, {} draws, {} µs", stats.particles, stats.draw_calls, stats.time.as_micros());
-        (stats.effect.to_owned(), text, stats.direct_primitives > 0)
-    };
-    for (effect, text, draws) in studio.scene.engine.stats().map(line).collect::<Vec<_>>() {
-        ui.add_space(4.0);
-        ui.strong(&effect);
-        ui.label(text);
-        let emitters = studio.scene.engine.effect_info(&effect).map(|info| info.emitters).unwrap_or_default();
-        let direct = (draws || emitters.is_empty()).then_some(None);
-        emitters
-            .into_iter()
-            .map(Some)
-            .chain(direct)
-            .for_each(|emitter| switches(ui, (effect.clone(), emitter), studio));
-    }
-}
-
-fn switches(ui: &mut Ui, part: Part, studio: &mut Studio) {
-    ui.horizontal(|ui| {
-        let is_solo = studio.solo.as_ref() == Some(&part);
-        if ui.add(egui::Button::new("solo").small().selected(is_solo)).clicked() {
-            studio.solo = (!is_solo).then(|| part.clone());
-        }
-        let mut shown = !studio.hidden.contains(&part);
-        if ui.checkbox(&mut shown, part.1.as_deref().unwrap_or("draw")).changed() && !studio.hidden.remove(&part) {
-            studio.hidden.insert(part);
-        }
-    });
 }

@@ -4,30 +4,10 @@ use egui::{Color32, Frame, Panel, RichText, ScrollArea, Sense, Ui};
 use mizzle::Severity;
 
 use super::studio::Studio;
-use super::{console, controls, input, monitor, timeline};
+use super::theme::{BACKGROUND, heading};
+use super::{console, controls, costs, input, timeline};
 
-pub const ACCENT: Color32 = Color32::from_rgb(0x7c, 0xc4, 0xf0);
-const BACKGROUND: Color32 = Color32::from_rgba_premultiplied(0x11, 0x15, 0x1c, 0xf4);
 const MOST_PROBLEMS: usize = 3;
-
-pub fn set_style(context: &egui::Context) {
-    context.set_theme(egui::Theme::Dark);
-    context.global_style_mut(|style| {
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xc8);
-        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(0xdc);
-        style.visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(0x2a, 0x32, 0x3e);
-        style.visuals.widgets.inactive.bg_fill = Color32::from_rgb(0x33, 0x3d, 0x4b);
-        style.visuals.selection.bg_fill = Color32::from_rgb(0x25, 0x5a, 0x80);
-        style.visuals.selection.stroke.color = Color32::WHITE;
-        style.visuals.slider_trailing_fill = true;
-        style.spacing.slider_width = 96.0;
-    });
-}
-
-pub fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(6.0);
-    ui.label(RichText::new(text).color(ACCENT).strong());
-}
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     input::keys(ui.ctx(), studio);
@@ -37,12 +17,12 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
         Panel::right("controls").frame(frame).resizable(false).exact_size(262.0).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 controls::show(ui, studio);
-                monitor::show(ui, studio);
+                costs::show(ui, studio);
             });
         });
         Panel::bottom("timeline").frame(frame).resizable(false).exact_size(112.0).show(ui, |ui| {
             timeline::show(ui, studio);
-            studio.console.show(ui);
+            studio.console.show(ui, input::HELP);
         });
     }
     egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {

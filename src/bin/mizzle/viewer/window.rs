@@ -9,8 +9,8 @@ use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
-use super::panels;
 use super::studio::Studio;
+use super::{panels, theme};
 use crate::gpu::Gpu;
 use crate::painter::{Painter, Purpose};
 
@@ -59,7 +59,7 @@ impl Window {
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
-        panels::set_style(&context);
+        theme::set_style(&context);
         let most = gpu.device.limits().max_texture_dimension_2d as usize;
         let egui = egui_winit::State::new(
             context,
