@@ -2,24 +2,30 @@
 //! they do is the engine's business.
 //!
 //! [`sandbox`] builds the VM and [`state`] is what its callbacks share. The Lua API is in
-//! [`declare`], [`context`], [`commands`], [`primitives`] and [`maths`]. [`explain`] turns whatever
+//! [`declare`], [`context`], [`methods`], [`primitives`] and [`maths`]. [`explain`] turns whatever
 //! goes wrong into a diagnostic.
 
 mod audit;
 mod budget;
 mod catcher;
-mod commands;
+mod command;
 mod context;
 mod convert;
+mod declaration;
 mod declare;
 mod explain;
+mod fault;
 #[expect(unsafe_code, reason = "it reads Luau's stack")]
 mod fields;
 mod locals;
 mod maths;
+mod methods;
 mod modules;
+mod notes;
 mod primitives;
 mod sandbox;
+mod site;
+mod sources;
 mod state;
 mod textures;
 mod words;
@@ -42,13 +48,13 @@ use crate::primitive::Primitive;
 use crate::texture::TextureSpec;
 use budget::Budget;
 use catcher::Catcher;
-pub(crate) use commands::{Command, Emit};
-use declare::Functions;
-pub(crate) use declare::{Attr, Declaration, EmitterDeclaration, Rate};
-pub(crate) use explain::{Cause, Failure};
+pub(crate) use command::{Command, Emit};
+pub(crate) use declaration::{Attr, Declaration, EmitterDeclaration, Rate};
+pub(crate) use explain::Failure;
+pub(crate) use fault::Cause;
 pub(crate) use locals::Locals;
-pub(crate) use modules::{Fingerprint, Sources};
-use state::{Mode, SharedState};
+pub(crate) use sources::{Fingerprint, Sources};
+use state::{Functions, Mode, SharedState};
 
 /// Bytes. Luau's compiler recurses over nested source, and its library over nested calls.
 const STACK_TO_LOAD: usize = 8 << 20;
@@ -122,7 +128,7 @@ impl Script {
 
     /// Frees what the instances' states held, once they are dropped.
     pub(crate) fn collect_garbage(&self) {
-        self.state.lock().locals = None;
+        self.state.lock().calling.locals = None;
         let _ = self.lua.gc_collect();
     }
 
@@ -178,13 +184,13 @@ impl Script {
     pub(crate) fn draw(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
         let (shift, before) = (context.shared.get(Shared::Shift), out.len());
         let was_wrapping = {
-            let wraps = &mut self.state.lock().wraps;
+            let wraps = &mut self.state.lock().drawing.wraps;
             wraps.forget();
             wraps.are_used
         };
         if shift == DVec3::ZERO || !was_wrapping {
             self.draw_into(context, out)?;
-            if shift == DVec3::ZERO || !self.state.lock().wraps.are_used {
+            if shift == DVec3::ZERO || !self.state.lock().drawing.wraps.are_used {
                 return Ok(());
             }
         }
@@ -197,9 +203,9 @@ impl Script {
     }
 
     fn draw_into(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
-        std::mem::swap(&mut self.state.lock().direct, out);
+        std::mem::swap(&mut self.state.lock().drawing.primitives, out);
         let drawn = self.callback(self.functions.draw.as_ref(), Mode::Draw, context, b"draw", None).map(drop);
-        std::mem::swap(&mut self.state.lock().direct, out);
+        std::mem::swap(&mut self.state.lock().drawing.primitives, out);
         drawn
     }
 
@@ -219,7 +225,7 @@ impl Script {
 
     /// Moves the commands of the last callback into `out`, which must be empty.
     pub(crate) fn take_commands(&self, out: &mut Vec<Command>) {
-        std::mem::swap(&mut self.state.lock().commands, out);
+        std::mem::swap(&mut self.state.lock().updating.commands, out);
     }
 
     /// Warnings and prints since the last call.

@@ -3,8 +3,9 @@
 use glam::DVec3;
 
 use super::explain::{BRANCH_HINT, words_of};
-use super::modules::Sources;
-use super::state::{Mode, Site, State};
+use super::site::Site;
+use super::sources::Sources;
+use super::state::{Mode, State};
 use super::{Outcome, Script};
 use crate::diagnostic::Diagnostic;
 use crate::formula::graph::Term;

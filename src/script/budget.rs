@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use mlua::Lua;
 
-use super::explain::{Cause, Fault};
-use super::state::Site;
+use super::fault::{Cause, Fault};
+use super::site::Site;
 use crate::clock::{Clock, Moment};
 use crate::limits::Limits;
 

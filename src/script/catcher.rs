@@ -2,7 +2,7 @@
 
 use mlua::{Function, IntoLuaMulti, Lua, Table, Value};
 
-use super::state::Site;
+use super::site::Site;
 
 #[derive(Clone)]
 pub(super) struct Catcher {

@@ -4,7 +4,7 @@
 use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
 
 use super::convert::expected;
-use super::explain::Fault;
+use super::fault::Fault;
 use super::state::{Mode, SharedState, State};
 use crate::diagnostic::suggest;
 use crate::formula::graph::{Term, ZERO};
@@ -125,9 +125,9 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
                 .hint("pass the value at birth: declare it in `attrs`, give it to `fx:emit` and read it from `p`")
                 .into());
         }
-        "state" => return Ok(state.locals.clone().map_or(Value::Nil, Value::Table)),
-        "ticks" => return Ok(Value::Number(state.ticks as f64)),
-        "remaining" => return Ok(Value::Number(state.remaining)),
+        "state" => return Ok(state.calling.locals.clone().map_or(Value::Nil, Value::Table)),
+        "ticks" => return Ok(Value::Number(state.calling.ticks as f64)),
+        "remaining" => return Ok(Value::Number(state.calling.remaining)),
         "screen" => need_view(state, name).map(|()| Shared::Screen)?,
         "time" => Shared::Time,
         "intensity" => Shared::Intensity,

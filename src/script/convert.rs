@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use mlua::{Lua, Table, Value, Vector};
 
-use super::explain::Fault;
-use super::state::{Site, State};
+use super::fault::Fault;
+use super::site::Site;
+use super::state::State;
 use super::words::LONGEST;
 use crate::diagnostic::{range_text, suggest};
 use crate::formula::graph::Term;

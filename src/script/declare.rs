@@ -1,16 +1,17 @@
 //! `effect { … }` and `effect:emitter(…)`.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use mlua::{Function, Lua, Table, Value};
 
-use super::commands::EMIT_FIELDS;
 use super::context::PARTICLE_FIELDS;
 use super::convert::{self, boolean, bounded, expected, plain_number, table};
-use super::explain::Fault;
-use super::modules::Sources;
-use super::state::{Mode, SharedState, Site, State};
+use super::declaration::{Attr, Declaration, EmitterDeclaration, Rate};
+use super::fault::Fault;
+use super::methods::EMIT_FIELDS;
+use super::site::Site;
+use super::sources::Sources;
+use super::state::{Draft, Functions, Mode, SharedState, State};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::formula::inputs::ATTR_SLOTS;
 use crate::formula::random::derive;
@@ -26,85 +27,17 @@ const SHORTEST_TICK: f64 = 0.001;
 /// Of emitters, of params, and of one param's choices.
 const MOST: usize = 64;
 
-#[derive(Default)]
-pub(crate) struct Declaration {
-    pub about: String,
-    /// In order of name.
-    pub params: Vec<Param>,
-    pub tick: f64,
-    pub duration: Option<f64>,
-    pub linger: f64,
-    pub layer: f64,
-    /// A skip runs only the ticks of its last so many seconds.
-    pub catch_up: Option<f64>,
-    pub emitters: Vec<EmitterDeclaration>,
-}
-
-pub(crate) struct EmitterDeclaration {
-    pub name: Arc<str>,
-    /// Its name, as a seed.
-    pub stream: u64,
-    pub rate: Rate,
-    pub burst: u32,
-    pub life: [f32; 2],
-    pub prewarm: bool,
-    pub sort: bool,
-    /// Whether the host's quality leaves it alone.
-    pub essential: bool,
-    /// In order of name.
-    pub attrs: Vec<Attr>,
-    pub defaults: [f32; ATTR_SLOTS],
-    pub(super) site: Site,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Rate {
-    PerSecond(f64),
-    Function,
-}
-
-#[derive(Clone, PartialEq)]
-pub(crate) struct Attr {
-    pub name: Arc<str>,
-    pub slot: usize,
-    pub is_vector: bool,
-}
-
-impl Attr {
-    pub(crate) fn slots(&self) -> Range<usize> {
-        self.slot..self.slot + if self.is_vector { 3 } else { 1 }
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Functions {
-    pub init: Option<Function>,
-    pub update: Option<Function>,
-    pub draw: Option<Function>,
-    /// One for each emitter.
-    pub particles: Vec<Function>,
-    pub rates: Vec<Option<Function>>,
-}
-
-/// The effect while its file is still running.
-#[derive(Default)]
-pub(super) struct Draft {
-    object: Option<Table>,
-    declaration: Declaration,
-    functions: Functions,
-}
-
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     let methods = lua.create_table_from([("emitter", state.function(lua, add_emitter)?)])?;
     let metatable = lua.create_table_from([("__index", methods)])?;
     let effect = state.function(lua, move |lua, state, options: Value| {
-        if state.mode != Mode::Load || state.draft.object.is_some() {
+        if state.mode != Mode::Load || state.loading.draft.object.is_some() {
             return Err(Fault::new("a file declares one effect, as it loads").into());
         }
-        state.draft.declaration = read_effect(state, &options)?;
+        state.loading.draft.declaration = read_effect(state, &options)?;
         let object = lua.create_table()?;
         object.set_metatable(Some(metatable.clone()))?;
-        state.draft.object = Some(object.clone());
+        state.loading.draft.object = Some(object.clone());
         Ok(object)
     })?;
     lua.globals().set("effect", effect)
@@ -236,7 +169,7 @@ fn add_emitter(
     let options = table(&options, "the emitter's options").map_err(|fault| fault.hint(USAGE))?;
     let function =
         function.as_function().ok_or_else(|| expected("the particle function", "a function", &function).hint(USAGE))?;
-    let emitters = &state.draft.declaration.emitters;
+    let emitters = &state.loading.draft.declaration.emitters;
     if emitters.iter().any(|emitter| emitter.name == name) {
         return Err(Fault::new(format!("there is already an emitter `{name}`")).into());
     }
@@ -273,9 +206,9 @@ fn add_emitter(
         Ok(true)
     })?;
     read_attrs(state, attrs.as_ref(), &mut emitter)?;
-    state.draft.declaration.emitters.push(emitter);
-    state.draft.functions.particles.push(function.clone());
-    state.draft.functions.rates.push(rate);
+    state.loading.draft.declaration.emitters.push(emitter);
+    state.loading.draft.functions.particles.push(function.clone());
+    state.loading.draft.functions.rates.push(rate);
     Ok(())
 }
 
@@ -303,7 +236,7 @@ pub(super) fn finish(
     sources: &Sources,
 ) -> mlua::Result<(Arc<Declaration>, Functions)> {
     let state = &mut *state.lock();
-    let Draft { object, declaration, mut functions } = std::mem::take(&mut state.draft);
+    let Draft { object, declaration, mut functions } = std::mem::take(&mut state.loading.draft);
     let Some(object) = object.filter(|object| returned.as_table() == Some(object)) else {
         let fault = Fault::new("the file does not return an effect").at(sources.last_line(path));
         return Err(fault.hint("start with `local my_effect = effect { … }` and end with `return my_effect`").into());

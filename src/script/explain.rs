@@ -1,9 +1,8 @@
 //! From a Lua error to a diagnostic with a file, a line and the fix.
 
-use std::fmt;
-
-use super::modules::Sources;
-use super::state::Site;
+use super::fault::{Cause, Details, Fault};
+use super::site::Site;
+use super::sources::Sources;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::limits::Limits;
 
@@ -29,14 +28,6 @@ const CALL_LINES: usize = 40;
 const MOST_POSITIONS: usize = 256;
 const POSITION_BYTES: usize = 512;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Cause {
-    Mistake,
-    /// The step budget or the deadline.
-    Runaway,
-    Memory,
-}
-
 pub(crate) struct Failure {
     pub diagnostic: Diagnostic,
     pub cause: Cause,
@@ -45,65 +36,6 @@ pub(crate) struct Failure {
 impl Failure {
     pub(super) fn new(diagnostic: Diagnostic) -> Box<Failure> {
         Box::new(Failure { diagnostic, cause: Cause::Mistake })
-    }
-}
-
-/// An error that the API raises. It is boxed because the calls that may raise one are hot.
-#[derive(Clone, Debug)]
-pub(super) struct Fault(Box<Details>);
-
-#[derive(Clone, Debug)]
-struct Details {
-    message: String,
-    hint: Option<String>,
-    /// The field to point at, in a call that spans lines.
-    field: Option<String>,
-    /// Where it happened, if the stack does not say.
-    site: Option<Site>,
-    cause: Cause,
-}
-
-impl Fault {
-    pub(super) fn new(message: impl Into<String>) -> Fault {
-        Fault(Box::new(Details { message: message.into(), hint: None, field: None, site: None, cause: Cause::Mistake }))
-    }
-
-    pub(super) fn hint(self, hint: &str) -> Fault {
-        self.maybe(Some(hint.into()))
-    }
-
-    pub(super) fn maybe(mut self, hint: Option<String>) -> Fault {
-        self.0.hint = hint;
-        self
-    }
-
-    pub(super) fn in_field(mut self, field: &str) -> Fault {
-        self.0.field.get_or_insert_with(|| field.into());
-        self
-    }
-
-    pub(super) fn at(mut self, site: Site) -> Fault {
-        self.0.site = Some(site);
-        self
-    }
-
-    pub(super) fn cause(mut self, cause: Cause) -> Fault {
-        self.0.cause = cause;
-        self
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.message)
-    }
-}
-
-impl std::error::Error for Fault {}
-
-impl From<Fault> for mlua::Error {
-    fn from(fault: Fault) -> Self {
-        mlua::Error::external(fault)
     }
 }
 

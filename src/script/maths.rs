@@ -4,7 +4,8 @@ use glam::DVec3;
 use mlua::{Function, Lua, LuaString, MetaMethod, Table, UserDataFields, Value, Variadic, Vector};
 
 use super::convert::{self, Formula, expected};
-use super::explain::{BRANCH_HINT, Fault};
+use super::explain::BRANCH_HINT;
+use super::fault::Fault;
 use super::state::{Mode, SharedState, State};
 use crate::formula::graph::{Graph, Term, ZERO};
 use crate::formula::inputs::{Lookup, Shared};
@@ -225,7 +226,7 @@ fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val,
     if let (Mode::Draw, true, Some(at), Some(middle), Some(sides), Some(shift)) =
         (state.mode, is_vector, pos.plain(), centre.plain(), size.plain(), shift.plain())
     {
-        let correction = state.wraps.correction(at - middle, shift);
+        let correction = state.drawing.wraps.correction(at - middle, shift);
         pos = DVec3::select(sides.cmpeq(DVec3::ZERO), at, at + correction).into();
     }
     Ok(state.graph().each([pos, centre, size, shift], Graph::wrap))

@@ -3,8 +3,9 @@
 use mlua::{Lua, Value};
 
 use super::convert::{boolean, expected, table};
-use super::explain::Fault;
-use super::state::{Mode, SharedState, Site, State};
+use super::fault::Fault;
+use super::site::Site;
+use super::state::{Mode, SharedState, State};
 use super::textures;
 use crate::diagnostic::Diagnostic;
 use crate::formula::graph::{Term, ZERO};
@@ -229,12 +230,12 @@ fn record(lua: &Lua, state: &mut State, call: &Call) -> mlua::Result<()> {
         return Ok(());
     }
     let limit = state.limits.direct_primitives;
-    if state.direct.len() >= limit as usize {
+    if state.drawing.primitives.len() >= limit as usize {
         let fault = Fault::new(format!("`draw` is over the `direct_primitives` limit of {limit} in a frame"));
         return Err(fault.hint("an emitter draws many things far more cheaply").into());
     }
     if finite {
-        state.direct.push(plain);
+        state.drawing.primitives.push(plain);
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use mlua::{Lua, LuaOptions, MultiValue, StdLib, Value, VmState};
 use super::budget::Budget;
 use super::catcher::Catcher;
 use super::state::SharedState;
-use super::{commands, context, declare, maths, modules, primitives, textures};
+use super::{context, declare, maths, methods, modules, primitives, textures};
 use crate::limits::Limits;
 
 /// They load code, reach other environments, or tell of the machine.
@@ -37,7 +37,7 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     textures::install(&lua, state)?;
     declare::install(&lua, state)?;
     modules::install(&lua, state, &catcher)?;
-    context::install(&lua, state, commands::methods(&lua, state)?)?;
+    context::install(&lua, state, methods::create(&lua, state)?)?;
     install_print(&lua, state)?;
 
     lua.sandbox(true)?;
@@ -64,7 +64,7 @@ fn install_print(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
             words.push(text.chars().take(MOST_CHARS).collect::<String>());
         }
         let state = &mut *state.lock();
-        if !state.wraps.is_rehearsing {
+        if !state.drawing.wraps.is_rehearsing {
             state.notes.print(lua, &words.join(" "));
         }
         Ok(())

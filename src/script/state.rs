@@ -1,136 +1,65 @@
 //! What the Lua API's functions share while a script runs.
 
-use std::collections::HashSet;
+mod modes;
+
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::Context;
-use super::commands::Command;
-use super::declare::{Declaration, Draft};
-use super::explain::{Cause, Fault};
-use super::modules::Modules;
+use super::declaration::Declaration;
+use super::fault::{Cause, Fault};
+use super::notes::Notes;
+use super::site::Site;
 use super::words::Words;
-use super::wraps::Wraps;
-use crate::diagnostic::{Diagnostic, Severity};
 use crate::formula::graph::{Action, Graph, Term};
 use crate::formula::inputs::{Lookup, Own, Shared, SharedValues, World};
 use crate::formula::library::Val;
-use crate::formula::program::Sample;
 use crate::formula::random::{KEY_MASK, derive};
 use crate::limits::Limits;
-use crate::primitive::{FIELDS, Primitive, Style};
 use crate::texture::TextureSpec;
+use modes::{Calling, Drawing, Loading, Tracing, Updating};
+pub(super) use modes::{Draft, Functions, Mode};
 
 /// An error that `pcall` catches holds memory that the VM's limit does not see.
 const MOST_FAULTS: u32 = 10_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Mode {
-    Load,
-    Update,
-    Draw,
-    /// A particle function, with formulas.
-    Trace,
-    /// A particle function, with the plain numbers of [`Tracing::sample`].
-    Sample,
+/// Where `random` gets its numbers outside a particle function.
+pub(super) struct Chance {
+    /// For named draws.
+    seed: u64,
+    generator: Pcg32,
 }
 
-/// A line of a script.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Site {
-    pub file: String,
-    pub line: u32,
-}
-
-impl Site {
-    /// The innermost line of a script on the stack.
-    pub(super) fn here(lua: &Lua) -> Site {
-        let at_level = |level| {
-            lua.inspect_stack(level, |frame| {
-                let file = frame.source().source?.strip_prefix('@')?.to_owned();
-                Some(Site { file, line: frame.current_line()? as u32 })
-            })
-        };
-        (0..8).map_while(at_level).flatten().next().unwrap_or_default()
-    }
-}
-
-/// One run of a particle function.
-#[derive(Default)]
-pub(super) struct Tracing {
-    /// Tells this run's formulas from those that a script kept from another.
-    pub generation: u32,
-    pub emitter: usize,
-    pub graph: Graph,
-    /// For each formula handed to the script: where, and whether the script passed it back.
-    pub formulas: Vec<(Site, bool)>,
-    pub calls: Vec<(Style, [Term; FIELDS])>,
-    pub call_sites: Vec<Site>,
-    pub random_calls: u64,
-    pub sample: Sample,
-}
-
-/// Warnings, each given once, and prints.
-#[derive(Default)]
-pub(super) struct Notes {
-    waiting: Vec<(Diagnostic, Site)>,
-    given: HashSet<(&'static str, Site)>,
-}
-
-impl Notes {
-    const MOST: usize = 32;
-
-    /// `topic` stands for the message, which may differ from one time to the next.
-    pub(super) fn warn(&mut self, site: Site, topic: &'static str, warning: impl FnOnce() -> Diagnostic) {
-        if self.given.len() < Self::MOST && self.given.insert((topic, site.clone())) {
-            self.waiting.push((warning(), site));
-        }
-    }
-
-    pub(super) fn print(&mut self, lua: &Lua, text: &str) {
-        if self.waiting.len() < Self::MOST {
-            self.waiting.push((Diagnostic::new(Severity::Print, "", text), Site::here(lua)));
-        } else {
-            let message = format!("`print` is limited to {} lines a frame, and the rest are dropped", Self::MOST);
-            self.warn(Site::here(lua), "prints", || Diagnostic::warning("", &message));
-        }
-    }
-
-    pub(super) fn take(&mut self) -> Vec<(Diagnostic, Site)> {
-        std::mem::take(&mut self.waiting)
+impl Chance {
+    pub(super) fn new(seed: u64, stream: u64) -> Chance {
+        Chance { seed, generator: Pcg32::new(stream, 0) }
     }
 }
 
 pub(super) struct State {
-    pub mode: Mode,
     pub limits: Limits,
     pub words: Words,
-    pub modules: Modules,
-    pub draft: Draft,
     pub declaration: Arc<Declaration>,
     pub textures: Vec<(TextureSpec, Site)>,
+    pub notes: Notes,
+    faults: u32,
 
     pub world: World,
     pub shared: SharedValues,
     pub params: Vec<DVec3>,
-    pub locals: Option<Table>,
-    pub ticks: u64,
-    pub remaining: f64,
-    pub seed: u64,
-    pub generator: Pcg32,
-    pub tracing: Tracing,
+    pub chance: Chance,
 
-    pub commands: Vec<Command>,
-    /// The size of the event data in `commands`.
-    pub event_bytes: usize,
-    pub direct: Vec<Primitive>,
-    pub wraps: Wraps,
-    pub notes: Notes,
-    faults: u32,
+    /// Says which of the rest are in use. They are all kept, to reuse their memory.
+    pub mode: Mode,
+    pub loading: Loading,
+    pub calling: Calling,
+    pub updating: Updating,
+    pub drawing: Drawing,
+    pub tracing: Tracing,
 }
 
 /// Never hold the lock while Lua runs: it may call the API.
@@ -140,28 +69,22 @@ pub(super) struct SharedState(Arc<Mutex<State>>);
 impl SharedState {
     pub(super) fn new(limits: &Limits) -> Self {
         SharedState(Arc::new(Mutex::new(State {
-            mode: Mode::Load,
             limits: limits.clone(),
             words: Words::new(),
-            modules: Modules::default(),
-            draft: Draft::default(),
             declaration: Arc::default(),
             textures: Vec::new(),
+            notes: Notes::default(),
+            faults: 0,
             world: World::default(),
             shared: SharedValues::default(),
             params: Vec::new(),
-            locals: None,
-            ticks: 0,
-            remaining: f64::INFINITY,
-            seed: 0,
-            generator: Pcg32::new(0, 0),
+            chance: Chance::new(0, 0),
+            mode: Mode::Load,
+            loading: Loading::default(),
+            calling: Calling::default(),
+            updating: Updating::default(),
+            drawing: Drawing::default(),
             tracing: Tracing::default(),
-            commands: Vec::new(),
-            event_bytes: 0,
-            direct: Vec::new(),
-            wraps: Wraps::default(),
-            notes: Notes::default(),
-            faults: 0,
         })))
     }
 
@@ -201,10 +124,10 @@ impl State {
     pub(super) fn begin_callback(&mut self, mode: Mode, context: &Context, stream: u64) {
         self.begin(mode, context.params);
         self.shared = *context.shared;
-        self.locals = Some(context.locals.table().clone());
-        (self.ticks, self.remaining, self.seed) = (context.ticks, context.remaining, context.seed);
+        let locals = Some(context.locals.table().clone());
+        self.calling = Calling { locals, ticks: context.ticks, remaining: context.remaining };
         // Each tick has numbers of its own, whatever the ticks before it drew.
-        self.generator = Pcg32::new(derive(stream, &context.ticks.to_le_bytes()), 0);
+        self.chance = Chance::new(context.seed, derive(stream, &context.ticks.to_le_bytes()));
     }
 
     pub(super) fn begin_particle(&mut self, mode: Mode, emitter: usize, params: &[DVec3]) {
@@ -218,12 +141,12 @@ impl State {
         self.tracing.generation = self.tracing.generation.wrapping_add(1);
         self.params.clear();
         self.params.extend_from_slice(params);
-        self.commands.clear();
-        self.event_bytes = 0;
+        self.updating.commands.clear();
+        self.updating.event_bytes = 0;
     }
 
     pub(super) fn set_rehearsing(&mut self, on: bool, shift: DVec3) {
-        self.wraps.is_rehearsing = on;
+        self.drawing.wraps.is_rehearsing = on;
         self.world.terrain.shift(shift);
     }
 
@@ -270,12 +193,12 @@ impl State {
                 self.tracing.random_calls += 1;
                 derive(self.tracing.random_calls, b"\0")
             }
-            None => return unit(self.generator.next_u64()),
+            None => return unit(self.chance.generator.next_u64()),
         };
         match self.mode {
             Mode::Trace => self.graph().random(key as u32 & KEY_MASK),
             Mode::Sample => self.tracing.sample.random(key as u32 & KEY_MASK).into(),
-            _ => unit(derive(self.seed, &key.to_le_bytes())),
+            _ => unit(derive(self.chance.seed, &key.to_le_bytes())),
         }
     }
 }

@@ -4,8 +4,9 @@ use glam::UVec2;
 use mlua::{LightUserData, Lua, Value};
 
 use super::convert::{bounded, expected, table};
-use super::explain::Fault;
-use super::state::{SharedState, Site, State};
+use super::fault::Fault;
+use super::site::Site;
+use super::state::{SharedState, State};
 use crate::texture::{MAX_FRAMES, TextureSpec};
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {

@@ -1,17 +1,16 @@
 //! `fx:emit`, `fx:event`, `fx:signal` and `fx:stop`, which queue commands for the engine.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::DVec3;
 use mlua::{Function, Lua, Table, Value};
 
+use super::command::{Command, Emit};
 use super::context::Fx;
 use super::convert::{self, bounded, expected, plain_number, table};
-use super::explain::Fault;
+use super::fault::Fault;
 use super::state::{Mode, SharedState, State};
 use crate::diagnostic::suggest;
-use crate::formula::inputs::ATTR_SLOTS;
 use crate::formula::library::Val;
 use crate::value::Value as Data;
 
@@ -23,30 +22,14 @@ const EVENT_BYTES: usize = 16 << 10;
 const EVENT_DEPTH: usize = 8;
 const CALLBACK_EVENT_BYTES: usize = 1 << 20;
 
-pub(crate) enum Command {
-    Emit(Emit),
-    Event { name: Arc<str>, data: Data, delay: f64 },
-    Signal { name: Arc<str>, value: f64 },
-    Stop,
-}
-
-pub(crate) struct Emit {
-    pub emitter: usize,
-    pub count: u32,
-    pub pos: Option<DVec3>,
-    pub life: [f32; 2],
-    pub delay: f64,
-    pub attrs: [f32; ATTR_SLOTS],
-}
-
 type Args = (Value, Value, Value);
 
-pub(super) fn methods(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 4]> {
+pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 4]> {
     let method = |name: &'static str, read: fn(&mut State, Args) -> mlua::Result<Command>| {
         let function = state.function(lua, move |_, state, (fx, a, b, c): (Value, Value, Value, Value)| {
             check_call(state, name, &fx)?;
             let command = read(state, (a, b, c))?;
-            state.commands.push(command);
+            state.updating.commands.push(command);
             Ok(())
         })?;
         mlua::Result::Ok((name, function))
@@ -69,7 +52,7 @@ fn check_call(state: &State, name: &str, fx: &Value) -> Result<(), Fault> {
             Fault::new(format!("`fx:{name}` cannot be called in {place}")).hint("call it in `init` or `update`")
         );
     }
-    if state.commands.len() >= MOST_COMMANDS {
+    if state.updating.commands.len() >= MOST_COMMANDS {
         return Err(Fault::new(format!("one callback may emit and signal at most {MOST_COMMANDS} times"))
             .hint("give `fx:emit` a `count`"));
     }
@@ -126,8 +109,8 @@ fn event(state: &mut State, (name, data, delay): Args) -> mlua::Result<Command> 
     let delay = if delay.is_nil() { 0.0 } else { bounded(&delay, "the event's delay", 0.0, LONGEST_DELAY)? };
     let mut bytes = 0;
     let data = plain_data(&data, 0, &mut bytes)?;
-    state.event_bytes += bytes;
-    if state.event_bytes > CALLBACK_EVENT_BYTES {
+    state.updating.event_bytes += bytes;
+    if state.updating.event_bytes > CALLBACK_EVENT_BYTES {
         return Err(
             Fault::new(format!("one callback may send at most {} KiB of events", CALLBACK_EVENT_BYTES >> 10)).into()
         );

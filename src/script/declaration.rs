@@ -1,0 +1,58 @@
+//! What an effect's file declares, as plain data.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::site::Site;
+use crate::formula::inputs::ATTR_SLOTS;
+use crate::param::Param;
+
+#[derive(Default)]
+pub(crate) struct Declaration {
+    pub about: String,
+    /// In order of name.
+    pub params: Vec<Param>,
+    pub tick: f64,
+    pub duration: Option<f64>,
+    pub linger: f64,
+    pub layer: f64,
+    /// A skip runs only the ticks of its last so many seconds.
+    pub catch_up: Option<f64>,
+    pub emitters: Vec<EmitterDeclaration>,
+}
+
+pub(crate) struct EmitterDeclaration {
+    pub name: Arc<str>,
+    /// Its name, as a seed.
+    pub stream: u64,
+    pub rate: Rate,
+    pub burst: u32,
+    pub life: [f32; 2],
+    pub prewarm: bool,
+    pub sort: bool,
+    /// Whether the host's quality leaves it alone.
+    pub essential: bool,
+    /// In order of name.
+    pub attrs: Vec<Attr>,
+    pub defaults: [f32; ATTR_SLOTS],
+    pub(super) site: Site,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rate {
+    PerSecond(f64),
+    Function,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Attr {
+    pub name: Arc<str>,
+    pub slot: usize,
+    pub is_vector: bool,
+}
+
+impl Attr {
+    pub(crate) fn slots(&self) -> Range<usize> {
+        self.slot..self.slot + if self.is_vector { 3 } else { 1 }
+    }
+}

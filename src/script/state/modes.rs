@@ -1,0 +1,91 @@
+//! What each mode of a script works with.
+
+use std::collections::HashMap;
+
+use mlua::{Function, Table, Value};
+
+use crate::formula::graph::{Graph, Term};
+use crate::formula::program::Sample;
+use crate::primitive::{FIELDS, Primitive, Style};
+use crate::script::command::Command;
+use crate::script::declaration::Declaration;
+use crate::script::site::Site;
+use crate::script::wraps::Wraps;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::script) enum Mode {
+    Load,
+    Update,
+    Draw,
+    /// A particle function, with formulas.
+    Trace,
+    /// A particle function, with the plain numbers of [`Tracing::sample`].
+    Sample,
+}
+
+/// The file's top level.
+#[derive(Default)]
+pub(in crate::script) struct Loading {
+    /// Compiles the file at a path. It borrows the pack, so it exists only while the effect loads.
+    pub compile: Option<Function>,
+    /// What each module returned.
+    pub modules: HashMap<String, Value>,
+    /// The files that are running, outermost first.
+    pub running: Vec<String>,
+    pub draft: Draft,
+}
+
+/// The effect while its file is still running.
+#[derive(Default)]
+pub(in crate::script) struct Draft {
+    pub object: Option<Table>,
+    pub declaration: Declaration,
+    pub functions: Functions,
+}
+
+#[derive(Default)]
+pub(in crate::script) struct Functions {
+    pub init: Option<Function>,
+    pub update: Option<Function>,
+    pub draw: Option<Function>,
+    /// One for each emitter.
+    pub particles: Vec<Function>,
+    pub rates: Vec<Option<Function>>,
+}
+
+/// What only a callback knows of its instance.
+#[derive(Default)]
+pub(in crate::script) struct Calling {
+    pub locals: Option<Table>,
+    pub ticks: u64,
+    pub remaining: f64,
+}
+
+/// `init`, `update` or a rate.
+#[derive(Default)]
+pub(in crate::script) struct Updating {
+    pub commands: Vec<Command>,
+    /// The size of the event data in `commands`.
+    pub event_bytes: usize,
+}
+
+#[derive(Default)]
+pub(in crate::script) struct Drawing {
+    pub primitives: Vec<Primitive>,
+    pub wraps: Wraps,
+}
+
+/// One run of a particle function.
+#[derive(Default)]
+pub(in crate::script) struct Tracing {
+    /// Tells this run's formulas from those that a script kept from another.
+    pub generation: u32,
+    pub emitter: usize,
+    pub graph: Graph,
+    /// For each formula handed to the script: where, and whether the script passed it back.
+    pub formulas: Vec<(Site, bool)>,
+    pub calls: Vec<(Style, [Term; FIELDS])>,
+    pub call_sites: Vec<Site>,
+    pub random_calls: u64,
+    pub sample: Sample,
+}
