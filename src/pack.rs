@@ -45,12 +45,12 @@ pub trait Files: Send + 'static {
 /// # Ok::<(), mizzle::Error>(())
 /// ```
 pub struct Pack {
-    layers: Vec<Layer>,
+    layers: Vec<Overlay>,
     /// Whether a file that is there could not be read, as while an editor holds it.
     has_failed: AtomicBool,
 }
 
-struct Layer {
+struct Overlay {
     files: Box<dyn Files>,
     /// From each folded path to the ways that the layer spells it.
     index: HashMap<String, Vec<String>>,
@@ -89,7 +89,7 @@ impl Pack {
     }
 
     fn add_layer(mut self, files: Box<dyn Files>, folder: Option<Folder>) -> Pack {
-        let mut layer = Layer { files, index: HashMap::new(), folder, strays: Vec::new() };
+        let mut layer = Overlay { files, index: HashMap::new(), folder, strays: Vec::new() };
         layer.scan();
         self.layers.push(layer);
         self
@@ -147,7 +147,7 @@ impl Pack {
     }
 
     pub(crate) fn rescan(&mut self) {
-        self.layers.iter_mut().for_each(Layer::scan);
+        self.layers.iter_mut().for_each(Overlay::scan);
     }
 
     /// Whether a read has failed since the last call, in a way that may pass.
@@ -250,7 +250,7 @@ impl std::fmt::Debug for Pack {
     }
 }
 
-impl Layer {
+impl Overlay {
     fn scan(&mut self) {
         self.index.clear();
         let mut paths;

@@ -59,7 +59,7 @@ pub(crate) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Facing {
+pub(crate) enum Orientation {
     #[default]
     Camera,
     Upright,
@@ -71,7 +71,7 @@ pub(crate) enum Facing {
 pub(crate) struct Style {
     pub kind: Kind,
     pub blend: Blend,
-    pub facing: Facing,
+    pub facing: Orientation,
     /// An index into the effect's textures.
     pub texture: Option<u16>,
     pub screen: bool,

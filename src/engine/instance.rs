@@ -15,7 +15,7 @@ use super::turn::Turn;
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::formula::random::derive;
 use crate::primitive::Primitive;
-use crate::script::{Context, Declaration, EmitterDeclaration, Failure, Locals, Rate, Script};
+use crate::script::{BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Script};
 pub(super) use ticking::{Skip, Stride};
 
 enum Callbacks {
@@ -259,8 +259,8 @@ impl Instance {
         for (births, emitter) in self.births.iter_mut().zip(&declaration.emitters) {
             match emitter.rate {
                 _ if over => births.wanted_rate = 0.0,
-                Rate::PerSecond(rate) => births.wanted_rate = rate * intensity,
-                Rate::Function => {}
+                BirthRate::PerSecond(rate) => births.wanted_rate = rate * intensity,
+                BirthRate::Function => {}
             }
             births.declare(emitter, &mut turn.services.capacity);
         }

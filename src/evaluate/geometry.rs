@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::mesh::Vertex;
 use crate::primitive::field::*;
-use crate::primitive::{Blend, Facing, Kind, Primitive, Style};
+use crate::primitive::{Blend, Kind, Orientation, Primitive, Style};
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
 
@@ -55,7 +55,7 @@ fn add_finite(corners: &[Vertex], vertices: &mut Vec<Vertex>) -> bool {
 #[inline(always)]
 fn project(point: Vec3, style: &Style, view: &Viewpoint) -> Vec4 {
     if !style.screen {
-        let (point, is_flat) = (point.extend(1.0), style.facing == Facing::Ground);
+        let (point, is_flat) = (point.extend(1.0), style.facing == Orientation::Ground);
         let clip = view.clip * point;
         return if is_flat { clip.with_z(view.lifted_depth.dot(point)) } else { clip };
     }
@@ -97,10 +97,10 @@ fn axes(primitive: &Primitive, view: &Viewpoint) -> (Vec3, Vec3) {
     let style = &primitive.style;
     let (right, up) = match style.facing {
         _ if style.screen => (Vec3::X, Vec3::NEG_Y),
-        Facing::Camera => (view.right, view.up),
-        Facing::Upright => (view.right.with_y(0.0).normalize_or(Vec3::X), Vec3::Y),
-        Facing::Ground => (Vec3::X, Vec3::NEG_Z),
-        Facing::Normal => {
+        Orientation::Camera => (view.right, view.up),
+        Orientation::Upright => (view.right.with_y(0.0).normalize_or(Vec3::X), Vec3::Y),
+        Orientation::Ground => (Vec3::X, Vec3::NEG_Z),
+        Orientation::Normal => {
             let normal = primitive.vec3(NORMAL).normalize_or(Vec3::Z);
             let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
             (right, normal.cross(right))

@@ -3,7 +3,7 @@
 use super::uniforms::LITERALS;
 use crate::formula::program::Program;
 use crate::formula::wgsl;
-use crate::primitive::{Blend, Facing, Kind};
+use crate::primitive::{Blend, Kind, Orientation};
 
 /// What a shader knows of the scenery's depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,9 +64,9 @@ pub(super) fn particles(program: &Program, format: wgpu::TextureFormat, depth: S
         ("HAS_BEFORE", style.has_before),
         ("HAS_AFTER", style.has_after),
         ("HAS_UP", style.has_up),
-        ("UPRIGHT", style.facing == Facing::Upright),
-        ("ON_GROUND", style.facing == Facing::Ground),
-        ("HAS_NORMAL", style.facing == Facing::Normal),
+        ("UPRIGHT", style.facing == Orientation::Upright),
+        ("ON_GROUND", style.facing == Orientation::Ground),
+        ("HAS_NORMAL", style.facing == Orientation::Normal),
     ];
     let literals = format!("const LITERAL_VECTORS = {};\n", LITERALS / 4);
     let formulas = wgsl::write(program, LITERALS as u32);

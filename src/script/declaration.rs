@@ -25,7 +25,7 @@ pub(crate) struct EmitterDeclaration {
     pub name: Arc<str>,
     /// Its name, as a seed.
     pub stream: u64,
-    pub rate: Rate,
+    pub rate: BirthRate,
     pub burst: u32,
     pub life: [f32; 2],
     pub prewarm: bool,
@@ -39,7 +39,7 @@ pub(crate) struct EmitterDeclaration {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Rate {
+pub(crate) enum BirthRate {
     PerSecond(f64),
     Function,
 }

@@ -6,7 +6,7 @@ use mlua::{Function, Lua, Table, Value};
 
 use super::context::PARTICLE_FIELDS;
 use super::convert::{self, boolean, bounded, expected, plain_number, table};
-use super::declaration::{Attr, Declaration, EmitterDeclaration, Rate};
+use super::declaration::{Attr, BirthRate, Declaration, EmitterDeclaration};
 use super::fault::Fault;
 use super::methods::EMIT_FIELDS;
 use super::site::Site;
@@ -180,7 +180,7 @@ fn add_emitter(
     let mut emitter = EmitterDeclaration {
         stream: derive(0, name.as_bytes()),
         name,
-        rate: Rate::PerSecond(0.0),
+        rate: BirthRate::PerSecond(0.0),
         burst: 0,
         life: [1.0; 2],
         prewarm: false,
@@ -193,8 +193,8 @@ fn add_emitter(
     let (mut rate, mut attrs) = (None, None);
     state.fields(options, "`emitter`", EMITTER_FIELDS, |_, name, value| {
         match (name, value) {
-            ("rate", Value::Function(function)) => (emitter.rate, rate) = (Rate::Function, Some(function.clone())),
-            ("rate", _) => emitter.rate = Rate::PerSecond(bounded(value, "`rate`", 0.0, 1e18)?),
+            ("rate", Value::Function(function)) => (emitter.rate, rate) = (BirthRate::Function, Some(function.clone())),
+            ("rate", _) => emitter.rate = BirthRate::PerSecond(bounded(value, "`rate`", 0.0, 1e18)?),
             ("burst", _) => emitter.burst = bounded(value, "`burst`", 0.0, 1e18)? as u32,
             ("life", _) => emitter.life = convert::life(value)?,
             ("prewarm", _) => emitter.prewarm = boolean(value, "`prewarm`")?,

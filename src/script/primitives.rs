@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::library::Val;
 use crate::primitive::field::*;
-use crate::primitive::{Blend, FIELDS, Facing, Kind, Primitive, Style};
+use crate::primitive::{Blend, FIELDS, Kind, Orientation, Primitive, Style};
 
 const ONE: Term = Term::Plain(1.0);
 /// Past these, a colour or alpha was surely meant to run to 255.
@@ -155,11 +155,11 @@ impl Call {
             state.word(
                 value,
                 "`facing`",
-                &[("camera", Facing::Camera), ("upright", Facing::Upright), ("ground", Facing::Ground)],
+                &[("camera", Orientation::Camera), ("upright", Orientation::Upright), ("ground", Orientation::Ground)],
             )?
         } else {
             self.set(NORMAL, &state.vector(value, "`facing`")?);
-            Facing::Normal
+            Orientation::Normal
         };
         Ok(())
     }

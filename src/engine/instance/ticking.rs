@@ -6,7 +6,7 @@ use super::{Callbacks, Instance};
 use crate::engine::births::{Path, TOLERANCE};
 use crate::engine::event::Event;
 use crate::engine::turn::Turn;
-use crate::script::{Command, Emit, Rate, Script};
+use crate::script::{BirthRate, Command, Emit, Script};
 
 /// A longer skip runs only its first and last few ticks.
 const MOST_TICKS: f64 = 1e6;
@@ -154,7 +154,7 @@ impl Instance {
     pub(super) fn ask_rates(&mut self, moment: (f64, DVec3), path: &Path, turn: &mut Turn, prewarmed_only: bool) {
         for index in 0..self.births.len() {
             let emitter = &turn.declaration.emitters[index];
-            if emitter.rate == Rate::Function && (emitter.prewarm || !prewarmed_only) {
+            if emitter.rate == BirthRate::Function && (emitter.prewarm || !prewarmed_only) {
                 let rate = self.call(moment, turn, |script, context| script.rate(index, context)).unwrap_or(0.0);
                 self.obey(turn.take_commands(), moment.0, path, turn);
                 self.births[index].set_rate(rate, &turn.declaration.emitters[index], &mut turn.services.capacity);
