@@ -1,8 +1,8 @@
 //! A frame on the CPU: from births to [`Primitives`], and from primitives to a [`Mesh`].
 
+mod drawn;
 pub(crate) mod geometry;
 pub(crate) mod mesh;
-mod shape;
 
 use std::ops::Range;
 
@@ -12,8 +12,8 @@ use crate::formula::columns::{Block, Columns, Job};
 use crate::frame::{Content, Frame, Span};
 use crate::primitive::field::{FROM, POS, TO};
 use crate::primitive::{Kind, Primitive, Style};
+pub use drawn::Drawn;
 pub use mesh::{Batch, Mesh, Vertex};
-pub use shape::{Drawn, Facing, Shape};
 
 /// The most primitives that one frame's emitters make on the CPU. Past it they are thinned.
 const MOST_PRIMITIVES: usize = 4 << 20;

@@ -36,13 +36,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use diagnostic::{Diagnostic, Severity};
 pub use engine::{EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, WeatherInfo};
 pub use error::{Error, ErrorKind};
-pub use evaluate::{Batch, Drawn, Facing, Mesh, Primitives, Shape, Vertex};
+pub use evaluate::{Batch, Drawn, Mesh, Primitives, Vertex};
 pub use frame::Frame;
 pub use height_field::HeightField;
 pub use limits::Limits;
 pub use pack::{Files, Pack};
 pub use param::{Param, ParamKind};
-pub use primitive::Blend;
+pub use primitive::{Blend, Facing, Shape};
 #[cfg(feature = "render")]
 pub use render::{Evaluator, Renderer, RendererOptions, RendererStats};
 pub use space::Space;

@@ -1,40 +1,13 @@
 //! Lines, quads and fills as plain data: a [`Style`], which is fixed for a call in a script, and
 //! an array of numbers, which formulas can compute.
 
+pub(crate) mod field;
+
 use glam::{Vec2, Vec3};
 use serde::Serialize;
 
-/// How many numbers describe a primitive. `render/particles.wgsl` has the same layout.
-pub(crate) const FIELDS: usize = 24;
-
-/// Where each field starts.
-pub(crate) mod field {
-    pub(crate) const COLOR: usize = 0;
-    pub(crate) const ALPHA: usize = 3;
-    pub(crate) const SOFT: usize = 22;
-    pub(crate) const FRAME: usize = 23;
-
-    pub(crate) const FROM: usize = 4;
-    pub(crate) const TO: usize = 7;
-    pub(crate) const WIDTH: usize = 10;
-    pub(crate) const WIDTH_TO: usize = 11;
-    pub(crate) const COLOR_TO: usize = 12;
-    pub(crate) const ALPHA_TO: usize = 15;
-    pub(crate) const BEFORE: usize = 16;
-    pub(crate) const AFTER: usize = 19;
-
-    pub(crate) const POS: usize = 4;
-    pub(crate) const SIZE: usize = 7;
-    pub(crate) const ROTATION: usize = 9;
-    pub(crate) const NORMAL: usize = 10;
-    pub(crate) const UP: usize = 13;
-    pub(crate) const PIVOT: usize = 16;
-    pub(crate) const UV_MIN: usize = 18;
-    pub(crate) const UV_MAX: usize = 20;
-
-    pub(crate) const OFFSET: usize = 4;
-    pub(crate) const TILE: usize = 6;
-}
+pub(crate) use field::FIELDS;
+pub use field::Shape;
 
 /// How a primitive's premultiplied colour joins what is already in the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -58,6 +31,23 @@ pub(crate) enum Kind {
     Fill,
 }
 
+/// Which way a quad turns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Facing {
+    /// Towards the camera.
+    Camera,
+    /// Towards the camera, about Y alone.
+    Upright,
+    /// Flat.
+    Ground,
+    /// Along this normal.
+    #[serde(untagged)]
+    Normal([f32; 3]),
+}
+
+/// [`Facing`] without its numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Orientation {
     #[default]
@@ -71,7 +61,7 @@ pub(crate) enum Orientation {
 pub(crate) struct Style {
     pub kind: Kind,
     pub blend: Blend,
-    pub facing: Orientation,
+    pub orientation: Orientation,
     /// An index into the effect's textures.
     pub texture: Option<u16>,
     pub screen: bool,
@@ -79,12 +69,19 @@ pub(crate) struct Style {
     pub lit: bool,
     pub fog: bool,
     pub soft: bool,
-    /// Whether a line's width is in pixels.
-    pub pixels: bool,
-    pub has_before: bool,
-    pub has_after: bool,
-    pub has_up: bool,
-    pub tiled: bool,
+    /// One bit for the place of each field that may be absent and is not.
+    pub present: u32,
+}
+
+impl Style {
+    /// `field` must be one of this kind's.
+    pub(crate) fn has(&self, field: usize) -> bool {
+        self.present & (1 << field) != 0
+    }
+
+    pub(crate) fn is_tiled(&self) -> bool {
+        self.kind == Kind::Fill && self.has(field::TILE)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 
 mod buffers;
 mod compiler;
+mod fields;
 mod pipelines;
 mod shader;
 mod textures;

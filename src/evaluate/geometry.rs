@@ -55,7 +55,7 @@ fn add_finite(corners: &[Vertex], vertices: &mut Vec<Vertex>) -> bool {
 #[inline(always)]
 fn project(point: Vec3, style: &Style, view: &Viewpoint) -> Vec4 {
     if !style.screen {
-        let (point, is_flat) = (point.extend(1.0), style.facing == Orientation::Ground);
+        let (point, is_flat) = (point.extend(1.0), style.orientation == Orientation::Ground);
         let clip = view.clip * point;
         return if is_flat { clip.with_z(view.lifted_depth.dot(point)) } else { clip };
     }
@@ -95,18 +95,18 @@ fn color_at(primitive: &Primitive, at: usize) -> Vec4 {
 /// The directions of the picture's right and up, before it is rotated.
 fn axes(primitive: &Primitive, view: &Viewpoint) -> (Vec3, Vec3) {
     let style = &primitive.style;
-    let (right, up) = match style.facing {
+    let (right, up) = match style.orientation {
         _ if style.screen => (Vec3::X, Vec3::NEG_Y),
         Orientation::Camera => (view.right, view.up),
         Orientation::Upright => (view.right.with_y(0.0).normalize_or(Vec3::X), Vec3::Y),
         Orientation::Ground => (Vec3::X, Vec3::NEG_Z),
         Orientation::Normal => {
-            let normal = primitive.vec3(NORMAL).normalize_or(Vec3::Z);
+            let normal = primitive.vec3(FACING).normalize_or(Vec3::Z);
             let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
             (right, normal.cross(right))
         }
     };
-    if !style.has_up {
+    if !style.has(UP) {
         return (right, up);
     }
     let wanted = primitive.vec3(UP);
@@ -120,7 +120,7 @@ fn quad(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint, vertices: &mut V
     let ((right, up), (sin, cos)) = (axes(primitive, view), primitive.fields[ROTATION].sin_cos());
     let (right, down) = ((right * cos + up * sin) * size.x, (right * sin - up * cos) * size.y);
     let (start, extent) = sheet.rectangle(primitive.fields[FRAME]);
-    let [uv_min, uv_max] = [UV_MIN, UV_MAX].map(|at| primitive.vec2(at).clamp(Vec2::ZERO, Vec2::ONE));
+    let [uv_min, uv_max] = [UV, UV + 2].map(|at| primitive.vec2(at).clamp(Vec2::ZERO, Vec2::ONE));
     let shaded = shade(primitive, color_at(primitive, COLOR), pos, view);
     let first = pos - right * pivot.x - down * pivot.y;
     let place = |point| project(point, &primitive.style, view);
@@ -142,7 +142,7 @@ fn fill(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> [Vertex; 4] {
     let (start, extent) = sheet.rectangle(primitive.fields[FRAME]);
     let tile = primitive.vec2(TILE).max(Vec2::splat(0.01));
     CORNERS.map(|corner| {
-        let (point, uv) = match (primitive.style.tiled, primitive.style.texture) {
+        let (point, uv) = match (primitive.style.is_tiled(), primitive.style.texture) {
             (true, _) => (corner * screen, (corner * screen - offset.rem_euclid(tile)) / tile),
             (false, Some(_)) => (corner * screen + offset, start + extent * corner),
             (false, None) => (corner * screen, corner),
@@ -170,13 +170,14 @@ fn line(primitive: &Primitive, sheet: &Sheet, view: &Viewpoint) -> Option<[Verte
     let ends = along.map(|t| clips[0].lerp(clips[1], t));
     let normal = (to_pixels(ends[1]) - to_pixels(ends[0])).try_normalize()?.perp();
     let widths = [0, 1].map(|end| {
-        let unit = if style.pixels || style.screen { view.scale_factor } else { view.pixels_per_metre / ends[end].w };
+        let unit =
+            if style.has(PIXELS) || style.screen { view.scale_factor } else { view.pixels_per_metre / ends[end].w };
         (fields[WIDTH] + (fields[WIDTH_TO] - fields[WIDTH]) * along[end]).max(0.0) * unit
     });
     let (start, extent) = sheet.rectangle(fields[FRAME]);
 
     let mut corners = [Vertex::default(); 8];
-    for (end, (has_joint, joint)) in [(style.has_before, BEFORE), (style.has_after, AFTER)].into_iter().enumerate() {
+    for (end, (has_joint, joint)) in [(style.has(BEFORE), BEFORE), (style.has(AFTER), AFTER)].into_iter().enumerate() {
         let (t, clip) = (along[end], ends[end]);
         let (centre, mut across) = (to_pixels(clip), normal);
         let neighbour = project(relative(primitive, joint, view), style, view);

@@ -129,8 +129,9 @@ impl Mesh {
         let source = &frame.draws[draw].source;
         primitives.stream(frame, draw, share, |primitive| {
             let Primitive { style, fields } = primitive;
-            let texture =
-                source.texture(style).map(|texture| if style.tiled { texture.tile(fields[FRAME]) } else { texture });
+            let texture = source
+                .texture(style)
+                .map(|texture| if style.is_tiled() { texture.tile(fields[FRAME]) } else { texture });
             let texture = texture.or_else(|| (style.kind == Kind::Line).then(Texture::line_edges));
             let start = indices.len() as u32;
             geometry::build(

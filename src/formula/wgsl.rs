@@ -21,9 +21,9 @@ fn name(operand: Operand, spill: u32) -> String {
     }
 }
 
-/// `fn evaluate(p: Particle) -> Fields`.
-pub(crate) fn write(program: &Program, spill: u32) -> String {
-    let mut out = String::from("fn evaluate(p: Particle) -> Fields {\n");
+/// Statements, and an expression for each output.
+pub(crate) fn write(program: &Program, spill: u32) -> (String, Vec<String>) {
+    let mut out = String::new();
     let texels = program.row_len() / 4;
     // Writing to a string cannot fail.
     for texel in 0..texels {
@@ -47,7 +47,5 @@ pub(crate) fn write(program: &Program, spill: u32) -> String {
         };
         let _ = writeln!(out, "let v{index} = {value};");
     }
-    let fields: Vec<String> = program.outputs.iter().map(|&output| name(output, spill)).collect();
-    let _ = writeln!(out, "return Fields({});\n}}", fields.join(", "));
-    out
+    (out, program.outputs.iter().map(|&output| name(output, spill)).collect())
 }

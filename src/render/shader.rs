@@ -1,5 +1,6 @@
 //! Joins the WGSL files, a few constants and a program's formulas into one shader.
 
+use super::fields;
 use super::uniforms::LITERALS;
 use crate::formula::program::Program;
 use crate::formula::wgsl;
@@ -60,20 +61,27 @@ pub(super) fn particles(program: &Program, format: wgpu::TextureFormat, depth: S
         ("LIT", style.lit),
         ("FOG", style.fog),
         ("COVERS", style.blend == Blend::Alpha),
-        ("PIXELS", style.pixels),
-        ("HAS_BEFORE", style.has_before),
-        ("HAS_AFTER", style.has_after),
-        ("HAS_UP", style.has_up),
-        ("UPRIGHT", style.facing == Orientation::Upright),
-        ("ON_GROUND", style.facing == Orientation::Ground),
-        ("HAS_NORMAL", style.facing == Orientation::Normal),
+        ("UPRIGHT", style.orientation == Orientation::Upright),
+        ("ON_GROUND", style.orientation == Orientation::Ground),
+        ("HAS_NORMAL", style.orientation == Orientation::Normal),
     ];
     let literals = format!("const LITERAL_VECTORS = {};\n", LITERALS / 4);
-    let formulas = wgsl::write(program, LITERALS as u32);
+    let (steps, outputs) = wgsl::write(program, LITERALS as u32);
+    let formulas =
+        format!("fn evaluate(p: Particle) -> Fields {{\n{steps}return {};\n}}\n", fields::construct(style, &outputs));
+    let corners = if style.kind == Kind::Line { include_str!("line.wgsl") } else { include_str!("quad.wgsl") };
     assemble(
         &flags,
         format,
         depth,
-        &[&literals, include_str!("maths.wgsl"), include_str!("world.wgsl"), include_str!("particles.wgsl"), &formulas],
+        &[
+            &literals,
+            include_str!("maths.wgsl"),
+            include_str!("world.wgsl"),
+            include_str!("particles.wgsl"),
+            corners,
+            &fields::declare(style),
+            &formulas,
+        ],
     )
 }

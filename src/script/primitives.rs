@@ -10,7 +10,7 @@ use super::textures;
 use crate::diagnostic::Diagnostic;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::library::Val;
-use crate::primitive::field::*;
+use crate::primitive::field::{ALPHA, COLOR, Field, Form, PIXELS, SOFT, Unset, WIDTH};
 use crate::primitive::{Blend, FIELDS, Kind, Orientation, Primitive, Style};
 
 const ONE: Term = Term::Plain(1.0);
@@ -18,30 +18,24 @@ const ONE: Term = Term::Plain(1.0);
 const BRIGHTEST: f64 = 2.5;
 const MOST_OPAQUE: f64 = 16.0;
 
-#[rustfmt::skip]
-pub(super) fn field_names(kind: Kind) -> &'static [&'static str] {
-    match kind {
-        Kind::Line => &[
-            "from", "to", "width", "pixels", "width_to", "color", "color_to", "alpha", "alpha_to", "before", "after",
-            "texture", "frame", "blend", "space", "depth_test", "lit", "fog", "soft",
-        ],
-        Kind::Quad => &[
-            "pos", "size", "rotation", "facing", "up", "pivot", "color", "alpha", "texture", "frame", "uv",
-            "blend", "space", "depth_test", "lit", "fog", "soft",
-        ],
-        Kind::Fill => &["color", "alpha", "texture", "tile", "offset", "frame", "blend"],
-    }
+/// The fields that are no numbers, and so belong to the style. A fill has the first two.
+const STYLE_FIELDS: [&str; 6] = ["texture", "blend", "space", "depth_test", "lit", "fog"];
+
+fn field_names(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {
+    let own = if kind == Kind::Fill { &STYLE_FIELDS[..2] } else { &STYLE_FIELDS };
+    kind.fields().map(|field| field.name).chain(own.iter().copied())
 }
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     for (name, owner, kind) in
         [("line", "`line`", Kind::Line), ("quad", "`quad`", Kind::Quad), ("fill", "`fill`", Kind::Fill)]
     {
+        let blank = Reading::new(kind);
         let draw = state.function(lua, move |lua, state, fields: Value| {
             check_mode(state.mode, kind, owner)?;
             let fields =
                 table(&fields, owner).map_err(|fault| fault.hint(&format!("write `{name} {{ … }}`, with braces")))?;
-            let mut call = Call::new(kind);
+            let mut call = blank.clone();
             state.fields(fields, owner, field_names(kind), |state, name, value| call.read(state, name, value))?;
             call.finish(owner)?;
             record(lua, state, &call)
@@ -62,30 +56,34 @@ fn check_mode(mode: Mode, kind: Kind, owner: &str) -> Result<(), Fault> {
     }
 }
 
-struct Call {
+/// A call whose table is being read.
+#[derive(Clone)]
+struct Reading {
     style: Style,
     fields: [Term; FIELDS],
-    /// One bit for each field that the script gave.
+    /// One bit for the place of each field that the script gave.
     given: u32,
+    /// The same for the fields that it must give, that may be absent, and that copy another.
+    needed: u32,
+    optional: u32,
+    copying: u32,
     lit: Option<bool>,
 }
 
-impl Call {
-    fn new(kind: Kind) -> Call {
-        let mut fields = [ZERO; FIELDS];
-        fields[..=ALPHA].fill(ONE);
-        match kind {
-            Kind::Line => fields[WIDTH] = ONE,
-            Kind::Quad => {
-                fields[SIZE..][..2].fill(ONE);
-                fields[PIVOT..][..2].fill(0.5.into());
-                fields[UV_MAX..][..2].fill(ONE);
+impl Reading {
+    fn new(kind: Kind) -> Reading {
+        let style = Style { kind, screen: kind == Kind::Fill, depth_test: true, fog: true, ..Style::default() };
+        let mut call =
+            Reading { style, fields: [ZERO; FIELDS], given: 0, needed: 0, optional: 0, copying: 0, lit: None };
+        for field in kind.fields() {
+            match field.unset {
+                Unset::Is(values) => (field.at..).zip(values).for_each(|(at, &value)| call.fields[at] = value.into()),
+                Unset::Like(_) => call.copying |= 1 << field.at,
+                Unset::Absent => call.optional |= 1 << field.at,
+                Unset::Needed => call.needed |= 1 << field.at,
             }
-            Kind::Fill => {}
         }
-        let style =
-            Style { kind, screen: kind == Kind::Fill, depth_test: true, fog: true, pixels: true, ..Style::default() };
-        Call { style, fields, given: 0, lit: None }
+        call
     }
 
     fn has(&self, field: usize) -> bool {
@@ -101,105 +99,90 @@ impl Call {
     /// Returns whether this kind of primitive has such a field.
     #[inline(always)]
     fn read(&mut self, state: &mut State, name: &str, value: &Value) -> Result<bool, Fault> {
-        use Kind::{Fill, Line, Quad};
+        let Some(field) = self.style.kind.field(name) else { return self.read_style(state, name, value) };
+        let (at, what) = (field.at, field.quoted);
+        match field.form {
+            Form::Number => self.set(at, &[state.number(value, what)?]),
+            Form::Vector => self.set(at, &state.vector(value, what)?),
+            Form::Point => self.set(at, &state.vector(value, what)?[..2]),
+            Form::Extent => self.set(at, &state.val(value, what)?.spread()[..2]),
+            Form::Corners => self.read_corners(state, field, value)?,
+            Form::Direction => self.read_direction(state, field, value)?,
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn read_style(&mut self, state: &mut State, name: &str, value: &Value) -> Result<bool, Fault> {
+        use Kind::{Line, Quad};
         match (self.style.kind, name) {
-            (_, "color") => self.set(COLOR, &state.vector(value, "`color`")?),
-            (_, "alpha") => self.set(ALPHA, &[state.number(value, "`alpha`")?]),
-            (_, "frame") => self.set(FRAME, &[state.number(value, "`frame`")?]),
             (_, "texture") => self.style.texture = Some(textures::index(value)?),
             (_, "blend") => {
                 let blends = [("alpha", Blend::Alpha), ("add", Blend::Add), ("multiply", Blend::Multiply)];
                 self.style.blend = state.word(value, "`blend`", &blends)?;
             }
-
-            (Quad, "pos") => self.set(POS, &state.vector(value, "`pos`")?),
-            (Quad, "size") => self.set(SIZE, &state.val(value, "`size`")?.spread()[..2]),
-            (Quad, "rotation") => self.set(ROTATION, &[state.number(value, "`rotation`")?]),
-            (Quad, "up") => self.set(UP, &state.vector(value, "`up`")?),
-            (Quad, "pivot") => self.set(PIVOT, &state.vector(value, "`pivot`")?[..2]),
-            (Quad, "facing") => self.read_facing(state, value)?,
-            (Quad, "uv") => self.read_uv(state, value)?,
-
-            (Line, "from") => self.set(FROM, &state.vector(value, "`from`")?),
-            (Line, "to") => self.set(TO, &state.vector(value, "`to`")?),
-            (Line, "before") => self.set(BEFORE, &state.vector(value, "`before`")?),
-            (Line, "after") => self.set(AFTER, &state.vector(value, "`after`")?),
-            (Line, "width" | "pixels") if self.has(WIDTH) => {
-                return Err(Fault::new("a line has `width` or `pixels`, not both"));
-            }
-            (Line, "width" | "pixels") => {
-                self.style.pixels = name == "pixels";
-                self.set(WIDTH, &[state.number(value, "a line's width")?]);
-            }
-            (Line, "width_to") => self.set(WIDTH_TO, &[state.number(value, "`width_to`")?]),
-            (Line, "color_to") => self.set(COLOR_TO, &state.vector(value, "`color_to`")?),
-            (Line, "alpha_to") => self.set(ALPHA_TO, &[state.number(value, "`alpha_to`")?]),
-
             (Line | Quad, "space") => {
                 self.style.screen = state.word(value, "`space`", &[("world", false), ("screen", true)])?
             }
             (Line | Quad, "depth_test") => self.style.depth_test = boolean(value, "`depth_test`")?,
             (Line | Quad, "lit") => self.lit = Some(boolean(value, "`lit`")?),
             (Line | Quad, "fog") => self.style.fog = boolean(value, "`fog`")?,
-            (Line | Quad, "soft") => self.set(SOFT, &[state.number(value, "`soft`")?]),
-
-            (Fill, "tile") => self.set(TILE, &state.val(value, "`tile`")?.spread()[..2]),
-            (Fill, "offset") => self.set(OFFSET, &state.vector(value, "`offset`")?[..2]),
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn read_facing(&mut self, state: &mut State, value: &Value) -> Result<(), Fault> {
-        self.style.facing = if value.is_string() {
-            state.word(
-                value,
-                "`facing`",
-                &[("camera", Orientation::Camera), ("upright", Orientation::Upright), ("ground", Orientation::Ground)],
-            )?
+    fn read_direction(&mut self, state: &mut State, field: &Field, value: &Value) -> Result<(), Fault> {
+        use Orientation::{Camera, Ground, Normal, Upright};
+        self.style.orientation = if value.is_string() {
+            state.word(value, field.quoted, &[("camera", Camera), ("upright", Upright), ("ground", Ground)])?
         } else {
-            self.set(NORMAL, &state.vector(value, "`facing`")?);
-            Orientation::Normal
+            self.set(field.at, &state.vector(value, field.quoted)?);
+            Normal
         };
         Ok(())
     }
 
-    fn read_uv(&mut self, state: &mut State, value: &Value) -> Result<(), Fault> {
-        let malformed = || expected("`uv`", "`{ vec2(u, v), vec2(u, v) }`", value);
+    fn read_corners(&mut self, state: &mut State, field: &Field, value: &Value) -> Result<(), Fault> {
+        let malformed = || expected(field.quoted, "`{ vec2(u, v), vec2(u, v) }`", value);
         let corners = value.as_table().ok_or_else(malformed)?;
-        for (field, place, name) in [(UV_MIN, 1, "min"), (UV_MAX, 2, "max")] {
+        for (at, place, name) in [(field.at, 1, "min"), (field.at + 2, 2, "max")] {
             let by_place: Value = corners.raw_get(place).unwrap_or_default();
             let corner = if by_place.is_nil() { corners.raw_get(name).unwrap_or_default() } else { by_place };
             let Some(Val::Vector(terms)) = state.try_val(&corner)? else { return Err(malformed()) };
-            self.set(field, &terms[..2]);
+            self.set(at, &terms[..2]);
         }
+        Ok(())
+    }
+
+    /// Leaves a line's width in the place of `width`, whichever its unit.
+    fn settle_width(&mut self) -> Result<(), Fault> {
+        match (self.has(WIDTH), self.has(PIXELS)) {
+            (true, true) => return Err(Fault::new("a line has `width` or `pixels`, not both").in_field("pixels")),
+            (true, false) => return Ok(()),
+            (false, true) => {}
+            (false, false) => self.set(PIXELS, &[ONE]),
+        }
+        self.fields[WIDTH] = self.fields[PIXELS];
         Ok(())
     }
 
     /// Fills in the defaults that depend on other fields.
     fn finish(&mut self, owner: &str) -> Result<(), Fault> {
-        let required: &[_] = match self.style.kind {
-            Kind::Line => &[(FROM, "from"), (TO, "to")],
-            Kind::Quad => &[(POS, "pos")],
-            Kind::Fill => &[],
-        };
-        if let Some((_, name)) = required.iter().find(|(field, _)| !self.has(*field)) {
-            return Err(
-                Fault::new(format!("{owner} needs `{name}`")).hint("a field whose value is nil counts as missing")
-            );
+        if self.style.kind == Kind::Line {
+            self.settle_width()?;
         }
-        match self.style.kind {
-            Kind::Line => {
-                for (far, near, len) in [(WIDTH_TO, WIDTH, 1), (COLOR_TO, COLOR, 3), (ALPHA_TO, ALPHA, 1)] {
-                    if !self.has(far) {
-                        self.fields.copy_within(near..near + len, far);
-                    }
-                }
-                (self.style.has_before, self.style.has_after) = (self.has(BEFORE), self.has(AFTER));
+        let missing = (self.needed | self.copying) & !self.given;
+        if missing != 0 {
+            for field in self.style.kind.fields().filter(|field| missing & (1 << field.at) != 0) {
+                let Unset::Like(other) = field.unset else {
+                    let fault = Fault::new(format!("{owner} needs {}", field.quoted));
+                    return Err(fault.hint("a field whose value is nil counts as missing"));
+                };
+                self.fields.copy_within(other..other + field.form.len(), field.at);
             }
-            Kind::Quad => self.style.has_up = self.has(UP),
-            Kind::Fill => self.style.tiled = self.has(TILE),
         }
+        self.style.present = self.given & self.optional;
         let world = !self.style.screen;
         self.style.soft = world && self.has(SOFT);
         self.style.depth_test &= world;
@@ -209,7 +192,7 @@ impl Call {
     }
 }
 
-fn record(lua: &Lua, state: &mut State, call: &Call) -> mlua::Result<()> {
+fn record(lua: &Lua, state: &mut State, call: &Reading) -> mlua::Result<()> {
     let mut plain = Primitive { style: call.style, fields: [0.0; FIELDS] };
     for (field, term) in plain.fields.iter_mut().zip(&call.fields) {
         *field = term.plain().unwrap_or(0.0) as f32;

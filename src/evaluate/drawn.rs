@@ -1,0 +1,67 @@
+//! A primitive as tools see it, under the names that scripts use.
+
+use serde::Serialize;
+
+use crate::frame::{Draw, Frame};
+use crate::primitive::field::{ALPHA, COLOR, FRAME, SOFT};
+use crate::primitive::{Blend, Primitive, Shape};
+
+/// One line, quad or fill from [`Frame::evaluate`], in the scripts' space, with defaults filled in.
+///
+/// It serialises to the form that `mizzle dump` prints.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Drawn<'a> {
+    /// Its kind and its own fields.
+    #[serde(flatten)]
+    pub shape: Shape,
+    /// The effect that drew it.
+    pub effect: &'a str,
+    /// `None` if it was drawn directly.
+    pub emitter: Option<&'a str>,
+    /// Its particle's `p.index`.
+    pub index: Option<u32>,
+    /// `"world"` or `"screen"`.
+    pub space: &'static str,
+    /// How it joins the picture.
+    pub blend: Blend,
+    /// sRGB.
+    pub color: [f32; 3],
+    /// With the instance's opacity applied.
+    pub alpha: f32,
+    /// Its texture's path.
+    pub texture: Option<&'a str>,
+    /// The frame of a sheet, floored and wrapped.
+    pub frame: u32,
+    /// Whether the scenery hides it.
+    pub depth_test: bool,
+    /// Whether the ambient light tints it.
+    pub lit: bool,
+    /// Whether the fog reaches it.
+    pub fog: bool,
+    /// Metres over which it fades into the scenery.
+    pub soft: f32,
+}
+
+impl<'a> Drawn<'a> {
+    pub(super) fn new(frame: &'a Frame, draw: &'a Draw, primitive: &Primitive, index: Option<u32>) -> Drawn<'a> {
+        let Primitive { style, fields } = primitive;
+        let texture = draw.source.texture(style);
+        Drawn {
+            shape: primitive.shape(),
+            effect: &draw.source.effect,
+            emitter: frame.emitter(draw),
+            index,
+            space: if style.screen { "screen" } else { "world" },
+            blend: style.blend,
+            color: primitive.vec3(COLOR).into(),
+            alpha: fields[ALPHA],
+            texture: texture.map(|texture| texture.path()),
+            frame: texture.map_or(0, |texture| texture.sheet.index(fields[FRAME])),
+            depth_test: style.depth_test,
+            lit: style.lit,
+            fog: style.fog,
+            soft: fields[SOFT],
+        }
+    }
+}
