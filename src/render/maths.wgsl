@@ -3,12 +3,15 @@
 const PI = 3.14159265359;
 const GOLDEN = 0x9E3779B9u;
 
+// A GPU multiplies by a reciprocal, which would leave 41 / 41 just short of 1.
 fn divide(a: f32, b: f32) -> f32 {
-    return select(a / b, 0.0, b == 0.0);
+    let quotient = a / select(b, 1.0, b == 0.0);
+    let whole = round(quotient);
+    return select(select(quotient, whole, whole * b == a), 0.0, b == 0.0);
 }
 
 fn modulo(a: f32, b: f32) -> f32 {
-    let near = a - floor(a / b) * b;
+    let near = a - floor(divide(a, b)) * b;
     // A GPU may divide inexactly, and so land on either side of a whole number.
     let raised = select(near, near + b, near * b < 0.0);
     let rest = select(raised - b, raised, abs(raised) < abs(b));

@@ -99,8 +99,10 @@ fn the_suite_names_every_operation_of_the_table() {
 
 #[test]
 fn every_operation_agrees() {
-    for (_, formula, values) in OPERATIONS {
-        assert_gives(formula, formula, values, TOLERANCE);
+    for (name, formula, values) in OPERATIONS {
+        // WGSL promises no better.
+        let tolerance = if ["Sin", "Cos"].contains(&name) { 5e-4 } else { TOLERANCE };
+        assert_gives(formula, formula, values, tolerance);
     }
 }
 
