@@ -1,18 +1,18 @@
-//! Formulas: what a particle function becomes when it is traced.
+//! Formulas: what a Lua function becomes when it is traced. Nothing here knows what they are for.
 //!
-//! Read in this order: [`op`] is the one table of operations, [`graph`] records them, and
-//! [`library`] builds the script maths from them. [`program`] cuts a graph into what is worked out
-//! once a frame and what is worked out for each particle, which [`columns`] runs on the CPU and
-//! `wgsl` writes as a shader.
+//! Read in this order: [`op`] is the one table of operations, [`graph`] records them, and [`library`] builds the script
+//! maths from them. What changes only once a frame is worked out in f64, by [`exact`]. The rest is cut out as a
+//! [`kernel`], which `wgsl` writes as a shader, and which [`schedule`] prepares for [`columns`] to run on the CPU.
 
 pub(crate) mod columns;
+pub(crate) mod exact;
+pub(crate) mod fast;
 pub(crate) mod graph;
 pub(crate) mod inputs;
-mod kernels;
+pub(crate) mod kernel;
 pub(crate) mod library;
 pub(crate) mod op;
-pub(crate) mod program;
 pub(crate) mod random;
-mod schedule;
+pub(crate) mod schedule;
 #[cfg(feature = "render")]
 pub(crate) mod wgsl;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::formula::columns::Job;
 use crate::formula::inputs::World;
-use crate::formula::program::Trace;
 use crate::primitive::{Primitive, Style};
 use crate::texture::Texture;
+use crate::trace::Trace;
 use crate::view::Viewpoint;
 
 /// Everything that one [`View`](crate::View) shows, from [`Engine::frame`](crate::Engine::frame).
@@ -56,14 +55,25 @@ pub(crate) enum Content {
     Direct(Range<usize>),
 }
 
+impl Content {
+    pub(crate) fn group(&self) -> Option<usize> {
+        match *self {
+            Content::Call { group, .. } | Content::Sorted { group, .. } => Some(group),
+            Content::Direct(_) => None,
+        }
+    }
+}
+
 /// The particles of one emitter, over all the instances that share its trace.
 pub(crate) struct Group {
     pub emitter: Arc<str>,
     pub trace: Arc<Trace>,
     pub spans: Range<usize>,
-    /// For each call, where the first instance's row starts in [`Frame::data`].
-    pub rows: Vec<usize>,
+    /// Where the first instance's row starts in [`Frame::data`].
+    pub rows: usize,
     pub particles: usize,
+    /// Whether it is the last to be thinned.
+    pub essential: bool,
 }
 
 /// Particles that were born at even intervals along a straight line. It is also the vertex
@@ -111,21 +121,11 @@ impl Frame {
     }
 
     pub(crate) fn emitter(&self, draw: &Draw) -> Option<&str> {
-        match draw.content {
-            Content::Call { group, .. } | Content::Sorted { group, .. } => Some(&self.groups[group].emitter),
-            Content::Direct(_) => None,
-        }
+        draw.content.group().map(|group| &*self.groups[group].emitter)
     }
 
-    pub(crate) fn job(&self, group: usize, call: usize) -> Job<'_> {
-        let group = &self.groups[group];
-        Job {
-            program: &group.trace.programs[call],
-            spans: &self.spans[group.spans.clone()],
-            data: &self.data,
-            rows: group.rows[call],
-            world: &self.world,
-        }
+    pub(crate) fn spans_of(&self, group: usize) -> &[Span] {
+        &self.spans[self.groups[group].spans.clone()]
     }
 }
 

@@ -25,6 +25,7 @@ mod render;
 mod script;
 mod space;
 mod texture;
+mod trace;
 mod value;
 mod view;
 #[cfg(feature = "watch")]

@@ -9,6 +9,9 @@ use serde::Serialize;
 pub(crate) use field::FIELDS;
 pub use field::Shape;
 
+/// The two triangles between a top left, a top right, a bottom left and a bottom right corner.
+pub(crate) const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
+
 /// How a primitive's premultiplied colour joins what is already in the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -15,8 +15,9 @@ use std::ops::Range;
 use wgpu::util::DeviceExt;
 
 use crate::evaluate::Mesh;
-use crate::evaluate::geometry::QUAD_INDICES;
+use crate::evaluate::thinning::Ration;
 use crate::frame::{Content, Frame, Span};
+use crate::primitive::QUAD_INDICES;
 use buffers::ViewBuffers;
 use pipelines::Pipelines;
 use shader::SceneDepth;
@@ -250,9 +251,11 @@ impl Renderer {
         };
         let draws = || 0..frame.draws.len();
         self.pending = draws().filter(stands_in).count();
-        let stand_in_share = frame.share_within(STAND_IN_PRIMITIVES, draws().filter(stands_in));
+        let is_in = |group, draw: usize| frame.draws[draw].content.group() == Some(group);
+        let stand_in =
+            Ration::new(frame, STAND_IN_PRIMITIVES, |group| draws().any(|draw| stands_in(&draw) && is_in(group, draw)));
         let room = buffers::mesh_room(&limits).saturating_sub(frame.direct.len() + STAND_IN_PRIMITIVES);
-        let cpu_share = frame.share_within(room, draws().filter(|draw| ready[*draw].is_none() && !stands_in(draw)));
+        let on_cpu = Ration::new(frame, room, |group| draws().any(|draw| ready[draw].is_none() && is_in(group, draw)));
 
         let mut calls =
             self.views.get_mut(&frame.view.id).map(|view| std::mem::take(&mut view.calls)).unwrap_or_default();
@@ -260,14 +263,15 @@ impl Renderer {
         for (index, draw) in frame.draws.iter().enumerate() {
             if let (Some(pipeline), &Content::Call { group, call }) = (&ready[index], &draw.content) {
                 self.close_batches(device, queue, scene_depth, &mut calls);
-                let job = frame.job(group, call);
-                let texture = draw.source.texture(&job.program.style);
-                let (records, span) = self.staging.add_spans(group, job.spans, span_length(job.spans));
-                let geometry = Geometry::Particles { uniforms: self.staging.add_call(&job, texture), records, span };
+                let (spans, owner) = (frame.spans_of(group), &frame.groups[group]);
+                let texture = draw.source.texture(&owner.trace.calls[call].style);
+                let (records, span) = self.staging.add_spans(group, spans, span_length(spans));
+                let geometry =
+                    Geometry::Particles { uniforms: self.staging.add_call(owner, call, texture), records, span };
                 let texture = self.textures.bind(device, queue, &self.pipelines.layouts.texture, texture);
                 calls.push(Call { pipeline: pipeline.clone(), texture, geometry });
             } else {
-                self.mesh.add(frame, index, if stands_in(&index) { stand_in_share } else { cpu_share });
+                self.mesh.add(frame, &frame.draws[index..=index], if stands_in(&index) { &stand_in } else { &on_cpu });
             }
         }
         self.close_batches(device, queue, scene_depth, &mut calls);

@@ -11,8 +11,8 @@ use super::instance::Instance;
 use super::loaded::Variant;
 use super::rota::Usage;
 use super::turn::Turn;
+use crate::formula::exact::Scope;
 use crate::formula::inputs::World;
-use crate::formula::program::Scope;
 use crate::frame::{Content, Draw, Frame, Group, Source, Span};
 use crate::primitive::{Kind, Primitive};
 use crate::script::with_stack;
@@ -120,7 +120,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
     let (mut members, mut values) = (Vec::with_capacity(instances.len()), Vec::new());
     for (index, emitter) in declaration.emitters.iter().enumerate() {
         for variant in &variants {
-            let Some(trace) = variant.traces.get(index).filter(|trace| !trace.programs.is_empty()) else { continue };
+            let Some(trace) = variant.traces.get(index).filter(|trace| !trace.calls.is_empty()) else { continue };
             members.clear();
             members.extend(instances.iter().filter(|instance| {
                 let shares = instance.variant.as_ref().is_some_and(|own| Arc::ptr_eq(own, variant));
@@ -129,32 +129,24 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
             if members.is_empty() {
                 continue;
             }
-            let row_len: usize = trace.programs.iter().map(|program| program.row_len()).sum();
+            let row_len = trace.row_len();
             let attrs: usize = members.iter().map(|instance| instance.births[index].attr_count()).sum();
             if frame.data.len() + row_len * members.len() + attrs > MOST_DATA {
                 turn.warn(&format!("the instances of `{}` hold too much data to be drawn", emitter.name));
                 continue;
             }
 
-            let mut rows = Vec::with_capacity(trace.programs.len());
-            for program in &trace.programs {
-                rows.push(frame.data.len());
-                frame.data.resize(frame.data.len() + program.row_len() * members.len(), 0.0);
-            }
+            let rows = frame.data.len();
+            frame.data.resize(rows + row_len * members.len(), 0.0);
             let (first_span, mut particles) = (frame.spans.len(), 0);
             for (slot, instance) in members.iter().enumerate() {
-                if !turn.has_time_for(trace.shared_len()) {
+                if !turn.has_time_for(trace.row_cost()) {
                     break;
                 }
                 if row_len > 0 {
                     instance.share(instance.time, instance.controls.origin, &mut turn.shared);
-                    trace.evaluate_shared(
-                        &Scope { shared: &turn.shared, params: &instance.params, world: &frame.world },
-                        &mut values,
-                    );
-                    for (program, row) in trace.programs.iter().zip(&rows) {
-                        program.write_row(&values, &mut frame.data[row + slot * program.row_len()..]);
-                    }
+                    let scope = Scope { shared: &turn.shared, params: &instance.params, world: &frame.world };
+                    trace.write_row(&scope, &mut values, &mut frame.data[rows + slot * row_len..]);
                 }
                 let seed = instance.seed_of(emitter);
                 let template = Span { seed, slot: slot as u32, opacity: instance.opacity() as f32, ..Span::default() };
@@ -167,12 +159,18 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
             }
             let group = frame.groups.len();
             let spans = first_span..frame.spans.len();
-            frame.groups.push(Group { emitter: emitter.name.clone(), trace: trace.clone(), spans, rows, particles });
-            for (call, program) in trace.programs.iter().enumerate() {
-                let screen = program.style.screen;
+            frame.groups.push(Group {
+                emitter: emitter.name.clone(),
+                trace: trace.clone(),
+                spans,
+                rows,
+                particles,
+                essential: emitter.essential,
+            });
+            for (call, screen) in trace.calls.iter().map(|call| call.style.screen).enumerate() {
                 if !emitter.sort {
                     part.add(screen, Content::Call { group, call });
-                } else if trace.programs[..call].iter().all(|earlier| earlier.style.screen != screen) {
+                } else if trace.calls[..call].iter().all(|earlier| earlier.style.screen != screen) {
                     part.add(screen, Content::Sorted { group, screen });
                 }
             }

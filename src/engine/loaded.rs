@@ -6,9 +6,9 @@ use glam::DVec3;
 
 use super::services::Services;
 use crate::diagnostic::Diagnostic;
-use crate::formula::program::Trace;
 use crate::frame::Source;
 use crate::script::{Failure, Script};
+use crate::trace::Trace;
 
 const MOST_VARIANTS: usize = 64;
 

@@ -4,38 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use bytemuck::{Pod, Zeroable};
-
-use super::{MOST_PRIMITIVES, Primitives, geometry};
-use crate::frame::Frame;
+use super::blocks::{Block, Blocks, runs};
+use super::geometry::{Sink, Strip, Vertex, add_block, add_fill};
+use super::thinning::Ration;
+use crate::formula::columns::Column;
+use crate::formula::op::{LANES, Lanes};
+use crate::frame::{Content, Draw, Frame, Source};
 use crate::primitive::field::FRAME;
-use crate::primitive::{Blend, Kind, Primitive};
+use crate::primitive::{Blend, FIELDS, Kind, Primitive, QUAD_INDICES, Style};
 use crate::texture::{Sheet, Texture};
-
-/// A corner of a triangle, already projected, lit and fogged.
-///
-/// One shader draws them all:
-///
-/// ```glsl
-/// vec4 texel = texture(picture, uv);          // white where the batch has no texture
-/// vec3 rgb = texel.rgb * color.rgb + haze;    // sRGB: convert it if the target is linear
-/// float alpha = texel.a * color.a;
-/// out_color = vec4(rgb * alpha, alpha);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Vertex {
-    /// In the clip space of the view's projection.
-    pub position: [f32; 4],
-    /// (0, 0) is the texture's top left.
-    pub uv: [f32; 2],
-    /// sRGB, with straight alpha.
-    pub color: [f32; 4],
-    /// The fog's part of the colour.
-    pub haze: [f32; 3],
-    /// Metres over which to fade into the scenery, or 0. A host may ignore it.
-    pub soft: f32,
-}
+use crate::view::Viewpoint;
 
 /// Triangles that are drawn alike. Cull neither side, and write no depth.
 #[derive(Clone, Debug)]
@@ -64,15 +42,31 @@ pub struct Mesh {
     new_textures: Vec<Arc<Texture>>,
     freed_textures: Vec<u64>,
     known_textures: BTreeMap<u64, Weak<Texture>>,
-    primitives: Primitives,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
+    blocks: Blocks,
+    /// For each call. Their vertices are made block by block, and only the indices put them in order.
+    strips: Vec<Vec<Strip>>,
+    /// Each with its call.
+    sorted: Vec<(Strip, usize)>,
+    /// The fields of primitives that were drawn directly.
+    columns: Vec<Column>,
+}
+
+impl std::fmt::Debug for Scratch {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Scratch").finish_non_exhaustive()
+    }
 }
 
 impl Frame {
-    /// Replaces the contents of `mesh` with this frame's triangles.
+    /// Replaces the contents of `mesh` with this frame's triangles. What is out of view is left out.
     pub fn tessellate(&self, mesh: &mut Mesh) {
         mesh.clear();
-        let share = self.share_within(MOST_PRIMITIVES, 0..self.draws.len());
-        (0..self.draws.len()).for_each(|draw| mesh.add(self, draw, share));
+        mesh.add(self, &self.draws, &Ration::of_whole(self));
 
         let gone = mesh.known_textures.extract_if(.., |_, texture| texture.strong_count() == 0);
         mesh.freed_textures.extend(gone.map(|(id, _)| id));
@@ -123,41 +117,106 @@ impl Mesh {
         self.freed_textures.clear();
     }
 
-    /// Adds one of the frame's draws, with `share` of its particles.
-    pub(crate) fn add(&mut self, frame: &Frame, draw: usize, share: f32) {
-        let Mesh { vertices, indices, batches, primitives, .. } = self;
-        let source = &frame.draws[draw].source;
-        primitives.stream(frame, draw, share, |primitive| {
-            let Primitive { style, fields } = primitive;
-            let texture = source
-                .texture(style)
-                .map(|texture| if style.is_tiled() { texture.tile(fields[FRAME]) } else { texture });
-            let texture = texture.or_else(|| (style.kind == Kind::Line).then(Texture::line_edges));
-            let start = indices.len() as u32;
-            geometry::build(
-                primitive,
-                texture.map_or(&Sheet::WHOLE, |texture| &texture.sheet),
-                &frame.view,
-                vertices,
-                indices,
-            );
-            let end = indices.len() as u32;
-
-            let id = |texture: Option<&Arc<Texture>>| texture.map(|texture| texture.id());
-            let look = (id(texture), style.blend, style.depth_test, style.soft);
-            match batches.last_mut() {
-                _ if start == end => {}
-                Some(last) if (id(last.texture.as_ref()), last.blend, last.depth_test, last.soft) == look => {
-                    last.indices.end = end
+    pub(crate) fn add(&mut self, frame: &Frame, draws: &[Draw], ration: &Ration) {
+        let mut scratch = std::mem::take(&mut self.scratch.strips);
+        for run in runs(draws) {
+            match &run[0].content {
+                Content::Direct(range) => {
+                    scratch.resize_with(scratch.len().max(1), Vec::new);
+                    self.add_direct(&frame.direct[range.clone()], &run[0].source, &frame.view, &mut scratch[0]);
                 }
-                _ => batches.push(Batch {
-                    indices: start..end,
-                    texture: texture.cloned(),
-                    blend: look.1,
-                    depth_test: look.2,
-                    soft: look.3,
-                }),
+                &(Content::Call { group, .. } | Content::Sorted { group, .. }) => {
+                    let calls = frame.groups[group].trace.calls.len();
+                    scratch.resize_with(scratch.len().max(calls), Vec::new);
+                    self.add_particles(frame, run, group, ration, &mut scratch[..calls]);
+                }
             }
+        }
+        self.scratch.strips = scratch;
+    }
+
+    fn add_particles(&mut self, frame: &Frame, run: &[Draw], group: usize, ration: &Ration, strips: &mut [Vec<Strip>]) {
+        let (group, source) = (&frame.groups[group], &run[0].source);
+        self.scratch.blocks.visit(frame, run, ration.share(group), &mut |call, block| {
+            let mut sink = Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
+            add_block(block, sheet_of(source.texture(&block.style)), &frame.view, &mut sink);
         });
+        let style = |call: usize| &group.trace.calls[call].style;
+        if let Content::Call { .. } = run[0].content {
+            for (call, strips) in strips.iter_mut().enumerate() {
+                self.join(strips.drain(..), style(call), source.texture(style(call)));
+            }
+            return;
+        }
+        let mut sorted = std::mem::take(&mut self.scratch.sorted);
+        for (call, strips) in strips.iter_mut().enumerate() {
+            sorted.extend(strips.drain(..).map(|strip| (strip, call)));
+        }
+        // A stable sort, so that ties keep the order of birth and never flicker.
+        sorted.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
+        for alike in sorted.chunk_by(|a, b| a.1 == b.1) {
+            let style = style(alike[0].1);
+            self.join(alike.iter().map(|(strip, _)| *strip), style, source.texture(style));
+        }
+        sorted.clear();
+        self.scratch.sorted = sorted;
+    }
+
+    fn add_direct(&mut self, primitives: &[Primitive], source: &Source, view: &Viewpoint, strips: &mut Vec<Strip>) {
+        self.scratch.columns.resize(FIELDS, Column::default());
+        let alike = primitives.chunk_by(|a, b| a.style == b.style && a.style.kind != Kind::Fill);
+        for primitives in alike.flat_map(|alike| alike.chunks(LANES)) {
+            let style = primitives[0].style;
+            let (mut texture, mut sink) = (source.texture(&style), Sink { vertices: &mut self.vertices, strips });
+            if style.kind == Kind::Fill {
+                if style.is_tiled() {
+                    texture = texture.map(|texture| texture.tile(primitives[0].fields[FRAME]));
+                }
+                add_fill(&primitives[0], sheet_of(texture), view, &mut sink);
+            } else {
+                add_block(&to_block(primitives, &mut self.scratch.columns), sheet_of(texture), view, &mut sink);
+            }
+            self.join(strips.drain(..), &style, texture);
+        }
+    }
+
+    /// Makes the triangles of some strips, in the last batch if that is drawn alike.
+    fn join(&mut self, strips: impl Iterator<Item = Strip>, style: &Style, texture: Option<&Arc<Texture>>) {
+        let start = self.indices.len() as u32;
+        self.indices.extend(strips.flat_map(|strip| QUAD_INDICES.map(|corner| strip.first + corner)));
+        let end = self.indices.len() as u32;
+
+        let texture = texture.or_else(|| (style.kind == Kind::Line).then(Texture::line_edges));
+        let id = |texture: Option<&Arc<Texture>>| texture.map(|texture| texture.id());
+        let Style { blend, depth_test, soft, .. } = *style;
+        let is_alike = |last: &Batch| {
+            (id(last.texture.as_ref()), last.blend, last.depth_test, last.soft)
+                == (id(texture), blend, depth_test, soft)
+        };
+        match self.batches.last_mut() {
+            _ if start == end => {}
+            Some(last) if is_alike(last) => last.indices.end = end,
+            _ => self.batches.push(Batch { indices: start..end, texture: texture.cloned(), blend, depth_test, soft }),
+        }
+    }
+}
+
+fn sheet_of(texture: Option<&Arc<Texture>>) -> &Sheet {
+    texture.map_or(&Sheet::WHOLE, |texture| &texture.sheet)
+}
+
+/// The primitives must be of one style.
+fn to_block<'a>(primitives: &[Primitive], columns: &'a mut [Column]) -> Block<'a> {
+    for (lane, primitive) in primitives.iter().enumerate() {
+        for (column, &value) in columns.iter_mut().zip(&primitive.fields) {
+            column.0[lane] = value;
+        }
+    }
+    Block {
+        style: primitives[0].style,
+        len: primitives.len(),
+        fields: std::array::from_fn(|field| Lanes::Each(&columns[field].0)),
+        living: Lanes::Same(0.0),
+        opacity: Lanes::Same(1.0),
     }
 }

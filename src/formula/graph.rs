@@ -1,6 +1,6 @@
 //! The record of a trace: an arena of scalar nodes. Vectors are taken apart as they come in.
 
-use super::inputs::{Lookup, Own};
+use super::inputs::{Lookup, Own, Rate};
 use super::op::Op;
 
 pub(crate) type NodeId = u32;
@@ -56,8 +56,8 @@ impl Action {
 pub(crate) struct Node {
     pub action: Action,
     pub args: [Term; 3],
-    /// Whether it differs between the particles of one instance.
-    pub per_particle: bool,
+    /// The slowest at which it can be worked out.
+    pub rate: Rate,
     /// How many times a shift of the host's origin is added to it: 1 for a position, 0 for an
     /// offset. `wrap` makes up the difference, so that nothing jumps.
     anchors: f64,
@@ -129,14 +129,20 @@ impl Graph {
         }
     }
 
-    pub(super) fn per_particle(&self, term: Term) -> bool {
-        matches!(term, Term::Node(id) if self.nodes[id as usize].per_particle)
+    pub(crate) fn rate(&self, term: Term) -> Rate {
+        match term {
+            Term::Plain(_) => Rate::Frame,
+            Term::Node(id) => self.nodes[id as usize].rate,
+        }
     }
 
     fn push(&mut self, action: Action, args: [Term; 3], anchors: f64) -> Term {
-        let per_particle =
-            matches!(action, Action::Own(_) | Action::Random) || args.iter().any(|&arg| self.per_particle(arg));
-        self.nodes.push(Node { action, args, per_particle, anchors });
+        let own = match action {
+            Action::Own(_) | Action::Random => Rate::Particle,
+            _ => Rate::Frame,
+        };
+        let rate = args.iter().map(|&arg| self.rate(arg)).fold(own, Rate::max);
+        self.nodes.push(Node { action, args, rate, anchors });
         Term::Node(self.nodes.len() as NodeId - 1)
     }
 

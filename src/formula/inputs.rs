@@ -8,6 +8,14 @@ use crate::wind::Drift;
 /// The most numbers that an emitter's attrs can take up.
 pub(crate) const ATTR_SLOTS: usize = 24;
 
+/// How often a value changes, from the slowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rate {
+    /// Once a frame, for each instance.
+    Frame,
+    Particle,
+}
+
 /// A value that differs from particle to particle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Own {

@@ -1,14 +1,27 @@
 //! The table of operations. Each row gives one meaning three ways: in f64, for plain values and
 //! what is worked out once a frame; in f32, for columns; and in WGSL.
 
-use super::kernels::{self, noise, pick, saturate, wide_noise};
+use super::fast::{self, noise, pick, saturate, wide_noise};
 use super::random::{lattice, unit, wide_lattice};
+
+/// How many values a column holds. A dozen or two columns of this length fit the first-level cache.
+pub(crate) const LANES: usize = 512;
 
 /// An operand of a column operation.
 #[derive(Clone, Copy)]
-pub(super) enum Lanes<'a> {
+pub(crate) enum Lanes<'a> {
     Same(f32),
-    Each(&'a [f32]),
+    Each(&'a [f32; LANES]),
+}
+
+impl Lanes<'_> {
+    #[inline(always)]
+    pub(crate) fn at(self, lane: usize) -> f32 {
+        match self {
+            Lanes::Same(value) => value,
+            Lanes::Each(column) => column[lane % LANES],
+        }
+    }
 }
 
 /// Expands to one loop for each mix of scalar and column operands.
@@ -53,48 +66,48 @@ macro_rules! operations {
                 }
             }
 
-            /// An expression in which `A`, `B` and `C` stand for the operands.
+            /// An expression, given one for each operand.
             #[cfg(feature = "render")]
-            pub(super) fn wgsl(self) -> &'static str {
-                match self { $(Op::$name => $wgsl),* }
+            pub(super) fn wgsl(self, args: &[String; 3]) -> String {
+                match self { $(Op::$name => { let [$($arg),+, ..] = args; format!($wgsl, $($arg = $arg),+) })* }
             }
         }
     };
 }
 
 operations! {
-    Add(a, b) => a + b, a + b, "A + B";
-    Sub(a, b) => a - b, a - b, "A - B";
-    Mul(a, b) => a * b, a * b, "A * B";
-    MulAdd(a, b, c) => a * b + c, a * b + c, "A * B + C";
-    Div(a, b) => if b == 0.0 { 0.0 } else { a / b }, pick(b == 0.0, 0.0, a / b), "divide(A, B)";
-    Mod(a, b) => modulo(a, b), kernels::modulo(a, b), "modulo(A, B)";
-    Pow(a, b) => power(a, b), kernels::pow(a, b), "power(A, B)";
-    Min(a, b) => if b < a { b } else { a }, pick(b < a, b, a), "min(A, B)";
-    Max(a, b) => if b > a { b } else { a }, pick(b > a, b, a), "max(A, B)";
-    Atan2(a, b) => (a + 0.0).atan2(b + 0.0), kernels::atan2(a, b), "bearing(A, B)";
-    Below(a, b) => f64::from(a < b), pick(a < b, 1.0, 0.0), "f32(A < B)";
-    Select(a, b, c) => if a != 0.0 { b } else { c }, pick(a != 0.0, b, c), "select(C, B, A != 0.0)";
-    Neg(a) => -a, -a, "-A";
-    Abs(a) => a.abs(), a.abs(), "abs(A)";
-    Floor(a) => a.floor(), a.floor(), "floor(A)";
-    Ceil(a) => a.ceil(), a.ceil(), "ceil(A)";
-    Round(a) => a.round(), a.round(), "nearest(A)";
-    Sign(a) => f64::from(a > 0.0) - f64::from(a < 0.0), pick(a > 0.0, 1.0, pick(a < 0.0, -1.0, 0.0)), "sign(A)";
-    Saturate(a) => a.clamp(0.0, 1.0), saturate(a), "saturate(A)";
-    Ease(a) => ease(a.clamp(0.0, 1.0)), { let t = saturate(a); t * t * (3.0 - 2.0 * t) }, "ease(saturate(A))";
-    Sqrt(a) => a.max(0.0).sqrt(), pick(a > 0.0, a, 0.0).sqrt(), "sqrt(max(A, 0.0))";
-    Exp(a) => a.exp(), kernels::exp(a), "exp(A)";
-    Log(a) => if a > 0.0 { a.ln() } else { 0.0 }, kernels::log(a), "select(0.0, log(A), A > 0.0)";
-    Sin(a) => a.sin(), kernels::sin(a), "sin(one_turn(A))";
-    Cos(a) => a.cos(), kernels::cos(a), "cos(one_turn(A))";
-    Tan(a) => a.tan(), kernels::sin(a) / kernels::cos(a), "tan(one_turn(A))";
-    Asin(a) => a.clamp(-1.0, 1.0).asin(), kernels::asin(a), "arcsine(A)";
-    Acos(a) => a.clamp(-1.0, 1.0).acos(), std::f32::consts::FRAC_PI_2 - kernels::asin(a), "PI / 2.0 - arcsine(A)";
-    Atan(a) => a.atan(), kernels::atan2(a, 1.0), "atan(A)";
-    Hash(a) => unit(wide_lattice(0, a.floor())).into(), unit(lattice(0, a.floor())), "unit(lattice(0u, floor(A)))";
-    Noise1(a) => wide_noise::line(0, a), noise::line(0, a), "noise_line(0u, A)";
-    Noise3(a, b, c) => wide_noise::volume(a, b, c), noise::volume(a, b, c), "noise_volume(A, B, C)";
+    Add(a, b) => a + b, a + b, "{a} + {b}";
+    Sub(a, b) => a - b, a - b, "{a} - {b}";
+    Mul(a, b) => a * b, a * b, "{a} * {b}";
+    MulAdd(a, b, c) => a * b + c, a * b + c, "{a} * {b} + {c}";
+    Div(a, b) => if b == 0.0 { 0.0 } else { a / b }, pick(b == 0.0, 0.0, a / b), "divide({a}, {b})";
+    Mod(a, b) => modulo(a, b), fast::modulo(a, b), "modulo({a}, {b})";
+    Pow(a, b) => power(a, b), fast::pow(a, b), "power({a}, {b})";
+    Min(a, b) => if b < a { b } else { a }, pick(b < a, b, a), "min({a}, {b})";
+    Max(a, b) => if b > a { b } else { a }, pick(b > a, b, a), "max({a}, {b})";
+    Atan2(a, b) => (a + 0.0).atan2(b + 0.0), fast::atan2(a, b), "bearing({a}, {b})";
+    Below(a, b) => f64::from(a < b), pick(a < b, 1.0, 0.0), "f32({a} < {b})";
+    Select(a, b, c) => if a != 0.0 { b } else { c }, pick(a != 0.0, b, c), "select({c}, {b}, {a} != 0.0)";
+    Neg(a) => -a, -a, "-{a}";
+    Abs(a) => a.abs(), a.abs(), "abs({a})";
+    Floor(a) => a.floor(), a.floor(), "floor({a})";
+    Ceil(a) => a.ceil(), a.ceil(), "ceil({a})";
+    Round(a) => a.round(), a.round(), "nearest({a})";
+    Sign(a) => f64::from(a > 0.0) - f64::from(a < 0.0), pick(a > 0.0, 1.0, pick(a < 0.0, -1.0, 0.0)), "sign({a})";
+    Saturate(a) => a.clamp(0.0, 1.0), saturate(a), "saturate({a})";
+    Ease(a) => ease(a.clamp(0.0, 1.0)), { let t = saturate(a); t * t * (3.0 - 2.0 * t) }, "ease(saturate({a}))";
+    Sqrt(a) => a.max(0.0).sqrt(), pick(a > 0.0, a, 0.0).sqrt(), "sqrt(max({a}, 0.0))";
+    Exp(a) => a.exp(), fast::exp(a), "exp({a})";
+    Log(a) => if a > 0.0 { a.ln() } else { 0.0 }, fast::log(a), "select(0.0, log({a}), {a} > 0.0)";
+    Sin(a) => a.sin(), fast::sin(a), "sin(one_turn({a}))";
+    Cos(a) => a.cos(), fast::cos(a), "cos(one_turn({a}))";
+    Tan(a) => a.tan(), fast::sin(a) / fast::cos(a), "tan(one_turn({a}))";
+    Asin(a) => a.clamp(-1.0, 1.0).asin(), fast::asin(a), "arcsine({a})";
+    Acos(a) => a.clamp(-1.0, 1.0).acos(), std::f32::consts::FRAC_PI_2 - fast::asin(a), "PI / 2.0 - arcsine({a})";
+    Atan(a) => a.atan(), fast::atan2(a, 1.0), "atan({a})";
+    Hash(a) => unit(wide_lattice(0, a.floor())).into(), unit(lattice(0, a.floor())), "unit(lattice(0u, floor({a})))";
+    Noise1(a) => wide_noise::line(0, a), noise::line(0, a), "noise_line(0u, {a})";
+    Noise3(a, b, c) => wide_noise::volume(a, b, c), noise::volume(a, b, c), "noise_volume({a}, {b}, {c})";
 }
 
 pub(crate) fn ease(t: f64) -> f64 {

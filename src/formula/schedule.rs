@@ -1,23 +1,37 @@
-//! Prepares a program for the column evaluator. Unlike a shader this is rebuilt at every save, so
+//! Prepares a kernel for the column evaluator. Unlike a shader this is rebuilt at every save, so
 //! it may look at the literals.
 
-use super::graph::Action;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::graph::{Action, NodeId};
+use super::kernel::{Kernel, Operand, Step};
 use super::op::Op;
-use super::program::{Operand, Step};
-use crate::primitive::FIELDS;
 
 /// Steps in which [`Operand::Step`] names a register. Registers are reused, to stay in the cache.
-pub(super) struct Schedule {
-    pub steps: Vec<(Step, u32)>,
-    pub outputs: [Operand; FIELDS],
-    pub registers: usize,
+#[derive(Default)]
+pub(crate) struct Schedule {
+    pub(super) steps: Vec<(Step, u32)>,
+    pub(super) stages: Vec<Stage>,
+    pub(super) registers: usize,
+    pub(super) literals: Vec<f32>,
+    /// Where each [`Operand::Row`] is found in an instance's row.
+    pub(super) row: Vec<usize>,
+}
+
+/// Steps after which some of the outputs are ready. They last until the next stage runs.
+pub(super) struct Stage {
+    pub steps: Range<usize>,
+    pub outputs: Vec<Operand>,
 }
 
 impl Schedule {
-    pub(super) fn new(steps: &[Step], outputs: &[Operand; FIELDS], literals: &[f32]) -> Self {
-        let (mut steps, outputs) = simplify(steps, outputs, literals);
+    /// `stages` says how many of the kernel's outputs each has. What several need is worked out once.
+    pub(crate) fn new(kernel: Kernel, stages: &[usize], place_in_row: impl Fn(NodeId) -> usize) -> Schedule {
+        let (mut steps, outputs) = simplify(&kernel);
         fuse(&mut steps, &outputs);
-        allocate(&steps, &outputs)
+        let row = kernel.row.into_iter().map(place_in_row).collect();
+        Schedule { literals: kernel.literals, row, ..allocate(&steps, &outputs, stages) }
     }
 }
 
@@ -28,12 +42,18 @@ fn renamed(operand: Operand, names: &[Operand]) -> Operand {
     }
 }
 
-/// Bypasses steps that change nothing, such as the sums with the zeros of `vec3(0, y, 0)`.
-fn simplify(steps: &[Step], outputs: &[Operand; FIELDS], literals: &[f32]) -> (Vec<Step>, [Operand; FIELDS]) {
+/// Bypasses steps that repeat another or change nothing, such as the sums with the zeros of `vec3(0, y, 0)`.
+fn simplify(Kernel { steps, outputs, literals, .. }: &Kernel) -> (Vec<Step>, Vec<Operand>) {
     let mut names = Vec::with_capacity(steps.len());
-    let mut steps = steps.to_vec();
+    let (mut steps, mut known, mut first_of_value) = (steps.clone(), HashMap::new(), HashMap::new());
     for (index, step) in steps.iter_mut().enumerate() {
-        step.args = step.args.map(|arg| renamed(arg, &names));
+        let arity = step.action.arity();
+        for arg in &mut step.args[..arity] {
+            *arg = match *arg {
+                Operand::Literal(at) => *first_of_value.entry(literals[at as usize].to_bits()).or_insert(*arg),
+                other => renamed(other, &names),
+            };
+        }
         let [a, b, c] = step.args;
         let literal = |operand| match operand {
             Operand::Literal(at) => literals.get(at as usize).copied(),
@@ -48,11 +68,11 @@ fn simplify(steps: &[Step], outputs: &[Operand; FIELDS], literals: &[f32]) -> (V
                 if action == Action::Op(Op::Pow) && power == Some(2.0) {
                     *step = Step { action: Action::Op(Op::Mul), args: [a, a, c] };
                 }
-                Operand::Step(index as u32)
+                *known.entry(*step).or_insert(Operand::Step(index as u32))
             }
         });
     }
-    (steps, outputs.map(|output| renamed(output, &names)))
+    (steps, outputs.iter().map(|&output| renamed(output, &names)).collect())
 }
 
 /// How many times each step is read by the outputs or by steps that lead to them.
@@ -90,31 +110,52 @@ fn fuse(steps: &mut [Step], outputs: &[Operand]) {
     }
 }
 
-fn allocate(steps: &[Step], outputs: &[Operand; FIELDS]) -> Schedule {
-    let mut uses = count_uses(steps, outputs);
-    let mut names = vec![Operand::Literal(0); steps.len()];
-    let (mut scheduled, mut free, mut registers) = (Vec::new(), Vec::new(), 0);
-    for (index, step) in steps.iter().enumerate() {
-        if uses[index] == 0 {
-            continue;
-        }
-        // Taken before the operands are freed, so a step never writes what it reads.
-        let register = free.pop().unwrap_or_else(|| {
-            registers += 1;
-            registers - 1
-        });
-        names[index] = Operand::Step(register);
-        let mut args = [Operand::Literal(0); 3];
-        for (out, &arg) in args.iter_mut().zip(step.args()) {
-            *out = renamed(arg, &names);
-            if let (Operand::Step(source), Operand::Step(held)) = (arg, *out) {
-                uses[source as usize] -= 1;
-                if uses[source as usize] == 0 {
-                    free.push(held);
-                }
+struct Registers {
+    /// For each step: the reads still to come, and its register.
+    uses: Vec<u32>,
+    names: Vec<Operand>,
+    free: Vec<u32>,
+}
+
+impl Registers {
+    /// Frees an operand's register after its last read.
+    fn read(&mut self, operand: Operand) -> Operand {
+        let name = renamed(operand, &self.names);
+        if let (Operand::Step(source), Operand::Step(held)) = (operand, name) {
+            self.uses[source as usize] -= 1;
+            if self.uses[source as usize] == 0 {
+                self.free.push(held);
             }
         }
-        scheduled.push((Step { action: step.action, args }, register));
+        name
     }
-    Schedule { steps: scheduled, outputs: outputs.map(|output| renamed(output, &names)), registers: registers as usize }
+}
+
+fn allocate(steps: &[Step], mut outputs: &[Operand], stages: &[usize]) -> Schedule {
+    let names = vec![Operand::Literal(0); steps.len()];
+    let mut registers = Registers { uses: count_uses(steps, outputs), names, free: Vec::new() };
+    let (mut schedule, mut next) = (Schedule::default(), 0);
+    for &count in stages {
+        let own = outputs.split_off(..count).unwrap_or_default();
+        let after = |output: &Operand| if let Operand::Step(index) = output { *index as usize + 1 } else { 0 };
+        let (first, end) = (schedule.steps.len(), own.iter().map(after).fold(next, usize::max));
+        for (index, step) in steps.iter().enumerate().take(end).skip(next) {
+            if registers.uses[index] == 0 {
+                continue;
+            }
+            // Taken before the operands are freed, so a step never writes what it reads.
+            let register = registers.free.pop().unwrap_or(schedule.registers as u32);
+            schedule.registers = schedule.registers.max(register as usize + 1);
+            registers.names[index] = Operand::Step(register);
+            let mut args = [Operand::Literal(0); 3];
+            for (out, &arg) in args.iter_mut().zip(step.args()) {
+                *out = registers.read(arg);
+            }
+            schedule.steps.push((Step { action: step.action, args }, register));
+        }
+        next = end;
+        let outputs = own.iter().map(|&output| registers.read(output)).collect();
+        schedule.stages.push(Stage { steps: first..schedule.steps.len(), outputs });
+    }
+    schedule
 }

@@ -1,11 +1,10 @@
-//! Writes a program as a WGSL function. Only numbers and fixed text go into it, never a name from
-//! a script. `render/particles.wgsl` calls it and has the functions that it calls.
+//! Writes a kernel in WGSL. Only numbers and fixed text go into it, never a name from a script.
 
 use std::fmt::Write;
 
 use super::graph::Action;
 use super::inputs::{Lookup, Own};
-use super::program::{Operand, Program};
+use super::kernel::{Kernel, Operand};
 
 fn component(index: impl Into<u32>) -> char {
     ['x', 'y', 'z', 'w'][index.into() as usize % 4]
@@ -22,17 +21,18 @@ fn name(operand: Operand, spill: u32) -> String {
 }
 
 /// Statements, and an expression for each output.
-pub(crate) fn write(program: &Program, spill: u32) -> (String, Vec<String>) {
+pub(crate) fn write(kernel: &Kernel, spill: u32) -> (String, Vec<String>) {
     let mut out = String::new();
-    let texels = program.row_len() / 4;
+    let texels = kernel.row.len().div_ceil(4);
     // Writing to a string cannot fail.
     for texel in 0..texels {
-        let _ = writeln!(out, "let row{texel} = texel(call.rows + p.slot * {texels}u + {texel}u);");
+        let _ = writeln!(out, "let row{texel} = texel(p.row + {texel}u);");
     }
-    for (index, step) in program.steps.iter().enumerate() {
-        let [a, b, c] = step.args.map(|arg| name(arg, spill));
+    for (index, step) in kernel.steps.iter().enumerate() {
+        let args = step.args.map(|arg| name(arg, spill));
+        let [a, b, _] = &args;
         let value = match step.action {
-            Action::Op(op) => op.wgsl().replace('A', &a).replace('B', &b).replace('C', &c),
+            Action::Op(op) => op.wgsl(&args),
             Action::Lookup(Lookup::Ground) => format!("ground({a}, {b})"),
             Action::Lookup(Lookup::Roof) => format!("roof({a}, {b})"),
             Action::Lookup(Lookup::Drift(axis)) => format!("drift({a}).{}", component(axis)),
@@ -42,10 +42,10 @@ pub(crate) fn write(program: &Program, spill: u32) -> (String, Vec<String>) {
             Action::Own(Own::Index) => "p.index".into(),
             Action::Own(Own::Origin(axis)) => format!("p.origin.{}", component(axis)),
             Action::Own(Own::Attr(slot)) => format!("texel(p.attrs + {}u).{}", slot / 4, component(slot)),
-            // What is shared reaches a program through its row.
+            // What is shared reaches a kernel through its row.
             Action::Shared { .. } => "0.0".into(),
         };
         let _ = writeln!(out, "let v{index} = {value};");
     }
-    (out, program.outputs.iter().map(|&output| name(output, spill)).collect())
+    (out, kernel.outputs.iter().map(|&output| name(output, spill)).collect())
 }

@@ -93,7 +93,6 @@ macro_rules! fields {
 
         impl Kind {
             /// How many numbers its fields take up.
-            #[expect(dead_code)]
             pub(crate) const fn len(self) -> usize {
                 match self { $(Kind::$kind => $end),* }
             }

@@ -9,7 +9,7 @@ struct Call {
     grid: vec2f,
     rows: u32,
     spilled: u32,
-    unused: vec4u,
+    row_len: u32,
     literals: array<vec4f, LITERAL_VECTORS>,
 }
 
@@ -31,7 +31,8 @@ struct Particle {
     index: f32,
     origin: vec3f,
     identity: u32,
-    slot: u32,
+    // Where its instance's row starts in the data.
+    row: u32,
     attrs: u32,
 }
 
@@ -96,7 +97,7 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Corner {
         return nothing();
     }
     let origin = span.origin_and_opacity.xyz + span.step * f32(place);
-    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, span.counts.w, span.attrs));
+    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, call.rows + span.counts.w * call.row_len, span.attrs));
     if !is_finite(fields) {
         return nothing();
     }

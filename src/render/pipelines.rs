@@ -9,9 +9,9 @@ use super::compiler::Compiler;
 use super::shader::{self, SceneDepth};
 use super::{RendererOptions, textures};
 use crate::evaluate::{Batch, Vertex};
-use crate::formula::program::Trace;
 use crate::frame::Span;
 use crate::primitive::{Blend, Style};
+use crate::trace::Trace;
 
 /// Pipelines kept after their scripts have changed, since edits are often undone.
 const SPARE_PIPELINES: usize = 32;
@@ -148,18 +148,17 @@ impl Pipelines {
         call: usize,
         scene_depth: SceneDepth,
     ) -> Option<wgpu::RenderPipeline> {
-        let program = &trace.programs[call];
+        let program = &trace.calls[call];
         let style = Style { texture: program.style.texture.and(Some(0)), ..program.style };
         let state =
             State { blend: style.blend, depth_test: style.depth_test, scene_depth: scene_depth.if_soft(style.soft) };
-        let entry = self.particles.entry((program.shape, style, state.scene_depth)).or_insert_with(|| {
+        let entry = self.particles.entry((program.kernel.shape, style, state.scene_depth)).or_insert_with(|| {
             let pipeline = Arc::new(OnceLock::new());
             let (slot, factory, trace) = (Arc::downgrade(&pipeline), self.factory.clone(), trace.clone());
             self.compiled += 1;
             self.compiler.run(move || {
                 if let Some(slot) = slot.upgrade() {
-                    let source =
-                        shader::particles(&trace.programs[call], factory.options.color_format, state.scene_depth);
+                    let source = shader::particles(&trace.calls[call], factory.options.color_format, state.scene_depth);
                     slot.get_or_init(|| factory.build(source, SPAN_LAYOUT, state));
                 }
             });

@@ -2,9 +2,9 @@
 
 use super::fields;
 use super::uniforms::LITERALS;
-use crate::formula::program::Program;
 use crate::formula::wgsl;
 use crate::primitive::{Blend, Kind, Orientation};
+use crate::trace::Call;
 
 /// What a shader knows of the scenery's depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,8 +52,8 @@ pub(super) fn mesh(format: wgpu::TextureFormat, depth: SceneDepth) -> String {
     assemble(&[], format, depth, &[include_str!("mesh.wgsl")])
 }
 
-pub(super) fn particles(program: &Program, format: wgpu::TextureFormat, depth: SceneDepth) -> String {
-    let style = &program.style;
+pub(super) fn particles(call: &Call, format: wgpu::TextureFormat, depth: SceneDepth) -> String {
+    let style = &call.style;
     let flags = [
         ("LINE", style.kind == Kind::Line),
         ("TEXTURED", style.texture.is_some()),
@@ -66,7 +66,7 @@ pub(super) fn particles(program: &Program, format: wgpu::TextureFormat, depth: S
         ("HAS_NORMAL", style.orientation == Orientation::Normal),
     ];
     let literals = format!("const LITERAL_VECTORS = {};\n", LITERALS / 4);
-    let (steps, outputs) = wgsl::write(program, LITERALS as u32);
+    let (steps, outputs) = wgsl::write(&call.kernel, LITERALS as u32);
     let formulas =
         format!("fn evaluate(p: Particle) -> Fields {{\n{steps}return {};\n}}\n", fields::construct(style, &outputs));
     let corners = if style.kind == Kind::Line { include_str!("line.wgsl") } else { include_str!("quad.wgsl") };

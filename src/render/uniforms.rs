@@ -6,8 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{Vec3Swizzles, Vec4Swizzles};
 
-use crate::formula::columns::Job;
-use crate::frame::{Frame, Span};
+use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
 use crate::texture::{Sheet, Texture};
 
@@ -72,7 +71,8 @@ struct CallHeader {
     grid: [f32; 2],
     rows: u32,
     spilled: u32,
-    unused: [u32; 4],
+    row_len: u32,
+    unused: [u32; 3],
 }
 
 #[derive(Default)]
@@ -133,15 +133,16 @@ impl Staging {
     }
 
     /// Returns the offset of the call's uniforms.
-    pub(super) fn add_call(&mut self, job: &Job, texture: Option<&Arc<Texture>>) -> u32 {
+    pub(super) fn add_call(&mut self, group: &Group, call: usize, texture: Option<&Arc<Texture>>) -> u32 {
         let sheet = texture.map_or(&Sheet::WHOLE, |texture| &texture.sheet);
-        let (inset, literals) = (sheet.inset(), &job.program.literals);
+        let (inset, literals) = (sheet.inset(), &group.trace.calls[call].kernel.literals);
         let header = CallHeader {
             inset: [inset.0.into(), inset.1.into()],
             grid: sheet.grid.as_vec2().into(),
-            rows: (job.rows / 4) as u32,
+            rows: ((group.rows + group.trace.calls[call].row_start) / 4) as u32,
+            row_len: (group.trace.row_len() / 4) as u32,
             spilled: (self.data.len() / 4) as u32,
-            unused: [0; 4],
+            unused: [0; 3],
         };
         let (fitting, spilled) = literals.split_at(literals.len().min(LITERALS));
         self.data.extend_from_slice(spilled);

@@ -8,9 +8,10 @@ use super::sources::Sources;
 use super::state::{Mode, State};
 use super::{Outcome, Script};
 use crate::diagnostic::Diagnostic;
+use crate::formula::exact::{Sample, Scope};
 use crate::formula::graph::Term;
 use crate::formula::inputs::SharedValues;
-use crate::formula::program::{Sample, Scope};
+use crate::trace::Sketch;
 
 pub(super) const NOT_FINITE: &str = "a field is NaN or infinite, so nothing is drawn";
 pub(super) const NOT_FINITE_HINT: &str = "look for 0 / 0, the root of a negative number, or an overflow";
@@ -97,13 +98,13 @@ impl Script {
             let state = &mut *self.state.lock();
             let plain = &state.tracing.calls;
             let mut differs = ran.is_ok() && plain.len() != traced.calls.len();
-            for (call, ((style, fields), site)) in traced.calls.iter().zip(&traced.call_sites).enumerate() {
+            for (call, (Sketch { style, fields }, site)) in traced.calls.iter().zip(&traced.call_sites).enumerate() {
                 if fields.iter().any(|&field| !(value(field) as f32).is_finite()) {
                     state.notes.warn(site.clone(), NOT_FINITE, || {
                         Diagnostic::warning("", NOT_FINITE).hint(NOT_FINITE_HINT.to_owned())
                     });
                 }
-                differs |= plain.get(call).is_some_and(|(plain_style, plain_fields)| {
+                differs |= plain.get(call).is_some_and(|Sketch { style: plain_style, fields: plain_fields }| {
                     plain_style != style
                         || fields.iter().zip(plain_fields).any(|(&a, &b)| is_steady(a) && disagree(value(a), b.plain()))
                 });

@@ -12,6 +12,7 @@ use crate::formula::graph::{Term, ZERO};
 use crate::formula::library::Val;
 use crate::primitive::field::{ALPHA, COLOR, Field, Form, PIXELS, SOFT, Unset, WIDTH};
 use crate::primitive::{Blend, FIELDS, Kind, Orientation, Primitive, Style};
+use crate::trace::Sketch;
 
 const ONE: Term = Term::Plain(1.0);
 /// Past these, a colour or alpha was surely meant to run to 255.
@@ -208,7 +209,7 @@ fn record(lua: &Lua, state: &mut State, call: &Reading) -> mlua::Result<()> {
                 Fault::new(format!("the particle function is over the `primitive_calls` limit of {limit}")).into()
             );
         }
-        state.tracing.calls.push((call.style, call.fields));
+        state.tracing.calls.push(Sketch { style: call.style, fields: call.fields });
         state.tracing.call_sites.push(Site::here(lua));
         return Ok(());
     }

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use mlua::{Function, Table, Value};
 
-use crate::formula::graph::{Graph, Term};
-use crate::formula::program::Sample;
-use crate::primitive::{FIELDS, Primitive, Style};
+use crate::formula::exact::Sample;
+use crate::formula::graph::Graph;
+use crate::primitive::Primitive;
 use crate::script::command::Command;
 use crate::script::declaration::Declaration;
 use crate::script::site::Site;
 use crate::script::wraps::Wraps;
+use crate::trace::Sketch;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::script) enum Mode {
@@ -84,7 +85,7 @@ pub(in crate::script) struct Tracing {
     pub graph: Graph,
     /// For each formula handed to the script: where, and whether the script passed it back.
     pub formulas: Vec<(Site, bool)>,
-    pub calls: Vec<(Style, [Term; FIELDS])>,
+    pub calls: Vec<Sketch>,
     pub call_sites: Vec<Site>,
     pub random_calls: u64,
     pub sample: Sample,

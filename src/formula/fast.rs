@@ -13,12 +13,12 @@ fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn pick(condition: bool, yes: f32, no: f32) -> f32 {
+pub(crate) fn pick(condition: bool, yes: f32, no: f32) -> f32 {
     if condition { yes } else { no }
 }
 
 #[inline(always)]
-pub(super) fn saturate(x: f32) -> f32 {
+pub(crate) fn saturate(x: f32) -> f32 {
     let x = pick(x > 0.0, x, 0.0);
     pick(x < 1.0, x, 1.0)
 }
@@ -33,17 +33,17 @@ fn sine_of_turns(turns: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn sin(x: f32) -> f32 {
+pub(crate) fn sin(x: f32) -> f32 {
     sine_of_turns(x * (1.0 / TAU))
 }
 
 #[inline(always)]
-pub(super) fn cos(x: f32) -> f32 {
+pub(crate) fn cos(x: f32) -> f32 {
     sine_of_turns(x * (1.0 / TAU) + 0.25)
 }
 
 #[inline(always)]
-pub(super) fn exp(x: f32) -> f32 {
+pub(crate) fn exp(x: f32) -> f32 {
     let power = (x * LOG2_E).clamp(-127.0, 128.0);
     let whole = power.round_ties_even();
     // Adding 2²³ leaves a whole number in the low bits, from where it shifts into the exponent.
@@ -92,7 +92,7 @@ pub(super) fn asin(x: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn modulo(a: f32, b: f32) -> f32 {
+pub(crate) fn modulo(a: f32, b: f32) -> f32 {
     let rest = a - (a / b).floor() * b;
     // The quotient may have been rounded across a whole number.
     let rest = pick(rest * b < 0.0, rest + b, rest);

@@ -1,0 +1,80 @@
+use glam::Vec3;
+
+use super::lens::{Clip, Lens};
+use super::pack::Pack;
+use super::vertex::{Sink, Vertex};
+use super::wide::{WIDTH, Wide, Wide2, Wide3};
+use crate::formula::op::Lanes;
+use crate::primitive::Orientation;
+use crate::primitive::field::{ALPHA, COLOR, FACING, PIVOT, POS, ROTATION, SIZE, UP, UV};
+
+/// The directions of the picture's right and up, before it is rotated.
+#[inline(always)]
+fn axes(pack: &Pack, lens: &Lens) -> (Wide3, Wide3) {
+    let Lens { style, view, .. } = lens;
+    let (right, up): (Wide3, Wide3) = match style.orientation {
+        _ if style.screen => (Vec3::X.into(), Vec3::NEG_Y.into()),
+        Orientation::Camera => (view.right.into(), view.up.into()),
+        Orientation::Upright => (view.right.with_y(0.0).normalize_or(Vec3::X).into(), Vec3::Y.into()),
+        Orientation::Ground => (Vec3::X.into(), Vec3::NEG_Z.into()),
+        Orientation::Normal => {
+            let normal = pack.vector(FACING).normalize_or(Vec3::Z.into());
+            let right = Wide3 { x: normal.z, y: Wide::ZERO, z: -normal.x }.normalize_or(Vec3::X.into());
+            (right, normal.cross(right))
+        }
+    };
+    if !style.has(UP) {
+        return (right, up);
+    }
+    let wanted = pack.vector(UP);
+    let turn = Wide2 { x: wanted.dot(right), y: wanted.dot(up) }.normalize_or(Wide2 { x: Wide::ZERO, y: Wide::ONE });
+    (right * turn.y - up * turn.x, right * turn.x + up * turn.y)
+}
+
+#[inline(always)]
+fn sum(a: &Clip, b: &Clip) -> Clip {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
+}
+
+#[inline(always)]
+fn corner(place: &Clip, u: &Wide, v: &Wide, shaded: Vertex, lane: usize) -> Vertex {
+    let position = [place[0].0[lane], place[1].0[lane], place[2].0[lane], place[3].0[lane]];
+    Vertex { position, uv: [u.0[lane], v.0[lane]], ..shaded }
+}
+
+#[inline(always)]
+pub(super) fn add(pack: &Pack, lens: &Lens, sink: &mut Sink) {
+    let (pos, size, pivot) = (lens.relative(pack, POS), pack.pair(SIZE), pack.pair(PIVOT));
+    let (mut right, mut up) = axes(pack, lens);
+    if !matches!(pack.block.fields[ROTATION], Lanes::Same(0.0)) {
+        let angle = pack.number(ROTATION);
+        let (sin, cos) = (angle.sin(), angle.cos());
+        (right, up) = (right * cos + up * sin, up * cos - right * sin);
+    }
+    let (right, down) = (right * size.x, up * -size.y);
+    let top_left = lens.project(pos - right * pivot.x - down * pivot.y);
+    let (right, down) = (lens.project_offset(right), lens.project_offset(down));
+    let (top_right, bottom_left) = (sum(&top_left, &right), sum(&top_left, &down));
+    let bottom_right = sum(&top_right, &down);
+
+    let (start, extent) = lens.frames(pack);
+    let (low, high) = (pack.pair(UV), pack.pair(UV + 2));
+    let (left, far_side) = (start.x + low.x.saturate() * extent[0], start.x + high.x.saturate() * extent[0]);
+    let (top, bottom) = (start.y + low.y.saturate() * extent[1], start.y + high.y.saturate() * extent[1]);
+    let (shade, depth) = (lens.shade(pack, pack.vector(COLOR), pack.alpha(ALPHA), pos), lens.depth(pos));
+
+    let [x, y, z, w] = sum(&sum(&top_right, &bottom_left), &bottom_right);
+    let is_finite = (x + y + z + w + shade.alpha).is_finite();
+    for lane in 0..pack.len.min(WIDTH) {
+        if is_finite.at(lane) {
+            let shaded = shade.at(lane);
+            let corners = [
+                corner(&top_left, &left, &top, shaded, lane),
+                corner(&top_right, &far_side, &top, shaded, lane),
+                corner(&bottom_left, &left, &bottom, shaded, lane),
+                corner(&bottom_right, &far_side, &bottom, shaded, lane),
+            ];
+            sink.add(corners, depth.0[lane]);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! A frame's primitives one by one, for tools and tests.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::blocks::{Block, Blocks, runs};
+use super::drawn::Drawn;
+use super::thinning::Ration;
+use crate::formula::op::Lanes;
+use crate::frame::{Content, Frame};
+use crate::primitive::field::{FROM, POS, TO};
+use crate::primitive::{FIELDS, Kind, Primitive, Style};
+
+/// Room for the primitives of a frame, for [`Frame::evaluate`]. Keep it, to reuse its memory.
+#[derive(Default)]
+pub struct Primitives {
+    blocks: Blocks,
+    store: Store,
+    /// The depth, block and lane of each sorted primitive.
+    order: Vec<(f32, usize, usize)>,
+    runs: Vec<Run>,
+}
+
+impl std::fmt::Debug for Primitives {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Primitives").finish_non_exhaustive()
+    }
+}
+
+/// Where the primitives of some draws are. Only one of the ranges holds anything.
+#[derive(Default)]
+struct Run {
+    first_draw: usize,
+    direct: Range<usize>,
+    blocks: Range<usize>,
+    sorted: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Stored {
+    Same(f32),
+    /// A column that starts here in [`Store::numbers`].
+    At(usize),
+}
+
+struct StoredBlock {
+    call: usize,
+    style: Style,
+    len: usize,
+    fields: [Stored; FIELDS],
+    living: Stored,
+    opacity: Stored,
+}
+
+#[derive(Default)]
+struct Store {
+    blocks: Vec<StoredBlock>,
+    numbers: Vec<f32>,
+}
+
+impl Store {
+    fn add(&mut self, call: usize, block: &Block) {
+        let mut keep = |lanes| match lanes {
+            Lanes::Same(value) => Stored::Same(value),
+            Lanes::Each(column) => {
+                self.numbers.extend_from_slice(&column[..block.len]);
+                Stored::At(self.numbers.len() - block.len)
+            }
+        };
+        let (fields, living, opacity) = (block.fields.map(&mut keep), keep(block.living), keep(block.opacity));
+        self.blocks.push(StoredBlock { call, style: block.style, len: block.len, fields, living, opacity });
+    }
+
+    fn lanes(&self, blocks: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+        blocks.flat_map(|block| (0..self.blocks[block].len).map(move |lane| (block, lane)))
+    }
+
+    /// With its particle's index, unless it is dead, transparent or not finite.
+    fn get(&self, block: usize, lane: usize) -> Option<(Primitive, Option<u32>)> {
+        let read = |stored| match stored {
+            Stored::Same(value) => value,
+            Stored::At(start) => self.numbers[start + lane],
+        };
+        let block = &self.blocks[block];
+        let mut primitive = Primitive { style: block.style, fields: block.fields.map(read) };
+        primitive.fade(read(block.opacity));
+        let index = read(block.living);
+        (index >= 0.0 && !primitive.is_transparent() && primitive.is_finite())
+            .then_some((primitive, Some(index as u32)))
+    }
+}
+
+impl Frame {
+    /// Runs every particle function on the CPU, and returns what would be drawn, in order.
+    /// Whatever is transparent or not finite is left out.
+    pub fn evaluate<'a>(&'a self, room: &'a mut Primitives) -> impl Iterator<Item = Drawn<'a>> {
+        room.fill(self);
+        let Primitives { store, order, runs, .. } = &*room;
+        runs.iter().flat_map(move |run| {
+            let direct = self.direct[run.direct.clone()].iter().map(|primitive| (*primitive, None));
+            let sorted = order[run.sorted.clone()].iter().map(|&(_, block, lane)| (block, lane));
+            let particles =
+                store.lanes(run.blocks.clone()).chain(sorted).filter_map(|(block, lane)| store.get(block, lane));
+            let draw = &self.draws[run.first_draw];
+            direct.chain(particles).map(move |(primitive, index)| Drawn::new(self, draw, &primitive, index))
+        })
+    }
+}
+
+impl Primitives {
+    fn fill(&mut self, frame: &Frame) {
+        let Primitives { blocks, store, order, runs: found } = self;
+        store.blocks.clear();
+        store.numbers.clear();
+        order.clear();
+        found.clear();
+        let (ration, mut first_draw) = (Ration::of_whole(frame), 0);
+        for draws in runs(&frame.draws) {
+            let (mut run, first) = (Run { first_draw, ..Run::default() }, store.blocks.len());
+            first_draw += draws.len();
+            if let Some(group) = draws[0].content.group() {
+                blocks
+                    .visit(frame, draws, ration.share(&frame.groups[group]), &mut |call, block| store.add(call, block));
+                store.blocks[first..].sort_by_key(|block| block.call);
+            }
+            match &draws[0].content {
+                Content::Direct(range) => run.direct = range.clone(),
+                Content::Call { .. } => run.blocks = first..store.blocks.len(),
+                Content::Sorted { .. } => {
+                    let start = order.len();
+                    let place = |(block, lane)| Some((depth(&store.get(block, lane)?.0, frame), block, lane));
+                    order.extend(store.lanes(first..store.blocks.len()).filter_map(place));
+                    // A stable sort, so that ties keep the order of birth and never flicker.
+                    order[start..].sort_by(|a, b| b.0.total_cmp(&a.0));
+                    run.sorted = start..order.len();
+                }
+            }
+            found.push(run);
+        }
+    }
+}
+
+fn depth(primitive: &Primitive, frame: &Frame) -> f32 {
+    let centre = match primitive.style.kind {
+        _ if primitive.style.screen => Vec3::ZERO,
+        Kind::Line => primitive.vec3(FROM).midpoint(primitive.vec3(TO)),
+        _ => primitive.vec3(POS),
+    };
+    (centre - frame.view.eye).dot(frame.view.forward) + 0.0
+}

@@ -1,0 +1,82 @@
+//! A particle function, traced: a kernel for each primitive that it draws.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::formula::exact::{Prologue, Scope};
+use crate::formula::graph::{Graph, NodeId, Term};
+use crate::formula::kernel::Kernel;
+use crate::formula::schedule::Schedule;
+use crate::primitive::{FIELDS, Style};
+
+/// A `line` or `quad` call as a script made it.
+#[derive(Clone, Copy)]
+pub(crate) struct Sketch {
+    pub style: Style,
+    pub fields: [Term; FIELDS],
+}
+
+impl Sketch {
+    fn outputs(&self) -> &[Term] {
+        &self.fields[..self.style.kind.len()]
+    }
+}
+
+/// What one call does for each particle.
+pub(crate) struct Call {
+    pub style: Style,
+    /// Its outputs are the fields.
+    pub kernel: Kernel,
+    /// Where the kernel's values start in an instance's row.
+    #[cfg_attr(not(feature = "render"), expect(dead_code))]
+    pub row_start: usize,
+}
+
+pub(crate) struct Trace {
+    pub calls: Vec<Arc<Call>>,
+    /// All the calls as one, for the CPU, with a stage for each.
+    pub schedule: Schedule,
+    prologue: Prologue,
+    /// The nodes whose values make up an instance's row. Each call's start on a whole RGBA texel.
+    row: Vec<Option<NodeId>>,
+}
+
+impl Trace {
+    pub(crate) fn new(graph: &Graph, sketches: &[Sketch]) -> Trace {
+        let (mut calls, mut row) = (Vec::new(), Vec::new());
+        for sketch in sketches {
+            let (kernel, row_start) = (Kernel::new(graph, sketch.outputs()), row.len());
+            row.extend(kernel.row.iter().copied().map(Some));
+            row.resize(row.len().next_multiple_of(4), None);
+            calls.push(Arc::new(Call { style: sketch.style, kernel, row_start }));
+        }
+        let outputs: Vec<Term> = sketches.iter().flat_map(Sketch::outputs).copied().collect();
+        let stages: Vec<usize> = sketches.iter().map(|sketch| sketch.outputs().len()).collect();
+        let places: HashMap<Option<NodeId>, usize> = row.iter().copied().zip(0..).collect();
+        let schedule = Schedule::new(Kernel::new(graph, &outputs), &stages, |node| places[&Some(node)]);
+        Trace { calls, schedule, prologue: Prologue::new(graph, &outputs), row }
+    }
+
+    /// How many particles of the limit each of these counts as, so that the limit bounds work.
+    pub(crate) fn weight(&self) -> u64 {
+        let steps: usize = self.calls.iter().map(|call| call.kernel.steps.len()).sum();
+        self.calls.len().div_ceil(4).max(steps.div_ceil(1024)).max(1) as u64
+    }
+
+    pub(crate) fn row_len(&self) -> usize {
+        self.row.len()
+    }
+
+    /// How many operations [`write_row`](Self::write_row) takes.
+    pub(crate) fn row_cost(&self) -> usize {
+        self.prologue.len()
+    }
+
+    /// `values` is scratch space.
+    pub(crate) fn write_row(&self, scope: &Scope, values: &mut Vec<f64>, row: &mut [f32]) {
+        self.prologue.run(scope, values);
+        for (out, node) in row.iter_mut().zip(&self.row) {
+            *out = node.map_or(0.0, |id| values[id as usize] as f32);
+        }
+    }
+}
