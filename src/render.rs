@@ -240,7 +240,7 @@ impl Renderer {
 
         // Which draws the GPU can take decides how much of the others the CPU can afford.
         let ready: Vec<Option<wgpu::RenderPipeline>> = (frame.draws.iter().map(|draw| match draw.content {
-            Content::Call { group, call } if on_gpu => {
+            Content::Call { group, call } if on_gpu && frame.groups[group].trace.calls[call].fits_shader => {
                 self.pipelines.particles(&frame.groups[group].trace, call, scene_depth)
             }
             _ => None,

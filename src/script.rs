@@ -218,7 +218,9 @@ impl Script {
             self.go_on((&self.functions.particles[emitter], &self.particle, &self.fx))?;
             let mut state = self.state.lock();
             audit::note_unread_formulas(&mut state, &self.sources);
-            Ok(Trace::new(&state.tracing.graph, &state.tracing.calls))
+            let trace = Trace::new(&state.tracing.graph, &state.tracing.calls);
+            audit::note_dear_calls(&mut state, &trace);
+            Ok(trace)
         };
         (0..self.functions.particles.len()).map(trace).collect()
     }

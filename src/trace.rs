@@ -9,6 +9,11 @@ use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 use crate::primitive::{FIELDS, Style};
 
+/// A particle counts once against the limit for each so much of its cost.
+const COST_PER_WEIGHT: usize = 4096;
+/// A driver may take minutes to compile a dearer kernel.
+const DEAREST_SHADER: usize = 6000;
+
 /// A `line` or `quad` call as a script made it.
 #[derive(Clone, Copy)]
 pub(crate) struct Sketch {
@@ -30,12 +35,15 @@ pub(crate) struct Call {
     /// Where the kernel's values start in an instance's row.
     #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub row_start: usize,
+    pub fits_shader: bool,
 }
 
 pub(crate) struct Trace {
     pub calls: Vec<Arc<Call>>,
     /// All the calls as one, for the CPU, with a stage for each.
     pub schedule: Schedule,
+    /// Of one particle on the CPU.
+    pub cost: usize,
     prologue: Prologue,
     /// The nodes whose values make up an instance's row. Each call's start on a whole RGBA texel.
     row: Vec<Option<NodeId>>,
@@ -48,19 +56,22 @@ impl Trace {
             let (kernel, row_start) = (Kernel::new(graph, sketch.outputs()), row.len());
             row.extend(kernel.row.iter().copied().map(Some));
             row.resize(row.len().next_multiple_of(4), None);
-            calls.push(Arc::new(Call { style: sketch.style, kernel, row_start }));
+            let fits_shader = kernel.cost() <= DEAREST_SHADER;
+            calls.push(Arc::new(Call { style: sketch.style, kernel, row_start, fits_shader }));
         }
         let outputs: Vec<Term> = sketches.iter().flat_map(Sketch::outputs).copied().collect();
         let stages: Vec<usize> = sketches.iter().map(|sketch| sketch.outputs().len()).collect();
         let places: HashMap<Option<NodeId>, usize> = row.iter().copied().zip(0..).collect();
-        let schedule = Schedule::new(Kernel::new(graph, &outputs), &stages, |node| places[&Some(node)]);
-        Trace { calls, schedule, prologue: Prologue::new(graph, &outputs), row }
+        let whole = Kernel::new(graph, &outputs);
+        let cost = whole.cost();
+        let schedule = Schedule::new(whole, &stages, |node| places[&Some(node)]);
+        Trace { calls, schedule, cost, prologue: Prologue::new(graph, &outputs), row }
     }
 
     /// How many particles of the limit each of these counts as, so that the limit bounds work.
     pub(crate) fn weight(&self) -> u64 {
-        let steps: usize = self.calls.iter().map(|call| call.kernel.steps.len()).sum();
-        self.calls.len().div_ceil(4).max(steps.div_ceil(1024)).max(1) as u64
+        let cost: usize = self.calls.iter().map(|call| call.kernel.cost()).sum();
+        self.calls.len().div_ceil(4).max(cost.div_ceil(COST_PER_WEIGHT)).max(1) as u64
     }
 
     pub(crate) fn row_len(&self) -> usize {

@@ -4,6 +4,8 @@ use crate::frame::{Frame, Group, Span};
 
 /// The most primitives that one frame's emitters make on the CPU.
 pub(crate) const MOST_PRIMITIVES: usize = 4 << 20;
+/// The most that their formulas cost, in sums.
+const MOST_COST: f64 = (1 << 29) as f64;
 /// Particles are kept or left out this many at a time, by index.
 const STRETCH: u32 = 16;
 /// The part of a budget that essential emitters can claim before the others have any.
@@ -12,13 +14,17 @@ const ESSENTIAL_CLAIM: f64 = 0.75;
 /// Says what share of its particles each group can have.
 pub(crate) struct Ration {
     primitives: Ceilings,
+    cost: Ceilings,
 }
 
 impl Ration {
     /// For the groups of `frame` that are `chosen`, to make at most so many primitives between them.
     pub(crate) fn new(frame: &Frame, primitives: usize, chosen: impl Fn(usize) -> bool + Clone) -> Ration {
         let groups = frame.groups.iter().enumerate().filter(move |(index, _)| chosen(*index)).map(|(_, group)| group);
-        Ration { primitives: Ceilings::new(groups, primitives as f64, primitives_of) }
+        Ration {
+            primitives: Ceilings::new(groups.clone(), primitives as f64, primitives_of),
+            cost: Ceilings::new(groups, MOST_COST, cost_of),
+        }
     }
 
     pub(crate) fn of_whole(frame: &Frame) -> Ration {
@@ -26,7 +32,7 @@ impl Ration {
     }
 
     pub(crate) fn share(&self, group: &Group) -> f32 {
-        let share = self.primitives.share(group) as f32;
+        let share = self.primitives.share(group).min(self.cost.share(group)) as f32;
         // In coarse steps, so that it holds still while the counts waver.
         f32::from_bits(share.to_bits() & 0xFFE0_0000)
     }
@@ -34,6 +40,10 @@ impl Ration {
 
 fn primitives_of(group: &Group) -> f64 {
     group.particles as f64 * group.trace.calls.len() as f64
+}
+
+fn cost_of(group: &Group) -> f64 {
+    group.particles as f64 * group.trace.cost as f64
 }
 
 /// The most of something that one group may have. Those that ask for less stay whole.

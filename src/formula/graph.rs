@@ -42,6 +42,17 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    /// Roughly, in sums.
+    pub(crate) fn cost(self) -> usize {
+        match self {
+            Action::Op(op) => op.cost(),
+            Action::Lookup(Lookup::Ground) => 24,
+            Action::Lookup(_) => 10,
+            Action::Random => 4,
+            Action::Own(_) | Action::Shared { .. } => 1,
+        }
+    }
+
     pub(crate) fn arity(self) -> usize {
         match self {
             Action::Op(op) => op.arity(),

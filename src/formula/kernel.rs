@@ -65,6 +65,10 @@ impl Kernel {
         kernel
     }
 
+    pub(crate) fn cost(&self) -> usize {
+        self.steps.iter().map(|step| step.action.cost()).sum()
+    }
+
     fn operand(&mut self, term: Term, placed: &mut HashMap<NodeId, Operand>) -> Operand {
         match term {
             // Equal literals are kept apart, since an edit may change one of them.

@@ -43,13 +43,18 @@ macro_rules! each_lane {
 }
 
 macro_rules! operations {
-    ($($name:ident($($arg:ident),+) => $exact:expr, $fast:expr, $wgsl:literal;)*) => {
+    ($($name:ident($($arg:ident),+) cost $cost:literal => $exact:expr, $fast:expr, $wgsl:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Op { $($name),* }
 
         impl Op {
             pub(crate) fn arity(self) -> usize {
                 match self { $(Op::$name => [$(stringify!($arg)),+].len()),* }
+            }
+
+            /// Roughly, in sums.
+            pub(crate) fn cost(self) -> usize {
+                match self { $(Op::$name => $cost),* }
             }
 
             pub(crate) fn exact(self, args: [f64; 3]) -> f64 {
@@ -76,38 +81,38 @@ macro_rules! operations {
 }
 
 operations! {
-    Add(a, b) => a + b, a + b, "{a} + {b}";
-    Sub(a, b) => a - b, a - b, "{a} - {b}";
-    Mul(a, b) => a * b, a * b, "{a} * {b}";
-    MulAdd(a, b, c) => a * b + c, a * b + c, "{a} * {b} + {c}";
-    Div(a, b) => if b == 0.0 { 0.0 } else { a / b }, pick(b == 0.0, 0.0, a / b), "divide({a}, {b})";
-    Mod(a, b) => modulo(a, b), fast::modulo(a, b), "modulo({a}, {b})";
-    Pow(a, b) => power(a, b), fast::pow(a, b), "power({a}, {b})";
-    Min(a, b) => if b < a { b } else { a }, pick(b < a, b, a), "min({a}, {b})";
-    Max(a, b) => if b > a { b } else { a }, pick(b > a, b, a), "max({a}, {b})";
-    Atan2(a, b) => (a + 0.0).atan2(b + 0.0), fast::atan2(a, b), "bearing({a}, {b})";
-    Below(a, b) => f64::from(a < b), pick(a < b, 1.0, 0.0), "f32({a} < {b})";
-    Select(a, b, c) => if a != 0.0 { b } else { c }, pick(a != 0.0, b, c), "select({c}, {b}, {a} != 0.0)";
-    Neg(a) => -a, -a, "-{a}";
-    Abs(a) => a.abs(), a.abs(), "abs({a})";
-    Floor(a) => a.floor(), a.floor(), "floor({a})";
-    Ceil(a) => a.ceil(), a.ceil(), "ceil({a})";
-    Round(a) => a.round(), a.round(), "nearest({a})";
-    Sign(a) => f64::from(a > 0.0) - f64::from(a < 0.0), pick(a > 0.0, 1.0, pick(a < 0.0, -1.0, 0.0)), "sign({a})";
-    Saturate(a) => a.clamp(0.0, 1.0), saturate(a), "saturate({a})";
-    Ease(a) => ease(a.clamp(0.0, 1.0)), { let t = saturate(a); t * t * (3.0 - 2.0 * t) }, "ease(saturate({a}))";
-    Sqrt(a) => a.max(0.0).sqrt(), pick(a > 0.0, a, 0.0).sqrt(), "sqrt(max({a}, 0.0))";
-    Exp(a) => a.exp(), fast::exp(a), "exp({a})";
-    Log(a) => if a > 0.0 { a.ln() } else { 0.0 }, fast::log(a), "select(0.0, log({a}), {a} > 0.0)";
-    Sin(a) => a.sin(), fast::sin(a), "sin(one_turn({a}))";
-    Cos(a) => a.cos(), fast::cos(a), "cos(one_turn({a}))";
-    Tan(a) => a.tan(), fast::sin(a) / fast::cos(a), "tan(one_turn({a}))";
-    Asin(a) => a.clamp(-1.0, 1.0).asin(), fast::asin(a), "arcsine({a})";
-    Acos(a) => a.clamp(-1.0, 1.0).acos(), std::f32::consts::FRAC_PI_2 - fast::asin(a), "PI / 2.0 - arcsine({a})";
-    Atan(a) => a.atan(), fast::atan2(a, 1.0), "atan({a})";
-    Hash(a) => unit(wide_lattice(0, a.floor())).into(), unit(lattice(0, a.floor())), "unit(lattice(0u, floor({a})))";
-    Noise1(a) => wide_noise::line(0, a), noise::line(0, a), "noise_line(0u, {a})";
-    Noise3(a, b, c) => wide_noise::volume(a, b, c), noise::volume(a, b, c), "noise_volume({a}, {b}, {c})";
+    Add(a, b) cost 1 => a + b, a + b, "{a} + {b}";
+    Sub(a, b) cost 1 => a - b, a - b, "{a} - {b}";
+    Mul(a, b) cost 1 => a * b, a * b, "{a} * {b}";
+    MulAdd(a, b, c) cost 1 => a * b + c, a * b + c, "{a} * {b} + {c}";
+    Div(a, b) cost 2 => if b == 0.0 { 0.0 } else { a / b }, pick(b == 0.0, 0.0, a / b), "divide({a}, {b})";
+    Mod(a, b) cost 6 => modulo(a, b), fast::modulo(a, b), "modulo({a}, {b})";
+    Pow(a, b) cost 32 => power(a, b), fast::pow(a, b), "power({a}, {b})";
+    Min(a, b) cost 1 => if b < a { b } else { a }, pick(b < a, b, a), "min({a}, {b})";
+    Max(a, b) cost 1 => if b > a { b } else { a }, pick(b > a, b, a), "max({a}, {b})";
+    Atan2(a, b) cost 24 => (a + 0.0).atan2(b + 0.0), fast::atan2(a, b), "bearing({a}, {b})";
+    Below(a, b) cost 1 => f64::from(a < b), pick(a < b, 1.0, 0.0), "f32({a} < {b})";
+    Select(a, b, c) cost 1 => if a != 0.0 { b } else { c }, pick(a != 0.0, b, c), "select({c}, {b}, {a} != 0.0)";
+    Neg(a) cost 1 => -a, -a, "-{a}";
+    Abs(a) cost 1 => a.abs(), a.abs(), "abs({a})";
+    Floor(a) cost 1 => a.floor(), a.floor(), "floor({a})";
+    Ceil(a) cost 1 => a.ceil(), a.ceil(), "ceil({a})";
+    Round(a) cost 3 => a.round(), a.round(), "nearest({a})";
+    Sign(a) cost 2 => f64::from(a > 0.0) - f64::from(a < 0.0), pick(a > 0.0, 1.0, pick(a < 0.0, -1.0, 0.0)), "sign({a})";
+    Saturate(a) cost 1 => a.clamp(0.0, 1.0), saturate(a), "saturate({a})";
+    Ease(a) cost 3 => ease(a.clamp(0.0, 1.0)), { let t = saturate(a); t * t * (3.0 - 2.0 * t) }, "ease(saturate({a}))";
+    Sqrt(a) cost 3 => a.max(0.0).sqrt(), pick(a > 0.0, a, 0.0).sqrt(), "sqrt(max({a}, 0.0))";
+    Exp(a) cost 10 => a.exp(), fast::exp(a), "exp({a})";
+    Log(a) cost 12 => if a > 0.0 { a.ln() } else { 0.0 }, fast::log(a), "select(0.0, log({a}), {a} > 0.0)";
+    Sin(a) cost 8 => a.sin(), fast::sin(a), "sin(one_turn({a}))";
+    Cos(a) cost 8 => a.cos(), fast::cos(a), "cos(one_turn({a}))";
+    Tan(a) cost 18 => a.tan(), fast::sin(a) / fast::cos(a), "tan(one_turn({a}))";
+    Asin(a) cost 28 => a.clamp(-1.0, 1.0).asin(), fast::asin(a), "arcsine({a})";
+    Acos(a) cost 28 => a.clamp(-1.0, 1.0).acos(), std::f32::consts::FRAC_PI_2 - fast::asin(a), "PI / 2.0 - arcsine({a})";
+    Atan(a) cost 24 => a.atan(), fast::atan2(a, 1.0), "atan({a})";
+    Hash(a) cost 6 => unit(wide_lattice(0, a.floor())).into(), unit(lattice(0, a.floor())), "unit(lattice(0u, floor({a})))";
+    Noise1(a) cost 14 => wide_noise::line(0, a), noise::line(0, a), "noise_line(0u, {a})";
+    Noise3(a, b, c) cost 72 => wide_noise::volume(a, b, c), noise::volume(a, b, c), "noise_volume({a}, {b}, {c})";
 }
 
 pub(crate) fn ease(t: f64) -> f64 {

@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::exact::{Sample, Scope};
 use crate::formula::graph::Term;
 use crate::formula::inputs::SharedValues;
-use crate::trace::Sketch;
+use crate::trace::{Sketch, Trace};
 
 pub(super) const NOT_FINITE: &str = "a field is NaN or infinite, so nothing is drawn";
 pub(super) const NOT_FINITE_HINT: &str = "look for 0 / 0, the root of a negative number, or an overflow";
@@ -36,6 +36,14 @@ pub(super) fn note_unread_formulas(state: &mut State, sources: &Sources) {
         if let Some(line) = line_that_tests(site, sources) {
             state.notes.warn(Site { line, ..site.clone() }, SILENT_TEST, silent_test);
         }
+    }
+}
+
+pub(super) fn note_dear_calls(state: &mut State, trace: &Trace) {
+    const TOO_DEAR: &str = "this is too much maths for a shader, so it runs on the CPU, for fewer particles if need be";
+    for (_, site) in trace.calls.iter().zip(&state.tracing.call_sites).filter(|(call, _)| !call.fits_shader) {
+        let hint = "`noise` of a vector costs as much as 70 sums, and `sin` as 8; a loop repeats them at every turn";
+        state.notes.warn(site.clone(), TOO_DEAR, || Diagnostic::warning("", TOO_DEAR).hint(hint.to_owned()));
     }
 }
 

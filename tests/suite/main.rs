@@ -21,6 +21,7 @@ mod reload;
 mod sandbox;
 mod scripts;
 mod support;
+mod thinning;
 mod uptime;
 mod weather;
 mod window;
