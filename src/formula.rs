@@ -14,5 +14,5 @@ pub(crate) mod library;
 pub(crate) mod op;
 pub(crate) mod random;
 pub(crate) mod schedule;
-#[cfg(feature = "render")]
+#[cfg(gpu)]
 pub(crate) mod wgsl;

@@ -31,6 +31,8 @@ pub struct Frame {
 /// What an effect's primitives refer to.
 pub(crate) struct Source {
     pub effect: Arc<str>,
+    /// Of its script.
+    pub path: Arc<str>,
     pub textures: Vec<Arc<Texture>>,
 }
 

@@ -1,4 +1,4 @@
-//! Ground and cover as grids of heights. `render/world.wgsl` samples them in the same way.
+//! Ground and cover as grids of heights. `plan/wgsl/world.wgsl` samples them in the same way.
 
 mod files;
 
@@ -75,6 +75,16 @@ impl Samples {
 
     pub(crate) fn cells(&self) -> [u32; 2] {
         self.size.map(|samples| if self.stride == 1 { (samples - 1).max(1) } else { samples / 2 })
+    }
+
+    /// The rows from the first to the last that differ from a renderer's copy, and their heights.
+    #[cfg(gpu)]
+    pub(crate) fn changed_since(&self, known: &[u64]) -> Option<(std::ops::Range<u32>, &[f32])> {
+        let is_stale = |row: &u32| known.get(*row as usize) != Some(&self.row_revisions[*row as usize]);
+        let [columns, rows] = self.size;
+        let changed = (0..rows).find(is_stale)?..(0..rows).rfind(is_stale)? + 1;
+        let heights = &self.heights[(changed.start * columns) as usize..(changed.end * columns) as usize];
+        Some((changed, heights))
     }
 
     #[inline]
@@ -178,6 +188,15 @@ pub(crate) struct Terrain {
 }
 
 impl Terrain {
+    #[cfg(gpu)]
+    pub(crate) fn fits(&self, largest_texture: u32) -> bool {
+        self.ground
+            .iter()
+            .chain(&self.cover)
+            .flat_map(|surface| surface.samples.size)
+            .all(|side| side <= largest_texture)
+    }
+
     pub(crate) fn shift(&mut self, by: DVec3) {
         self.ground.iter_mut().chain(&mut self.cover).for_each(|surface| surface.corner += by);
     }

@@ -19,9 +19,9 @@ mod height_field;
 mod limits;
 mod pack;
 mod param;
+#[cfg(gpu)]
+mod plan;
 mod primitive;
-#[cfg(feature = "render")]
-mod render;
 mod script;
 mod space;
 mod texture;
@@ -30,6 +30,8 @@ mod value;
 mod view;
 #[cfg(feature = "watch")]
 mod watch;
+#[cfg(feature = "wgpu-30")]
+pub mod wgpu_30;
 mod wind;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -43,13 +45,15 @@ pub use height_field::HeightField;
 pub use limits::Limits;
 pub use pack::{Files, Pack};
 pub use param::{Param, ParamKind};
+#[cfg(gpu)]
+pub use plan::{Evaluator, RendererStats};
 pub use primitive::{Blend, Facing, Shape};
-#[cfg(feature = "render")]
-pub use render::{Evaluator, Renderer, RendererOptions, RendererStats};
 pub use space::Space;
 pub use texture::Texture;
 pub use value::Value;
 pub use view::{Fog, View};
+#[cfg(feature = "wgpu-30")]
+pub use wgpu_30::{Renderer, RendererOptions};
 
 /// Never 0, and never the same twice in a process, so that caches can serve several engines.
 fn unique_id() -> u64 {

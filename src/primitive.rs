@@ -2,15 +2,14 @@
 //! an array of numbers, which formulas can compute.
 
 pub(crate) mod field;
+mod topology;
 
 use glam::{Vec2, Vec3};
 use serde::Serialize;
 
 pub(crate) use field::FIELDS;
 pub use field::Shape;
-
-/// The two triangles between a top left, a top right, a bottom left and a bottom right corner.
-pub(crate) const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 1, 3];
+pub(crate) use topology::{QUAD_INDICES, Topology};
 
 /// How a primitive's premultiplied colour joins what is already in the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]

@@ -7,7 +7,7 @@ use crate::formula::exact::{Prologue, Scope};
 use crate::formula::graph::{Graph, NodeId, Term};
 use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
-use crate::primitive::{FIELDS, Style};
+use crate::primitive::{FIELDS, Style, Topology};
 
 /// A particle counts once against the limit for each so much of its cost.
 const COST_PER_WEIGHT: usize = 4096;
@@ -28,12 +28,13 @@ impl Sketch {
 }
 
 /// What one call does for each particle.
+#[cfg_attr(not(gpu), expect(dead_code))]
 pub(crate) struct Call {
     pub style: Style,
+    pub topology: Topology,
     /// Its outputs are the fields.
     pub kernel: Kernel,
     /// Where the kernel's values start in an instance's row.
-    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub row_start: usize,
     pub fits_shader: bool,
 }
@@ -57,7 +58,13 @@ impl Trace {
             row.extend(kernel.row.iter().copied().map(Some));
             row.resize(row.len().next_multiple_of(4), None);
             let fits_shader = kernel.cost() <= DEAREST_SHADER;
-            calls.push(Arc::new(Call { style: sketch.style, kernel, row_start, fits_shader }));
+            calls.push(Arc::new(Call {
+                style: sketch.style,
+                topology: Topology::QUAD,
+                kernel,
+                row_start,
+                fits_shader,
+            }));
         }
         let outputs: Vec<Term> = sketches.iter().flat_map(Sketch::outputs).copied().collect();
         let stages: Vec<usize> = sketches.iter().map(|sketch| sketch.outputs().len()).collect();

@@ -8,6 +8,7 @@ use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::frame::Source;
 use crate::script::{Failure, Script};
+use crate::texture::Texture;
 use crate::trace::Trace;
 
 const MOST_VARIANTS: usize = 64;
@@ -28,7 +29,8 @@ pub(super) struct Loaded {
 
 impl Loaded {
     pub(super) fn new(name: &Arc<str>, script: Script) -> Loaded {
-        Loaded { script, source: Arc::new(Source { effect: name.clone(), textures: Vec::new() }), variants: Vec::new() }
+        let source = Source { effect: name.clone(), path: script.path().into(), textures: Vec::new() };
+        Loaded { script, source: Arc::new(source), variants: Vec::new() }
     }
 
     fn switches(&self, params: &[DVec3]) -> impl Iterator<Item = f64> {
@@ -54,6 +56,10 @@ impl Loaded {
         (variant, failure)
     }
 
+    fn set_textures(&mut self, textures: Vec<Arc<Texture>>) {
+        self.source = Arc::new(Source { effect: self.source.effect.clone(), path: self.source.path.clone(), textures });
+    }
+
     pub(super) fn has_new_textures(&self) -> bool {
         self.script.texture_count() > self.source.textures.len()
     }
@@ -62,7 +68,7 @@ impl Loaded {
     pub(super) fn put_back_textures(&mut self, services: &mut Services) {
         if !self.source.textures.is_empty() {
             services.textures.touch(&self.source.textures);
-            self.source = Arc::new(Source { effect: self.source.effect.clone(), textures: Vec::new() });
+            self.set_textures(Vec::new());
         }
     }
 
@@ -74,7 +80,7 @@ impl Loaded {
             textures.push(entry.texture.clone());
             faults.extend(entry.fault.clone().map(|(message, hint)| place.saying(&message).hint(hint)));
         }
-        self.source = Arc::new(Source { effect: self.source.effect.clone(), textures });
+        self.set_textures(textures);
         faults
     }
 }

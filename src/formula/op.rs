@@ -72,7 +72,7 @@ macro_rules! operations {
             }
 
             /// An expression, given one for each operand.
-            #[cfg(feature = "render")]
+            #[cfg(gpu)]
             pub(super) fn wgsl(self, args: &[String; 3]) -> String {
                 match self { $(Op::$name => { let [$($arg),+, ..] = args; format!($wgsl, $($arg = $arg),+) })* }
             }

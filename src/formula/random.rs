@@ -1,4 +1,4 @@
-//! The integer hashes behind `random`, `hash` and `noise`. `render/maths.wgsl` has their twins,
+//! The integer hashes behind `random`, `hash` and `noise`. `plan/wgsl/maths.wgsl` has their twins,
 //! which must agree bit for bit.
 
 const GOLDEN: u32 = 0x9E37_79B9;

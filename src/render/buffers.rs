@@ -1,20 +1,12 @@
 //! One view's buffers on the GPU.
 
 use bytemuck::cast_slice;
-use wgpu::{BufferUsages, TextureFormat};
 
 use super::textures::{self, Heights};
-use super::uniforms::{CALL_SIZE, Staging, VIEW_SIZE};
-use crate::evaluate::{Mesh, Vertex};
+use super::wgpu::{self, BufferUsages, TextureFormat};
+use crate::evaluate::Mesh;
 use crate::frame::Span;
-
-/// Texels in a row of the data texture. `world.wgsl` has the same.
-const DATA_WIDTH: u32 = 2048;
-
-/// How many primitives are sure to fit a vertex buffer, at a line's eight vertices each.
-pub(super) fn mesh_room(limits: &wgpu::Limits) -> usize {
-    limits.max_buffer_size.min(1 << 30) as usize / (8 * size_of::<Vertex>())
-}
+use crate::plan::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
 
 #[derive(Default)]
 pub(super) struct ViewBuffers {
@@ -30,7 +22,6 @@ pub(super) struct ViewBuffers {
 }
 
 impl ViewBuffers {
-    /// Returns false, having written nothing, if the frame is too large for the device.
     pub(super) fn upload(
         &mut self,
         device: &wgpu::Device,
@@ -39,17 +30,10 @@ impl ViewBuffers {
         staging: &mut Staging,
         mesh: &Mesh,
         heights: &[Heights; 2],
-    ) -> bool {
-        let limits = device.limits();
+    ) {
+        let (limits, main_size) = (device.limits(), staging.bytes() as u64);
         self.records_start = staging.uniforms.len() as u64;
         staging.uniforms.extend_from_slice(cast_slice(&staging.records));
-        // The last call's binding reaches past its own literals.
-        let main_size = staging.uniforms.len() as u64 + CALL_SIZE;
-        let data_rows = staging.data.len().div_ceil(4 * DATA_WIDTH as usize).max(1) as u32;
-        let largest = main_size.max(size_of_val(mesh.vertices()) as u64);
-        if largest > limits.max_buffer_size || data_rows > limits.max_texture_dimension_2d {
-            return false;
-        }
 
         let fill = |slot: &mut Option<wgpu::Buffer>, bytes: &[u8], size: u64, usage| {
             let kept = slot.take().filter(|buffer| buffer.size() >= size);
@@ -71,23 +55,16 @@ impl ViewBuffers {
             fill(&mut self.vertices, vertices, vertices.len() as u64, BufferUsages::VERTEX);
             fill(&mut self.indices, indices, indices.len() as u64, BufferUsages::INDEX);
         }
-        self.upload_data(device, queue, &mut staging.data, data_rows, limits.max_texture_dimension_2d);
+        self.upload_data(device, queue, staging, limits.max_texture_dimension_2d);
 
         let views = heights.each_ref().map(|heights| heights.view.clone());
         if self.group.as_ref().is_none_or(|(_, bound)| *bound != views) {
             self.group = self.bind(device, layout, &views).zip(Some(views));
         }
-        true
     }
 
-    fn upload_data(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        data: &mut Vec<f32>,
-        rows: u32,
-        most_rows: u32,
-    ) {
+    fn upload_data(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, staging: &mut Staging, most_rows: u32) {
+        let ([width, rows], data) = (staging.data_size(), &mut staging.data);
         let kept = self.data.take().filter(|texture| texture.height() >= rows);
         let texture = self.data.insert(kept.unwrap_or_else(|| {
             (self.group, self.uploaded) = (None, Vec::new());
@@ -98,9 +75,7 @@ impl ViewBuffers {
                 1,
             )
         }));
-        let width = (data.len() as u32 / 4).min(DATA_WIDTH);
-        data.resize((width * rows * 4) as usize, 0.0);
-        if *data != self.uploaded && width > 0 {
+        if *data != self.uploaded {
             textures::write(queue, texture, 0, 0, [width, rows], cast_slice(data));
             std::mem::swap(data, &mut self.uploaded);
         }

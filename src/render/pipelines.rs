@@ -1,20 +1,15 @@
-//! Pipelines: a few for meshes, and one for each shape of particle program.
+//! Pipelines: a few for meshes, and one for each shape of particle function.
 
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock, Weak};
-
-use wgpu::{BindingType, BlendFactor, ShaderStages, vertex_attr_array};
+use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll, Waker};
 
 use super::compiler::Compiler;
-use super::shader::{self, SceneDepth};
-use super::{RendererOptions, textures};
-use crate::evaluate::{Batch, Vertex};
+use super::wgpu::{self, BindingType, BlendFactor, ErrorFilter, ShaderStages, vertex_attr_array};
+use super::{RendererOptions, textures, vertex_buffer};
+use crate::evaluate::Vertex;
 use crate::frame::Span;
-use crate::primitive::{Blend, Style};
-use crate::trace::Trace;
-
-/// Pipelines kept after their scripts have changed, since edits are often undone.
-const SPARE_PIPELINES: usize = 32;
+use crate::plan::{Cache, Factor, Readiness, Recipe, SceneDepth, ShaderKey, Target, blend_factors};
+use crate::primitive::Blend;
 
 const MESH_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
@@ -67,17 +62,15 @@ impl Layouts {
         }
     }
 
-    pub(super) fn bind_scene_depth(&self, device: &wgpu::Device, depth: &wgpu::TextureView) -> wgpu::BindGroup {
-        let layout = &self.scene_depth[usize::from(SceneDepth::of(Some(depth)) == SceneDepth::Multisampled)];
+    pub(super) fn bind_scene_depth(
+        &self,
+        device: &wgpu::Device,
+        depth: &wgpu::TextureView,
+        kind: SceneDepth,
+    ) -> wgpu::BindGroup {
+        let layout = &self.scene_depth[usize::from(kind == SceneDepth::Multisampled)];
         textures::bind_group(device, layout, [wgpu::BindingResource::TextureView(depth)])
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
-    blend: Blend,
-    depth_test: bool,
-    scene_depth: SceneDepth,
 }
 
 /// All that building a pipeline needs, on any thread.
@@ -87,112 +80,84 @@ struct Factory {
     layouts: Layouts,
 }
 
-struct Particles {
-    pipeline: Arc<OnceLock<wgpu::RenderPipeline>>,
-    user: Weak<Trace>,
-    last_used: u64,
-}
+/// A pipeline, or why the driver refused it. It is empty while it compiles.
+type Slot = Arc<OnceLock<Result<wgpu::RenderPipeline, String>>>;
 
 pub(super) struct Pipelines {
     pub layouts: Layouts,
-    pub compiled: u64,
-    factory: Arc<Factory>,
-    mesh: HashMap<State, wgpu::RenderPipeline>,
     /// Dropped before the compiler, which then skips the jobs that still wait.
-    particles: HashMap<(u64, Style, SceneDepth), Particles>,
+    pub cache: Cache<(ShaderKey, Blend, bool), Slot>,
+    factory: Arc<Factory>,
     compiler: Compiler,
-    clock: u64,
 }
 
 impl Pipelines {
-    pub(super) fn new(device: &wgpu::Device, options: RendererOptions) -> Pipelines {
+    pub(super) fn new(device: &wgpu::Device, options: RendererOptions, target: &Target) -> Pipelines {
+        let (layouts, never_stalls) = (Layouts::new(device), !options.wait_for_shaders);
         // OpenGL has one context, so compiling on another thread would block this one all the same.
-        let compiler = Compiler::new(!options.wait_for_shaders && device.adapter_info().backend != wgpu::Backend::Gl);
-        let (layouts, eager) = (Layouts::new(device), !options.wait_for_shaders);
+        let compiler = Compiler::new(never_stalls && device.adapter_info().backend != wgpu::Backend::Gl);
         let factory = Arc::new(Factory { device: device.clone(), options, layouts: layouts.clone() });
-        let mut pipelines = Pipelines {
-            layouts,
-            compiled: 0,
-            factory,
-            mesh: HashMap::new(),
-            particles: HashMap::new(),
-            compiler,
-            clock: 0,
-        };
-        for blend in [Blend::Alpha, Blend::Add, Blend::Multiply].into_iter().filter(|_| eager) {
-            for depth_test in [false, true] {
-                pipelines.mesh_with(State { blend, depth_test, scene_depth: SceneDepth::None });
+        let mut pipelines = Pipelines { layouts, cache: Cache::default(), factory, compiler };
+        if never_stalls {
+            for blend in [Blend::Alpha, Blend::Add, Blend::Multiply] {
+                for depth_test in [false, true] {
+                    pipelines.get(&Recipe::mesh(blend, depth_test, false, target));
+                }
             }
         }
         pipelines
     }
 
-    pub(super) fn mesh(&mut self, batch: &Batch, scene_depth: SceneDepth) -> wgpu::RenderPipeline {
-        self.mesh_with(State {
-            blend: batch.blend,
-            depth_test: batch.depth_test,
-            scene_depth: scene_depth.if_soft(batch.soft),
-        })
-    }
-
-    fn mesh_with(&mut self, state: State) -> wgpu::RenderPipeline {
-        let factory = &self.factory;
-        let build = || factory.build(shader::mesh(factory.options.color_format, state.scene_depth), MESH_LAYOUT, state);
-        self.mesh.entry(state).or_insert_with(build).clone()
-    }
-
-    /// `None` while it compiles.
-    pub(super) fn particles(
-        &mut self,
-        trace: &Arc<Trace>,
-        call: usize,
-        scene_depth: SceneDepth,
-    ) -> Option<wgpu::RenderPipeline> {
-        let program = &trace.calls[call];
-        let style = Style { texture: program.style.texture.and(Some(0)), ..program.style };
-        let state =
-            State { blend: style.blend, depth_test: style.depth_test, scene_depth: scene_depth.if_soft(style.soft) };
-        let entry = self.particles.entry((program.kernel.shape, style, state.scene_depth)).or_insert_with(|| {
-            let pipeline = Arc::new(OnceLock::new());
-            let (slot, factory, trace) = (Arc::downgrade(&pipeline), self.factory.clone(), trace.clone());
-            self.compiled += 1;
-            self.compiler.run(move || {
-                if let Some(slot) = slot.upgrade() {
-                    let source = shader::particles(&trace.calls[call], factory.options.color_format, state.scene_depth);
-                    slot.get_or_init(|| factory.build(source, SPAN_LAYOUT, state));
+    pub(super) fn get(&mut self, recipe: &Recipe) -> Readiness<wgpu::RenderPipeline> {
+        let slot = self.cache.get((recipe.key(), recipe.blend, recipe.depth_test), recipe, || {
+            let slot = Slot::default();
+            let (wanted, factory, owned) = (Arc::downgrade(&slot), self.factory.clone(), recipe.clone());
+            let job = move || {
+                if let Some(slot) = wanted.upgrade() {
+                    slot.get_or_init(|| factory.try_build(&owned));
                 }
-            });
-            Particles { pipeline, user: Weak::new(), last_used: 0 }
+            };
+            if recipe.call.is_some() {
+                self.compiler.run(job)
+            } else {
+                job()
+            }
+            slot
         });
-        (entry.user, entry.last_used) = (Arc::downgrade(trace), self.clock);
-        entry.pipeline.get().cloned()
-    }
-
-    pub(super) fn sweep(&mut self) {
-        self.clock += 1;
-        let unused = |entry: &Particles| entry.user.strong_count() == 0;
-        if self.particles.values().filter(|entry| unused(entry)).count() > SPARE_PIPELINES {
-            let oldest = self.particles.values().filter(|entry| unused(entry)).map(|entry| entry.last_used).min();
-            self.particles.retain(|_, entry| !unused(entry) || Some(entry.last_used) != oldest);
+        match slot.get() {
+            None => Readiness::Pending,
+            Some(Ok(pipeline)) => Readiness::Ready(pipeline.clone()),
+            Some(Err(why)) => Readiness::Refused(why.clone()),
         }
-    }
-
-    pub(super) fn particle_count(&self) -> usize {
-        self.particles.len()
     }
 }
 
 impl Factory {
-    fn build(&self, source: String, buffer: wgpu::VertexBufferLayout, state: State) -> wgpu::RenderPipeline {
+    /// Outside an error scope, a refusal would reach the host's handler, which panics by default.
+    fn try_build(&self, recipe: &Recipe) -> Result<wgpu::RenderPipeline, String> {
+        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let mut built = Ok(self.build(recipe));
+        for scope in scopes.into_iter().rev() {
+            // On the desktop the answer is there at once.
+            if let Poll::Ready(Some(error)) = std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
+            {
+                built = Err(error.to_string());
+            }
+        }
+        built
+    }
+
+    fn build(&self, recipe: &Recipe) -> wgpu::RenderPipeline {
         let Factory { device, options, layouts } = self;
         let label = Some("mizzle");
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
+            source: wgpu::ShaderSource::Wgsl(recipe.wgsl().into()),
         });
         let mut groups = vec![Some(&layouts.view), Some(&layouts.texture)];
-        if state.scene_depth != SceneDepth::None {
-            groups.push(Some(&layouts.scene_depth[usize::from(state.scene_depth == SceneDepth::Multisampled)]));
+        if recipe.scene_depth != SceneDepth::None {
+            groups.push(Some(&layouts.scene_depth[usize::from(recipe.scene_depth == SceneDepth::Multisampled)]));
         }
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
@@ -201,7 +166,7 @@ impl Factory {
         });
         let target = wgpu::ColorTargetState {
             format: options.color_format,
-            blend: Some(blending(state.blend)),
+            blend: Some(blending(recipe.blend)),
             write_mask: wgpu::ColorWrites::ALL,
         };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -211,7 +176,7 @@ impl Factory {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                buffers: &[Some(buffer)],
+                buffers: &[vertex_buffer(if recipe.call.is_some() { SPAN_LAYOUT } else { MESH_LAYOUT })],
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -223,7 +188,7 @@ impl Factory {
             depth_stencil: options.depth_format.map(|format| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(false),
-                depth_compare: Some(if state.depth_test {
+                depth_compare: Some(if recipe.depth_test {
                     options.depth_compare
                 } else {
                     wgpu::CompareFunction::Always
@@ -241,10 +206,11 @@ impl Factory {
 fn blending(blend: Blend) -> wgpu::BlendState {
     let sum =
         |src_factor, dst_factor| wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    let alpha = sum(BlendFactor::Zero, BlendFactor::One);
-    match blend {
-        Blend::Alpha => wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
-        Blend::Add => wgpu::BlendState { color: sum(BlendFactor::One, BlendFactor::One), alpha },
-        Blend::Multiply => wgpu::BlendState { color: sum(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha), alpha },
-    }
+    let [source, target, source_alpha, target_alpha] = blend_factors(blend).map(|factor| match factor {
+        Factor::Zero => BlendFactor::Zero,
+        Factor::One => BlendFactor::One,
+        Factor::Target => BlendFactor::Dst,
+        Factor::OneLessAlpha => BlendFactor::OneMinusSrcAlpha,
+    });
+    wgpu::BlendState { color: sum(source, target), alpha: sum(source_alpha, target_alpha) }
 }

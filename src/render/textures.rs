@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use bytemuck::cast_slice;
-use wgpu::{AddressMode, BindingResource, FilterMode, TextureFormat};
+
+use super::wgpu::{self, AddressMode, BindingResource, FilterMode, TextureFormat};
 
 use crate::height_field::Surface;
+use crate::plan::levels_of;
 use crate::texture::Texture;
 
 pub(super) fn create(
@@ -93,17 +95,14 @@ impl Textures {
             let view = texture.create_view(&Default::default());
             bind_group(device, layout, [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)])
         };
-        const WHITE: ([u32; 2], &[u8]) = ([1, 1], &[u8::MAX; 4]);
+        let largest = || device.limits().max_texture_dimension_2d;
         let Some(texture) = texture else {
-            return self.white.get_or_insert_with(|| upload(&[WHITE], true, false)).clone();
+            return self.white.get_or_insert_with(|| upload(&levels_of(None, largest()), true, false)).clone();
         };
         let (_, group) = self.uploaded.entry(texture.id()).or_insert_with(|| {
-            // On a device that cannot hold the whole picture, a smaller level stands in.
-            let most = device.limits().max_texture_dimension_2d;
-            let levels: Vec<_> = texture.levels().filter(|(size, _)| size[0].max(size[1]) <= most).collect();
             (
                 Arc::downgrade(texture),
-                upload(if levels.is_empty() { &[WHITE] } else { &levels }, texture.nearest(), texture.repeats()),
+                upload(&levels_of(Some(texture), largest()), texture.nearest(), texture.repeats()),
             )
         });
         group.clone()
@@ -131,29 +130,18 @@ impl Heights {
 
     fn sized(device: &wgpu::Device, size: [u32; 2]) -> Heights {
         let view = create(device, size, TextureFormat::R32Float, 1).create_view(&Default::default());
-        Heights { view, row_revisions: vec![0; size[1] as usize] }
+        Heights { view, row_revisions: Vec::new() }
     }
 
-    /// Uploads the rows that have changed. Returns false if the device cannot hold the surface.
-    pub(super) fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, surface: Option<&Surface>) -> bool {
-        let Some(samples) =
-            surface.map(|surface| &surface.samples).filter(|samples| samples.row_revisions != self.row_revisions)
-        else {
-            return true;
-        };
-        let [columns, rows] = samples.size;
-        if columns.max(rows) > device.limits().max_texture_dimension_2d {
-            return false;
-        }
+    /// Uploads the rows that have changed.
+    pub(super) fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, surface: Option<&Surface>) {
+        let Some(Surface { samples, .. }) = surface else { return };
         if [self.view.texture().width(), self.view.texture().height()] != samples.size {
             *self = Heights::sized(device, samples.size);
         }
-        let stale = |row: &u32| samples.row_revisions[*row as usize] != self.row_revisions[*row as usize];
-        if let Some((first, last)) = (0..rows).find(stale).zip((0..rows).rfind(stale)) {
-            let heights = &samples.heights[(first * columns) as usize..((last + 1) * columns) as usize];
-            write(queue, self.view.texture(), 0, first, [columns, last - first + 1], cast_slice(heights));
+        if let Some((rows, heights)) = samples.changed_since(&self.row_revisions) {
+            write(queue, self.view.texture(), 0, rows.start, [samples.size[0], rows.len() as u32], cast_slice(heights));
+            self.row_revisions.clone_from(&samples.row_revisions);
         }
-        self.row_revisions.clone_from(&samples.row_revisions);
-        true
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::{Mat4, Vec3};
 use mizzle::{Engine, Evaluator, Mesh, View};
-use wgpu::{Backends, CompareFunction, TextureFormat};
+use wgpu::{CompareFunction, TextureFormat};
 
 use crate::support::pictures::{assert_alike, lit_pixels};
-use crate::support::screen::{Gpu, Screen, options};
+use crate::support::screen::{Gpu, Screen, backends, options};
 use crate::support::*;
 
 /// Lines, textured quads and a sheet, over a ground.
@@ -68,7 +68,7 @@ fn every_format_sample_count_and_depth_gives_the_same_picture() {
 #[cfg(target_os = "linux")]
 fn gl_draws_what_vulkan_draws() {
     let (mut engine, view) = (busy(), looking_at(Vec3::ZERO));
-    let gl = Gpu::open(Backends::GL);
+    let gl = Gpu::open(wgpu::Backends::GL);
     engine.play("fog").unwrap();
     engine.update(0);
     for (evaluator, soft) in [(Evaluator::Gpu, false), (Evaluator::Gpu, true), (Evaluator::Cpu, false)] {
@@ -100,7 +100,7 @@ fn a_device_lost_twice_mid_storm_changes_nothing() {
     let (mut calm, mut troubled, view) = (busy(), busy(), looking_at(Vec3::ZERO));
     let mut steady = Screen::new();
     for _ in 0..3 {
-        let gpu = Gpu::open(Backends::PRIMARY);
+        let gpu = Gpu::open(backends());
         let mut screen = Screen::on(gpu.clone(), options(TextureFormat::Rgba8UnormSrgb));
         [&mut calm, &mut troubled].into_iter().for_each(|engine| engine.update(0.2));
         assert!(screen.shoot(&mut troubled, &view) == steady.shoot(&mut calm, &view));
@@ -169,4 +169,27 @@ fn a_mesh_reports_each_texture_once_and_frees_it_when_it_is_replaced() {
     engine.reload();
     let (new, freed) = changes(&mut engine, &mut mesh);
     assert!(new.len() == 1 && new != first && freed == first, "{new:?} {freed:?}");
+}
+
+#[test]
+fn a_shader_that_the_device_refuses_is_drawn_by_the_cpu_and_reported_once() {
+    // Enough for the CPU's triangles, and one too few for particles.
+    let limits = wgpu::Limits { max_vertex_attributes: 4, ..wgpu::Limits::downlevel_webgl2_defaults() };
+    let mut engine = started("e:emitter('a', { burst = 1 }, function(p) quad { pos = p.origin, size = 2 } end)");
+    let view = looking_at(Vec3::ZERO);
+    for wait_for_shaders in [true, false] {
+        let mut options = options(TextureFormat::Rgba8UnormSrgb);
+        options.wait_for_shaders = wait_for_shaders;
+        let mut screen = Screen::on(Gpu::limited(backends(), limits.clone()), options);
+        screen.shoot(&mut engine, &view);
+        while screen.renderer.stats().shaders_pending > 0 {
+            screen.shoot(&mut engine, &view);
+        }
+        assert_alike("refused", &screen.shoot(&mut engine, &view), &Screen::new().shoot(&mut engine, &view), 0.01);
+        let told = screen.renderer.take_diagnostics();
+        assert!(
+            told.len() == 1 && told[0].to_string().starts_with("effects/test.lua: warning: the graphics"),
+            "{told:?}"
+        );
+    }
 }

@@ -102,6 +102,8 @@ impl Painter {
             None => self.renderer.prepare(&gpu.device, &gpu.queue, frame),
         }
 
+        self.renderer.take_diagnostics().into_iter().for_each(crate::output::say);
+
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut begin = |load, depth_load: Option<LoadOp<f32>>, resolves: bool| {
             let color = wgpu::RenderPassColorAttachment {

@@ -8,6 +8,10 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::pictures::to_linear;
 
+pub fn backends() -> wgpu::Backends {
+    wgpu::Backends::PRIMARY.with_env()
+}
+
 #[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -19,11 +23,14 @@ pub struct Gpu {
 impl Gpu {
     /// With no more than WebGL2's limits.
     pub fn open(backends: wgpu::Backends) -> Gpu {
+        Gpu::limited(backends, wgpu::Limits::downlevel_webgl2_defaults())
+    }
+
+    pub fn limited(backends: wgpu::Backends, required_limits: wgpu::Limits) -> Gpu {
         let descriptor =
             wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
         let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()));
         let adapter = adapter.unwrap_or_else(|_| panic!("no adapter for {backends:?}; try scripts/test"));
-        let required_limits = wgpu::Limits::downlevel_webgl2_defaults();
         let opened = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
         let (device, queue) = pollster::block_on(opened).unwrap();
         let flags = adapter.get_downlevel_capabilities().flags;
@@ -31,7 +38,7 @@ impl Gpu {
     }
 
     pub fn shared() -> Gpu {
-        static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(wgpu::Backends::PRIMARY));
+        static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(backends()));
         GPU.clone()
     }
 

@@ -6,14 +6,18 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{Vec3Swizzles, Vec4Swizzles};
 
+use super::Target;
 use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
 use crate::texture::{Sheet, Texture};
+use crate::trace::Call;
 
+/// Texels in a row of the data texture. `world.wgsl` has the same.
+pub(crate) const DATA_WIDTH: u32 = 2048;
 /// Literals that fit a call's uniforms. The rest are read from the data texture.
 pub(super) const LITERALS: usize = 1012;
-pub(super) const VIEW_SIZE: u64 = size_of::<ViewUniforms>() as u64;
-pub(super) const CALL_SIZE: u64 = (size_of::<CallHeader>() + LITERALS * 4) as u64;
+pub(crate) const VIEW_SIZE: u64 = size_of::<ViewUniforms>() as u64;
+pub(crate) const CALL_SIZE: u64 = (size_of::<CallHeader>() + LITERALS * 4) as u64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -76,21 +80,22 @@ struct CallHeader {
 }
 
 #[derive(Default)]
-pub(super) struct Staging {
+pub(crate) struct Staging {
     /// The view's uniforms, then each call's.
     pub uniforms: Vec<u8>,
     pub records: Vec<Span>,
     /// The frame's data, the wind's table, then spilled literals.
     pub data: Vec<f32>,
-    /// The records of each group, which all its calls share.
-    groups: Vec<Option<Range<u32>>>,
+    /// The records of each group, and their length. Its calls share them.
+    groups: Vec<Option<(Range<u32>, u32)>>,
     alignment: usize,
 }
 
 impl Staging {
-    pub(super) fn begin(&mut self, frame: &Frame, alignment: usize) {
+    pub(super) fn begin(&mut self, frame: &Frame, target: &Target) {
         let Frame { view, world, .. } = frame;
-        let (z, w) = (view.clip.row(2), view.clip.row(3));
+        let ([scale, bias], w) = (target.depth_mapping, view.clip.row(3));
+        let z = view.clip.row(2) * scale + w * bias;
         let uniforms = ViewUniforms {
             clip: view.clip.to_cols_array(),
             lifted_depth: view.lifted_depth.into(),
@@ -110,7 +115,7 @@ impl Staging {
             ground: SurfaceUniforms::new(world.terrain.ground.as_ref()),
             cover: SurfaceUniforms::new(world.terrain.cover.as_ref()),
         };
-        self.alignment = alignment;
+        self.alignment = target.uniform_alignment;
         self.uniforms.clear();
         self.uniforms.extend_from_slice(bytes_of(&uniforms));
         self.records.clear();
@@ -121,25 +126,42 @@ impl Staging {
     }
 
     /// Cuts a group's spans into records of at most `length` particles.
-    pub(super) fn add_spans(&mut self, group: usize, spans: &[Span], length: u32) -> (Range<u32>, u32) {
-        let records = self.groups[group].get_or_insert_with(|| {
-            let first = self.records.len() as u32;
-            for span in spans {
-                self.records.extend((0..span.count).step_by(length as usize).map(|start| span.part(start, length)));
-            }
-            first..self.records.len() as u32
-        });
-        (records.clone(), length)
+    pub(super) fn add_spans(&mut self, group: usize, spans: &[Span], length: u32) -> Range<u32> {
+        if let Some((records, _)) = self.groups[group].as_ref().filter(|known| known.1 == length) {
+            return records.clone();
+        }
+        let first = self.records.len() as u32;
+        for span in spans {
+            self.records.extend((0..span.count).step_by(length as usize).map(|start| span.part(start, length)));
+        }
+        self.groups[group].insert((first..self.records.len() as u32, length)).0.clone()
+    }
+
+    /// Pads the data to whole rows.
+    pub(super) fn finish(&mut self) {
+        let [width, height] = self.data_size();
+        self.data.resize((width * height * 4) as usize, 0.0);
+    }
+
+    /// In texels.
+    pub(crate) fn data_size(&self) -> [u32; 2] {
+        let texels = (self.data.len() as u32 / 4).max(1);
+        [texels.min(DATA_WIDTH), texels.div_ceil(DATA_WIDTH)]
+    }
+
+    /// Room for the uniforms and the records. The last call's binding reaches past its own literals.
+    pub(crate) fn bytes(&self) -> usize {
+        self.uniforms.len() + size_of_val(&*self.records) + CALL_SIZE as usize
     }
 
     /// Returns the offset of the call's uniforms.
-    pub(super) fn add_call(&mut self, group: &Group, call: usize, texture: Option<&Arc<Texture>>) -> u32 {
+    pub(super) fn add_call(&mut self, group: &Group, call: &Call, texture: Option<&Arc<Texture>>) -> u32 {
         let sheet = texture.map_or(&Sheet::WHOLE, |texture| &texture.sheet);
-        let (inset, literals) = (sheet.inset(), &group.trace.calls[call].kernel.literals);
+        let (inset, literals) = (sheet.inset(), &call.kernel.literals);
         let header = CallHeader {
             inset: [inset.0.into(), inset.1.into()],
             grid: sheet.grid.as_vec2().into(),
-            rows: ((group.rows + group.trace.calls[call].row_start) / 4) as u32,
+            rows: ((group.rows + call.row_start) / 4) as u32,
             row_len: (group.trace.row_len() / 4) as u32,
             spilled: (self.data.len() / 4) as u32,
             unused: [0; 3],

@@ -1,7 +1,8 @@
-// From a span of births to the corners of its particles, as `evaluate/geometry.rs` makes them.
+// From a span of births to the corners of its particles, as `evaluate::geometry` makes them.
 // `Fields`, `is_finite` and `evaluate` are generated, and `corner_of` is the kind's own.
 
 const LIFE_KEY = 0xFFFFFFu;
+const CORNERS = (CELLS.x + 1u) * (CELLS.y + 1u);
 
 struct Call {
     // Where a frame starts within its cell of the sheet, and its size.
@@ -88,7 +89,7 @@ fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, f: Fields) -> C
 
 @vertex
 fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Corner {
-    let place = vertex_index / 4u;
+    let place = vertex_index / CORNERS;
     let index = span.counts.x + place;
     let identity = scramble(span.counts.z + index * GOLDEN);
     let age = max(span.times.x - span.times.y * f32(place), 0.0);
@@ -101,7 +102,7 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Corner {
     if !is_finite(fields) {
         return nothing();
     }
-    let corner = vec2f(vec2(vertex_index, vertex_index >> 1u) & vec2(1u));
+    let corner = vec2f(vec2(vertex_index, vertex_index / (CELLS.x + 1u)) % (CELLS + 1u)) / vec2f(CELLS);
     return corner_of(fields, corner, span.origin_and_opacity.w);
 }
 

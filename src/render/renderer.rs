@@ -1,0 +1,230 @@
+//! Draws frames with wgpu. It knows frames, not the engine, and keeps nothing that a frame cannot
+//! give it again.
+
+mod buffers;
+mod compiler;
+mod pipelines;
+mod textures;
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::wgpu::util::DeviceExt;
+use super::{vertex_buffer, wgpu};
+use crate::diagnostic::Diagnostic;
+use crate::frame::Frame;
+use crate::plan::{Evaluator, Geometry, Plan, RendererStats, SceneDepth, Target, indices_of};
+use crate::primitive::Topology;
+use buffers::ViewBuffers;
+use pipelines::Pipelines;
+use textures::{Heights, Textures};
+
+/// The pass that a [`Renderer`] draws into.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RendererOptions {
+    /// The target's format. An sRGB or float format is blended in linear light.
+    pub color_format: wgpu::TextureFormat,
+    /// The target's samples. 1 by default.
+    pub samples: u32,
+    /// The format of the pass's depth attachment, if it has one. Depth is tested and never written.
+    pub depth_format: Option<wgpu::TextureFormat>,
+    /// `LessEqual` by default; `GreaterEqual` for reversed Z.
+    pub depth_compare: wgpu::CompareFunction,
+    /// Where particle functions run.
+    pub evaluator: Evaluator,
+    /// Whether `prepare` waits for a new formula's shader, as a tool that saves pictures should.
+    /// By default the CPU stands in, thinned if need be, while it compiles on another thread.
+    pub wait_for_shaders: bool,
+}
+
+impl RendererOptions {
+    /// For a pass with one sample and no depth.
+    pub fn new(color_format: wgpu::TextureFormat) -> RendererOptions {
+        RendererOptions {
+            color_format,
+            samples: 1,
+            depth_format: None,
+            depth_compare: wgpu::CompareFunction::LessEqual,
+            evaluator: Evaluator::Gpu,
+            wait_for_shaders: false,
+        }
+    }
+}
+
+/// Draws [`Frame`]s into the host's render pass. It never submits, presents or writes depth, and
+/// needs no more than wgpu's WebGL2 limits.
+///
+/// Use one for each engine. After losing the device, make a new one: the next frame brings all that it needs.
+/// The [crate's front page](crate) has an example.
+pub struct Renderer {
+    target: Target,
+    plan: Plan<wgpu::RenderPipeline>,
+    pipelines: Pipelines,
+    textures: Textures,
+    heights: [Heights; 2],
+    indices: HashMap<Topology, wgpu::Buffer>,
+    views: BTreeMap<u8, PreparedView>,
+    last_view: u8,
+}
+
+#[derive(Default)]
+struct PreparedView {
+    buffers: ViewBuffers,
+    passes: Vec<PreparedPass>,
+    scene_depth: Option<wgpu::BindGroup>,
+}
+
+struct PreparedPass {
+    pipeline: wgpu::RenderPipeline,
+    texture: wgpu::BindGroup,
+    geometry: Geometry,
+}
+
+fn is_linear(format: wgpu::TextureFormat) -> bool {
+    use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+    format.remove_srgb_suffix() != format || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
+}
+
+impl Renderer {
+    /// The options must be ones that `device` supports.
+    pub fn new(device: &wgpu::Device, options: RendererOptions) -> Renderer {
+        let limits = device.limits();
+        let target = Target {
+            evaluator: options.evaluator,
+            is_linear: is_linear(options.color_format),
+            scene_depth: SceneDepth::None,
+            depth_mapping: [1.0, 0.0],
+            uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
+            largest_buffer: limits.max_buffer_size,
+            largest_texture: limits.max_texture_dimension_2d,
+        };
+        Renderer {
+            pipelines: Pipelines::new(device, options, &target),
+            target,
+            plan: Plan::default(),
+            textures: Textures::default(),
+            heights: [Heights::new(device), Heights::new(device)],
+            indices: HashMap::new(),
+            views: BTreeMap::new(),
+            last_view: 0,
+        }
+    }
+
+    /// Uploads what `frame` needs. Frames of views with different [`id`](crate::View::id)s can all
+    /// be prepared before one submit.
+    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame) {
+        self.prepare_view(device, queue, frame, None);
+    }
+
+    /// As [`prepare`](Renderer::prepare), with the scenery's depth for `soft` primitives to fade into.
+    ///
+    /// `depth` is a depth-only view of the target's size, with `TEXTURE_BINDING` usage. If it is the
+    /// pass's own attachment, the pass must hold it read-only (`depth_ops: None`). Without
+    /// `DownlevelFlags::READ_ONLY_DEPTH_STENCIL`, as on OpenGL, it must be a copy.
+    pub fn prepare_with_depth(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        frame: &Frame,
+        depth: &wgpu::TextureView,
+    ) {
+        self.prepare_view(device, queue, frame, Some(depth));
+    }
+
+    /// Draws the view that was prepared last. It sets the pass's pipeline, bind groups and buffers,
+    /// and leaves its viewport and scissor alone.
+    pub fn render(&self, pass: &mut wgpu::RenderPass) {
+        self.render_view(self.last_view, pass);
+    }
+
+    /// Draws the view with this [`id`](crate::View::id), as it was last prepared.
+    pub fn render_view(&self, id: u8, pass: &mut wgpu::RenderPass) {
+        let Some(view) = self.views.get(&id) else { return };
+        if let Some(depth) = &view.scene_depth {
+            pass.set_bind_group(2, depth, &[]);
+        }
+        for prepared in &view.passes {
+            pass.set_pipeline(&prepared.pipeline);
+            pass.set_bind_group(1, &prepared.texture, &[]);
+            match &prepared.geometry {
+                Geometry::Particles { uniforms, records, topology, indices } => {
+                    view.buffers.bind_particles(pass, *uniforms, records.start);
+                    pass.set_index_buffer(self.indices[topology].slice(..), wgpu::IndexFormat::Uint16);
+                    pass.draw_indexed(0..*indices, 0, 0..records.len() as u32);
+                }
+                Geometry::Mesh(indices) => {
+                    view.buffers.bind_mesh(pass);
+                    pass.draw_indexed(indices.clone(), 0, 0..1);
+                }
+            }
+        }
+    }
+
+    /// Counts, for a profiler or a test.
+    pub fn stats(&self) -> RendererStats {
+        RendererStats {
+            draw_calls: self.views.get(&self.last_view).map_or(0, |view| view.passes.len()),
+            shaders_pending: self.plan.pending,
+            shaders_compiled: self.pipelines.cache.added,
+            pipelines: self.pipelines.cache.particle_count(),
+            textures: self.textures.count(),
+        }
+    }
+
+    /// A warning for each shader that the driver has refused since the last call. The CPU draws in their place.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.plan.diagnostics)
+    }
+
+    fn prepare_view(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        frame: &Frame,
+        depth: Option<&wgpu::TextureView>,
+    ) {
+        self.target.scene_depth = match depth.map(|view| view.texture().sample_count()) {
+            None => SceneDepth::None,
+            Some(1) => SceneDepth::Single,
+            Some(_) => SceneDepth::Multisampled,
+        };
+        self.plan.build(frame, &self.target, |recipe| self.pipelines.get(recipe));
+
+        let layouts = &self.pipelines.layouts;
+        let view = self.views.entry(frame.view.id).or_default();
+        view.passes.clear();
+        for pass in self.plan.passes.drain(..) {
+            if let Geometry::Particles { topology, .. } = pass.geometry {
+                self.indices.entry(topology).or_insert_with(|| index_buffer(device, topology));
+            }
+            let texture = self.textures.bind(device, queue, &layouts.texture, pass.texture.as_ref());
+            view.passes.push(PreparedPass { pipeline: pass.shader, texture, geometry: pass.geometry });
+        }
+        let terrain = &frame.world.terrain;
+        if self.target.evaluator == Evaluator::Gpu && terrain.fits(self.target.largest_texture) {
+            self.heights[0].update(device, queue, terrain.ground.as_ref());
+            self.heights[1].update(device, queue, terrain.cover.as_ref());
+        }
+        if !view.passes.is_empty() {
+            view.buffers.upload(device, queue, &layouts.view, &mut self.plan.staging, &self.plan.mesh, &self.heights);
+        }
+        view.scene_depth = depth.map(|depth| layouts.bind_scene_depth(device, depth, self.target.scene_depth));
+        self.last_view = frame.view.id;
+        self.textures.sweep();
+        self.pipelines.cache.sweep(drop);
+    }
+}
+
+fn index_buffer(device: &wgpu::Device, topology: Topology) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some("mizzle"),
+        contents: bytemuck::cast_slice(&indices_of(topology)),
+        usage: wgpu::BufferUsages::INDEX,
+    })
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("Renderer").field(&self.stats()).finish()
+    }
+}
