@@ -30,8 +30,12 @@ mod value;
 mod view;
 #[cfg(feature = "watch")]
 mod watch;
+#[cfg(feature = "wgpu-29")]
+pub mod wgpu_29;
 #[cfg(feature = "wgpu-30")]
 pub mod wgpu_30;
+#[cfg(feature = "wgpu-31")]
+pub mod wgpu_31;
 mod wind;
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -1,5 +1,9 @@
 //! The renderer for wgpu 30. Every version is built from the same source.
 
+macro_rules! texture_descriptor {
+    ($($fields:tt)*) => { wgpu::TextureDescriptor { $($fields)* } };
+}
+
 #[path = "render/renderer.rs"]
 #[allow(clippy::duplicate_mod, reason = "each copy is built on another wgpu")]
 mod renderer;

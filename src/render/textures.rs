@@ -17,7 +17,7 @@ pub(super) fn create(
     format: TextureFormat,
     levels: u32,
 ) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
+    device.create_texture(&texture_descriptor! {
         label: Some("mizzle"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: levels,

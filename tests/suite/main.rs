@@ -23,6 +23,7 @@ mod scripts;
 mod support;
 mod thinning;
 mod uptime;
+mod versions;
 mod weather;
 mod window;
 mod world;
