@@ -15,6 +15,9 @@ mod error;
 mod evaluate;
 mod formula;
 mod frame;
+#[cfg(feature = "gl")]
+#[expect(unsafe_code, reason = "every OpenGL call needs a current context")]
+pub mod gl;
 mod height_field;
 mod limits;
 mod pack;

@@ -58,6 +58,11 @@ impl<K: Eq + Hash, V> Cache<K, V> {
         }
     }
 
+    #[cfg(feature = "gl")]
+    pub(crate) fn into_values(self) -> impl Iterator<Item = V> {
+        self.entries.into_values().map(|entry| entry.value)
+    }
+
     pub(crate) fn particle_count(&self) -> usize {
         self.entries.values().filter(|entry| entry.user.is_some()).count()
     }

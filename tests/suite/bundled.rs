@@ -30,7 +30,7 @@ fn view() -> mizzle::View {
 
 /// Each emitter is also compared alone, so that a faint one cannot hide under the rest.
 #[test]
-fn the_gpu_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() {
+fn each_gpu_renderer_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() {
     let mut screens = [Evaluator::Gpu, Evaluator::Cpu].map(|evaluator| {
         Screen::with(|options| (options.evaluator, options.color_format) = (evaluator, wgpu::TextureFormat::Rgba8Unorm))
     });
@@ -39,10 +39,10 @@ fn the_gpu_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() {
         run_until_busy(&mut engine);
         let emitters: BTreeSet<String> = seen_in(&mut engine, &view()).into_iter().map(|seen| seen.emitter).collect();
         for only in emitters.into_iter().map(Some).chain([None]) {
-            let [gpu, cpu] = screens.each_mut().map(|screen| {
-                screen.only.clone_from(&only);
-                screen.shoot(&mut engine, &view())
-            });
+            screens.iter_mut().for_each(|screen| screen.only.clone_from(&only));
+            let (mut others, cpu) =
+                (screens[0].shoot_each(&mut engine, &view()), screens[1].shoot(&mut engine, &view()));
+            let gpu = others.remove(0);
             let (mut frame, mut mesh) = (engine.frame(&view()), Mesh::default());
             frame.retain(|_, drawn_by| only.as_ref().is_none_or(|only| only == drawn_by.unwrap_or_default()));
             frame.tessellate(&mut mesh);
@@ -52,6 +52,7 @@ fn the_gpu_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() {
             if only.is_none() || [&gpu, &cpu, &own].iter().any(|picture| lit_pixels(picture) > 0) {
                 assert_alike(&format!("{name} {only:?}"), &gpu, &cpu, shares[0]);
                 assert_alike(&format!("{name} {only:?} tessellated"), &gpu, &own, shares[1]);
+                others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[0]));
             }
         }
         assert_quiet(&engine);

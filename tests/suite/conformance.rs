@@ -66,13 +66,13 @@ fn misses(formula: &str, plain: &str, cases: &[[f32; 3]], tolerance: f64) -> [Ve
          end)"
     ));
     let view = View::flat([5, cases.len() as u32]);
-    let (columns, picture) = (seen_in(&mut engine, &view), Screen::new().shoot(&mut engine, &view));
+    let (columns, pictures) = (seen_in(&mut engine, &view), Screen::new().shoot_each(&mut engine, &view));
     let failing = |passes: &dyn Fn(u32) -> bool| {
         (0..).zip(cases).filter(|(row, _)| !passes(*row)).map(|(_, case)| *case).take(5).collect()
     };
     [
         failing(&|row| columns.iter().any(|seen| seen.index == row && (seen.pos.x - 2.5).abs() < 0.5)),
-        failing(&|row| picture.get_pixel(2, row).0 == [255; 3]),
+        failing(&|row| pictures.iter().all(|picture| picture.get_pixel(2, row).0 == [255; 3])),
     ]
 }
 
@@ -202,7 +202,7 @@ fn random_is_exact_in_columns_and_on_the_gpu() {
     let mut wanted = image::RgbImage::new(24, 200);
     seen_in(&mut engine, &view).iter().for_each(|bit| wanted.put_pixel(bit.pos.x as u32, bit.index, [255; 3].into()));
     assert_near(pictures::lit_pixels(&wanted) as f64, 2400, 120.0);
-    assert!(Screen::new().shoot(&mut engine, &view) == wanted);
+    assert!(Screen::new().shoot_each(&mut engine, &view).iter().all(|picture| *picture == wanted));
 }
 
 /// Smooth and of modest size, so that rounding cannot grow.

@@ -181,6 +181,7 @@ fn a_shader_that_the_device_refuses_is_drawn_by_the_cpu_and_reported_once() {
         let mut options = options(TextureFormat::Rgba8UnormSrgb);
         options.wait_for_shaders = wait_for_shaders;
         let mut screen = Screen::on(Gpu::limited(backends(), limits.clone()), options);
+        screen.may_be_refused = true;
         screen.shoot(&mut engine, &view);
         while screen.renderer.stats().shaders_pending > 0 {
             screen.shoot(&mut engine, &view);

@@ -1,4 +1,4 @@
-//! What primitives look like. Each picture is made twice, by a shader and by the CPU.
+//! What primitives look like. Each picture is made by a shader and by the CPU, on wgpu and on OpenGL.
 
 use glam::{Mat4, Vec3};
 use image::{ImageFormat, RgbImage, RgbaImage};
@@ -35,20 +35,31 @@ fn textures() -> Pack {
     ])
 }
 
+fn differing(a: &RgbImage, b: &RgbImage) -> usize {
+    a.iter().zip(b.iter()).filter(|(a, b)| a.abs_diff(**b) > 2).count()
+}
+
 fn shoot(screen: &mut Screen, view: &View, body: &str) -> RgbImage {
     let mut engine = Engine::new(textures().overlay_memory([("effects/test.lua", effect("", body))]), limits());
     engine.play("test").unwrap();
     engine.update(0);
-    let picture = screen.shoot(&mut engine, view);
+    let mut pictures = screen.shoot_each(&mut engine, view);
     assert_quiet(&engine);
-    picture
+    for other in &pictures[1..] {
+        assert!(
+            differing(&pictures[0], other) <= 6,
+            "see {}",
+            pictures::save_comparison("renderers", &pictures[0], other)
+        );
+    }
+    pictures.remove(0)
 }
 
 #[track_caller]
 fn draw_on(screen: &mut Screen, view: &View, calls: &str) -> RgbImage {
     let direct = shoot(screen, view, &format!("function e.draw() {calls} end"));
     let traced = shoot(screen, view, &format!("e:emitter('one', {{ burst = 1 }}, function() {calls} end)"));
-    let differing = direct.iter().zip(traced.iter()).filter(|(a, b)| a.abs_diff(**b) > 2).count();
+    let differing = differing(&direct, &traced);
     assert!(differing <= 6, "{differing} values differ between the shader and the CPU for {calls}");
     direct
 }

@@ -13,6 +13,7 @@ mod drawing;
 mod embedding;
 mod files;
 mod flashes;
+mod gl;
 mod hosts;
 mod memory;
 mod mistakes;

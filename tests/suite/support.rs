@@ -3,6 +3,8 @@
 pub mod allocations;
 pub mod clock;
 pub mod folder;
+#[cfg(target_os = "linux")]
+pub mod gl;
 pub mod pictures;
 pub mod programs;
 pub mod screen;

@@ -110,8 +110,12 @@ pub struct Screen {
     pub soft: bool,
     /// The one emitter to draw; an empty name stands for `draw`.
     pub only: Option<String>,
+    /// Whether the CPU may draw in place of a shader that does not compile.
+    pub may_be_refused: bool,
     gpu: Gpu,
     options: RendererOptions,
+    #[cfg(target_os = "linux")]
+    twin: Option<super::gl::GlScreen>,
 }
 
 impl Screen {
@@ -133,13 +137,50 @@ impl Screen {
             depth,
             soft: false,
             only: None,
+            may_be_refused: false,
             gpu,
             options,
+            #[cfg(target_os = "linux")]
+            twin: None,
         }
     }
 
     pub fn shoot(&mut self, engine: &mut Engine, view: &View) -> RgbImage {
-        self.shoot_all(engine, std::slice::from_ref(view)).remove(0)
+        let picture = self.shoot_all(engine, std::slice::from_ref(view)).remove(0);
+        assert!(self.may_be_refused || self.renderer.take_diagnostics().is_empty(), "a shader was refused");
+        picture
+    }
+
+    /// The picture from each GPU renderer, wgpu's first. OpenGL's is drawn on Linux alone, where EGL needs no window.
+    pub fn shoot_each(&mut self, engine: &mut Engine, view: &View) -> Vec<RgbImage> {
+        [Some(self.shoot(engine, view)), self.shoot_with_gl(engine, view)].into_iter().flatten().collect()
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn shoot_with_gl(&mut self, _: &mut Engine, _: &View) -> Option<RgbImage> {
+        None
+    }
+
+    #[cfg(target_os = "linux")]
+    fn shoot_with_gl(&mut self, engine: &mut Engine, view: &View) -> Option<RgbImage> {
+        use glam::{Mat4, Vec3};
+        // OpenGL's z runs from −1.
+        let stretch = Mat4::from_translation(Vec3::NEG_Z) * Mat4::from_scale(Vec3::new(1.0, 1.0, 2.0));
+        let mut view = view.clone();
+        view.projection = (stretch * Mat4::from_cols_array_2d(&view.projection)).to_cols_array_2d();
+        let mut frame = engine.frame(&view);
+        frame.retain(|_, emitter| self.only.as_ref().is_none_or(|only| only == emitter.unwrap_or_default()));
+
+        let twin = self.twin.get_or_insert_with(|| super::gl::GlScreen::new(super::gl::Profile::Core));
+        twin.format = if self.options.color_format.is_srgb() { glow::SRGB8_ALPHA8 } else { glow::RGBA8 };
+        twin.samples = if self.options.samples > 1 { self.options.samples as i32 } else { 0 };
+        twin.depth_format = self.options.depth_format.and(Some(glow::DEPTH_COMPONENT32F));
+        let is_reversed = self.options.depth_compare == wgpu::CompareFunction::GreaterEqual;
+        twin.depth_function = if is_reversed { glow::GREATER } else { glow::LESS };
+        (twin.depth, twin.grey) = (self.depth, self.grey);
+        let picture = twin.shoot(&frame, &view);
+        assert_eq!(twin.renderer.take_diagnostics(), []);
+        Some(picture)
     }
 
     /// Prepares every view, and then draws them all in one submit.

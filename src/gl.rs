@@ -1,0 +1,211 @@
+//! Draws frames with OpenGL 3.3, OpenGL ES 3.0 or WebGL2, through [`glow`].
+//!
+//! Every unsafe function here asks the same: that the context is current on this thread, and is the one that the
+//! renderer was made with.
+
+#![expect(unsafe_op_in_unsafe_fn, reason = "nearly every line is a call of OpenGL")]
+
+mod buffers;
+mod context;
+mod depth;
+mod framebuffer;
+mod glsl;
+mod programs;
+mod state;
+mod textures;
+
+pub use glow;
+use glow::HasContext;
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
+use crate::frame::Frame;
+use crate::plan::{Evaluator, Factor, Geometry, Plan, RendererStats, SceneDepth, Target, blend_factors};
+use buffers::Buffers;
+use context::Abilities;
+#[cfg(feature = "capi")]
+pub(crate) use context::load;
+use depth::DepthCopy;
+use framebuffer::Framebuffer;
+use programs::{Programs, Shader};
+use state::Saved;
+use textures::{Textures, Unit};
+
+/// How a [`Renderer`] works.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RendererOptions {
+    /// Where particle functions run.
+    pub evaluator: Evaluator,
+    /// Whether `draw` waits for a new formula's shader, as a tool that saves pictures should. By default one shader is
+    /// started in each frame, and the CPU stands in meanwhile, thinned if need be.
+    pub wait_for_shaders: bool,
+}
+
+/// Draws [`Frame`]s into the bound framebuffer. It assumes no state, and restores all that it touches.
+///
+/// It follows the framebuffer's samples, its encoding, and the direction of the depth function. It draws in the
+/// viewport if that is of the view's size, and otherwise from the framebuffer's corner. It never writes depth.
+///
+/// ```no_run
+/// # unsafe fn host(gl: &mizzle::gl::glow::Context, engine: &mut mizzle::Engine, view: mizzle::View) -> Result<(), mizzle::Error> { unsafe {
+/// let mut renderer = mizzle::gl::Renderer::new(gl, Default::default())?;
+///
+/// // Each frame, after the opaque scenery:
+/// renderer.draw(gl, &engine.frame(&view))?;
+///
+/// renderer.destroy(gl);
+/// # Ok(()) } }
+/// ```
+pub struct Renderer {
+    abilities: Abilities,
+    evaluator: Evaluator,
+    plan: Plan<Shader>,
+    programs: Programs,
+    buffers: Buffers,
+    textures: Textures,
+    depth_copy: DepthCopy,
+    hosts_depth: Option<glow::Texture>,
+}
+
+impl Renderer {
+    /// After losing the context, drop the renderer and make a new one: the next frame brings all that it needs.
+    ///
+    /// # Errors
+    /// If the context is older than OpenGL 3.3 or OpenGL ES 3.0.
+    ///
+    /// # Safety
+    /// The context must be current.
+    pub unsafe fn new(gl: &glow::Context, options: RendererOptions) -> Result<Renderer, Error> {
+        let abilities = Abilities::of(gl)?;
+        Ok(Renderer {
+            evaluator: options.evaluator,
+            plan: Plan::default(),
+            programs: Programs::new(&abilities, options.wait_for_shaders),
+            buffers: Buffers::new(gl).map_err(context::refusal)?,
+            textures: Textures::new(gl).map_err(context::refusal)?,
+            depth_copy: DepthCopy::default(),
+            hosts_depth: None,
+            abilities,
+        })
+    }
+
+    /// Gives `soft` primitives the scenery's depth to fade into: a 2D texture of the framebuffer's size that is not
+    /// attached to it. With `None`, as at first, the framebuffer's own is copied in frames that need it.
+    pub fn set_depth(&mut self, texture: Option<glow::Texture>) {
+        self.hosts_depth = texture;
+    }
+
+    /// Call it after the opaque scenery, with one draw buffer.
+    ///
+    /// # Errors
+    /// If the bound framebuffer has nothing to draw into.
+    ///
+    /// # Safety
+    /// The renderer's context must be current.
+    pub unsafe fn draw(&mut self, gl: &glow::Context, frame: &Frame) -> Result<(), Error> {
+        self.textures.sweep(gl);
+        self.programs.begin_frame(gl);
+        if frame.draws.is_empty() {
+            self.plan.passes.clear();
+            self.plan.pending = 0;
+            return Ok(());
+        }
+        let framebuffer = Framebuffer::bound(gl, &self.abilities, &frame.view)?;
+        let has_depth = self.hosts_depth.is_some() || framebuffer.depth_format.is_some();
+        let target = Target {
+            evaluator: self.evaluator,
+            is_linear: framebuffer.is_linear,
+            scene_depth: if has_depth { SceneDepth::Single } else { SceneDepth::None },
+            depth_mapping: framebuffer.depth_mapping,
+            uniform_alignment: self.abilities.uniform_alignment,
+            largest_buffer: 1 << 30,
+            largest_texture: self.abilities.largest_texture,
+        };
+        let saved = Saved::take_over(gl, &self.abilities);
+        self.plan.build(frame, &target, |recipe| self.programs.get(gl, recipe));
+        if !self.plan.passes.is_empty() {
+            self.upload(gl, frame, &framebuffer);
+            self.draw_passes(gl, &framebuffer);
+        }
+        saved.restore(gl, &self.abilities);
+        // Otherwise they would keep a texture alive that its effect has let go.
+        self.plan.passes.iter_mut().for_each(|pass| pass.texture = None);
+        Ok(())
+    }
+
+    /// Counts, for a profiler or a test.
+    pub fn stats(&self) -> RendererStats {
+        RendererStats {
+            draw_calls: self.plan.passes.len(),
+            shaders_pending: self.plan.pending,
+            shaders_compiled: self.programs.cache.added,
+            pipelines: self.programs.cache.particle_count(),
+            textures: self.textures.count(),
+        }
+    }
+
+    /// A warning for each shader that the driver has refused since the last call. The CPU draws in their place.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.plan.diagnostics)
+    }
+
+    /// Deletes its objects. Dropping it leaves them to go with the context.
+    ///
+    /// # Safety
+    /// The renderer's context must be current.
+    pub unsafe fn destroy(mut self, gl: &glow::Context) {
+        self.programs.destroy(gl);
+        self.buffers.destroy(gl);
+        self.textures.destroy(gl);
+        self.depth_copy.destroy(gl);
+    }
+
+    unsafe fn upload(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) {
+        self.buffers.upload(gl, &self.plan.staging, &self.plan.mesh);
+        if self.plan.passes.iter().any(|pass| matches!(pass.geometry, Geometry::Particles { .. })) {
+            self.textures.upload_world(gl, &self.plan.staging, &frame.world.terrain);
+        }
+        if self.plan.passes.iter().any(|pass| pass.shader.reads_depth) {
+            let depth = self.hosts_depth.or_else(|| self.depth_copy.take(gl, framebuffer));
+            self.textures.bind_unfiltered(gl, Unit::SceneDepth, depth);
+        }
+    }
+
+    unsafe fn draw_passes(&mut self, gl: &glow::Context, framebuffer: &Framebuffer) {
+        let [x, y, width, height] = framebuffer.viewport;
+        gl.viewport(x, y, width, height);
+        let mut last: Option<Shader> = None;
+        for pass in &self.plan.passes {
+            let shader = pass.shader;
+            if last.is_none_or(|last| last.program != shader.program) {
+                gl.use_program(Some(shader.program));
+            }
+            if last.is_none_or(|last| last.blend != shader.blend) {
+                let [source, target, source_alpha, target_alpha] = blend_factors(shader.blend).map(factor);
+                gl.blend_func_separate(source, target, source_alpha, target_alpha);
+            }
+            if last.is_none_or(|last| last.depth_test != shader.depth_test) {
+                gl.depth_func(if shader.depth_test { framebuffer.depth_function } else { glow::ALWAYS });
+            }
+            last = Some(shader);
+            self.textures.bind_picture(gl, pass.texture.as_ref(), self.abilities.largest_texture);
+            self.buffers.draw(gl, &pass.geometry);
+        }
+    }
+}
+
+fn factor(factor: Factor) -> u32 {
+    match factor {
+        Factor::Zero => glow::ZERO,
+        Factor::One => glow::ONE,
+        Factor::Target => glow::DST_COLOR,
+        Factor::OneLessAlpha => glow::ONE_MINUS_SRC_ALPHA,
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("Renderer").field(&self.stats()).finish()
+    }
+}

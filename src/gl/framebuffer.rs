@@ -1,0 +1,110 @@
+//! What the host has bound to draw into.
+
+use glow::HasContext;
+
+use super::context::Abilities;
+use crate::error::Error;
+use crate::view::Viewpoint;
+
+/// The arguments of `glTexImage2D` that make a texture like an attachment.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Format {
+    pub internal: u32,
+    pub layout: u32,
+    pub kind: u32,
+}
+
+pub(super) struct Framebuffer {
+    pub name: Option<glow::Framebuffer>,
+    pub viewport: [i32; 4],
+    pub is_linear: bool,
+    pub depth_format: Option<Format>,
+    pub depth_function: u32,
+    pub depth_mapping: [f32; 2],
+}
+
+unsafe fn ask(gl: &glow::Context, attachment: u32, question: u32) -> u32 {
+    gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, question) as u32
+}
+
+unsafe fn has(gl: &glow::Context, attachment: u32) -> bool {
+    attachment != glow::NONE && ask(gl, attachment, glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != glow::NONE
+}
+
+unsafe fn is_float(gl: &glow::Context, attachment: u32) -> bool {
+    ask(gl, attachment, glow::FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == glow::FLOAT
+}
+
+impl Framebuffer {
+    pub(super) unsafe fn bound(
+        gl: &glow::Context,
+        abilities: &Abilities,
+        view: &Viewpoint,
+    ) -> Result<Framebuffer, Error> {
+        let name = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
+        let color = match gl.get_parameter_i32(glow::DRAW_BUFFER0) as u32 {
+            glow::BACK if !abilities.is_es => glow::BACK_LEFT,
+            glow::FRONT | glow::FRONT_AND_BACK | glow::LEFT => glow::FRONT_LEFT,
+            other => other,
+        };
+        if !has(gl, color) {
+            return Err(Error::invalid("the bound framebuffer has no colour buffer to draw into"));
+        }
+        let is_srgb = ask(gl, color, glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB
+            && (abilities.is_es || gl.is_enabled(glow::FRAMEBUFFER_SRGB));
+
+        let (mut viewport, size) = ([0; 4], view.size.as_ivec2());
+        gl.get_parameter_i32_slice(glow::VIEWPORT, &mut viewport);
+        if viewport[2..] != size.to_array() {
+            viewport = [0, 0, size.x, size.y];
+        }
+        let depth_mapping = depth_mapping(gl, abilities);
+        let is_reversed = match gl.get_parameter_i32(glow::DEPTH_FUNC) as u32 {
+            glow::LESS | glow::LEQUAL => false,
+            glow::GREATER | glow::GEQUAL => true,
+            _ => {
+                let [near, far] = [1.0, 2.0].map(|metres| view.clip.project_point3(view.forward * metres).z);
+                (far - near) * depth_mapping[0] < 0.0
+            }
+        };
+        Ok(Framebuffer {
+            name,
+            viewport,
+            is_linear: is_srgb || is_float(gl, color),
+            depth_format: depth_format(gl, name.is_none()),
+            depth_function: if is_reversed { glow::GEQUAL } else { glow::LEQUAL },
+            depth_mapping,
+        })
+    }
+}
+
+unsafe fn depth_mapping(gl: &glow::Context, abilities: &Abilities) -> [f32; 2] {
+    let mut range = [0.0; 2];
+    gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut range);
+    let [near, far] = range;
+    if abilities.has_clip_control && gl.get_parameter_i32(glow::CLIP_DEPTH_MODE) as u32 == glow::ZERO_TO_ONE {
+        [far - near, near]
+    } else {
+        [(far - near) / 2.0, (far + near) / 2.0]
+    }
+}
+
+unsafe fn depth_format(gl: &glow::Context, is_window: bool) -> Option<Format> {
+    let (depth, stencil) =
+        if is_window { (glow::DEPTH, glow::STENCIL) } else { (glow::DEPTH_ATTACHMENT, glow::DEPTH_ATTACHMENT) };
+    if !has(gl, depth) {
+        return None;
+    }
+    let has_stencil = has(gl, stencil) && ask(gl, stencil, glow::FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
+    let (internal, kind) = match (ask(gl, depth, glow::FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE), has_stencil) {
+        (0, _) => return None,
+        (32, true) => (glow::DEPTH32F_STENCIL8, glow::FLOAT_32_UNSIGNED_INT_24_8_REV),
+        (32, false) if is_float(gl, depth) => (glow::DEPTH_COMPONENT32F, glow::FLOAT),
+        (32, false) => (glow::DEPTH_COMPONENT32, glow::UNSIGNED_INT),
+        (16, _) => (glow::DEPTH_COMPONENT16, glow::UNSIGNED_SHORT),
+        (_, true) => (glow::DEPTH24_STENCIL8, glow::UNSIGNED_INT_24_8),
+        (_, false) => (glow::DEPTH_COMPONENT24, glow::UNSIGNED_INT),
+    };
+    let is_packed = matches!(internal, glow::DEPTH32F_STENCIL8 | glow::DEPTH24_STENCIL8);
+    Some(Format { internal, kind, layout: if is_packed { glow::DEPTH_STENCIL } else { glow::DEPTH_COMPONENT } })
+}

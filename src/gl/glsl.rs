@@ -1,0 +1,44 @@
+//! From the plan's WGSL to GLSL.
+
+use naga::back::glsl;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+use super::textures::Unit;
+
+/// The names that naga gave, since GLSL 3.30 cannot say where they are bound.
+#[derive(Default)]
+pub(super) struct Bindings {
+    pub blocks: Vec<(String, u32)>,
+    pub textures: Vec<(String, Unit)>,
+}
+
+/// The vertex shader and the fragment shader.
+pub(super) fn translate(wgsl: &str, is_es: bool) -> Result<([String; 2], Bindings), Box<dyn std::error::Error>> {
+    let mut module = naga::front::wgsl::parse_str(wgsl)?;
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(&module)?;
+    let options = glsl::Options {
+        version: if is_es {
+            glsl::Version::Embedded { version: 300, is_webgl: true }
+        } else {
+            glsl::Version::Desktop(330)
+        },
+        // The host's projection is OpenGL's already, so Y is not flipped and depth is not remapped.
+        writer_flags: glsl::WriterFlags::empty(),
+        ..Default::default()
+    };
+    let (mut sources, mut bindings) = ([String::new(), String::new()], Bindings::default());
+    let stages = [(naga::ShaderStage::Vertex, "vertex"), (naga::ShaderStage::Fragment, "fragment")];
+    for (source, (shader_stage, name)) in sources.iter_mut().zip(stages) {
+        let stage = glsl::PipelineOptions { shader_stage, entry_point: name.into(), multiview: None };
+        let found = glsl::Writer::new(source, &module, &info, &options, &stage, Default::default())?.write()?;
+        for (variable, name) in found.uniforms {
+            bindings.blocks.extend(module.global_variables[variable].binding.map(|place| (name, place.binding)));
+        }
+        for (name, mapping) in found.texture_mapping {
+            let own_name = module.global_variables[mapping.texture].name.as_deref().unwrap_or_default();
+            bindings.textures.push((name, Unit::named(own_name)));
+        }
+    }
+    Ok((sources, bindings))
+}

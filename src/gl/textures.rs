@@ -1,0 +1,189 @@
+//! Pictures, height fields and the frame's data on the GPU.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use bytemuck::cast_slice;
+use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
+
+use super::framebuffer::Format;
+use crate::height_field::Terrain;
+use crate::plan::{DATA_WIDTH, Staging, levels_of};
+use crate::texture::Texture;
+
+/// Not an sRGB format: colours are multiplied as written, and converted at the end.
+const PICTURE: Format = Format { internal: glow::RGBA8, layout: glow::RGBA, kind: glow::UNSIGNED_BYTE };
+const DATA: Format = Format { internal: glow::RGBA32F, layout: glow::RGBA, kind: glow::FLOAT };
+const HEIGHTS: Format = Format { internal: glow::R32F, layout: glow::RED, kind: glow::FLOAT };
+
+#[derive(Clone, Copy)]
+pub(super) enum Unit {
+    Data,
+    Ground,
+    Cover,
+    SceneDepth,
+    Picture,
+}
+
+pub(super) const UNITS: usize = Unit::Picture as usize + 1;
+
+impl Unit {
+    /// For a texture's name in WGSL.
+    pub(super) fn named(name: &str) -> Unit {
+        match name {
+            "data" => Unit::Data,
+            "ground_heights" => Unit::Ground,
+            "cover_heights" => Unit::Cover,
+            "scene_depth" => Unit::SceneDepth,
+            _ => Unit::Picture,
+        }
+    }
+
+    pub(super) unsafe fn bind(self, gl: &glow::Context, texture: Option<glow::Texture>) {
+        gl.active_texture(glow::TEXTURE0 + self as u32);
+        gl.bind_texture(TEXTURE_2D, texture);
+    }
+}
+
+/// One level of the bound texture.
+pub(super) unsafe fn allocate(gl: &glow::Context, level: i32, format: Format, size: [u32; 2], bytes: Option<&[u8]>) {
+    let ([width, height], Format { internal, layout, kind }) = (size.map(|side| side as i32), format);
+    gl.tex_image_2d(TEXTURE_2D, level, internal as i32, width, height, 0, layout, kind, PixelUnpackData::Slice(bytes));
+}
+
+unsafe fn write_rows(gl: &glow::Context, format: Format, row: u32, size: [u32; 2], values: &[f32]) {
+    let ([width, height], bytes) = (size.map(|side| side as i32), PixelUnpackData::Slice(Some(cast_slice(values))));
+    gl.tex_sub_image_2d(TEXTURE_2D, 0, 0, row as i32, width, height, format.layout, format.kind, bytes);
+}
+
+/// A texture of numbers.
+struct Table {
+    texture: glow::Texture,
+    size: [u32; 2],
+}
+
+impl Table {
+    /// Of the bound texture. Returns whether it changed, which loses what it held.
+    unsafe fn resize(&mut self, gl: &glow::Context, format: Format, size: [u32; 2]) -> bool {
+        let changes = std::mem::replace(&mut self.size, size) != size;
+        if changes {
+            allocate(gl, 0, format, size, None);
+        }
+        changes
+    }
+}
+
+pub(super) struct Textures {
+    unfiltered: glow::Sampler,
+    data: Table,
+    /// What `data` holds. It often stays the same from frame to frame.
+    uploaded: Vec<f32>,
+    /// The ground and the cover, with the revision of each row.
+    heights: [(Table, Vec<u64>); 2],
+    white: Option<glow::Texture>,
+    pictures: HashMap<u64, (Weak<Texture>, Option<glow::Texture>)>,
+}
+
+impl Textures {
+    pub(super) unsafe fn new(gl: &glow::Context) -> Result<Textures, String> {
+        let unfiltered = gl.create_sampler()?;
+        for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+            gl.sampler_parameter_i32(unfiltered, filter, glow::NEAREST as i32);
+        }
+        let table = || gl.create_texture().map(|texture| Table { texture, size: [0; 2] });
+        let heights = [(table()?, Vec::new()), (table()?, Vec::new())];
+        Ok(Textures {
+            unfiltered,
+            data: table()?,
+            uploaded: Vec::new(),
+            heights,
+            white: None,
+            pictures: HashMap::new(),
+        })
+    }
+
+    pub(super) unsafe fn bind_unfiltered(&self, gl: &glow::Context, unit: Unit, texture: Option<glow::Texture>) {
+        unit.bind(gl, texture);
+        gl.bind_sampler(unit as u32, Some(self.unfiltered));
+    }
+
+    pub(super) unsafe fn upload_world(&mut self, gl: &glow::Context, staging: &Staging, terrain: &Terrain) {
+        self.bind_unfiltered(gl, Unit::Data, Some(self.data.texture));
+        let size = staging.data_size();
+        if self.data.resize(gl, DATA, [DATA_WIDTH, self.data.size[1].max(size[1])]) || self.uploaded != staging.data {
+            write_rows(gl, DATA, 0, size, &staging.data);
+            self.uploaded.clone_from(&staging.data);
+        }
+        for (index, (unit, surface)) in
+            [(Unit::Ground, &terrain.ground), (Unit::Cover, &terrain.cover)].into_iter().enumerate()
+        {
+            self.bind_unfiltered(gl, unit, Some(self.heights[index].0.texture));
+            let ((table, revisions), samples) =
+                (&mut self.heights[index], surface.as_ref().map(|surface| &surface.samples));
+            if table.resize(gl, HEIGHTS, samples.map_or([1, 1], |samples| samples.size)) {
+                revisions.clear();
+            }
+            if let Some(samples) = samples
+                && let Some((rows, heights)) = samples.changed_since(revisions)
+            {
+                write_rows(gl, HEIGHTS, rows.start, [samples.size[0], rows.len() as u32], heights);
+                revisions.clone_from(&samples.row_revisions);
+            }
+        }
+    }
+
+    pub(super) unsafe fn bind_picture(&mut self, gl: &glow::Context, texture: Option<&Arc<Texture>>, largest: u32) {
+        let slot = match texture {
+            Some(texture) => {
+                &mut self.pictures.entry(texture.id()).or_insert_with(|| (Arc::downgrade(texture), None)).1
+            }
+            None => &mut self.white,
+        };
+        let is_new = slot.is_none();
+        if is_new {
+            *slot = gl.create_texture().ok();
+        }
+        Unit::Picture.bind(gl, *slot);
+        gl.bind_sampler(Unit::Picture as u32, None);
+        if is_new && slot.is_some() {
+            upload_picture(gl, texture.map(|texture| &**texture), largest);
+        }
+    }
+
+    pub(super) unsafe fn sweep(&mut self, gl: &glow::Context) {
+        let gone = self.pictures.extract_if(|_, (texture, _)| texture.strong_count() == 0);
+        gone.filter_map(|(_, (_, name))| name).for_each(|name| gl.delete_texture(name));
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.pictures.len()
+    }
+
+    pub(super) unsafe fn destroy(self, gl: &glow::Context) {
+        gl.delete_sampler(self.unfiltered);
+        let tables = [self.data.texture, self.heights[0].0.texture, self.heights[1].0.texture];
+        let pictures = self.pictures.into_values().filter_map(|(_, name)| name).chain(self.white);
+        pictures.chain(tables).for_each(|name| gl.delete_texture(name));
+    }
+}
+
+unsafe fn upload_picture(gl: &glow::Context, texture: Option<&Texture>, largest: u32) {
+    let levels = levels_of(texture, largest);
+    for (level, (size, bytes)) in (0..).zip(&levels) {
+        allocate(gl, level, PICTURE, *size, Some(bytes));
+    }
+    let (near, far) = match texture.is_some_and(Texture::nearest) {
+        true => (glow::NEAREST, glow::NEAREST_MIPMAP_LINEAR),
+        false => (glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR),
+    };
+    let wrap = if texture.is_some_and(Texture::repeats) { glow::REPEAT } else { glow::CLAMP_TO_EDGE };
+    for (setting, value) in [
+        (glow::TEXTURE_MAX_LEVEL, levels.len() as u32 - 1),
+        (glow::TEXTURE_MAG_FILTER, near),
+        (glow::TEXTURE_MIN_FILTER, far),
+        (glow::TEXTURE_WRAP_S, wrap),
+        (glow::TEXTURE_WRAP_T, wrap),
+    ] {
+        gl.tex_parameter_i32(TEXTURE_2D, setting, value as i32);
+    }
+}
