@@ -4,6 +4,7 @@
 //! valid for what its type and any count beside it say.
 
 mod draw;
+mod gl;
 mod playing;
 mod reports;
 mod world;

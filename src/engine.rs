@@ -178,7 +178,11 @@ impl Engine {
 
     /// Tells of a mistake in what the host passed, once.
     pub(crate) fn warn_host(&mut self, message: &str) {
-        self.host_mistakes.report(Diagnostic::warning("", message), &mut self.services.log);
+        self.tell_host(Diagnostic::warning("", message));
+    }
+
+    pub(crate) fn tell_host(&mut self, diagnostic: Diagnostic) {
+        self.host_mistakes.report(diagnostic, &mut self.services.log);
     }
 
     fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {

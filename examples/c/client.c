@@ -1,5 +1,5 @@
-/* A client in the manner of Ragnarok Online's: SDL2, OpenGL 2.1, a Lua 5.1 of its own, and a world
- * with Y down and five units to the metre.
+/* A client in the manner of Ragnarok Online's: SDL2, fixed-function OpenGL, a Lua 5.1 of its own, and a world with
+ * Y down and five units to the metre. mizzle draws its effects, a million particles among them, through three calls.
  *
  *   cargo rustc --release --lib --crate-type cdylib --no-default-features --features capi
  *   cc examples/c/client.c -Iinclude -Ltarget/release -lmizzle -lm $(pkg-config --cflags --libs sdl2 gl lua5.1) -o client
@@ -7,20 +7,18 @@
  *
  * With a file name, it plays six seconds at once, saves the last frame and exits. */
 
-#define GL_GLEXT_PROTOTYPES
 #include <SDL.h>
 #include <SDL_opengl.h>
 #include <lauxlib.h>
 #include <lua.h>
 #include <lualib.h>
 #include <math.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "mizzle.h"
 
-enum { WIDTH = 640, HEIGHT = 480, MOST_TEXTURES = 256, SCREENSHOT_FRAMES = 24 };
+enum { WIDTH = 640, HEIGHT = 480, SCREENSHOT_FRAMES = 24 };
 
 /* The client's own script, run by the client's own Lua. */
 static const char *const MAP_SCRIPT = "return _VERSION, ({ prontera = 0, payon = 161 }).payon";
@@ -31,21 +29,13 @@ static const char *const BEACON =
     "local beacon = effect { params = { tint = { default = '#ffffff' } } }\n"
     "function beacon.init(fx) fx:event('lit', { pos = fx.origin + vec3(0, 4, 0), height = 4 }, 1) end\n"
     "function beacon.draw(fx) quad { pos = fx.origin + vec3(0, 4, 0), size = 1, color = fx.params.tint } end\n"
+    "beacon:emitter('motes', { rate = 1e5, life = 10, prewarm = true }, function(p)\n"
+    "  local reach, arm = 0.6 + 5 * p.t, math.floor(random(0, 3))\n"
+    "  local angle = arm * 2.094 - 5 * p.t + random(-0.7, 0.7) * random() + p.index * 4e-6\n"
+    "  local pos = p.origin + vec3(math.cos(angle) * reach, 4 + random(-0.2, 0.2), math.sin(angle) * reach)\n"
+    "  quad { pos = pos, size = 0.02, color = mix('#ffd080', '#4070ff', p.t), alpha = 0.12 * (1 - p.t), blend = 'add' }\n"
+    "end)\n"
     "return beacon";
-
-static const char *const VERTEX_SHADER =
-    "attribute vec4 position; attribute vec2 uv; attribute vec4 color; attribute vec3 haze;\n"
-    "varying vec2 v_uv; varying vec4 v_color; varying vec3 v_haze;\n"
-    "void main() { gl_Position = position; v_uv = uv; v_color = color; v_haze = haze; }";
-static const char *const FRAGMENT_SHADER =
-    "uniform sampler2D picture; varying vec2 v_uv; varying vec4 v_color; varying vec3 v_haze;\n"
-    "void main() { vec4 c = texture2D(picture, v_uv) * v_color; gl_FragColor = vec4((c.rgb + v_haze) * c.a, c.a); }";
-
-/* From mizzle's ids to OpenGL's names. A free slot has no name. */
-static struct {
-  uint64_t id;
-  GLuint name;
-} textures[MOST_TEXTURES];
 
 static void list_archive(void *archive, MizzleSink put, void *sink) {
   (void)archive;
@@ -68,81 +58,12 @@ static uint32_t weather_of_map(void) {
   return id;
 }
 
-static GLuint build_program(void) {
-  const char *sources[] = {VERTEX_SHADER, FRAGMENT_SHADER}, *attributes[] = {"position", "uv", "color", "haze"};
-  GLuint program = glCreateProgram();
-  for (int i = 0; i < 2; i++) {
-    GLuint shader = glCreateShader(i == 0 ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-    glShaderSource(shader, 1, &sources[i], NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-  }
-  for (GLuint i = 0; i < 4; i++) glBindAttribLocation(program, i, attributes[i]);
-  glLinkProgram(program);
-  return program;
-}
-
-static void upload(const MizzleTexture *texture) {
-  int slot = 0;
-  while (slot < MOST_TEXTURES - 1 && textures[slot].name) slot++;
-  textures[slot].id = texture->id;
-  glGenTextures(1, &textures[slot].name);
-  glBindTexture(GL_TEXTURE_2D, textures[slot].name);
-  for (uint32_t i = 0; i < texture->level_count; i++) {
-    MizzleLevel level = texture->levels[i];
-    glTexImage2D(GL_TEXTURE_2D, i, GL_RGBA8, level.width, level.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, level.pixels);
-  }
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texture->level_count - 1);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, texture->nearest ? GL_NEAREST : GL_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, texture->nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, texture->repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, texture->repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-}
-
-static GLuint *name_of(uint64_t id) {
-  int slot = 0;
-  while (slot < MOST_TEXTURES - 1 && !(textures[slot].name && textures[slot].id == id)) slot++;
-  return &textures[slot].name;
-}
-
-static void draw_effects(const MizzleDrawList *list, GLuint program) {
-  for (size_t i = 0; i < list->new_texture_count; i++) upload(&list->new_textures[i]);
-  const size_t offsets[] = {offsetof(MizzleVertex, position), offsetof(MizzleVertex, uv), offsetof(MizzleVertex, color),
-                            offsetof(MizzleVertex, haze)};
-  const GLint sizes[] = {4, 2, 4, 3};
-  for (GLuint i = 0; i < 4; i++) {
-    glEnableVertexAttribArray(i);
-    glVertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, sizeof(MizzleVertex), (const char *)list->vertices + offsets[i]);
-  }
-  glUseProgram(program);
-  glEnable(GL_BLEND);
-  glDepthMask(GL_FALSE);
-  for (const MizzleBatch *batch = list->batches; batch < list->batches + list->batch_count; batch++) {
-    glBindTexture(GL_TEXTURE_2D, *name_of(batch->texture));
-    glDepthFunc(batch->depth_test ? GL_LEQUAL : GL_ALWAYS);
-    glBlendFunc(batch->blend == MIZZLE_BLEND_MULTIPLY ? GL_DST_COLOR : GL_ONE,
-                batch->blend == MIZZLE_BLEND_ADD ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
-    glDrawElements(GL_TRIANGLES, batch->index_count, GL_UNSIGNED_INT, list->indices + batch->first_index);
-  }
-  for (GLuint i = 0; i < 4; i++) glDisableVertexAttribArray(i);
-  glUseProgram(0);
-  glDisable(GL_BLEND);
-  glDepthMask(GL_TRUE);
-  glDepthFunc(GL_LESS);
-  for (size_t i = 0; i < list->freed_texture_count; i++) {
-    GLuint *name = name_of(list->freed_textures[i]);
-    glDeleteTextures(1, name);
-    *name = 0;
-  }
-}
-
 /* 350 units south of the player and above, pitched down by 50 degrees, with a field of view of 15. */
 static MizzleView aim_camera(MizzleVec3 player) {
-  const double near = 10, far = 1500, top = near * tan(7.5 * M_PI / 180), right = top * WIDTH / HEIGHT;
+  const double nearest = 10, furthest = 1500, top = nearest * tan(7.5 * M_PI / 180), right = top * WIDTH / HEIGHT;
   glMatrixMode(GL_PROJECTION);
   glLoadIdentity();
-  glFrustum(-right, right, -top, top, near, far);
+  glFrustum(-right, right, -top, top, nearest, furthest);
   glMatrixMode(GL_MODELVIEW);
   glLoadIdentity();
   glTranslatef(0, 0, -350);
@@ -193,8 +114,8 @@ int main(int argc, char **argv) {
   SDL_GLContext context = window ? SDL_GL_CreateContext(window) : NULL;
   if (!context) return fprintf(stderr, "%s\n", SDL_GetError()), 1;
   glEnable(GL_DEPTH_TEST);
-  GLuint program = build_program();
-  upload(&(MizzleTexture){.id = 0, .levels = &(MizzleLevel){(const uint8_t *)"\xff\xff\xff\xff", 1, 1}, .level_count = 1});
+  MizzleGl *gl = mizzle_gl_new(SDL_GL_GetProcAddress, &(MizzleGlOptions){sizeof(MizzleGlOptions), .wait_for_shaders = !!screenshot});
+  if (!gl) return fprintf(stderr, "%s\n", mizzle_last_error(NULL)), 1;
 
   MizzlePack *pack = mizzle_pack_new(true);
   mizzle_pack_add_files(pack, (MizzleFiles){.list = list_archive, .read = read_archive});
@@ -216,11 +137,12 @@ int main(int argc, char **argv) {
     mizzle_update(engine, screenshot ? 0.25 : (now - last) / 1000.0);
     last = now;
     hear_from(engine);
+    if (screenshot && frame < SCREENSHOT_FRAMES) continue;
 
     MizzleView view = aim_camera(player);
     draw_ground(player);
-    draw_effects(mizzle_draw(engine, &view), program);
-    if (screenshot && frame == SCREENSHOT_FRAMES) {
+    mizzle_gl_draw(gl, engine, &view);
+    if (screenshot) {
       ok = save_screenshot(screenshot);
       break;
     }
@@ -229,6 +151,7 @@ int main(int argc, char **argv) {
 
   const MizzleStats *stats;
   for (size_t i = 0; (stats = mizzle_stats(engine, i)); i++) printf("%s: %d particles\n", stats->effect, (int)stats->particles);
+  mizzle_gl_free(gl);
   mizzle_free(engine);
   SDL_GL_DeleteContext(context);
   SDL_DestroyWindow(window);

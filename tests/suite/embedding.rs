@@ -54,29 +54,41 @@ fn the_software_host_draws_a_weather() {
 }
 
 #[test]
-fn the_c_client_draws_ef_rain_in_its_own_space_beside_its_own_lua() {
+fn the_c_client_draws_ef_rain_and_a_million_particles_in_its_own_space_beside_its_own_lua() {
     let (folder, display) = (Folder::new(&[]), Display::start([640, 480]));
     let mut client = compile("cc", "examples/c/client.c", "sdl2 gl lua5.1", &folder);
     let ran = Ran::of(display.show(&mut client).arg(folder.path("shot.bmp"))).succeeds();
     for line in ["Lua 5.1 chose weather 161", "lit from beacon at 520 -50 215", "ef_rain: 160 particles"] {
         assert!(ran.out.contains(line), "{}{}", ran.out, ran.err);
     }
+    let count = ran.out.lines().find_map(|line| line.strip_prefix("beacon: ")?.split(' ').next()?.parse::<f64>().ok());
+    assert_near(count.unwrap(), 1e6, 2.0);
     let picture = image::open(folder.path("shot.bmp")).unwrap().into_rgb8();
     let beacon = picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 200 && pixel[1] < 60);
     let spots: Vec<_> = beacon.map(|(x, y, _)| glam::vec2(x as f32, y as f32)).collect();
     // 20 units east, 20 up and 15 north, from 350 away at a pitch of 50°.
     assert!((spots.iter().sum::<glam::Vec2>() / spots.len() as f32).distance(glam::vec2(426.0, 111.0)) < 3.0);
-    assert!(picture.pixels().filter(|pixel| pixel[2] > 70).count() > 400, "no rain");
+    let blue = |left| picture.enumerate_pixels().filter(|(x, _, pixel)| (*x < 200) == left && pixel[2] > 70).count();
+    assert!(blue(true) > 50 && blue(false) > 5000, "{} pixels of rain, {} of motes", blue(true), blue(false));
 }
 
 #[test]
 fn every_c_function_works_from_cpp_and_shrugs_off_null_and_stale_handles() {
     let folder = Folder::new(&[("effects/pack.toml", "[ids]\n9 = 'probe'")]);
     Ran::of(compile("c++", "tests/suite/capi.cpp", "", &folder).arg(folder.root())).succeeds();
-    let program = include_str!("capi.cpp");
+    let program = concat!(include_str!("capi.cpp"), include_str!("gl.c"));
     let untried: Vec<_> =
         declared_functions().into_iter().filter(|name| !program.contains(&format!("{name}("))).collect();
     assert_eq!(untried, [""; 0]);
+}
+
+#[test]
+fn the_c_renderer_names_what_a_context_lacks_and_outlives_a_refused_shader() {
+    let (folder, display) = (Folder::new(&[]), Display::start([64, 64]));
+    let mut program = compile("cc", "tests/suite/gl.c", "sdl2 gl", &folder);
+    Ran::of(display.show(&mut program)).succeeds();
+    let ran = Ran::of(program.env("MESA_GL_VERSION_OVERRIDE", "2.1"));
+    assert!(ran.out.contains("the context is OpenGL 2.1") && ran.out.contains("6 indices"), "{}{}", ran.out, ran.err);
 }
 
 fn declared_functions() -> Vec<&'static str> {
@@ -113,7 +125,8 @@ fn with_conventions(header: &str) -> String {
 #[test]
 fn the_header_is_current() {
     let config = cbindgen::Config::from_file(format!("{ROOT}/include/cbindgen.toml")).unwrap();
-    let sources = ["", "/playing", "/world", "/draw", "/reports"].map(|module| format!("{ROOT}/src/capi{module}.rs"));
+    let sources =
+        ["", "/playing", "/world", "/draw", "/gl", "/reports"].map(|module| format!("{ROOT}/src/capi{module}.rs"));
     let builder = sources.iter().fold(cbindgen::Builder::new().with_config(config), cbindgen::Builder::with_src);
     let bindings = builder.generate().unwrap();
     let (path, mut plain) = (format!("{ROOT}/include/mizzle.h"), Vec::new());

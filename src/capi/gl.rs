@@ -1,0 +1,90 @@
+//! The OpenGL renderer.
+
+use std::ffi::{c_char, c_void};
+
+use super::draw::{MizzleView, frame_of};
+use super::{MizzleEngine, boxed, with, without_engine};
+use crate::gl::{self, Renderer, RendererOptions};
+use crate::{Error, Evaluator};
+
+/// Draws with OpenGL 3.3, OpenGL ES 3.0 or WebGL2, and runs the particles on the GPU.
+pub struct MizzleGl {
+    context: glow::Context,
+    renderer: Renderer,
+}
+
+/// Finds an OpenGL function by name, as `SDL_GL_GetProcAddress` does. It must find those of OpenGL 1.1 too.
+pub type MizzleGlLoader = Option<unsafe extern "C" fn(name: *const c_char) -> *mut c_void>;
+
+/// How a `MizzleGl` works. Zero it first, and then set `size`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct MizzleGlOptions {
+    /// `sizeof(MizzleGlOptions)`.
+    pub size: u32,
+    /// Unless 0, a draw waits for a new formula's shader. By default the CPU stands in until it is ready.
+    pub wait_for_shaders: u32,
+    /// Unless 0, particles are worked out on the CPU, for a driver that cannot be trusted with them.
+    pub evaluate_on_cpu: u32,
+}
+
+unsafe fn read_options(options: *const MizzleGlOptions) -> Result<RendererOptions, Error> {
+    if options.is_null() {
+        return Ok(RendererOptions::default());
+    }
+    let (size, known) = (unsafe { options.cast::<u32>().read() } as usize, size_of::<MizzleGlOptions>());
+    if size != known {
+        return Err(Error::invalid(format!("`MizzleGlOptions.size` is {size}, and this library knows only {known}")));
+    }
+    let options = unsafe { options.read() };
+    let evaluator = if options.evaluate_on_cpu == 0 { Evaluator::Gpu } else { Evaluator::Cpu };
+    Ok(RendererOptions { evaluator, wait_for_shaders: options.wait_for_shaders != 0 })
+}
+
+/// Makes a renderer for the current context, which must be current again for every call that takes it. Null options
+/// are the defaults. Returns null if the context is too old or lacks a function; `mizzle_draw` needs neither.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_new(loader: MizzleGlLoader, options: *const MizzleGlOptions) -> *mut MizzleGl {
+    boxed(|| unsafe {
+        let loader = loader.ok_or_else(|| Error::invalid("the loader is null"))?;
+        let options = read_options(options)?;
+        let context = gl::load(|name| loader(name.as_ptr()))?;
+        Ok(MizzleGl { renderer: Renderer::new(&context, options)?, context })
+    })
+}
+
+/// Draws what `view` shows into the bound framebuffer; call it after the opaque scenery. It assumes no state and
+/// restores all that it touches. It follows the framebuffer's samples and sRGB encoding and the direction of the depth
+/// function, and draws in the viewport if that is of the view's size. A shader that the driver refuses is a diagnostic.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_draw(gl: *mut MizzleGl, engine: *mut MizzleEngine, view: *const MizzleView) -> bool {
+    unsafe {
+        with(engine, |MizzleEngine { engine, .. }| {
+            let MizzleGl { context, renderer } = gl.as_mut().ok_or_else(|| Error::invalid("the renderer is null"))?;
+            renderer.draw(context, &frame_of(engine, view)?)?;
+            renderer.take_diagnostics().into_iter().for_each(|diagnostic| engine.tell_host(diagnostic));
+            Ok(true)
+        })
+    }
+}
+
+/// Gives soft primitives the scenery's depth: a 2D texture of the framebuffer's size that is not attached to it. With
+/// 0, as at first, the framebuffer's own is copied in frames that need it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_set_depth(gl: *mut MizzleGl, texture: u32) {
+    if let Some(gl) = unsafe { gl.as_mut() } {
+        gl.renderer.set_depth(std::num::NonZeroU32::new(texture).map(glow::NativeTexture));
+    }
+}
+
+/// Frees a renderer and its OpenGL objects. After losing a context, call it before making the next one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_free(gl: *mut MizzleGl) {
+    if !gl.is_null() {
+        let MizzleGl { context, renderer } = *unsafe { Box::from_raw(gl) };
+        without_engine(|| {
+            unsafe { renderer.destroy(&context) };
+            Ok(())
+        })
+    }
+}
