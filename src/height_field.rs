@@ -1,18 +1,16 @@
-//! Ground and cover as grids of heights. `plan/wgsl/world.wgsl` samples them in the same way.
+//! Ground and cover as grids of heights.
 
 mod files;
+mod sampling;
 
 use std::sync::Arc;
 
-use glam::{DMat2, DVec3, Mat2, Vec2, Vec3Swizzles};
+use glam::{DMat2, DVec3, Mat2, Vec3Swizzles};
 
 use crate::error::{Error, ErrorKind};
 use crate::limits::Limits;
 use crate::space::{Space, wide};
 use crate::unique_id;
-
-/// Lower than any ground.
-const NO_ROOF: f32 = -1e30;
 
 /// A grid of heights, for [`Engine::set_ground`](crate::Engine::set_ground) and
 /// [`Engine::set_cover`](crate::Engine::set_cover).
@@ -87,10 +85,9 @@ impl Samples {
         Some((changed, heights))
     }
 
-    #[inline]
-    fn at(&self, column: u32, row: u32) -> f32 {
-        let [columns, rows] = self.size;
-        self.heights[row.min(rows - 1) as usize * columns as usize + column.min(columns - 1) as usize]
+    #[inline(always)]
+    fn at(&self, index: u32) -> f32 {
+        self.heights.get(index as usize).copied().unwrap_or(0.0)
     }
 }
 
@@ -154,31 +151,6 @@ impl Surface {
         }
         Ok(())
     }
-
-    #[inline]
-    fn grid(&self, x: f32, z: f32) -> Vec2 {
-        self.to_grid * (Vec2::new(x, z) - self.corner.xz().as_vec2())
-    }
-
-    #[inline]
-    fn interpolated(&self, x: f32, z: f32) -> f32 {
-        let (grid, samples) = (self.grid(x, z), &*self.samples);
-        let [columns, rows] = samples.cells();
-        let (column, row) = ((grid.x as u32).min(columns - 1), (grid.y as u32).min(rows - 1));
-        let within = (grid - Vec2::new(column as f32, row as f32)).clamp(Vec2::ZERO, Vec2::ONE);
-        let (column, row) = (column * samples.stride, row * samples.stride);
-        let along = |row| samples.at(column, row) + (samples.at(column + 1, row) - samples.at(column, row)) * within.x;
-        let (near, far) = (along(row), along(row + 1));
-        (near + (far - near) * within.y) * self.scale + self.corner.y as f32
-    }
-
-    #[inline]
-    fn nearest(&self, x: f32, z: f32) -> f32 {
-        let samples = &*self.samples;
-        let place = self.grid(x, z) * samples.stride as f32 + if samples.stride == 1 { 0.5 } else { 0.0 };
-        let inside = place.min_element() >= 0.0 && place.x < samples.size[0] as f32 && place.y < samples.size[1] as f32;
-        if inside { samples.at(place.x as u32, place.y as u32) * self.scale + self.corner.y as f32 } else { NO_ROOF }
-    }
 }
 
 #[derive(Clone, Default)]
@@ -199,15 +171,5 @@ impl Terrain {
 
     pub(crate) fn shift(&mut self, by: DVec3) {
         self.ground.iter_mut().chain(&mut self.cover).for_each(|surface| surface.corner += by);
-    }
-
-    #[inline]
-    pub(crate) fn ground(&self, x: f32, z: f32) -> f32 {
-        self.ground.as_ref().map_or(0.0, |ground| ground.interpolated(x, z))
-    }
-
-    #[inline]
-    pub(crate) fn roof(&self, x: f32, z: f32) -> f32 {
-        self.cover.as_ref().map_or(NO_ROOF, |cover| cover.nearest(x, z))
     }
 }

@@ -39,6 +39,7 @@ pub mod wgpu_29;
 pub mod wgpu_30;
 #[cfg(feature = "wgpu-31")]
 pub mod wgpu_31;
+mod whole;
 mod wind;
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
+use crate::whole::{clamp_to_whole, to_index};
+
 /// The wind is taken as steady within cells of time. They lie on a fixed grid, so the drift is the
 /// same at any frame rate.
 pub(crate) const CELLS_PER_SECOND: f64 = 16.0;
@@ -109,11 +111,27 @@ pub(crate) struct Drift {
 
 impl Drift {
     /// Beyond either end of the cells the nearest wind carries on.
-    #[inline]
     pub(crate) fn at(&self, axis: usize, seconds_ago: f32) -> f32 {
-        let Some(last) = self.cells.len().checked_sub(1) else { return 0.0 };
-        let place = seconds_ago * CELLS_PER_SECOND as f32 + self.ahead;
-        let cell = (place as usize).min(last);
-        self.cells[cell].since[axis] + self.cells[cell].during[axis] * (place - cell as f32)
+        let mut out = [0.0];
+        self.along(axis, &[seconds_ago], &mut out);
+        out[0]
+    }
+
+    #[inline(always)]
+    pub(crate) fn along(&self, axis: usize, seconds_ago: &[f32], out: &mut [f32]) {
+        const BATCH: usize = 64;
+        let Some(last) = self.cells.len().checked_sub(1) else { return out.fill(0.0) };
+        let (axis, mut cells) = (axis % 4, [0; BATCH]);
+        for (out, seconds_ago) in out.chunks_mut(BATCH).zip(seconds_ago.chunks(BATCH)) {
+            for ((within, cell), seconds_ago) in out.iter_mut().zip(&mut cells).zip(seconds_ago) {
+                let place = seconds_ago * CELLS_PER_SECOND as f32 + self.ahead;
+                let whole = clamp_to_whole(place, last as f32);
+                (*cell, *within) = (to_index(whole), place - whole);
+            }
+            for (out, &cell) in out.iter_mut().zip(&cells) {
+                let cell = &self.cells[(cell as usize).min(last)];
+                *out = cell.since[axis] + cell.during[axis] * *out;
+            }
+        }
     }
 }

@@ -112,11 +112,15 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, rows: &Rows, re
                     *out = draw(identity, key);
                 }
             }
-            Action::Lookup(lookup) => {
-                for (lane, out) in out.iter_mut().enumerate() {
-                    *out = inputs.world.look_up(lookup, args[0].at(lane), args[1].at(lane));
+            Action::Lookup(lookup) => match args {
+                [Lanes::Each(a), Lanes::Each(b), _] => inputs.world.look_up_each(lookup, a, b, out),
+                [Lanes::Each(a), ..] if lookup.arity() == 1 => inputs.world.look_up_each(lookup, a, a, out),
+                [Lanes::Same(a), Lanes::Same(b), _] => out.fill(inputs.world.look_up(lookup, a, b)),
+                [a, b, _] => {
+                    let [a, b]: [[f32; LANES]; 2] = [a, b].map(|arg| std::array::from_fn(|lane| arg.at(lane)));
+                    inputs.world.look_up_each(lookup, &a, &b, out)
                 }
-            }
+            },
             Action::Own(own) => (inputs.fill)(own, out),
             // What is shared reaches a kernel through its row.
             Action::Shared { .. } => {}

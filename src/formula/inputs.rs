@@ -51,7 +51,16 @@ pub(crate) struct World {
 }
 
 impl World {
+    /// The operands' lengths must be a multiple of 64.
     #[inline(always)]
+    pub(crate) fn look_up_each(&self, lookup: Lookup, a: &[f32], b: &[f32], out: &mut [f32]) {
+        match lookup {
+            Lookup::Ground => self.terrain.grounds(a, b, out),
+            Lookup::Roof => self.terrain.roofs(a, b, out),
+            Lookup::Drift(axis) => self.drift.along(axis.into(), a, out),
+        }
+    }
+
     pub(crate) fn look_up(&self, lookup: Lookup, a: f32, b: f32) -> f32 {
         match lookup {
             Lookup::Ground => self.terrain.ground(a, b),
