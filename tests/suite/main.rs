@@ -2,11 +2,13 @@
 
 #![expect(clippy::unwrap_used, reason = "a helper that panics fails its test")]
 
+mod architecture;
 mod births;
 mod bundled;
 mod classics;
 mod commands;
 mod conformance;
+mod culling;
 mod devices;
 mod docs;
 mod drawing;
