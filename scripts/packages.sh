@@ -1,6 +1,9 @@
 # Sourced by the other scripts. They work from the project's root.
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# The commit that was last released.
+RELEASE=cac30b4
+
 BUILD_PACKAGES=(build-essential pkg-config)
 DRAW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
 

@@ -1,7 +1,7 @@
 //! Measures mizzle beside LÖVE and other yardsticks, and prints ratios. `scripts/bench` runs it.
 //! An argument picks the sections whose names contain it.
 
-mod by_hand;
+mod hosts;
 mod reloading;
 
 use std::hint::black_box;
@@ -10,7 +10,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use mizzle::{Engine, Handle, Limits, Pack, Primitives, View};
-use serde_json::Value;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const STEP: f64 = 1.0 / 60.0;
@@ -20,14 +19,13 @@ type Section = fn() -> Result<()>;
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, Section); 7] = [
-        ("against LÖVE", against_love),
-        ("instances", instances),
-        ("against a hand-written loop", by_hand::compare),
+    let sections: [(&str, Section); 6] = [
+        ("host: sparks", hosts::sparks),
+        ("host: scenes", hosts::scenes),
         ("direct drawing", direct),
         ("save to picture", reloading::measure),
         ("growth", growth),
-        ("bundled effects", bundled),
+        ("bundled weathers", hosts::bundled),
     ];
     for (name, section) in sections.into_iter().filter(|(name, _)| name.contains(&wanted)) {
         println!("\n## {name}");
@@ -63,58 +61,6 @@ fn output(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
-}
-
-/// Returns a way to read the report's numbers.
-fn bench(args: &str) -> Result<impl Fn(&str) -> f64 + use<>> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_mizzle"));
-    command.args(["bench", "--json", "--pack", &format!("{ROOT}/benches")]).args(args.split(' '));
-    let report: Value = serde_json::from_str(&output(&mut command)?)?;
-    Ok(move |key: &str| report[key].as_f64().unwrap_or(f64::NAN))
-}
-
-/// The update and the whole frame in microseconds, and the particles alive.
-fn love(systems: u32, particles: u32, frames: u32, linear_light: bool) -> Result<[f64; 3]> {
-    let mut command = Command::new("xvfb-run");
-    command.env("LINEAR_LIGHT", linear_light.to_string());
-    command.args(["-a", "love", &format!("{ROOT}/benches/love"), &format!("{ROOT}/assets/dot.png")]);
-    let text = output(command.args([systems, particles, frames].map(|number| number.to_string())))?;
-    let numbers: Vec<f64> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
-    numbers.try_into().ok().with_context(|| format!("LÖVE printed {text:?}"))
-}
-
-fn against_love() -> Result<()> {
-    println!(
-        "| Particles | LÖVE's update | `cpu_us` | `evaluate_us` | With triangles | `frame_us` | LÖVE's frame | In linear light |"
-    );
-    for (particles, frames) in [(10_000, 120), (100_000, 40), (1_000_000, 9)] {
-        let scene = format!("sparks --stage none --intensity {} --frames {frames}", particles / 10_000);
-        // Taking turns spreads a shared machine's slow spells over both sides.
-        let mut rounds = Vec::new();
-        for _ in 0..ROUNDS {
-            let [update, frame, alive] = love(1, particles, frames, false)?;
-            let (gpu, cpu) = (bench(&scene)?, bench(&format!("{scene} --evaluator cpu"))?);
-            let [_, linear, _] = love(1, particles, frames, true)?;
-            ensure!((alive / gpu("particles") - 1.0).abs() < 0.02, "the scenes differ: LÖVE has {alive} particles");
-            rounds.push([update, gpu("cpu_us"), cpu("evaluate_us"), cpu("cpu_us"), gpu("frame_us"), frame, linear]);
-        }
-        let [update, cpu, evaluate, triangles, ours, frame, linear] = medians(&rounds);
-        let less = |ours: f64| format!("{ours:.0} ({:.1}× less)", update / ours);
-        let beside = |theirs: f64| format!("{theirs:.0} ({:.2}×)", theirs / ours);
-        let (cpu, evaluate, frame, linear) = (less(cpu), less(evaluate), beside(frame), beside(linear));
-        println!(
-            "| {particles} | {update:.0} | {cpu} | {evaluate} | {triangles:.0} | {ours:.0} | {frame} | {linear} |"
-        );
-    }
-    Ok(())
-}
-
-fn instances() -> Result<()> {
-    let [update, ..] = love(1000, 16, 40, false)?;
-    let ours = bench("torch --stage none --instances 1000 --frames 60")?;
-    println!("1,000 instances, {} particles, {} draw calls", ours("particles"), ours("draw_calls"));
-    println!("cpu_us {:.0}, LÖVE's update {update:.0}: {:.2}×", ours("cpu_us"), update / ours("cpu_us"));
-    Ok(())
 }
 
 /// A loop that makes `call` 10,000 times, to one of two callbacks: `numbers` and `nothing`.
@@ -191,23 +137,6 @@ fn growth() -> Result<()> {
         ("6 to 60 minutes of storm", storm(360.0)?, storm(3600.0)?),
     ] {
         println!("{name}: {small:.1} to {large:.1} µs, {:.1}×", large / small);
-    }
-    Ok(())
-}
-
-fn bundled() -> Result<()> {
-    println!("| Effect | Particles | Draw calls | `cpu_us` | CPU path, `cpu_us` | CPU path, `evaluate_us` |");
-    for effect in Engine::new(Pack::builtin(), Limits::default()).effects() {
-        let scene = format!("{effect} --stage none --size 320x180 --frames 30");
-        let (gpu, cpu) = (bench(&scene)?, bench(&format!("{scene} --evaluator cpu"))?);
-        println!(
-            "| `{effect}` | {} | {} | {:.0} | {:.0} | {:.0} |",
-            gpu("particles"),
-            gpu("draw_calls"),
-            gpu("cpu_us"),
-            cpu("cpu_us"),
-            cpu("evaluate_us")
-        );
     }
     Ok(())
 }

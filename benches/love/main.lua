@@ -1,5 +1,5 @@
 -- The benchmark's scene in LÖVE. Arguments: the texture, systems, particles in each, frames.
--- Prints the medians of an update and of a whole frame in microseconds, and the particles alive.
+-- Prints the medians of an update and of an update and a draw in microseconds, and the particles alive.
 -- luacheck: globals love
 -- luacheck: read globals io
 
@@ -11,7 +11,7 @@ local function median(times)
 end
 
 local function new_system(image, count)
-  local system = love.graphics.newParticleSystem(image, count + math.ceil(count / 50))
+  local system = love.graphics.newParticleSystem(image, count + math.ceil(count / 10))
   system:setEmissionRate(count / LIFE)
   system:setParticleLifetime(LIFE)
   system:setPosition(640, 360)
@@ -21,8 +21,8 @@ local function new_system(image, count)
   system:setSpin(-3, 3)
   system:setSizes(PIXELS / image:getWidth())
   system:setColors(1, 1, 1, 0, 1, 1, 1, 1, 1, 1, 1, 0)
-  for _ = 1, LIFE / STEP + 10 do
-    system:update(STEP)
+  for _ = 1, 21 do
+    system:update(LIFE / 20)
   end
   return system
 end
@@ -30,7 +30,7 @@ end
 function love.load(args)
   local file = assert(io.open(args[1], "rb"))
   local image = love.graphics.newImage(love.filesystem.newFileData(file:read "*a", "dot.png"), { mipmaps = true })
-  local canvas, systems, updates, frames, alive = love.graphics.newCanvas(1280, 720), {}, {}, {}, 0
+  local systems, updates, frames, alive = {}, {}, {}, 0
   for i = 1, tonumber(args[2]) do
     systems[i] = new_system(image, tonumber(args[3]))
     alive = alive + systems[i]:getCount()
@@ -41,14 +41,11 @@ function love.load(args)
       system:update(STEP)
     end
     updates[frame] = love.timer.getTime() - start
-    canvas:renderTo(function()
-      love.graphics.clear()
-      for _, system in ipairs(systems) do
-        love.graphics.draw(system)
-      end
-    end)
-    canvas:newImageData(1, 1, 0, 0, 1, 1) -- waits for the picture
+    for _, system in ipairs(systems) do
+      love.graphics.draw(system)
+    end
     frames[frame] = love.timer.getTime() - start
+    love.graphics.present()
   end
   print(median(updates), median(frames), alive)
   love.event.quit()

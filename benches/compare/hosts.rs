@@ -1,0 +1,142 @@
+//! All the CPU time that a game spends on a frame, beside LÖVE's, with drivers that draw nothing.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use mizzle::{Renderer, RendererOptions, View};
+
+use crate::{ROOT, ROUNDS, STEP, engine, median, medians, output};
+
+/// `scripts/bench` leaves the C host here, and each library in a folder beside it.
+fn built(name: &str) -> PathBuf {
+    [ROOT, "target/bench", name].iter().collect()
+}
+
+fn three_numbers(command: &mut Command) -> Result<[f64; 3]> {
+    let text = output(command.env("GALLIUM_NOOP", "1"))?;
+    let numbers: Vec<f64> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    numbers.try_into().ok().with_context(|| format!("{command:?} printed {text:?}"))
+}
+
+/// Microseconds of the update and of the update and draw, and the particles alive.
+fn love(systems: u32, particles: u32, frames: u32) -> Result<[f64; 3]> {
+    let mut command = Command::new("love");
+    command.args([format!("{ROOT}/benches/love"), format!("{ROOT}/assets/dot.png")]);
+    three_numbers(command.args([systems, particles, frames].map(|number| number.to_string())))
+}
+
+/// Microseconds, particles and triangles. `library` is `today` or `release`.
+fn c_host(library: &str, args: &str) -> Result<[f64; 3]> {
+    let mut command = Command::new(built("host"));
+    three_numbers(command.env("LD_LIBRARY_PATH", built(library)).arg(format!("{ROOT}/benches")).args(args.split(' ')))
+}
+
+/// Microseconds from the update to the end of the submit.
+fn wgpu_host(intensity: u32) -> Result<f64> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = wgpu::Backends::NOOP;
+    descriptor.backend_options.noop.enable = true;
+    let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()))?;
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    let mut options = RendererOptions::new(wgpu::TextureFormat::Rgba8Unorm);
+    options.wait_for_shaders = true;
+    let target = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 1280, height: 720, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: options.color_format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    let (mut renderer, mut engine) = (Renderer::new(&device, options), engine()?);
+    let sparks = engine.play("sparks")?;
+    engine.instance(sparks).set_intensity(intensity as f32);
+    let view = &target.create_view(&Default::default());
+    let color_attachments = &[Some(wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    })];
+    let frame = |_| {
+        let start = Instant::now();
+        engine.update(STEP);
+        renderer.prepare(&device, &queue, &engine.frame(&View::flat([1280, 720])));
+        let mut encoder = device.create_command_encoder(&Default::default());
+        renderer.render(
+            &mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() }),
+        );
+        queue.submit([encoder.finish()]);
+        start.elapsed().as_secs_f64() * 1e6
+    };
+    let time = median((0..200).map(frame).collect());
+    ensure!(renderer.stats().draw_calls == 1);
+    Ok(time)
+}
+
+fn beside(ours: f64, theirs: f64) -> String {
+    let (ratio, word) = if ours < theirs { (theirs / ours, "less") } else { (ours / theirs, "more") };
+    format!("{ours:.0} ({ratio:.1}× {word})")
+}
+
+/// Taking turns spreads a shared machine's slow spells over both sides.
+fn in_rounds<const N: usize>(round: impl Fn() -> Result<[f64; N]>) -> Result<[f64; N]> {
+    Ok(medians(&(0..ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?))
+}
+
+pub fn sparks() -> Result<()> {
+    println!("| Particles | LÖVE | OpenGL | wgpu | Triangles |");
+    for (particles, frames) in [(10_000, 100), (100_000, 40), (1_000_000, 9)] {
+        let intensity = particles / 10_000;
+        let [theirs, gl, wgpu, triangles] = in_rounds(|| {
+            let [_, theirs, alive] = love(1, particles, frames)?;
+            let [gl, ours, _] = c_host("today", &format!("gl 100 sparks {intensity}"))?;
+            ensure!((alive / ours - 1.0).abs() < 0.02, "the scenes differ: LÖVE has {alive} particles");
+            Ok([
+                theirs,
+                gl,
+                wgpu_host(intensity)?,
+                c_host("today", &format!("triangles {frames} sparks {intensity}"))?[0],
+            ])
+        })?;
+        let [gl, wgpu, triangles] = [gl, wgpu, triangles].map(|ours| beside(ours, theirs));
+        println!("| {particles} | {theirs:.0} | {gl} | {wgpu} | {triangles} |");
+    }
+    Ok(())
+}
+
+pub fn scenes() -> Result<()> {
+    println!("| Scene | Particles | LÖVE | OpenGL | Triangles | The release's triangles |");
+    for scene in ["weather storm", "weather blizzard", "siege 300"] {
+        let [particles, theirs, gl, triangles, release] = in_rounds(|| {
+            let [triangles, particles, _] = c_host("today", &format!("triangles 40 {scene}"))?;
+            let (gl, release) =
+                (c_host("today", &format!("gl 40 {scene}"))?, c_host("release", &format!("triangles 20 {scene}"))?);
+            Ok([particles, love(1, particles as u32, 40)?[1], gl[0], triangles, release[0]])
+        })?;
+        let (gl, release, triangles) = (beside(gl, theirs), beside(release, triangles), beside(triangles, theirs));
+        println!("| {scene} | {particles} | {theirs:.0} | {gl} | {triangles} | {release} |");
+    }
+    let [one, hundred] = [c_host("today", "triangles 100 torches 1")?, c_host("today", "triangles 100 torches 100")?];
+    println!(
+        "one torch: {:.0} µs, {} triangles; with 99 more behind the camera: {:.0} µs, {}",
+        one[0], one[2], hundred[0], hundred[2]
+    );
+    let [theirs, ours] = in_rounds(|| Ok([love(1000, 16, 40)?[1], c_host("today", "gl 100 torches 1000")?[0]]))?;
+    println!("1,000 torches: LÖVE {theirs:.0}, OpenGL {}", beside(ours, theirs));
+    Ok(())
+}
+
+pub fn bundled() -> Result<()> {
+    println!("| Weather | Particles | OpenGL | Triangles |");
+    for weather in engine()?.weathers() {
+        let [gl, particles, _] = c_host("today", &format!("gl 40 weather {weather}"))?;
+        let [triangles, ..] = c_host("today", &format!("triangles 40 weather {weather}"))?;
+        println!("| `{weather}` | {particles} | {gl:.0} | {triangles:.0} |");
+    }
+    Ok(())
+}

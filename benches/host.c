@@ -1,0 +1,98 @@
+/* A game that does nothing but play a scene through the C interface. It prints the median microseconds of a frame's
+ * update and draw, the particles alive, and the triangles made.
+ *
+ *   host PACK gl|triangles FRAMES sparks INTENSITY | weather NAME | torches COUNT | siege A_SECOND */
+
+#include <SDL.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mizzle.h"
+
+enum { WIDTH = 1280, HEIGHT = 720, FPS = 60, CELLS = 128, MOST_FRAMES = 1000 };
+
+/* At eye level, 8 m south of the origin. */
+static MizzleView camera(void) {
+  const float focal = 1 / tanf(0.48f), nearest = 0.1f, furthest = 2000;
+  MizzleView view = {.width = WIDTH, .height = HEIGHT, .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1.7f, -8, 1}};
+  view.projection[0] = focal * HEIGHT / WIDTH;
+  view.projection[5] = focal;
+  view.projection[10] = (furthest + nearest) / (nearest - furthest);
+  view.projection[11] = -1;
+  view.projection[14] = 2 * furthest * nearest / (nearest - furthest);
+  view.fog_density = 0.01f;
+  return view;
+}
+
+static void raise_hills_and_a_roof(MizzleEngine *engine) {
+  static float ground[CELLS * CELLS], cover[CELLS * CELLS];
+  for (int i = 0; i < CELLS * CELLS; i++) {
+    int x = i % CELLS - CELLS / 2, z = i / CELLS - CELLS / 2;
+    ground[i] = sinf(x * 0.15f) * cosf(z * 0.11f);
+    cover[i] = abs(x + 4) < 3 && abs(z + 4) < 3 ? 3 : -100;
+  }
+  MizzleHeightField field = {ground, CELLS, CELLS, {-CELLS / 2, 0, -CELLS / 2}, {1, 0, 0}, {0, 0, 1}};
+  mizzle_set_ground(engine, &field);
+  field.heights = cover;
+  mizzle_set_cover(engine, &field);
+}
+
+/* Heals and missiles in turn, all in view. */
+static void cast_spell(MizzleEngine *engine, int number) {
+  MizzleHandle spell = mizzle_play(engine, number % 2 ? "heal" : "missile");
+  MizzleVec3 origin = {(number * 37 % 200) / 10.0f - 13, 0, -8 - (number * 53 % 300) / 10.0f};
+  mizzle_set_origin(engine, spell, origin);
+  mizzle_set_target(engine, spell, (MizzleVec3){origin.x + 6, 0, origin.z});
+}
+
+static int rising(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) * 2 - 1; }
+
+int main(int argc, char **argv) {
+  if (argc != 6) return 2;
+  const char *scene = argv[4];
+  int frames = SDL_min(atoi(argv[3]), MOST_FRAMES), amount = atoi(argv[5]), is_siege = !strcmp(scene, "siege");
+  SDL_Window *window = NULL;
+  MizzleGl *gl = NULL;
+  if (!strcmp(argv[2], "gl")) {
+    SDL_Init(SDL_INIT_VIDEO);
+    window = SDL_CreateWindow("", 0, 0, WIDTH, HEIGHT, SDL_WINDOW_OPENGL);
+    SDL_GL_CreateContext(window);
+    gl = mizzle_gl_new(SDL_GL_GetProcAddress, &(MizzleGlOptions){sizeof(MizzleGlOptions), .wait_for_shaders = true});
+    if (!gl) return fprintf(stderr, "%s\n", mizzle_last_error(NULL)), 1;
+  }
+  MizzlePack *pack = mizzle_pack_new(true);
+  mizzle_pack_add_dir(pack, argv[1]);
+  MizzleEngine *engine = mizzle_new(pack, NULL);
+  if (!strcmp(scene, "sparks")) mizzle_set_intensity(engine, mizzle_play(engine, "sparks"), amount);
+  if (!strcmp(scene, "weather")) {
+    raise_hills_and_a_roof(engine);
+    mizzle_set_weather(engine, argv[5], 0);
+  }
+  for (int i = 0; !strcmp(scene, "torches") && i < amount; i++)
+    mizzle_set_origin(engine, mizzle_play(engine, "torch"), (MizzleVec3){i * 0.1f, 1, i ? 12 : 0});
+
+  static double times[MOST_FRAMES];
+  const MizzleView view = camera();
+  size_t triangles = 0;
+  /* Four seconds bring it to full swing, and the last few frames of them fill the buffers. */
+  for (int frame = -4 * FPS, spells = 0; frame < frames; frame++) {
+    Uint64 start = SDL_GetPerformanceCounter();
+    for (int i = 0; is_siege && i < amount / FPS; i++) cast_spell(engine, spells++);
+    mizzle_update(engine, 1.0 / FPS);
+    if (frame < -3) continue;
+    if (gl && !mizzle_gl_draw(gl, engine, &view)) return fprintf(stderr, "%s\n", mizzle_last_error(engine)), 1;
+    if (!gl) triangles = mizzle_draw(engine, &view)->index_count / 3;
+    if (frame >= 0) times[frame] = (SDL_GetPerformanceCounter() - start) * 1e6 / SDL_GetPerformanceFrequency();
+    if (gl) SDL_GL_SwapWindow(window);
+  }
+
+  const MizzleDiagnostic *problem = mizzle_next_diagnostic(engine);
+  if (problem) return fprintf(stderr, "%s\n", problem->text), 1;
+  const MizzleStats *stats;
+  size_t particles = 0;
+  for (size_t i = 0; (stats = mizzle_stats(engine, i)); i++) particles += stats->particles;
+  qsort(times, frames, sizeof *times, rising);
+  printf("%f %zu %zu\n", times[frames / 2], particles, triangles);
+}
