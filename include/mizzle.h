@@ -46,6 +46,9 @@
 // An engine, and what it has lent to the host.
 typedef struct MizzleEngine MizzleEngine;
 
+// Draws with OpenGL 3.3, OpenGL ES 3.0 or WebGL2, and runs the particles on the GPU.
+typedef struct MizzleGl MizzleGl;
+
 // Layers of files, to be given to `mizzle_new`.
 typedef struct MizzlePack MizzlePack;
 
@@ -199,6 +202,19 @@ typedef struct MizzleView {
   // Must be 0.
   uint32_t reserved[8];
 } MizzleView;
+
+// Finds an OpenGL function by name, as `SDL_GL_GetProcAddress` does. It must find those of OpenGL 1.1 too.
+typedef void *(MIZZLE_CALL *MizzleGlLoader)(const char *name);
+
+// How a `MizzleGl` works. Zero it first, and then set `size`.
+typedef struct MizzleGlOptions {
+  // `sizeof(MizzleGlOptions)`.
+  uint32_t size;
+  // Unless 0, a draw waits for a new formula's shader. By default the CPU stands in until it is ready.
+  uint32_t wait_for_shaders;
+  // Unless 0, particles are worked out on the CPU, for a driver that cannot be trusted with them.
+  uint32_t evaluate_on_cpu;
+} MizzleGlOptions;
 
 // What a script told the host with `fx:event`.
 typedef struct MizzleEvent {
@@ -394,6 +410,22 @@ const struct MizzleDrawList *MIZZLE_CALL mizzle_draw(struct MizzleEngine *engine
 
 // Tells the engine that the host has lost its textures, so that the next draw list brings them all again.
 void MIZZLE_CALL mizzle_forget_textures(struct MizzleEngine *engine);
+
+// Makes a renderer for the current context, which must be current again for every call that takes it. Null options
+// are the defaults. Returns null if the context is too old or lacks a function; `mizzle_draw` needs neither.
+struct MizzleGl *MIZZLE_CALL mizzle_gl_new(MizzleGlLoader loader, const struct MizzleGlOptions *options);
+
+// Draws what `view` shows into the bound framebuffer; call it after the opaque scenery. It assumes no state and
+// restores all that it touches. It follows the framebuffer's samples and sRGB encoding and the direction of the depth
+// function, and draws in the viewport if that is of the view's size. A shader that the driver refuses is a diagnostic.
+bool MIZZLE_CALL mizzle_gl_draw(struct MizzleGl *gl, struct MizzleEngine *engine, const struct MizzleView *view);
+
+// Gives soft primitives the scenery's depth: a 2D texture of the framebuffer's size that is not attached to it. With
+// 0, as at first, the framebuffer's own is copied in frames that need it.
+void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl, uint32_t texture);
+
+// Frees a renderer and its OpenGL objects. After losing a context, call it before making the next one.
+void MIZZLE_CALL mizzle_gl_free(struct MizzleGl *gl);
 
 // One of the last update's events, counting from 0, or null past the last.
 const struct MizzleEvent *MIZZLE_CALL mizzle_event(struct MizzleEngine *engine, size_t index);
