@@ -4,6 +4,7 @@
 //! [`births::Births`]. [`compose`] turns them all into a frame.
 
 mod births;
+mod cameras;
 mod capacity;
 mod catalog;
 mod compose;
@@ -38,6 +39,7 @@ use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::space::Space;
 use crate::wind::WindHistory;
+use cameras::Cameras;
 use catalog::Catalog;
 pub use controls::Handle;
 use effect::Effect;
@@ -65,6 +67,7 @@ pub struct Engine {
     families: Families,
     sky: Sky,
     flashes: Flashes,
+    cameras: Cameras,
     wind_history: WindHistory,
     update_rota: Rota,
     frame_rota: Rota,
@@ -93,6 +96,7 @@ impl Engine {
             families: Families::from([(Handle::WEATHER, Family::default())]),
             sky: Sky::default(),
             flashes: Flashes::default(),
+            cameras: Cameras::default(),
             wind_history: WindHistory::new(),
             update_rota: Rota::default(),
             frame_rota: Rota::default(),
@@ -186,7 +190,7 @@ impl Engine {
     }
 
     fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.effects.iter().flat_map(|effect| &effect.instances).flat_map(instance::Instance::signals)
+        self.effects.iter().flat_map(Effect::signals).map(|(name, value)| (&**name, value))
     }
 
     fn start(&mut self, effect: usize, seed: u64) -> Result<Handle, Error> {

@@ -24,6 +24,7 @@ mod modules;
 mod notes;
 mod primitives;
 mod sandbox;
+mod signals;
 mod site;
 mod sources;
 mod state;
@@ -53,12 +54,14 @@ pub(crate) use declaration::{Attr, BirthRate, Declaration, EmitterDeclaration};
 pub(crate) use explain::Failure;
 pub(crate) use fault::Cause;
 pub(crate) use locals::Locals;
+pub(crate) use signals::Signals;
 pub(crate) use sources::{Fingerprint, Sources};
 use state::{Functions, Mode, SharedState};
 
 /// Bytes. Luau's compiler recurses over nested source, and its library over nested calls.
 const STACK_TO_LOAD: usize = 8 << 20;
 const STACK_TO_RUN: usize = 768 << 10;
+const SPELLINGS_OF_SIGNALS: [&[u8]; 3] = [b".signals", b"[\"signals\"]", b"['signals']"];
 
 /// Runs `work` on a larger stack if this thread's is short. Around many callbacks, it spares each making its own.
 pub(crate) fn with_stack<R>(work: impl FnOnce() -> R) -> R {
@@ -77,6 +80,8 @@ pub(crate) struct Context<'a> {
 
 pub(crate) struct Script {
     pub declaration: Arc<Declaration>,
+    /// Whether its text mentions them. It must be known before it first runs.
+    pub reads_signals: bool,
     functions: Functions,
     fx: AnyUserData,
     particle: AnyUserData,
@@ -104,7 +109,8 @@ impl Script {
     /// The same script in a new VM, which holds none of what this one has hoarded.
     pub(crate) fn renewed(&self, clock: &Clock) -> Outcome<Script> {
         let state = SharedState::new(&self.state.lock().limits);
-        // Traces know textures by their places in this list.
+        // Traces know textures and signals by their places in these lists.
+        state.lock().traced_signals.clone_from(&self.state.lock().traced_signals);
         state.lock().textures.clone_from(&self.state.lock().textures);
         let fresh = Script::load_into(state, self.path(), &self.sources.as_pack(), clock, &mut Sources::default())?;
         fresh.take_notes();
@@ -123,7 +129,8 @@ impl Script {
         let ((declaration, functions), (fx, particle)) = declared
             .and_then(|declared| Ok((declared, context::handles(&lua)?)))
             .map_err(|error| explain::failure(&error, catcher.take_site(), sources, limits))?;
-        Ok(Script { declaration, functions, fx, particle, sources: sources.clone(), state, budget, catcher, lua })
+        let (reads_signals, sources) = (SPELLINGS_OF_SIGNALS.iter().any(|text| sources.mention(text)), sources.clone());
+        Ok(Script { declaration, reads_signals, functions, fx, particle, sources, state, budget, catcher, lua })
     }
 
     /// Frees what the instances' states held, once they are dropped.
@@ -140,6 +147,13 @@ impl Script {
     /// Lends the terrain for the callbacks that follow, or takes it back.
     pub(crate) fn lend(&self, terrain: Terrain) {
         self.state.lock().world = World { terrain, ..World::default() };
+    }
+
+    /// Tells it the signals, for the callbacks and traces that follow.
+    pub(crate) fn hear(&self, signals: &Signals) {
+        if self.reads_signals {
+            self.state.lock().signals.copy_from(signals);
+        }
     }
 
     pub(crate) fn has_init(&self) -> bool {

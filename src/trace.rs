@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::formula::exact::{Prologue, Scope};
-use crate::formula::graph::{Graph, NodeId, Term};
+use crate::formula::graph::{Action, Graph, NodeId, Term};
+use crate::formula::inputs::Own;
 use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 use crate::primitive::{FIELDS, Style, Topology};
@@ -45,6 +46,8 @@ pub(crate) struct Trace {
     pub schedule: Schedule,
     /// Of one particle on the CPU.
     pub cost: usize,
+    /// Whether its births must keep the instance's pose.
+    pub reads_pose: bool,
     prologue: Prologue,
     /// The nodes whose values make up an instance's row. Each call's start on a whole RGBA texel.
     row: Vec<Option<NodeId>>,
@@ -71,8 +74,9 @@ impl Trace {
         let places: HashMap<Option<NodeId>, usize> = row.iter().copied().zip(0..).collect();
         let whole = Kernel::new(graph, &outputs);
         let cost = whole.cost();
+        let reads_pose = whole.steps.iter().any(|step| matches!(step.action, Action::Own(Own::Pose(_))));
         let schedule = Schedule::new(whole, &stages, |node| places[&Some(node)]);
-        Trace { calls, schedule, cost, prologue: Prologue::new(graph, &outputs), row }
+        Trace { calls, schedule, cost, reads_pose, prologue: Prologue::new(graph, &outputs), row }
     }
 
     /// How many particles of the limit each of these counts as, so that the limit bounds work.

@@ -7,6 +7,8 @@ use crate::space::Space;
 
 /// How far ahead of the camera the focus lies when the host gives none, in metres.
 const DEFAULT_FOCUS: f64 = 8.0;
+const DEFAULT_SUN: Vec3 = Vec3::new(-0.55, 0.66, 0.51);
+const DEFAULT_SUNLIGHT: Vec3 = Vec3::new(1.0, 0.96, 0.88);
 /// What lies on the ground is depth-tested as if it were nearer, so that the two do not flicker: by
 /// this share of its distance, or in an orthographic view by so many metres.
 const LIFT_SHARE: f64 = 0.002;
@@ -33,6 +35,10 @@ pub struct View {
     pub scroll: [f32; 2],
     /// The sRGB colour that lit primitives are multiplied by. White by default.
     pub ambient: [f32; 3],
+    /// The direction towards the sun, or the moon: `fx.sun`. By default it is high in the south-west.
+    pub sun: Option<[f32; 3]>,
+    /// The sRGB colour of its light under a clear sky: `fx.sunlight`. A warm white by default.
+    pub sunlight: [f32; 3],
     /// The fog that primitives fade into.
     pub fog: Option<Fog>,
     /// Tells apart the views of one frame, since each has its own buffers and flash limit. 0 by
@@ -51,6 +57,8 @@ impl View {
             focus: None,
             scroll: [0.0; 2],
             ambient: [1.0; 3],
+            sun: None,
+            sunlight: DEFAULT_SUNLIGHT.into(),
             fog: None,
             id: 0,
         }
@@ -96,6 +104,7 @@ pub(crate) struct Viewpoint {
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
+    pub velocity: Vec3,
     pub focus: Vec3,
     pub scroll: Vec2,
     /// In physical pixels.
@@ -104,6 +113,8 @@ pub(crate) struct Viewpoint {
     /// Physical pixels that one metre covers where clip-space w is 1.
     pub pixels_per_metre: f32,
     pub ambient: Vec3,
+    pub sun: Vec3,
+    pub sunlight: Vec3,
     pub fog_color: Vec3,
     /// Start, slope and density, in metres.
     pub fog: Vec3,
@@ -134,6 +145,7 @@ impl Viewpoint {
         let unit = space.units_per_metre() as f32;
         let finite = |vector: Vec3, otherwise: Vec3| if vector.is_finite() { vector } else { otherwise };
         let fog = view.fog.unwrap_or(Fog::exponential([0.0; 3], 0.0));
+        let sun = view.sun.and_then(|sun| space.to_script(sun)?.try_normalize());
         let viewpoint = Viewpoint {
             id: view.id,
             eye,
@@ -142,12 +154,15 @@ impl Viewpoint {
             right: across.try_normalize()?.as_vec3(),
             up: upward.try_normalize()?.as_vec3(),
             forward: forward.as_vec3(),
+            velocity: Vec3::ZERO,
             focus: focus.unwrap_or(eye.as_dvec3() + forward * DEFAULT_FOCUS).as_vec3(),
             scroll: finite(Vec2::from(view.scroll).extend(0.0), Vec3::ZERO).truncate(),
             size,
             scale_factor: if (0.01..=100.0).contains(&view.scale_factor) { view.scale_factor } else { 1.0 },
             pixels_per_metre: upward.length() as f32 * size.y / 2.0,
             ambient: finite(view.ambient.into(), Vec3::ONE).max(Vec3::ZERO),
+            sun: sun.map_or(DEFAULT_SUN.normalize(), DVec3::as_vec3),
+            sunlight: finite(view.sunlight.into(), DEFAULT_SUNLIGHT).max(Vec3::ZERO),
             fog_color: finite(fog.color.into(), Vec3::ZERO),
             fog: finite(Vec3::new(fog.start / unit, fog.slope * unit, fog.density * unit), Vec3::ZERO),
         };
@@ -160,6 +175,10 @@ impl Viewpoint {
         for (input, value) in [
             (Shared::Screen, (self.size / self.scale_factor).extend(0.0)),
             (Shared::CameraPos, self.eye),
+            (Shared::Sun, self.sun),
+            (Shared::Sunlight, self.sunlight),
+            (Shared::Ambient, self.ambient),
+            (Shared::CameraVelocity, self.velocity),
             (Shared::CameraFocus, self.focus),
             (Shared::CameraForward, self.forward),
             (Shared::CameraRight, self.right),

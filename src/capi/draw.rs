@@ -1,7 +1,7 @@
 //! The draw list.
 
 use super::{MizzleEngine, MizzleVec3, check_reserved, with};
-use crate::{Blend, Engine, Error, Fog, Frame, Mesh, Texture, Vertex, View};
+use crate::{Blend, Error, Fog, Frame, Mesh, Texture, Vertex, View};
 
 /// A camera and the light that it sees, in the host's space. Zero it first: a field left at 0 takes its default.
 #[repr(C)]
@@ -132,10 +132,31 @@ impl MizzleView {
     }
 }
 
-pub(super) unsafe fn frame_of(engine: &mut Engine, view: *const MizzleView) -> Result<Frame, Error> {
-    let view = unsafe { view.as_ref() }.ok_or_else(|| Error::invalid("the view is null"))?;
-    check_reserved(engine, "MizzleView", &view.reserved);
-    Ok(engine.frame(&view.to_view()))
+/// `MizzleView` has no room for it.
+pub(super) struct Sun {
+    direction: [f32; 3],
+    light: [f32; 3],
+}
+
+/// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for every view.
+/// At first it is high in the south-west, and a warm white.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_sun(engine: *mut MizzleEngine, direction: MizzleVec3, light: MizzleVec3) {
+    let set = |engine: &mut MizzleEngine| {
+        engine.sun = Some(Sun { direction: direction.into(), light: light.into() });
+        Ok(())
+    };
+    unsafe { with(engine, set) }
+}
+
+pub(super) unsafe fn frame_of(engine: &mut MizzleEngine, view: *const MizzleView) -> Result<Frame, Error> {
+    let given = unsafe { view.as_ref() }.ok_or_else(|| Error::invalid("the view is null"))?;
+    check_reserved(&mut engine.engine, "MizzleView", &given.reserved);
+    let mut view = given.to_view();
+    if let Some(sun) = &engine.sun {
+        (view.sun, view.sunlight) = (Some(sun.direction), sun.light);
+    }
+    Ok(engine.engine.frame(&view))
 }
 
 impl Lists {
@@ -182,9 +203,9 @@ impl Lists {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_draw(engine: *mut MizzleEngine, view: *const MizzleView) -> *const MizzleDrawList {
     unsafe {
-        with(engine, |MizzleEngine { engine, mesh, lists, .. }| {
-            frame_of(engine, view)?.tessellate(mesh);
-            Ok(lists.describe(mesh))
+        with(engine, |engine| {
+            frame_of(engine, view)?.tessellate(&mut engine.mesh);
+            Ok(engine.lists.describe(&engine.mesh))
         })
     }
 }

@@ -59,10 +59,10 @@ pub unsafe extern "C" fn mizzle_gl_new(loader: MizzleGlLoader, options: *const M
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_draw(gl: *mut MizzleGl, engine: *mut MizzleEngine, view: *const MizzleView) -> bool {
     unsafe {
-        with(engine, |MizzleEngine { engine, .. }| {
+        with(engine, |engine| {
             let MizzleGl { context, renderer } = gl.as_mut().ok_or_else(|| Error::invalid("the renderer is null"))?;
             renderer.draw(context, &frame_of(engine, view)?)?;
-            renderer.take_diagnostics().into_iter().for_each(|diagnostic| engine.tell_host(diagnostic));
+            renderer.take_diagnostics().into_iter().for_each(|diagnostic| engine.engine.tell_host(diagnostic));
             Ok(true)
         })
     }

@@ -88,6 +88,12 @@ pub unsafe extern "C" fn mizzle_set_forward(engine: *mut MizzleEngine, handle: M
     unsafe { steer(engine, handle, |instance| _ = instance.set_forward(forward)) }
 }
 
+/// Rolls it about its forward.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_up(engine: *mut MizzleEngine, handle: MizzleHandle, up: MizzleVec3) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_up(up)) }
+}
+
 /// Aims it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_target(engine: *mut MizzleEngine, handle: MizzleHandle, target: MizzleVec3) {

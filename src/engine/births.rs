@@ -1,6 +1,7 @@
 //! The particles of one emitter of one instance. Nothing is stored but their births, and births at
 //! even intervals are stored as one run, so a steady rate costs the same whatever it is.
 
+mod path;
 mod run;
 
 use std::collections::VecDeque;
@@ -8,9 +9,10 @@ use std::collections::VecDeque;
 use glam::{DVec3, Vec3};
 
 use super::capacity::{Capacity, Shortfall};
-use crate::formula::inputs::ATTR_SLOTS;
+use crate::formula::inputs::{ATTR_SLOTS, POSE_SLOTS};
 use crate::frame::Span;
 use crate::script::{Attr, Emit, EmitterDeclaration};
+pub(super) use path::Path;
 use run::Run;
 pub(super) use run::TOLERANCE;
 
@@ -30,29 +32,13 @@ struct Stream {
     time: f64,
 }
 
-/// Where the emitter was over the host's last step.
-#[derive(Clone, Copy)]
-pub(super) struct Path {
-    pub start: (f64, DVec3),
-    pub end: (f64, DVec3),
-}
-
-impl Path {
-    pub(super) fn at(&self, time: f64) -> DVec3 {
-        let span = self.end.0 - self.start.0;
-        if span <= 0.0 || self.start.1 == self.end.1 {
-            return self.end.1;
-        }
-        self.start.1.lerp(self.end.1, ((time - self.start.0) / span).clamp(0.0, 1.0))
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Births {
     runs: Vec<Run>,
-    /// `stride` numbers for each run.
+    /// `stride` numbers for each run, of which the first `pose_len` are its pose.
     attrs: Vec<f32>,
     stride: usize,
+    pose_len: usize,
     next_index: u32,
     pub alive: u64,
     /// What each counts as against the limit.
@@ -154,7 +140,7 @@ impl Births {
             let step = if count > 1 { (last - first) / (count - 1) as f64 } else { DVec3::ZERO };
             let (origin, step) = (first.as_vec3().into(), step.as_vec3().into());
             let run = Run { time, spacing, index: 0, count: count as u32, origin, step, life: emitter.life };
-            self.push(run, &emitter.defaults, capacity);
+            self.push(run, path, &emitter.defaults, capacity);
         }
     }
 
@@ -196,12 +182,17 @@ impl Births {
         }
         let origin = emit.pos.unwrap_or_else(|| path.at(time)).as_vec3().into();
         let run = Run { time, spacing: 0.0, index: 0, count: emit.count, origin, step: [0.0; 3], life: emit.life };
-        self.push(run, &emit.attrs, capacity);
+        self.push(run, path, &emit.attrs, capacity);
     }
 
-    fn push(&mut self, mut run: Run, attrs: &[f32; ATTR_SLOTS], capacity: &mut Capacity) {
+    fn push(&mut self, mut run: Run, path: &Path, attrs: &[f32; ATTR_SLOTS], capacity: &mut Capacity) {
         run.index = self.next_index;
-        let (attrs, full) = (&attrs[..self.stride], self.runs.len() >= MOST_RUNS);
+        let mut kept = [0.0; POSE_SLOTS + ATTR_SLOTS];
+        if self.pose_len > 0 {
+            kept[..POSE_SLOTS].copy_from_slice(&path.pose());
+        }
+        kept[self.pose_len..][..ATTR_SLOTS].copy_from_slice(attrs);
+        let (attrs, full) = (&kept[..self.stride], self.runs.len() >= MOST_RUNS);
         match self.runs.last_mut() {
             Some(last) if last.continues_into(&run) && self.attrs.ends_with(attrs) => last.count += run.count,
             _ if full => {
@@ -267,7 +258,7 @@ impl Births {
 
     /// `template` gives the seed, slot and opacity. Attrs are added to `data`.
     pub(super) fn write_spans(&self, now: f64, template: Span, spans: &mut Vec<Span>, data: &mut Vec<f32>) {
-        let first_attrs = data.len() / 4;
+        let first_attrs = (data.len() + self.pose_len) / 4;
         data.extend_from_slice(&self.attrs);
         spans.extend(self.runs.iter().map(|run| (run, run.dead_by(now))).enumerate().map(|(place, (run, dead))| {
             Span {
@@ -292,6 +283,16 @@ impl Births {
         self.delayed.iter_mut().filter_map(|(_, emit)| emit.pos.as_mut()).for_each(|pos| *pos += by);
     }
 
+    /// Starts or stops keeping the pose of each birth. Those that are alive already take `path`'s.
+    pub(super) fn keep_poses(&mut self, keeps: bool, path: &Path) {
+        let pose = &path.pose()[..if keeps { POSE_SLOTS } else { 0 }];
+        if pose.len() != self.pose_len {
+            let attrs = |run: usize| &self.attrs[run * self.stride..][self.pose_len..self.stride];
+            self.attrs = (0..self.runs.len()).flat_map(|run| [pose, attrs(run)].concat()).collect();
+            (self.stride, self.pose_len) = (self.stride - self.pose_len + pose.len(), pose.len());
+        }
+    }
+
     /// Carries attrs over to a reloaded emitter, by name and type.
     pub(super) fn adopted(mut self, old: &EmitterDeclaration, new: &EmitterDeclaration) -> Births {
         let convert = |values: &[f32]| {
@@ -304,9 +305,12 @@ impl Births {
             }
             converted
         };
-        let (old_stride, stride) = (self.stride, stride_of(&new.attrs));
-        let converted = (0..self.runs.len()).map(|run| convert(&self.attrs[run * old_stride..]));
-        (self.attrs, self.stride) = (converted.flat_map(|attrs| attrs.into_iter().take(stride)).collect(), stride);
+        let (count, mut attrs) = (stride_of(&new.attrs), Vec::new());
+        for run in 0..self.runs.len() {
+            let (pose, values) = self.attrs[run * self.stride..].split_at(self.pose_len);
+            attrs.extend(pose.iter().chain(&convert(values)[..count]));
+        }
+        (self.attrs, self.stride) = (attrs, self.pose_len + count);
         self.delayed.iter_mut().for_each(|(_, emit)| emit.attrs = convert(&emit.attrs));
         self
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::controls::Handle;
-use super::effect::{Effect, oldest_age};
+use super::effect::{Effect, note_signals, oldest_age};
 use super::flash::Fill;
 use super::instance::Instance;
 use super::loaded::Variant;
@@ -46,13 +46,15 @@ impl Engine {
     }
 
     fn compose(&mut self, view: &View) -> Frame {
-        let Some(viewpoint) = Viewpoint::new(view, self.space) else {
+        let Some(mut viewpoint) = Viewpoint::new(view, self.space) else {
             // A window that is minimised is no mistake.
             if !view.size.contains(&0) {
                 self.warn_host("a view's matrices are singular or not finite, so it shows nothing");
             }
             return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
         };
+        viewpoint.velocity = self.cameras.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.time);
+        note_signals(&self.effects, &mut self.services.signals);
         let drift = self.wind_history.drift(self.time, oldest_age(&self.effects));
         let mut frame = Frame {
             view: viewpoint,
@@ -117,7 +119,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
         }
     }
     let declaration = turn.declaration.clone();
-    let (mut members, mut values) = (Vec::with_capacity(instances.len()), Vec::new());
+    let (mut members, mut inputs, mut values) = (Vec::with_capacity(instances.len()), Vec::new(), Vec::new());
     for (index, emitter) in declaration.emitters.iter().enumerate() {
         for variant in &variants {
             let Some(trace) = variant.traces.get(index).filter(|trace| !trace.calls.is_empty()) else { continue };
@@ -144,8 +146,8 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
                     break;
                 }
                 if row_len > 0 {
-                    instance.share(instance.time, instance.controls.origin, &mut turn.shared);
-                    let scope = Scope { shared: &turn.shared, params: &instance.params, world: &frame.world };
+                    instance.share_with_traces(turn, &mut inputs);
+                    let scope = Scope { shared: &turn.shared, params: &inputs, world: &frame.world };
                     trace.write_row(&scope, &mut values, &mut frame.data[rows + slot * row_len..]);
                 }
                 let seed = instance.seed_of(emitter);

@@ -33,6 +33,7 @@ pub(super) struct Controls {
     pub origin: DVec3,
     pub teleported: bool,
     pub forward: DVec3,
+    pub up: DVec3,
     pub target: Option<DVec3>,
     pub scale: f64,
     pub intensity: f64,
@@ -47,6 +48,7 @@ impl Default for Controls {
             origin: DVec3::ZERO,
             teleported: false,
             forward: DVec3::NEG_Z,
+            up: DVec3::Y,
             target: None,
             scale: 1.0,
             intensity: 1.0,
@@ -58,6 +60,14 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// `up`, at right angles to `forward`.
+    pub(super) fn upright(&self) -> DVec3 {
+        let square = |up: DVec3| Some(up.reject_from_normalized(self.forward)).filter(|up| up.length_squared() > 1e-12);
+        // It has pitched up or down from facing −Z.
+        let pitched = DVec3::Z * self.forward.y.signum();
+        square(self.up).or_else(|| square(DVec3::Y)).unwrap_or(pitched).normalize() + 0.0
+    }
+
     pub(super) fn shift(&mut self, by: DVec3) {
         self.origin += by;
         self.target = self.target.map(|target| target + by);

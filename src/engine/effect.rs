@@ -15,7 +15,7 @@ use super::turn::{Spares, Turn};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
-use crate::script::{Failure, Fingerprint, Script, Sources, with_stack};
+use crate::script::{Failure, Fingerprint, Script, Signals, Sources, with_stack};
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
 const MOST_WAITING: usize = 16;
@@ -89,6 +89,14 @@ impl Effect {
 
     pub(super) fn is_playing(&self) -> bool {
         !self.instances.is_empty()
+    }
+
+    pub(super) fn reads_signals(&self) -> bool {
+        self.loaded.as_ref().is_some_and(|loaded| loaded.script.reads_signals)
+    }
+
+    pub(super) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
+        self.instances.iter().flat_map(Instance::signals)
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -201,6 +209,7 @@ impl Effect {
         let Some(loaded) = &mut self.loaded else { return Usage::default() };
         let (start, was_halted) = (services.clock.now(), self.health.is_halted());
         loaded.script.lend(services.terrain.clone());
+        loaded.script.hear(&services.signals);
         let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
         with_stack(|| work(&mut self.instances, &mut turn));
         let overran = turn.overran;
@@ -305,4 +314,11 @@ pub(super) fn oldest_age(effects: &[Effect]) -> f64 {
     let instances = effects.iter().flat_map(|effect| &effect.instances);
     let ages = instances.flat_map(|instance| instance.births.iter().map(|births| births.oldest_age(instance.time)));
     ages.fold(0.0, f64::max)
+}
+
+/// Brings `signals` up to date, if any effect reads them.
+pub(super) fn note_signals(effects: &[Effect], signals: &mut Signals) {
+    if effects.iter().any(|effect| effect.is_playing() && effect.reads_signals()) {
+        signals.replace(effects.iter().flat_map(Effect::signals));
+    }
 }

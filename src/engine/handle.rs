@@ -74,6 +74,11 @@ impl InstanceMut<'_> {
         self.set(forward, |controls, forward| controls.forward = forward)
     }
 
+    /// Rolls it about its forward. At first its up is the scripts' +Y.
+    pub fn set_up(&mut self, up: impl Into<[f32; 3]>) -> &mut Self {
+        self.set(self.engine.space.to_script(up).and_then(DVec3::try_normalize), |controls, up| controls.up = up)
+    }
+
     /// Aims it. At first the target is its origin.
     pub fn set_target(&mut self, target: impl Into<[f32; 3]>) -> &mut Self {
         self.set(self.engine.space.to_script(target), |controls, target| controls.target = Some(target))

@@ -187,9 +187,10 @@ impl Engine {
             self.effects[handle.effect()].take_turn(Duration::MAX, &mut self.services, |instances, turn| {
                 let instance = &instances[place];
                 viewpoint.share(&mut turn.shared);
-                instance.share(instance.time, instance.controls.origin, &mut turn.shared);
+                let mut inputs = Vec::new();
+                instance.share_with_traces(turn, &mut inputs);
                 for emitter in 0..instance.variant.as_ref().map_or(0, |variant| variant.traces.len()) {
-                    if let Err(failure) = turn.loaded.script.audit(emitter, &turn.shared, &instance.params) {
+                    if let Err(failure) = turn.loaded.script.audit(emitter, &turn.shared, &inputs) {
                         turn.fail(*failure);
                     }
                 }

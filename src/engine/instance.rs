@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::births::Births;
+use super::births::{Births, Path};
 use super::controls::{Controls, Handle, Look};
 use super::event::Event;
 use super::loaded::Variant;
@@ -17,6 +17,9 @@ use crate::formula::random::derive;
 use crate::primitive::Primitive;
 use crate::script::{BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Script};
 pub(super) use ticking::{Skip, Stride};
+
+/// What `fx.remaining` is in a traced function, which has no infinity, if there is no end. In seconds.
+const ENDLESS: f64 = 1e9;
 
 enum Callbacks {
     Unstarted,
@@ -130,8 +133,8 @@ impl Instance {
         self.controls.intensity * self.look.as_ref().map_or(1.0, |look| look.intensity)
     }
 
-    pub(super) fn signals(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.signals.iter().map(|(name, value)| (&**name, value * self.opacity()))
+    pub(super) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
+        self.signals.iter().map(|(name, value)| (name, value * self.opacity()))
     }
 
     /// What tells the particles of one of its emitters from all others.
@@ -186,8 +189,10 @@ impl Instance {
         let mut params = std::mem::take(&mut turn.spares.params);
         self.resolve_params(&turn.declaration, &mut params);
         if let Some(variant) = turn.variant(&params) {
+            let still = (self.time, self.last_origin);
             for (births, trace) in self.births.iter_mut().zip(&variant.traces) {
                 births.weight = trace.weight();
+                births.keep_poses(trace.reads_pose, &Path::new(still, still, &self.controls));
             }
             std::mem::swap(&mut self.params, &mut params);
             self.variant = Some(variant);
@@ -203,7 +208,17 @@ impl Instance {
         shared.set_number(Shared::Scale, self.controls.scale);
         shared.set(Shared::Origin, origin);
         shared.set(Shared::Forward, self.controls.forward);
+        shared.set(Shared::Up, self.controls.upright());
         shared.set(Shared::Target, self.controls.target.unwrap_or(origin));
+    }
+
+    /// The same for its traced functions, now. `inputs` becomes its params, and all that follows them.
+    pub(super) fn share_with_traces(&self, turn: &mut Turn, inputs: &mut Vec<DVec3>) {
+        self.share(self.time, self.controls.origin, &mut turn.shared);
+        turn.shared.set_number(Shared::Remaining, (self.end(&turn.declaration) - self.time).clamp(0.0, ENDLESS));
+        inputs.clone_from(&self.params);
+        let locals = if let Callbacks::Running(locals) = &self.callbacks { Some(locals) } else { None };
+        turn.loaded.script.add_inputs(locals, inputs);
     }
 
     /// Runs a callback, unless they have failed.

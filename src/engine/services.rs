@@ -8,6 +8,7 @@ use crate::clock::Clock;
 use crate::height_field::Terrain;
 use crate::limits::Limits;
 use crate::pack::Pack;
+use crate::script::Signals;
 
 /// What every effect draws on.
 pub(super) struct Services {
@@ -18,6 +19,8 @@ pub(super) struct Services {
     pub textures: TextureStore,
     pub capacity: Capacity,
     pub events: Vec<Event>,
+    /// As they stood when an effect that reads them last needed them.
+    pub signals: Signals,
     pub terrain: Terrain,
     pub wind: DVec3,
     /// The sum of what origin shifts have added to every position.
@@ -34,6 +37,7 @@ impl Services {
             log: Log::default(),
             textures: TextureStore::default(),
             events: Vec::new(),
+            signals: Signals::default(),
             terrain: Terrain::default(),
             wind: DVec3::ZERO,
             shift: DVec3::ZERO,

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::capacity::Account;
-use super::effect::{Effect, oldest_age};
+use super::effect::{Effect, note_signals, oldest_age};
 use super::instance::{Skip, Stride};
 use super::rota::Usage;
+use super::services::Services;
 use super::{Engine, seconds};
 use crate::script::with_stack;
 
@@ -40,12 +41,12 @@ impl Engine {
             rota.charge(&mut effect.updates, usage);
         }
         services.capacity.divide(accounts(&self.effects));
-        for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
+        in_order(&mut self.effects, services, |effect, services| {
             let usage = effect.advance(stride, rota.allowance(&effect.updates), services);
             rota.charge(&mut effect.updates, usage);
             let is_to_blame = rota.close(&mut effect.updates);
             effect.note_overload(0, is_to_blame, services);
-        }
+        });
         self.effects.iter_mut().filter(|effect| effect.is_playing()).for_each(|effect| effect.make_way(services));
 
         // An unstable sort allocates nothing, but would shuffle the events of one tick.
@@ -84,10 +85,11 @@ impl Engine {
             taken += effect.declare_needs(allowed.saturating_sub(taken) / playing, &mut self.services).time;
         }
         self.services.capacity.divide(accounts(&self.effects));
-        let effects = self.effects.iter_mut().filter(|effect| effect.is_playing());
-        for (effect, to_go) in effects.zip((1..=playing).rev()) {
-            taken += effect.advance(stride, allowed.saturating_sub(taken) / to_go, &mut self.services).time;
-        }
+        let mut to_go = playing;
+        in_order(&mut self.effects, &mut self.services, |effect, services| {
+            taken += effect.advance(stride, allowed.saturating_sub(taken) / to_go, services).time;
+            to_go -= 1;
+        });
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
             effect.make_way(&mut self.services);
         }
@@ -107,6 +109,18 @@ impl Engine {
         }
         self.services.wind = self.sky.wind_at(self.time);
         self.services.capacity.reset();
+    }
+}
+
+/// Visits the effects that are playing. Those that read signals come last, so that even in one long skip they see what
+/// the others have set.
+fn in_order(effects: &mut [Effect], services: &mut Services, mut visit: impl FnMut(&mut Effect, &mut Services)) {
+    for readers in [false, true] {
+        if readers {
+            note_signals(effects, &mut services.signals);
+        }
+        let due = effects.iter_mut().filter(|effect| effect.is_playing() && effect.reads_signals() == readers);
+        due.for_each(|effect| visit(effect, services));
     }
 }
 

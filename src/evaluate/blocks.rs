@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::thinning::thin;
 use crate::formula::columns::{Column, Inputs, Machine};
 use crate::formula::fast::pick;
-use crate::formula::inputs::Own;
+use crate::formula::inputs::{Own, POSE_SLOTS};
 use crate::formula::op::{LANES, Lanes};
 use crate::formula::random::{KEY_MASK, LIFE_KEY, combine, draw};
 use crate::frame::{Content, Draw, Frame, Span};
@@ -172,5 +172,8 @@ fn fill(own: Own, lineup: &[Span], particles: &Particles, data: &[f32], out: &mu
             gather(lineup, out, |span, place| span.origin[axis] + span.step[axis] * place as f32);
         }
         Own::Attr(slot) => gather(lineup, out, |span, _| data[span.attrs as usize * 4 + usize::from(slot)]),
+        Own::Pose(slot) => {
+            gather(lineup, out, |span, _| data[span.attrs as usize * 4 - POSE_SLOTS + usize::from(slot)]);
+        }
     }
 }

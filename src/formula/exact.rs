@@ -61,6 +61,7 @@ impl Sample {
             Own::Index => self.index.into(),
             Own::Origin(axis) => self.origin[axis.into()],
             Own::Attr(slot) => self.attrs[usize::from(slot)].into(),
+            Own::Pose(slot) => [0.0, 0.0, -1.0, 0.0, 1.0, 0.0, 0.3, 0.1, -0.7][usize::from(slot)],
         }
     }
 

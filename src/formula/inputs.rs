@@ -7,6 +7,8 @@ use crate::wind::Drift;
 
 /// The most numbers that an emitter's attrs can take up.
 pub(crate) const ATTR_SLOTS: usize = 24;
+/// The numbers that hold the instance's forward, up and velocity at a birth, as whole RGBA texels.
+pub(crate) const POSE_SLOTS: usize = 12;
 
 /// How often a value changes, from the slowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +26,8 @@ pub(crate) enum Own {
     Index,
     Origin(u8),
     Attr(u8),
+    /// A birth's pose is stored just before its attrs.
+    Pose(u8),
 }
 
 /// A read of the world's data.
@@ -76,13 +80,19 @@ pub(crate) enum Shared {
     Time,
     Intensity,
     Scale,
+    Remaining,
     Origin,
     Forward,
+    Up,
     Target,
     Wind,
     Shift,
     Screen,
+    Sun,
+    Sunlight,
+    Ambient,
     CameraPos,
+    CameraVelocity,
     CameraFocus,
     CameraForward,
     CameraRight,
@@ -90,7 +100,7 @@ pub(crate) enum Shared {
     CameraScroll,
     /// Metres a pixel are x times the depth, plus y.
     CameraPixel,
-    /// The effect's params follow from here, in the order of their names.
+    /// From here follow the effect's params, its declared state, and the signals that it reads.
     Params,
 }
 
@@ -98,7 +108,7 @@ const POSITIONS: [Shared; 5] = [Shared::Origin, Shared::Target, Shared::Shift, S
 
 impl Shared {
     pub(crate) fn is_number(self) -> bool {
-        matches!(self, Shared::Time | Shared::Intensity | Shared::Scale)
+        matches!(self, Shared::Time | Shared::Intensity | Shared::Scale | Shared::Remaining)
     }
 
     /// Whether it moves when the host shifts its origin.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::graph::Action;
-use super::inputs::{Lookup, Own};
+use super::inputs::{Lookup, Own, POSE_SLOTS};
 use super::kernel::{Kernel, Operand};
 
 fn component(index: impl Into<u32>) -> char {
@@ -42,6 +42,9 @@ pub(crate) fn write(kernel: &Kernel, spill: u32) -> (String, Vec<String>) {
             Action::Own(Own::Index) => "p.index".into(),
             Action::Own(Own::Origin(axis)) => format!("p.origin.{}", component(axis)),
             Action::Own(Own::Attr(slot)) => format!("texel(p.attrs + {}u).{}", slot / 4, component(slot)),
+            Action::Own(Own::Pose(slot)) => {
+                format!("texel(p.attrs - {}u).{}", POSE_SLOTS / 4 - usize::from(slot / 4), component(slot))
+            }
             // What is shared reaches a kernel through its row.
             Action::Shared { .. } => "0.0".into(),
         };

@@ -1,4 +1,4 @@
-//! `fx`, `fx.params`, `fx.camera` and `p`. Each is one object that reads whichever instance or
+//! `fx`, its parts, and `p`. Each is one object that reads whichever instance or
 //! particle is being run.
 
 use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
@@ -6,6 +6,7 @@ use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
 use super::convert::expected;
 use super::fault::Fault;
 use super::state::{Mode, SharedState, State};
+use super::{locals, signals};
 use crate::diagnostic::suggest;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{Lookup, Own, Shared};
@@ -15,16 +16,20 @@ use crate::param::ParamKind;
 
 pub(super) struct Fx;
 struct Params;
+struct DeclaredState;
+struct Signals;
 struct Camera;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 18] = [
-    "state", "params", "intensity", "time", "ticks", "remaining", "origin", "forward", "target", "scale", "wind", "shift",
-    "camera", "screen", "emit", "event", "signal", "stop",
+pub(super) const FX_FIELDS: [&str; 23] = [
+    "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "target", "scale",
+    "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal", "stop",
 ];
-pub(super) const CAMERA_FIELDS: [&str; 7] = ["pos", "focus", "forward", "right", "up", "pixel", "scroll"];
+pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
+/// These are `p`'s too, unless an attr has the name.
+const POSE_FIELDS: [&str; 3] = ["forward", "up", "velocity"];
 
 /// `fx` and `p`.
 pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
@@ -33,6 +38,8 @@ pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
 
 pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, Function); 4]) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
+    register::<DeclaredState>(lua, state, "fx.state", locals::read_declared)?;
+    register::<Signals>(lua, state, "fx.signals", signals::read)?;
 
     let pixel = state.function(lua, pixel)?;
     register::<Camera>(lua, state, "fx.camera", move |lua, state, name| {
@@ -43,6 +50,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, F
             "forward" => Shared::CameraForward,
             "right" => Shared::CameraRight,
             "up" => Shared::CameraUp,
+            "velocity" => Shared::CameraVelocity,
             "scroll" => Shared::CameraScroll,
             "pixel" => return Ok(Value::Function(pixel.clone())),
             _ => return Err(unknown("fx.camera", name, CAMERA_FIELDS).into()),
@@ -51,8 +59,11 @@ pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, F
     })?;
 
     let (params, camera) = (lua.create_any_userdata(Params)?, lua.create_any_userdata(Camera)?);
+    let (declared, signals) = (lua.create_any_userdata(DeclaredState)?, lua.create_any_userdata(Signals)?);
     register::<Fx>(lua, state, "fx", move |lua, state, name| match name {
         "params" => Ok(Value::UserData(params.clone())),
+        "signals" => Ok(Value::UserData(signals.clone())),
+        "state" if state.is_traced() => Ok(Value::UserData(declared.clone())),
         "camera" => need_view(state, name).map(|()| Value::UserData(camera.clone())),
         _ => match methods.iter().find(|method| method.0 == name) {
             Some((_, method)) => Ok(Value::Function(method.clone())),
@@ -70,7 +81,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, F
         state.give(lua, drift)
     })?;
     register::<Particle>(lua, state, "p", move |lua, state, name| match name {
-        _ if !state.in_particle() => Err(Fault::new("`p` exists only inside its particle function").into()),
+        _ if !state.is_traced() => Err(Fault::new("`p` exists only inside its particle function").into()),
         "drift_at" => Ok(Value::Function(drift_at.clone())),
         _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
     })
@@ -89,6 +100,8 @@ fn register<T: 'static>(
     let assign = state.function(lua, move |_, _, ()| -> mlua::Result<()> {
         let hint = match owner {
             "p" => "a particle stores nothing: work out where it is from `p.age`, in a local",
+            "fx.state" => "a traced function only reads it: set it in `init` or `update`",
+            "fx.signals" => "write `fx:signal(name, value)`",
             _ => "keep the effect's own values inside `fx.state`",
         };
         Err(Fault::new(format!("the fields of `{owner}` cannot be set")).hint(hint).into())
@@ -111,7 +124,7 @@ fn give_shared(lua: &Lua, state: &mut State, input: Shared) -> mlua::Result<Valu
 
 fn need_view(state: &State, name: &str) -> mlua::Result<()> {
     if matches!(state.mode, Mode::Load | Mode::Update) {
-        let fault = Fault::new(format!("`fx.{name}` exists only in `draw` and in particle functions"));
+        let fault = Fault::new(format!("`fx.{name}` exists only in `draw` and in traced functions"));
         return Err(fault.hint("one update serves every view; `fx.origin` is where the effect is").into());
     }
     Ok(())
@@ -119,8 +132,9 @@ fn need_view(state: &State, name: &str) -> mlua::Result<()> {
 
 fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
     let input = match name {
-        "state" | "ticks" | "remaining" if state.in_particle() => {
-            let fault = Fault::new(format!("`fx.{name}` does not exist in a particle function, which runs only once"));
+        "remaining" if state.is_traced() => Shared::Remaining,
+        "ticks" if state.is_traced() => {
+            let fault = Fault::new(format!("`fx.{name}` does not exist in a traced function, which runs only once"));
             return Err(fault
                 .hint("pass the value at birth: declare it in `attrs`, give it to `fx:emit` and read it from `p`")
                 .into());
@@ -129,6 +143,10 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         "ticks" => return Ok(Value::Number(state.calling.ticks as f64)),
         "remaining" => return Ok(Value::Number(state.calling.remaining)),
         "screen" => need_view(state, name).map(|()| Shared::Screen)?,
+        "sun" => need_view(state, name).map(|()| Shared::Sun)?,
+        "sunlight" => need_view(state, name).map(|()| Shared::Sunlight)?,
+        "ambient" => need_view(state, name).map(|()| Shared::Ambient)?,
+        "up" => Shared::Up,
         "time" => Shared::Time,
         "intensity" => Shared::Intensity,
         "scale" => Shared::Scale,
@@ -184,7 +202,11 @@ fn read_particle(state: &mut State, name: &str) -> Result<Val, Fault> {
         _ => {
             let attrs = &state.declaration.emitters[state.tracing.emitter].attrs;
             let Some(attr) = attrs.iter().find(|attr| *attr.name == *name) else {
-                let fault = unknown("p", name, PARTICLE_FIELDS.into_iter().chain(attrs.iter().map(|attr| &*attr.name)));
+                if let Some(part) = POSE_FIELDS.iter().position(|part| *part == name) {
+                    return Ok(Val::Vector([0, 1, 2].map(|axis| state.own(Own::Pose(3 * part as u8 + axis)))));
+                }
+                let names = PARTICLE_FIELDS.into_iter().chain(POSE_FIELDS);
+                let fault = unknown("p", name, names.chain(attrs.iter().map(|attr| &*attr.name)));
                 return Err(match name {
                     "pos" | "position" | "x" | "y" | "z" => {
                         fault.hint("a particle stores only its birth: start from `p.origin`")

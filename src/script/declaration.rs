@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::site::Site;
 use crate::formula::inputs::ATTR_SLOTS;
 use crate::param::Param;
@@ -12,6 +14,8 @@ pub(crate) struct Declaration {
     pub about: String,
     /// In order of name.
     pub params: Vec<Param>,
+    /// The entries of `fx.state` that traced functions can read, in order of name.
+    pub state: Vec<StateEntry>,
     pub tick: f64,
     pub duration: Option<f64>,
     pub linger: f64,
@@ -19,6 +23,12 @@ pub(crate) struct Declaration {
     /// A skip runs only the ticks of its last so many seconds.
     pub catch_up: Option<f64>,
     pub emitters: Vec<EmitterDeclaration>,
+}
+
+pub(crate) struct StateEntry {
+    pub name: String,
+    pub default: DVec3,
+    pub is_vector: bool,
 }
 
 pub(crate) struct EmitterDeclaration {

@@ -6,7 +6,7 @@ use mlua::{Function, Lua, Table, Value};
 
 use super::context::PARTICLE_FIELDS;
 use super::convert::{self, boolean, bounded, expected, plain_number, table};
-use super::declaration::{Attr, BirthRate, Declaration, EmitterDeclaration};
+use super::declaration::{Attr, BirthRate, Declaration, EmitterDeclaration, StateEntry};
 use super::fault::Fault;
 use super::methods::EMIT_FIELDS;
 use super::site::Site;
@@ -18,13 +18,13 @@ use crate::formula::random::derive;
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
 
-pub(super) const EFFECT_FIELDS: [&str; 7] = ["about", "params", "tick", "duration", "linger", "layer", "catch_up"];
+pub(super) const EFFECT_FIELDS: [&str; 8] = ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up"];
 pub(super) const EMITTER_FIELDS: [&str; 7] = ["rate", "burst", "life", "prewarm", "attrs", "sort", "essential"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
 /// Seconds.
 const SHORTEST_TICK: f64 = 0.001;
-/// Of emitters, of params, and of one param's choices.
+/// Of emitters, of params, of entries of `state`, and of one param's choices.
 const MOST: usize = 64;
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
@@ -47,11 +47,12 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
     let mut effect = Declaration { tick: 1.0 / 60.0, ..Declaration::default() };
     let options =
         table(options, "the argument of `effect`").map_err(|fault| fault.hint("write `effect { about = \"…\" }`"))?;
-    let mut params = None;
+    let (mut params, mut first_state) = (None, None);
     state.fields(options, "`effect`", EFFECT_FIELDS, |_, name, value| {
         match name {
             "about" => effect.about = prose(value)?,
             "params" => params = Some(table(value, "`params`")?.clone()),
+            "state" => first_state = Some(table(value, "`state`")?.clone()),
             "tick" => effect.tick = bounded(value, "`tick`", SHORTEST_TICK, 1e6)?,
             "duration" => {
                 effect.duration =
@@ -71,6 +72,13 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
     for (name, value) in named_entries(state, params.as_ref(), "`params`", MOST)? {
         effect.params.push(read_param(state, &name, &value)?);
     }
+    for (name, value) in named_entries(state, first_state.as_ref(), "`state`", MOST)? {
+        if state.try_val(&value)?.is_some() {
+            let (default, is_vector) = state.finite(&value, "an entry of `state`").map_err(|fault| fault.in_field(&name))?;
+            effect.state.push(StateEntry { name, default, is_vector });
+        }
+    }
+    state.first_state = first_state;
     Ok(effect)
 }
 

@@ -202,7 +202,7 @@ fn record(lua: &Lua, state: &mut State, call: &Reading) -> mlua::Result<()> {
     if state.mode != Mode::Sample {
         warn_of_slips(lua, state, &plain, finite);
     }
-    if state.in_particle() {
+    if state.is_traced() {
         let limit = state.limits.primitive_calls;
         if state.tracing.calls.len() >= limit as usize {
             return Err(

@@ -51,6 +51,10 @@ impl Sources {
         Pack::empty().overlay_memory(files)
     }
 
+    pub(super) fn mention(&self, word: &[u8]) -> bool {
+        self.paths().any(|path| self.text(path).windows(word.len()).any(|text| text == word))
+    }
+
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(path, _)| path.as_str())
     }

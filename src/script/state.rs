@@ -5,7 +5,7 @@ mod modes;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
@@ -13,6 +13,7 @@ use super::Context;
 use super::declaration::Declaration;
 use super::fault::{Cause, Fault};
 use super::notes::Notes;
+use super::signals::Signals;
 use super::site::Site;
 use super::words::Words;
 use crate::formula::graph::{Action, Graph, Term};
@@ -45,10 +46,15 @@ pub(super) struct State {
     pub words: Words,
     pub declaration: Arc<Declaration>,
     pub textures: Vec<(TextureSpec, Site)>,
+    /// The signals that traces read, which know them by their places here.
+    pub traced_signals: Vec<Arc<str>>,
+    /// What `fx.state` starts as.
+    pub first_state: Option<Table>,
     pub notes: Notes,
     faults: u32,
 
     pub world: World,
+    pub signals: Signals,
     pub shared: SharedValues,
     pub params: Vec<DVec3>,
     pub chance: Chance,
@@ -73,9 +79,12 @@ impl SharedState {
             words: Words::new(),
             declaration: Arc::default(),
             textures: Vec::new(),
+            traced_signals: Vec::new(),
+            first_state: None,
             notes: Notes::default(),
             faults: 0,
             world: World::default(),
+            signals: Signals::default(),
             shared: SharedValues::default(),
             params: Vec::new(),
             chance: Chance::new(0, 0),
@@ -150,7 +159,7 @@ impl State {
         self.world.terrain.shift(shift);
     }
 
-    pub(super) fn in_particle(&self) -> bool {
+    pub(super) fn is_traced(&self) -> bool {
         matches!(self.mode, Mode::Trace | Mode::Sample)
     }
 
@@ -189,7 +198,7 @@ impl State {
     pub(super) fn random(&mut self, name: Option<(&str, u8)>) -> Term {
         let key = match name {
             Some((name, axis)) => derive(axis.into(), name.as_bytes()),
-            None if self.in_particle() => {
+            None if self.is_traced() => {
                 self.tracing.random_calls += 1;
                 derive(self.tracing.random_calls, b"\0")
             }

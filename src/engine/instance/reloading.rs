@@ -42,7 +42,7 @@ impl Instance {
         let old_locals = self.callbacks.take_locals();
         self.callbacks = turn.new_locals().map_or(Callbacks::Failed, Callbacks::Running);
         let moment = (self.time, self.last_origin);
-        let path = Path { start: moment, end: moment };
+        let path = Path::new(moment, moment, &self.controls);
         if self.call(moment, turn, Script::init).is_some() {
             let mut commands = turn.take_commands();
             commands.retain(|command| matches!(command, Command::Signal { .. }));
