@@ -1,0 +1,256 @@
+-- Keeps weather in view of any camera, from a map to a scope, while each particle stays put in the world.
+--
+--   local weather = require "lib/std/weather"
+--   local motes = effect { about = "Dust that hangs in the air" }
+--   for _, box in ipairs(weather.BOXES) do
+--     motes:emitter(box.name, { rate = 800 * box.share, life = 5, prewarm = true }, function(p, fx)
+--       local room = weather.air(fx, box)
+--       local pos, alpha = room.place(p.drift, random(0, box.height))
+--       local size = weather.legible(fx, room, pos, 0.02, 0.004)
+--       quad { pos = pos, size = size, alpha = alpha * weather.outdoors(pos, 1) * math.sin(math.pi * p.t) }
+--     end)
+--   end
+--   return motes
+--
+-- Particles are folded into boxes that follow the view. A box that changed its width smoothly would slide them all, so
+-- it only doubles and halves, and as the camera zooms its particles cross to the next width one by one, faded out.
+
+local weather = {}
+
+---@class weather.Box
+---@field width number metres, for a camera at eye level
+---@field height number metres
+---@field name? string for its emitter
+---@field share? number its part of all the particles
+
+---@type weather.Box[] far to near, the order to draw them in
+weather.BOXES = {
+  { name = "far", width = 64, height = 15, share = 0.45 },
+  { name = "middle", width = 28, height = 11, share = 0.37 },
+  { name = "near", width = 11, height = 7, share = 0.18 },
+}
+
+---A box as one particle finds it, fitted to the view.
+---@class weather.Room
+---@field scale number how much larger than life its motion is: 1 for most views, more on a map, less in a scope
+---@field place fun(travel: mizzle.Vec, height?: number): mizzle.Vec, number see `weather.air` and `weather.ground`
+
+local UP, LEVEL = vec3(0, 1, 0), vec3(1, 0, 1)
+local FULL_WIDTH = 64 -- metres: the widest box in which things move at their true speed
+local LEAD = 0.33 -- how far ahead of the camera a box's centre is at least, in widths
+local FIT = 0.29 -- the height of a view that a box fills, in widths
+local SLACK = 1.6 -- how much wider than that a box may be before it shrinks
+local CROSSING = 0.07 -- the part of a doubling over which a particle fades out, and again in
+local EYE_LEVEL = 2.5 -- metres above the ground
+local GLANCING = 0.35 -- the sine of the shallowest angle at which a view is taken to meet the ground
+local STEEPEST = 1.5 -- metres of rise in a metre, beyond which a surface has an edge and not a slope
+
+-- How many metres tall the view is, `depth` metres ahead.
+local function view_height(fx, depth)
+  return fx.camera.pixel(fx.camera.pos + fx.camera.forward * depth) * fx.screen.y
+end
+
+-- How much taller the view gets with each metre: 0 if it is orthographic.
+local function spread(fx)
+  return (view_height(fx, 101) - view_height(fx, 1)) / 100
+end
+
+-- The width of a box that fills the view, `depth` metres ahead.
+local function width_to_fill(fx, depth)
+  local shape = length(fx.screen) / fx.screen.y / length(vec2(16 / 9, 1))
+  return view_height(fx, depth) * shape / FIT
+end
+
+local function focus_depth(fx)
+  return math.max(dot(fx.camera.focus - fx.camera.pos, fx.camera.forward), 0)
+end
+
+local function doublings(ratio)
+  return math.log(math.max(ratio, 1e-4)) / math.log(2)
+end
+
+-- Returns the particle's scale, and a function that folds it into a box of about `wanted` metres.
+local function fold_into(box, centre, wanted)
+  local steps = doublings(wanted / box.width)
+  local narrow = box.width * 2 ^ math.floor(steps)
+  local past = fract(steps) - random(CROSSING, 1 - CROSSING, "weather crossing")
+  local crossed = above(past, 0)
+  local function scale_at(width)
+    local excess = doublings(width / math.max(box.width, FULL_WIDTH))
+    return math.max(math.min(width / box.width, 1), 2 ^ math.floor(excess + 0.01))
+  end
+  local width, scale = when(crossed, 2 * narrow, narrow), when(crossed, scale_at(2 * narrow), scale_at(narrow))
+
+  return scale, function(travel)
+    -- Both widths are tiled by the wider, so one fold a frame keeps the sums small for either.
+    local corner = wrap(vec3(0, 0, 0), centre, LEVEL * (2 * narrow)) - centre
+    local spot = vec3(random(0, 1, "weather x"), 0, random(0, 1, "weather z"))
+    local aside = (fract(spot + (corner + travel * scale) * when(crossed, 0.5 / narrow, 1 / narrow)) - 0.5) * LEVEL
+    local alpha = smoothstep(0.49 ^ 2, 0.36 ^ 2, dot(aside, aside)) * math.min(math.abs(past) / CROSSING, 1)
+    return centre + aside * width, alpha
+  end
+end
+
+---1 for a long lens or an orthographic view, which watches from outside the weather; 0 for a wide one.
+---@param fx mizzle.Fx
+---@return number
+function weather.remoteness(fx)
+  return smoothstep(0.9, 0.25, spread(fx))
+end
+
+---Fits a box to the air that the camera looks through.
+---
+---`place(travel, height)` gives the particle its own spot, moved sideways by `travel` and `height` metres above the
+---ground, both times `scale`. For a high camera the box repeats upwards. Without `height`, the spot is level with the
+---view. The second result is an alpha, which is 0 wherever the particle would be seen to jump.
+---@param fx mizzle.Fx
+---@param box weather.Box
+---@return weather.Room
+function weather.air(fx, box)
+  local camera, pull = fx.camera, weather.remoteness(fx)
+  local is_outermost, downward = box.width >= FULL_WIDTH, smoothstep(-0.1, -0.6, camera.forward.y)
+  if is_outermost then
+    pull = math.max(pull, downward)
+  elseif box.width < FULL_WIDTH / 4 then
+    pull = pull * mix(0.2, 0.7, downward) -- it hangs before the rest, and before what stands in front of the focus
+  end
+  local reach = focus_depth(fx) * pull
+  local depth = math.max(reach, box.width * LEAD)
+  local wanted = math.max(width_to_fill(fx, reach), box.width)
+  if not is_outermost then
+    -- A scope would see next to none at their true density. The outermost box keeps its things at life size.
+    wanted = math.min(wanted, width_to_fill(fx, depth) * SLACK)
+  end
+  -- Seen from above, what is high in the air is nearer the camera than the ground behind it.
+  local nearer = camera.forward * LEVEL * (box.height * wanted / math.max(wanted, FULL_WIDTH) * reach / depth / 2)
+  local scale, fold = fold_into(box, camera.pos + camera.forward * depth - nearer * math.abs(camera.forward.y), wanted)
+
+  -- A box is low and wide, so for a tall view from the side its particles are spread over several storeys.
+  local tall = math.max(view_height(fx, reach) * 1.2 - wanted * 0.7 * math.abs(camera.forward.y), 0)
+  local storeys = math.max(tall - box.height * 0.6 * scale, 0) * random(-0.5, 0.5, "weather storey")
+
+  local function place(travel, height)
+    local spot, alpha = fold(travel)
+    if not height then
+      return spot + UP * storeys, alpha
+    end
+    local storey, floor = box.height * scale, ground(spot)
+    local sill = math.max((spot.y + storeys - floor) / storey - 0.5, 0)
+    local within = fract(height / box.height - sill)
+    local edge = smoothstep(0.5, 0.4, math.abs(within - 0.5))
+    return vec3(spot.x, floor + (sill + within) * storey, spot.z), alpha * mix(1, edge, math.min(sill * 10, 1))
+  end
+  return { scale = scale, place = place }
+end
+
+---Fits a box to the ground that the camera sees, however far off that is.
+---
+---`place(travel, height)` gives the particle its own spot, moved sideways by `travel` times `scale`, and `height`
+---metres above the ground. The second result is an alpha, which is 0 wherever the particle would be seen to jump.
+---@param fx mizzle.Fx
+---@param box weather.Box
+---@return weather.Room
+function weather.ground(fx, box)
+  local camera = fx.camera
+  local altitude = math.max(camera.pos.y - ground(camera.focus) - EYE_LEVEL, 0)
+  -- A wide lens sees more ground beyond the middle of its view than before it.
+  local beyond = 1 + 0.35 * math.min(spread(fx), 1.5) * length(camera.forward * LEVEL) * (1 - weather.remoteness(fx))
+  local reach = altitude / math.max(-camera.forward.y, GLANCING) * beyond
+  reach = math.max(reach, focus_depth(fx) * weather.remoteness(fx))
+  local centre = camera.pos + camera.forward * math.max(reach, box.width * LEAD)
+  local scale, fold = fold_into(box, centre, math.max(width_to_fill(fx, reach), box.width))
+
+  local function place(travel, height)
+    local spot, alpha = fold(travel)
+    return vec3(spot.x, ground(spot) + (height or 0), spot.z), alpha
+  end
+  return { scale = scale, place = place }
+end
+
+---The size to draw a small thing at: its own, or `share` of the view's height where it would be lost.
+---@param fx mizzle.Fx
+---@param room weather.Room
+---@param pos mizzle.Vec
+---@param size number metres
+---@param share number
+---@return number metres
+function weather.legible(fx, room, pos, size, share)
+  return math.max(size * math.min(room.scale, 1), fx.camera.pixel(pos) * (fx.screen.y * share))
+end
+
+---Fades out what comes within `distance` metres of the camera, before it can blot out the view.
+---@param fx mizzle.Fx
+---@param pos mizzle.Vec
+---@param distance number
+---@return number alpha
+function weather.clear_lens(fx, pos, distance)
+  return smoothstep(distance * 0.35, distance, length(pos - fx.camera.pos))
+end
+
+---1 under the open sky and 0 under a roof. It changes over about `blur` metres, so that slow things do not blink.
+---@param pos mizzle.Vec
+---@param blur number metres
+---@return number alpha
+function weather.outdoors(pos, blur)
+  -- Roofs have sharp edges, so it blends what it finds at the corners of a grid that is fixed in the world.
+  local corner = wrap(vec3(0, 0, 0), pos - LEVEL * (blur / 2), LEVEL * blur)
+  local across = (pos - corner) / blur
+  local function open(east, south)
+    local at = corner + vec3(east, 0, south) * blur
+    return smoothstep(0.4, 0, cover(at) - math.max(pos.y, ground(at)))
+  end
+  local north, south = mix(open(0, 0), open(1, 0), across.x), mix(open(0, 1), open(1, 1), across.x)
+  return smoothstep(0.4, 1, mix(north, south, across.z))
+end
+
+---1 if the whole of a streak is under the open sky, and otherwise 0.
+---@param head mizzle.Vec
+---@param tail mizzle.Vec
+---@return number alpha
+function weather.in_the_open(head, tail)
+  -- It can cut the corner of a roof with both its ends outside.
+  local corners = math.max(cover(vec3(head.x, 0, tail.z)), cover(vec3(tail.x, 0, head.z)))
+  return above(math.min(head.y, tail.y), math.max(cover(head), cover(tail), corners))
+end
+
+---Finds the roof or the ground that the sky sees at `spot`, for a mark that lies on it.
+---@param fx mizzle.Fx
+---@param spot mizzle.Vec
+---@return mizzle.Vec pos
+---@return mizzle.Vec normal
+---@return number alpha 0 from beneath a sloping roof, whose heights come in steps that would poke through the ceiling
+function weather.surface(fx, spot)
+  local height = cover(spot)
+  local function unless_edge(rise)
+    return rise * below(math.abs(rise), STEEPEST)
+  end
+  -- Of the rises to either side, the gentler is the slope: the other may be a wall or an eave.
+  local function slope(step)
+    local ahead, behind = cover(spot + step) - height, height - cover(spot - step)
+    local rise = when(below(math.abs(ahead), math.abs(behind)), ahead, behind)
+    return unless_edge(rise), math.abs(unless_edge(ahead)) + math.abs(unless_edge(behind))
+  end
+  local east, uneven_east = slope(vec3(1, 0, 0))
+  local south, uneven_south = slope(vec3(0, 0, 1))
+  local pos, normal = vec3(spot.x, height, spot.z), normalize(vec3(-east, 1, -south))
+  local from_beneath = below(dot(fx.camera.pos - pos, normal), 0)
+  return pos, normal, 1 - from_beneath * above(uneven_east + uneven_south, 0.05)
+end
+
+---The `up` that keeps a quad level with the horizon when the camera rolls, even one that looks straight down.
+---@param fx mizzle.Fx
+---@return mizzle.Vec
+function weather.level(fx)
+  return UP + fx.camera.up * (0.3 * fx.camera.forward.y ^ 16)
+end
+
+---1 for a view with plenty of sky; 0 for one that looks down and has none to speak of.
+---@param fx mizzle.Fx
+---@return number
+function weather.sky(fx)
+  local forward = fx.camera.forward
+  local top_edge = forward.y + length(forward * LEVEL) * spread(fx) / 2
+  return smoothstep(-0.2, 0, top_edge)
+end
+
+return weather
