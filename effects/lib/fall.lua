@@ -1,4 +1,5 @@
 -- Things that fall all about the camera, ride the wind, keep out from under roofs and settle.
+-- `lib/std/falling` does the same for any camera.
 --
 --   local fall = require "lib/fall"
 --   local confetti = effect { about = "Scraps of coloured paper" }
@@ -9,6 +10,7 @@
 --   end)
 --   return confetti
 
+local descent = require "lib/std/descent"
 local surround = require "lib/surround"
 
 local fall = {}
@@ -29,98 +31,6 @@ local fall = {}
 ---@field rested number seconds since it landed
 ---@field box surround.Box
 
-local TAU = 2 * math.pi
-local UP = vec3(0, 1, 0)
-local FADE = 0.15 -- the part of a fall spent fading in
-local AIM = 0.03 -- the part of a fall spent unseen, finding where the wind will take it
-local BRAKE = 0.6 -- seconds in which a swaying thing slows to a halt
-local CLEARANCE = 0.03 -- metres between a resting thing and the surface
-local ROOF = 0.2 -- metres below `cover` at which a thing is indoors
-local GLANCE = 0.12 -- seconds between a swaying thing's looks for a roof
-
--- Returns the offset and its velocity.
-local function sway(reach, time)
-  local rate, phase = random(0.9, 2.2, "sway rate") * vec3(1, 0, 0.71), random(0, TAU, "sway phase") * vec3(1, 0, 5)
-  local angle, size = rate * time + phase, reach * random(0.5, 1.3, "sway reach")
-  return math.sin(angle) * size, math.cos(angle) * rate * size
-end
-
--- A camera high above the ground still needs weather, so the fall repeats upwards every `period`
--- metres. Returns how far to lift a thing that is `depth` metres below the camera's level, and its alpha.
-local function lift(depth, period, to_land)
-  local floors = depth / period - 0.6
-  local lifts = math.max(math.ceil(floors), 0)
-  local level = lifts - floors
-  local leaving = smoothstep(0, FADE, level)
-  local arriving = smoothstep(1, 1 - FADE, level) * smoothstep(0, FADE, to_land)
-  return lifts * period, leaving * when(above(lifts, 0), arriving, 1)
-end
-
--- Roofs have sharp edges, at which a slow thing would blink. Looking along its path at fixed
--- moments lets it fade out before it goes under, and in again once it is through.
-local function clear_of_eaves(pos, velocity, age)
-  local between = fract(age / GLANCE)
-  local function open(glance)
-    return smoothstep(3 * ROOF, ROOF, cover(pos + velocity * ((glance - between) * GLANCE)) - pos.y)
-  end
-  return open(0) * open(1) * mix(open(-1), open(2), between)
-end
-
----@param p mizzle.Particle
----@param fx mizzle.Fx
----@param motion fall.Motion
----@param box surround.Box
----@return fall.Thing
-local function follow(p, fx, motion, box)
-  local flight, reach = box.height / motion.speed, motion.sway or 0
-  local mean_speed = motion.current_speed and motion.current_speed(fx) or motion.speed
-  local speed, grip = mean_speed * random(0.8, 1.2, "speed"), random(0.88, 1.12, "grip")
-  local left, rested = math.max(flight - p.age, 0), math.max(p.age - flight, 0)
-  local landed = above(rested, 0)
-
-  -- Sideways motion runs on a clock that stops at the landing, so nothing skates.
-  local brake = reach > 0 and math.min(BRAKE, flight) or 0.001
-  local halt, pace = flight - brake / 2, math.min(left / brake, 1)
-  local clock = flight - left - brake / 2 * (1 - pace) ^ 2
-  local swing, swing_velocity = sway(reach, clock)
-  local spot, alpha = surround.place(fx, box, p.drift_at(clock) * grip + swing)
-  local glide = (fx.wind * vec3(grip, 0, grip) + swing_velocity) * pace
-
-  -- The fall is measured from the roof or ground that its first wind aims it at. Gusts move the
-  -- goal, and the height allows for the ground there only late, so that cliffs do not jolt it.
-  local early = clamp(p.age, 0.001, flight * AIM)
-  local first_wind = p.drift_at(early) / early
-  local goal = spot + first_wind * ((halt - clock) * grip) - swing + sway(reach, halt)
-  local aim = goal + (first_wind * clock - p.drift_at(clock)) * grip
-  local base = cover(aim) + (ground(goal) - ground(aim)) * (1 - left / flight) ^ 4
-  local y = base + CLEARANCE + speed * left
-
-  -- A fall that `current_speed` has shortened is stacked up to fill the box.
-  local stack = math.max(box.height - mean_speed * flight, 0) * random(-0.5, 1, "stack")
-  local lifted, aloft = lift(spot.y - y + stack, speed * flight * (1 - FADE), left / flight)
-  y = y + lifted * (1 - landed)
-  local surface = cover(spot) + CLEARANCE
-  local pos = vec3(spot.x, math.max(y - speed * rested, surface), spot.z)
-
-  local spent = rested / (motion.rest or 1)
-  alpha = alpha * smoothstep(AIM, FADE, p.age / flight) * smoothstep(1, 0.6, spent)
-  alpha = alpha * math.max(aloft, smoothstep(0, 0.2, spent)) * smoothstep(ROOF, 0, surface - y)
-  -- One that a gust has carried past its roof has nowhere to lie, and fades as it slows.
-  alpha = alpha * when(above(base, cover(goal) + ROOF), pace ^ 2, 1)
-  if reach > 0 then
-    alpha = alpha * clear_of_eaves(vec3(spot.x, y, spot.z), glide, p.age)
-  end
-  return {
-    pos = pos,
-    alpha = alpha * surround.clear_lens(fx, pos, 1),
-    velocity = glide - UP * (speed * (1 - landed)),
-    to_go = halt - clock,
-    landed = landed,
-    rested = rested,
-    box = box,
-  }
-end
-
 ---Adds the emitters `far`, `middle` and `near`. `draw` is their particle function, told where the thing is.
 ---@param effect mizzle.Effect
 ---@param motion fall.Motion
@@ -130,7 +40,12 @@ function fall.emitters(effect, motion, draw)
     local flight = box.height / motion.speed
     local options = { rate = motion.count * box.share / flight, life = flight + (motion.rest or 0), prewarm = true }
     effect:emitter(box.name, options, function(p, fx)
-      draw(follow(p, fx, motion, box), fx, p)
+      local function place(travel)
+        return surround.place(fx, box, travel)
+      end
+      local thing = descent.follow(p, fx, motion, box.height, { scale = 1, place = place })
+      thing.box = box
+      draw(thing, fx, p)
     end)
   end
 end
@@ -142,12 +57,7 @@ end
 ---@return mizzle.Vec up for `quad`
 ---@return number light less than 1 while it stands on edge, to multiply its colour by
 function fall.tumble(thing, spin)
-  local heading = random(0, TAU, "heading") + thing.to_go * spin * random(-0.4, 0.4, "veer")
-  local roll = random(-0.35, 0.35, "tilt") + thing.to_go * spin * random(0.5, 1.5, "spin")
-  local axis = vec3(math.cos(heading), 0, math.sin(heading))
-  local facing = rotate(UP, axis, roll)
-  local up = rotate(axis, facing, random(0, TAU, "twist"))
-  return facing, up, mix(0.78, 1, math.abs(facing.y))
+  return descent.tumble(thing.to_go, spin)
 end
 
 return fall

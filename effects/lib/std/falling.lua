@@ -1,0 +1,80 @@
+-- Things that fall in view of any camera, ride the wind, keep out from under roofs and settle.
+--
+--   local falling = require "lib/std/falling"
+--   local weather = require "lib/std/weather"
+--   local confetti = effect { about = "Scraps of coloured paper" }
+--   falling.emitters(confetti, { count = 4000, speed = 1, sway = 0.4, rest = 5 }, function(scrap, fx)
+--     local facing, up = falling.tumble(scrap, 6)
+--     local size = weather.legible(fx, scrap.room, scrap.pos, 0.1, 0.008)
+--     local color = vec3(random(), random(), random())
+--     quad { pos = scrap.pos, size = size, facing = facing, up = up, color = color, alpha = scrap.alpha }
+--   end)
+--   return confetti
+
+local descent = require "lib/std/descent"
+local weather = require "lib/std/weather"
+
+local falling = {}
+
+---@class falling.Motion
+---@field count number how many are in the air at intensity 1
+---@field speed number metres a second, on average
+---@field current_speed? fun(fx: mizzle.Fx): number replaces `speed` while playing, to follow a param
+---@field sway? number metres to either side
+---@field rest? number seconds that each lies where it lands
+
+---@class falling.Thing
+---@field pos mizzle.Vec
+---@field alpha number
+---@field velocity mizzle.Vec metres a second; zero once it has landed
+---@field to_go number seconds of motion left, easing to 0 as it lands
+---@field landed number 0 or 1
+---@field rested number seconds since it landed
+---@field room weather.Room for `weather.legible`, and for its `scale`
+
+local CEILING = 0.5 -- metres by which a sloping roof may stand above its `cover`
+local PROBE = 0.2 -- metres over which the ground's slope is measured
+
+---@return falling.Thing
+local function follow(p, fx, motion, box)
+  local room, eye = weather.air(fx, box), fx.camera.pos
+  local thing, level, surface = descent.follow(p, fx, motion, box.height, room)
+  thing.room = room
+  if motion.rest then
+    -- What has landed from a box high in the air would lie in one small patch of the view.
+    local storeys_up = (level - surface) / (box.height * room.scale)
+    thing.alpha = thing.alpha * when(thing.landed, smoothstep(1.4, 0.8, storeys_up), 1)
+  end
+  local on_ceiling = above(surface, eye.y) * below(thing.pos.y, surface + CEILING)
+  thing.alpha = thing.alpha * when(on_ceiling, below(cover(eye), eye.y), 1)
+  return thing
+end
+
+---Adds the emitters `far`, `middle` and `near`. `draw` is their particle function, told where the thing is.
+---@param effect mizzle.Effect
+---@param motion falling.Motion
+---@param draw fun(thing: falling.Thing, fx: mizzle.Fx, p: mizzle.Particle)
+function falling.emitters(effect, motion, draw)
+  for _, box in ipairs(weather.BOXES) do
+    local flight = box.height / motion.speed
+    local options = { rate = motion.count * box.share / flight, life = flight + (motion.rest or 0), prewarm = true }
+    effect:emitter(box.name, options, function(p, fx)
+      draw(follow(p, fx, motion, box), fx, p)
+    end)
+  end
+end
+
+---Turns a flat thing over and over, so that it comes to lie along the ground just as it lands.
+---@param thing falling.Thing
+---@param spin number radians a second, on average
+---@return mizzle.Vec facing for `quad`
+---@return mizzle.Vec up for `quad`
+---@return number light less than 1 while it stands on edge, to multiply its colour by
+function falling.tumble(thing, spin)
+  local facing, up, light = descent.tumble(thing.to_go, spin)
+  local pos, floor = thing.pos, ground(thing.pos)
+  local downhill = vec3(floor - ground(pos + vec3(PROBE, 0, 0)), 0, floor - ground(pos + vec3(0, 0, PROBE))) / PROBE
+  return facing + downhill * (facing.y * smoothstep(0.5, 0.1, pos.y - floor)), up, light
+end
+
+return falling
