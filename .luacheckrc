@@ -3,7 +3,7 @@ include_files = { "benches/**/*.lua", "effects/**/*.lua", "examples/**/*.lua", "
 
 stds.mizzle = {
   read_globals = {
-    "effect", "line", "quad", "fill", "texture",
+    "effect", "line", "quad", "fill", "texture", "sample",
     "vec2", "vec3", "rgb", "length", "normalize", "dot", "cross", "rotate",
     "wrap", "ground", "cover",
     "mix", "clamp", "fract", "smoothstep", "below", "above", "when", "curve",

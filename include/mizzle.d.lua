@@ -1,7 +1,7 @@
 ---@meta
 -- mizzle's script API, for the Lua language server. Nothing here runs.
 -- Units are metres, seconds and radians, and Y is up. Screen space is pixels from the top left, with y down.
--- In a particle function a number or a vector may be a formula, which has the same type here.
+-- In a particle function or a texture function, a number or a vector may be a formula, which has the same type here.
 
 ---No table can stand in for it, not even one with the same fields.
 ---@class mizzle.Builtin
@@ -51,6 +51,7 @@
 ---@class mizzle.EffectOptions
 ---@field about? string One line for lists and the viewer.
 ---@field params? table<string, mizzle.ParamOptions|mizzle.Value|boolean> What can be tuned. A bare value is a default.
+---@field state? table<string, any> What `fx.state` starts as. Traced functions can read its numbers and vectors.
 ---@field tick? number Seconds between updates: 1/60.
 ---@field duration? number Seconds until it ends. Without one it is endless.
 ---@field linger? number Seconds that it goes on once told to stop: 0.
@@ -89,20 +90,25 @@ function effect(options) end
 
 ---The playing instance. Its fields cannot be set.
 ---@class mizzle.Fx
----@field state table<any, any> The instance's own table. Plain data in it survives a reload. Not for particles.
+---@field state table<any, any> The instance's own table. Plain data in it survives a reload.
 ---@field params table<string, any> The params' current values.
+---@field signals table<string, number> What the host reads for each signal: 0 if none sets it.
 ---@field intensity number How strong the host wants it: 1.
 ---@field time number Seconds since the start.
----@field ticks integer n during tick n, from 0. Not for particles.
----@field remaining number Seconds to the end, or `math.huge`. Not for particles.
+---@field ticks integer n during tick n, from 0. Not in traced functions.
+---@field remaining number Seconds to the end, or `math.huge`, which in a traced function is 1e9.
 ---@field origin mizzle.Vec Where it is. For weather, that is where the player is.
 ---@field forward mizzle.Vec Which way it faces.
+---@field up mizzle.Vec Its top, at right angles to `forward`.
 ---@field target mizzle.Vec What it aims at.
 ---@field scale number How big the host wants it: 1. The script applies it.
 ---@field wind mizzle.Vec Metres a second.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
----@field camera mizzle.Camera Only in `draw` and particle functions.
----@field screen mizzle.Vec The view's size in pixels. Only in `draw` and particle functions.
+---@field camera mizzle.Camera Only in `draw` and traced functions.
+---@field screen mizzle.Vec The view's size in pixels. Only in `draw` and traced functions.
+---@field sun mizzle.Vec A unit vector towards the sun, or the moon. Only where `camera` is.
+---@field sunlight mizzle.Vec The colour of its light under a clear sky. Only where `camera` is.
+---@field ambient mizzle.Vec The colour that lit primitives are multiplied by. Only where `camera` is.
 ---@field emit fun(self: mizzle.Fx, emitter: string, options?: mizzle.EmitOptions) Gives birth to particles.
 ---@field event fun(self: mizzle.Fx, name: string, data?: any, delay?: number) Sends plain data to the host.
 ---@field signal fun(self: mizzle.Fx, name: string, value: number) Sets a number that the host reads, until set again.
@@ -114,6 +120,7 @@ function effect(options) end
 ---@field forward mizzle.Vec Which way it looks.
 ---@field right mizzle.Vec The picture's right, in the world.
 ---@field up mizzle.Vec The picture's up, in the world.
+---@field velocity mizzle.Vec Metres a second, since the view's last frame.
 ---@field pixel fun(pos: mizzle.Vec): number How many metres a pixel covers at `pos`.
 ---@field scroll mizzle.Vec How far a 2D game has scrolled, in pixels.
 
@@ -133,6 +140,9 @@ function effect(options) end
 ---@field origin mizzle.Vec The `pos` given to `fx:emit`, or else `fx.origin` at its birth.
 ---@field drift mizzle.Vec How far the wind has carried the air since its birth.
 ---@field drift_at fun(age: number): mizzle.Vec What `drift` was at an earlier age.
+---@field forward mizzle.Vec `fx.forward` at its birth.
+---@field up mizzle.Vec `fx.up` at its birth.
+---@field velocity mizzle.Vec How fast the instance was moving at its birth, in metres a second.
 ---@field index number 0, 1, 2 … in order of birth.
 ---@field [string] any
 
@@ -194,6 +204,9 @@ function quad(fields) end
 ---@field offset? mizzle.Vec Moves the texture, in pixels.
 ---@field frame? number The frame of a sheet, floored and wrapped.
 ---@field blend? mizzle.Blend
+---@field space? mizzle.Space With `"world"` it is drawn among the world's primitives, by `layer`: `"screen"`.
+---@field depth_test? boolean In the world, puts it behind all scenery, so that it covers the sky alone: false.
+---@field lit? boolean Whether it takes the host's ambient light: false.
 
 ---Covers the view, in `draw` only. The flash limit holds fills to three flashes a second.
 ---@param fields mizzle.Fill
@@ -205,11 +218,39 @@ function fill(fields) end
 ---@field key? mizzle.Color A colour to make transparent.
 ---@field filter? "linear"|"nearest"
 
----Names an image. The same call gives the same texture.
----@param path string under assets/
+---One pixel of a primitive.
+---@class mizzle.Pixel
+---@field uv mizzle.Vec Over the primitive, from 0 to 1 from its top left.
+---@field screen mizzle.Vec In the view, in pixels.
+---@field pos mizzle.Vec This point of the primitive.
+---@field normal mizzle.Vec The primitive's.
+---@field ray mizzle.Vec The unit direction from the eye.
+---@field scene mizzle.Scene What lies behind it.
+
+---@class mizzle.Scene
+---@field pos mizzle.Vec Where the scenery is. The sky is 10 km away.
+---@field normal mizzle.Vec Which way it faces.
+---@field distance number Metres from the eye.
+---@field sky number 1 where there is no scenery, and otherwise 0.
+---@field color fun(offset?: mizzle.Vec): mizzle.Vec The host's picture, so many pixels away. With none, nothing is drawn.
+
+---Runs once, with formulas for numbers, and returns a colour and an alpha, which is 1 if left out.
+---@alias mizzle.TextureFunction fun(px: mizzle.Pixel, fx: mizzle.Fx): mizzle.Color, number?
+
+---Names an image; the same call gives the same texture. Or makes one of a function, at the top level or in a particle
+---function.
+---@param source string|mizzle.TextureFunction a path under assets/, or a function
 ---@param options? mizzle.TextureOptions
 ---@return mizzle.Texture
-function texture(path, options) end
+function texture(source, options) end
+
+---Reads an image, in a texture function. It repeats outside 0..1.
+---@param image mizzle.Texture
+---@param uv mizzle.Vec
+---@param frame? number
+---@return mizzle.Vec color
+---@return number alpha
+function sample(image, uv, frame) end
 
 -- Vectors
 

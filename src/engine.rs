@@ -9,15 +9,18 @@ mod capacity;
 mod catalog;
 mod compose;
 mod controls;
+mod direct;
 mod effect;
 mod event;
 mod family;
+mod fill;
 mod flash;
 mod handle;
 mod health;
 mod inspect;
 mod instance;
 mod loaded;
+mod part;
 mod reloading;
 mod report;
 mod residence;
@@ -34,6 +37,7 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
+use crate::evaluate::survey::Surveyor;
 use crate::formula::random::derive;
 use crate::limits::Limits;
 use crate::pack::Pack;
@@ -67,6 +71,7 @@ pub struct Engine {
     families: Families,
     sky: Sky,
     flashes: Flashes,
+    surveyor: Surveyor,
     cameras: Cameras,
     wind_history: WindHistory,
     update_rota: Rota,
@@ -96,6 +101,7 @@ impl Engine {
             families: Families::from([(Handle::WEATHER, Family::default())]),
             sky: Sky::default(),
             flashes: Flashes::default(),
+            surveyor: Surveyor::default(),
             cameras: Cameras::default(),
             wind_history: WindHistory::new(),
             update_rota: Rota::default(),

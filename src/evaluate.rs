@@ -1,11 +1,16 @@
 //! A frame on the CPU. [`blocks`] runs the particle functions; [`mesh`] makes triangles of the results, and
-//! [`primitives`] lists them.
+//! [`primitives`] lists them. [`pixels`] runs texture functions, for [`painting`] and for [`survey`].
 
 mod blocks;
 mod drawn;
 mod geometry;
 mod mesh;
+mod painting;
+mod pixels;
 mod primitives;
+mod scenery;
+pub(crate) mod sorting;
+pub(crate) mod survey;
 pub(crate) mod thinning;
 
 pub use drawn::Drawn;

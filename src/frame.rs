@@ -9,6 +9,7 @@ use crate::formula::inputs::World;
 use crate::primitive::{Primitive, Style};
 use crate::texture::Texture;
 use crate::trace::Trace;
+use crate::trace::paint::Paint;
 use crate::view::Viewpoint;
 
 /// Everything that one [`View`](crate::View) shows, from [`Engine::frame`](crate::Engine::frame).
@@ -68,7 +69,8 @@ impl Content {
 
 /// The particles of one emitter, over all the instances that share its trace.
 pub(crate) struct Group {
-    pub emitter: Arc<str>,
+    /// `None` for what `draw` made with a texture function.
+    pub emitter: Option<Arc<str>>,
     pub trace: Arc<Trace>,
     pub spans: Range<usize>,
     /// Where the first instance's row starts in [`Frame::data`].
@@ -100,6 +102,14 @@ pub(crate) struct Span {
     pub attrs: u32,
 }
 
+/// The instance that drew a painted primitive, and which of its primitives that is.
+#[derive(Clone, Copy)]
+pub(crate) struct Maker {
+    pub slot: u32,
+    pub seed: u32,
+    pub index: u32,
+}
+
 impl Span {
     /// At most `count` particles, from the one at `start`.
     pub(crate) fn part(&self, start: u32, count: u32) -> Span {
@@ -123,7 +133,45 @@ impl Frame {
     }
 
     pub(crate) fn emitter(&self, draw: &Draw) -> Option<&str> {
-        draw.content.group().map(|group| &*self.groups[group].emitter)
+        draw.content.group().and_then(|group| self.groups[group].emitter.as_deref())
+    }
+
+    /// Adds primitives that `draw` made as particles of `trace`, and returns their group. `rows` has one for each slot.
+    pub(crate) fn add_painted<'a>(
+        &mut self,
+        trace: &Arc<Trace>,
+        rows: &[f32],
+        primitives: impl IntoIterator<Item = (Maker, &'a Primitive)>,
+    ) -> usize {
+        let (first_row, first_span) = (self.data.len(), self.spans.len());
+        self.data.extend_from_slice(rows);
+        for (Maker { slot, seed, index }, primitive) in primitives {
+            let attrs = (self.data.len() / 4) as u32;
+            self.spans.push(Span { life: 1.0, index, count: 1, seed, slot, opacity: 1.0, attrs, ..Span::default() });
+            self.data.extend_from_slice(&primitive.fields);
+            self.data.resize(self.data.len().next_multiple_of(4), 0.0);
+        }
+        let spans = first_span..self.spans.len();
+        let (trace, particles) = (trace.clone(), spans.len());
+        self.groups.push(Group { emitter: None, trace, spans, rows: first_row, particles, essential: true });
+        self.groups.len() - 1
+    }
+
+    /// Takes back the last [`add_painted`](Self::add_painted).
+    pub(crate) fn remove_painted(&mut self) {
+        if let Some(group) = self.groups.pop() {
+            self.spans.truncate(group.spans.start);
+            self.data.truncate(group.rows);
+        }
+    }
+
+    /// Whether a texture function reads the host's picture, so that a host need copy it only then.
+    pub fn reads_picture(&self) -> bool {
+        self.paints().any(|paint| paint.reads_picture)
+    }
+
+    pub(crate) fn paints(&self) -> impl Iterator<Item = &Paint> {
+        self.groups.iter().flat_map(|group| &group.trace.calls).filter_map(|call| call.paint.as_ref())
     }
 
     pub(crate) fn spans_of(&self, group: usize) -> &[Span] {

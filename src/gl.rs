@@ -7,7 +7,7 @@
 
 mod buffers;
 mod context;
-mod depth;
+mod copies;
 mod framebuffer;
 mod glsl;
 mod programs;
@@ -20,16 +20,16 @@ use glow::HasContext;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::frame::Frame;
-use crate::plan::{Evaluator, Factor, Geometry, Plan, RendererStats, SceneDepth, Target, blend_factors};
+use crate::plan::{Evaluator, Factor, Geometry, Pictures, Plan, RendererStats, SceneDepth, Target, blend_factors};
 use buffers::Buffers;
 use context::Abilities;
 #[cfg(feature = "capi")]
 pub(crate) use context::load;
-use depth::DepthCopy;
+use copies::SceneCopy;
 use framebuffer::Framebuffer;
 use programs::{Programs, Shader};
 use state::Saved;
-use textures::{Textures, Unit};
+use textures::{ALL_UNITS, PLAIN_UNITS, Textures, Unit};
 
 /// How a [`Renderer`] works.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,8 +64,8 @@ pub struct Renderer {
     programs: Programs,
     buffers: Buffers,
     textures: Textures,
-    depth_copy: DepthCopy,
-    hosts_depth: Option<glow::Texture>,
+    depth: SceneCopy,
+    picture: SceneCopy,
 }
 
 impl Renderer {
@@ -84,16 +84,21 @@ impl Renderer {
             programs: Programs::new(&abilities, options.wait_for_shaders),
             buffers: Buffers::new(gl).map_err(context::refusal)?,
             textures: Textures::new(gl).map_err(context::refusal)?,
-            depth_copy: DepthCopy::default(),
-            hosts_depth: None,
+            depth: SceneCopy::new(Unit::SceneDepth),
+            picture: SceneCopy::new(Unit::ScenePicture),
             abilities,
         })
     }
 
-    /// Gives `soft` primitives the scenery's depth to fade into: a 2D texture of the framebuffer's size that is not
+    /// Gives the scenery's depth, for `soft` primitives and `px.scene`: a 2D texture of the framebuffer's size that is not
     /// attached to it. With `None`, as at first, the framebuffer's own is copied in frames that need it.
     pub fn set_depth(&mut self, texture: Option<glow::Texture>) {
-        self.hosts_depth = texture;
+        self.depth.hosts = texture;
+    }
+
+    /// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
+    pub fn set_picture(&mut self, texture: Option<glow::Texture>) {
+        self.picture.hosts = texture;
     }
 
     /// Call it after the opaque scenery, with one draw buffer.
@@ -112,17 +117,20 @@ impl Renderer {
             return Ok(());
         }
         let framebuffer = Framebuffer::bound(gl, &self.abilities, &frame.view)?;
-        let has_depth = self.hosts_depth.is_some() || framebuffer.depth_format.is_some();
+        let has_depth = self.depth.hosts.is_some() || framebuffer.depth_format.is_some();
         let target = Target {
             evaluator: self.evaluator,
             is_linear: framebuffer.is_linear,
+            has_depth_buffer: framebuffer.depth_format.is_some(),
+            has_picture: true,
             scene_depth: if has_depth { SceneDepth::Single } else { SceneDepth::None },
             depth_mapping: framebuffer.depth_mapping,
             uniform_alignment: self.abilities.uniform_alignment,
             largest_buffer: 1 << 30,
             largest_texture: self.abilities.largest_texture,
         };
-        let saved = Saved::take_over(gl, &self.abilities);
+        let units = if frame.paints().next().is_some() { ALL_UNITS } else { PLAIN_UNITS };
+        let saved = Saved::take_over(gl, &self.abilities, units);
         self.plan.build(frame, &target, |recipe| self.programs.get(gl, recipe));
         if !self.plan.passes.is_empty() {
             self.upload(gl, frame, &framebuffer);
@@ -130,7 +138,7 @@ impl Renderer {
         }
         saved.restore(gl, &self.abilities);
         // Otherwise they would keep a texture alive that its effect has let go.
-        self.plan.passes.iter_mut().for_each(|pass| pass.texture = None);
+        self.plan.passes.iter_mut().for_each(|pass| pass.pictures = Pictures::One(None));
         Ok(())
     }
 
@@ -158,7 +166,8 @@ impl Renderer {
         self.programs.destroy(gl);
         self.buffers.destroy(gl);
         self.textures.destroy(gl);
-        self.depth_copy.destroy(gl);
+        self.depth.destroy(gl);
+        self.picture.destroy(gl);
     }
 
     unsafe fn upload(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) {
@@ -166,9 +175,12 @@ impl Renderer {
         if self.plan.passes.iter().any(|pass| matches!(pass.geometry, Geometry::Particles { .. })) {
             self.textures.upload_world(gl, &self.plan.staging, &frame.world.terrain);
         }
-        if self.plan.passes.iter().any(|pass| pass.shader.reads_depth) {
-            let depth = self.hosts_depth.or_else(|| self.depth_copy.take(gl, framebuffer));
-            self.textures.bind_unfiltered(gl, Unit::SceneDepth, depth);
+        let shaders = self.plan.passes.iter().map(|pass| pass.shader);
+        let reads =
+            [shaders.clone().any(|shader| shader.reads_depth), shaders.clone().any(|shader| shader.reads_picture)];
+        for (copy, _) in [&mut self.depth, &mut self.picture].into_iter().zip(reads).filter(|(_, is_read)| *is_read) {
+            let texture = copy.take(gl, framebuffer);
+            self.textures.bind_unfiltered(gl, copy.unit, texture);
         }
     }
 
@@ -189,7 +201,9 @@ impl Renderer {
                 gl.depth_func(if shader.depth_test { framebuffer.depth_function } else { glow::ALWAYS });
             }
             last = Some(shader);
-            self.textures.bind_picture(gl, pass.texture.as_ref(), self.abilities.largest_texture);
+            for (unit, texture) in Unit::PICTURES.into_iter().zip(pass.pictures.all()) {
+                self.textures.bind_picture(gl, unit, texture.as_ref(), self.abilities.largest_texture);
+            }
             self.buffers.draw(gl, &pass.geometry);
         }
     }

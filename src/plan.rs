@@ -3,6 +3,8 @@
 
 mod cache;
 mod fields;
+mod pictures;
+mod recipe;
 mod settings;
 mod shader;
 mod uniforms;
@@ -12,15 +14,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
+use crate::evaluate::sorting::Sorter;
 use crate::evaluate::thinning::{MOST_PRIMITIVES, Ration};
 use crate::evaluate::{Mesh, Vertex};
 use crate::frame::{Content, Draw, Frame, Span};
 use crate::primitive::{Blend, Topology};
-use crate::texture::Texture;
 use crate::trace::Call;
 pub(crate) use cache::Cache;
+pub(crate) use pictures::{Pictures, levels_of};
+pub(crate) use recipe::{Recipe, SceneDepth, ShaderKey};
 pub use settings::{Evaluator, RendererStats};
-pub(crate) use shader::{Recipe, SceneDepth, ShaderKey};
 pub(crate) use uniforms::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
 
 /// The most corners that one instance record covers.
@@ -34,7 +37,9 @@ pub(crate) struct Target {
     pub evaluator: Evaluator,
     /// Whether it blends in linear light.
     pub is_linear: bool,
+    pub has_depth_buffer: bool,
     pub scene_depth: SceneDepth,
+    pub has_picture: bool,
     /// The depth buffer holds the first times a projected z, plus the second.
     pub depth_mapping: [f32; 2],
     pub uniform_alignment: usize,
@@ -52,7 +57,7 @@ pub(crate) enum Readiness<S> {
 /// One draw call, with a renderer's handle to its shader.
 pub(crate) struct Pass<S> {
     pub shader: S,
-    pub texture: Option<Arc<Texture>>,
+    pub pictures: Pictures,
     pub geometry: Geometry,
 }
 
@@ -67,6 +72,8 @@ pub(crate) enum Geometry {
 /// Who works out a draw's corners.
 enum Route<S> {
     Gpu(S),
+    /// The GPU, in the order that the CPU finds. It has a shader for each call that is drawn.
+    Sorted(Vec<Option<S>>),
     /// The CPU, until a shader is ready.
     StandIn,
     Cpu,
@@ -80,6 +87,7 @@ pub(crate) struct Plan<S> {
     pub pending: usize,
     pub diagnostics: Vec<Diagnostic>,
     refusals: HashSet<ShaderKey>,
+    sorter: Sorter,
 }
 
 impl<S> Default for Plan<S> {
@@ -91,11 +99,12 @@ impl<S> Default for Plan<S> {
             pending: 0,
             diagnostics: Vec::new(),
             refusals: HashSet::new(),
+            sorter: Sorter::default(),
         }
     }
 }
 
-impl<S> Plan<S> {
+impl<S: Clone> Plan<S> {
     /// `shaders` finds or starts a shader. One for a mesh may not be pending.
     pub(crate) fn build(&mut self, frame: &Frame, target: &Target, mut shaders: impl FnMut(&Recipe) -> Readiness<S>) {
         self.passes.clear();
@@ -104,9 +113,12 @@ impl<S> Plan<S> {
 
         // Which draws the GPU can take decides how much of the others the CPU can afford.
         let can_use_gpu = target.evaluator == Evaluator::Gpu && frame.world.terrain.fits(target.largest_texture);
-        let mut route = |draw: &Draw| match call_of(frame, draw) {
-            Some(call) if can_use_gpu && call.fits_shader => {
-                self.route(draw, &Recipe::particles(call, target), &mut shaders)
+        let mut route = |draw: &Draw| match draw.content {
+            Content::Call { group, call } if can_use_gpu => {
+                self.route(frame, draw, &frame.groups[group].trace.calls[call], target, &mut shaders)
+            }
+            Content::Sorted { group, screen } if can_use_gpu => {
+                self.route_sorted(frame, draw, (group, screen), target, &mut shaders)
             }
             _ => Route::Cpu,
         };
@@ -116,9 +128,13 @@ impl<S> Plan<S> {
 
         let mut routes = routes.into_iter().enumerate().peekable();
         while let Some((index, route)) = routes.next() {
-            if let Route::Gpu(shader) = route {
+            if let Route::Gpu(_) | Route::Sorted(_) = route {
                 self.close_batches(target, &mut shaders);
-                self.add_particles(frame, &frame.draws[index], shader);
+                match route {
+                    Route::Gpu(shader) => self.add_particles(frame, &frame.draws[index], shader),
+                    Route::Sorted(shaders) => self.add_sorted(frame, &frame.draws[index], &shaders, &on_cpu),
+                    Route::StandIn | Route::Cpu => {}
+                }
                 continue;
             }
             let mut end = index + 1;
@@ -140,13 +156,49 @@ impl<S> Plan<S> {
         }
     }
 
-    fn route(&mut self, draw: &Draw, recipe: &Recipe, shaders: &mut impl FnMut(&Recipe) -> Readiness<S>) -> Route<S> {
+    fn route(
+        &mut self,
+        frame: &Frame,
+        draw: &Draw,
+        call: &Arc<Call>,
+        target: &Target,
+        shaders: &mut impl FnMut(&Recipe) -> Readiness<S>,
+    ) -> Route<S> {
+        if !call.fits_shader || lacks_picture(call, target) {
+            return Route::Cpu;
+        }
+        let recipe = &Recipe::particles(call, target, &frame.view);
         match shaders(recipe) {
             Readiness::Ready(shader) => return Route::Gpu(shader),
             Readiness::Pending => return Route::StandIn,
             Readiness::Refused(why) => self.report(recipe, &draw.source.path, "so the CPU draws it", &why),
         }
         Route::Cpu
+    }
+
+    /// Without a texture function, the CPU may as well make the corners of what it sorts.
+    fn route_sorted(
+        &mut self,
+        frame: &Frame,
+        draw: &Draw,
+        (group, screen): (usize, bool),
+        target: &Target,
+        shaders: &mut impl FnMut(&Recipe) -> Readiness<S>,
+    ) -> Route<S> {
+        let calls = &frame.groups[group].trace.calls;
+        let is_drawn = |call: &Call| call.style.screen == screen && !lacks_picture(call, target);
+        if !calls.iter().any(|call| is_drawn(call) && call.paint.is_some()) {
+            return Route::Cpu;
+        }
+        let mut found = Vec::new();
+        for call in calls {
+            match is_drawn(call).then(|| self.route(frame, draw, call, target, shaders)) {
+                None => found.push(None),
+                Some(Route::Gpu(shader)) => found.push(Some(shader)),
+                Some(other) => return other,
+            }
+        }
+        Route::Sorted(found)
     }
 
     fn report(&mut self, recipe: &Recipe, file: &str, outcome: &str, why: &str) {
@@ -161,15 +213,31 @@ impl<S> Plan<S> {
         let Content::Call { group, call } = draw.content else { return };
         let (spans, owner) = (frame.spans_of(group), &frame.groups[group]);
         let call = &owner.trace.calls[call];
-        let (topology, texture) = (call.topology, draw.source.texture(&call.style));
+        let (topology, pictures) = (call.topology, Pictures::of(call, &draw.source));
         let length = record_length(spans).min(most_in_record(topology));
         let geometry = Geometry::Particles {
-            uniforms: self.staging.add_call(owner, call, texture),
+            uniforms: self.staging.add_call(owner, call, &pictures),
             records: self.staging.add_spans(group, spans, length),
             topology,
             indices: length * topology.index_count(),
         };
-        self.passes.push(Pass { shader, texture: texture.cloned(), geometry });
+        self.passes.push(Pass { shader, pictures, geometry });
+    }
+
+    fn add_sorted(&mut self, frame: &Frame, draw: &Draw, shaders: &[Option<S>], ration: &Ration) {
+        let Some(owner) = draw.content.group().map(|group| &frame.groups[group]) else { return };
+        let mut offsets = vec![None; shaders.len()];
+        for alike in self.sorter.sort(frame, draw, ration).chunk_by(|a, b| a.1 == b.1) {
+            let (Some(shader), call) = (shaders[alike[0].1].clone(), &owner.trace.calls[alike[0].1]) else { continue };
+            let (topology, pictures) = (call.topology, Pictures::of(call, &draw.source));
+            let geometry = Geometry::Particles {
+                uniforms: *offsets[alike[0].1].get_or_insert_with(|| self.staging.add_call(owner, call, &pictures)),
+                records: self.staging.add_records(alike.iter().map(|&(.., birth)| birth)),
+                topology,
+                indices: topology.index_count(),
+            };
+            self.passes.push(Pass { shader, pictures, geometry });
+        }
     }
 
     /// Turns the mesh's batches so far into passes.
@@ -178,9 +246,11 @@ impl<S> Plan<S> {
         for batch in batches.drain(..) {
             let recipe = Recipe::mesh(batch.blend, batch.depth_test, batch.soft, target);
             match shaders(&recipe) {
-                Readiness::Ready(shader) => {
-                    self.passes.push(Pass { shader, texture: batch.texture, geometry: Geometry::Mesh(batch.indices) })
-                }
+                Readiness::Ready(shader) => self.passes.push(Pass {
+                    shader,
+                    pictures: Pictures::One(batch.texture),
+                    geometry: Geometry::Mesh(batch.indices),
+                }),
                 Readiness::Refused(why) => self.report(&recipe, "", "so some primitives are left out", &why),
                 Readiness::Pending => {}
             }
@@ -189,9 +259,9 @@ impl<S> Plan<S> {
     }
 }
 
-fn call_of<'a>(frame: &'a Frame, draw: &Draw) -> Option<&'a Arc<Call>> {
-    let Content::Call { group, call } = draw.content else { return None };
-    Some(&frame.groups[group].trace.calls[call])
+/// The CPU leaves such a call out.
+fn lacks_picture(call: &Call, target: &Target) -> bool {
+    !target.has_picture && call.paint.as_ref().is_some_and(|paint| paint.reads_picture)
 }
 
 /// For the stand-ins, and for the CPU's other draws.
@@ -200,7 +270,7 @@ fn rations<S>(frame: &Frame, routes: &[Route<S>], target: &Target) -> [Ration; 2
     for (draw, route) in frame.draws.iter().zip(routes) {
         match (draw.content.group(), route) {
             (Some(group), Route::StandIn) => takes[group][0] = true,
-            (Some(group), Route::Cpu) => takes[group][1] = true,
+            (Some(group), Route::Cpu | Route::Sorted(_)) => takes[group][1] = true,
             _ => {}
         }
     }
@@ -247,11 +317,4 @@ pub(crate) fn blend_factors(blend: Blend) -> [Factor; 4] {
         Blend::Add => [One, One, Zero, One],
         Blend::Multiply => [Target, OneLessAlpha, Zero, One],
     }
-}
-
-/// The mip levels to upload: on a device that cannot hold the whole picture, a smaller one stands in. No texture is white.
-pub(crate) fn levels_of(texture: Option<&Texture>, largest: u32) -> Vec<([u32; 2], &[u8])> {
-    let levels = texture.into_iter().flat_map(Texture::levels);
-    let fitting: Vec<_> = levels.filter(|(size, _)| size[0].max(size[1]) <= largest).collect();
-    if fitting.is_empty() { vec![([1, 1], &[u8::MAX; 4])] } else { fitting }
 }

@@ -66,6 +66,8 @@ pub(crate) struct Style {
     pub orientation: Orientation,
     /// An index into the effect's textures.
     pub texture: Option<u16>,
+    /// Which texture function it has instead.
+    pub paint: Option<u8>,
     pub screen: bool,
     pub depth_test: bool,
     pub lit: bool,
@@ -79,6 +81,10 @@ impl Style {
     /// `field` must be one of this kind's.
     pub(crate) fn has(&self, field: usize) -> bool {
         self.present & (1 << field) != 0
+    }
+
+    pub(crate) fn is_textured(&self) -> bool {
+        self.texture.is_some() || self.paint.is_some()
     }
 
     pub(crate) fn is_tiled(&self) -> bool {

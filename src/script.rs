@@ -2,7 +2,7 @@
 //! they do is the engine's business.
 //!
 //! [`sandbox`] builds the VM and [`state`] is what its callbacks share. The Lua API is in
-//! [`declare`], [`context`], [`methods`], [`primitives`] and [`maths`]. [`explain`] turns whatever
+//! [`declare`], [`context`], [`methods`], [`primitives`], [`paints`] and [`maths`]. [`explain`] turns whatever
 //! goes wrong into a diagnostic.
 
 mod audit;
@@ -22,6 +22,7 @@ mod maths;
 mod methods;
 mod modules;
 mod notes;
+mod paints;
 mod primitives;
 mod sandbox;
 mod signals;
@@ -29,6 +30,7 @@ mod site;
 mod sources;
 mod state;
 mod textures;
+mod tracing;
 mod words;
 mod wraps;
 
@@ -46,7 +48,6 @@ use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::primitive::Primitive;
 use crate::texture::TextureSpec;
-use crate::trace::Trace;
 use budget::Budget;
 use catcher::Catcher;
 pub(crate) use command::{Command, Emit};
@@ -85,6 +86,8 @@ pub(crate) struct Script {
     functions: Functions,
     fx: AnyUserData,
     particle: AnyUserData,
+    /// `texture`, whatever the script has since done with that name.
+    make_texture: Function,
     sources: Sources,
     state: SharedState,
     budget: Arc<Budget>,
@@ -120,7 +123,8 @@ impl Script {
     fn load_into(state: SharedState, path: &str, pack: &Pack, clock: &Clock, sources: &mut Sources) -> Outcome<Script> {
         let limits = &state.lock().limits.clone();
         let budget = Arc::new(Budget::new(limits, clock));
-        let (lua, catcher) = sandbox::create(&state, &budget, limits)
+        let (make_texture, lua, catcher) = sandbox::create(&state, &budget, limits)
+            .and_then(|(lua, catcher)| Ok((lua.globals().get("texture")?, lua, catcher)))
             .map_err(|error| explain::failure(&error, None, sources, limits))?;
         budget.start();
         let returned =
@@ -130,7 +134,19 @@ impl Script {
             .and_then(|declared| Ok((declared, context::handles(&lua)?)))
             .map_err(|error| explain::failure(&error, catcher.take_site(), sources, limits))?;
         let (reads_signals, sources) = (SPELLINGS_OF_SIGNALS.iter().any(|text| sources.mention(text)), sources.clone());
-        Ok(Script { declaration, reads_signals, functions, fx, particle, sources, state, budget, catcher, lua })
+        Ok(Script {
+            declaration,
+            reads_signals,
+            functions,
+            fx,
+            particle,
+            make_texture,
+            sources,
+            state,
+            budget,
+            catcher,
+            lua,
+        })
     }
 
     /// Frees what the instances' states held, once they are dropped.
@@ -223,22 +239,6 @@ impl Script {
         drawn
     }
 
-    /// Runs every particle function with formulas. Only the boolean and choice `params` matter.
-    pub(crate) fn trace_all(&self, params: &[DVec3]) -> Outcome<Vec<Trace>> {
-        // They share one budget, as the file's top level has one.
-        self.budget.start();
-        let trace = |emitter: usize| {
-            self.state.lock().begin_particle(Mode::Trace, emitter, params);
-            self.go_on((&self.functions.particles[emitter], &self.particle, &self.fx))?;
-            let mut state = self.state.lock();
-            audit::note_unread_formulas(&mut state, &self.sources);
-            let trace = Trace::new(&state.tracing.graph, &state.tracing.calls);
-            audit::note_dear_calls(&mut state, &trace);
-            Ok(trace)
-        };
-        (0..self.functions.particles.len()).map(trace).collect()
-    }
-
     /// Moves the commands of the last callback into `out`, which must be empty.
     pub(crate) fn take_commands(&self, out: &mut Vec<Command>) {
         std::mem::swap(&mut self.state.lock().updating.commands, out);
@@ -266,12 +266,6 @@ impl Script {
             .iter()
             .map(|(spec, site)| (spec.clone(), self.sources.place(Diagnostic::error("", ""), site)))
             .collect()
-    }
-
-    fn run_particle_function(&self, emitter: usize, params: &[DVec3], mode: Mode) -> Outcome<()> {
-        self.state.lock().begin_particle(mode, emitter, params);
-        self.budget.start();
-        self.go_on((&self.functions.particles[emitter], &self.particle, &self.fx)).map(drop)
     }
 
     fn callback(

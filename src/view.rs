@@ -1,12 +1,17 @@
 //! The host's camera, and the same in the scripts' space.
 
+mod rays;
+
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
+pub(crate) use rays::Rays;
 
 /// How far ahead of the camera the focus lies when the host gives none, in metres.
 const DEFAULT_FOCUS: f64 = 8.0;
+const FLAT_CAMERA: [[f32; 4]; 4] =
+    [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, -100.0, 1.0]];
 const DEFAULT_SUN: Vec3 = Vec3::new(-0.55, 0.66, 0.51);
 const DEFAULT_SUNLIGHT: Vec3 = Vec3::new(1.0, 0.96, 0.88);
 /// What lies on the ground is depth-tested as if it were nearer, so that the two do not flicker: by
@@ -68,7 +73,7 @@ impl View {
     pub fn flat(size: [u32; 2]) -> View {
         let aspect = size[0] as f32 / size[1].max(1) as f32;
         let projection = Mat4::from_scale(Vec3::new(0.1 / aspect, 0.1, -0.001));
-        View::new(Mat4::from_translation(Vec3::Z * -100.0).to_cols_array_2d(), projection.to_cols_array_2d(), size)
+        View::new(FLAT_CAMERA, projection.to_cols_array_2d(), size)
     }
 }
 
@@ -101,6 +106,7 @@ pub(crate) struct Viewpoint {
     pub clip: Mat4,
     /// Replaces the row of `clip` that gives z, for what lies on the ground.
     pub lifted_depth: Vec4,
+    pub rays: Rays,
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
@@ -146,11 +152,12 @@ impl Viewpoint {
         let finite = |vector: Vec3, otherwise: Vec3| if vector.is_finite() { vector } else { otherwise };
         let fog = view.fog.unwrap_or(Fog::exponential([0.0; 3], 0.0));
         let sun = view.sun.and_then(|sun| space.to_script(sun)?.try_normalize());
-        let viewpoint = Viewpoint {
+        let mut viewpoint = Viewpoint {
             id: view.id,
             eye,
             clip: clip.as_mat4(),
             lifted_depth: lifted_depth(clip, forward).as_vec4(),
+            rays: Rays::new(clip, forward),
             right: across.try_normalize()?.as_vec3(),
             up: upward.try_normalize()?.as_vec3(),
             forward: forward.as_vec3(),
@@ -166,6 +173,9 @@ impl Viewpoint {
             fog_color: finite(fog.color.into(), Vec3::ZERO),
             fog: finite(Vec3::new(fog.start / unit, fog.slope * unit, fog.density * unit), Vec3::ZERO),
         };
+        if view.view == FLAT_CAMERA && depth == DVec3::ZERO {
+            viewpoint.rays = viewpoint.rays.onto_map(size / viewpoint.scale_factor, viewpoint.scroll, eye);
+        }
         (viewpoint.clip.is_finite() && eye.is_finite()).then_some(viewpoint)
     }
 

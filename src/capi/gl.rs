@@ -68,12 +68,20 @@ pub unsafe extern "C" fn mizzle_gl_draw(gl: *mut MizzleGl, engine: *mut MizzleEn
     }
 }
 
-/// Gives soft primitives the scenery's depth: a 2D texture of the framebuffer's size that is not attached to it. With
+/// Gives the scenery's depth, for soft primitives and `px.scene`: a 2D texture of the framebuffer's size that is not attached to it. With
 /// 0, as at first, the framebuffer's own is copied in frames that need it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_depth(gl: *mut MizzleGl, texture: u32) {
     if let Some(gl) = unsafe { gl.as_mut() } {
         gl.renderer.set_depth(std::num::NonZeroU32::new(texture).map(glow::NativeTexture));
+    }
+}
+
+/// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_set_picture(gl: *mut MizzleGl, texture: u32) {
+    if let Some(gl) = unsafe { gl.as_mut() } {
+        gl.renderer.set_picture(std::num::NonZeroU32::new(texture).map(glow::NativeTexture));
     }
 }
 

@@ -1,42 +1,21 @@
 //! Gathers what is playing into a [`Frame`].
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::Engine;
-use super::controls::Handle;
+use super::direct::add_direct;
 use super::effect::{Effect, note_signals, oldest_age};
-use super::flash::Fill;
 use super::instance::Instance;
 use super::loaded::Variant;
+use super::part::{MOST_DATA, Part};
 use super::rota::Usage;
 use super::turn::Turn;
 use crate::formula::exact::Scope;
 use crate::formula::inputs::World;
-use crate::frame::{Content, Draw, Frame, Group, Source, Span};
-use crate::primitive::{Kind, Primitive};
+use crate::frame::{Content, Draw, Frame, Group, Span};
+use crate::primitive::Primitive;
 use crate::script::with_stack;
 use crate::view::{View, Viewpoint};
-
-/// Each covers the whole view.
-const MOST_FILLS: usize = 64;
-/// The most numbers in a frame's rows and attrs: what a 2048² RGBA texture holds, less the wind.
-const MOST_DATA: usize = 4 * 2048 * 2000;
-
-/// One effect's part of a frame.
-#[derive(Default)]
-struct Part {
-    world: Vec<Content>,
-    screen: Vec<Content>,
-    /// Each fill's instance and place in [`Frame::direct`].
-    fills: Vec<(Handle, usize)>,
-}
-
-impl Part {
-    fn add(&mut self, screen: bool, content: Content) {
-        if screen { &mut self.screen } else { &mut self.world }.push(content);
-    }
-}
 
 impl Engine {
     /// What `view` shows now. It runs the scripts' `draw`, and may be called for any number of
@@ -67,11 +46,12 @@ impl Engine {
             |effect: &Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer + 0.0);
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
-        let (mut on_screen, mut fills) = (Vec::new(), Vec::new());
+        let (mut on_screen, mut fills, mut direct) = (Vec::new(), Vec::new(), 0);
+        self.surveyor.begin_frame();
         let rota = &mut self.frame_rota;
         rota.begin_round(self.services.limits.deadline);
         for effect in order {
-            let (first_direct, mut part) = (frame.direct.len(), Part::default());
+            let mut part = Part::default();
             effect.frames.usage = Usage::default();
             let usage = effect.take_turn(rota.allowance(&effect.frames), &mut self.services, |instances, turn| {
                 viewpoint.share(&mut turn.shared);
@@ -80,7 +60,7 @@ impl Engine {
                     .filter(|instance| instance.has_started())
                     .for_each(|instance| instance.refresh_params(turn));
                 add_emitters(instances, turn, &mut frame, &mut part);
-                add_direct(instances, turn, &mut frame, &mut part);
+                add_direct(instances, turn, &mut frame, &mut part, direct, &mut self.surveyor);
             });
             rota.charge(&mut effect.frames, usage);
             let is_to_blame = rota.close(&mut effect.frames);
@@ -92,17 +72,14 @@ impl Engine {
                 part.world.iter().chain(&part.screen).map(|content| count_batches(content, &frame)).sum();
             frame.draws.extend(part.world.into_iter().map(draw));
             on_screen.extend(part.screen.into_iter().map(draw));
-            fills.extend(part.fills.iter().map(|&(owner, at)| fill(owner, at, source, &frame)));
-            effect.output.direct = frame.direct.len() - first_direct;
+            fills.extend(part.fills.into_iter().map(|fill| fill.with_source(source)));
+            effect.output.direct = part.direct;
+            direct += part.direct;
         }
         frame.draws.append(&mut on_screen);
         self.flashes.tame(&mut frame, fills, self.time);
         frame
     }
-}
-
-fn fill(owner: Handle, at: usize, source: &Arc<Source>, frame: &Frame) -> Fill {
-    Fill { owner, at: Some(at), source: source.clone(), primitive: frame.direct[at] }
 }
 
 fn count_batches(content: &Content, frame: &Frame) -> usize {
@@ -162,7 +139,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
             let group = frame.groups.len();
             let spans = first_span..frame.spans.len();
             frame.groups.push(Group {
-                emitter: emitter.name.clone(),
+                emitter: Some(emitter.name.clone()),
                 trace: trace.clone(),
                 spans,
                 rows,
@@ -177,58 +154,5 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
                 }
             }
         }
-    }
-}
-
-fn add_direct(instances: &mut [Instance], turn: &mut Turn, frame: &mut Frame, part: &mut Part) {
-    if !turn.loaded.script.has_draw() {
-        return;
-    }
-    // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
-    let (mut drawn, mut owners) = (Vec::new(), Vec::new());
-    for instance in instances.iter_mut().filter(|instance| instance.opacity() > 0.0) {
-        let first = drawn.len();
-        instance.draw(turn, &mut drawn);
-        drawn[first..].iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
-        owners.resize(drawn.len(), instance.handle);
-    }
-    let limit = turn.services.limits.direct_primitives as usize;
-    if frame.direct.len() + drawn.len() > limit {
-        turn.warn(&format!(
-            "all effects together are over the `direct_primitives` limit of {limit}, so some are left out"
-        ));
-        drawn.truncate(limit.saturating_sub(frame.direct.len()));
-    }
-
-    frame.direct.reserve(drawn.len());
-    for screen in [false, true] {
-        let mut run: Range<usize> = frame.direct.len()..frame.direct.len();
-        let close = |run: &mut Range<usize>, part: &mut Part| {
-            if run.start < run.end {
-                part.add(screen, Content::Direct(std::mem::replace(run, run.end..run.end)));
-            }
-        };
-        let shown = drawn
-            .iter()
-            .zip(&owners)
-            .filter(|(primitive, _)| primitive.style.screen == screen && !primitive.is_transparent());
-        for (primitive, &owner) in shown {
-            let is_fill = primitive.style.kind == Kind::Fill;
-            if is_fill && part.fills.len() >= MOST_FILLS {
-                turn.warn(&format!("an effect may draw {MOST_FILLS} fills in a frame, and the rest are left out"));
-                continue;
-            }
-            // A fill is a draw of its own, so that the flash limit can take it out.
-            if is_fill {
-                close(&mut run, part);
-                part.fills.push((owner, frame.direct.len()));
-            }
-            frame.direct.push(*primitive);
-            run.end += 1;
-            if is_fill {
-                close(&mut run, part);
-            }
-        }
-        close(&mut run, part);
     }
 }

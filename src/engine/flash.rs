@@ -1,14 +1,12 @@
 //! Keeps full-screen fills safe to watch: the flash limit and the host's flash scale.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::Vec4;
 
-use super::controls::Handle;
-use crate::frame::{Content, Draw, Frame, Source};
-use crate::primitive::field::{ALPHA, COLOR, FRAME};
-use crate::primitive::{Blend, Primitive};
+use super::fill::{Fill, MID_GREY, luminance, to_linear};
+use crate::evaluate::survey::ZONES;
+use crate::frame::{Content, Draw, Frame};
 
 /// WCAG 2.3.1 counts a change of 0.1 in relative luminance; this leaves room for rounding.
 const SWING: f32 = 0.09;
@@ -16,36 +14,10 @@ const SWING: f32 = 0.09;
 const MOST_SWINGS: usize = 6;
 /// Seconds.
 const WINDOW: f64 = 1.001;
-/// In sRGB.
-const MID_GREY: f32 = 0.5;
 /// Seconds that a change must last before it counts as steady and not as a flash.
 const PATIENCE: f64 = 0.6;
 /// How fast a steady change is then followed, in colour or alpha a second.
 const SLEW: f32 = 1.0;
-
-#[derive(Clone)]
-pub(super) struct Fill {
-    pub owner: Handle,
-    /// Its place in [`Frame::direct`], if it is there.
-    pub at: Option<usize>,
-    pub source: Arc<Source>,
-    pub primitive: Primitive,
-}
-
-impl Fill {
-    fn rgba(&self) -> Vec4 {
-        Vec4::from_slice(&self.primitive.fields[COLOR..=ALPHA]).clamp(Vec4::ZERO, Vec4::ONE)
-    }
-
-    fn with_rgba(mut self, rgba: Vec4) -> Fill {
-        rgba.write_to_slice(&mut self.primitive.fields[COLOR..=ALPHA]);
-        self
-    }
-
-    fn is_like(&self, other: &Fill) -> bool {
-        self.owner == other.owner && self.primitive.style == other.primitive.style
-    }
-}
 
 pub(super) struct Flashes {
     pub limited: bool,
@@ -65,7 +37,7 @@ struct History {
     tracks: Vec<Track>,
     shown: Vec<Fill>,
     /// For a target that blends in linear light, and for one that blends in sRGB.
-    counters: [Counter; 2],
+    counters: [[Counter; ZONES]; 2],
 }
 
 impl Flashes {
@@ -73,32 +45,41 @@ impl Flashes {
     pub(super) fn tame(&mut self, frame: &mut Frame, mut fills: Vec<Fill>, time: f64) {
         let history = self.views.entry(frame.view.id).or_default();
         let dt = time - std::mem::replace(&mut history.time, time);
-        let asked: Vec<usize> = fills.iter().filter_map(|fill| fill.at).collect();
+        for fill in &mut fills {
+            let is_its = |draw: &Draw| matches!(&draw.content, Content::Direct(range) if Some(range.start) == fill.at);
+            fill.place = frame.draws.iter().position(is_its).unwrap_or_default();
+        }
+        let mut asked: Vec<usize> = fills.iter().map(|fill| fill.place).collect();
+        asked.sort_unstable();
         let steady = follow(&mut history.tracks, &fills, time, dt as f32);
         if self.scale < 1.0 {
             fills = steady.map(|(fill, steady)| fill.clone().with_rgba(steady.lerp(fill.rgba(), self.scale))).collect();
             fills.retain(|fill| !fill.primitive.is_transparent());
         }
 
-        let lights = |fills: &[Fill]| [true, false].map(|linear| luminance(fills, linear));
-        let refuses = |(counter, light): (&mut Counter, f32)| counter.refuses(light, time);
-        if self.limited && history.counters.iter_mut().zip(lights(&fills)).any(refuses) {
+        let lights_of = |fills: &[Fill]| [true, false].map(|linear| luminance(fills, linear, frame.view.ambient));
+        let (counters, mut lights) = (history.counters.as_flattened_mut(), lights_of(&fills));
+        let refuses = |(counter, light): (&Counter, &f32)| counter.refuses(*light, time);
+        if self.limited && counters.iter().zip(lights.as_flattened()).any(refuses) {
             fills = history.shown.iter().map(|fill| Fill { at: None, ..fill.clone() }).collect();
+            lights = lights_of(&fills);
         }
-        history.counters.iter_mut().zip(lights(&fills)).for_each(|(counter, light)| counter.record(light, time));
+        counters.iter_mut().zip(lights.as_flattened()).for_each(|(counter, light)| counter.record(*light, time));
 
-        let dropped = |at: usize| asked.contains(&at) && fills.iter().all(|fill| fill.at != Some(at));
-        frame.draws.retain(|draw| !matches!(&draw.content, Content::Direct(range) if dropped(range.start)));
-        for fill in &fills {
-            let at = fill.at.unwrap_or_else(|| {
-                frame.direct.push(fill.primitive);
-                let at = frame.direct.len() - 1;
-                frame.draws.push(Draw { source: fill.source.clone(), content: Content::Direct(at..at + 1) });
-                at
-            });
-            frame.direct[at] = fill.primitive;
-        }
+        asked.iter().rev().for_each(|&place| drop(frame.draws.remove(place)));
+        show(frame, &fills);
         history.shown = fills;
+    }
+}
+
+/// Each goes back to its place, but for one on the screen that is no longer asked for, which goes last.
+fn show(frame: &mut Frame, fills: &[Fill]) {
+    let place = |fill: &Fill| if fill.at.is_none() && fill.primitive.style.screen { usize::MAX } else { fill.place };
+    let mut in_order: Vec<&Fill> = fills.iter().collect();
+    in_order.sort_by_key(|fill| place(fill));
+    for fill in in_order {
+        let draw = Draw { source: fill.source.clone(), content: fill.add_to(frame) };
+        frame.draws.insert(place(fill).min(frame.draws.len()), draw);
     }
 }
 
@@ -158,7 +139,7 @@ impl Counter {
         (rises || falls).then_some(rises)
     }
 
-    fn refuses(&mut self, light: f32, time: f64) -> bool {
+    fn refuses(&self, light: f32, time: f64) -> bool {
         self.swing(light).is_some() && self.swings.len() >= MOST_SWINGS && time - self.swings[0] < WINDOW
     }
 
@@ -173,25 +154,4 @@ impl Counter {
         }
         (self.low, self.high) = (self.low.map(|low| low.min(light)), self.high.map(|high| high.max(light)));
     }
-}
-
-/// Of a mid-grey scene under `fills`.
-fn luminance(fills: &[Fill], blends_linear: bool) -> f32 {
-    let to_target = |color: Vec3| if blends_linear { color.map(to_linear) } else { color };
-    let scene = fills.iter().fold(to_target(Vec3::splat(MID_GREY)), |scene, fill| {
-        let Primitive { style, fields } = &fill.primitive;
-        let texel = fill.source.texture(style).map_or(Vec4::ONE, |texture| texture.mean(fields[FRAME]));
-        let alpha = fill.rgba().w * texel.w;
-        let source = to_target(fill.rgba().xyz() * texel.xyz() / texel.w.max(1e-6)) * alpha;
-        match style.blend {
-            Blend::Alpha => source + scene * (1.0 - alpha),
-            Blend::Add => (source + scene).min(Vec3::ONE),
-            Blend::Multiply => source * scene + scene * (1.0 - alpha),
-        }
-    });
-    if blends_linear { scene } else { scene.map(to_linear) }.dot(Vec3::new(0.2126, 0.7152, 0.0722))
-}
-
-fn to_linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::frame::Source;
 use crate::script::{Failure, Script};
 use crate::texture::Texture;
-use crate::trace::Trace;
+use crate::trace::{Canvas, Trace};
 
 const MOST_VARIANTS: usize = 64;
 
@@ -19,6 +19,8 @@ pub(super) struct Variant {
     switches: Vec<f64>,
     /// One for each emitter, or none if tracing failed.
     pub traces: Vec<Arc<Trace>>,
+    /// The same for each texture function of the top level.
+    pub canvases: Vec<Canvas>,
 }
 
 pub(super) struct Loaded {
@@ -47,11 +49,12 @@ impl Loaded {
         if self.variants.len() >= MOST_VARIANTS {
             self.variants.retain(|variant| Arc::strong_count(variant) > 1);
         }
-        let (traces, failure) = match self.script.trace_all(params) {
-            Ok(traces) => (traces.into_iter().map(Arc::new).collect(), None),
-            Err(failure) => (Vec::new(), Some(failure)),
+        let ((traces, canvases), failure) = match self.script.trace_all(params) {
+            Ok(traced) => (traced, None),
+            Err(failure) => (Default::default(), Some(failure)),
         };
-        let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces });
+        let traces = traces.into_iter().map(Arc::new).collect();
+        let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces, canvases });
         self.variants.push(variant.clone());
         (variant, failure)
     }

@@ -9,7 +9,7 @@ use crate::formula::inputs::{Own, POSE_SLOTS};
 use crate::formula::op::{LANES, Lanes};
 use crate::formula::random::{KEY_MASK, LIFE_KEY, combine, draw};
 use crate::frame::{Content, Draw, Frame, Span};
-use crate::primitive::{FIELDS, Style};
+use crate::primitive::{FIELDS, Primitive, Style};
 
 /// Primitives of one style, as columns.
 pub(super) struct Block<'a> {
@@ -20,6 +20,31 @@ pub(super) struct Block<'a> {
     pub living: Lanes<'a>,
     /// The instance's, which has yet to be applied.
     pub opacity: Lanes<'a>,
+    /// What each works out for its texture function.
+    pub carried: &'a [Lanes<'a>],
+    /// Empty for plain primitives from `draw`.
+    pub births: &'a [Span],
+}
+
+impl Block<'_> {
+    /// The lane and the birth of each that is alive.
+    pub(super) fn each_living(&self) -> impl Iterator<Item = (usize, Span)> {
+        let births = self.births.iter().flat_map(|span| (0..span.count).map(|place| span.part(place, 1)));
+        births.enumerate().filter(|(lane, _)| self.living.at(*lane) >= 0.0)
+    }
+
+    pub(super) fn only(&self, lane: usize) -> Block<'static> {
+        let same = |lanes: Lanes| Lanes::Same(lanes.at(lane));
+        let (fields, living, opacity) = (self.fields.map(same), same(self.living), same(self.opacity));
+        Block { style: self.style, len: 1, fields, living, opacity, carried: &[], births: &[] }
+    }
+
+    /// With the instance's opacity.
+    pub(super) fn primitive(&self, lane: usize) -> Primitive {
+        let mut primitive = Primitive { style: self.style, fields: self.fields.map(|field| field.at(lane)) };
+        primitive.fade(self.opacity.at(lane));
+        primitive
+    }
 }
 
 /// Draws in a row that can share their work: calls of one group, or any other draw alone.
@@ -106,15 +131,17 @@ impl Blocks {
 
         let Particles { identity, living, opacity, .. } = &*self.particles;
         let fill = |own, out: &mut [f32]| fill(own, &self.lineup, &self.particles, &frame.data, out);
-        let inputs = Inputs { len, identity, fill: &fill, world: &frame.world };
+        let inputs = Inputs { len, identity, fill: &fill, fetch: &|_, _, _| (), world: &frame.world };
         for (index, &wanted) in self.wanted.iter().enumerate() {
-            let mut fields = [Lanes::Same(0.0); FIELDS];
-            for (field, lanes) in fields.iter_mut().zip(self.machine.run(&trace.schedule, index, &inputs)) {
+            let (style, mut fields) = (trace.calls[index].style, [Lanes::Same(0.0); FIELDS]);
+            let mut outputs = self.machine.run(&trace.schedule, index, &inputs);
+            for (field, lanes) in fields[..style.kind.len()].iter_mut().zip(&mut outputs) {
                 *field = lanes;
             }
             if wanted {
                 let (living, opacity) = (Lanes::Each(&living.0), Lanes::Each(&opacity.0));
-                visit(index, &Block { style: trace.calls[index].style, len, fields, living, opacity });
+                let (carried, births) = (&outputs.collect::<Vec<_>>(), &self.lineup);
+                visit(index, &Block { style, len, fields, living, opacity, carried, births });
             }
         }
         self.lineup.clear();
@@ -175,5 +202,6 @@ fn fill(own: Own, lineup: &[Span], particles: &Particles, data: &[f32], out: &mu
         Own::Pose(slot) => {
             gather(lineup, out, |span, _| data[span.attrs as usize * 4 - POSE_SLOTS + usize::from(slot)]);
         }
+        Own::Pixel(..) | Own::Carried(_) => {}
     }
 }

@@ -29,7 +29,7 @@ pub struct Drawn<'a> {
     pub color: [f32; 3],
     /// With the instance's opacity applied.
     pub alpha: f32,
-    /// Its texture's path.
+    /// Its texture's path, or `"<function>"`.
     pub texture: Option<&'a str>,
     /// The frame of a sheet, floored and wrapped.
     pub frame: u32,
@@ -51,12 +51,12 @@ impl<'a> Drawn<'a> {
             shape: primitive.shape(),
             effect: &draw.source.effect,
             emitter: frame.emitter(draw),
-            index,
+            index: frame.emitter(draw).and(index),
             space: if style.screen { "screen" } else { "world" },
             blend: style.blend,
             color: primitive.vec3(COLOR).into(),
             alpha: fields[ALPHA],
-            texture: texture.map(|texture| texture.path()),
+            texture: texture.map(|texture| texture.path()).or(style.paint.and(Some("<function>"))),
             frame: texture.map_or(0, |texture| texture.sheet.index(fields[FRAME])),
             depth_test: style.depth_test,
             lit: style.lit,

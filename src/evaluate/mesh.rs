@@ -6,6 +6,8 @@ use std::sync::{Arc, Weak};
 
 use super::blocks::{Block, Blocks, runs};
 use super::geometry::{Sink, Strip, Vertex, add_block, add_fill};
+use super::painting::{Painter, is_laid};
+use super::pixels::Job;
 use super::thinning::Ration;
 use crate::formula::columns::Column;
 use crate::formula::op::{LANES, Lanes};
@@ -13,6 +15,7 @@ use crate::frame::{Content, Draw, Frame, Source};
 use crate::primitive::field::FRAME;
 use crate::primitive::{Blend, FIELDS, Kind, Primitive, QUAD_INDICES, Style};
 use crate::texture::{Sheet, Texture};
+use crate::trace::Call;
 use crate::view::Viewpoint;
 
 /// Triangles that are drawn alike. Cull neither side, and write no depth.
@@ -48,6 +51,7 @@ pub struct Mesh {
 #[derive(Default)]
 struct Scratch {
     blocks: Blocks,
+    painter: Painter,
     /// For each call. Their vertices are made block by block, and only the indices put them in order.
     strips: Vec<Vec<Strip>>,
     /// Each with its call.
@@ -115,6 +119,7 @@ impl Mesh {
         self.batches.clear();
         self.new_textures.clear();
         self.freed_textures.clear();
+        self.scratch.painter.begin_frame();
     }
 
     pub(crate) fn add(&mut self, frame: &Frame, draws: &[Draw], ration: &Ration) {
@@ -139,12 +144,19 @@ impl Mesh {
         let (group, source) = (&frame.groups[group], &run[0].source);
         self.scratch.blocks.visit(frame, run, ration.share(group), &mut |call, block| {
             let mut sink = Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
-            add_block(block, sheet_of(source.texture(&block.style)), &frame.view, &mut sink);
+            match &group.trace.calls[call].paint {
+                Some(paint) => self.scratch.painter.add(Job { frame, source, group, paint }, block, &mut sink),
+                None => add_block(block, sheet_of(source.texture(&block.style)), &frame.view, &mut sink),
+            }
         });
-        let style = |call: usize| &group.trace.calls[call].style;
+        let style = |call: usize| {
+            let Call { style, paint, .. } = &*group.trace.calls[call];
+            let is_laid = paint.as_ref().is_some_and(|paint| is_laid(style, paint.reads_scenery, &frame.view));
+            Style { depth_test: style.depth_test || is_laid, ..*style }
+        };
         if let Content::Call { .. } = run[0].content {
             for (call, strips) in strips.iter_mut().enumerate() {
-                self.join(strips.drain(..), style(call), source.texture(style(call)));
+                self.join(strips.drain(..), &style(call), source.texture(&style(call)));
             }
             return;
         }
@@ -155,7 +167,7 @@ impl Mesh {
         // A stable sort, so that ties keep the order of birth and never flicker.
         sorted.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
         for alike in sorted.chunk_by(|a, b| a.1 == b.1) {
-            let style = style(alike[0].1);
+            let style = &style(alike[0].1);
             self.join(alike.iter().map(|(strip, _)| *strip), style, source.texture(style));
         }
         sorted.clear();
@@ -186,7 +198,7 @@ impl Mesh {
         self.indices.extend(strips.flat_map(|strip| QUAD_INDICES.map(|corner| strip.first + corner)));
         let end = self.indices.len() as u32;
 
-        let texture = texture.or_else(|| (style.kind == Kind::Line).then(Texture::line_edges));
+        let texture = texture.or_else(|| (style.kind == Kind::Line && !style.is_textured()).then(Texture::line_edges));
         let id = |texture: Option<&Arc<Texture>>| texture.map(|texture| texture.id());
         let Style { blend, depth_test, soft, .. } = *style;
         let is_alike = |last: &Batch| {
@@ -202,7 +214,7 @@ impl Mesh {
 }
 
 fn sheet_of(texture: Option<&Arc<Texture>>) -> &Sheet {
-    texture.map_or(&Sheet::WHOLE, |texture| &texture.sheet)
+    Sheet::of(texture.map(Arc::as_ref))
 }
 
 /// The primitives must be of one style.
@@ -218,5 +230,7 @@ fn to_block<'a>(primitives: &[Primitive], columns: &'a mut [Column]) -> Block<'a
         fields: std::array::from_fn(|field| Lanes::Each(&columns[field].0)),
         living: Lanes::Same(0.0),
         opacity: Lanes::Same(1.0),
+        carried: &[],
+        births: &[],
     }
 }

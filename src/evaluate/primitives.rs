@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
-
 use super::blocks::{Block, Blocks, runs};
 use super::drawn::Drawn;
+use super::sorting::depth;
 use super::thinning::Ration;
 use crate::formula::op::Lanes;
 use crate::frame::{Content, Frame};
-use crate::primitive::field::{FROM, POS, TO};
-use crate::primitive::{FIELDS, Kind, Primitive, Style};
+use crate::primitive::{FIELDS, Primitive, Style};
 
 /// Room for the primitives of a frame, for [`Frame::evaluate`]. Keep it, to reuse its memory.
 #[derive(Default)]
@@ -129,7 +127,7 @@ impl Primitives {
                 Content::Call { .. } => run.blocks = first..store.blocks.len(),
                 Content::Sorted { .. } => {
                     let start = order.len();
-                    let place = |(block, lane)| Some((depth(&store.get(block, lane)?.0, frame), block, lane));
+                    let place = |(block, lane)| Some((depth(&store.get(block, lane)?.0, &frame.view), block, lane));
                     order.extend(store.lanes(first..store.blocks.len()).filter_map(place));
                     // A stable sort, so that ties keep the order of birth and never flicker.
                     order[start..].sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -139,13 +137,4 @@ impl Primitives {
             found.push(run);
         }
     }
-}
-
-fn depth(primitive: &Primitive, frame: &Frame) -> f32 {
-    let centre = match primitive.style.kind {
-        _ if primitive.style.screen => Vec3::ZERO,
-        Kind::Line => primitive.vec3(FROM).midpoint(primitive.vec3(TO)),
-        _ => primitive.vec3(POS),
-    };
-    (centre - frame.view.eye).dot(frame.view.forward) + 0.0
 }

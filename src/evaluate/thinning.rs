@@ -39,7 +39,7 @@ impl Ration {
 }
 
 fn primitives_of(group: &Group) -> f64 {
-    group.particles as f64 * group.trace.calls.len() as f64
+    group.particles as f64 * group.trace.primitives as f64
 }
 
 fn cost_of(group: &Group) -> f64 {

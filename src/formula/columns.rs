@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::graph::Action;
-use super::inputs::{Own, World};
+use super::inputs::{Own, Picture, World};
 use super::kernel::Operand;
 use super::op::{LANES, Lanes};
 use super::random::draw;
@@ -19,12 +19,16 @@ impl Default for Column {
     }
 }
 
+/// Leaves the four bytes of a colour in the bits of each lane.
+pub(crate) type Fetch<'a> = dyn Fn(Picture, [Lanes; 3], &mut [f32]) + 'a;
+
 /// What the lanes stand for.
 pub(crate) struct Inputs<'a> {
     pub len: usize,
     /// What `random` draws from.
     pub identity: &'a [u32; LANES],
     pub fill: &'a dyn Fn(Own, &mut [f32]),
+    pub fetch: &'a Fetch<'a>,
     pub world: &'a World,
 }
 
@@ -121,6 +125,13 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, rows: &Rows, re
                     inputs.world.look_up_each(lookup, &a, &b, out)
                 }
             },
+            Action::Fetch(picture) => (inputs.fetch)(picture, args, out),
+            Action::Channel(channel) => {
+                let Lanes::Each(colors) = args[0] else { continue };
+                for (out, color) in out.iter_mut().zip(colors) {
+                    *out = (color.to_bits() >> (8 * channel) & 0xFF) as i32 as f32 * (1.0 / 255.0);
+                }
+            }
             Action::Own(own) => (inputs.fill)(own, out),
             // What is shared reaches a kernel through its row.
             Action::Shared { .. } => {}

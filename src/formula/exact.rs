@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::graph::{Action, Graph, Node, NodeId, Term};
-use super::inputs::{Own, Rate, SharedValues, World};
+use super::inputs::{Own, Pixel, Rate, SharedValues, World};
 use super::random;
 
 /// The once-a-frame nodes that some outputs need.
@@ -43,7 +43,7 @@ pub(crate) struct Scope<'a> {
     pub world: &'a World,
 }
 
-/// One particle, for running a formula or a particle function in f64.
+/// One particle and one of its pixels, for running a formula or a particle function in f64.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sample {
     pub age: f64,
@@ -54,6 +54,9 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    /// Every channel of every picture.
+    pub(crate) const TEXEL: f64 = 0.61;
+
     pub(crate) fn own(&self, own: Own) -> f64 {
         match own {
             Own::Age => self.age,
@@ -62,6 +65,10 @@ impl Sample {
             Own::Origin(axis) => self.origin[axis.into()],
             Own::Attr(slot) => self.attrs[usize::from(slot)].into(),
             Own::Pose(slot) => [0.0, 0.0, -1.0, 0.0, 1.0, 0.0, 0.3, 0.1, -0.7][usize::from(slot)],
+            Own::Pixel(Pixel::SceneSky, _) => (self.index % 2).into(),
+            Own::Pixel(part, axis) => self.random(part as u32 * 3 + u32::from(axis)),
+            // It exists in kernels alone.
+            Own::Carried(_) => 0.0,
         }
     }
 
@@ -81,6 +88,7 @@ impl Scope<'_> {
             Action::Op(op) => op.exact(args),
             Action::Lookup(lookup) => self.world.look_up(lookup, args[0] as f32, args[1] as f32).into(),
             Action::Random => particle.random(args[0] as u32),
+            Action::Fetch(_) | Action::Channel(_) => Sample::TEXEL,
             Action::Own(own) => particle.own(own),
             Action::Shared { slot, axis } => self.shared.slot(self.params, slot.into())[axis.into()],
         }

@@ -1,6 +1,6 @@
 //! The record of a trace: an arena of scalar nodes. Vectors are taken apart as they come in.
 
-use super::inputs::{Lookup, Own, Rate};
+use super::inputs::{Lookup, Own, Picture, Rate};
 use super::op::Op;
 
 pub(crate) type NodeId = u32;
@@ -34,6 +34,9 @@ pub(crate) enum Action {
     Lookup(Lookup),
     /// Of a key.
     Random,
+    /// Its value is a whole colour, which only [`Action::Channel`] can read.
+    Fetch(Picture),
+    Channel(u8),
     Own(Own),
     Shared {
         slot: u16,
@@ -49,7 +52,8 @@ impl Action {
             Action::Lookup(Lookup::Ground) => 24,
             Action::Lookup(_) => 10,
             Action::Random => 4,
-            Action::Own(_) | Action::Shared { .. } => 1,
+            Action::Fetch(_) => 60,
+            Action::Channel(_) | Action::Own(_) | Action::Shared { .. } => 1,
         }
     }
 
@@ -57,7 +61,8 @@ impl Action {
         match self {
             Action::Op(op) => op.arity(),
             Action::Lookup(lookup) => lookup.arity(),
-            Action::Random => 1,
+            Action::Fetch(_) => 3,
+            Action::Random | Action::Channel(_) => 1,
             Action::Own(_) | Action::Shared { .. } => 0,
         }
     }
@@ -80,7 +85,7 @@ impl Node {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Graph {
     nodes: Vec<Node>,
 }
@@ -103,6 +108,12 @@ impl Graph {
     pub(crate) fn look_up(&mut self, lookup: Lookup, a: Term, b: Term) -> Term {
         let is_height = !matches!(lookup, Lookup::Drift(_));
         self.push(Action::Lookup(lookup), [a, b, ZERO], is_height.into())
+    }
+
+    /// Red, green, blue and alpha.
+    pub(crate) fn fetch(&mut self, picture: Picture, args: [Term; 3]) -> [Term; 4] {
+        let color = self.push(Action::Fetch(picture), args, 0.0);
+        [0, 1, 2, 3].map(|channel| self.push(Action::Channel(channel), [color, ZERO, ZERO], 0.0))
     }
 
     /// Works the result out at once if every operand is plain.
@@ -149,6 +160,7 @@ impl Graph {
 
     fn push(&mut self, action: Action, args: [Term; 3], anchors: f64) -> Term {
         let own = match action {
+            Action::Own(Own::Pixel(..)) | Action::Fetch(_) => Rate::Pixel,
             Action::Own(_) | Action::Random => Rate::Particle,
             _ => Rate::Frame,
         };

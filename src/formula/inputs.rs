@@ -16,9 +16,10 @@ pub(crate) enum Rate {
     /// Once a frame, for each instance.
     Frame,
     Particle,
+    Pixel,
 }
 
-/// A value that differs from particle to particle.
+/// A value that differs from particle to particle, or from pixel to pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Own {
     Age,
@@ -28,6 +29,39 @@ pub(crate) enum Own {
     Attr(u8),
     /// A birth's pose is stored just before its attrs.
     Pose(u8),
+    /// With an axis, which is 0 for a number.
+    Pixel(Pixel, u8),
+    /// One of the values that a particle works out for its pixels.
+    Carried(u8),
+}
+
+/// What a texture function is told of its pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pixel {
+    Uv,
+    Screen,
+    Pos,
+    Normal,
+    Ray,
+    ScenePos,
+    SceneNormal,
+    SceneDistance,
+    SceneSky,
+}
+
+impl Pixel {
+    pub(crate) fn is_scenery(self) -> bool {
+        matches!(self, Pixel::ScenePos | Pixel::SceneNormal | Pixel::SceneDistance | Pixel::SceneSky)
+    }
+}
+
+/// What a texture function can read colours from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Picture {
+    /// The host's, at an offset in pixels.
+    Scene,
+    /// At u, v and a frame. A graph has its place among the effect's textures, and a kernel its place among its own.
+    Texture { index: u16, is_sheet: bool },
 }
 
 /// A read of the world's data.

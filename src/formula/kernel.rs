@@ -1,10 +1,10 @@
-//! Cuts out of a graph what some outputs need, less what is worked out once a frame.
+//! Cuts out of a graph what some outputs need, at one rate. Slower values are its inputs.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::graph::{Action, Graph, NodeId, Term};
-use super::inputs::Rate;
+use super::inputs::{Own, Picture, Rate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
@@ -27,37 +27,37 @@ impl Step {
 }
 
 /// Steps from inputs to any number of outputs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Kernel {
     pub steps: Vec<Step>,
     pub outputs: Vec<Operand>,
     pub literals: Vec<f32>,
     /// The once-a-frame nodes that it reads.
     pub row: Vec<NodeId>,
+    /// What a pixel's kernel reads of its particle, as [`Own::Carried`].
+    pub carried: Vec<Term>,
+    /// The effect's textures that it fetches from, and whether each is a sheet.
+    pub textures: Vec<(u16, bool)>,
     /// Equal for kernels that differ in their literals alone, which share a shader.
     pub shape: u64,
 }
 
 impl Kernel {
-    pub(crate) fn new(graph: &Graph, outputs: &[Term]) -> Kernel {
+    pub(crate) fn new(graph: &Graph, outputs: &[Term], rate: Rate) -> Kernel {
         let mut kernel = Kernel::default();
         let mut placed: HashMap<NodeId, Operand> = HashMap::new();
         let mut known: HashMap<Step, Operand> = HashMap::new();
         let needed = graph.reach(outputs.iter().copied());
         for (id, node) in graph.nodes().iter().enumerate() {
-            if needed[id] && node.rate > Rate::Frame {
-                let mut step = Step { action: node.action, args: [Operand::Literal(0); 3] };
+            if needed[id] && node.rate == rate {
+                let mut step = Step { action: kernel.own_action(node.action), args: [Operand::Literal(0); 3] };
                 for (arg, &term) in step.args.iter_mut().zip(node.args()) {
-                    *arg = kernel.operand(term, &mut placed);
+                    *arg = kernel.operand(graph, term, &mut placed);
                 }
-                let result = *known.entry(step).or_insert_with(|| {
-                    kernel.steps.push(step);
-                    Operand::Step(kernel.steps.len() as u32 - 1)
-                });
-                placed.insert(id as NodeId, result);
+                placed.insert(id as NodeId, *known.entry(step).or_insert_with(|| kernel.push(step)));
             }
         }
-        kernel.outputs = outputs.iter().map(|&term| kernel.operand(term, &mut placed)).collect();
+        kernel.outputs = outputs.iter().map(|&term| kernel.operand(graph, term, &mut placed)).collect();
 
         let mut hasher = DefaultHasher::new();
         (&kernel.steps, &kernel.outputs).hash(&mut hasher);
@@ -69,13 +69,36 @@ impl Kernel {
         self.steps.iter().map(|step| step.action.cost()).sum()
     }
 
-    fn operand(&mut self, term: Term, placed: &mut HashMap<NodeId, Operand>) -> Operand {
+    pub(crate) fn does(&self, test: impl Fn(Action) -> bool) -> bool {
+        self.steps.iter().any(|step| test(step.action))
+    }
+
+    fn push(&mut self, step: Step) -> Operand {
+        self.steps.push(step);
+        Operand::Step(self.steps.len() as u32 - 1)
+    }
+
+    fn own_action(&mut self, action: Action) -> Action {
+        let Action::Fetch(Picture::Texture { index, is_sheet }) = action else { return action };
+        let place = self.textures.iter().position(|known| known.0 == index).unwrap_or(self.textures.len());
+        if place == self.textures.len() {
+            self.textures.push((index, is_sheet));
+        }
+        Action::Fetch(Picture::Texture { index: place as u16, is_sheet })
+    }
+
+    fn operand(&mut self, graph: &Graph, term: Term, placed: &mut HashMap<NodeId, Operand>) -> Operand {
         match term {
             // Equal literals are kept apart, since an edit may change one of them.
             Term::Plain(value) => {
                 self.literals.push(value as f32);
                 Operand::Literal(self.literals.len() as u32 - 1)
             }
+            Term::Node(id) if graph.rate(term) > Rate::Frame => *placed.entry(id).or_insert_with(|| {
+                let action = Action::Own(Own::Carried(self.carried.len() as u8));
+                self.carried.push(term);
+                self.push(Step { action, args: [Operand::Literal(0); 3] })
+            }),
             Term::Node(id) => *placed.entry(id).or_insert_with(|| {
                 self.row.push(id);
                 Operand::Row(self.row.len() as u32 - 1)

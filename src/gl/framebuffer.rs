@@ -16,6 +16,7 @@ pub(super) struct Format {
 
 pub(super) struct Framebuffer {
     pub name: Option<glow::Framebuffer>,
+    pub color_buffer: u32,
     pub viewport: [i32; 4],
     pub is_linear: bool,
     pub depth_format: Option<Format>,
@@ -69,12 +70,30 @@ impl Framebuffer {
         };
         Ok(Framebuffer {
             name,
+            color_buffer: color,
             viewport,
             is_linear: is_srgb || is_float(gl, color),
             depth_format: depth_format(gl, name.is_none()),
             depth_function: if is_reversed { glow::GEQUAL } else { glow::LEQUAL },
             depth_mapping,
         })
+    }
+
+    /// One that samples as the colour buffer blends, and into which OpenGL ES will resolve it.
+    pub(super) unsafe fn color_format(&self, gl: &glow::Context) -> Format {
+        let [red, alpha] = [glow::FRAMEBUFFER_ATTACHMENT_RED_SIZE, glow::FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE]
+            .map(|question| ask(gl, self.color_buffer, question));
+        let (internal, layout, kind) = match (is_float(gl, self.color_buffer), red) {
+            (true, 11) => (glow::R11F_G11F_B10F, glow::RGB, glow::HALF_FLOAT),
+            (true, 32) => (glow::RGBA32F, glow::RGBA, glow::FLOAT),
+            (true, _) => (glow::RGBA16F, glow::RGBA, glow::HALF_FLOAT),
+            _ if self.is_linear => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            (_, 10) => (glow::RGB10_A2, glow::RGBA, glow::UNSIGNED_INT_2_10_10_10_REV),
+            (_, 5) if alpha == 0 => (glow::RGB565, glow::RGB, glow::UNSIGNED_BYTE),
+            _ if alpha == 0 => (glow::RGB8, glow::RGB, glow::UNSIGNED_BYTE),
+            _ => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
+        };
+        Format { internal, layout, kind }
     }
 }
 

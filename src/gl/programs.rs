@@ -14,6 +14,7 @@ pub(super) struct Shader {
     pub blend: Blend,
     pub depth_test: bool,
     pub reads_depth: bool,
+    pub reads_picture: bool,
 }
 
 pub(super) enum Progress {
@@ -66,6 +67,7 @@ impl Programs {
                 blend: recipe.blend,
                 depth_test: recipe.depth_test,
                 reads_depth: recipe.scene_depth != SceneDepth::None,
+                reads_picture: recipe.reads_picture(),
             }),
             Progress::Refused(why) => Readiness::Refused(why.clone()),
             Progress::Waiting | Progress::Linking { .. } => Readiness::Pending,

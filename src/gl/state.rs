@@ -3,7 +3,6 @@
 use glow::HasContext;
 
 use super::context::Abilities;
-use super::textures::UNITS;
 
 /// Of the fixed-function pipeline, for which glow has no names.
 const ALPHA_TEST: u32 = 0x0BC0;
@@ -67,7 +66,7 @@ pub(super) struct Saved {
     buffers: [(u32, Option<glow::Buffer>); 3],
     uniform_slots: [UniformSlot; 2],
     active_texture: u32,
-    units: [(Option<glow::Texture>, Option<glow::Sampler>); UNITS],
+    units: Vec<(Option<glow::Texture>, Option<glow::Sampler>)>,
     blend_factors: [u32; 4],
     blend_equations: [u32; 2],
     color_mask: [bool; 4],
@@ -78,8 +77,9 @@ pub(super) struct Saved {
 }
 
 impl Saved {
-    pub(super) unsafe fn take_over(gl: &glow::Context, abilities: &Abilities) -> Saved {
-        let mut saved = Saved::read(gl);
+    /// `units` is how many texture units will be used.
+    pub(super) unsafe fn take_over(gl: &glow::Context, abilities: &Abilities, units: u32) -> Saved {
+        let mut saved = Saved::read(gl, units);
         for (switch, wanted) in switches(abilities).filter(|&(switch, wanted)| gl.is_enabled(switch) != wanted) {
             saved.switches.push((switch, !wanted));
             set_switch(gl, switch, wanted);
@@ -102,7 +102,7 @@ impl Saved {
         saved
     }
 
-    unsafe fn read(gl: &glow::Context) -> Saved {
+    unsafe fn read(gl: &glow::Context, units: u32) -> Saved {
         let word = |name| gl.get_parameter_i32(name) as u32;
         let active_texture = word(glow::ACTIVE_TEXTURE);
         let mut viewport = [0; 4];
@@ -118,8 +118,8 @@ impl Saved {
             start: gl.get_parameter_indexed_i32(glow::UNIFORM_BUFFER_START, slot),
             size: gl.get_parameter_indexed_i32(glow::UNIFORM_BUFFER_SIZE, slot),
         };
-        let unit = |unit: usize| {
-            gl.active_texture(glow::TEXTURE0 + unit as u32);
+        let unit = |unit: u32| {
+            gl.active_texture(glow::TEXTURE0 + unit);
             (gl.get_parameter_texture(glow::TEXTURE_BINDING_2D), gl.get_parameter_sampler(glow::SAMPLER_BINDING))
         };
         Saved {
@@ -130,7 +130,7 @@ impl Saved {
             buffers: buffers.map(|(target, binding)| (target, gl.get_parameter_buffer(binding))),
             uniform_slots: [0, 1].map(uniform_slot),
             active_texture,
-            units: std::array::from_fn(unit),
+            units: (0..units).map(unit).collect(),
             blend_factors: [glow::BLEND_SRC_RGB, glow::BLEND_DST_RGB, glow::BLEND_SRC_ALPHA, glow::BLEND_DST_ALPHA]
                 .map(word),
             blend_equations: [glow::BLEND_EQUATION_RGB, glow::BLEND_EQUATION_ALPHA].map(word),

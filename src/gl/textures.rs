@@ -10,6 +10,7 @@ use super::framebuffer::Format;
 use crate::height_field::Terrain;
 use crate::plan::{DATA_WIDTH, Staging, levels_of};
 use crate::texture::Texture;
+use crate::trace::paint::MOST_SAMPLED;
 
 /// Not an sRGB format: colours are multiplied as written, and converted at the end.
 const PICTURE: Format = Format { internal: glow::RGBA8, layout: glow::RGBA, kind: glow::UNSIGNED_BYTE };
@@ -22,12 +23,20 @@ pub(super) enum Unit {
     Ground,
     Cover,
     SceneDepth,
-    Picture,
+    Picture0,
+    Picture1,
+    Picture2,
+    Picture3,
+    ScenePicture,
 }
 
-pub(super) const UNITS: usize = Unit::Picture as usize + 1;
+/// How many are used, without texture functions and with them.
+pub(super) const PLAIN_UNITS: u32 = Unit::Picture0 as u32 + 1;
+pub(super) const ALL_UNITS: u32 = Unit::ScenePicture as u32 + 1;
 
 impl Unit {
+    pub(super) const PICTURES: [Unit; MOST_SAMPLED] = [Unit::Picture0, Unit::Picture1, Unit::Picture2, Unit::Picture3];
+
     /// For a texture's name in WGSL.
     pub(super) fn named(name: &str) -> Unit {
         match name {
@@ -35,7 +44,11 @@ impl Unit {
             "ground_heights" => Unit::Ground,
             "cover_heights" => Unit::Cover,
             "scene_depth" => Unit::SceneDepth,
-            _ => Unit::Picture,
+            "scene_picture" => Unit::ScenePicture,
+            "picture1" => Unit::Picture1,
+            "picture2" => Unit::Picture2,
+            "picture3" => Unit::Picture3,
+            _ => Unit::Picture0,
         }
     }
 
@@ -132,7 +145,13 @@ impl Textures {
         }
     }
 
-    pub(super) unsafe fn bind_picture(&mut self, gl: &glow::Context, texture: Option<&Arc<Texture>>, largest: u32) {
+    pub(super) unsafe fn bind_picture(
+        &mut self,
+        gl: &glow::Context,
+        unit: Unit,
+        texture: Option<&Arc<Texture>>,
+        largest: u32,
+    ) {
         let slot = match texture {
             Some(texture) => {
                 &mut self.pictures.entry(texture.id()).or_insert_with(|| (Arc::downgrade(texture), None)).1
@@ -143,8 +162,8 @@ impl Textures {
         if is_new {
             *slot = gl.create_texture().ok();
         }
-        Unit::Picture.bind(gl, *slot);
-        gl.bind_sampler(Unit::Picture as u32, None);
+        unit.bind(gl, *slot);
+        gl.bind_sampler(unit as u32, None);
         if is_new && slot.is_some() {
             upload_picture(gl, texture.map(|texture| &**texture), largest);
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Weak};
 
-use super::shader::Recipe;
+use super::recipe::Recipe;
 use crate::trace::Call;
 
 /// Shaders kept after their scripts have changed, since edits are often undone.

@@ -1,73 +1,33 @@
 //! Joins the WGSL files, a few constants and a call's formulas into one shader.
 
-use std::sync::Arc;
-
-use super::uniforms::LITERALS;
-use super::{Target, fields};
-use crate::formula::wgsl;
-use crate::primitive::{Blend, Kind, Orientation, Style, Topology};
+use super::fields;
+use super::recipe::{Recipe, SceneDepth, Scenery};
+use super::uniforms::{LITERALS, paint_places};
+use crate::formula::wgsl::{self, Places};
+use crate::primitive::{Blend, Kind, Orientation, Topology};
 use crate::trace::Call;
-
-/// What a shader knows of the scenery's depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum SceneDepth {
-    None,
-    Single,
-    #[allow(dead_code, reason = "OpenGL's is always resolved")]
-    Multisampled,
-}
+use crate::trace::paint::Paint;
 
 impl SceneDepth {
     fn wgsl(self) -> String {
-        let texture = match self {
+        let (texture, samples) = match self {
             SceneDepth::None => return "fn softness(at: vec4f, metres: f32) -> f32 { return 1.0; }\n".into(),
-            SceneDepth::Single => "texture_2d",
-            SceneDepth::Multisampled => "texture_multisampled_2d",
+            SceneDepth::Single => ("texture_2d", 1),
+            SceneDepth::Multisampled(samples) => ("texture_multisampled_2d", samples),
         };
-        format!("@group(2) @binding(0) var scene_depth: {texture}<f32>;\n{}", include_str!("wgsl/soft.wgsl"))
+        let binding = format!("@group(2) @binding(0) var scene_depth: {texture}<f32>;\n");
+        format!("{binding}const DEPTH_SAMPLES = {samples};\n{}", include_str!("wgsl/soft.wgsl"))
     }
-}
-
-/// Equal for recipes whose WGSL is.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct ShaderKey {
-    call: Option<(u64, Style, Topology)>,
-    is_linear: bool,
-    scene_depth: SceneDepth,
-}
-
-/// A shader, and the state that it is drawn with.
-#[derive(Clone)]
-pub(crate) struct Recipe {
-    /// `None` for the one that draws the CPU's triangles.
-    pub call: Option<Arc<Call>>,
-    pub blend: Blend,
-    pub depth_test: bool,
-    pub scene_depth: SceneDepth,
-    is_linear: bool,
 }
 
 impl Recipe {
-    pub(crate) fn mesh(blend: Blend, depth_test: bool, soft: bool, target: &Target) -> Recipe {
-        let scene_depth = if soft { target.scene_depth } else { SceneDepth::None };
-        Recipe { call: None, blend, depth_test, scene_depth, is_linear: target.is_linear }
-    }
-
-    pub(super) fn particles(call: &Arc<Call>, target: &Target) -> Recipe {
-        let Style { blend, depth_test, soft, .. } = call.style;
-        Recipe { call: Some(call.clone()), ..Recipe::mesh(blend, depth_test, soft, target) }
-    }
-
-    pub(crate) fn key(&self) -> ShaderKey {
-        let call = self.call.as_ref().map(|call| {
-            (call.kernel.shape, Style { texture: call.style.texture.and(Some(0)), ..call.style }, call.topology)
-        });
-        ShaderKey { call, is_linear: self.is_linear, scene_depth: self.scene_depth }
-    }
-
     /// It has the entry points `vertex` and `fragment`.
     pub(crate) fn wgsl(&self) -> String {
-        let own = self.call.as_deref().map_or_else(|| include_str!("wgsl/mesh.wgsl").into(), particles);
+        let own = match self.call.as_deref() {
+            None => include_str!("wgsl/mesh.wgsl").into(),
+            Some(call @ Call { paint: None, .. }) => particles(call) + include_str!("wgsl/plain.wgsl"),
+            Some(call @ Call { paint: Some(paint), .. }) => particles(call) + &pixels(call, paint, self.scenery),
+        };
         let linear = format!("const LINEAR_TARGET = {};\n", self.is_linear);
         [&linear, include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own].concat()
     }
@@ -78,7 +38,9 @@ fn particles(call: &Call) -> String {
     let flags = [
         ("LINE", style.kind == Kind::Line),
         ("TEXTURED", style.texture.is_some()),
+        ("TILED", style.is_tiled()),
         ("SCREEN", style.screen),
+        ("BEHIND_SCENERY", style.depth_test),
         ("LIT", style.lit),
         ("FOG", style.fog),
         ("COVERS", style.blend == Blend::Alpha),
@@ -87,16 +49,43 @@ fn particles(call: &Call) -> String {
         ("HAS_NORMAL", style.orientation == Orientation::Normal),
     ];
     let Topology { columns, rows } = call.topology;
-    let (steps, outputs) = wgsl::write(&call.kernel, LITERALS as u32);
+    let (mut steps, outputs) = wgsl::write(&call.kernel, Places { spill: LITERALS, ..Places::default() });
+    for (place, value) in outputs[style.kind.len()..].iter().enumerate() {
+        steps += &format!("carried[{}][{}] = {value};\n", place / 4, place % 4);
+    }
     [
         &*flags.map(|(name, on)| format!("const {name} = {on};\n")).concat(),
         &format!("const LITERAL_VECTORS = {};\nconst CELLS = vec2({columns}u, {rows}u);\n", LITERALS / 4),
         include_str!("wgsl/maths.wgsl"),
         include_str!("wgsl/world.wgsl"),
         include_str!("wgsl/particles.wgsl"),
-        if style.kind == Kind::Line { include_str!("wgsl/line.wgsl") } else { include_str!("wgsl/quad.wgsl") },
+        match style.kind {
+            Kind::Line => include_str!("wgsl/line.wgsl"),
+            Kind::Quad => include_str!("wgsl/quad.wgsl"),
+            Kind::Fill => include_str!("wgsl/fill.wgsl"),
+        },
         &fields::declare(style),
         &format!("fn evaluate(p: Particle) -> Fields {{\n{steps}return {};\n}}\n", fields::construct(style, &outputs)),
+    ]
+    .concat()
+}
+
+fn pixels(call: &Call, paint: &Paint, scenery: Scenery) -> String {
+    let (steps, outputs) = wgsl::write(&paint.kernel, paint_places(call, paint));
+    [
+        &*format!("const PAINT_ROW = {}u;\n", (paint.row_start - call.row_start) / 4),
+        include_str!("wgsl/painted.wgsl"),
+        match scenery {
+            Scenery::Sky => include_str!("wgsl/sky.wgsl"),
+            Scenery::Depth => include_str!("wgsl/depth.wgsl"),
+            Scenery::Ground | Scenery::LaidOnGround => include_str!("wgsl/ground.wgsl"),
+        },
+        if paint.reads_picture { include_str!("wgsl/picture.wgsl") } else { "" },
+        &format!("fn paint(p: Pixel) -> vec4f {{\n{steps}return vec4({});\n}}\n", outputs.join(", ")),
+        match scenery {
+            Scenery::LaidOnGround => "@fragment fn fragment(in: Varyings) -> Painted { return paint_pixel(in); }\n",
+            _ => "@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return paint_pixel(in).color; }\n",
+        },
     ]
     .concat()
 }

@@ -1,16 +1,20 @@
 //! A frame's bytes, laid out as `view.wgsl` and `particles.wgsl` read them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use glam::{Vec3Swizzles, Vec4Swizzles};
+use glam::Vec3Swizzles;
 
-use super::Target;
+use super::{Pictures, Target};
+use crate::formula::wgsl::{Places, SHEET_LEN};
 use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
+use crate::primitive::Kind;
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
+use crate::trace::paint::Paint;
 
 /// Texels in a row of the data texture. `world.wgsl` has the same.
 pub(crate) const DATA_WIDTH: u32 = 2048;
@@ -23,6 +27,7 @@ pub(crate) const CALL_SIZE: u64 = (size_of::<CallHeader>() + LITERALS * 4) as u6
 #[repr(C)]
 struct ViewUniforms {
     clip: [f32; 16],
+    unproject: [f32; 16],
     lifted_depth: [f32; 4],
     eye: [f32; 3],
     scale_factor: f32,
@@ -34,7 +39,9 @@ struct ViewUniforms {
     drift_start: u32,
     fog_color: [f32; 3],
     drift_len: u32,
-    fog: [f32; 4],
+    fog: [f32; 3],
+    sky_z: f32,
+    forward: [f32; 4],
     size: [f32; 4],
     depth: [f32; 4],
     ground: SurfaceUniforms,
@@ -94,10 +101,11 @@ pub(crate) struct Staging {
 impl Staging {
     pub(super) fn begin(&mut self, frame: &Frame, target: &Target) {
         let Frame { view, world, .. } = frame;
-        let ([scale, bias], w) = (target.depth_mapping, view.clip.row(3));
-        let z = view.clip.row(2) * scale + w * bias;
+        let ([scale, bias], w) = (target.depth_mapping, view.rays.w);
+        let z = view.rays.z * scale + w * bias;
         let uniforms = ViewUniforms {
             clip: view.clip.to_cols_array(),
+            unproject: view.rays.unproject.to_cols_array(),
             lifted_depth: view.lifted_depth.into(),
             eye: view.eye.into(),
             scale_factor: view.scale_factor,
@@ -109,9 +117,11 @@ impl Staging {
             drift_start: (frame.data.len() / 4) as u32,
             fog_color: view.fog_color.into(),
             drift_len: world.drift.cells.len() as u32,
-            fog: view.fog.extend(0.0).into(),
+            fog: view.fog.into(),
+            sky_z: view.rays.sky_z,
+            forward: view.forward.extend(0.0).into(),
             size: [view.size.x, view.size.y, 0.0, 0.0],
-            depth: [z.xyz().dot(view.forward), z.w, w.xyz().dot(view.forward), w.w],
+            depth: [z.x, z.y, w.x, w.y],
             ground: SurfaceUniforms::new(world.terrain.ground.as_ref()),
             cover: SurfaceUniforms::new(world.terrain.cover.as_ref()),
         };
@@ -130,11 +140,17 @@ impl Staging {
         if let Some((records, _)) = self.groups[group].as_ref().filter(|known| known.1 == length) {
             return records.clone();
         }
+        let parts = spans
+            .iter()
+            .flat_map(|span| (0..span.count).step_by(length as usize).map(|start| span.part(start, length)));
+        let records = self.add_records(parts);
+        self.groups[group].insert((records, length)).0.clone()
+    }
+
+    pub(super) fn add_records(&mut self, spans: impl Iterator<Item = Span>) -> Range<u32> {
         let first = self.records.len() as u32;
-        for span in spans {
-            self.records.extend((0..span.count).step_by(length as usize).map(|start| span.part(start, length)));
-        }
-        self.groups[group].insert((first..self.records.len() as u32, length)).0.clone()
+        self.records.extend(spans);
+        first..self.records.len() as u32
     }
 
     /// Pads the data to whole rows.
@@ -155,9 +171,15 @@ impl Staging {
     }
 
     /// Returns the offset of the call's uniforms.
-    pub(super) fn add_call(&mut self, group: &Group, call: &Call, texture: Option<&Arc<Texture>>) -> u32 {
-        let sheet = texture.map_or(&Sheet::WHOLE, |texture| &texture.sheet);
-        let (inset, literals) = (sheet.inset(), &call.kernel.literals);
+    pub(super) fn add_call(&mut self, group: &Group, call: &Call, pictures: &Pictures) -> u32 {
+        let (sheet, literals) = match (&call.paint, pictures) {
+            (Some(paint), Pictures::Sampled(textures)) => {
+                let row = &self.data[group.rows + paint.row_start..][..paint.kernel.row.len()];
+                (&Sheet::WHOLE, Cow::Owned(paint_numbers(call, paint, textures, row)))
+            }
+            _ => (Sheet::of(pictures.all()[0].as_deref()), Cow::Borrowed(&call.kernel.literals)),
+        };
+        let inset = sheet.inset();
         let header = CallHeader {
             inset: [inset.0.into(), inset.1.into()],
             grid: sheet.grid.as_vec2().into(),
@@ -176,4 +198,23 @@ impl Staging {
         self.uniforms.extend_from_slice(cast_slice(fitting));
         offset as u32
     }
+}
+
+/// A fill is drawn for one instance at a time, so its row can be uniforms too, which are far cheaper to read.
+pub(super) fn paint_places(call: &Call, paint: &Paint) -> Places {
+    let literals = call.kernel.literals.len();
+    let sheets = literals + paint.kernel.literals.len();
+    let row = (call.style.kind == Kind::Fill).then_some(sheets + paint.kernel.textures.len() * SHEET_LEN);
+    Places { literals, sheets, row, spill: LITERALS }
+}
+
+/// As [`paint_places`] has them.
+fn paint_numbers(call: &Call, paint: &Paint, textures: &[Option<Arc<Texture>>], row: &[f32]) -> Vec<f32> {
+    let mut numbers = [&*call.kernel.literals, &paint.kernel.literals].concat();
+    for sheet in textures[..paint.kernel.textures.len()].iter().map(|texture| Sheet::of(texture.as_deref())) {
+        let (start, size) = sheet.inset();
+        numbers.extend([start, size, sheet.grid.as_vec2()].iter().flat_map(|pair| pair.to_array()));
+    }
+    numbers.extend(paint_places(call, paint).row.map_or(&[][..], |_| row));
+    numbers
 }

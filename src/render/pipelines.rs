@@ -10,6 +10,7 @@ use crate::evaluate::Vertex;
 use crate::frame::Span;
 use crate::plan::{Cache, Factor, Readiness, Recipe, SceneDepth, ShaderKey, Target, blend_factors};
 use crate::primitive::Blend;
+use crate::trace::paint::MOST_SAMPLED;
 
 const MESH_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
@@ -27,8 +28,10 @@ const SPAN_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 pub(super) struct Layouts {
     pub view: wgpu::BindGroupLayout,
     pub texture: wgpu::BindGroupLayout,
-    /// For one sample, and for several.
-    scene_depth: [wgpu::BindGroupLayout; 2],
+    /// For the textures of a texture function.
+    pub sampled: wgpu::BindGroupLayout,
+    /// For the host's depth or picture: with one sample, and with several.
+    scene: [wgpu::BindGroupLayout; 2],
 }
 
 impl Layouts {
@@ -51,25 +54,26 @@ impl Layouts {
             multisampled,
         };
         let (vertex, fragment) = (ShaderStages::VERTEX, ShaderStages::FRAGMENT);
-        let data = (vertex, texture(false, false));
+        let data = (vertex | fragment, texture(false, false));
+        let picture =
+            [(fragment, texture(true, false)), (fragment, BindingType::Sampler(wgpu::SamplerBindingType::Filtering))];
         Layouts {
-            view: layout(&[(vertex | fragment, uniforms(false)), (vertex, uniforms(true)), data, data, data]),
-            texture: layout(&[
-                (fragment, texture(true, false)),
-                (fragment, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
+            view: layout(&[
+                (vertex | fragment, uniforms(false)),
+                (vertex | fragment, uniforms(true)),
+                data,
+                data,
+                data,
             ]),
-            scene_depth: [false, true].map(|multisampled| layout(&[(fragment, texture(false, multisampled))])),
+            texture: layout(&picture),
+            sampled: layout(&picture.repeat(MOST_SAMPLED)),
+            scene: [false, true].map(|multisampled| layout(&[(fragment, texture(false, multisampled))])),
         }
     }
 
-    pub(super) fn bind_scene_depth(
-        &self,
-        device: &wgpu::Device,
-        depth: &wgpu::TextureView,
-        kind: SceneDepth,
-    ) -> wgpu::BindGroup {
-        let layout = &self.scene_depth[usize::from(kind == SceneDepth::Multisampled)];
-        textures::bind_group(device, layout, [wgpu::BindingResource::TextureView(depth)])
+    pub(super) fn bind_scene(&self, device: &wgpu::Device, view: &wgpu::TextureView) -> wgpu::BindGroup {
+        let layout = &self.scene[usize::from(view.texture().sample_count() > 1)];
+        textures::bind_group(device, layout, [wgpu::BindingResource::TextureView(view)])
     }
 }
 
@@ -155,13 +159,16 @@ impl Factory {
             label,
             source: wgpu::ShaderSource::Wgsl(recipe.wgsl().into()),
         });
-        let mut groups = vec![Some(&layouts.view), Some(&layouts.texture)];
-        if recipe.scene_depth != SceneDepth::None {
-            groups.push(Some(&layouts.scene_depth[usize::from(recipe.scene_depth == SceneDepth::Multisampled)]));
-        }
+        let depth = match recipe.scene_depth {
+            SceneDepth::None => None,
+            SceneDepth::Single => Some(&layouts.scene[0]),
+            SceneDepth::Multisampled(_) => Some(&layouts.scene[1]),
+        };
+        let pictures = if recipe.paint().is_some() { &layouts.sampled } else { &layouts.texture };
+        let groups = [Some(&layouts.view), Some(pictures), depth, recipe.reads_picture().then_some(&layouts.scene[0])];
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
-            bind_group_layouts: &groups,
+            bind_group_layouts: &groups[..=groups.iter().rposition(Option::is_some).unwrap_or(0)],
             immediate_size: 0,
         });
         let target = wgpu::ColorTargetState {

@@ -12,7 +12,7 @@ use super::wgpu::util::DeviceExt;
 use super::{vertex_buffer, wgpu};
 use crate::diagnostic::Diagnostic;
 use crate::frame::Frame;
-use crate::plan::{Evaluator, Geometry, Plan, RendererStats, SceneDepth, Target, indices_of};
+use crate::plan::{Evaluator, Geometry, Pictures, Plan, RendererStats, SceneDepth, Target, indices_of};
 use crate::primitive::Topology;
 use buffers::ViewBuffers;
 use pipelines::Pipelines;
@@ -71,7 +71,8 @@ pub struct Renderer {
 struct PreparedView {
     buffers: ViewBuffers,
     passes: Vec<PreparedPass>,
-    scene_depth: Option<wgpu::BindGroup>,
+    /// The host's depth, and its picture.
+    scene: [Option<wgpu::BindGroup>; 2],
 }
 
 struct PreparedPass {
@@ -92,7 +93,9 @@ impl Renderer {
         let target = Target {
             evaluator: options.evaluator,
             is_linear: is_linear(options.color_format),
+            has_depth_buffer: options.depth_format.is_some(),
             scene_depth: SceneDepth::None,
+            has_picture: false,
             depth_mapping: [1.0, 0.0],
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
             largest_buffer: limits.max_buffer_size,
@@ -113,10 +116,10 @@ impl Renderer {
     /// Uploads what `frame` needs. Frames of views with different [`id`](crate::View::id)s can all
     /// be prepared before one submit.
     pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame) {
-        self.prepare_view(device, queue, frame, None);
+        self.prepare_with_scene(device, queue, frame, None, None);
     }
 
-    /// As [`prepare`](Renderer::prepare), with the scenery's depth for `soft` primitives to fade into.
+    /// As [`prepare`](Renderer::prepare), with the scenery's depth, for `soft` primitives and for `px.scene`.
     ///
     /// `depth` is a depth-only view of the target's size, with `TEXTURE_BINDING` usage. If it is the
     /// pass's own attachment, the pass must hold it read-only (`depth_ops: None`). Without
@@ -128,7 +131,7 @@ impl Renderer {
         frame: &Frame,
         depth: &wgpu::TextureView,
     ) {
-        self.prepare_view(device, queue, frame, Some(depth));
+        self.prepare_with_scene(device, queue, frame, Some(depth), None);
     }
 
     /// Draws the view that was prepared last. It sets the pass's pipeline, bind groups and buffers,
@@ -140,8 +143,8 @@ impl Renderer {
     /// Draws the view with this [`id`](crate::View::id), as it was last prepared.
     pub fn render_view(&self, id: u8, pass: &mut wgpu::RenderPass) {
         let Some(view) = self.views.get(&id) else { return };
-        if let Some(depth) = &view.scene_depth {
-            pass.set_bind_group(2, depth, &[]);
+        for (index, group) in (2..).zip(&view.scene).filter(|(_, group)| group.is_some()) {
+            pass.set_bind_group(index, group, &[]);
         }
         for prepared in &view.passes {
             pass.set_pipeline(&prepared.pipeline);
@@ -176,17 +179,24 @@ impl Renderer {
         std::mem::take(&mut self.plan.diagnostics)
     }
 
-    fn prepare_view(
+    /// As [`prepare_with_depth`](Renderer::prepare_with_depth), with the scenery's picture too, for `px.scene.color`.
+    ///
+    /// `picture` is a copy of the target, in the same format and with `TEXTURE_BINDING` usage. It need be filled in only
+    /// when [`Frame::reads_picture`]. Without one, or if it has several samples, what reads it is left out.
+    pub fn prepare_with_scene(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         frame: &Frame,
         depth: Option<&wgpu::TextureView>,
+        picture: Option<&wgpu::TextureView>,
     ) {
+        let picture = picture.filter(|picture| picture.texture().sample_count() == 1 && frame.reads_picture());
+        self.target.has_picture = picture.is_some();
         self.target.scene_depth = match depth.map(|view| view.texture().sample_count()) {
             None => SceneDepth::None,
             Some(1) => SceneDepth::Single,
-            Some(_) => SceneDepth::Multisampled,
+            Some(samples) => SceneDepth::Multisampled(samples),
         };
         self.plan.build(frame, &self.target, |recipe| self.pipelines.get(recipe));
 
@@ -197,7 +207,8 @@ impl Renderer {
             if let Geometry::Particles { topology, .. } = pass.geometry {
                 self.indices.entry(topology).or_insert_with(|| index_buffer(device, topology));
             }
-            let texture = self.textures.bind(device, queue, &layouts.texture, pass.texture.as_ref());
+            let layout = if let Pictures::One(_) = pass.pictures { &layouts.texture } else { &layouts.sampled };
+            let texture = self.textures.bind(device, queue, layout, pass.pictures.all());
             view.passes.push(PreparedPass { pipeline: pass.shader, texture, geometry: pass.geometry });
         }
         let terrain = &frame.world.terrain;
@@ -208,7 +219,7 @@ impl Renderer {
         if !view.passes.is_empty() {
             view.buffers.upload(device, queue, &layouts.view, &mut self.plan.staging, &self.plan.mesh, &self.heights);
         }
-        view.scene_depth = depth.map(|depth| layouts.bind_scene_depth(device, depth, self.target.scene_depth));
+        view.scene = [depth, picture].map(|given| given.map(|given| layouts.bind_scene(device, given)));
         self.last_view = frame.view.id;
         self.textures.sweep();
         self.pipelines.cache.sweep(drop);

@@ -10,6 +10,7 @@ use super::wgpu::{self, AddressMode, BindingResource, FilterMode, TextureFormat}
 use crate::height_field::Surface;
 use crate::plan::levels_of;
 use crate::texture::Texture;
+use crate::trace::paint::MOST_SAMPLED;
 
 pub(super) fn create(
     device: &wgpu::Device,
@@ -55,65 +56,84 @@ pub(super) fn write(
 }
 
 /// Binds `resources` in order from 0.
-pub(super) fn bind_group<const N: usize>(
+pub(super) fn bind_group<'a>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    resources: [BindingResource; N],
+    resources: impl IntoIterator<Item = BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("mizzle"), layout, entries: &entries })
 }
 
+struct Uploaded {
+    /// `None` for plain white.
+    owner: Option<Weak<Texture>>,
+    view: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+}
+
+/// They are known by their ids, and plain white by 0.
 #[derive(Default)]
 pub(super) struct Textures {
-    white: Option<wgpu::BindGroup>,
-    uploaded: HashMap<u64, (Weak<Texture>, wgpu::BindGroup)>,
+    uploaded: HashMap<u64, Uploaded>,
+    groups: HashMap<[Option<u64>; MOST_SAMPLED], wgpu::BindGroup>,
+}
+
+fn id_of(texture: &Option<Arc<Texture>>) -> u64 {
+    texture.as_deref().map_or(0, Texture::id)
+}
+
+fn upload(device: &wgpu::Device, queue: &wgpu::Queue, texture: Option<&Arc<Texture>>) -> Uploaded {
+    let levels = levels_of(texture.map(Arc::as_ref), device.limits().max_texture_dimension_2d);
+    // Not an sRGB format: colours are multiplied as written, and converted at the end.
+    let made = create(device, levels[0].0, TextureFormat::Rgba8Unorm, levels.len() as u32);
+    (0..).zip(&levels).for_each(|(level, (size, bytes))| write(queue, &made, level, 0, *size, bytes));
+    let address =
+        if texture.is_some_and(|texture| texture.repeats()) { AddressMode::Repeat } else { AddressMode::ClampToEdge };
+    let filter = if texture.is_none_or(|texture| texture.nearest()) { FilterMode::Nearest } else { FilterMode::Linear };
+    let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: address,
+        address_mode_v: address,
+        mag_filter: filter,
+        min_filter: filter,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        ..Default::default()
+    });
+    Uploaded { owner: texture.map(Arc::downgrade), view: made.create_view(&Default::default()), sampler }
 }
 
 impl Textures {
+    /// `layout` must have a texture and a sampler for each.
     pub(super) fn bind(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         layout: &wgpu::BindGroupLayout,
-        texture: Option<&Arc<Texture>>,
+        textures: &[Option<Arc<Texture>>],
     ) -> wgpu::BindGroup {
-        let upload = |levels: &[([u32; 2], &[u8])], nearest: bool, repeats: bool| {
-            // Not an sRGB format: colours are multiplied as written, and converted at the end.
-            let texture = create(device, levels[0].0, TextureFormat::Rgba8Unorm, levels.len() as u32);
-            (0..).zip(levels).for_each(|(level, (size, bytes))| write(queue, &texture, level, 0, *size, bytes));
-            let address = if repeats { AddressMode::Repeat } else { AddressMode::ClampToEdge };
-            let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: address,
-                address_mode_v: address,
-                mag_filter: if nearest { FilterMode::Nearest } else { FilterMode::Linear },
-                min_filter: if nearest { FilterMode::Nearest } else { FilterMode::Linear },
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
+        let group =
+            self.groups.entry(std::array::from_fn(|place| textures.get(place).map(id_of))).or_insert_with(|| {
+                for texture in textures {
+                    self.uploaded.entry(id_of(texture)).or_insert_with(|| upload(device, queue, texture.as_ref()));
+                }
+                let resources = textures.iter().map(|texture| &self.uploaded[&id_of(texture)]).flat_map(|uploaded| {
+                    [BindingResource::TextureView(&uploaded.view), BindingResource::Sampler(&uploaded.sampler)]
+                });
+                bind_group(device, layout, resources)
             });
-            let view = texture.create_view(&Default::default());
-            bind_group(device, layout, [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)])
-        };
-        let largest = || device.limits().max_texture_dimension_2d;
-        let Some(texture) = texture else {
-            return self.white.get_or_insert_with(|| upload(&levels_of(None, largest()), true, false)).clone();
-        };
-        let (_, group) = self.uploaded.entry(texture.id()).or_insert_with(|| {
-            (
-                Arc::downgrade(texture),
-                upload(&levels_of(Some(texture), largest()), texture.nearest(), texture.repeats()),
-            )
-        });
         group.clone()
     }
 
     pub(super) fn sweep(&mut self) {
-        self.uploaded.retain(|_, (texture, _)| texture.strong_count() > 0);
+        let is_gone = |uploaded: &Uploaded| uploaded.owner.as_ref().is_some_and(|owner| owner.strong_count() == 0);
+        if self.uploaded.extract_if(|_, uploaded| is_gone(uploaded)).count() > 0 {
+            self.groups.retain(|ids, _| ids.iter().flatten().all(|id| self.uploaded.contains_key(id)));
+        }
     }
 
     pub(super) fn count(&self) -> usize {
-        self.uploaded.len()
+        self.uploaded.values().filter(|uploaded| uploaded.owner.is_some()).count()
     }
 }
 

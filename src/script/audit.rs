@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::exact::{Sample, Scope};
 use crate::formula::graph::Term;
 use crate::formula::inputs::SharedValues;
-use crate::trace::{Sketch, Trace};
+use crate::trace::Sketch;
 
 pub(super) const NOT_FINITE: &str = "a field is NaN or infinite, so nothing is drawn";
 pub(super) const NOT_FINITE_HINT: &str = "look for 0 / 0, the root of a negative number, or an overflow";
@@ -39,14 +39,6 @@ pub(super) fn note_unread_formulas(state: &mut State, sources: &Sources) {
     }
 }
 
-pub(super) fn note_dear_calls(state: &mut State, trace: &Trace) {
-    const TOO_DEAR: &str = "this is too much maths for a shader, so it runs on the CPU, for fewer particles if need be";
-    for (_, site) in trace.calls.iter().zip(&state.tracing.call_sites).filter(|(call, _)| !call.fits_shader) {
-        let hint = "`noise` of a vector costs as much as 70 sums, and `sin` as 8; a loop repeats them at every turn";
-        state.notes.warn(site.clone(), TOO_DEAR, || Diagnostic::warning("", TOO_DEAR).hint(hint.to_owned()));
-    }
-}
-
 fn line_that_tests(site: &Site, sources: &Sources) -> Option<u32> {
     let mut lines = sources.lines_from(site).take(REACH);
     let (line, text) = lines.next()?;
@@ -65,6 +57,7 @@ impl Script {
     /// Runs a particle function on sample particles with plain numbers, and warns where that
     /// differs from its trace or where the trace is not finite.
     pub(crate) fn audit(&self, emitter: usize, shared: &SharedValues, params: &[DVec3]) -> Outcome<()> {
+        self.budget.start();
         self.run_particle_function(emitter, params, Mode::Trace)?;
         let declared = &self.declaration.emitters[emitter];
         let (traced, world, explained) = {
@@ -102,19 +95,22 @@ impl Script {
             };
 
             self.state.lock().tracing.sample = sample;
+            self.budget.start();
             let ran = self.run_particle_function(emitter, params, Mode::Sample);
             let state = &mut *self.state.lock();
             let plain = &state.tracing.calls;
             let mut differs = ran.is_ok() && plain.len() != traced.calls.len();
-            for (call, (Sketch { style, fields }, site)) in traced.calls.iter().zip(&traced.call_sites).enumerate() {
-                if fields.iter().any(|&field| !(value(field) as f32).is_finite()) {
+            for (call, (sketch, site)) in traced.calls.iter().zip(&traced.call_sites).enumerate() {
+                if terms_of(sketch).any(|field| !(value(field) as f32).is_finite()) {
                     state.notes.warn(site.clone(), NOT_FINITE, || {
                         Diagnostic::warning("", NOT_FINITE).hint(NOT_FINITE_HINT.to_owned())
                     });
                 }
-                differs |= plain.get(call).is_some_and(|Sketch { style: plain_style, fields: plain_fields }| {
-                    plain_style != style
-                        || fields.iter().zip(plain_fields).any(|(&a, &b)| is_steady(a) && disagree(value(a), b.plain()))
+                differs |= plain.get(call).is_some_and(|plain| {
+                    plain.style != sketch.style
+                        || terms_of(sketch)
+                            .zip(terms_of(plain))
+                            .any(|(a, b)| is_steady(a) && disagree(value(a), b.plain()))
                 });
             }
             if differs && !explained {
@@ -123,6 +119,10 @@ impl Script {
         }
         Ok(())
     }
+}
+
+fn terms_of(sketch: &Sketch) -> impl Iterator<Item = Term> {
+    sketch.fields.into_iter().chain(sketch.paint.into_iter().flatten())
 }
 
 /// Plain Lua has NaN where formulas give 0.

@@ -81,13 +81,15 @@ pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, F
         state.give(lua, drift)
     })?;
     register::<Particle>(lua, state, "p", move |lua, state, name| match name {
-        _ if !state.is_traced() => Err(Fault::new("`p` exists only inside its particle function").into()),
+        _ if !state.is_traced() || state.tracing.emitter.is_none() => {
+            Err(Fault::new("`p` exists only inside its particle function").into())
+        }
         "drift_at" => Ok(Value::Function(drift_at.clone())),
         _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
     })
 }
 
-fn register<T: 'static>(
+pub(super) fn register<T: 'static>(
     lua: &Lua,
     state: &SharedState,
     owner: &'static str,
@@ -101,6 +103,7 @@ fn register<T: 'static>(
         let hint = match owner {
             "p" => "a particle stores nothing: work out where it is from `p.age`, in a local",
             "fx.state" => "a traced function only reads it: set it in `init` or `update`",
+            "px" | "px.scene" => "a texture function returns its colour and its alpha",
             "fx.signals" => "write `fx:signal(name, value)`",
             _ => "keep the effect's own values inside `fx.state`",
         };
@@ -113,7 +116,7 @@ fn register<T: 'static>(
     })
 }
 
-fn unknown<S: AsRef<str>>(owner: &str, name: &str, names: impl IntoIterator<Item = S>) -> Fault {
+pub(super) fn unknown<S: AsRef<str>>(owner: &str, name: &str, names: impl IntoIterator<Item = S>) -> Fault {
     Fault::new(format!("`{owner}` has no field `{name}`")).maybe(suggest(name, names))
 }
 
@@ -200,7 +203,7 @@ fn read_particle(state: &mut State, name: &str) -> Result<Val, Fault> {
             drift(state, age, ZERO)
         }
         _ => {
-            let attrs = &state.declaration.emitters[state.tracing.emitter].attrs;
+            let attrs = &state.declaration.emitters[state.tracing.emitter.unwrap_or_default()].attrs;
             let Some(attr) = attrs.iter().find(|attr| *attr.name == *name) else {
                 if let Some(part) = POSE_FIELDS.iter().position(|part| *part == name) {
                     return Ok(Val::Vector([0, 1, 2].map(|axis| state.own(Own::Pose(3 * part as u8 + axis)))));

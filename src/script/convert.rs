@@ -187,7 +187,7 @@ impl State {
         }
         let (id, limit) = (self.tracing.formulas.len(), self.limits.formula_nodes as usize);
         if id >= limit || self.tracing.graph.nodes().len() > limit.saturating_mul(NODES_PER_OPERATION) {
-            let fault = Fault::new(format!("the particle function is over the `formula_nodes` limit of {limit}"));
+            let fault = Fault::new(format!("the traced function is over the `formula_nodes` limit of {limit}"));
             return Err(fault.hint("a loop in a particle function repeats its formulas at every turn").into());
         }
         self.tracing.formulas.push((Site::here(lua), false));

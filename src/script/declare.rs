@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlua::{Function, Lua, Table, Value};
+use mlua::{Lua, Table, Value};
 
 use super::context::PARTICLE_FIELDS;
 use super::convert::{self, boolean, bounded, expected, plain_number, table};
@@ -18,7 +18,8 @@ use crate::formula::random::derive;
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
 
-pub(super) const EFFECT_FIELDS: [&str; 8] = ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up"];
+pub(super) const EFFECT_FIELDS: [&str; 8] =
+    ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up"];
 pub(super) const EMITTER_FIELDS: [&str; 7] = ["rate", "burst", "life", "prewarm", "attrs", "sort", "essential"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
@@ -74,7 +75,8 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
     }
     for (name, value) in named_entries(state, first_state.as_ref(), "`state`", MOST)? {
         if state.try_val(&value)?.is_some() {
-            let (default, is_vector) = state.finite(&value, "an entry of `state`").map_err(|fault| fault.in_field(&name))?;
+            let (default, is_vector) =
+                state.finite(&value, "an entry of `state`").map_err(|fault| fault.in_field(&name))?;
             effect.state.push(StateEntry { name, default, is_vector });
         }
     }
@@ -252,10 +254,7 @@ pub(super) fn finish(
     object.for_each(|key: Value, value: Value| {
         let Value::String(key) = &key else { return Ok(()) };
         let name = state.words.read(key);
-        let info = value.as_function().map(Function::info);
-        let site = info.and_then(|info| {
-            Some(Site { file: info.source?.strip_prefix('@')?.into(), line: info.line_defined? as u32 })
-        });
+        let site = value.as_function().map(Site::of).filter(|site| site.line > 0);
         let slot = match &*name {
             "init" => &mut functions.init,
             "update" => &mut functions.update,

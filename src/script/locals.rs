@@ -47,9 +47,12 @@ fn spoilt(entry: &StateEntry, value: &Value) -> Diagnostic {
 pub(super) fn read_declared(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
     let Declaration { params, state: entries, .. } = &*state.declaration;
     let Some(place) = entries.iter().position(|entry| entry.name == name) else {
-        let declare = format!("write `effect {{ state = {{ {name} = 0 }} }}`, or pass it at birth in the emitter's `attrs`");
-        let hint = nearest(name, entries.iter().map(|entry| &*entry.name)).map(|meant| format!("did you mean `{meant}`?"));
-        let message = format!("a traced function can read only declared numbers and vectors, and `fx.state.{name}` is none");
+        let declare =
+            format!("write `effect {{ state = {{ {name} = 0 }} }}`, or pass it at birth in the emitter's `attrs`");
+        let hint =
+            nearest(name, entries.iter().map(|entry| &*entry.name)).map(|meant| format!("did you mean `{meant}`?"));
+        let message =
+            format!("a traced function can read only declared numbers and vectors, and `fx.state.{name}` is none");
         return Err(Fault::new(message).hint(&hint.unwrap_or(declare)).into());
     };
     let val = state.shared_slot(Shared::Params as usize + params.len() + place, !entries[place].is_vector, false);

@@ -47,7 +47,7 @@ fn check_call(state: &State, name: &str, fx: &Value) -> Result<(), Fault> {
         return Err(Fault::new(format!("`fx.{name}` is a method")).hint(&format!("write `fx:{name}(…)`, with a colon")));
     }
     if state.mode != Mode::Update {
-        let place = if state.is_traced() { "a particle function" } else { "`draw`" };
+        let place = if state.is_traced() { "a particle function or a texture function" } else { "`draw`" };
         return Err(
             Fault::new(format!("`fx:{name}` cannot be called in {place}")).hint("call it in `init` or `update`")
         );

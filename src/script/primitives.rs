@@ -4,11 +4,13 @@ use mlua::{Lua, Value};
 
 use super::convert::{boolean, expected, table};
 use super::fault::Fault;
+use super::paints::MOST_PAINTS;
 use super::site::Site;
 use super::state::{Mode, SharedState, State};
 use super::textures;
 use crate::diagnostic::Diagnostic;
 use crate::formula::graph::{Term, ZERO};
+use crate::formula::inputs::Rate;
 use crate::formula::library::Val;
 use crate::primitive::field::{ALPHA, COLOR, Field, Form, PIXELS, SOFT, Unset, WIDTH};
 use crate::primitive::{Blend, FIELDS, Kind, Orientation, Primitive, Style};
@@ -19,11 +21,11 @@ const ONE: Term = Term::Plain(1.0);
 const BRIGHTEST: f64 = 2.5;
 const MOST_OPAQUE: f64 = 16.0;
 
-/// The fields that are no numbers, and so belong to the style. A fill has the first two.
+/// The fields that are no numbers, and so belong to the style. A fill has no `fog`.
 const STYLE_FIELDS: [&str; 6] = ["texture", "blend", "space", "depth_test", "lit", "fog"];
 
 fn field_names(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {
-    let own = if kind == Kind::Fill { &STYLE_FIELDS[..2] } else { &STYLE_FIELDS };
+    let own = if kind == Kind::Fill { &STYLE_FIELDS[..5] } else { &STYLE_FIELDS };
     kind.fields().map(|field| field.name).chain(own.iter().copied())
 }
 
@@ -33,7 +35,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     {
         let blank = Reading::new(kind);
         let draw = state.function(lua, move |lua, state, fields: Value| {
-            check_mode(state.mode, kind, owner)?;
+            check_mode(state, kind, owner)?;
             let fields =
                 table(&fields, owner).map_err(|fault| fault.hint(&format!("write `{name} {{ … }}`, with braces")))?;
             let mut call = blank.clone();
@@ -46,8 +48,10 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     Ok(())
 }
 
-fn check_mode(mode: Mode, kind: Kind, owner: &str) -> Result<(), Fault> {
-    match (mode, kind) {
+fn check_mode(state: &State, kind: Kind, owner: &str) -> Result<(), Fault> {
+    match (state.mode, kind) {
+        _ if state.tracing.in_texture => Err(Fault::new(format!("{owner} cannot be called in a texture function"))
+            .hint("return a colour and an alpha, and give the texture to a primitive")),
         (Mode::Load | Mode::Update, _) => Err(Fault::new(format!("{owner} cannot be called here"))
             .hint("draw in the effect's `draw`, or in a particle function")),
         (Mode::Trace | Mode::Sample, Kind::Fill) => {
@@ -73,9 +77,17 @@ struct Reading {
 
 impl Reading {
     fn new(kind: Kind) -> Reading {
-        let style = Style { kind, screen: kind == Kind::Fill, depth_test: true, fog: true, ..Style::default() };
-        let mut call =
-            Reading { style, fields: [ZERO; FIELDS], given: 0, needed: 0, optional: 0, copying: 0, lit: None };
+        let is_fill = kind == Kind::Fill;
+        let style = Style { kind, screen: is_fill, depth_test: !is_fill, fog: !is_fill, ..Style::default() };
+        let mut call = Reading {
+            style,
+            fields: [ZERO; FIELDS],
+            given: 0,
+            needed: 0,
+            optional: 0,
+            copying: 0,
+            lit: is_fill.then_some(false),
+        };
         for field in kind.fields() {
             match field.unset {
                 Unset::Is(values) => (field.at..).zip(values).for_each(|(at, &value)| call.fields[at] = value.into()),
@@ -117,16 +129,14 @@ impl Reading {
     fn read_style(&mut self, state: &mut State, name: &str, value: &Value) -> Result<bool, Fault> {
         use Kind::{Line, Quad};
         match (self.style.kind, name) {
-            (_, "texture") => self.style.texture = Some(textures::index(value)?),
+            (_, "texture") => textures::apply(state, value, &mut self.style)?,
             (_, "blend") => {
                 let blends = [("alpha", Blend::Alpha), ("add", Blend::Add), ("multiply", Blend::Multiply)];
                 self.style.blend = state.word(value, "`blend`", &blends)?;
             }
-            (Line | Quad, "space") => {
-                self.style.screen = state.word(value, "`space`", &[("world", false), ("screen", true)])?
-            }
-            (Line | Quad, "depth_test") => self.style.depth_test = boolean(value, "`depth_test`")?,
-            (Line | Quad, "lit") => self.lit = Some(boolean(value, "`lit`")?),
+            (_, "space") => self.style.screen = state.word(value, "`space`", &[("world", false), ("screen", true)])?,
+            (_, "depth_test") => self.style.depth_test = boolean(value, "`depth_test`")?,
+            (_, "lit") => self.lit = Some(boolean(value, "`lit`")?),
             (Line | Quad, "fog") => self.style.fog = boolean(value, "`fog`")?,
             _ => return Ok(false),
         }
@@ -185,7 +195,7 @@ impl Reading {
         }
         self.style.present = self.given & self.optional;
         let world = !self.style.screen;
-        self.style.soft = world && self.has(SOFT);
+        self.style.soft = world && self.style.kind != Kind::Fill && self.has(SOFT);
         self.style.depth_test &= world;
         self.style.fog &= world;
         self.style.lit = self.lit.unwrap_or(world) && self.style.blend == Blend::Alpha;
@@ -209,7 +219,13 @@ fn record(lua: &Lua, state: &mut State, call: &Reading) -> mlua::Result<()> {
                 Fault::new(format!("the particle function is over the `primitive_calls` limit of {limit}")).into()
             );
         }
-        state.tracing.calls.push(Sketch { style: call.style, fields: call.fields });
+        if call.fields.iter().any(|&term| state.graph().rate(term) == Rate::Pixel) {
+            let fault = Fault::new("a field is worked out from a pixel's value, which only its texture function has");
+            return Err(fault.hint("declare that function's variables with `local`").into());
+        }
+        let local = call.style.paint.and_then(|paint| paint.checked_sub(MOST_PAINTS));
+        let paint = local.map(|index| state.tracing.paints[usize::from(index)]);
+        state.tracing.calls.push(Sketch { style: call.style, fields: call.fields, paint });
         state.tracing.call_sites.push(Site::here(lua));
         return Ok(());
     }

@@ -34,10 +34,10 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
 
     maths::install(&lua, state)?;
     primitives::install(&lua, state)?;
-    textures::install(&lua, state)?;
     declare::install(&lua, state)?;
     modules::install(&lua, state, &catcher)?;
     context::install(&lua, state, methods::create(&lua, state)?)?;
+    textures::install(&lua, state)?;
     install_print(&lua, state)?;
 
     lua.sandbox(true)?;

@@ -17,7 +17,7 @@ use super::signals::Signals;
 use super::site::Site;
 use super::words::Words;
 use crate::formula::graph::{Action, Graph, Term};
-use crate::formula::inputs::{Lookup, Own, Shared, SharedValues, World};
+use crate::formula::inputs::{Lookup, Own, Pixel, Shared, SharedValues, World};
 use crate::formula::library::Val;
 use crate::formula::random::{KEY_MASK, derive};
 use crate::limits::Limits;
@@ -46,6 +46,8 @@ pub(super) struct State {
     pub words: Words,
     pub declaration: Arc<Declaration>,
     pub textures: Vec<(TextureSpec, Site)>,
+    /// The texture functions of the top level.
+    pub paints: Vec<Function>,
     /// The signals that traces read, which know them by their places here.
     pub traced_signals: Vec<Arc<str>>,
     /// What `fx.state` starts as.
@@ -79,6 +81,7 @@ impl SharedState {
             words: Words::new(),
             declaration: Arc::default(),
             textures: Vec::new(),
+            paints: Vec::new(),
             traced_signals: Vec::new(),
             first_state: None,
             notes: Notes::default(),
@@ -108,10 +111,14 @@ impl SharedState {
         body: impl Fn(&Lua, &mut State, A) -> mlua::Result<R> + Send + 'static,
     ) -> mlua::Result<Function> {
         let shared = self.clone();
-        lua.create_function(move |lua, args| {
-            let state = &mut *shared.lock();
-            body(lua, state, args).map_err(|error| state.count_fault(error))
-        })
+        lua.create_function(move |lua, args| shared.attempt(|state| body(lua, state, args)))
+    }
+
+    /// Runs a part of an API function that runs no Lua, and counts its error.
+    #[inline]
+    pub(super) fn attempt<R>(&self, body: impl FnOnce(&mut State) -> mlua::Result<R>) -> mlua::Result<R> {
+        let state = &mut *self.lock();
+        body(state).map_err(|error| state.count_fault(error))
     }
 }
 
@@ -139,7 +146,7 @@ impl State {
         self.chance = Chance::new(context.seed, derive(stream, &context.ticks.to_le_bytes()));
     }
 
-    pub(super) fn begin_particle(&mut self, mode: Mode, emitter: usize, params: &[DVec3]) {
+    pub(super) fn begin_tracing(&mut self, mode: Mode, emitter: Option<usize>, params: &[DVec3]) {
         self.begin(mode, params);
         let Tracing { generation, sample, .. } = self.tracing;
         self.tracing = Tracing { generation, sample, emitter, ..Tracing::default() };
@@ -147,6 +154,7 @@ impl State {
 
     fn begin(&mut self, mode: Mode, params: &[DVec3]) {
         self.mode = mode;
+        self.tracing.in_texture = false;
         self.tracing.generation = self.tracing.generation.wrapping_add(1);
         self.params.clear();
         self.params.extend_from_slice(params);
@@ -169,7 +177,9 @@ impl State {
 
     pub(super) fn own(&mut self, own: Own) -> Term {
         match self.mode {
-            Mode::Trace => self.graph().input(Action::Own(own), matches!(own, Own::Origin(_))),
+            Mode::Trace => self
+                .graph()
+                .input(Action::Own(own), matches!(own, Own::Origin(_) | Own::Pixel(Pixel::Pos | Pixel::ScenePos, _))),
             _ => self.tracing.sample.own(own).into(),
         }
     }

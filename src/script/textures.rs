@@ -1,31 +1,76 @@
-//! `texture(path, options)`. It only names a texture: the engine reads the file after the callback.
+//! `texture(path, options)`. It only names a picture: the engine reads the file after the callback.
 
 use glam::UVec2;
 use mlua::{LightUserData, Lua, Value};
 
 use super::convert::{bounded, expected, table};
 use super::fault::Fault;
+use super::paints::{MOST_PAINTS, Painter};
 use super::site::Site;
 use super::state::{SharedState, State};
+use crate::primitive::Style;
 use crate::texture::{MAX_FRAMES, TextureSpec};
+
+/// What `texture` returns. Scripts cannot make light userdata, and it is the cheapest value to read back.
+#[derive(Clone, Copy)]
+pub(super) enum Handle {
+    File(u16),
+    TopLevel(u8),
+    /// A function from a particle function, with the low bits of the run's generation.
+    Local(u8, u16),
+}
+
+impl Handle {
+    pub(super) fn local(index: u8, generation: u32) -> Handle {
+        Handle::Local(index, generation as u16)
+    }
+
+    #[inline]
+    pub(super) fn of(value: &Value) -> Option<Handle> {
+        let Value::LightUserData(data) = value else { return None };
+        let rest = data.0.addr() >> 2;
+        Some(match data.0.addr() & 3 {
+            1 => Handle::File(rest as u16),
+            2 => Handle::TopLevel(rest as u8),
+            _ => Handle::Local(rest as u8, (rest >> 8) as u16),
+        })
+    }
+
+    /// Never null, which would be mlua's `NULL`.
+    fn to_lua(self) -> LightUserData {
+        LightUserData(std::ptr::without_provenance_mut(match self {
+            Handle::File(index) => usize::from(index) << 2 | 1,
+            Handle::TopLevel(index) => usize::from(index) << 2 | 2,
+            Handle::Local(index, generation) => (usize::from(generation) << 8 | usize::from(index)) << 2 | 3,
+        }))
+    }
+}
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     let metatable = lua.create_table_from([("__type", "Texture"), ("__metatable", "Texture")])?;
     lua.set_type_metatable::<LightUserData>(Some(metatable));
-    let texture = state.function(lua, |lua, state, (path, options): (Value, Value)| {
-        let spec = read_spec(state, &path, &options)?;
-        let index = state.textures.iter().position(|(known, _)| *known == spec).unwrap_or(state.textures.len());
-        if index == state.textures.len() {
-            let limit = state.limits.textures.min(u16::MAX.into());
-            if index >= limit as usize {
-                return Err(Fault::new(format!("the effect is over the `textures` limit of {limit}")).into());
-            }
-            state.textures.push((spec, Site::here(lua)));
-        }
-        // Scripts cannot make light userdata, and it is the cheapest value to read back. Null would be mlua's `NULL`.
-        Ok(LightUserData(std::ptr::without_provenance_mut(index + 1)))
+    let (painter, state) = (Painter::new(lua, state)?, state.clone());
+    let texture = lua.create_function(move |lua, (first, options): (Value, Value)| {
+        let handle = match first {
+            Value::Function(function) => painter.make(lua, function, &options),
+            path => state.attempt(|state| name_file(lua, state, &path, &options)),
+        };
+        handle.map(Handle::to_lua)
     })?;
     lua.globals().set("texture", texture)
+}
+
+fn name_file(lua: &Lua, state: &mut State, path: &Value, options: &Value) -> mlua::Result<Handle> {
+    let spec = read_spec(state, path, options)?;
+    let index = state.textures.iter().position(|(known, _)| *known == spec).unwrap_or(state.textures.len());
+    if index == state.textures.len() {
+        let limit = state.limits.textures.min(u16::MAX.into());
+        if index >= limit as usize {
+            return Err(Fault::new(format!("the effect is over the `textures` limit of {limit}")).into());
+        }
+        state.textures.push((spec, Site::here(lua)));
+    }
+    Ok(Handle::File(index as u16))
 }
 
 fn read_spec(state: &mut State, path: &Value, options: &Value) -> mlua::Result<TextureSpec> {
@@ -57,11 +102,24 @@ fn read_spec(state: &mut State, path: &Value, options: &Value) -> mlua::Result<T
     Ok(spec)
 }
 
-/// The index of a primitive's `texture`.
+/// Reads a primitive's `texture`. Functions from a particle function are numbered after those of the top level.
 #[inline]
-pub(super) fn index(value: &Value) -> Result<u16, Fault> {
-    match value {
-        Value::LightUserData(texture) => Ok((texture.0.addr() - 1) as u16),
-        _ => Err(expected("`texture`", "a texture", value).hint("write `texture = texture \"dot.png\"`")),
+pub(super) fn apply(state: &State, value: &Value, style: &mut Style) -> Result<(), Fault> {
+    match Handle::of(value) {
+        Some(Handle::File(index)) => style.texture = Some(index),
+        Some(Handle::TopLevel(index)) => style.paint = Some(index),
+        Some(Handle::Local(index, generation)) => {
+            let is_current = generation == state.tracing.generation as u16 && state.is_traced();
+            if !is_current || usize::from(index) >= state.tracing.paints.len() {
+                let fault = Fault::new("this texture was made in another run of a particle function");
+                return Err(fault.hint("make it in the function that uses it, or at the top level"));
+            }
+            style.paint = Some(MOST_PAINTS + index);
+        }
+        None => {
+            let hint = if value.is_function() { "texture(function(px, fx) … end)" } else { "texture \"dot.png\"" };
+            return Err(expected("`texture`", "a texture", value).hint(&format!("write `texture = {hint}`")));
+        }
     }
+    Ok(())
 }

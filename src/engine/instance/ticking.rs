@@ -62,7 +62,8 @@ impl Instance {
         let lag = if stride.skip.is_none() { std::mem::take(&mut self.lag) } else { 0.0 };
         let (goal, origin) = (self.time + stride.dt + lag, self.controls.origin);
         let jumped = std::mem::take(&mut self.controls.teleported) || !self.has_started() || stride.skip.is_some();
-        let path = Path::new((self.time, if jumped { origin } else { self.last_origin }), (goal, origin), &self.controls);
+        let path =
+            Path::new((self.time, if jumped { origin } else { self.last_origin }), (goal, origin), &self.controls);
         if !self.has_started() {
             self.start(&path, turn);
         }

@@ -1,6 +1,6 @@
 //! What the view does to the primitives of one style: projection, light and fog.
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{DMat4, Mat4, Vec3, Vec4};
 
 use super::pack::Pack;
 use super::vertex::Vertex;
@@ -43,6 +43,16 @@ impl Shade {
             soft: soft.0[lane],
         }
     }
+}
+
+/// From clip space back to the world, or to logical pixels.
+pub(crate) fn unprojection(style: &Style, view: &Viewpoint) -> DMat4 {
+    let lens = Lens::new(style, view, &Sheet::WHOLE);
+    let mut rows = Mat4::from_cols_array_2d(&lens.rows);
+    if style.screen {
+        rows.z_axis.z = 1.0;
+    }
+    DMat4::from_translation(lens.eye.as_dvec3()) * rows.transpose().as_dmat4().inverse()
 }
 
 impl<'a> Lens<'a> {

@@ -115,7 +115,7 @@ impl Lines<'_> {
             rails.places[rail] = Wide2 { x: place.x * pixel.x, y: place.y * pixel.y };
             rails.v[rail] = EDGE_TEXELS[rail].into();
         }
-        if lens.style.texture.is_some() {
+        if lens.style.is_textured() {
             let (start, extent) = lens.frames(pack);
             rails.u = start.x + end.along * extent[0];
             for (v, offset) in rails.v.iter_mut().zip(offsets) {
@@ -141,7 +141,7 @@ pub(super) fn add(pack: &Pack, lens: &Lens, sink: &mut Sink) {
     let b = lines.rails(&finish, lines.mitre(&finish, AFTER, normal), widest);
 
     let shows = clips[0][3].max(clips[1][3]).above(nearest) & a.is_finite() & b.is_finite();
-    let (has_middle, is_textured) = (widest.above(1.0), lens.style.texture.is_some());
+    let (has_middle, is_textured) = (widest.above(1.0), lens.style.is_textured());
     let depth = lens.depth((points[0] + points[1]) * 0.5);
     for lane in 0..pack.len.min(WIDTH) {
         if !shows.at(lane) {

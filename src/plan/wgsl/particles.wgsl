@@ -1,5 +1,6 @@
 // From a span of births to the corners of its particles, as `evaluate::geometry` makes them.
-// `Fields`, `is_finite` and `evaluate` are generated, and `corner_of` is the kind's own.
+// `Fields`, `is_finite` and `evaluate` are generated, and `corner_of` is the kind's own. The entry points are in
+// `plain.wgsl` or `painted.wgsl`.
 
 const LIFE_KEY = 0xFFFFFFu;
 const CORNERS = (CELLS.x + 1u) * (CELLS.y + 1u);
@@ -38,16 +39,22 @@ struct Particle {
 }
 
 struct Corner {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-    @location(1) color: vec4f,
-    @location(2) haze_and_soft: vec4f,
+    position: vec4f,
+    uv: vec2f,
+    color: vec4f,
+    haze_and_soft: vec4f,
     // Pixels to either side of a line.
-    @location(3) edges: vec2f,
+    edges: vec2f,
+    // From the eye, over w.
+    point: vec4f,
+    normal: vec3f,
 }
 
+// What `evaluate` leaves for the texture function.
+var<private> carried: array<vec4f, 6>;
+
 fn nothing() -> Corner {
-    return Corner(vec4(2.0, 2.0, 2.0, 1.0), vec2(0.0), vec4(0.0), vec4(0.0), vec2(0.0));
+    return Corner(vec4(2.0, 2.0, 2.0, 1.0), vec2(0.0), vec4(0.0), vec4(0.0), vec2(0.0), vec4(0.0), vec3(0.0));
 }
 
 fn direction(v: vec3f, otherwise: vec3f) -> vec3f {
@@ -72,7 +79,7 @@ fn project(point: vec3f) -> vec4f {
     return vec4(clip.xy, select(clip.z, dot(view.lifted_depth, vec4(point, 1.0)), ON_GROUND), clip.w);
 }
 
-fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, f: Fields) -> Corner {
+fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, soft: f32) -> Corner {
     var color = vec4(saturate(given.rgb) * select(vec3(1.0), view.ambient, LIT), given.a);
     var haze = vec3(0.0);
     if FOG {
@@ -81,14 +88,22 @@ fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, f: Fields) -> C
         color *= select(vec4(1.0, 1.0, 1.0, clear), vec4(vec3(clear), 1.0), COVERS);
         haze = select(haze, view.fog_color * (1.0 - clear), COVERS);
     }
-    let frame = modulo(floor(f.frame), call.grid.x * call.grid.y);
-    let row = floor((frame + 0.5) / call.grid.x);
-    let in_sheet = (vec2(frame - row * call.grid.x, row) + call.inset.xy + call.inset.zw * uv) / call.grid;
-    return Corner(position, in_sheet, color, vec4(haze, f.soft), vec2(1.0));
+    let in_sheet = in_frame(uv, frame, call.inset, call.grid);
+    let normal = select(-view.forward, vec3(0.0, 0.0, 1.0), SCREEN);
+    return Corner(position, in_sheet, color, vec4(haze, soft), vec2(1.0), vec4(point, 1.0), normal);
 }
 
-@vertex
-fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Corner {
+fn in_frame(uv: vec2f, wanted: f32, inset: vec4f, grid: vec2f) -> vec2f {
+    let frame = modulo(floor(wanted), grid.x * grid.y);
+    let row = floor((frame + 0.5) / grid.x);
+    return (vec2(frame - row * grid.x, row) + inset.xy + inset.zw * uv) / grid;
+}
+
+fn row_of(span: Span) -> u32 {
+    return call.rows + span.counts.w * call.row_len;
+}
+
+fn make_corner(span: Span, vertex_index: u32) -> Corner {
     let place = vertex_index / CORNERS;
     let index = span.counts.x + place;
     let identity = scramble(span.counts.z + index * GOLDEN);
@@ -98,7 +113,7 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Corner {
         return nothing();
     }
     let origin = span.origin_and_opacity.xyz + span.step * f32(place);
-    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, call.rows + span.counts.w * call.row_len, span.attrs));
+    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, row_of(span), span.attrs));
     if !is_finite(fields) {
         return nothing();
     }
@@ -106,15 +121,11 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Corner {
     return corner_of(fields, corner, span.origin_and_opacity.w);
 }
 
-@fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
-    var color = in.color;
-    if TEXTURED {
-        color *= textureSample(picture, picture_sampler, in.uv);
-    }
+fn finish(position: vec4f, textured: vec4f, haze_and_soft: vec4f, edges: vec2f) -> vec4f {
+    var color = textured;
     if LINE {
-        color.a *= saturate(min(in.edges.x, in.edges.y));
+        color.a *= saturate(min(edges.x, edges.y));
     }
-    let haze = select(vec3(0.0), in.haze_and_soft.rgb, FOG && COVERS);
-    return output(color.rgb + haze, color.a * softness(in.position, in.haze_and_soft.a));
+    let haze = select(vec3(0.0), haze_and_soft.rgb, FOG && COVERS);
+    return output(color.rgb + haze, color.a * softness(position, haze_and_soft.a));
 }

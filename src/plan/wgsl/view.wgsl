@@ -13,6 +13,8 @@ struct Surface {
 struct View {
     // From positions relative to the eye.
     clip: mat4x4f,
+    // From a place in the view times its w, and a depth, back to such a position.
+    unproject: mat4x4f,
     lifted_depth: vec4f,
     eye: vec3f,
     scale_factor: f32,
@@ -25,17 +27,19 @@ struct View {
     fog_color: vec3f,
     drift_len: u32,
     // Start, slope and density.
-    fog: vec4f,
+    fog: vec3f,
+    sky_z: f32,
+    forward: vec3f,
     size: vec4f,
-    // At a depth d, clip z is x d + y and clip w is z d + w.
+    // At a depth d, the depth buffer's z is x d + y, over clip w, which is z d + w.
     depth: vec4f,
     ground: Surface,
     cover: Surface,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(1) @binding(0) var picture: texture_2d<f32>;
-@group(1) @binding(1) var picture_sampler: sampler;
+@group(1) @binding(0) var picture0: texture_2d<f32>;
+@group(1) @binding(1) var sampler0: sampler;
 
 // From an sRGB colour with straight alpha to what the target blends.
 fn output(srgb: vec3f, alpha: f32) -> vec4f {

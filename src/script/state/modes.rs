@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use mlua::{Function, Table, Value};
 
 use crate::formula::exact::Sample;
-use crate::formula::graph::Graph;
+use crate::formula::graph::{Graph, Term};
 use crate::primitive::Primitive;
 use crate::script::command::Command;
 use crate::script::declaration::Declaration;
@@ -18,9 +18,9 @@ pub(in crate::script) enum Mode {
     Load,
     Update,
     Draw,
-    /// A particle function, with formulas.
+    /// A particle function or a texture function, with formulas.
     Trace,
-    /// A particle function, with the plain numbers of [`Tracing::sample`].
+    /// The same, with the plain numbers of [`Tracing::sample`].
     Sample,
 }
 
@@ -76,12 +76,16 @@ pub(in crate::script) struct Drawing {
     pub wraps: Wraps,
 }
 
-/// One run of a particle function.
+/// One run of a particle function, and of its texture functions.
 #[derive(Default)]
 pub(in crate::script) struct Tracing {
     /// Tells this run's formulas from those that a script kept from another.
     pub generation: u32,
-    pub emitter: usize,
+    /// `None` for a texture function that is traced alone.
+    pub emitter: Option<usize>,
+    pub in_texture: bool,
+    /// What each texture function returned.
+    pub paints: Vec<[Term; 4]>,
     pub graph: Graph,
     /// For each formula handed to the script: where, and whether the script passed it back.
     pub formulas: Vec<(Site, bool)>,

@@ -1,0 +1,184 @@
+//! Puts what an effect's `draw` makes into a frame.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::fill::{Fill, Painted};
+use super::instance::Instance;
+use super::part::{MOST_DATA, Part};
+use super::turn::Turn;
+use crate::evaluate::survey::{SPOTS_IN_ZONE, Surveyor, ZONES};
+use crate::formula::exact::Scope;
+use crate::frame::{Content, Frame, Maker};
+use crate::primitive::{FIELDS, Kind, Primitive};
+use crate::trace::{MOST_STYLES, Trace};
+
+/// Each covers the whole view. One with a texture function counts once more for each so many sums.
+const MOST_FILLS: usize = 64;
+const COST_PER_FILL: usize = 400;
+
+/// A primitive's instance, and which of that one's primitives it is.
+#[derive(Clone, Copy)]
+struct Owner {
+    instance: usize,
+    index: u32,
+}
+
+/// `before` is how many primitives other effects have drawn.
+pub(super) fn add_direct(
+    instances: &mut [Instance],
+    turn: &mut Turn,
+    frame: &mut Frame,
+    part: &mut Part,
+    before: usize,
+    surveyor: &mut Surveyor,
+) {
+    if !turn.loaded.script.has_draw() {
+        return;
+    }
+    // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
+    let (mut drawn, mut owners) = (Vec::new(), Vec::new());
+    for (place, instance) in instances.iter_mut().enumerate().filter(|(_, instance)| instance.opacity() > 0.0) {
+        let first = drawn.len();
+        instance.draw(turn, &mut drawn);
+        drawn[first..].iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
+        owners.extend((0..(drawn.len() - first) as u32).map(|index| Owner { instance: place, index }));
+    }
+    let limit = turn.services.limits.direct_primitives as usize;
+    if before + drawn.len() > limit {
+        turn.warn(&format!(
+            "all effects together are over the `direct_primitives` limit of {limit}, so some are left out"
+        ));
+        drawn.truncate(limit.saturating_sub(before));
+    }
+
+    frame.direct.reserve(drawn.len());
+    let mut placing =
+        Placing { instances, turn, frame, part, surveyor, fills: 0, inputs: Vec::new(), values: Vec::new() };
+    for screen in [false, true] {
+        let shown = drawn.iter().zip(owners.iter().copied());
+        placing.add(shown.filter(|(primitive, _)| primitive.style.screen == screen && !primitive.is_transparent()));
+    }
+}
+
+struct Placing<'a, 'b> {
+    instances: &'a [Instance],
+    turn: &'a mut Turn<'b>,
+    frame: &'a mut Frame,
+    part: &'a mut Part,
+    surveyor: &'a mut Surveyor,
+    /// Against [`MOST_FILLS`].
+    fills: usize,
+    inputs: Vec<DVec3>,
+    values: Vec<f64>,
+}
+
+impl Placing<'_, '_> {
+    /// They must be in one space.
+    fn add<'p>(&mut self, primitives: impl Iterator<Item = (&'p Primitive, Owner)>) {
+        let is_plain = |primitive: &Primitive| primitive.style.kind != Kind::Fill && primitive.style.paint.is_none();
+        let mut primitives = primitives.peekable();
+        while let Some((first, owner)) = primitives.next() {
+            if first.style.kind == Kind::Fill {
+                self.add_fill(first, owner);
+            } else if is_plain(first) {
+                let start = self.frame.direct.len();
+                self.frame.direct.push(*first);
+                self.frame
+                    .direct
+                    .extend(std::iter::from_fn(|| primitives.next_if(|next| is_plain(next.0))).map(|next| *next.0));
+                self.part.direct += self.frame.direct.len() - start;
+                self.part.add(first.style.screen, Content::Direct(start..self.frame.direct.len()));
+            } else {
+                let variant = |owner: Owner| self.instances[owner.instance].variant.as_ref().map(Arc::as_ptr);
+                let is_alike =
+                    |next: &(&Primitive, Owner)| next.0.style == first.style && variant(next.1) == variant(owner);
+                let mut run = vec![(first, owner)];
+                run.extend(std::iter::from_fn(|| primitives.next_if(is_alike)));
+                self.add_painted(&run);
+            }
+        }
+    }
+
+    fn trace_of(&mut self, primitive: &Primitive, owner: Owner) -> Option<Arc<Trace>> {
+        let variant = self.instances[owner.instance].variant.as_ref()?;
+        let trace = variant.canvases.get(usize::from(primitive.style.paint?))?.trace_for(primitive.style);
+        if trace.is_none() {
+            self.turn
+                .warn(&format!("`draw` may use a texture function in {MOST_STYLES} ways, and the rest are left out"));
+        }
+        trace
+    }
+
+    /// Returns false if there is no time or no room for it.
+    fn add_row(&mut self, trace: &Trace, owner: Owner, rows: &mut Vec<f32>) -> bool {
+        let start = rows.len();
+        if !self.turn.has_time_for(trace.row_cost()) || self.frame.data.len() + start + trace.row_len() > MOST_DATA {
+            return false;
+        }
+        rows.resize(start + trace.row_len(), 0.0);
+        self.instances[owner.instance].share_with_traces(self.turn, &mut self.inputs);
+        let scope = Scope { shared: &self.turn.shared, params: &self.inputs, world: &self.frame.world };
+        trace.write_row(&scope, &mut self.values, &mut rows[start..]);
+        true
+    }
+
+    fn maker(&self, owner: Owner, slot: u32) -> Maker {
+        Maker { slot, seed: self.instances[owner.instance].seed as u32, index: owner.index }
+    }
+
+    /// They share a style and a variant, and so a draw call.
+    fn add_painted(&mut self, run: &[(&Primitive, Owner)]) {
+        let Some(trace) = self.trace_of(run[0].0, run[0].1) else { return };
+        let (mut rows, mut made) = (Vec::new(), Vec::with_capacity(run.len()));
+        for (slot, own) in (0..).zip(run.chunk_by(|a, b| a.1.instance == b.1.instance)) {
+            if !self.add_row(&trace, own[0].1, &mut rows) {
+                break;
+            }
+            made.extend(own.iter().map(|&(primitive, owner)| (self.maker(owner, slot), primitive)));
+        }
+        if self.frame.data.len() + rows.len() + made.len() * FIELDS.next_multiple_of(4) > MOST_DATA {
+            return self.turn.warn("`draw` makes too many primitives with texture functions, so some are left out");
+        }
+        if !made.is_empty() {
+            self.part.direct += made.len();
+            let group = self.frame.add_painted(&trace, &rows, made);
+            self.part.add(run[0].0.style.screen, Content::Call { group, call: 0 });
+        }
+    }
+
+    /// It is a draw of its own, so that the flash limit can take it out.
+    fn add_fill(&mut self, primitive: &Primitive, owner: Owner) {
+        let trace = self.trace_of(primitive, owner);
+        let cost = trace.as_ref().and_then(|trace| trace.calls[0].paint.as_ref()).map_or(0, |paint| paint.cost);
+        self.fills += 1 + cost / COST_PER_FILL;
+        if self.fills > MOST_FILLS {
+            let message = format!("an effect may draw {MOST_FILLS} fills in a frame, and the rest are left out");
+            let reason = format!("; a texture function counts as one more for each {COST_PER_FILL} sums");
+            return self.turn.warn(&(message + if cost > 0 { &reason } else { "" }));
+        }
+        let painted = trace.and_then(|trace| self.survey(trace, cost, primitive, owner));
+        if painted.is_some() != primitive.style.paint.is_some() {
+            return;
+        }
+        let (at, source) = (self.frame.direct.len(), self.turn.loaded.source.clone());
+        self.frame.direct.push(*primitive);
+        self.part.direct += 1;
+        self.part.add(primitive.style.screen, Content::Direct(at..at + 1));
+        let owner = self.instances[owner.instance].handle;
+        self.part.fills.push(Fill { owner, at: Some(at), place: 0, source, primitive: *primitive, painted });
+    }
+
+    fn survey(&mut self, trace: Arc<Trace>, cost: usize, fill: &Primitive, owner: Owner) -> Option<Arc<Painted>> {
+        let (mut row, maker) = (Vec::new(), self.maker(owner, 0));
+        // In vector instructions, a spot's sum takes far less than one of the row's.
+        if !self.turn.has_time_for(cost * ZONES * SPOTS_IN_ZONE / 64) || !self.add_row(&trace, owner, &mut row) {
+            return None;
+        }
+        let group = self.frame.add_painted(&trace, &row, [(maker, fill)]);
+        let colors = self.surveyor.survey(self.frame, &self.turn.loaded.source, group);
+        self.frame.remove_painted();
+        Some(Arc::new(Painted::new(trace, row, maker, colors)))
+    }
+}

@@ -1,0 +1,159 @@
+//! Runs a texture function on the CPU, at some spots of its primitives.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::blocks::Block;
+use super::scenery::{self, Sight};
+use crate::formula::columns::{Inputs, Machine};
+use crate::formula::inputs::{Own, Picture, Pixel};
+use crate::formula::op::{LANES, Lanes};
+use crate::frame::{Frame, Group, Source, Span};
+use crate::primitive::Primitive;
+use crate::primitive::field::{OFFSET, TILE};
+use crate::trace::paint::Paint;
+use crate::view::Viewpoint;
+
+/// What the host's picture is taken to be, where the result is only measured.
+const MID_GREY: [u8; 4] = [128, 128, 128, 255];
+
+/// One call's texture function, and all that it reads.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub frame: &'a Frame,
+    pub source: &'a Source,
+    pub group: &'a Group,
+    pub paint: &'a Paint,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    /// In the view, from −1 to 1 with y up.
+    pub place: Vec2,
+    pub uv: Vec2,
+    pub pos: Vec3,
+    pub normal: Vec3,
+    /// Its particle's lane in the block, and instance's slot in the group.
+    pub lane: usize,
+    pub slot: u32,
+}
+
+fn to_screen(place: Vec2, view: &Viewpoint) -> Vec2 {
+    (place * Vec2::new(0.5, -0.5) + 0.5) * view.size / view.scale_factor
+}
+
+impl Spot {
+    pub(super) fn of_fill(fill: &Primitive, (lane, birth): (usize, &Span), place: Vec2, view: &Viewpoint) -> Spot {
+        let (screen, (start, step)) = (to_screen(place, view), view.rays.through(place));
+        let moved = screen - fill.vec2(OFFSET);
+        let uv = match fill.style.is_tiled() {
+            true => (moved / fill.vec2(TILE).max(Vec2::splat(0.01))).fract_gl(),
+            false => moved / view.size * view.scale_factor,
+        };
+        let (pos, normal) =
+            if fill.style.screen { (screen.extend(0.0), Vec3::Z) } else { (view.eye + start + step, -view.forward) };
+        Spot { place, uv, pos, normal, lane, slot: birth.slot }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pixels {
+    pub spots: Vec<Spot>,
+    /// One for each spot, if the function reads the scenery.
+    pub sights: Vec<Sight>,
+    /// One for each spot, in 0..1, after [`run`](Self::run).
+    pub colors: Vec<Vec4>,
+    /// Those that `sights` were last found for, since the fills of a frame have the same.
+    places: Vec<Vec2>,
+    found: Vec<Sight>,
+    machine: Machine,
+    owners: Vec<(usize, usize)>,
+}
+
+impl Pixels {
+    /// Call it whenever the view or the ground may have changed.
+    pub(super) fn forget_scenery(&mut self) {
+        self.places.clear();
+    }
+
+    pub(super) fn find_scenery(&mut self, job: Job) {
+        self.sights.clear();
+        if !job.paint.reads_scenery {
+            return;
+        }
+        if !self.spots.iter().map(|spot| &spot.place).eq(&self.places) {
+            self.places.clear();
+            self.places.extend(self.spots.iter().map(|spot| spot.place));
+            self.found.clear();
+            scenery::look(&job.frame.view, &job.frame.world.terrain, &self.places, &mut self.found);
+        }
+        self.sights.extend(self.found.iter().take(self.spots.len()));
+    }
+
+    /// After [`find_scenery`](Self::find_scenery).
+    pub(super) fn run(&mut self, job: Job, block: &Block) {
+        self.colors.clear();
+        for (first, spots) in (0..).step_by(LANES).zip(self.spots.chunks(LANES)) {
+            let row_of = |spot: &Spot| job.group.rows + spot.slot as usize * job.group.trace.row_len();
+            self.owners.clear();
+            self.owners.extend(spots.chunk_by(|a, b| a.slot == b.slot).map(|own| (row_of(&own[0]), own.len())));
+            self.machine.begin(&job.paint.schedule, &job.frame.data, &self.owners);
+
+            let sights = self.sights.get(first..).unwrap_or_default();
+            let inputs = Inputs {
+                len: spots.len(),
+                identity: &[0; LANES],
+                fill: &|own, out| fill(own, spots, sights, block, &job.frame.view, out),
+                fetch: &|picture, args, out| fetch(job, picture, args, &mut out[..spots.len()]),
+                world: &job.frame.world,
+            };
+            let mut channels = [Lanes::Same(0.0); 4];
+            channels
+                .iter_mut()
+                .zip(self.machine.run(&job.paint.schedule, 0, &inputs))
+                .for_each(|(out, lanes)| *out = lanes);
+            self.colors.extend((0..spots.len()).map(|lane| {
+                let color = Vec4::from(channels.map(|channel| channel.at(lane)));
+                if color.is_nan() { Vec4::ZERO } else { color.clamp(Vec4::ZERO, Vec4::ONE) }
+            }));
+        }
+    }
+}
+
+fn fill(own: Own, spots: &[Spot], sights: &[Sight], block: &Block, view: &Viewpoint, out: &mut [f32]) {
+    fn gather<T>(items: &[T], out: &mut [f32], value: impl Fn(&T) -> f32) {
+        out.iter_mut().zip(items).for_each(|(out, item)| *out = value(item));
+    }
+    let (part, axis) = match own {
+        Own::Pixel(part, axis) => (part, usize::from(axis)),
+        Own::Carried(index) => return gather(spots, out, |spot| block.carried[usize::from(index)].at(spot.lane)),
+        _ => return,
+    };
+    match part {
+        Pixel::Uv => gather(spots, out, |spot| spot.uv[axis]),
+        Pixel::Screen => gather(spots, out, |spot| to_screen(spot.place, view)[axis]),
+        Pixel::Pos => gather(spots, out, |spot| spot.pos[axis]),
+        Pixel::Normal => gather(spots, out, |spot| spot.normal[axis]),
+        Pixel::Ray => gather(spots, out, |spot| view.rays.through(spot.place).1.normalize_or_zero()[axis]),
+        Pixel::ScenePos => gather(sights, out, |sight| sight.pos[axis]),
+        Pixel::SceneNormal => gather(sights, out, |sight| sight.normal[axis]),
+        Pixel::SceneDistance => gather(sights, out, |sight| sight.distance),
+        Pixel::SceneSky => gather(sights, out, |sight| sight.is_sky().into()),
+    }
+}
+
+fn fetch(job: Job, picture: Picture, [u, v, frame]: [Lanes; 3], out: &mut [f32]) {
+    let texture = match picture {
+        Picture::Texture { index, .. } => {
+            job.source.textures.get(usize::from(job.paint.kernel.textures[usize::from(index)].0))
+        }
+        Picture::Scene => None,
+    };
+    let Some(texture) = texture else { return out.fill(f32::from_le_bytes(MID_GREY)) };
+    let (uv, last) = (|lane| Vec2::new(u.at(lane), v.at(lane)), out.len() - 1);
+    for (lane, out) in out.iter_mut().enumerate() {
+        // Detail finer than the spots would only flicker. One neighbour may lie in another row, and far off.
+        let gap = |other: usize| if other > last { Vec2::MAX } else { (uv(other) - uv(lane)).abs() };
+        let spacing = gap(lane + 1).min(gap(lane.wrapping_sub(1)));
+        *out = f32::from_le_bytes(texture.tile(frame.at(lane)).sample(uv(lane), spacing));
+    }
+}

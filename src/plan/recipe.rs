@@ -1,0 +1,89 @@
+//! Which shader a draw needs, given what the host has.
+
+use std::sync::Arc;
+
+use super::Target;
+use crate::primitive::{Blend, Kind, Style, Topology};
+use crate::trace::Call;
+use crate::trace::paint::Paint;
+use crate::view::Viewpoint;
+
+/// What a shader knows of the scenery's depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SceneDepth {
+    None,
+    Single,
+    #[allow(dead_code, reason = "OpenGL's is always resolved")]
+    Multisampled(u32),
+}
+
+/// Where `px.scene` comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Scenery {
+    Sky,
+    Depth,
+    Ground,
+    /// The same, for a fill that is then depth-tested as if it lay there.
+    LaidOnGround,
+}
+
+/// Equal for recipes whose WGSL is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ShaderKey {
+    call: Option<(u64, Style, Topology)>,
+    paint: Option<(u64, Scenery)>,
+    is_linear: bool,
+    scene_depth: SceneDepth,
+}
+
+/// A shader, and the state that it is drawn with.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    /// `None` for the one that draws the CPU's triangles.
+    pub call: Option<Arc<Call>>,
+    pub blend: Blend,
+    pub depth_test: bool,
+    pub scene_depth: SceneDepth,
+    pub(super) scenery: Scenery,
+    pub(super) is_linear: bool,
+}
+
+impl Recipe {
+    pub(crate) fn mesh(blend: Blend, depth_test: bool, reads_depth: bool, target: &Target) -> Recipe {
+        let scene_depth = if reads_depth { target.scene_depth } else { SceneDepth::None };
+        Recipe { call: None, blend, depth_test, scene_depth, scenery: Scenery::Sky, is_linear: target.is_linear }
+    }
+
+    pub(super) fn particles(call: &Arc<Call>, target: &Target, view: &Viewpoint) -> Recipe {
+        let Style { kind, blend, depth_test, soft, .. } = call.style;
+        let is_tested_fill = kind == Kind::Fill && target.has_depth_buffer;
+        let scenery = match target.scene_depth {
+            _ if call.paint.as_ref().is_none_or(|paint| !paint.reads_scenery) => Scenery::Sky,
+            _ if view.rays.is_flat => Scenery::Ground,
+            _ if is_tested_fill && depth_test => Scenery::Sky,
+            SceneDepth::None if is_tested_fill => Scenery::LaidOnGround,
+            SceneDepth::None => Scenery::Ground,
+            _ => Scenery::Depth,
+        };
+        let (depth_test, reads_depth) =
+            (depth_test || scenery == Scenery::LaidOnGround, soft || scenery == Scenery::Depth);
+        Recipe { call: Some(call.clone()), scenery, ..Recipe::mesh(blend, depth_test, reads_depth, target) }
+    }
+
+    pub(crate) fn paint(&self) -> Option<&Paint> {
+        self.call.as_ref()?.paint.as_ref()
+    }
+
+    pub(crate) fn reads_picture(&self) -> bool {
+        self.paint().is_some_and(|paint| paint.reads_picture)
+    }
+
+    pub(crate) fn key(&self) -> ShaderKey {
+        let call = self.call.as_ref().map(|call| {
+            let style = Style { texture: call.style.texture.and(Some(0)), paint: None, ..call.style };
+            (call.kernel.shape, style, call.topology)
+        });
+        let paint = self.paint().map(|paint| (paint.kernel.shape, self.scenery));
+        ShaderKey { call, paint, is_linear: self.is_linear, scene_depth: self.scene_depth }
+    }
+}
