@@ -145,6 +145,9 @@ pub struct SceneArgs {
     /// The scenery; none has white light and no fog [default: meadow, or none for dump]
     #[arg(long, value_enum)]
     pub stage: Option<StageChoice>,
+    /// Play the `atmosphere` effect as well [default: on with the meadow, except for dump]
+    #[arg(long, value_enum)]
+    pub atmosphere: Option<Switch>,
     /// The stage's light
     #[arg(long, value_enum, default_value_t)]
     pub hour: Hour,

@@ -36,6 +36,8 @@ struct Targets {
     size: [u32; 2],
     multisampled: Option<TextureView>,
     depth: Option<TextureView>,
+    /// The scenery alone, made when an effect first reads it.
+    picture: Option<TextureView>,
 }
 
 impl Painter {
@@ -91,21 +93,21 @@ impl Painter {
         let (gpu, size) = (&self.gpu, scene.size);
         let depth_usage = if self.samples_depth { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
         let kept = self.targets.take().filter(|targets| targets.size == size);
-        let Targets { multisampled, depth, .. } = self.targets.insert(kept.unwrap_or_else(|| Targets {
+        let Targets { multisampled, depth, picture, .. } = self.targets.insert(kept.unwrap_or_else(|| Targets {
             size,
             multisampled:
                 (self.samples > 1).then(|| gpu.target(size, self.format, self.samples, TextureUsages::empty())),
             depth: self.stage.is_some().then(|| gpu.target(size, DEPTH_FORMAT, self.samples, depth_usage)),
+            picture: None,
         }));
-        match depth.as_ref().filter(|_| self.samples_depth) {
-            Some(depth) => self.renderer.prepare_with_depth(&gpu.device, &gpu.queue, frame, depth),
-            None => self.renderer.prepare(&gpu.device, &gpu.queue, frame),
-        }
-
+        let make_picture = || gpu.target(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
+        let picture = frame.reads_picture().then(|| &*picture.get_or_insert_with(make_picture));
+        let sampled_depth = depth.as_ref().filter(|_| self.samples_depth);
+        self.renderer.prepare_with_scene(&gpu.device, &gpu.queue, frame, sampled_depth, picture);
         self.renderer.take_diagnostics().into_iter().for_each(crate::output::say);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut begin = |load, depth_load: Option<LoadOp<f32>>, resolves: bool| {
+        let mut begin = |target: &TextureView, load, depth_load: Option<LoadOp<f32>>, resolves: bool| {
             let color = wgpu::RenderPassColorAttachment {
                 view: multisampled.as_ref().unwrap_or(target),
                 depth_slice: None,
@@ -132,11 +134,19 @@ impl Painter {
             .to_array()
             .map(|srgb| egui::ecolor::linear_from_gamma(srgb).into());
         let mut load = LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 });
-        if let Some(stage) = &self.stage {
-            stage.draw(&gpu.queue, &scene.shot(), &mut begin(load, Some(LoadOp::Clear(0.0)), false));
+        let mut draw_scenery = |into: &TextureView, resolves| {
+            let mut pass = begin(into, load, Some(LoadOp::Clear(0.0)), resolves);
+            self.stage.iter().for_each(|stage| stage.draw(&gpu.queue, &scene.shot(), &mut pass));
+        };
+        picture.inspect(|picture| draw_scenery(picture, true));
+        if self.stage.is_some() {
+            // A window's target cannot always be copied, so without samples to resolve, the stage is drawn twice.
+            if picture.is_none() || multisampled.is_none() {
+                draw_scenery(target, false);
+            }
             load = LoadOp::Load;
         }
-        self.renderer.render(&mut begin(load, (!self.samples_depth).then_some(LoadOp::Load), true));
+        self.renderer.render(&mut begin(target, load, (!self.samples_depth).then_some(LoadOp::Load), true));
         encoder
     }
 }

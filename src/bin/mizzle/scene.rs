@@ -18,6 +18,8 @@ use crate::wrong_call;
 pub use playback::Playback;
 pub use tuning::Tuning;
 
+/// The effect that `--atmosphere` plays.
+const ATMOSPHERE: &str = "atmosphere";
 /// From a one-shot to its target, in metres.
 const AIM: Vec3 = Vec3::new(6.0, 0.0, 0.0);
 
@@ -36,6 +38,8 @@ pub struct Scene {
     began: f64,
     /// Instances beside the subject.
     extras: Vec<Handle>,
+    pub wants_atmosphere: bool,
+    atmosphere: Option<Handle>,
     failed: bool,
 }
 
@@ -75,6 +79,9 @@ impl Scene {
         }
 
         let (tuning, origin, size) = (Tuning::new(args), args.origin, args.size);
+        // A dump is of the subject alone, unless more is asked for.
+        let is_usual = stage.is_shown() && default_stage == StageChoice::Meadow;
+        let (wants_atmosphere, atmosphere) = (args.atmosphere.map_or(is_usual, |switch| switch == Switch::On), None);
         let (scale_factor, began, extras, failed) = (1.0, 0.0, Vec::new(), false);
         let mut scene = Scene {
             engine,
@@ -88,6 +95,8 @@ impl Scene {
             scale_factor,
             began,
             extras,
+            wants_atmosphere,
+            atmosphere,
             failed,
         };
         scene.restart();
@@ -107,7 +116,7 @@ impl Scene {
 
     /// Starts again, as if nothing had played before.
     pub fn restart(&mut self) {
-        self.extras.drain(..).for_each(|handle| self.engine.instance(handle).kill());
+        self.extras.drain(..).chain(self.atmosphere.take()).for_each(|handle| self.engine.instance(handle).kill());
         self.engine.instance(Handle::WEATHER).kill();
         // From a whole second, gusts fall on the wind's grid as they did the last time.
         self.engine.skip(self.engine.time().ceil() - self.engine.time());
@@ -131,6 +140,29 @@ impl Scene {
         // Weather happens where the player looks; a one-shot is best seen from the side.
         let forward = if self.one_shot_duration().is_some() { AIM } else { self.camera.heading() };
         self.engine.instance(Handle::WEATHER).teleport(self.origin).set_forward(forward).set_target(self.origin + AIM);
+        self.tend_atmosphere();
+    }
+
+    /// Starts or ends it as it is wanted, unless the subject plays it.
+    pub fn tend_atmosphere(&mut self) {
+        let is_wanted = self.wants_atmosphere && self.engine.weather_layers().all(|(effect, _)| effect != ATMOSPHERE);
+        if let Some(handle) = self.atmosphere.take_if(|_| !is_wanted) {
+            self.engine.instance(handle).kill();
+        }
+        if is_wanted && self.atmosphere.is_none() {
+            self.atmosphere = self.engine.play(ATMOSPHERE).ok();
+        }
+        if let Some(handle) = self.atmosphere {
+            self.engine.instance(handle).set_origin(self.origin);
+        }
+    }
+
+    /// Lets the subject leave its mark on the world for a while, and then starts it again.
+    pub fn weather_the_world(&mut self, seconds: f64) {
+        if self.atmosphere.is_some() {
+            self.engine.skip(seconds);
+            self.replay_subject();
+        }
     }
 
     /// Plays one more instance of an effect beside the subject.
@@ -149,6 +181,7 @@ impl Scene {
         self.camera.translate(to - Vec3::from(self.engine.ground_at(self.origin)));
         self.origin = to;
         self.engine.instance(Handle::WEATHER).set_origin(to).set_target(to + AIM);
+        self.tend_atmosphere();
     }
 
     /// Each layer's effect, and its params with their present values.
@@ -175,7 +208,7 @@ impl Scene {
     }
 
     pub fn light(&self) -> Light {
-        self.stage.light(&self.engine, &self.camera)
+        self.stage.light(&self.camera)
     }
 
     pub fn shot(&self) -> Shot<'_> {
@@ -201,7 +234,8 @@ impl Scene {
         view.focus = Some(self.camera.focus.into());
         view.scroll = self.camera.scroll(logical).into();
         if self.stage.is_shown() {
-            view.ambient = light.on_effects.into();
+            view.ambient = light.on_effects().into();
+            (view.sun, view.sunlight) = (Some(light.to_sun.into()), light.sun.into());
             view.fog = Some(mizzle::Fog::exponential(light.horizon.into(), light.fog_density));
         }
         view

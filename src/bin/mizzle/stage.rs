@@ -1,4 +1,4 @@
-//! A small world for weather to fall on. Like a game, it knows the weather only by its signals.
+//! A small world for weather to fall on. It knows the hour, and nothing of the weather.
 
 mod light;
 mod meadow;
@@ -66,8 +66,8 @@ impl Stage {
         self.scenery.is_some()
     }
 
-    pub fn light(&self, engine: &Engine, camera: &Camera) -> Light {
-        Light::new(self.hour, |name| engine.signal(name).clamp(0.0, 1.0) as f32, camera.eye.distance(camera.focus))
+    pub fn light(&self, camera: &Camera) -> Light {
+        Light::new(self.hour, camera.eye.distance(camera.focus))
     }
 }
 

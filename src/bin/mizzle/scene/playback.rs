@@ -17,6 +17,8 @@ const MOST_FRAMES: f64 = 1e7;
 /// The seconds in which an endless effect's full swing is looked for, and the step.
 const SEARCH: std::ops::Range<f64> = 2.0..14.0;
 const SEARCH_STEP: f64 = 0.05;
+/// Seconds for which a weather in full swing has been wetting or whitening the ground.
+const WEATHERED: f64 = 120.0;
 
 pub struct Playback {
     pub fps: f64,
@@ -80,6 +82,7 @@ impl Playback {
 /// Plays the subject through once, to find the first moment at which it is about as busy as it gets.
 fn full_swing(scene: &mut Scene) -> f64 {
     scene.report();
+    let layers: Vec<String> = scene.engine.weather_layers().map(|(effect, _)| effect.into()).collect();
     let mut busyness = Vec::new();
     scene.engine.update(0);
     while scene.engine.is_playing(Handle::WEATHER) && scene.time() < SEARCH.end {
@@ -87,7 +90,14 @@ fn full_swing(scene: &mut Scene) -> f64 {
         scene.frame();
         let count =
             |stats: mizzle::EffectStats| (stats.reserved as f64).ln_1p() + (stats.direct_primitives as f64).ln_1p();
-        busyness.push(scene.engine.stats().map(count).sum::<f64>());
+        busyness.push(
+            scene
+                .engine
+                .stats()
+                .filter(|stats| layers.iter().any(|layer| *layer == *stats.effect))
+                .map(count)
+                .sum::<f64>(),
+        );
     }
     // A one-shot's first and last moments are seldom its best.
     let ended = !scene.engine.is_playing(Handle::WEATHER);
@@ -102,5 +112,8 @@ fn full_swing(scene: &mut Scene) -> f64 {
         crate::output::say(scene.folders.locate(problem));
     }
     scene.restart();
+    if !ended {
+        scene.weather_the_world(WEATHERED);
+    }
     step as f64 / SEARCH_STEP.recip().round()
 }

@@ -9,28 +9,22 @@ struct Stage {
     zenith: vec3f,
     stars: f32,
     horizon: vec3f,
-    overcast: f32,
-    clouds: vec3f,
     time: f32,
+    to_sun: vec3f,
+    lamp: f32,
     sun: vec3f,
-    wetness: f32,
+    furnished: f32,
     ambient: vec3f,
-    snow: f32,
+    scale_factor: f32,
     feet: vec3f,
     heading: f32,
     scroll: vec2f,
     size: vec2f,
-    lamp: f32,
-    furnished: f32,
-    scale_factor: f32,
-    unused: f32,
 }
 
 @group(0) @binding(0) var<uniform> stage: Stage;
 @group(0) @binding(1) var noise_texture: texture_2d<f32>;
 @group(0) @binding(2) var noise_sampler: sampler;
-
-const SNOW = vec3(0.93, 0.95, 1.0);
 
 fn noise(at: vec2f) -> vec4f {
     return textureSampleLevel(noise_texture, noise_sampler, at, 0.0);

@@ -52,6 +52,13 @@ pub fn furnish(model: &mut Model, ground: impl Fn(f32, f32) -> f32) -> Result<He
     let around = |salt: u32, number: u32, near: f32, far: f32| {
         Vec2::from_angle(scatter(salt, number) * TAU) * (near + (far - near) * scatter(salt + 1, number).powf(1.4))
     };
+    for number in 0..44 {
+        let (at, girth) = (around(20, number, 430.0, 760.0), 110.0 + 110.0 * scatter(22, number));
+        let peak = girth * (0.16 + 0.22 * scatter(23, number));
+        let rings = [(-0.2, 1.0), (0.3, 0.62), (0.62, 0.36), (0.85, 0.15), (1.0, 0.0)];
+        let rings = rings.map(|(rise, share)| (Vec3::new(at.x, rise * peak, at.y), share * girth));
+        model.loft(&rings, 11, 1.0, 0.22, plain(0x4d6f70));
+    }
     for number in 0..230 {
         let at = around(1, number, 25.0, 110.0);
         // Firs stand in woods, with gaps between them to show the horizon.

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::util::DeviceExt;
 
+use super::light::SUN_STRENGTH;
 use super::model::{Model, Vertex, scatter};
 use super::{Light, Stage, meadow};
 use crate::args::Viewpoint;
@@ -19,7 +20,7 @@ const NOISE_SIZE: u32 = 128;
 struct Uniforms {
     clip: Mat4,
     unproject: Mat4,
-    fields: [Vec4; 9],
+    fields: [Vec4; 8],
 }
 
 /// The stage as one frame shows it.
@@ -137,7 +138,7 @@ impl StagePainter {
                 primitive: wgpu::PrimitiveState { cull_mode: solid.then_some(wgpu::Face::Back), ..Default::default() },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(solid),
+                    depth_write_enabled: Some(fragment != "sky"),
                     depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                     stencil: Default::default(),
                     bias: Default::default(),
@@ -194,13 +195,12 @@ fn uniforms(shot: &Shot) -> Uniforms {
     let fields = [
         camera.eye.extend(light.fog_density),
         light.zenith.extend(light.stars),
-        light.horizon.extend(light.overcast),
-        light.clouds.extend(shot.time.rem_euclid(20_000.0) as f32),
-        light.sun.extend(light.wetness),
-        light.ambient.extend(light.snow),
+        light.horizon.extend(shot.time.rem_euclid(20_000.0) as f32),
+        light.to_sun.extend(light.lamp),
+        (light.sun * SUN_STRENGTH).extend(shot.stage.furnished.into()),
+        light.shade.extend(shot.scale_factor),
         feet.extend(heading.x.atan2(heading.z)),
         Vec4::new(scroll.x, scroll.y, size.x, size.y),
-        Vec4::new(light.lamp, shot.stage.furnished.into(), shot.scale_factor, 0.0),
     ];
     Uniforms { clip, unproject: (clip * Mat4::from_translation(camera.eye)).inverse(), fields }
 }

@@ -27,8 +27,19 @@ fn sprite(spot: vec2f, behind: vec3f) -> vec3f {
     return select(color, vec3(0.86, 0.74, 0.47), spot.y > 14.0 && aside < (19.5 - spot.y) * 1.5);
 }
 
+struct Flat {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+// The map lies level, at the figure's feet.
+fn depth_of_map(pixel: vec2f) -> f32 {
+    let start = stage.unproject * vec4((pixel / stage.size - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+    return (stage.feet.y - stage.eye.y - start.y) / stage.unproject[2].y;
+}
+
 @fragment
-fn tiles(in: Backdrop) -> @location(0) vec4f {
+fn tiles(in: Backdrop) -> Flat {
     let pixel = in.position.xy / stage.scale_factor;
     let spot = floor((pixel + stage.scroll) / 2.0);
     let tile = floor(spot / 16.0);
@@ -42,7 +53,6 @@ fn tiles(in: Backdrop) -> @location(0) vec4f {
     if kind == ROAD && !edge {
         color = vec3(0.74, 0.63, 0.45) * (1.0 - 0.1 * step(speck, 0.12));
     }
-    color = mix(color * (1.0 - 0.15 * stage.wetness), SNOW, step(speck * 0.35 + 0.3 * f32(kind == ROAD), stage.snow - 0.15) * 0.85);
     if kind == WATER {
         let ripple = step(0.9, hash(vec2(floor((spot.x + floor(stage.time * 2.0)) / 4.0), spot.y)));
         color = select(vec3(0.24, 0.47, 0.72) + 0.08 * ripple, vec3(0.78, 0.72, 0.53), edge);
@@ -51,8 +61,8 @@ fn tiles(in: Backdrop) -> @location(0) vec4f {
         color *= 1.0 - 0.25 * step(length((within - vec2(8.5, 13.5)) * vec2(0.16, 0.4)), 1.0);
         color = select(color, vec3(0.4, 0.27, 0.18), abs(within.x - 8.0) < 1.6 && within.y > 9.0 && within.y < 15.0);
         let leaves = vec3(0.17, 0.42, 0.23) * (0.85 + 0.2 * floor(2.6 - length(within - vec2(6.0, 4.0)) / 3.6 + speck * 0.7));
-        color = select(color, mix(leaves, SNOW, step(within.y + speck * 2.0, stage.snow * 7.0)), length(within - vec2(8.0, 6.3)) + speck < 7.0);
+        color = select(color, leaves, length(within - vec2(8.0, 6.3)) + speck < 7.0);
     }
     color = sprite((floor((pixel - stage.size / 2.0) / 2.0) + 0.5) * vec2(1.0, -1.0), color);
-    return finish(mix(stage.horizon, color * (stage.ambient + stage.sun * 0.8), exp(-stage.fog_density * 50.0)));
+    return Flat(finish(color * (stage.ambient + stage.sun * 0.7)), depth_of_map(pixel));
 }

@@ -74,6 +74,9 @@ fn scene(ui: &mut Ui, studio: &mut Studio) {
         }
         let reseeded = row(ui, "seed", &mut |ui| ui.add(DragValue::new(&mut scene.tuning.seed).speed(0.1)).changed());
         row(ui, "hour", &mut |ui| choice(ui, &mut scene.stage.hour));
+        if row(ui, "atmosphere", &mut |ui| ui.checkbox(&mut scene.wants_atmosphere, "").changed()) {
+            scene.tend_atmosphere();
+        }
         let mut viewpoint = scene.camera.viewpoint;
         if row(ui, "camera", &mut |ui| choice(ui, &mut viewpoint)) {
             input::set_viewpoint(viewpoint, scene);
