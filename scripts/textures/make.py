@@ -7,12 +7,13 @@ from pathlib import Path
 import classic
 import magic
 import nature
+import noises
 
 
 def main():
     default = Path(__file__).resolve().parents[2] / "assets"
     assets_dir = Path(sys.argv[1]) if len(sys.argv) > 1 else default
-    for module in (nature, classic, magic):
+    for module in (nature, classic, magic, noises):
         module.make(assets_dir)
 
 
