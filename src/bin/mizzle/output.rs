@@ -49,18 +49,20 @@ pub fn write_png(path: &Path, picture: RgbaImage) -> Result<()> {
 
 pub fn write_gif(path: &Path, fps: f64, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {
     // It takes a while, and a file with no name leaves nothing behind after Ctrl-C.
-    let mut draft = tempfile::tempfile().context("cannot make a temporary file")?;
+    let failed = || format!("cannot write {}, by way of {}", shown(path), shown(&std::env::temp_dir()));
+    let mut draft = tempfile::tempfile().with_context(failed)?;
     let mut buffered = BufWriter::new(&mut draft);
     let mut encoder = GifEncoder::new_with_speed(&mut buffered, GIF_SPEED);
-    encoder.set_repeat(Repeat::Infinite)?;
+    encoder.set_repeat(Repeat::Infinite).with_context(failed)?;
     // Delays are whole hundredths, so each is rounded from the start to keep the pace.
     let hundredths = |frame: usize| (frame as f64 * 100.0 / fps).round() as u64;
     for (number, picture) in pictures.enumerate() {
         let delay = Duration::from_millis(10 * (hundredths(number + 1) - hundredths(number)));
-        encoder.encode_frame(Frame::from_parts(picture?, 0, 0, Delay::from_saturating_duration(delay)))?;
+        let frame = Frame::from_parts(picture?, 0, 0, Delay::from_saturating_duration(delay));
+        encoder.encode_frame(frame).with_context(failed)?;
     }
     drop(encoder);
-    buffered.into_inner().map_err(|error| error.into_error())?.rewind()?;
+    buffered.into_inner().map_err(|error| error.into_error()).and_then(Seek::rewind).with_context(failed)?;
     write_whole(path, |file| Ok(std::io::copy(&mut draft, file).map(drop)?))
 }
 
