@@ -26,12 +26,18 @@ pub(super) struct Lens<'a> {
 /// All of a vertex but its place and its texture coordinates.
 pub(super) struct Shade {
     color: Wide3,
-    pub alpha: Wide,
+    alpha: Wide,
     haze: Wide3,
     soft: Wide,
 }
 
 impl Shade {
+    /// It is finite if the whole shade is, since fog that is not spoils every channel alike.
+    #[inline(always)]
+    pub(super) fn witness(&self) -> Wide {
+        self.alpha + self.color.x
+    }
+
     #[inline(always)]
     pub(super) fn at(&self, lane: usize) -> Vertex {
         let Shade { color, alpha, haze, soft } = self;

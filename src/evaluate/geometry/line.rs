@@ -51,7 +51,7 @@ impl Rails {
     #[inline(always)]
     fn is_finite(&self) -> Mask {
         let [first, .., last] = self.places;
-        (first.x + first.y + last.x + last.y + self.z + self.shade.alpha).is_finite()
+        (first.x + first.y + last.x + last.y + self.z + self.shade.witness()).is_finite()
     }
 }
 

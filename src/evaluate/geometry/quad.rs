@@ -64,7 +64,7 @@ pub(super) fn add(pack: &Pack, lens: &Lens, sink: &mut Sink) {
     let (shade, depth) = (lens.shade(pack, pack.vector(COLOR), pack.alpha(ALPHA), pos), lens.depth(pos));
 
     let [x, y, z, w] = sum(&sum(&top_right, &bottom_left), &bottom_right);
-    let is_finite = (x + y + z + w + shade.alpha).is_finite();
+    let is_finite = (x + y + z + w + shade.witness()).is_finite();
     for lane in 0..pack.len.min(WIDTH) {
         if is_finite.at(lane) {
             let shaded = shade.at(lane);
