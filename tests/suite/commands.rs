@@ -164,9 +164,9 @@ fn a_full_disk_is_an_error_and_leaves_a_good_file_alone() {
 
     // A limit on the size of files fails a write halfway, as a full disk does.
     let script =
-        "trap '' XFSZ; ulimit -f 2048; exec \"$0\" render storm -o good.gif --until 1 --size 640x360 --stage none";
+        "trap '' XFSZ; ulimit -f 2048; exec \"$@\" render storm -o good.gif --until 1 --size 640x360 --stage none";
     let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", script, env!("CARGO_BIN_EXE_mizzle")]).current_dir(folder.root());
+    limited.args(["-c", script, "sh"]).args(programs::mizzle_words()).current_dir(folder.root());
     Ran::of(&mut limited).exits(1, "good.gif");
     assert_eq!(
         (fs::read_to_string(folder.path("good.gif")).unwrap(), fs::read_dir(folder.root()).unwrap().count()),

@@ -16,7 +16,8 @@ macro_rules! draws_the_storm {
             let descriptor =
                 $wgpu::InstanceDescriptor { backends, ..$wgpu::InstanceDescriptor::new_without_display_handle() };
             let adapter = pollster::block_on($wgpu::Instance::new(descriptor).request_adapter(&Default::default()));
-            let (device, queue) = pollster::block_on(adapter.unwrap().request_device(&Default::default())).unwrap();
+            let adapter = adapter.expect("no adapter; try scripts/test");
+ let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
             let mut options = RendererOptions::new($wgpu::TextureFormat::Rgba8UnormSrgb);
             options.wait_for_shaders = true;
             let target = device.create_texture(&$wgpu::TextureDescriptor {

@@ -33,9 +33,16 @@ impl Ran {
     }
 }
 
+/// The program, after the emulator that `MIZZLE_TEST_RUNNER` may name.
+pub fn mizzle_words() -> Vec<String> {
+    std::env::var("MIZZLE_TEST_RUNNER").into_iter().chain([env!("CARGO_BIN_EXE_mizzle").into()]).collect()
+}
+
 /// `args` are separated by spaces.
 pub fn mizzle_command(folder: &Path, args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_mizzle"));
+    let words = mizzle_words();
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
     command.current_dir(folder).args(args.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
