@@ -52,7 +52,8 @@ fn each_gpu_renderer_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() 
             if only.is_none() || [&gpu, &cpu, &own].iter().any(|picture| lit_pixels(picture) > 0) {
                 assert_alike(&format!("{name} {only:?}"), &gpu, &cpu, shares[0]);
                 assert_alike(&format!("{name} {only:?} tessellated"), &gpu, &own, shares[1]);
-                others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[0]));
+                // OpenGL's rows run upwards, so a speck whose edge meets a pixel's centre falls the other way.
+                others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[1]));
             }
         }
         assert_quiet(&engine);

@@ -207,7 +207,7 @@ fn transparent_and_keyed_texels_leave_no_fringe() {
 
 #[test]
 fn a_shrunken_texture_is_averaged() {
-    let picture = draw_flat("quad { space = 'screen', pos = vec2(20, 20), size = 7, texture = texture 'stripes.png' }");
+    let picture = draw_flat("quad { space = 'screen', pos = vec2(20, 20), size = 6, texture = texture 'stripes.png' }");
     assert!((18..22).all(|x| (110..200).contains(&picture.get_pixel(x, 20)[0])));
 }
 

@@ -1,6 +1,6 @@
 //! A host that draws frames with wgpu and reads the pictures back. A validation error panics.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use image::RgbImage;
 use mizzle::{Engine, Renderer, RendererOptions, View};
@@ -29,7 +29,9 @@ impl Gpu {
     pub fn limited(backends: wgpu::Backends, required_limits: wgpu::Limits) -> Gpu {
         let descriptor =
             wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-        let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()));
+        // Dropping it would close the process's one EGL display, under other tests.
+        let instance = std::mem::ManuallyDrop::new(wgpu::Instance::new(descriptor));
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
         let adapter = adapter.unwrap_or_else(|_| panic!("no adapter for {backends:?}; try scripts/test"));
         let opened = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
         let (device, queue) = pollster::block_on(opened).unwrap();
@@ -38,8 +40,8 @@ impl Gpu {
     }
 
     pub fn shared() -> Gpu {
-        static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(backends()));
-        GPU.clone()
+        static GPU: OnceLock<Gpu> = OnceLock::new();
+        GPU.get_or_init(|| Gpu::open(backends())).clone()
     }
 
     fn texture(&self, size: [u32; 2], format: TextureFormat, samples: u32, usage: TextureUsages) -> wgpu::TextureView {
