@@ -1,0 +1,39 @@
+-- Lays translucent coats over each other in a texture function, so that one primitive does the work of several.
+--
+--   local paint = coats.new()
+--   paint:add("#000000", damp)
+--   paint:add("#ffffff", frost)
+--   return paint:result()
+
+local coats = {}
+
+---@class coats.Stack
+---@field private light mizzle.Vec what the coats add. Squaring a colour is near enough to making it linear
+---@field private clear number how much of what is behind still shows
+local Stack = {}
+Stack.__index = Stack
+
+---A stack with no coats, which is transparent.
+---@return coats.Stack
+function coats.new()
+  return setmetatable({ light = vec3(0, 0, 0), clear = 1 }, Stack)
+end
+
+---Lays a coat over the others.
+---@param color mizzle.Color
+---@param alpha number 0..1
+function Stack:add(color, alpha)
+  local rest = 1 - alpha
+  self.light = self.light * rest + color * color * alpha
+  self.clear = self.clear * rest
+end
+
+---The one coat that looks like them all.
+---@return mizzle.Vec color
+---@return number alpha
+function Stack:result()
+  local alpha = 1 - self.clear
+  return math.sqrt(self.light * (1 / math.max(alpha, 1e-5))), alpha
+end
+
+return coats
