@@ -1,0 +1,113 @@
+-- The light and the haze that the weather's signals call for. The sky and the ground both take theirs from here.
+
+local coats = require "lib/std/coats"
+
+local air = {}
+
+local WHITE, LUMINANCE = vec3(1, 1, 1), vec3(0.3, 0.55, 0.15)
+local MIST, MURK, SAND = "#d3dde8", "#465262", "#d2a066"
+local STORM_LIGHT = vec3(0.5, 0.51, 0.61) -- what the thickest cloud lets through: least of the sun's yellow
+local NEAR_VIEW = 11 -- metres: a camera further than this from its subject sees through thinner air
+local EVERY_PART = { gloom = true, haze = true }
+
+---All of it is the same for every pixel, and so is free.
+---@class air.Air
+---@field daylight mizzle.Vec the colour of something white under a clear sky
+---@field overcast number how much of the sky is hidden, 0..1
+---@field sunshine mizzle.Vec the direct light that still gets through
+---@field gloom number the signal, or 0 if the scene is not to be dimmed
+---@field dimming mizzle.Vec what the scene is multiplied by
+---@field color mizzle.Vec of the haze, away from the sun
+---@field glow mizzle.Vec what is added to that towards the sun
+---@field density number of the haze at the ground, for each metre
+---@field thinning number how fast the haze thins with height, for each metre
+---@field floor number the height of that ground
+
+-- How many metres off the subject is. A host need not name a focus, so a high camera's is the ground.
+local function viewing_distance(camera, floor)
+  return math.max(length(camera.focus - camera.pos), (camera.pos.y - floor) / math.max(-camera.forward.y, 0.5))
+end
+
+---Reads the signals, in `draw` or a traced function.
+---@param fx mizzle.Fx
+---@param parts? { gloom: boolean, haze: boolean } which are wanted: all
+---@return air.Air
+function air.of(fx, parts)
+  parts = parts or EVERY_PART
+  local gloom, haze, dust = clamp(fx.signals.gloom, 0, 1), clamp(fx.signals.haze, 0, 1), clamp(fx.signals.dust, 0, 1)
+  local overcast = math.min(math.max(gloom * 1.7, haze * 1.2, dust), 1)
+
+  -- Hosts keep `ambient` high so that effects show after dark. The sun tells the hour better.
+  local day = math.min(dot(fx.sunlight, LUMINANCE) * smoothstep(-0.2, 0.5, fx.sun.y) * 1.1, 1)
+  local daylight = fx.ambient * mix(0.27, 1, day)
+  local sunlight = fx.sunlight * smoothstep(-0.15, 0, fx.sun.y)
+  local low_sun = smoothstep(0.5, 0.15, fx.sun.y)
+
+  local scene_gloom = when(parts.gloom, gloom, 0)
+  local dimming = mix(WHITE, STORM_LIGHT, scene_gloom * mix(0.35, 1, day))
+  -- Falling snow scatters what light there is, and a dark night has little left to lose.
+  local murk = gloom * mix(0.75, 1, day) * (1 - 0.4 * clamp(fx.signals.snow, 0, 1))
+  local floor = ground(fx.camera.focus)
+  local nearness = NEAR_VIEW / math.max(viewing_distance(fx.camera, floor), NEAR_VIEW)
+  local density = 0.012 * gloom * gloom + 0.014 * haze + 0.06 * haze * haze + 0.022 * dust
+  return {
+    daylight = daylight,
+    overcast = overcast,
+    sunshine = sunlight * (1 - 0.9 * overcast),
+    gloom = scene_gloom,
+    dimming = dimming * mix(WHITE, "#ffd9a8", when(parts.haze, dust * 0.8, 0)),
+    color = mix(mix(MIST, MURK, murk), SAND * (1 - 0.5 * gloom), smoothstep(0, 0.8, dust)) * daylight,
+    glow = sunlight * sunlight * mix(0.14, 0.4, low_sun) * (1 - gloom) ^ 1.5,
+    density = when(parts.haze, density * nearness, 0),
+    thinning = nearness / (9 + 10 * haze + 6 * dust),
+    floor = floor,
+  }
+end
+
+---1 straight towards the sun, falling to 0 at right angles to it.
+---@param fx mizzle.Fx
+---@param ray mizzle.Vec
+---@return number
+function air.sunward(fx, ray)
+  local facing = math.max(dot(ray, fx.sun), 0)
+  return facing / (7 - 6 * facing)
+end
+
+---The haze in front of something. The sky is only something very far, so the two meet without a seam.
+---@param now air.Air
+---@param sunward number from `air.sunward`
+---@param distance number metres
+---@param height number of the thing, in the world
+---@return mizzle.Vec color
+---@return number alpha
+function air.haze(now, sunward, distance, height)
+  local hidden = 1 - math.exp(distance * -now.density / (1 + math.max(height - now.floor, 0) * now.thinning))
+  -- Eased in, since a little pale haze goes a long way over something dark.
+  return now.color + now.glow * sunward, hidden * (0.3 + 0.7 * hidden)
+end
+
+---The coat that takes the colour and the contrast out of sunlit scenery.
+---@param now air.Air
+---@return mizzle.Vec color
+---@return number alpha
+function air.grey(now)
+  return now.daylight * now.dimming * "#565c62", 0.3 * now.gloom
+end
+
+---Roughly what `atmosphere` makes of a colour in the host's picture. It leaves out puddles, snow and single clouds.
+---@param px mizzle.Pixel
+---@param fx mizzle.Fx
+---@param color mizzle.Vec from `px.scene.color`
+---@param sky? number 1 if the colour is the sky's, and 0 if it is the scenery's: `px.scene.sky`
+---@return mizzle.Vec
+function air.tint(px, fx, color, sky)
+  sky = sky or px.scene.sky
+  local now, paint = air.of(fx), coats.new()
+  paint:add(color * now.dimming * (1 - 0.15 * fx.signals.wetness), 1)
+  paint:add(air.grey(now))
+  paint:add(now.color * 0.85, sky * now.overcast)
+  paint:add(air.haze(now, air.sunward(fx, px.ray), px.scene.distance, px.scene.pos.y))
+  return (paint:result())
+end
+
+return air
