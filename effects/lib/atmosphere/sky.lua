@@ -1,0 +1,128 @@
+-- A layer of cloud, from a few heaps in fair weather to a storm's unbroken roof.
+
+local air = require "lib/atmosphere/air"
+local coats = require "lib/std/coats"
+
+local sky = {}
+
+local NOISE = texture "noise.png"
+local TILE = 9000 -- metres of cloud before the pattern repeats
+local SPAN = 0.2 -- tiles from overhead to a cloud 45 degrees up, were the layer flat
+local CURVE = 0.22 -- bends the layer down to the horizon, where a flat one would crowd into stripes
+local BREEZE = vec3(9, 0, 3) -- metres a second: clouds move even when the air below is still
+local ALOFT = 7 -- how much faster than the wind they go
+local CHURN = 400 -- seconds in which the billows roll once through the pattern
+local FAR = 10000 -- metres
+
+---Moves the clouds on by a tick. They keep one speed from each tick to the next, so that a gust never jolts them.
+---@param fx mizzle.Fx
+---@param dt number
+function sky.blow(fx, dt)
+  local state, wind = fx.state, BREEZE + fx.wind * ALOFT
+  state.drift = fract(state.drift + state.speed * dt)
+  state.speed = mix(state.speed, vec2(wind.x, wind.z) / TILE, math.min(dt / 2, 1))
+  state.blown_at = fx.time
+end
+
+-- Where a ray meets the layer, in tiles from overhead.
+local function across(ray)
+  return vec2(ray.x, ray.z) * (SPAN / (math.abs(ray.y) + CURVE))
+end
+
+-- The place in the pattern that is overhead.
+local function overhead(fx)
+  local state, eye = fx.state, fx.camera.pos - fx.shift
+  return fract(vec2(eye.x, eye.z) / TILE - state.drift - state.speed * (fx.time - state.blown_at) + vec2(0.36, 0.1))
+end
+
+local function heaps(at)
+  local noises = sample(NOISE, at)
+  return noises.x * 0.55 + noises.y * 0.45
+end
+
+local function billows(fx, at)
+  return sample(NOISE, vec2(at.y, at.x) * 3 + fract(fx.time / CHURN)).y - 0.5
+end
+
+-- The thickness at which cloud begins.
+local function threshold(now)
+  return mix(0.585, 0.05, now.overcast ^ 1.5)
+end
+
+-- The colours of a cloud's shaded and lit sides.
+local function palette(fx, now)
+  local fair_shade = now.daylight * "#a3b3cf"
+  local fair_light = now.daylight * 0.55 + fx.sunlight * 0.47
+  local closed = smoothstep(0.2, 1, now.overcast)
+  local storm_shade = now.color * mix(0.9, 0.42, clamp(fx.signals.gloom, 0, 1))
+  return mix(fair_shade, storm_shade, closed), mix(fair_light, now.color * 1.2, closed)
+end
+
+---The clouds and the haze before them, as one coat over the host's sky.
+---@param px mizzle.Pixel
+---@param fx mizzle.Fx
+---@return mizzle.Vec color
+---@return number alpha
+function sky.paint(px, fx)
+  local now, ray, paint = air.of(fx, fx.params), px.ray, coats.new()
+  local sunward = air.sunward(fx, ray)
+  local haze_color, haze = air.haze(now, sunward, FAR, now.floor + ray.y * FAR)
+
+  if fx.params.sky then
+    local out = across(ray)
+    local at = out + overhead(fx)
+    local body, detail = heaps(at), billows(fx, at)
+    local depth = body + detail * 0.2 - threshold(now)
+    -- A cloud is lit where it thins towards the sun, or towards the zenith, which is its top as seen from below.
+    local thinning = body - heaps(at - out * 0.045 + vec2(fx.sun.x, fx.sun.z) * 0.007)
+    local bulk = mix(depth * 2.6, (body - 0.45) * 1.9, now.overcast)
+    local lit = clamp(mix(0.8, 0.5, now.overcast) + thinning * mix(5, 2.6, now.overcast) + detail * 0.5 - bulk, 0, 1)
+    local shade, light = palette(fx, now)
+    local color = mix(shade, light, lit) + now.glow * (sunward * (0.4 + lit))
+
+    local risen = smoothstep(0.01, 0.16, ray.y)
+    local alpha = smoothstep(0, mix(0.06, 0.2, now.overcast), depth)
+    local closed = smoothstep(0.3, 0.9, now.overcast)
+    paint:add(mix(haze_color, color, math.max(risen, 1 - closed)), mix(closed, math.max(alpha, closed ^ 4), risen))
+  end
+  paint:add(haze_color, haze)
+  local color, alpha = paint:result()
+  return color, alpha * px.scene.sky
+end
+
+---Roughly the sky's colour along a ray, for water to reflect.
+---@param fx mizzle.Fx
+---@param now air.Air
+---@param ray mizzle.Vec its height counts as upwards, whichever its sign
+---@return mizzle.Vec
+function sky.mirrored(fx, now, ray)
+  local shade, light = palette(fx, now)
+  local gaps = mix(now.daylight * "#86aee0", light, now.overcast)
+  if not fx.params.sky then
+    return gaps
+  end
+  local body = heaps(across(ray) + overhead(fx))
+  local cloud = smoothstep(mix(0.55, 0.3, now.overcast), mix(0.65, 0.75, now.overcast), body)
+  return mix(gaps, mix(light, mix(shade, light, 0.35), now.overcast), cloud)
+end
+
+---The light of a full flash: behind the clouds, where the thick ones stand dark against it, and on the haze.
+---@param px mizzle.Pixel
+---@param fx mizzle.Fx
+---@return mizzle.Color color
+---@return number alpha
+function sky.lightning(px, fx)
+  local now, ray = air.of(fx, fx.params), px.ray
+  local at = across(ray) + overhead(fx)
+  local thin = smoothstep(0.72, 0.25, heaps(at) + billows(fx, at) * 0.3)
+  local level = normalize(fx.camera.forward * vec3(1, 0, 1))
+  local source = normalize(level + cross(level, vec3(0, fx.state.strike_side, 0)) + vec3(0, 0.4, 0))
+  local facing = math.max(dot(ray, source), 0)
+  local near = facing / (16 - 15 * facing)
+  local risen = smoothstep(0, 0.2, ray.y) * px.scene.sky
+  local _, haze = air.haze(now, 0, px.scene.distance, px.scene.pos.y)
+  local in_cloud = thin * thin * (0.05 + 0.75 * near) + 0.04 * near
+  return "#c3cbff", mix(haze * (0.03 + 0.12 * near), in_cloud * (0.2 + 0.8 * now.overcast), risen)
+end
+
+return sky
