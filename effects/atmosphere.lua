@@ -39,7 +39,7 @@ function atmosphere.update(fx, dt)
   state.puddles = follow(state.puddles, signals.wetness, PUDDLES, dt)
   state.snow = follow(state.snow, signals.snow, SNOW, dt)
   if signals.flash == 0 then
-    state.strike_side = random(-0.5, 0.5)
+    state.strike_side = random(-0.35, 0.35)
   end
   sky.blow(fx, dt)
 end

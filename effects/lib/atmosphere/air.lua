@@ -5,8 +5,8 @@ local coats = require "lib/std/coats"
 local air = {}
 
 local WHITE, LUMINANCE = vec3(1, 1, 1), vec3(0.3, 0.55, 0.15)
-local MIST, MURK, SAND = "#d3dde8", "#465262", "#d2a066"
-local STORM_LIGHT = vec3(0.5, 0.51, 0.61) -- what the thickest cloud lets through: least of the sun's yellow
+local MIST, MURK, SAND = "#d0deee", "#4c5a6c", "#d2a066"
+local STORM_LIGHT = vec3(0.54, 0.55, 0.66) -- what the thickest cloud lets through: least of the sun's yellow
 local NEAR_VIEW = 11 -- metres: a camera further than this from its subject sees through thinner air
 local EVERY_PART = { gloom = true, haze = true }
 
@@ -15,6 +15,7 @@ local EVERY_PART = { gloom = true, haze = true }
 ---@field daylight mizzle.Vec the colour of something white under a clear sky
 ---@field overcast number how much of the sky is hidden, 0..1
 ---@field sunshine mizzle.Vec the direct light that still gets through
+---@field murk number how dark the clouds are, 0..1
 ---@field gloom number the signal, or 0 if the scene is not to be dimmed
 ---@field dimming mizzle.Vec what the scene is multiplied by
 ---@field color mizzle.Vec of the haze, away from the sun
@@ -34,8 +35,9 @@ end
 ---@return air.Air
 function air.of(fx, parts)
   parts = parts or EVERY_PART
-  local gloom, haze, dust = clamp(fx.signals.gloom, 0, 1), clamp(fx.signals.haze, 0, 1), clamp(fx.signals.dust, 0, 1)
-  local overcast = math.min(math.max(gloom * 1.7, haze * 1.2, dust), 1)
+  local gloom, snow = clamp(fx.signals.gloom, 0, 1), clamp(fx.signals.snow, 0, 1)
+  local haze, dust = clamp(fx.signals.haze, 0, 1), clamp(fx.signals.dust, 0, 1)
+  local overcast = math.min(math.max(gloom * 2.2, haze * 1.3, dust), 1)
 
   -- Hosts keep `ambient` high so that effects show after dark. The sun tells the hour better.
   local day = math.min(dot(fx.sunlight, LUMINANCE) * smoothstep(-0.2, 0.5, fx.sun.y) * 1.1, 1)
@@ -46,14 +48,15 @@ function air.of(fx, parts)
   local scene_gloom = when(parts.gloom, gloom, 0)
   local dimming = mix(WHITE, STORM_LIGHT, scene_gloom * mix(0.35, 1, day))
   -- Falling snow scatters what light there is, and a dark night has little left to lose.
-  local murk = gloom * mix(0.75, 1, day) * (1 - 0.4 * clamp(fx.signals.snow, 0, 1))
+  local murk = gloom * mix(0.75, 1, day) * (1 - 0.55 * snow)
   local floor = ground(fx.camera.focus)
   local nearness = NEAR_VIEW / math.max(viewing_distance(fx.camera, floor), NEAR_VIEW)
-  local density = 0.012 * gloom * gloom + 0.014 * haze + 0.06 * haze * haze + 0.022 * dust
+  local density = 0.016 * gloom * gloom + 0.03 * haze + 0.03 * haze * haze + 0.022 * dust
   return {
     daylight = daylight,
     overcast = overcast,
     sunshine = sunlight * (1 - 0.9 * overcast),
+    murk = murk,
     gloom = scene_gloom,
     dimming = dimming * mix(WHITE, "#ffd9a8", when(parts.haze, dust * 0.8, 0)),
     color = mix(mix(MIST, MURK, murk), SAND * (1 - 0.5 * gloom), smoothstep(0, 0.8, dust)) * daylight,

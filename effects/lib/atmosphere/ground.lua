@@ -7,78 +7,91 @@ local sky = require "lib/atmosphere/sky"
 local land = {}
 
 local NOISE = texture "noise.png"
-local BROAD, FINE = 29, 4.7 -- metres across the two tiles of noise
-local RIPPLE_CELL = 0.42 -- metres: each has one ring at a time
-local RIPPLE_CELLS = 64 -- before their pattern repeats
-local RIPPLE_LIFE = 0.7 -- seconds
+local TAU = 2 * math.pi
+local MAP = 304 -- metres before the whole pattern repeats
+local BROAD, FINE, RIPPLES = 23, 71, 608 -- how many tiles of each kind span it
+local START = vec2(0.66, 0.6) -- of the broad tile, at the world's origin
+local RIPPLE_LIFE = 0.8 -- seconds
+local SNOW_DEPTH = 0.3 -- metres: how far up grass and stones it reaches
+local BLACK = vec3(0, 0, 0)
 
 ---@class ground.Spot
+---@field at mizzle.Vec where it is on the map, in maps
+---@field broad_at mizzle.Vec the same, in broad tiles
 ---@field broad mizzle.Vec three noises, which blur to 0.5 in the distance
 ---@field fine mizzle.Vec three more
+---@field overhead number metres up to the topmost surface; negative on something that stands on it
 ---@field open number 1 under the sky and 0 under cover
-
--- Where the pixel's scenery is on a map of tiles `size` metres wide, which an origin shift does not move.
-local function on_map(px, fx, size)
-  local at = px.scene.pos * (1 / size) - fract(fx.shift / size)
-  return vec2(at.x, at.z)
-end
+---@field is_flat number 1 in a 2D view, where figures cannot be told from the ground
 
 local function survey(px, fx)
   local pos = px.scene.pos
-  local broad, fine = sample(NOISE, on_map(px, fx, BROAD) + vec2(0.27, 0.1)), sample(NOISE, on_map(px, fx, FINE))
+  local fixed = pos * (1 / MAP) - fract(fx.shift / MAP)
+  local spot = { at = vec2(fixed.x, fixed.z) }
+  -- Bent, so that from far above the tiles do not line up in rows.
+  spot.broad_at = spot.at * BROAD + math.sin(vec2(fixed.z, fixed.x) * vec2(5 * TAU, -3 * TAU)) * 0.2 + START
+  spot.broad = sample(NOISE, spot.broad_at)
+  -- Slid with height, or it would hang in streaks down anything steep.
+  spot.fine = sample(NOISE, (spot.at + fixed.y) * FINE)
+
   -- Looking a little to one side frays the edge of a roof's shelter.
-  local overhead = cover(pos + vec3(fine.x - 0.5, 0, fine.y - 0.5) * 0.55) - pos.y
+  spot.overhead = cover(pos + vec3(spot.fine.x - 0.5, 0, spot.fine.y - 0.5) * 0.55) - pos.y
   -- Far terrain is drawn more coarsely than the host's heights, and must not pass for a roof over itself.
-  return { broad = broad, fine = fine, open = smoothstep(1.1, 0.6, overhead - px.scene.distance * 0.004) }
+  spot.open = smoothstep(1.1, 0.6, spot.overhead - px.scene.distance * 0.004)
+  -- Only there do the rays, which go straight down, cross the camera's own axis.
+  spot.is_flat = below(dot(px.ray, fx.camera.forward), 0.01)
+  return spot
 end
 
--- The slope of the water, as raindrops' rings spread over it.
-local function ripples(px, fx, spot)
-  local at = on_map(px, fx, RIPPLE_CELL * RIPPLE_CELLS) * RIPPLE_CELLS
+-- The slope of the water, as raindrops' rings spread over it. Each cell of a grid has one at a time.
+local function ripples(fx, spot)
+  local at = spot.at * RIPPLES
   local cell = math.floor(at)
-  local seed = hash(dot(cell % RIPPLE_CELLS, vec2(1, RIPPLE_CELLS)))
+  local seed = hash(dot(cell % 32, vec2(1, 32)))
   local clock = (fx.time / RIPPLE_LIFE) % 64 + seed
   local age = fract(clock)
-  local centre = fract(vec2(37.3, 91.7) * seed + vec2(25 / 64, 41 / 64) * (clock - age)) * 0.36 + 0.32
-  local behind = (age * 0.32 - length(at - cell - centre)) * 14
-  local wave = math.sin(behind * 5) * clamp(math.min(behind * 4, 2.2 - behind), 0, 1) * (1 - age)
+  local centre = fract(vec2(37.3, 91.7) * seed + vec2(25, 41) / 64 * (clock - age)) * 0.3 + vec2(0.35, 0.35)
+  local behind = age * 0.36 - length(at - cell - centre)
+  local wave = math.sin(behind * 52) * clamp(math.min(behind * 60, 1.6 - behind * 7), 0, 1) * (1 - age)
   -- The grain blurs away just where rings would be too fine to draw, and would flicker.
-  local is_sharp = smoothstep(0.01, 0.05, math.abs(spot.fine.z - 0.5))
+  local is_sharp = clamp(math.abs(spot.fine.z - 0.5) * 60 - 0.5, 0, 1)
   return wave * is_sharp * math.min(fx.signals.wetness * 1.5, 1)
 end
 
 local function soak(paint, px, fx, now, spot)
-  local state, ray, up = fx.state, px.ray, px.scene.normal.y
-  local damp = smoothstep(0, 0.5, state.damp * 1.2 - spot.fine.x * 0.4) * spot.open
-  local basin = spot.broad.x * 0.45 + spot.broad.y * 0.4 + spot.fine.x * 0.12 + spot.fine.z * 0.03
-  local depth = mix(0.18, 0.435, math.sqrt(state.puddles)) - basin - (1 - up) * 5
-  local puddle = smoothstep(0, 0.012, depth) * spot.open
-  paint:add(vec3(0, 0, 0), damp * (0.26 + 0.24 * smoothstep(-0.05, 0, depth)) + puddle * 0.15)
+  local state, up = fx.state, px.scene.normal.y
+  local damp = clamp(state.damp * (2.2 - spot.fine.x * 1.8), 0, 1) * spot.open
+  local basin = dot(spot.broad, vec2(0.4, 0.42)) + dot(spot.fine, vec3(0.15, 0, 0.03))
+  local depth = mix(0.15, 0.435, math.sqrt(state.puddles)) - basin - (1 - up) * 6
+  local puddle = clamp(depth * 70, 0, 1) * spot.open * math.min(state.puddles * 20, 1)
+  local shore = clamp(1 + depth * 16, 0, 1)
+  paint:add(BLACK, damp * (0.22 + 0.3 * shore))
 
-  local wave = ripples(px, fx, spot) * puddle
-  local glance = 1 - math.abs(ray.y)
-  local mirror = glance * glance
-  local sheen = damp * math.max(up, 0) * (0.015 + mirror * mirror * 0.16) * (spot.fine.z + spot.fine.y)
-  local reflection = sky.mirrored(fx, now, ray) * (1 + 0.4 * wave) + now.glow * air.sunward(fx, ray * vec3(1, -1, 1))
-  paint:add(reflection, mix(sheen, 0.24 + 0.66 * mirror + 0.1 * wave, puddle))
+  local wave = ripples(fx, spot) * puddle
+  local glance = (1 - math.abs(px.ray.y)) ^ 2
+  local sheen = damp * math.max(up, 0) * (0.02 + glance * glance * 0.16) * (spot.fine.z + spot.fine.y)
+  local water = (0.36 + 0.58 * glance) * (1 - 0.3 * spot.is_flat)
+  local reflection = sky.mirrored(fx, now, glance) * (0.8 + 0.35 * spot.fine.x + 0.5 * wave)
+  paint:add(reflection + now.glow * air.sunward(fx, px.ray * vec3(1, -1, 1)), mix(sheen, water, puddle))
 end
 
 local function bury(paint, px, fx, now, spot)
   local normal, lying = px.scene.normal, fx.state.snow
-  local hold = smoothstep(0.2, 0.75, normal.y) * spot.open
-  local bare = spot.broad.x * 0.35 + spot.fine.x * 0.25 + spot.fine.z * 0.4
-  local drifts = smoothstep(0, 0.2, hold * mix(0.3, 1.05, lying) - bare)
-  local dusting = hold * math.min(lying * 2, 0.3) * spot.fine.z
+  local bare = dot(spot.broad, vec2(0.3, 0.1)) + dot(spot.fine, vec3(0.3, 0, 0.3))
+  local ledge = smoothstep(0.1, 0.62, normal.y + (0.5 - spot.fine.x) * 0.25 - (1 - lying) * 0.25)
+  local low = clamp(math.min(1 + spot.overhead / SNOW_DEPTH, 2 - spot.overhead * 20), 0, 1) * above(normal.y, -0.3)
+  local sunk = low * low * smoothstep(0.3, 0.8, lying)
+  local drifts = smoothstep(0, 0.25, mix(0.25, 1.15, lying) * spot.open - bare)
+  local dusting = math.min(lying * 2.5, 0.3) * spot.fine.z * spot.open
+  local opacity = mix(0.92, 0.12 + 0.42 * smoothstep(0.6, 0.4, bare), spot.is_flat)
 
   -- The difference between two heights is the slope of a drift, towards the sun.
-  local sunward = normalize(vec2(fx.sun.x, fx.sun.z)) * (0.35 / BROAD)
-  local beyond = sample(NOISE, on_map(px, fx, BROAD) + (vec2(0.27, 0.1) + sunward))
-  local slope = (spot.broad.x - beyond.x) * 1.1 + (spot.broad.y - beyond.y) * 0.5
-  local relief = slope + (spot.fine.y - 0.5) * 0.16 + (spot.fine.z - 0.5) * 0.1
-  local lit = clamp(dot(normal, fx.sun) * 0.7 + (0.6 - fx.sun.y * 0.7) + relief * 1.5, 0, 1)
-  local skylight = now.daylight * math.sqrt(now.dimming)
-  local color = mix(skylight * "#b4c3de", skylight * "#f6f7fa" + now.sunshine * 0.2 + now.glow * 0.3, lit)
-  paint:add(color, math.max(drifts * 0.96, dusting))
+  local beyond = sample(NOISE, spot.broad_at + normalize(vec2(fx.sun.x, fx.sun.z)) * 0.02)
+  local relief = dot(spot.broad - beyond, vec2(1.3, 0.8)) + dot(spot.fine - 0.5, vec3(0, 0.22, 0.2))
+  local lit = clamp(dot(normal, fx.sun) * 0.8 + (0.62 - fx.sun.y * 0.8) + relief, 0, 1)
+  local skylight = now.daylight * now.dimming ^ 0.8
+  local color = mix(skylight * "#b4c5e4", skylight * "#fafbfd" + now.sunshine * 0.2 + now.glow * 0.3, lit)
+  paint:add(color, math.max(drifts * opacity, dusting) * math.max(ledge * ledge, sunk))
 end
 
 ---Makes the function of a texture that covers the scenery. What it leaves out costs nothing.

@@ -46,15 +46,15 @@ end
 
 -- The thickness at which cloud begins.
 local function threshold(now)
-  return mix(0.585, 0.05, now.overcast ^ 1.5)
+  return mix(0.565, 0.05, now.overcast ^ 1.5)
 end
 
 -- The colours of a cloud's shaded and lit sides.
 local function palette(fx, now)
-  local fair_shade = now.daylight * "#a3b3cf"
-  local fair_light = now.daylight * 0.55 + fx.sunlight * 0.47
+  local fair_shade = now.daylight * "#a4b4d2"
+  local fair_light = now.daylight * "#7d859c" + fx.sunlight * mix(0.5, 0.62, smoothstep(0.4, 0.2, fx.sun.y))
   local closed = smoothstep(0.2, 1, now.overcast)
-  local storm_shade = now.color * mix(0.9, 0.42, clamp(fx.signals.gloom, 0, 1))
+  local storm_shade = now.color * mix("#e6e9f0", "#585e6c", now.murk)
   return mix(fair_shade, storm_shade, closed), mix(fair_light, now.color * 1.2, closed)
 end
 
@@ -75,13 +75,15 @@ function sky.paint(px, fx)
     local depth = body + detail * 0.2 - threshold(now)
     -- A cloud is lit where it thins towards the sun, or towards the zenith, which is its top as seen from below.
     local thinning = body - heaps(at - out * 0.045 + vec2(fx.sun.x, fx.sun.z) * 0.007)
-    local bulk = mix(depth * 2.6, (body - 0.45) * 1.9, now.overcast)
-    local lit = clamp(mix(0.8, 0.5, now.overcast) + thinning * mix(5, 2.6, now.overcast) + detail * 0.5 - bulk, 0, 1)
+    -- Against the sun only its rim is bright.
+    local bulk = mix(depth * (2.6 + 7 * sunward), (body - 0.45) * 1.7, now.overcast)
+    local form = thinning * mix(4.5, 3, now.overcast) + detail * mix(0.9, 0.45, now.overcast)
+    local lit = smoothstep(-0.15, 1.1, mix(0.72, 0.5, now.overcast) + form - bulk)
     local shade, light = palette(fx, now)
-    local color = mix(shade, light, lit) + now.glow * (sunward * (0.4 + lit))
+    local color = mix(shade, light, lit) + now.glow * (sunward * (0.15 + lit))
 
     local risen = smoothstep(0.01, 0.16, ray.y)
-    local alpha = smoothstep(0, mix(0.06, 0.2, now.overcast), depth)
+    local alpha = smoothstep(0, mix(0.08, 0.2, now.overcast), depth)
     local closed = smoothstep(0.3, 0.9, now.overcast)
     paint:add(mix(haze_color, color, math.max(risen, 1 - closed)), mix(closed, math.max(alpha, closed ^ 4), risen))
   end
@@ -90,20 +92,14 @@ function sky.paint(px, fx)
   return color, alpha * px.scene.sky
 end
 
----Roughly the sky's colour along a ray, for water to reflect.
+---Roughly the sky's colour, for water to reflect.
 ---@param fx mizzle.Fx
 ---@param now air.Air
----@param ray mizzle.Vec its height counts as upwards, whichever its sign
+---@param glance number 0 at the zenith and 1 at the horizon
 ---@return mizzle.Vec
-function sky.mirrored(fx, now, ray)
-  local shade, light = palette(fx, now)
-  local gaps = mix(now.daylight * "#86aee0", light, now.overcast)
-  if not fx.params.sky then
-    return gaps
-  end
-  local body = heaps(across(ray) + overhead(fx))
-  local cloud = smoothstep(mix(0.55, 0.3, now.overcast), mix(0.65, 0.75, now.overcast), body)
-  return mix(gaps, mix(light, mix(shade, light, 0.35), now.overcast), cloud)
+function sky.mirrored(fx, now, glance)
+  local _, light = palette(fx, now)
+  return mix(mix(now.daylight * "#6f9fdc", light * "#e2eeff", now.overcast), light, glance)
 end
 
 ---The light of a full flash: behind the clouds, where the thick ones stand dark against it, and on the haze.
