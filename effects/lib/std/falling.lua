@@ -33,6 +33,8 @@ local falling = {}
 ---@field room weather.Room for `weather.legible`, and for its `scale`
 
 local CEILING = 0.5 -- metres by which a sloping roof may stand above its `cover`
+local SKY_HIGH = 1e9 -- metres
+local LEAN = 0.4 -- metres southwards for each metre of a fall
 local PROBE = 0.2 -- metres over which the ground's slope is measured
 
 ---@return falling.Thing
@@ -42,11 +44,18 @@ local function follow(p, fx, motion, box)
   thing.room = room
   if motion.rest then
     -- What has landed from a box high in the air would lie in one small patch of the view.
-    local storeys_up = (level - surface) / (box.height * room.scale)
-    thing.alpha = thing.alpha * when(thing.landed, smoothstep(1.4, 0.8, storeys_up), 1)
+    local aloft = (level - surface) / room.scale
+    thing.alpha = thing.alpha * when(thing.landed, smoothstep(1.4 * box.height, 0.8 * box.height, aloft), 1)
   end
-  local on_ceiling = above(surface, eye.y) * below(thing.pos.y, surface + CEILING)
-  thing.alpha = thing.alpha * when(on_ceiling, below(cover(eye), eye.y), 1)
+  -- From indoors, what is about to land on a sloping roof would show through the ceiling.
+  local ceiling = when(above(cover(eye), eye.y), eye.y, SKY_HIGH)
+  thing.alpha = when(above(surface, math.max(ceiling, thing.pos.y - CEILING)), 0, thing.alpha)
+
+  -- An orthographic view from straight above would show no fall at all, so there things come down aslant.
+  local camera = fx.camera
+  local is_flat = below(camera.pixel(eye + camera.forward), camera.pixel(eye) * 1.000001)
+  local lean = thing.velocity.y * (LEAN * is_flat * smoothstep(-0.9, -1, camera.forward.y))
+  thing.pos, thing.velocity = thing.pos + vec3(0, 0, lean * thing.to_go), thing.velocity - vec3(0, 0, lean)
   return thing
 end
 

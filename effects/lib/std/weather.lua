@@ -43,6 +43,7 @@ local SLACK = 1.6 -- how much wider than that a box may be before it shrinks
 local CROSSING = 0.07 -- the part of a doubling over which a particle fades out, and again in
 local EYE_LEVEL = 2.5 -- metres above the ground
 local GLANCING = 0.35 -- the sine of the shallowest angle at which a view is taken to meet the ground
+local SHEET_BLUR = 6 -- metres over which a sheet fades as it nears a roof
 local STEEPEST = 1.5 -- metres of rise in a metre, beyond which a surface has an edge and not a slope
 
 -- How many metres tall the view is, `depth` metres ahead.
@@ -82,12 +83,13 @@ local function fold_into(box, centre, wanted)
   local width, scale = when(crossed, 2 * narrow, narrow), when(crossed, scale_at(2 * narrow), scale_at(narrow))
 
   return scale, function(travel)
-    -- Both widths are tiled by the wider, so one fold a frame keeps the sums small for either.
+    -- Both widths tile the wider, so one fold a frame keeps the sums small for either.
     local corner = wrap(vec3(0, 0, 0), centre, LEVEL * (2 * narrow)) - centre
-    local spot = vec3(random(0, 1, "weather x"), 0, random(0, 1, "weather z"))
-    local aside = (fract(spot + (corner + travel * scale) * when(crossed, 0.5 / narrow, 1 / narrow)) - 0.5) * LEVEL
-    local alpha = smoothstep(0.49 ^ 2, 0.36 ^ 2, dot(aside, aside)) * math.min(math.abs(past) / CROSSING, 1)
-    return centre + aside * width, alpha
+    local moved = (corner + travel * scale) * when(crossed, 0.5 / narrow, 1 / narrow)
+    local east = fract(random(0, 1, "weather x") + moved.x) - 0.5
+    local south = fract(random(0, 1, "weather z") + moved.z) - 0.5
+    local alpha = smoothstep(0.475 ^ 2, 0.36 ^ 2, east ^ 2 + south ^ 2) * math.min(math.abs(past) * (1 / CROSSING), 1)
+    return centre + vec3(east * width, 0, south * width), alpha
   end
 end
 
@@ -132,7 +134,7 @@ function weather.air(fx, box)
   local function place(travel, height)
     local spot, alpha = fold(travel)
     if not height then
-      return spot + UP * storeys, alpha
+      return spot + vec3(0, storeys, 0), alpha
     end
     local storey, floor = box.height * scale, ground(spot)
     local sill = math.max((spot.y + storeys - floor) / storey - 0.5, 0)
@@ -176,6 +178,16 @@ end
 ---@return number metres
 function weather.legible(fx, room, pos, size, share)
   return math.max(size * math.min(room.scale, 1), fx.camera.pixel(pos) * (fx.screen.y * share))
+end
+
+---A velocity as the camera finds it, so that streaks slant past a runner. One that watches from afar adds nothing.
+---@param fx mizzle.Fx
+---@param room weather.Room
+---@param velocity mizzle.Vec metres a second
+---@return mizzle.Vec
+function weather.apparent(fx, room, velocity)
+  local among = (1 - weather.remoteness(fx)) * below(room.scale, 1.5)
+  return velocity - fx.camera.velocity * among
 end
 
 ---Fades out what comes within `distance` metres of the camera, before it can blot out the view.
@@ -237,20 +249,42 @@ function weather.surface(fx, spot)
   return pos, normal, 1 - from_beneath * above(uneven_east + uneven_south, 0.05)
 end
 
----The `up` that keeps a quad level with the horizon when the camera rolls, even one that looks straight down.
+---@class weather.Sheet
+---@field pos mizzle.Vec on the ground
+---@field size mizzle.Vec its width and its height, in metres
+---@field rise number how far up its middle is, in heights
+---@field alpha number
+
+---Stands a soft picture of fog or dust on the ground. It stays level when the camera rolls, grows with a map, and
+---keeps out of doors and off the lens.
 ---@param fx mizzle.Fx
----@return mizzle.Vec
-function weather.level(fx)
-  return UP + fx.camera.up * (0.3 * fx.camera.forward.y ^ 16)
+---@param room weather.Room
+---@param sheet weather.Sheet
+---@return { pos: mizzle.Vec, size: mizzle.Vec, up: mizzle.Vec, alpha: number, soft: number } fields for `quad`
+function weather.sheet(fx, room, sheet)
+  local camera, width = fx.camera, sheet.size.x * room.scale
+  local from_above = camera.forward.y ^ 2
+  local height = sheet.size.y * mix(1, room.scale, math.abs(camera.forward.y))
+  local pos = sheet.pos + UP * (height * sheet.rise)
+  local open = weather.outdoors(sheet.pos + UP * math.min(height * sheet.rise, room.scale ^ 2), SHEET_BLUR)
+  return {
+    pos = pos,
+    -- From above, it shows its breadth instead of its height.
+    size = vec2(width, mix(height, width * 0.55, from_above)),
+    -- Straight down there is no horizon to be level with.
+    up = UP + camera.up * (0.3 * from_above ^ 8),
+    alpha = sheet.alpha * open * weather.clear_lens(fx, pos, 7),
+    soft = mix(2.5, 0.8, from_above ^ 2) * room.scale,
+  }
 end
 
----1 for a view with plenty of sky; 0 for one that looks down and has none to speak of.
+---The part of the view's height that is above the horizon, from 0 to 1.
 ---@param fx mizzle.Fx
 ---@return number
 function weather.sky(fx)
   local forward = fx.camera.forward
-  local top_edge = forward.y + length(forward * LEVEL) * spread(fx) / 2
-  return smoothstep(-0.2, 0, top_edge)
+  local rise = forward.y / math.max(length(forward * LEVEL), 0.01)
+  return clamp(0.5 + rise / math.max(spread(fx), 0.2), 0, 1)
 end
 
 return weather
