@@ -1,5 +1,5 @@
-local fall = require "lib/fall"
-local surround = require "lib/surround"
+local falling = require "lib/std/falling"
+local weather = require "lib/std/weather"
 
 local hail = effect {
   about = "Hailstones that pelt down, bounce and melt",
@@ -36,26 +36,26 @@ local function bounce(peak, time)
   return height, math.min(time / math.max(start, 0.001), 1)
 end
 
-fall.emitters(hail, { count = 2600, speed = 13, rest = 1.5 }, function(stone, fx)
+falling.emitters(hail, { count = 2600, speed = 13, rest = 1.5 }, function(stone, fx)
   local peak, heading = fx.params.bounce * random(0.25, 1.3), random(0, TAU)
   local height, progress = bounce(peak, stone.rested)
   local skip = vec3(math.cos(heading), 0, math.sin(heading)) * (peak * SCATTER)
   local step = cover(stone.pos + skip) - cover(stone.pos)
   -- One that would go over an edge bounces on the spot instead.
   skip = (skip + vec3(0, step, 0)) * below(math.abs(step), peak)
-  local pos = stone.pos + skip * (progress * (2 - progress)) + vec3(0, height, 0)
+  local pos = stone.pos + skip * (progress * (2 - progress)) + vec3(0, height * stone.room.scale, 0)
 
-  local least = 0.0035 + 0.003 * surround.remoteness(fx)
-  local size = surround.legible(fx, pos, fx.params.size, least) * random(0.65, 1.3)
-  local tail = pos - stone.velocity * (EXPOSURE * (1 + surround.remoteness(fx)))
-  local alpha = stone.alpha * surround.clear_lens(fx, pos, 2)
+  local least = 0.0035 + 0.003 * weather.remoteness(fx)
+  local size = weather.legible(fx, stone.room, pos, fx.params.size, least) * random(0.65, 1.3)
+  local tail = pos - weather.apparent(fx, stone.room, stone.velocity) * (EXPOSURE * (1 + weather.remoteness(fx)))
+  local alpha = stone.alpha * weather.clear_lens(fx, pos, 2)
   line {
     from = pos,
     to = tail,
     width = size * 0.8,
     width_to = size * 0.5,
     color = fx.params.tint,
-    alpha = alpha * 0.35 * (1 - stone.landed) * surround.in_the_open(pos, tail),
+    alpha = alpha * 0.35 * (1 - stone.landed) * weather.in_the_open(pos, tail),
     alpha_to = 0,
   }
   quad {

@@ -1,5 +1,5 @@
-local fall = require "lib/fall"
-local surround = require "lib/surround"
+local falling = require "lib/std/falling"
+local weather = require "lib/std/weather"
 
 local leaves = effect {
   about = "Autumn leaves that tumble down and lie where they land",
@@ -13,12 +13,12 @@ local leaves = effect {
 local LEAVES = texture("leaves.png", { columns = 2, rows = 2 })
 local SPIN = 3 -- radians a second
 
-fall.emitters(leaves, { count = 1700, speed = 1.2, sway = 0.6, rest = 10 }, function(leaf, fx)
-  local facing, up, light = fall.tumble(leaf, SPIN)
-  local least = 0.007 + 0.02 * surround.remoteness(fx)
+falling.emitters(leaves, { count = 1700, speed = 1.2, sway = 0.6, rest = 10 }, function(leaf, fx)
+  local facing, up, light = falling.tumble(leaf, SPIN)
+  local least = 0.007 + 0.02 * weather.remoteness(fx)
   quad {
     pos = leaf.pos,
-    size = surround.legible(fx, leaf.pos, fx.params.size, least) * random(0.7, 1.2),
+    size = weather.legible(fx, leaf.room, leaf.pos, fx.params.size, least) * random(0.7, 1.2),
     facing = facing,
     up = up,
     texture = LEAVES,

@@ -1,5 +1,5 @@
-local fall = require "lib/fall"
-local surround = require "lib/surround"
+local falling = require "lib/std/falling"
+local weather = require "lib/std/weather"
 
 local rain = effect {
   about = "Rain that slants in the wind, splashes, and stays out from under roofs",
@@ -19,6 +19,7 @@ local DROP_WIDTH = 0.007 -- metres
 local SPLASHES = 5000 -- a second
 local SPLASH_LIFE = { 0.28, 0.42 } -- seconds
 local RING_SIZE = 0.24 -- metres
+local CLEARANCE = 0.15 -- between a ring and the bumps that it spans, as a part of its size
 local HOP = 0.11 -- metres
 
 function rain.update(fx)
@@ -26,19 +27,22 @@ function rain.update(fx)
   fx:signal("wetness", math.min(0.85 * math.sqrt(fx.intensity), 1))
 end
 
-for _, box in ipairs(surround.BOXES) do
+for _, box in ipairs(weather.BOXES) do
   local options = { rate = SPLASHES * box.share ^ 2 * 2.5, life = SPLASH_LIFE, prewarm = true }
   rain:emitter(box.name .. "_splashes", options, function(p, fx)
     if not fx.params.splashes then
       return
     end
-    local spot, alpha = surround.place(fx, box, vec3(0, 0, 0))
-    local pos = vec3(spot.x, cover(spot) + 0.03, spot.z)
-    local size = surround.legible(fx, pos, RING_SIZE, 0.008 + 0.014 * surround.remoteness(fx)) * random(0.6, 1.2)
+    local room = weather.ground(fx, box)
+    local spot, inside = room.place(vec3(0, 0, 0))
+    local surface, normal, seen = weather.surface(fx, spot)
+    local least = 0.008 + 0.012 * weather.remoteness(fx)
+    local size = weather.legible(fx, room, surface, RING_SIZE, least) * random(0.6, 1.2)
+    local pos, alpha = surface + normal * (size * CLEARANCE), inside * seen
     quad {
       pos = pos,
       size = size * mix(0.15, 1, math.sqrt(p.t)),
-      facing = "ground",
+      facing = normal,
       texture = texture "ring.png",
       color = fx.params.tint,
       alpha = alpha * 0.55 * (1 - p.t),
@@ -50,7 +54,7 @@ for _, box in ipairs(surround.BOXES) do
       local hop = HOP * random(0.5, 1.3) * 4 * p.t * (1 - p.t)
       quad {
         pos = pos + vec3(math.cos(angle), 0, math.sin(angle)) * (size * 0.55 * p.t) + vec3(0, hop, 0),
-        size = surround.legible(fx, pos, 0.018, 0.003),
+        size = weather.legible(fx, room, pos, 0.018, 0.003),
         texture = texture "dot.png",
         color = fx.params.tint,
         alpha = alpha * 0.6 * (1 - p.t ^ 2),
@@ -67,15 +71,15 @@ local motion = {
   end,
 }
 
-fall.emitters(rain, motion, function(drop, fx)
+falling.emitters(rain, motion, function(drop, fx)
   local weight = random()
-  local streak = fx.params.length * mix(0.7, 1.3, weight) * (1 + surround.remoteness(fx))
-  local tail = drop.pos - normalize(drop.velocity) * streak
-  local seen = surround.in_the_open(drop.pos, tail) * surround.clear_lens(fx, drop.pos, 2.2)
+  local streak = fx.params.length * mix(0.7, 1.3, weight) * (1 + 0.6 * weather.remoteness(fx)) * drop.room.scale
+  local tail = drop.pos - normalize(weather.apparent(fx, drop.room, drop.velocity)) * streak
+  local seen = weather.in_the_open(drop.pos, tail) * weather.clear_lens(fx, drop.pos, 2.2)
   line {
     from = drop.pos,
     to = tail,
-    width = surround.legible(fx, drop.pos, DROP_WIDTH, 0.0017),
+    width = weather.legible(fx, drop.room, drop.pos, DROP_WIDTH, 0.0017),
     color = fx.params.tint,
     alpha = drop.alpha * seen * mix(0.2, 0.65, weight ^ 2),
     alpha_to = 0,

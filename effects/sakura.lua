@@ -1,5 +1,5 @@
-local fall = require "lib/fall"
-local surround = require "lib/surround"
+local falling = require "lib/std/falling"
+local weather = require "lib/std/weather"
 
 local sakura = effect {
   about = "Cherry petals that tumble on the breeze and lie where they land",
@@ -12,13 +12,13 @@ local sakura = effect {
 local PETALS = texture("petals.png", { columns = 2, rows = 2 })
 local SPIN = 4 -- radians a second
 
-fall.emitters(sakura, { count = 4200, speed = 0.9, sway = 0.45, rest = 7 }, function(petal, fx)
-  local facing, up, light = fall.tumble(petal, SPIN)
-  local least = 0.005 + 0.011 * surround.remoteness(fx)
+falling.emitters(sakura, { count = 4200, speed = 0.9, sway = 0.45, rest = 7 }, function(petal, fx)
+  local facing, up, light = falling.tumble(petal, SPIN)
+  local least = 0.005 + 0.011 * weather.remoteness(fx)
   local color = mix(fx.params.tint, vec3(1, 1, 1), random(0, 0.7))
   quad {
     pos = petal.pos,
-    size = surround.legible(fx, petal.pos, fx.params.size, least) * random(0.75, 1.2),
+    size = weather.legible(fx, petal.room, petal.pos, fx.params.size, least) * random(0.75, 1.2),
     facing = facing,
     up = up,
     texture = PETALS,

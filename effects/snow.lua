@@ -1,5 +1,5 @@
-local fall = require "lib/fall"
-local surround = require "lib/surround"
+local falling = require "lib/std/falling"
+local weather = require "lib/std/weather"
 
 local snow = effect {
   about = "Flakes that sway on the wind, settle and melt",
@@ -20,18 +20,20 @@ function snow.update(fx)
   fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
 end
 
-fall.emitters(snow, { count = 12000, speed = 1.15, sway = 0.25, rest = MELT }, function(flake, fx)
+falling.emitters(snow, { count = 12000, speed = 1.15, sway = 0.25, rest = MELT }, function(flake, fx)
   local grade = mix(0.6, 1.4, random() ^ 2)
-  local least = 0.004 + 0.004 * surround.remoteness(fx)
-  local size = surround.legible(fx, flake.pos, fx.params.size, least) * grade * mix(1, 0.4, flake.rested / MELT)
-  local smear = math.max(length(cross(flake.velocity, fx.camera.forward)) * EXPOSURE, size)
+  local least = 0.004 + 0.003 * weather.remoteness(fx)
+  local melted = mix(1, 0.4, flake.rested / MELT)
+  local size = weather.legible(fx, flake.room, flake.pos, fx.params.size, least) * grade * melted
+  local velocity = weather.apparent(fx, flake.room, flake.velocity)
+  local smear = math.max(length(cross(velocity, fx.camera.forward)) * EXPOSURE * (1 - flake.landed), size)
   quad {
     pos = flake.pos,
     size = vec2(size, smear),
-    up = when(flake.landed, fx.camera.up, flake.velocity),
+    up = when(flake.landed, fx.camera.up, velocity),
     texture = texture "dot.png",
     color = fx.params.tint,
-    alpha = flake.alpha * random(0.7, 1) * (size / smear) ^ 0.3 * surround.clear_lens(fx, flake.pos, 2),
+    alpha = flake.alpha * random(0.7, 1) * math.sqrt(math.sqrt(size / smear)) * weather.clear_lens(fx, flake.pos, 2),
   }
 end)
 
