@@ -1,6 +1,5 @@
 local light = require "lib/light"
-local sky = require "lib/sky"
-local surround = require "lib/surround"
+local weather = require "lib/std/weather"
 
 local fireflies = effect {
   about = "Fireflies that wander over the ground, each glowing to its own beat",
@@ -18,7 +17,7 @@ local LIFE = 13 -- seconds, on average
 local ROAM = 1.1 -- metres
 local GRIP = 0.12 -- the part of the wind that they fail to fly against
 local BODY = 0.035 -- metres
-local LOOKS, EAVES = 8, 0.9 -- how many places it checks for a roof, and within how many metres
+local EAVES = 1 -- metres over which it dims as it flies under a roof
 local EMBER = 0.06 -- the light left between glows
 
 local function wander(age)
@@ -26,31 +25,21 @@ local function wander(age)
   return vec3(noise(along), 0.4 * noise(along + 600), noise(along + 1200)) * ROAM
 end
 
--- Roofs have sharp edges, so it looks about itself in order to dim by steps instead of blinking out.
-local function outdoors(pos)
-  local open = 0
-  for i = 1, LOOKS do
-    local near = pos + sky.heading(i * 2.4) * (EAVES * math.sqrt(i / LOOKS))
-    open = open + smoothstep(0.4, 0, cover(near) - pos.y) / LOOKS
-  end
-  return smoothstep(0.3, 1, open)
-end
-
-for _, box in ipairs(surround.BOXES) do
+for _, box in ipairs(weather.BOXES) do
   local options = { rate = COUNTS[box.name] / LIFE, life = { LIFE * 0.75, LIFE * 1.25 }, prewarm = true }
   fireflies:emitter(box.name, options, function(p, fx)
     local roamed = wander(p.age)
-    local spot, alpha = surround.place(fx, box, roamed + p.drift * GRIP)
-    local height = 0.45 + fx.params.height * random() ^ 1.5 + roamed.y
-    local pos = vec3(spot.x, ground(spot) + height, spot.z)
+    local room, height = weather.ground(fx, box), 0.45 + fx.params.height * random() ^ 1.5 + roamed.y
+    local pos, alpha = room.place(roamed + p.drift * GRIP, height)
 
     local beat = math.sin(TAU * (p.age / (fx.params.period * random(0.7, 1.3)) + random()))
     local shine = mix(EMBER, 1, smoothstep(-0.2, 0.9, beat))
-    alpha = alpha * shine * smoothstep(0, 0.1, p.t) * smoothstep(1, 0.9, p.t) * surround.clear_lens(fx, pos, 1.5)
-    alpha = alpha * outdoors(pos)
+    alpha = alpha * shine * smoothstep(0, 0.1, p.t) * smoothstep(1, 0.9, p.t) * weather.clear_lens(fx, pos, 1.5)
+    alpha = alpha * weather.outdoors(pos, EAVES)
 
     local color = mix(fx.params.tint, "#ffd24a", random(0, 0.5))
-    local size = surround.legible(fx, pos, BODY, mix(0.0035, 0.007, surround.remoteness(fx))) * random(0.75, 1.2)
+    local least = mix(0.0035, 0.006, weather.remoteness(fx))
+    local size = weather.legible(fx, room, pos, BODY, least) * random(0.75, 1.2)
     light.pool(pos, 1.5, color, alpha * 0.07 * smoothstep(1.2, 0.1, height))
     light.glow(pos, size * 8, color, alpha * 0.3)
     quad {

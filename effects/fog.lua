@@ -1,4 +1,4 @@
-local surround = require "lib/surround"
+local weather = require "lib/std/weather"
 
 local fog = effect {
   about = "Soft sheets of fog that drift along the ground",
@@ -11,7 +11,6 @@ local fog = effect {
 }
 
 local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
-local BOX = surround.BOXES[1]
 local SHEETS = 130
 local LIFE = 22 -- seconds
 local WIDTH = 14 -- metres
@@ -25,20 +24,24 @@ end
 
 fog:emitter("sheets", { rate = SHEETS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
   local wander = vec3(random(-1, 1), 0, random(-1, 1)) * (WANDER * p.age)
-  local spot, alpha = surround.place(fx, BOX, p.drift * (GRIP * random(0.7, 1.3)) + wander)
-  local height = fx.params.height * random(0.6, 1.3)
-  local pos = vec3(spot.x, ground(spot) + height * random(0.15, 0.35), spot.z)
-  -- From above, a sheet shows its breadth instead of its height.
-  local tall = mix(height, WIDTH * 0.55, fx.camera.forward.y ^ 2)
+  local room = weather.ground(fx, weather.BOXES[1])
+  local spot, alpha = room.place(p.drift * (GRIP * random(0.7, 1.3)) + wander)
+  local sheet = weather.sheet(fx, room, {
+    pos = spot,
+    size = vec2(WIDTH * random(0.7, 1.3), fx.params.height * random(0.6, 1.3)) * mix(0.85, 1.15, p.t),
+    rise = random(0.15, 0.35),
+    alpha = 0.4 * alpha * math.sin(math.pi * p.t),
+  })
   quad {
-    pos = pos,
-    size = vec2(WIDTH * random(0.7, 1.3), tall) * mix(0.85, 1.15, p.t),
+    pos = sheet.pos,
+    size = sheet.size,
+    up = sheet.up,
     rotation = random(-0.1, 0.1),
     texture = WISPS,
     frame = random(0, 4),
     color = fx.params.tint,
-    alpha = 0.4 * alpha * math.sin(math.pi * p.t) * surround.clear_lens(fx, pos, 7),
-    soft = 2.5,
+    alpha = sheet.alpha,
+    soft = sheet.soft,
   }
 end)
 

@@ -1,4 +1,4 @@
-local surround = require "lib/surround"
+local weather = require "lib/std/weather"
 
 local sandstorm = effect {
   about = "Billows of dust and stinging grains that race along the ground",
@@ -29,41 +29,46 @@ local function blow(p, fx, pace)
 end
 
 sandstorm:emitter("billows", { rate = BILLOWS / BILLOW_LIFE, life = BILLOW_LIFE, prewarm = true }, function(p, fx)
-  local spot, alpha = surround.place(fx, surround.BOXES[1], (blow(p, fx, random(0.5, 0.9))))
-  local size = random(5, 10) * mix(0.8, 1.25, p.t)
-  local pos = vec3(spot.x, ground(spot) + size * random(0.15, 0.6), spot.z)
+  local room = weather.ground(fx, weather.BOXES[1])
+  local spot, alpha = room.place((blow(p, fx, random(0.5, 0.9))))
   -- A view from above looks through few billows, so each must count for more.
   local density = mix(0.65, 1, fx.camera.forward.y ^ 2)
+  local billow = weather.sheet(fx, room, {
+    pos = spot,
+    size = vec2(2, 1) * (random(5, 10) * mix(0.8, 1.25, p.t)),
+    rise = random(0.15, 0.6),
+    alpha = density * alpha * math.sin(math.pi * p.t),
+  })
   quad {
-    pos = pos,
-    size = vec2(size * 2, size),
+    pos = billow.pos,
+    size = billow.size,
+    up = billow.up,
     rotation = random(-0.2, 0.2) + random(-0.06, 0.06) * p.age,
     texture = WISPS,
     frame = random(0, 4),
     color = fx.params.tint * random(0.55, 1.15),
-    alpha = density * alpha * math.sin(math.pi * p.t) * surround.clear_lens(fx, pos, 6),
-    soft = 2.5,
+    alpha = billow.alpha,
+    soft = billow.soft,
   }
 end)
 
-for _, box in ipairs(surround.BOXES) do
+for _, box in ipairs(weather.BOXES) do
   local options = { rate = GRAINS * box.share / GRAIN_LIFE, life = GRAIN_LIFE, prewarm = true }
   sandstorm:emitter(box.name, options, function(p, fx)
     local travel, velocity = blow(p, fx, random(0.7, 1.3))
-    local spot, alpha = surround.place(fx, box, travel)
     local rate, reach = random(2, 6), random(0.05, 0.35)
     local phase = random(0, TAU) + rate * p.age
-    -- Most grains skim the ground; for a camera high above it they follow up.
-    local floor = math.max(ground(spot), spot.y - box.height / 2)
-    local height = box.height * 0.7 * random() ^ 2.5 + reach * (1 + math.sin(phase))
-    local pos = vec3(spot.x, floor + height, spot.z)
-    local heading = velocity + vec3(0, reach * rate * math.cos(phase), 0)
-    local tail = pos - heading * (EXPOSURE * (1 + 2 * surround.remoteness(fx)))
-    local seen = surround.in_the_open(pos, tail) * surround.clear_lens(fx, pos, 1.5)
+    local room = weather.air(fx, box)
+    -- Most grains skim the ground.
+    local height = box.height * 0.85 * random() ^ 2 + reach * (1 + math.sin(phase))
+    local pos, alpha = room.place(travel, height)
+    local heading = (velocity + vec3(0, reach * rate * math.cos(phase), 0)) * room.scale
+    local tail = pos - weather.apparent(fx, room, heading) * (EXPOSURE * (1 + weather.remoteness(fx)))
+    local seen = weather.in_the_open(pos, tail) * weather.clear_lens(fx, pos, 1.5)
     line {
       from = pos,
       to = tail,
-      width = surround.legible(fx, pos, 0.008, 0.0018),
+      width = weather.legible(fx, room, pos, 0.008, 0.0018),
       color = fx.params.tint * random(0.5, 1.25),
       alpha = 0.8 * alpha * math.sin(math.pi * p.t) * seen,
       alpha_to = 0,
