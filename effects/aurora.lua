@@ -1,8 +1,8 @@
 local sky = require "lib/sky"
-local surround = require "lib/surround"
+local weather = require "lib/std/weather"
 
 local aurora = effect {
-  about = "Curtains of polar light that fold and shimmer; from above, faint veils and their glow on the ground",
+  about = "Curtains of polar light that fold and shimmer; from above, the bands of light that they cast",
   params = {
     brightness = { default = 1, min = 0.2, max = 2, about = "How bright the curtains are, as a factor" },
     height = { default = 1, min = 0.4, max = 2, about = "How tall the rays are, as a factor" },
@@ -19,16 +19,17 @@ local RAY = texture "ray.png"
 local LIFE = 7 -- seconds
 local RAYS, STRIDE = 987, 610 -- Fibonacci numbers: each new ray falls in the widest gap
 local DISTANCE = 300 -- metres; the curtains move with the camera, so they seem much further
-local CURTAINS = { -- the hem's mean height and its swing, as parts of DISTANCE
+local CURTAINS = { -- the hem's mean height, its swing and how far off centre its ring is, as parts of DISTANCE
   { name = "low", hem = 0.15, swing = 0.04, rays = 0.2, strength = 0.6 },
   { name = "middle", hem = 0.25, swing = 0.1, rays = 0.36, strength = 1 },
   { name = "high", hem = 0.52, swing = 0.2, rays = 0.55, strength = 0.7 },
   { name = "overhead", hem = 1.1, swing = 0.35, rays = 1.6, strength = 0.5 },
+  { name = "zenith", hem = 1.1, swing = 0.2, rays = 1.6, strength = 0.6, aside = 0.78 },
 }
-local FIELD = { width = 72, height = 8, distant = true }
-local VEILS = 4 -- across the field
-local VEIL_RAY = vec2(1.1, 10) -- metres
-local GLOWS, GLOW_WIDTH = 160, 14 -- how many; metres
+local FIELD = { width = 80, height = 8 }
+local VEILS, VEIL_SIZE = 1000, vec2(8, 7) -- how many; metres
+local GLOWS, GLOW_WIDTH = 160, 16 -- how many; metres
+local BAND = 21 -- metres from one band of light on the ground to the next
 local RATE = RAYS / LIFE
 
 -- Ripples that run both ways along a curtain and join up where `along` comes round to 2 pi.
@@ -72,44 +73,50 @@ for number, curtain in ipairs(CURTAINS) do
     local heading = sky.heading(along + 0.1 * ripple(fx, along, 9, 0.16, phase))
     local swing = ripple(fx, along, 2, 0.04, phase) + 0.3 * ripple(fx, along, 9, 0.16, phase + 1.2)
     local foot = fx.camera.pos + (heading + UP * (curtain.hem + curtain.swing * swing)) * DISTANCE
+    foot = foot + vec3(0, 0, (curtain.aside or 0) * DISTANCE)
     local surge = smoothstep(-1, 0.7, ripple(fx, along, 3, 0.11, phase * 3))
     local size = vec2(0.045, curtain.rays * mix(0.6, 1.2, surge)) * DISTANCE
-    draw_ray(p, fx, foot, heading, size, curtain.strength * surge * (1 - sky.hidden(fx)))
+    draw_ray(p, fx, foot, heading, size, curtain.strength * surge * smoothstep(0, 0.03, weather.sky(fx)))
   end)
 end
 
--- A place on one of the veils that hang low for a camera that looks down. Returns its foot, surge and alpha.
-local function veil(p, fx)
-  local along, row = place_along(p), p.index % VEILS
-  local phase = row * 1.9
-  local across = along + 0.13 * ripple(fx, along, 5, 0.16, phase)
-  local swing = 4 * ripple(fx, along, 1, 0.04, phase) + 1.5 * ripple(fx, along, 5, 0.16, phase + 1.2)
-  local spot = vec3(across / TAU * FIELD.width, 0, (row + 0.3) / VEILS * FIELD.width + swing)
-  local foot = wrap(spot, fx.camera.focus, vec3(FIELD.width, 0, FIELD.width))
-  foot = vec3(foot.x, fx.camera.focus.y + FIELD.height, foot.z)
-  local surge = smoothstep(-1, 0.7, ripple(fx, along, 2, 0.11, phase * 3))
-  local inside = smoothstep(0.5, 0.38, length(foot - fx.camera.focus) / FIELD.width)
-  local alpha = surge * inside * sky.hidden(fx) * surround.clear_lens(fx, foot, 15)
-  return foot, surge, alpha
+-- A place on the ground for a camera that looks down, `across` of the way from one winding band to the next.
+local function lit_ground(p, fx, across)
+  local room = weather.ground(fx, FIELD)
+  local spot, alpha = room.place(vec3(0, 0, 0))
+  local band = BAND * room.scale
+  local on_map = (spot - fx.shift) / band
+  local row = math.round(on_map.z - across)
+  local winding = 0.3 * ripple(fx, on_map.x + row * 1.9, 1.5, 0.16, 0)
+  local pos = spot + vec3(0, 0, (row + across + winding - on_map.z) * band)
+  local surge = smoothstep(-1.2, 0.7, ripple(fx, on_map.x + row * 2.7, 0.9, 0.11, 2))
+  alpha = alpha * weather.outdoors(pos + UP * room.scale, 4) * smoothstep(0.25, 0.05, weather.sky(fx))
+  return pos, alpha * surge * fx.params.brightness * math.sin(math.pi * p.t), room.scale
 end
 
-aurora:emitter("glow", { rate = GLOWS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
-  local foot, _, alpha = veil(p, fx)
+local function cast(pos, size, color, alpha)
   quad {
-    pos = foot - UP * FIELD.height,
-    size = GLOW_WIDTH,
+    pos = pos,
+    size = size,
     facing = "ground",
     texture = texture "glow.png",
-    color = fx.params.tint,
-    alpha = 0.012 * alpha * fx.params.brightness * math.sin(math.pi * p.t),
+    color = color,
+    alpha = alpha,
     blend = "add",
     depth_test = false, -- so that it falls on roofs and hills too
   }
+end
+
+aurora:emitter("glow", { rate = GLOWS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
+  local pos, alpha, scale = lit_ground(p, fx, 0)
+  cast(pos, GLOW_WIDTH * scale, fx.params.tint, 0.012 * alpha)
 end)
 
-aurora:emitter("veils", { rate = RATE * 2, life = LIFE, prewarm = true }, function(p, fx)
-  local foot, surge, alpha = veil(p, fx)
-  draw_ray(p, fx, foot, "upright", VEIL_RAY * vec2(1, mix(0.6, 1.2, surge)), alpha * 0.4)
+aurora:emitter("veils", { rate = VEILS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
+  local behind = random() ^ 1.5 -- 0 under the hem and 1 under the crown
+  local pos, alpha, scale = lit_ground(p, fx, -0.5 * behind)
+  local color = mix(fx.params.tint, fx.params.crown, smoothstep(0.2, 0.6, behind))
+  cast(pos, VEIL_SIZE * (mix(0.7, 1.3, behind) * scale), color, 0.022 * alpha)
 end)
 
 return aurora
