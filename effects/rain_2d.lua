@@ -1,4 +1,4 @@
-local flat = require "lib/flat"
+local overhead = require "lib/std/overhead"
 
 local rain = effect {
   about = "Rain for a top-down 2D game: it slants in the wind, and its splashes stay put as the map scrolls",
@@ -7,7 +7,7 @@ local rain = effect {
     length = { default = 26, min = 4, max = 60, about = "How long a streak is, in pixels" },
     tint = { default = "#d2e0f2", about = "The colour of the water" },
     splashes = { default = true, about = "Whether drops leave rings and droplets where they land" },
-    pixels_per_metre = flat.SCALE,
+    pixels_per_metre = overhead.SCALE,
   },
   tick = 0.1,
   catch_up = 0,
@@ -15,6 +15,7 @@ local rain = effect {
 
 local DROPS = 1100 -- in the air, in a square of 1000 by 1000 pixels
 local NEAR_DROPS = 110 -- likewise
+local SPLASHES = 1200 -- a second, likewise
 local FALL = 0.45 -- seconds
 local SPLASH = 0.4 -- seconds
 local ZOOM = 1.2 -- at the top of a fall
@@ -28,7 +29,7 @@ function rain.update(fx)
 end
 
 local function streak(fx, head, speed, scale, look)
-  local heading = normalize(flat.project(fx, fx.wind) * GRIP + vec2(0, speed))
+  local heading = normalize(overhead.project(fx, fx.wind) * GRIP + vec2(0, speed))
   line {
     space = "screen",
     lit = true,
@@ -41,8 +42,8 @@ local function streak(fx, head, speed, scale, look)
   }
 end
 
-local function splash(fx, pos, t, alpha)
-  local size = RING_SIZE * random(0.55, 1.15)
+local function splash(fx, pos, t, alpha, scale)
+  local size = RING_SIZE * (random(0.55, 1.15) * scale)
   quad {
     space = "screen",
     lit = true,
@@ -54,12 +55,12 @@ local function splash(fx, pos, t, alpha)
   }
   local flown = math.min(t * 1.8, 1)
   for side = -1, 1, 2 do
-    local hop = HOP * random(0.2, 1.3) * 4 * flown * (1 - flown)
+    local hop = HOP * scale * random(0.2, 1.3) * 4 * flown * (1 - flown)
     quad {
       space = "screen",
       lit = true,
       pos = pos + vec2(side * size.x * random(0.2, 0.9) * flown, -hop),
-      size = random(1.2, 2),
+      size = random(1.2, 2) * scale,
       texture = texture "dot.png",
       color = fx.params.tint,
       alpha = alpha * 0.8 * (1 - flown ^ 2),
@@ -67,27 +68,33 @@ local function splash(fx, pos, t, alpha)
   end
 end
 
-flat.mist(rain, { density = 26, alpha = 0.07, travel = vec2(8, 30) })
+overhead.mist(rain, { density = 26, alpha = 0.07, travel = vec2(8, 30) })
 
-rain:emitter("drops", { rate = flat.count(DROPS) / FALL, life = FALL + SPLASH, prewarm = true }, function(p, fx)
-  local weight, flown = random(), math.min(p.age, FALL)
-  local speed, height = fx.params.speed * mix(0.8, 1.2, weight), 1 - flown / FALL
-  local travel = flat.project(fx, p.drift_at(flown)) * GRIP - vec2(0, speed * (FALL - flown))
-  local zoom, landed = mix(1, ZOOM, height), above(p.age, FALL)
-  local pos, alpha = flat.place(fx, travel, zoom)
+rain:emitter("splashes", { rate = overhead.count(SPLASHES), life = SPLASH, prewarm = true }, function(p, fx)
   if fx.params.splashes then
-    splash(fx, pos, (p.age - flown) / SPLASH, alpha * landed * smoothstep(0.3, 0.7, weight))
+    overhead.place(fx, vec2(0, 0), 1, function(pos, alpha, scale)
+      splash(fx, pos, p.t, alpha, scale)
+    end)
   end
-  streak(fx, pos, speed, mix(0.6, 1.3, weight) * zoom, {
-    pixels = zoom,
-    alpha = alpha * (1 - landed) * smoothstep(1, 0.7, height) * mix(0.2, 0.7, weight ^ 2),
-  })
 end)
 
-rain:emitter("near", { rate = flat.count(NEAR_DROPS) / FALL, life = FALL, prewarm = true }, function(p, fx)
-  local zoom = random(1.5, 2.2)
-  local pos, alpha = flat.place(fx, flat.project(fx, p.drift) * GRIP + vec2(0, fx.params.speed * p.age), zoom)
-  streak(fx, pos, fx.params.speed, zoom * 1.7, { pixels = zoom, alpha = alpha * 0.3 * math.sin(math.pi * p.t) })
+rain:emitter("drops", { rate = overhead.count(DROPS) / FALL, life = FALL, prewarm = true }, function(p, fx)
+  local weight = random()
+  local speed, zoom = fx.params.speed * mix(0.8, 1.2, weight), mix(ZOOM, 1, p.t)
+  overhead.place(fx, overhead.project(fx, p.drift) * GRIP + vec2(0, speed * p.age), zoom, function(pos, alpha, scale)
+    streak(fx, pos, speed, mix(0.6, 1.3, weight) * zoom * scale, {
+      pixels = zoom * scale,
+      alpha = alpha * smoothstep(0, 0.3, p.t) * mix(0.2, 0.7, weight ^ 2),
+    })
+  end)
+end)
+
+rain:emitter("near", { rate = overhead.count(NEAR_DROPS) / FALL, life = FALL, prewarm = true }, function(p, fx)
+  local zoom, travel = random(1.5, 2.2), overhead.project(fx, p.drift) * GRIP + vec2(0, fx.params.speed * p.age)
+  overhead.place(fx, travel, zoom, function(pos, alpha, scale)
+    local look = { pixels = zoom * scale, alpha = alpha * 0.3 * math.sin(math.pi * p.t) }
+    streak(fx, pos, fx.params.speed, zoom * 1.7 * scale, look)
+  end)
 end)
 
 return rain

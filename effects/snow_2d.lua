@@ -1,4 +1,4 @@
-local flat = require "lib/flat"
+local overhead = require "lib/std/overhead"
 
 local snow = effect {
   about = "Snow for a top-down 2D game: it sways on the wind, then lies on the scrolling map and melts",
@@ -6,7 +6,7 @@ local snow = effect {
     speed = { default = 42, min = 5, max = 300, about = "How fast flakes fall, in pixels a second" },
     size = { default = 3.5, min = 1, max = 12, about = "How wide a flake on the ground is, in pixels" },
     tint = { default = "#ffffff", about = "The colour of the flakes" },
-    pixels_per_metre = flat.SCALE,
+    pixels_per_metre = overhead.SCALE,
   },
   tick = 0.1,
   catch_up = 0,
@@ -34,49 +34,53 @@ local function fly(p, fx, time)
   local sink, grip = vec2(0, fx.params.speed * random(0.7, 1.3)), random(0.8, 1.2)
   local phase = random(0, TAU) + time * random(0.9, 2.1)
   local sway = vec2(math.sin(phase), 0.3 * math.cos(phase * 1.7)) * (SWAY * random(0.4, 1.3))
-  return flat.project(fx, p.drift_at(time)) * grip + sink * time + sway, flat.project(fx, fx.wind) * grip + sink
+  local travel = overhead.project(fx, p.drift_at(time)) * grip + sink * time + sway
+  return travel, overhead.project(fx, fx.wind) * grip + sink
 end
 
-flat.mist(snow, { density = 26, alpha = 0.09, travel = vec2(6, 12) })
+overhead.mist(snow, { density = 26, alpha = 0.09, travel = vec2(6, 12) })
 
-snow:emitter("flakes", { rate = flat.count(FLAKES) / FALL, life = FALL + MELT, prewarm = true }, function(p, fx)
+snow:emitter("flakes", { rate = overhead.count(FLAKES) / FALL, life = FALL + MELT, prewarm = true }, function(p, fx)
   -- It moves by a clock that eases to a stop at the landing, so nothing skates.
   local left = math.max(FALL - p.age, 0)
   local pace = math.min(left / BRAKE, 1)
   local to_go = left - BRAKE * pace * (1 - pace / 2)
   local travel, velocity = fly(p, fx, FALL - BRAKE / 2 - to_go)
   local zoom, melted = mix(1, ZOOM, to_go / FALL), math.max(p.age - FALL, 0) / MELT
-  local pos, alpha = flat.place(fx, travel, zoom)
   local size = fx.params.size * mix(0.6, 1.5, random() ^ 2) * zoom * mix(1, 0.5, melted)
   local smear = math.max(size, length(velocity) * pace * zoom * EXPOSURE)
-  quad {
-    space = "screen",
-    lit = true,
-    pos = pos,
-    size = vec2(size * (size / smear) ^ 0.5, smear),
-    up = velocity,
-    texture = texture "dot.png",
-    color = fx.params.tint,
-    alpha = alpha * random(0.7, 1) * smoothstep(0, 0.8, p.age) * smoothstep(1, 0.4, melted),
-  }
+  local shown = random(0.7, 1) * smoothstep(0, 0.8, p.age) * smoothstep(1, 0.4, melted)
+  overhead.place(fx, travel, zoom, function(pos, alpha, scale)
+    quad {
+      space = "screen",
+      lit = true,
+      pos = pos,
+      size = vec2(size * math.sqrt(size / smear), smear) * scale,
+      up = velocity,
+      texture = texture "dot.png",
+      color = fx.params.tint,
+      alpha = alpha * shown,
+    }
+  end)
 end)
 
-snow:emitter("near", { rate = flat.count(NEAR_FLAKES) / FALL, life = FALL, prewarm = true }, function(p, fx)
+snow:emitter("near", { rate = overhead.count(NEAR_FLAKES) / FALL, life = FALL, prewarm = true }, function(p, fx)
   local nearness = random()
   local zoom, travel = mix(1.6, 2.6, nearness), fly(p, fx, p.age)
-  local pos, alpha = flat.place(fx, travel, zoom)
-  quad {
-    space = "screen",
-    lit = true,
-    pos = pos,
-    size = fx.params.size * zoom * mix(1.9, 2.6, nearness),
-    rotation = random(0, TAU) + p.age * random(-1.2, 1.2),
-    texture = CRYSTALS,
-    -- The last frame is out of focus.
-    frame = when(above(nearness, 0.6), 3, random(0, 3)),
-    color = fx.params.tint,
-    alpha = alpha * 0.9 * smoothstep(0, 0.2, p.t) * smoothstep(1, 0.8, p.t),
-  }
+  overhead.place(fx, travel, zoom, function(pos, alpha, scale)
+    quad {
+      space = "screen",
+      lit = true,
+      pos = pos,
+      size = fx.params.size * zoom * mix(1.9, 2.6, nearness) * scale,
+      rotation = random(0, TAU) + p.age * random(-1.2, 1.2),
+      texture = CRYSTALS,
+      -- The last frame is out of focus.
+      frame = when(above(nearness, 0.6), 3, random(0, 3)),
+      color = fx.params.tint,
+      alpha = alpha * 0.9 * smoothstep(0, 0.2, p.t) * smoothstep(1, 0.8, p.t),
+    }
+  end)
 end)
 
 return snow
