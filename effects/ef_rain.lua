@@ -9,6 +9,7 @@ local DROP_ALPHA = 155 / 255
 local SPLASH_SIZE = vec2(30, 70) -- units
 local SPLASH_RISE = 0.025 -- alpha a tick
 local RUSH = 5 -- units a tick, northwards
+local HEAVIEST = 100 -- the intensity beyond which it rains no harder
 
 local rain = effect {
   about = "Ragnarok Online's rain of 2004 (effect 161): white lines, and spray that rushes over the ground",
@@ -32,11 +33,15 @@ local function launch(fx, rush)
 end
 
 function rain.update(fx)
-  if ro.outlasts(fx, LIFE) then
-    launch(fx, 0)
-  end
-  if ro.outlasts(fx, LINGER) then
-    launch(fx, RUSH)
+  -- One round a tick at intensity 1. A fraction of a round is spread evenly over the ticks.
+  local pace = math.min(fx.intensity, HEAVIEST)
+  for _ = 1, math.floor(fx.ticks * pace % 1 + pace) do
+    if ro.outlasts(fx, LIFE) then
+      launch(fx, 0)
+    end
+    if ro.outlasts(fx, LINGER) then
+      launch(fx, RUSH)
+    end
   end
 end
 

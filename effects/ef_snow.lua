@@ -6,7 +6,7 @@ local snow = effect {
   catch_up = ro.CATCH_UP,
 }
 
-local FLAKES = 2 -- a tick
+local FLAKES = 2 -- a tick, at intensity 1
 local LIFE = 320 -- ticks
 local LULL = 160 -- ticks before the end in which none is born
 local FADE_IN, FADE_OUT = 10, 256 -- the ticks at which one fade ends and the other begins
@@ -17,7 +17,9 @@ local SIZE = { 0.5, 0.78 } -- units
 
 function snow.update(fx)
   if ro.outlasts(fx, LULL) then
-    fx:emit("flakes", { count = FLAKES })
+    -- A fraction of a flake is spread evenly over the ticks.
+    local pace = FLAKES * fx.intensity
+    fx:emit("flakes", { count = math.floor(fx.ticks * pace % 1 + pace) })
   end
 end
 
