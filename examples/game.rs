@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use glam::Vec3;
 use glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
-use mizzle::{Engine, Fog, Handle, Limits, Pack, Renderer, RendererOptions, View};
+use mizzle::{Engine, Handle, Limits, Pack, Renderer, RendererOptions, View};
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -26,12 +26,12 @@ const SCENERY: &str = "
     @group(0) @binding(0) var<uniform> camera: mat4x4f;
     struct Point { @builtin(position) clip: vec4f, @location(0) ground: vec2f }
     @vertex fn vertex(@builtin(vertex_index) corner: u32) -> Point {
-        let ground = vec2(f32(corner & 1u), f32(corner >> 1u)) * 120.0 - 60.0;
+        let ground = vec2(f32(corner & 1u), f32(corner >> 1u)) * 2000.0 - 1000.0;
         return Point(camera * vec4(ground.x, 0.0, ground.y, 1.0), ground);
     }
     @fragment fn fragment(in: Point) -> @location(0) vec4f {
         let check = abs(floor(in.ground.x) + floor(in.ground.y)) % 2.0;
-        return vec4(vec3(0.04, 0.09, 0.05) * (1.0 + 0.25 * check), 1.0);
+        return vec4(vec3(0.13, 0.27, 0.06) * (1.0 + 0.15 * check / (1.0 + 9.0 * fwidth(in.ground.y))), 1.0);
     }";
 
 struct Game {
@@ -60,6 +60,7 @@ struct Graphics {
 
 fn main() -> Result<()> {
     let mut engine = Engine::new(Pack::builtin(), Limits::default());
+    engine.play("atmosphere")?;
     engine.set_weather(WEATHERS[0], 0.0)?;
     let demo_seconds = std::env::args().nth(1).map(|seconds| seconds.parse()).transpose()?;
     let (last_frame, outcome) = (Instant::now(), Ok(()));
@@ -220,15 +221,13 @@ impl Graphics {
         let camera = look_at_mat4(player + Vec3::new(0.0, 2.0, 8.0), player + Vec3::Y * 2.0, Vec3::Y);
         let projection = perspective(1.0, width as f32 / height as f32, 0.1, 2000.0);
         self.queue.write_buffer(&self.camera.0, 0, bytemuck::bytes_of(&(projection * camera)));
-        let light = 1.0 - 0.8 * engine.signal("gloom") + 0.4 * engine.signal("flash");
         let mut view = View::new(camera.to_cols_array_2d(), projection.to_cols_array_2d(), [width, height]);
         view.focus = Some(player.into());
-        view.fog = Some(Fog::linear([0.4, 0.47, 0.55], 15.0, 120.0));
+        // With no depth to read, effects take the scenery to be the ground, which here it is.
         self.effects.prepare(&self.device, &self.queue, &engine.frame(&view));
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let (store, sky) =
-            (wgpu::StoreOp::Store, wgpu::Color { r: 0.2 * light, g: 0.3 * light, b: 0.45 * light, a: 1.0 });
+        let (store, sky) = (wgpu::StoreOp::Store, wgpu::Color { r: 0.2, g: 0.42, b: 0.8, a: 1.0 });
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &output.texture.create_view(&Default::default()),

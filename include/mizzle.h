@@ -332,6 +332,9 @@ void MIZZLE_CALL mizzle_teleport(struct MizzleEngine *engine, MizzleHandle handl
 // Turns it.
 void MIZZLE_CALL mizzle_set_forward(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 forward);
 
+// Rolls it about its forward.
+void MIZZLE_CALL mizzle_set_up(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 up);
+
 // Aims it.
 void MIZZLE_CALL mizzle_set_target(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 target);
 
@@ -405,6 +408,10 @@ bool MIZZLE_CALL mizzle_update_cover(struct MizzleEngine *engine,
 // Follows a host that moves its origin to `new_origin`. Nothing is seen to jump.
 void MIZZLE_CALL mizzle_shift_origin(struct MizzleEngine *engine, struct MizzleVec3 new_origin);
 
+// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for every view.
+// At first it is high in the south-west, and a warm white.
+void MIZZLE_CALL mizzle_set_sun(struct MizzleEngine *engine, struct MizzleVec3 direction, struct MizzleVec3 light);
+
 // What `view` shows now, as triangles. Returns null if the engine or the view is.
 const struct MizzleDrawList *MIZZLE_CALL mizzle_draw(struct MizzleEngine *engine, const struct MizzleView *view);
 
@@ -420,9 +427,13 @@ struct MizzleGl *MIZZLE_CALL mizzle_gl_new(MizzleGlLoader loader, const struct M
 // function, and draws in the viewport if that is of the view's size. A shader that the driver refuses is a diagnostic.
 bool MIZZLE_CALL mizzle_gl_draw(struct MizzleGl *gl, struct MizzleEngine *engine, const struct MizzleView *view);
 
-// Gives soft primitives the scenery's depth: a 2D texture of the framebuffer's size that is not attached to it. With
+// Gives the scenery's depth, for soft primitives and `px.scene`: a 2D texture of the framebuffer's size that is not attached to it. With
 // 0, as at first, the framebuffer's own is copied in frames that need it.
-void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl, uint32_t texture);
+void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl,
+                         uint32_t texture);
+
+// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
+void MIZZLE_CALL mizzle_gl_set_picture(struct MizzleGl *gl, uint32_t texture);
 
 // Frees a renderer and its OpenGL objects. After losing a context, call it before making the next one.
 void MIZZLE_CALL mizzle_gl_free(struct MizzleGl *gl);

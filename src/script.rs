@@ -17,6 +17,7 @@ mod explain;
 mod fault;
 #[expect(unsafe_code, reason = "it reads Luau's stack")]
 mod fields;
+mod handle;
 mod locals;
 mod maths;
 mod methods;

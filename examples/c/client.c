@@ -127,7 +127,7 @@ int main(int argc, char **argv) {
   MizzleHandle beacon = mizzle_play(engine, "beacon");
   mizzle_set_origin(engine, beacon, (MizzleVec3){player.x + 20, player.y, player.z + 15});
   bool ok = beacon && mizzle_set_param_text(engine, beacon, "tint", "#ff0000") && mizzle_set_ground(engine, &ground) &&
-            mizzle_set_weather_by_id(engine, weather_of_map(), 0);
+            mizzle_play(engine, "atmosphere") && mizzle_set_weather_by_id(engine, weather_of_map(), 0);
   if (!ok) fprintf(stderr, "%s\n", mizzle_last_error(engine));
 
   Uint32 last = SDL_GetTicks();

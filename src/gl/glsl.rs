@@ -14,9 +14,7 @@ pub(super) struct Bindings {
 
 /// The vertex shader and the fragment shader.
 pub(super) fn translate(wgsl: &str, is_es: bool) -> Result<([String; 2], Bindings), Box<dyn std::error::Error>> {
-    let mut module = naga::front::wgsl::parse_str(wgsl)?;
-    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(&module)?;
+    let whole = naga::front::wgsl::parse_str(wgsl)?;
     let options = glsl::Options {
         version: if is_es {
             glsl::Version::Embedded { version: 300, is_webgl: true }
@@ -30,6 +28,11 @@ pub(super) fn translate(wgsl: &str, is_es: bool) -> Result<([String; 2], Binding
     let (mut sources, mut bindings) = ([String::new(), String::new()], Bindings::default());
     let stages = [(naga::ShaderStage::Vertex, "vertex"), (naga::ShaderStage::Fragment, "fragment")];
     for (source, (shader_stage, name)) in sources.iter_mut().zip(stages) {
+        // naga would write the other stage's functions too, and a vertex shader has no derivatives.
+        let mut module = whole.clone();
+        module.entry_points.retain(|entry| entry.stage == shader_stage);
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(&module)?;
         let stage = glsl::PipelineOptions { shader_stage, entry_point: name.into(), multiview: None };
         let found = glsl::Writer::new(source, &module, &info, &options, &stage, Default::default())?.write()?;
         for (variable, name) in found.uniforms {

@@ -5,14 +5,17 @@ use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
 
 use super::convert::expected;
 use super::fault::Fault;
+use super::locals;
 use super::state::{Mode, SharedState, State};
-use super::{locals, signals};
 use crate::diagnostic::suggest;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{Lookup, Own, Shared};
 use crate::formula::library::Val;
 use crate::formula::op::Op;
 use crate::param::ParamKind;
+
+/// Names that one effect's traced functions can read.
+const MOST_SIGNALS: usize = 64;
 
 pub(super) struct Fx;
 struct Params;
@@ -39,7 +42,7 @@ pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
 pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, Function); 4]) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
     register::<DeclaredState>(lua, state, "fx.state", locals::read_declared)?;
-    register::<Signals>(lua, state, "fx.signals", signals::read)?;
+    register::<Signals>(lua, state, "fx.signals", read_signal)?;
 
     let pixel = state.function(lua, pixel)?;
     register::<Camera>(lua, state, "fx.camera", move |lua, state, name| {
@@ -185,6 +188,23 @@ fn read_param(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         kind => matches!(kind, ParamKind::Number { .. }),
     };
     let val = state.shared_slot(Shared::Params as usize + index, is_number, false);
+    state.give(lua, val)
+}
+
+fn read_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
+    if !state.is_traced() {
+        return Ok(Value::Number(state.signals.get(name)));
+    }
+    let names = &mut state.traced_signals;
+    let place = names.iter().position(|known| **known == *name).unwrap_or(names.len());
+    if place == MOST_SIGNALS {
+        return Err(Fault::new(format!("an effect's traced functions can read at most {MOST_SIGNALS} signals")).into());
+    }
+    if place == names.len() {
+        names.push(name.into());
+    }
+    let first = Shared::Params as usize + state.declaration.params.len() + state.declaration.state.len();
+    let val = state.shared_slot(first + place, true, false);
     state.give(lua, val)
 }
 

@@ -5,46 +5,12 @@ use mlua::{LightUserData, Lua, Value};
 
 use super::convert::{bounded, expected, table};
 use super::fault::Fault;
+use super::handle::Handle;
 use super::paints::{MOST_PAINTS, Painter};
 use super::site::Site;
 use super::state::{SharedState, State};
 use crate::primitive::Style;
 use crate::texture::{MAX_FRAMES, TextureSpec};
-
-/// What `texture` returns. Scripts cannot make light userdata, and it is the cheapest value to read back.
-#[derive(Clone, Copy)]
-pub(super) enum Handle {
-    File(u16),
-    TopLevel(u8),
-    /// A function from a particle function, with the low bits of the run's generation.
-    Local(u8, u16),
-}
-
-impl Handle {
-    pub(super) fn local(index: u8, generation: u32) -> Handle {
-        Handle::Local(index, generation as u16)
-    }
-
-    #[inline]
-    pub(super) fn of(value: &Value) -> Option<Handle> {
-        let Value::LightUserData(data) = value else { return None };
-        let rest = data.0.addr() >> 2;
-        Some(match data.0.addr() & 3 {
-            1 => Handle::File(rest as u16),
-            2 => Handle::TopLevel(rest as u8),
-            _ => Handle::Local(rest as u8, (rest >> 8) as u16),
-        })
-    }
-
-    /// Never null, which would be mlua's `NULL`.
-    fn to_lua(self) -> LightUserData {
-        LightUserData(std::ptr::without_provenance_mut(match self {
-            Handle::File(index) => usize::from(index) << 2 | 1,
-            Handle::TopLevel(index) => usize::from(index) << 2 | 2,
-            Handle::Local(index, generation) => (usize::from(generation) << 8 | usize::from(index)) << 2 | 3,
-        }))
-    }
-}
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     let metatable = lua.create_table_from([("__type", "Texture"), ("__metatable", "Texture")])?;

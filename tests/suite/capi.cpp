@@ -40,6 +40,8 @@ static bool steer(MizzleEngine *engine, MizzleHandle handle) {
   mizzle_teleport(engine, handle, {9, 9, 9});
   mizzle_set_origin(engine, handle, {1, 2, 3});
   mizzle_set_forward(engine, handle, {4, 0, 0});
+  mizzle_set_up(engine, handle, {0, 0, 1});
+  mizzle_set_sun(engine, {0, 1, 0}, {1, 1, 1});
   mizzle_set_target(engine, handle, {5, 6, 7});
   mizzle_set_scale(engine, handle, 2);
   mizzle_set_intensity(engine, handle, 3);

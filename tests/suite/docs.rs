@@ -68,6 +68,8 @@ fn the_definitions_have_the_fields_that_the_engine_accepts() {
         ("Fx", "", particle("print(fx.qqqqq)")),
         ("Camera", "", particle("print(fx.camera.qqqqq)")),
         ("Particle", "", particle("print(p.qqqqq)")),
+        ("Pixel", "", "texture(function(px) return px.qqqqq end)".into()),
+        ("Scene", "", "texture(function(px) return px.scene.qqqqq end)".into()),
         ("Line", "", particle("line { qqqqq = 1 }")),
         ("Quad", "", particle("quad { qqqqq = 1 }")),
         ("Fill", "", "function e.draw() fill { qqqqq = 1 } end".into()),
@@ -88,7 +90,9 @@ fn the_definitions_have_the_fields_that_the_engine_accepts() {
 fn the_definitions_have_the_functions_that_scripts_have() {
     let (mut engine, _) = play(
         "",
-        "function e.init(fx)
+        "texture(function() return '#ffffff' end)
+         function e.init(fx)
+           fx:event(sample and 'sample')
            for name in _G do fx:event(name) end
            for name in math do fx:event('math.' .. name) end
          end",

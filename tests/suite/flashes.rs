@@ -146,3 +146,41 @@ fn tile_thunder_relies_on_the_limit() {
     engine.set_flash_limit(false);
     assert!(flashes_of(&mut engine) > 3);
 }
+
+#[test]
+fn a_texture_function_cannot_strobe_the_view_or_a_part_of_it() {
+    for (space, color) in [
+        ("screen", "vec3(on, on, on)"),
+        ("world", "vec3(1, 1, 1) * when(below(px.uv.x, 0.5), on, 1 - on)"),
+        ("world", "'#ffffff', on * below(px.uv.x, 0.25) * below(px.uv.y, 0.33)"),
+        ("screen", "px.scene.color() * 2 * on"),
+    ] {
+        let body = format!(
+            "local T = texture(function(px, fx) local on = fx.time * 20 // 1 % 2 return {color} end)
+             function e.draw() fill {{ space = '{space}', texture = T }} end"
+        );
+        for is_limited in [true, false] {
+            let (mut engine, mut screen) = (started(&body), Screen::new());
+            engine.set_flash_limit(is_limited);
+            screen.grey = 0.5;
+            let corner = |_| {
+                engine.update(1.0 / FPS as f64);
+                to_linear(f64::from(screen.shoot(&mut engine, &View::flat([8, 6])).get_pixel(0, 0)[1]) / 255.0)
+            };
+            let flashes = most_flashes(&(0..2 * FPS).map(corner).collect::<Vec<_>>());
+            assert!(if is_limited { (1..=3).contains(&flashes) } else { flashes >= 9 }, "{color}: {flashes}");
+        }
+    }
+}
+
+#[test]
+fn a_fill_that_is_held_stays_under_what_was_over_it() {
+    let mut engine = started(
+        "local T = texture(function(px, fx) return vec3(1, 1, 1) * (fx.time * 20 // 1 % 2) end)
+         function e.draw() fill { space = 'world', texture = T } quad { pos = vec3(0, 0, 0) } end",
+    );
+    for _ in 0..FPS {
+        engine.update(1.0 / FPS as f64);
+        assert_eq!(seen(&mut engine).iter().map(|seen| seen.texture.is_some()).collect::<Vec<_>>(), [true, false]);
+    }
+}

@@ -56,12 +56,14 @@ int main(void) {
   MizzleGl *gl = mizzle_gl_new(SDL_GL_GetProcAddress, &options);
   if (!gl) return printf("%s\n%d indices\n", mizzle_last_error(NULL), (int)mizzle_draw(engine, &view)->index_count), 1;
   mizzle_gl_set_depth(gl, 0);
+  mizzle_gl_set_picture(gl, 0);
   assert(draws_red(gl, engine, &view) && !mizzle_next_diagnostic(engine));
   assert(!mizzle_gl_draw(NULL, engine, &view) && says(engine, "the renderer is null"));
   assert(!mizzle_gl_draw(gl, NULL, &view) && !mizzle_gl_draw(gl, engine, NULL));
   mizzle_gl_free(gl);
   mizzle_gl_free(NULL);
   mizzle_gl_set_depth(NULL, 1);
+  mizzle_gl_set_picture(NULL, 1);
 
   const char *const names[] = {"glGetString", "glGetStringi", "glBlitFramebuffer"};
   for (int i = 0; i < 3; i++) {

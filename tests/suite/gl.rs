@@ -17,7 +17,7 @@ use crate::support::*;
 
 const PROFILES: [Profile; 3] = [Profile::Core, Profile::Compatibility, Profile::Es];
 
-/// It uses shaders and triangles, both kinds of height field, a texture, the depth and every blend.
+/// It uses shaders and triangles, both kinds of height field, a texture, the depth, the picture and every blend.
 fn scene() -> Engine {
     let mut engine = started(
         "e:emitter('dots', { burst = 60 }, function(p, fx)
@@ -26,7 +26,14 @@ fn scene() -> Engine {
            quad { pos = pos, size = 1.5, texture = texture 'dot.png', color = '#40a0ff', alpha = 0.8, soft = 3 }
            line { from = pos, to = pos + 1, pixels = 3, blend = 'add' }
          end)
-         function e.draw() fill { color = '#ff8000', alpha = 0.4, blend = 'multiply' } end",
+         local T = texture(function(px)
+           local color, alpha = sample(texture 'glow.png', px.scene.pos / 9)
+           return color * sample(texture 'dot.png', px.uv) * px.scene.normal + px.scene.color(), alpha
+         end)
+         function e.draw()
+           fill { color = '#ff8000', alpha = 0.4, blend = 'multiply' }
+           quad { space = 'screen', pos = vec2(50, 50), size = 80, texture = T }
+         end",
     );
     let slope =
         HeightField::new([3, 2], vec![0.0, 1.0, 0.0, 2.0, 0.5, 1.0], [-9.0, 0.0, -9.0], Vec3::X * 9.0, Vec3::Z * 18.0);
@@ -223,13 +230,14 @@ fn the_hosts_own_depth_texture_is_read_in_place_of_a_copy() {
 #[test]
 fn the_cpu_stands_in_while_shaders_start_one_in_a_frame() {
     let (view, _) = view_and_wall(false);
-    let (mut engine, mut screen) = (scene(), GlScreen::new(Profile::Core));
-    let wanted = screen.shoot(&engine.frame(&view), &view);
+    let (mut frame, mut screen) = (scene().frame(&view), GlScreen::new(Profile::Core));
+    frame.retain(|_, emitter| emitter.is_some());
+    let wanted = screen.shoot(&frame, &view);
     let hasty = unsafe { Renderer::new(&screen.gl, Default::default()) }.unwrap();
     unsafe { std::mem::replace(&mut screen.renderer, hasty).destroy(&screen.gl) };
     let mut pending = Vec::new();
     while pending.last() != Some(&0) {
-        assert_alike("standing in", &wanted, &screen.shoot(&engine.frame(&view), &view), 0.02);
+        assert_alike("standing in", &wanted, &screen.shoot(&frame, &view), 0.02);
         pending.push(screen.renderer.stats().shaders_pending);
     }
     assert!(pending[0] == 2 && pending[1] > 0, "{pending:?}");

@@ -8,11 +8,12 @@ const PARTICLE: &str = "e:emitter('dots', { rate = 9, life = 1 }, function(p, fx
 const UPDATE: &str =
     "e:emitter('dots', { rate = 9 }, function(p) quad { pos = p.origin } end) function e.update(fx)\n#\nend";
 const DRAW: &str = "function e.draw(fx) fill {}\n#\nend";
+const TEXTURE: &str = "local T = texture(function(px, fx)\n#\nend) function e.draw() fill { texture = T } end";
 const TOP: &str = "function e.draw() fill {} end\n#";
 
 /// Where the line goes, the line, and what the message or its hint must say.
 #[rustfmt::skip]
-const ERRORS: [(&str, &str, &str); 38] = [
+const ERRORS: [(&str, &str, &str); 56] = [
     (PARTICLE, "quad { pos = p.origin, colour = '#ffffff' }", "did you mean `color`?"),
     (PARTICLE, "quad { pos = p.origin, size = fx.params.sise }", "did you mean `size`?"),
     (PARTICLE, "quad { pos = p.origin, size = fx.size }", "write `fx.params.size`"),
@@ -27,7 +28,7 @@ const ERRORS: [(&str, &str, &str); 38] = [
     (PARTICLE, "quad { pos = p.origin, size = smoothstp(0, 1, p.t) }", "did you mean `smoothstep`?"),
     (PARTICLE, "if p.t < 0.5 then quad { pos = p.origin } end", "when(below(a, b), x, y)"),
     (PARTICLE, "for i = 1, p.index do quad { pos = p.origin } end", "formula"),
-    (PARTICLE, "quad { pos = fx.state.pos }", "declare it in `attrs`"),
+    (PARTICLE, "quad { pos = fx.state.pos }", "write `effect { state = { pos = 0 } }`"),
     (PARTICLE, "p.speed = 3", "a particle stores nothing"),
     (PARTICLE, "fill { alpha = p.t }", "call it in the effect's `draw`"),
     (UPDATE, "fx.emit('dots')", "with a colon"),
@@ -51,15 +52,34 @@ const ERRORS: [(&str, &str, &str); 38] = [
     (TOP, "if 1 != 2 then end", "`~=`"),
     (TOP, "local fall = require 'lib/fal'", "did you mean `lib/fall`?"),
     (TOP, "function e:update(fx) end", "with a dot"),
+    (TEXTURE, "return px.vu", "did you mean `uv`?"),
+    (TEXTURE, "return '#ffffff', px.sky", "that is `px.scene.sky`"),
+    (TEXTURE, "return '#ffffff', px.age", "make the texture inside the particle function"),
+    (TEXTURE, "return px.scene:color()", "with a dot"),
+    (TEXTURE, "if px.uv.x < 0.5 then return '#ffffff' end", "when(below(a, b), x, y)"),
+    (TEXTURE, "return sample('dot.png', px.uv)", "write `sample(texture"),
+    (TEXTURE, "quad { pos = px.pos }", "return a colour and an alpha"),
+    (TEXTURE, "fx.state.depth = 1", "set it in `init` or `update`"),
+    (TEXTURE, "return texture(function() end)", "cannot make another"),
+    (TOP, "texture(function(px) return px.uv.x end)", "end it with `return color, alpha`"),
+    (TOP, "texture(function(px) local v = px.pos for i = 1, 300 do v += noise(v) end return v end)", "the limit is 20000"),
+    (TOP, "texture(function(px) local v = 0 for i = 0, 4 do v += sample(texture('dot.png', { rows = 2 ^ i }), px.uv) end return v end)", "5 textures"),
+    (DRAW, "fill { texture = texture(function() return '#ffffff' end) }", "make it at the top level"),
+    (DRAW, "fill { texture = function() end }", "write `texture = texture(function"),
+    (PARTICLE, "quad { pos = p.origin, color = sample(texture 'dot.png', p.origin) }", "only inside a `texture(function"),
+    (PARTICLE, "local u texture(function(px) u = px.uv return u end) quad { pos = u }", "a pixel's value"),
+    (PARTICLE, "quad { pos = p.origin, texture = texture(function(px) local v = px.uv for i = 1, 25 do v *= random() end return v end) }", "the limit is 24"),
+    (PARTICLE, "quad { pos = p.origin, texture = texture(function(px) while true do end end) }", "steps"),
 ];
 
 #[rustfmt::skip]
-const WARNINGS: [(&str, &str, &str); 8] = [
+const WARNINGS: [(&str, &str, &str); 9] = [
     (PARTICLE, "quad { pos = p.origin, size = p.index % 2 == 0 and 1 or 2 }", "when("),
     (PARTICLE, "if below(p.t, 0.5) then quad { pos = p.origin } end", "when("),
     (PARTICLE, "quad { pos = p.origin, color = vec3(255, 128, 0) }", "write `rgb(r, g, b)`"),
     (PARTICLE, "quad { pos = p.origin, alpha = 200 }", "divide by 255"),
     (PARTICLE, "quad { pos = p.origin * math.huge * 0 } quad { pos = p.origin }", "NaN"),
+    (TEXTURE, "if px.scene.sky then return '#ffffff' end return px.uv", "when("),
     (DRAW, "quad { pos = vec3(0 / 0, 0, 0) }", "NaN"),
     (TOP, "function e.udpate(fx) end", "did you mean `update`?"),
     ("\n#", "e:emitter('dots', {}, function(p) quad { pos = p.origin } end)", "an emitter needs a `rate`"),

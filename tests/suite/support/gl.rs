@@ -35,6 +35,8 @@ pub struct GlScreen {
     pub depth_function: u32,
     /// The grey behind everything, in sRGB.
     pub grey: f64,
+    /// Whether the top left quarter is red instead.
+    pub is_marked: bool,
     display: egl::Display,
     context: egl::Context,
 }
@@ -69,6 +71,7 @@ impl GlScreen {
             depth: 1.0,
             depth_function: glow::LESS,
             grey: 0.0,
+            is_marked: false,
             display,
             context,
         }
@@ -91,6 +94,12 @@ impl GlScreen {
             }
             let grey = if is_srgb { to_linear(self.grey) } else { self.grey } as f32;
             self.gl.clear_buffer_f32_slice(glow::COLOR, 0, &[grey, grey, grey, 1.0]);
+            if self.is_marked {
+                self.gl.enable(glow::SCISSOR_TEST);
+                self.gl.scissor(0, height / 2, width / 2, height / 2);
+                self.gl.clear_buffer_f32_slice(glow::COLOR, 0, &[1.0, 0.0, 0.0, 1.0]);
+                self.gl.disable(glow::SCISSOR_TEST);
+            }
             self.gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[self.depth]);
             self.gl.depth_func(self.depth_function);
             draw(self);

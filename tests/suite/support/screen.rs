@@ -58,6 +58,17 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
+    /// `format` must be RGBA, a byte each.
+    fn picture(&self, size: [u32; 2], format: TextureFormat, grey: f64, is_marked: bool) -> wgpu::TextureView {
+        let view = self.texture(size, format, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST);
+        let (grey, is_red) = ((grey * 255.0).round() as u8, |x, y| is_marked && x < size[0] / 2 && y < size[1] / 2);
+        let paint = |x, y| if is_red(x, y) { [255, 0, 0, 255] } else { [grey, grey, grey, 255] }.into();
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(size[0] * 4), rows_per_image: None };
+        let (texture, pixels) = (view.texture(), image::RgbaImage::from_fn(size[0], size[1], paint));
+        self.queue.write_texture(texture.as_image_copy(), &pixels, layout, texture.size());
+        view
+    }
+
     fn read(&self, texture: &wgpu::Texture) -> RgbImage {
         let (format, texel) = (texture.format(), texture.format().block_copy_size(None).unwrap());
         let row = (texture.width() * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -110,6 +121,10 @@ pub struct Screen {
     pub depth: f32,
     /// Whether the renderer is given that depth, for soft primitives.
     pub soft: bool,
+    /// Whether wgpu's is given the picture, as OpenGL's always is.
+    pub has_picture: bool,
+    /// Whether the picture's top left quarter is red. Only what reads the picture is sure to show it.
+    pub is_marked: bool,
     /// The one emitter to draw; an empty name stands for `draw`.
     pub only: Option<String>,
     /// Whether the CPU may draw in place of a shader that does not compile.
@@ -138,6 +153,8 @@ impl Screen {
             grey: 0.0,
             depth,
             soft: false,
+            has_picture: true,
+            is_marked: false,
             only: None,
             may_be_refused: false,
             gpu,
@@ -179,7 +196,7 @@ impl Screen {
         twin.depth_format = self.options.depth_format.and(Some(glow::DEPTH_COMPONENT32F));
         let is_reversed = self.options.depth_compare == wgpu::CompareFunction::GreaterEqual;
         twin.depth_function = if is_reversed { glow::GREATER } else { glow::LESS };
-        (twin.depth, twin.grey) = (self.depth, self.grey);
+        (twin.depth, twin.grey, twin.is_marked) = (self.depth, self.grey, self.is_marked);
         let picture = twin.shoot(&frame, &view);
         assert_eq!(twin.renderer.take_diagnostics(), []);
         Some(picture)
@@ -194,10 +211,15 @@ impl Screen {
             let depth = self.options.depth_format.map(|format| self.gpu.texture(view.size, format, samples, usage));
             let mut frame = engine.frame(view);
             frame.retain(|_, emitter| self.only.as_ref().is_none_or(|only| only == emitter.unwrap_or_default()));
-            match depth.as_ref().filter(|_| self.soft) {
-                Some(depth) => self.renderer.prepare_with_depth(device, queue, &frame, depth),
-                None => self.renderer.prepare(device, queue, &frame),
-            }
+            let picture = (self.has_picture && frame.reads_picture())
+                .then(|| self.gpu.picture(view.size, color_format, self.grey, self.is_marked));
+            self.renderer.prepare_with_scene(
+                device,
+                queue,
+                &frame,
+                depth.as_ref().filter(|_| self.soft),
+                picture.as_ref(),
+            );
             depth
         };
         let depths: Vec<_> = views.iter().map(prepare).collect();

@@ -47,6 +47,7 @@ pub fn furnish(model: &mut Model, ground: impl Fn(f32, f32) -> f32) -> Result<He
     let first_shelter = model.indices.len();
     pavilion(model);
     tree(model, on_ground(TREE));
+    model.shelters = first_shelter as u32..model.indices.len() as u32;
     let cover = seen_from_above(model, first_shelter);
 
     let around = |salt: u32, number: u32, near: f32, far: f32| {

@@ -32,6 +32,8 @@ pub struct Model {
     pub indices: Vec<u32>,
     /// How many of the indices, from the first, are the ground's.
     pub ground_indices: u32,
+    /// The indices of what gives cover.
+    pub shelters: std::ops::Range<u32>,
 }
 
 /// A number in 0..1 that depends only on its arguments.

@@ -41,11 +41,19 @@ struct Part {
     indices: wgpu::Buffer,
 }
 
+impl Part {
+    fn bind(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+    }
+}
+
 pub struct StagePainter {
     uniforms: wgpu::Buffer,
     group: wgpu::BindGroup,
     parts: Vec<Part>,
     ground_indices: u32,
+    shelters: std::ops::Range<u32>,
     things: wgpu::RenderPipeline,
     ground: wgpu::RenderPipeline,
     sky: wgpu::RenderPipeline,
@@ -151,6 +159,7 @@ impl StagePainter {
         StagePainter {
             parts: parts.collect(),
             ground_indices: stage.scenery.as_ref().map_or(0, |scenery| scenery.ground_indices),
+            shelters: stage.scenery.as_ref().map_or(0..0, |scenery| scenery.shelters.clone()),
             things: pipeline("thing", true),
             ground: pipeline("ground", true),
             sky: pipeline("sky", false),
@@ -165,13 +174,16 @@ impl StagePainter {
         pass.set_bind_group(0, &self.group, &[]);
         if shot.camera.viewpoint == Viewpoint::Tiles {
             pass.set_pipeline(&self.tiles);
-            return pass.draw(0..3, 0..1);
+            pass.draw(0..3, 0..1);
+            // Weather keeps out from under them here too, so they had better be seen.
+            pass.set_pipeline(&self.things);
+            self.parts[0].bind(pass);
+            return pass.draw_indexed(self.shelters.clone(), 0, 0..1);
         }
         // Near to far, so that a software adapter shades few pixels twice.
         pass.set_pipeline(&self.things);
         for (number, part) in self.parts.iter().enumerate().rev() {
-            pass.set_vertex_buffer(0, part.vertices.slice(..));
-            pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
+            part.bind(pass);
             pass.draw_indexed(
                 if number == 0 { self.ground_indices } else { 0 }..part.indices.size() as u32 / 4,
                 0,

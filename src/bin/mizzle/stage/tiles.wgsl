@@ -32,10 +32,11 @@ struct Flat {
     @builtin(frag_depth) depth: f32,
 }
 
-// The map lies level, at the figure's feet.
-fn depth_of_map(pixel: vec2f) -> f32 {
+// The map lies level at the figure's feet, and the figure stands upright on it.
+fn depth_of_map(pixel: vec2f, is_figure: bool) -> f32 {
     let start = stage.unproject * vec4((pixel / stage.size - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
-    return (stage.feet.y - stage.eye.y - start.y) / stage.unproject[2].y;
+    let depths = (stage.feet - stage.eye - start.xyz).yz / stage.unproject[2].yz;
+    return select(depths.x, max(depths.x, depths.y), is_figure);
 }
 
 @fragment
@@ -63,6 +64,7 @@ fn tiles(in: Backdrop) -> Flat {
         let leaves = vec3(0.17, 0.42, 0.23) * (0.85 + 0.2 * floor(2.6 - length(within - vec2(6.0, 4.0)) / 3.6 + speck * 0.7));
         color = select(color, leaves, length(within - vec2(8.0, 6.3)) + speck < 7.0);
     }
+    let map = color;
     color = sprite((floor((pixel - stage.size / 2.0) / 2.0) + 0.5) * vec2(1.0, -1.0), color);
-    return Flat(finish(color * (stage.ambient + stage.sun * 0.7)), depth_of_map(pixel));
+    return Flat(finish(color * (stage.ambient + stage.sun * 0.7)), depth_of_map(pixel, any(color != map)));
 }
