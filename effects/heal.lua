@@ -17,6 +17,7 @@ local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
 local WHITE, GOLD = rgb(255, 255, 240), rgb(255, 232, 150)
 local RAYS, RIBBONS = 44, 3
+local TILES = 10 -- along each side of the circle
 local CLEARANCE = 0.06 -- metres between the sigil and the ground
 local TURNS = 1.6 -- of a ribbon on its way up
 
@@ -34,30 +35,42 @@ local function ease_out(t)
   return 1 - (1 - clamp(t, 0, 1)) ^ 3
 end
 
-heal:emitter("circle", { burst = 1, life = DURATION, essential = true }, function(p, fx)
+-- Each particle is one tile of the circle, so that it follows the ground.
+heal:emitter("circle", { burst = TILES * TILES, life = DURATION, essential = true }, function(p, fx)
   local width, tint = 2 * fx.params.radius * fx.scale, fx.params.tint
-  local alpha = smoothstep(0, 0.08, p.t) * smoothstep(1, 0.65, p.t)
+  local alpha, once = smoothstep(0, 0.08, p.t) * smoothstep(1, 0.65, p.t), below(p.index, 1)
   -- On a bridge or a roof, the slope of the ground below is no guide.
   local grounded = smoothstep(1, 0.3, math.abs(feet(fx).y - ground(feet(fx))))
-  local facing = mix(UP, light.slope(feet(fx), width), grounded)
+  local facing = normalize(mix(UP, light.slope(feet(fx), width), grounded))
+  local right = rotate(normalize(cross(fx.forward, facing)), facing, p.age * 0.6)
+  local top = cross(facing, right)
+  local corner = vec2(p.index % TILES, math.floor(p.index / TILES)) / TILES
+  local middle = corner + 0.5 / TILES - 0.5
+  local centre = around(fx, 0, 0, 0)
   local function disc(picture, size, color, strength)
+    -- A point of this tile, so many tiles to the right of its middle and above it.
+    local function laid(across, along)
+      local pos = centre + (right * (middle.x + across / TILES) + top * (along / TILES - middle.y)) * (width * size)
+      return vec3(pos.x, mix(pos.y, ground(pos) + centre.y - ground(centre), grounded), pos.z)
+    end
+    local across, along = laid(0.5, 0) - laid(-0.5, 0), laid(0, 0.5) - laid(0, -0.5)
     quad {
-      pos = around(fx, 0, 0, 0),
-      size = width * size,
-      facing = facing,
-      up = fx.forward,
-      rotation = p.age * 0.6,
+      pos = laid(0, 0),
+      size = vec2(length(across), length(along)),
+      facing = cross(normalize(across), normalize(along)),
+      up = along,
       texture = texture(picture),
+      uv = { corner, corner + 1 / TILES },
       color = color,
       alpha = strength,
       lit = false,
     }
   end
   disc("dot.png", 1.55, tint * 0.3, alpha * 0.7) -- a dark bed, so that the sigil reads on sunlit ground
-  light.pool(feet(fx), width * 2.2, tint, alpha * 0.16 * grounded)
+  light.pool(feet(fx), width * 2.2, tint, once * alpha * 0.16 * grounded)
   disc("sigil.png", 1.15 * mix(0.4, 1, ease_out(p.age / 0.4)), mix(tint, WHITE, 0.7), alpha)
   disc("ring.png", 2.1 * ease_out(p.age / 0.8), tint, 0.7 * smoothstep(0.7, 0.1, p.age))
-  light.glow(around(fx, 0, 0, 0.4), width * 1.7, tint, 0.25 * curve(p.t, { 0, 0 }, { 0.3, 1 }, { 0.9, 0 }))
+  light.glow(around(fx, 0, 0, 0.4), width * 1.7, tint, once * 0.25 * curve(p.t, { 0, 0 }, { 0.3, 1 }, { 0.9, 0 }))
 end)
 
 heal:emitter("column", { burst = RAYS, life = { DURATION * 0.7, DURATION } }, function(p, fx)
