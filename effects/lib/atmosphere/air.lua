@@ -17,6 +17,7 @@ local EVERY_PART = { gloom = true, haze = true }
 ---@field sunshine mizzle.Vec the direct light that still gets through
 ---@field murk number how dark the clouds are, 0..1
 ---@field gloom number the signal, or 0 if the scene is not to be dimmed
+---@field dust number the signal, or 0 if there is to be no haze
 ---@field dimming mizzle.Vec what the scene is multiplied by
 ---@field color mizzle.Vec of the haze, away from the sun
 ---@field glow mizzle.Vec what is added to that towards the sun
@@ -45,23 +46,28 @@ function air.of(fx, parts)
   local sunlight = fx.sunlight * smoothstep(-0.15, 0, fx.sun.y)
   local low_sun = smoothstep(0.5, 0.15, fx.sun.y)
 
-  local scene_gloom = when(parts.gloom, gloom, 0)
+  local scene_gloom, scene_dust = when(parts.gloom, gloom, 0), when(parts.haze, dust, 0)
   local dimming = mix(WHITE, STORM_LIGHT, scene_gloom * mix(0.35, 1, day))
-  -- Falling snow scatters what light there is, and a dark night has little left to lose.
-  local murk = gloom * mix(0.75, 1, day) * (1 - 0.55 * snow)
+  -- Snow and mist scatter what light there is, and a dark night has little left to lose.
+  local murk = gloom * mix(0.75, 1, day) * (1 - 0.5 * math.max(snow, haze))
+  local mist = mix(MIST, MURK, murk) * mix(daylight, fx.ambient, 0.15 * haze)
+  local sand = SAND * (1 - 0.5 * gloom) * mix(daylight, dot(daylight, LUMINANCE), 0.6)
   local floor = ground(fx.camera.focus)
   local nearness = NEAR_VIEW / math.max(viewing_distance(fx.camera, floor), NEAR_VIEW)
-  local density = 0.016 * gloom * gloom + 0.03 * haze + 0.03 * haze * haze + 0.022 * dust
+  -- From above, haze gives no depth and only veils.
+  local veiling = mix(1, 0.65, smoothstep(-0.3, -0.7, fx.camera.forward.y))
+  local density = 0.016 * gloom * gloom + 0.03 * haze + 0.04 * haze * haze + 0.022 * dust
   return {
     daylight = daylight,
     overcast = overcast,
     sunshine = sunlight * (1 - 0.9 * overcast),
+    dust = scene_dust,
     murk = murk,
     gloom = scene_gloom,
-    dimming = dimming * mix(WHITE, "#ffd9a8", when(parts.haze, dust * 0.8, 0)),
-    color = mix(mix(MIST, MURK, murk), SAND * (1 - 0.5 * gloom), smoothstep(0, 0.8, dust)) * daylight,
+    dimming = dimming * mix(WHITE, "#ffd9a8", scene_dust * 0.8),
+    color = mix(mist, sand, smoothstep(0, 0.8, dust)),
     glow = sunlight * sunlight * mix(0.14, 0.4, low_sun) * (1 - gloom) ^ 1.5,
-    density = when(parts.haze, density * nearness, 0),
+    density = when(parts.haze, density * nearness * veiling, 0),
     thinning = nearness / (9 + 10 * haze + 6 * dust),
     floor = floor,
   }
@@ -94,7 +100,8 @@ end
 ---@return mizzle.Vec color
 ---@return number alpha
 function air.grey(now)
-  return now.daylight * now.dimming * "#565c62", 0.3 * now.gloom
+  local dull = now.daylight * now.dimming * "#565c62"
+  return mix(dull, now.color * 0.75, math.sqrt(now.dust)), math.max(0.32 * now.gloom, 0.3 * now.dust)
 end
 
 ---Roughly what `atmosphere` makes of a colour in the host's picture. It leaves out puddles, snow and single clouds.

@@ -10,7 +10,7 @@ local NOISE = texture "noise.png"
 local TAU = 2 * math.pi
 local MAP = 304 -- metres before the whole pattern repeats
 local BROAD, FINE, RIPPLES = 23, 71, 608 -- how many tiles of each kind span it
-local START = vec2(0.66, 0.6) -- of the broad tile, at the world's origin
+local START = vec2(0.56, 0.96) -- of the broad tile, at the world's origin
 local RIPPLE_LIFE = 0.8 -- seconds
 local SNOW_DEPTH = 0.3 -- metres: how far up grass and stones it reaches
 local BLACK = vec3(0, 0, 0)
@@ -22,7 +22,8 @@ local BLACK = vec3(0, 0, 0)
 ---@field fine mizzle.Vec three more
 ---@field overhead number metres up to the topmost surface; negative on something that stands on it
 ---@field open number 1 under the sky and 0 under cover
----@field is_flat number 1 in a 2D view, where figures cannot be told from the ground
+---@field remote number 1 where the view is so wide that puddles and drifts would be specks
+---@field is_flat number 1 in a view with no perspective, whose figures may be sprites that pass for ground
 
 local function survey(px, fx)
   local pos = px.scene.pos
@@ -38,8 +39,11 @@ local function survey(px, fx)
   spot.overhead = cover(pos + vec3(spot.fine.x - 0.5, 0, spot.fine.y - 0.5) * 0.55) - pos.y
   -- Far terrain is drawn more coarsely than the host's heights, and must not pass for a roof over itself.
   spot.open = smoothstep(1.1, 0.6, spot.overhead - px.scene.distance * 0.004)
-  -- Only there do the rays, which go straight down, cross the camera's own axis.
-  spot.is_flat = below(dot(px.ray, fx.camera.forward), 0.01)
+
+  local camera = fx.camera
+  local widening = camera.pixel(camera.pos + camera.forward * 100) - camera.pixel(camera.pos)
+  spot.is_flat = below(widening, 1e-6)
+  spot.remote = smoothstep(60, 200, px.scene.distance * (widening * fx.screen.y / 100))
   return spot
 end
 
@@ -62,7 +66,7 @@ local function soak(paint, px, fx, now, spot)
   local state, up = fx.state, px.scene.normal.y
   local damp = clamp(state.damp * (2.2 - spot.fine.x * 1.8), 0, 1) * spot.open
   local basin = dot(spot.broad, vec2(0.4, 0.42)) + dot(spot.fine, vec3(0.15, 0, 0.03))
-  local depth = mix(0.15, 0.435, math.sqrt(state.puddles)) - basin - (1 - up) * 6
+  local depth = mix(0.15, 0.435, math.sqrt(state.puddles)) - basin - (1 - up) * 10 - spot.remote * 0.15
   local puddle = clamp(depth * 70, 0, 1) * spot.open * math.min(state.puddles * 20, 1)
   local shore = clamp(1 + depth * 16, 0, 1)
   paint:add(BLACK, damp * (0.22 + 0.3 * shore))
@@ -76,21 +80,25 @@ local function soak(paint, px, fx, now, spot)
 end
 
 local function bury(paint, px, fx, now, spot)
-  local normal, lying = px.scene.normal, fx.state.snow
-  local bare = dot(spot.broad, vec2(0.3, 0.1)) + dot(spot.fine, vec3(0.3, 0, 0.3))
+  local normal, lying = px.scene.normal, fx.state.snow ^ 0.7
+  local vast = sample(NOISE, spot.at)
+  local bare = vast.x * 0.15 + dot(spot.broad, vec2(0.22, 0.08)) + dot(spot.fine, vec3(0.27, 0, 0.28))
   local ledge = smoothstep(0.1, 0.62, normal.y + (0.5 - spot.fine.x) * 0.25 - (1 - lying) * 0.25)
   local low = clamp(math.min(1 + spot.overhead / SNOW_DEPTH, 2 - spot.overhead * 20), 0, 1) * above(normal.y, -0.3)
   local sunk = low * low * smoothstep(0.3, 0.8, lying)
-  local drifts = smoothstep(0, 0.25, mix(0.25, 1.15, lying) * spot.open - bare)
+  local drifts = smoothstep(0, 0.25, mix(0.22, 1.08, lying) * spot.open - bare)
   local dusting = math.min(lying * 2.5, 0.3) * spot.fine.z * spot.open
-  local opacity = mix(0.92, 0.12 + 0.42 * smoothstep(0.6, 0.4, bare), spot.is_flat)
+  -- A map must stay legible through it.
+  local opacity = mix(0.92 - spot.remote * 0.3 * vast.y, 0.1 + 0.4 * smoothstep(0.58, 0.42, bare), spot.is_flat)
 
   -- The difference between two heights is the slope of a drift, towards the sun.
   local beyond = sample(NOISE, spot.broad_at + normalize(vec2(fx.sun.x, fx.sun.z)) * 0.02)
   local relief = dot(spot.broad - beyond, vec2(1.3, 0.8)) + dot(spot.fine - 0.5, vec3(0, 0.22, 0.2))
-  local lit = clamp(dot(normal, fx.sun) * 0.8 + (0.62 - fx.sun.y * 0.8) + relief, 0, 1)
-  local skylight = now.daylight * now.dimming ^ 0.8
-  local color = mix(skylight * "#b4c5e4", skylight * "#fafbfd" + now.sunshine * 0.2 + now.glow * 0.3, lit)
+  local tilt = (dot(normal, fx.sun) - fx.sun.y) * 0.8
+  local lit = clamp(0.62 + tilt + mix(relief, 0.5 - vast.x, spot.remote), 0, 1)
+  local skylight = mix(now.daylight, fx.ambient, 0.3) * now.dimming ^ 0.8
+  local bright = skylight * mix("#fcfdff", "#d2d6e2", now.sunshine) + now.sunshine * 0.2 + now.glow * 0.3
+  local color = mix(skylight * "#aec0e2", bright, lit)
   paint:add(color, math.max(drifts * opacity, dusting) * math.max(ledge * ledge, sunk))
 end
 
@@ -108,7 +116,9 @@ function land.painter(has)
     if has.snow then
       bury(paint, px, fx, now, spot)
     end
-    paint:add(air.haze(now, air.sunward(fx, px.ray), px.scene.distance, px.scene.pos.y))
+    -- Peaks count as lower than they are, to hide the fair-weather fog that the host has already put on them.
+    local height = mix(now.floor, px.scene.pos.y, 0.3)
+    paint:add(air.haze(now, air.sunward(fx, px.ray), px.scene.distance, height))
     local color, alpha = paint:result()
     return color, alpha * (1 - px.scene.sky)
   end

@@ -99,7 +99,8 @@ end
 ---@return mizzle.Vec
 function sky.mirrored(fx, now, glance)
   local _, light = palette(fx, now)
-  return mix(mix(now.daylight * "#6f9fdc", light * "#e2eeff", now.overcast), light, glance)
+  local zenith = mix(now.daylight * "#5c90d6", light * "#e2eeff", now.overcast)
+  return mix(zenith, mix(now.daylight * "#b4d2f2", light, now.overcast), glance)
 end
 
 ---The light of a full flash: behind the clouds, where the thick ones stand dark against it, and on the haze.
