@@ -26,23 +26,16 @@ fog:emitter("sheets", { rate = SHEETS / LIFE, life = LIFE, prewarm = true }, fun
   local wander = vec3(random(-1, 1), 0, random(-1, 1)) * (WANDER * p.age)
   local room = weather.ground(fx, weather.BOXES[1])
   local spot, alpha = room.place(p.drift * (GRIP * random(0.7, 1.3)) + wander)
-  local sheet = weather.sheet(fx, room, {
+  weather.sheet(fx, room, {
     pos = spot,
     size = vec2(WIDTH * random(0.7, 1.3), fx.params.height * random(0.6, 1.3)) * mix(0.85, 1.15, p.t),
     rise = random(0.15, 0.35),
-    alpha = 0.4 * alpha * math.sin(math.pi * p.t),
-  })
-  quad {
-    pos = sheet.pos,
-    size = sheet.size,
-    up = sheet.up,
     rotation = random(-0.1, 0.1),
     texture = WISPS,
     frame = random(0, 4),
     color = fx.params.tint,
-    alpha = sheet.alpha,
-    soft = sheet.soft,
-  }
+    alpha = 0.4 * alpha * math.sin(math.pi * p.t),
+  })
 end)
 
 return fog

@@ -47,7 +47,7 @@ falling.emitters(hail, { count = 2600, speed = 13, rest = 1.5 }, function(stone,
 
   local least = 0.0035 + 0.003 * weather.remoteness(fx)
   local size = weather.legible(fx, stone.room, pos, fx.params.size, least) * random(0.65, 1.3)
-  local tail = pos - weather.apparent(fx, stone.room, stone.velocity) * (EXPOSURE * (1 + weather.remoteness(fx)))
+  local tail = pos - weather.apparent(fx, stone.velocity) * (EXPOSURE * (1 + weather.remoteness(fx)))
   local alpha = stone.alpha * weather.clear_lens(fx, pos, 2)
   line {
     from = pos,

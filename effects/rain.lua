@@ -74,7 +74,7 @@ local motion = {
 falling.emitters(rain, motion, function(drop, fx)
   local weight = random()
   local streak = fx.params.length * mix(0.7, 1.3, weight) * (1 + 0.6 * weather.remoteness(fx)) * drop.room.scale
-  local tail = drop.pos - normalize(weather.apparent(fx, drop.room, drop.velocity)) * streak
+  local tail = drop.pos - normalize(weather.apparent(fx, drop.velocity)) * streak
   local seen = weather.in_the_open(drop.pos, tail) * weather.clear_lens(fx, drop.pos, 2.2)
   line {
     from = drop.pos,

@@ -33,23 +33,16 @@ sandstorm:emitter("billows", { rate = BILLOWS / BILLOW_LIFE, life = BILLOW_LIFE,
   local spot, alpha = room.place((blow(p, fx, random(0.5, 0.9))))
   -- A view from above looks through few billows, so each must count for more.
   local density = mix(0.65, 1, fx.camera.forward.y ^ 2)
-  local billow = weather.sheet(fx, room, {
+  weather.sheet(fx, room, {
     pos = spot,
     size = vec2(2, 1) * (random(5, 10) * mix(0.8, 1.25, p.t)),
     rise = random(0.15, 0.6),
-    alpha = density * alpha * math.sin(math.pi * p.t),
-  })
-  quad {
-    pos = billow.pos,
-    size = billow.size,
-    up = billow.up,
     rotation = random(-0.2, 0.2) + random(-0.06, 0.06) * p.age,
     texture = WISPS,
     frame = random(0, 4),
     color = fx.params.tint * random(0.55, 1.15),
-    alpha = billow.alpha,
-    soft = billow.soft,
-  }
+    alpha = density * alpha * math.sin(math.pi * p.t),
+  })
 end)
 
 for _, box in ipairs(weather.BOXES) do
@@ -63,7 +56,7 @@ for _, box in ipairs(weather.BOXES) do
     local height = box.height * 0.85 * random() ^ 2 + reach * (1 + math.sin(phase))
     local pos, alpha = room.place(travel, height)
     local heading = (velocity + vec3(0, reach * rate * math.cos(phase), 0)) * room.scale
-    local tail = pos - weather.apparent(fx, room, heading) * (EXPOSURE * (1 + weather.remoteness(fx)))
+    local tail = pos - weather.apparent(fx, heading) * (EXPOSURE * (1 + weather.remoteness(fx)))
     local seen = weather.in_the_open(pos, tail) * weather.clear_lens(fx, pos, 1.5)
     line {
       from = pos,

@@ -25,7 +25,7 @@ falling.emitters(snow, { count = 12000, speed = 1.15, sway = 0.25, rest = MELT }
   local least = 0.004 + 0.003 * weather.remoteness(fx)
   local melted = mix(1, 0.4, flake.rested / MELT)
   local size = weather.legible(fx, flake.room, flake.pos, fx.params.size, least) * grade * melted
-  local velocity = weather.apparent(fx, flake.room, flake.velocity)
+  local velocity = weather.apparent(fx, flake.velocity)
   local smear = math.max(length(cross(velocity, fx.camera.forward)) * EXPOSURE * (1 - flake.landed), size)
   quad {
     pos = flake.pos,

@@ -70,27 +70,59 @@ local function doublings(ratio)
   return math.log(math.max(ratio, 1e-4)) / math.log(2)
 end
 
--- Returns the particle's scale, and a function that folds it into a box of about `wanted` metres.
-local function fold_into(box, centre, wanted)
+-- Each particle makes a change at its own point in it. Returns whether this one has, and an alpha to hide the moment.
+local function crossing(progress)
+  local past = progress - random(CROSSING, 1 - CROSSING, "weather crossing")
+  return above(past, 0), math.min(math.abs(past) * (1 / CROSSING), 1)
+end
+
+-- The two widths between which a box of about `wanted` metres lies. It is the same for all particles.
+local function fit(box, centre, wanted)
   local steps = doublings(wanted / box.width)
   local narrow = box.width * 2 ^ math.floor(steps)
-  local past = fract(steps) - random(CROSSING, 1 - CROSSING, "weather crossing")
-  local crossed = above(past, 0)
   local function scale_at(width)
     local excess = doublings(width / math.max(box.width, FULL_WIDTH))
     return math.max(math.min(width / box.width, 1), 2 ^ math.floor(excess + 0.01))
   end
-  local width, scale = when(crossed, 2 * narrow, narrow), when(crossed, scale_at(2 * narrow), scale_at(narrow))
-
-  return scale, function(travel)
+  return {
+    centre = centre,
     -- Both widths tile the wider, so one fold a frame keeps the sums small for either.
-    local corner = wrap(vec3(0, 0, 0), centre, LEVEL * (2 * narrow)) - centre
-    local moved = (corner + travel * scale) * when(crossed, 0.5 / narrow, 1 / narrow)
+    corner = wrap(vec3(0, 0, 0), centre, LEVEL * (2 * narrow)) - centre,
+    narrow = narrow,
+    progress = fract(steps),
+    narrow_scale = scale_at(narrow),
+    wide_scale = scale_at(2 * narrow),
+  }
+end
+
+-- Returns the particle's scale, and a function that folds it into the box.
+local function enter(fitted)
+  local is_wide, shown = crossing(fitted.progress)
+  local width, scale = fitted.narrow * (1 + is_wide), when(is_wide, fitted.wide_scale, fitted.narrow_scale)
+  return scale, function(travel)
+    local moved = (fitted.corner + travel * scale) / width
     local east = fract(random(0, 1, "weather x") + moved.x) - 0.5
     local south = fract(random(0, 1, "weather z") + moved.z) - 0.5
-    local alpha = smoothstep(0.475 ^ 2, 0.36 ^ 2, east ^ 2 + south ^ 2) * math.min(math.abs(past) * (1 / CROSSING), 1)
-    return centre + vec3(east * width, 0, south * width), alpha
+    local inside = smoothstep(0.475 ^ 2, 0.36 ^ 2, east ^ 2 + south ^ 2)
+    return fitted.centre + vec3(east * width, 0, south * width), inside * shown
   end
+end
+
+-- Fits a box to the view at `reach` metres ahead, or just before the camera if that is further.
+local function fit_in_air(fx, box, reach)
+  local forward, depth = fx.camera.forward, math.max(reach, box.width * LEAD)
+  local wanted, steepness = math.max(width_to_fill(fx, reach), box.width), math.abs(forward.y)
+  if box.width < FULL_WIDTH then
+    -- A scope would see next to none at their true density. The outermost box keeps its things at life size.
+    wanted = math.min(wanted, width_to_fill(fx, depth) * SLACK)
+  end
+  local height = box.height * math.max(wanted / FULL_WIDTH, 1)
+  -- Seen from above, what is high in the air is nearer the camera than the ground behind it.
+  local nearer = forward * LEVEL * (height / 2 * steepness * reach / depth)
+  local fitted = fit(box, fx.camera.pos + forward * depth - nearer, wanted)
+  -- A box is low and wide, so for a tall view from the side its particles are spread over several storeys.
+  fitted.storeys = math.max(view_height(fx, reach) * 1.2 - wanted * 0.7 * steepness - height * 0.4, 0)
+  return fitted
 end
 
 ---1 for a long lens or an orthographic view, which watches from outside the weather; 0 for a wide one.
@@ -109,38 +141,35 @@ end
 ---@param box weather.Box
 ---@return weather.Room
 function weather.air(fx, box)
-  local camera, pull = fx.camera, weather.remoteness(fx)
-  local is_outermost, downward = box.width >= FULL_WIDTH, smoothstep(-0.1, -0.6, camera.forward.y)
-  if is_outermost then
+  local downward = smoothstep(-0.1, -0.6, fx.camera.forward.y)
+  local reach, pull = focus_depth(fx), weather.remoteness(fx)
+  if box.width >= FULL_WIDTH then
     pull = math.max(pull, downward)
   elseif box.width < FULL_WIDTH / 4 then
-    pull = pull * mix(0.2, 0.7, downward) -- it hangs before the rest, and before what stands in front of the focus
+    reach = reach * mix(0.2, 0.7, downward) -- it hangs before the rest, and before what stands in front of the focus
   end
-  local reach = focus_depth(fx) * pull
-  local depth = math.max(reach, box.width * LEAD)
-  local wanted = math.max(width_to_fill(fx, reach), box.width)
-  if not is_outermost then
-    -- A scope would see next to none at their true density. The outermost box keeps its things at life size.
-    wanted = math.min(wanted, width_to_fill(fx, depth) * SLACK)
-  end
-  -- Seen from above, what is high in the air is nearer the camera than the ground behind it.
-  local nearer = camera.forward * LEVEL * (box.height * wanted / math.max(wanted, FULL_WIDTH) * reach / depth / 2)
-  local scale, fold = fold_into(box, camera.pos + camera.forward * depth - nearer * math.abs(camera.forward.y), wanted)
 
-  -- A box is low and wide, so for a tall view from the side its particles are spread over several storeys.
-  local tall = math.max(view_height(fx, reach) * 1.2 - wanted * 0.7 * math.abs(camera.forward.y), 0)
-  local storeys = math.max(tall - box.height * 0.6 * scale, 0) * random(-0.5, 0.5, "weather storey")
+  -- A box that flew from the camera to a far focus would make its particles flicker, so they cross one by one.
+  local close, distant, fitted = fit_in_air(fx, box, 0), fit_in_air(fx, box, reach), {}
+  local is_distant, shown = crossing(pull * smoothstep(LEAD, 1.5 * LEAD, reach / box.width))
+  for _, key in ipairs { "centre", "corner", "narrow", "progress", "narrow_scale", "wide_scale", "storeys" } do
+    fitted[key] = when(is_distant, distant[key], close[key])
+  end
+  local scale, fold = enter(fitted)
+  local storeys = fitted.storeys * random(-0.5, 0.5, "weather storey")
 
   local function place(travel, height)
     local spot, alpha = fold(travel)
+    alpha = alpha * shown
     if not height then
       return spot + vec3(0, storeys, 0), alpha
     end
     local storey, floor = box.height * scale, ground(spot)
     local sill = math.max((spot.y + storeys - floor) / storey - 0.5, 0)
     local within = fract(height / box.height - sill)
-    local edge = smoothstep(0.5, 0.4, math.abs(within - 0.5))
-    return vec3(spot.x, floor + (sill + within) * storey, spot.z), alpha * mix(1, edge, math.min(sill * 10, 1))
+    -- One that leaves by the sill comes back at the top. A sill that is the ground needs no fade.
+    alpha = alpha * smoothstep(1, 0.9, within) * math.min(within / clamp(sill, 1e-4, 0.1), 1)
+    return vec3(spot.x, floor + (sill + within) * storey, spot.z), alpha
   end
   return { scale = scale, place = place }
 end
@@ -160,7 +189,7 @@ function weather.ground(fx, box)
   local reach = altitude / math.max(-camera.forward.y, GLANCING) * beyond
   reach = math.max(reach, focus_depth(fx) * weather.remoteness(fx))
   local centre = camera.pos + camera.forward * math.max(reach, box.width * LEAD)
-  local scale, fold = fold_into(box, centre, math.max(width_to_fill(fx, reach), box.width))
+  local scale, fold = enter(fit(box, centre, math.max(width_to_fill(fx, reach), box.width)))
 
   local function place(travel, height)
     local spot, alpha = fold(travel)
@@ -182,12 +211,10 @@ end
 
 ---A velocity as the camera finds it, so that streaks slant past a runner. One that watches from afar adds nothing.
 ---@param fx mizzle.Fx
----@param room weather.Room
 ---@param velocity mizzle.Vec metres a second
 ---@return mizzle.Vec
-function weather.apparent(fx, room, velocity)
-  local among = (1 - weather.remoteness(fx)) * below(room.scale, 1.5)
-  return velocity - fx.camera.velocity * among
+function weather.apparent(fx, velocity)
+  return velocity - fx.camera.velocity * (1 - weather.remoteness(fx))
 end
 
 ---Fades out what comes within `distance` metres of the camera, before it can blot out the view.
@@ -253,26 +280,34 @@ end
 ---@field pos mizzle.Vec on the ground
 ---@field size mizzle.Vec its width and its height, in metres
 ---@field rise number how far up its middle is, in heights
+---@field texture mizzle.Texture
+---@field frame? number
+---@field rotation? number radians from level
+---@field color? mizzle.Vec|string
 ---@field alpha number
 
----Stands a soft picture of fog or dust on the ground. It stays level when the camera rolls, grows with a map, and
----keeps out of doors and off the lens.
+---Draws a soft picture of fog or dust that stands on the ground. It stays level when the camera rolls, grows with a
+---map, and keeps out of doors and off the lens.
 ---@param fx mizzle.Fx
 ---@param room weather.Room
 ---@param sheet weather.Sheet
----@return { pos: mizzle.Vec, size: mizzle.Vec, up: mizzle.Vec, alpha: number, soft: number } fields for `quad`
 function weather.sheet(fx, room, sheet)
   local camera, width = fx.camera, sheet.size.x * room.scale
   local from_above = camera.forward.y ^ 2
   local height = sheet.size.y * mix(1, room.scale, math.abs(camera.forward.y))
   local pos = sheet.pos + UP * (height * sheet.rise)
+  -- The sheets of a map are larger than houses, and only a roof that is high for them counts.
   local open = weather.outdoors(sheet.pos + UP * math.min(height * sheet.rise, room.scale ^ 2), SHEET_BLUR)
-  return {
+  quad {
     pos = pos,
     -- From above, it shows its breadth instead of its height.
     size = vec2(width, mix(height, width * 0.55, from_above)),
     -- Straight down there is no horizon to be level with.
     up = UP + camera.up * (0.3 * from_above ^ 8),
+    rotation = sheet.rotation,
+    texture = sheet.texture,
+    frame = sheet.frame,
+    color = sheet.color,
     alpha = sheet.alpha * open * weather.clear_lens(fx, pos, 7),
     soft = mix(2.5, 0.8, from_above ^ 2) * room.scale,
   }
