@@ -56,7 +56,7 @@
 ---@field duration? number Seconds until it ends. Without one it is endless.
 ---@field linger? number Seconds that it goes on once told to stop: 0.
 ---@field layer? number Higher layers are drawn later: 0.
----@field catch_up? number When the host skips ahead, only the ticks of the last so many seconds run. Without it, all do.
+---@field catch_up? number A skip runs only the ticks of its last so many seconds. Without it, all run.
 
 ---@class mizzle.ParamOptions
 ---@field default? mizzle.Value|boolean Its type is the param's. Only a choice may leave it out.
