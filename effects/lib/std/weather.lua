@@ -43,6 +43,7 @@ local SLACK = 1.6 -- how much wider than that a box may be before it shrinks
 local CROSSING = 0.07 -- the part of a doubling over which a particle fades out, and again in
 local EYE_LEVEL = 2.5 -- metres above the ground
 local GLANCING = 0.35 -- the sine of the shallowest angle at which a view is taken to meet the ground
+local FASTEST = 30 -- metres a second: the most of a camera's speed that shows, so that a cut draws no long streaks
 local SHEET_BLUR = 6 -- metres over which a sheet fades as it nears a roof
 local STEEPEST = 1.5 -- metres of rise in a metre, beyond which a surface has an edge and not a slope
 
@@ -56,10 +57,14 @@ local function spread(fx)
   return (view_height(fx, 101) - view_height(fx, 1)) / 100
 end
 
+-- 1 for a screen of 16 by 9, and more for a wider one.
+local function breadth(fx)
+  return length(fx.screen) / fx.screen.y / length(vec2(16 / 9, 1))
+end
+
 -- The width of a box that fills the view, `depth` metres ahead.
 local function width_to_fill(fx, depth)
-  local shape = length(fx.screen) / fx.screen.y / length(vec2(16 / 9, 1))
-  return view_height(fx, depth) * shape / FIT
+  return view_height(fx, depth) * breadth(fx) / FIT
 end
 
 local function focus_depth(fx)
@@ -206,7 +211,9 @@ end
 ---@param share number
 ---@return number metres
 function weather.legible(fx, room, pos, size, share)
-  return math.max(size * math.min(room.scale, 1), fx.camera.pixel(pos) * (fx.screen.y * share))
+  -- A box that fills a wide screen from afar is thinner, so each thing in it counts for more.
+  local pixels = fx.screen.y * share * math.max(breadth(fx), 1) ^ (0.75 * weather.remoteness(fx))
+  return math.max(size * math.min(room.scale, 1), fx.camera.pixel(pos) * pixels)
 end
 
 ---A velocity as the camera finds it, so that streaks slant past a runner. One that watches from afar adds nothing.
@@ -214,7 +221,8 @@ end
 ---@param velocity mizzle.Vec metres a second
 ---@return mizzle.Vec
 function weather.apparent(fx, velocity)
-  return velocity - fx.camera.velocity * (1 - weather.remoteness(fx))
+  local own = fx.camera.velocity
+  return velocity - normalize(own) * (math.min(length(own), FASTEST) * (1 - weather.remoteness(fx)))
 end
 
 ---Fades out what comes within `distance` metres of the camera, before it can blot out the view.
