@@ -24,6 +24,7 @@ local SNOW = { builds = 70, fades = 120 }
 local FLASH_LIGHT = vec3(0.85, 0.9, 1) -- what lightning lifts the dimmed scene to
 
 local SKY, LIGHTNING = texture(sky.paint), texture(sky.lightning)
+-- A storm should not pay for snow. Each coat is clear by the time that it is dropped.
 local DRY = texture(land.painter { water = false, snow = false })
 local WET = texture(land.painter { water = true, snow = false })
 local SNOWY = texture(land.painter { water = false, snow = true })
@@ -49,17 +50,20 @@ function atmosphere.draw(fx)
   local flash = clamp(fx.signals.flash, 0, 1)
   local is_wet = params.wetness and state.damp + state.puddles > 0
   local is_snowy = params.snow and state.snow > 0
+  local is_murky = now.gloom > 0 or now.density > 0
 
-  if now.gloom > 0 or now.density > 0 then
+  -- Multiplying reaches walls and figures even where the host gives no depth.
+  if is_murky then
     local light = mix(now.dimming, math.max(now.dimming, FLASH_LIGHT), flash * 0.6)
     fill { space = "world", blend = "multiply", color = light }
   end
-  if is_wet or is_snowy or now.gloom > 0 or now.density > 0 then
+  if is_wet or is_snowy or is_murky then
     fill { space = "world", texture = is_snowy and (is_wet and SLUSHY or SNOWY) or (is_wet and WET or DRY) }
   end
   if params.sky or now.density > 0 then
     fill { space = "world", depth_test = true, texture = SKY }
   end
+  -- Apart from the sky, since a player who asks for gentler flashes dims only a fill's own fields.
   if params.sky and flash > 0 then
     fill { space = "world", blend = "add", texture = LIGHTNING, alpha = flash }
   end

@@ -25,7 +25,10 @@ local EVERY_PART = { gloom = true, haze = true }
 ---@field thinning number how fast the haze thins with height, for each metre
 ---@field floor number the height of that ground
 
--- How many metres off the subject is. A host need not name a focus, so a high camera's is the ground.
+---How many metres off the subject is. A host need not name a focus, so a high camera's is the ground.
+---@param camera mizzle.Camera
+---@param floor number
+---@return number
 local function viewing_distance(camera, floor)
   return math.max(length(camera.focus - camera.pos), (camera.pos.y - floor) / math.max(-camera.forward.y, 0.5))
 end

@@ -12,6 +12,7 @@ local CURVE = 0.22 -- bends the layer down to the horizon, where a flat one woul
 local BREEZE = vec3(9, 0, 3) -- metres a second: clouds move even when the air below is still
 local ALOFT = 7 -- how much faster than the wind they go
 local CHURN = 400 -- seconds in which the billows roll once through the pattern
+local START = vec2(0.36, 0.1) -- the part of the pattern that is overhead at first
 local FAR = 10000 -- metres
 
 ---Moves the clouds on by a tick. They keep one speed from each tick to the next, so that a gust never jolts them.
@@ -24,38 +25,69 @@ function sky.blow(fx, dt)
   state.blown_at = fx.time
 end
 
--- Where a ray meets the layer, in tiles from overhead.
+---Where a ray meets the layer, in tiles from overhead.
+---@param ray mizzle.Vec
+---@return mizzle.Vec
 local function across(ray)
   return vec2(ray.x, ray.z) * (SPAN / (math.abs(ray.y) + CURVE))
 end
 
--- The place in the pattern that is overhead.
+---The place in the pattern that is overhead.
+---@param fx mizzle.Fx
+---@return mizzle.Vec
 local function overhead(fx)
   local state, eye = fx.state, fx.camera.pos - fx.shift
-  return fract(vec2(eye.x, eye.z) / TILE - state.drift - state.speed * (fx.time - state.blown_at) + vec2(0.36, 0.1))
+  return fract(vec2(eye.x, eye.z) / TILE - state.drift - state.speed * (fx.time - state.blown_at) + START)
 end
 
+---The layer's thickness, about 0.5.
+---@param at mizzle.Vec
+---@return number
 local function heaps(at)
   local noises = sample(NOISE, at)
   return noises.x * 0.55 + noises.y * 0.45
 end
 
+---Finer lumps to add to that, about 0.
+---@param fx mizzle.Fx
+---@param at mizzle.Vec
+---@return number
 local function billows(fx, at)
   return sample(NOISE, vec2(at.y, at.x) * 3 + fract(fx.time / CHURN)).y - 0.5
 end
 
--- The thickness at which cloud begins.
-local function threshold(now)
-  return mix(0.565, 0.05, now.overcast ^ 1.5)
-end
-
--- The colours of a cloud's shaded and lit sides.
+---@param fx mizzle.Fx
+---@param now air.Air
+---@return mizzle.Vec shade
+---@return mizzle.Vec light
 local function palette(fx, now)
   local fair_shade = now.daylight * "#a4b4d2"
   local fair_light = now.daylight * "#7d859c" + fx.sunlight * mix(0.5, 0.62, smoothstep(0.4, 0.2, fx.sun.y))
   local closed = smoothstep(0.2, 1, now.overcast)
   local storm_shade = now.color * mix("#e6e9f0", "#585e6c", now.murk)
   return mix(fair_shade, storm_shade, closed), mix(fair_light, now.color * 1.2, closed)
+end
+
+---@param fx mizzle.Fx
+---@param now air.Air
+---@param ray mizzle.Vec
+---@param sunward number
+---@return mizzle.Vec color
+---@return number alpha
+local function cloud(fx, now, ray, sunward)
+  local out = across(ray)
+  local at = out + overhead(fx)
+  local body, detail = heaps(at), billows(fx, at)
+  local depth = body + detail * 0.2 - mix(0.565, 0.05, now.overcast ^ 1.5)
+  -- A cloud is lit where it thins towards the sun, or towards the zenith, which is its top as seen from below.
+  local thinning = body - heaps(at - out * 0.045 + vec2(fx.sun.x, fx.sun.z) * 0.007)
+  -- Against the sun only its rim is bright.
+  local bulk = mix(depth * (2.6 + 7 * sunward), (body - 0.45) * 1.7, now.overcast)
+  local form = thinning * mix(4.5, 3, now.overcast) + detail * mix(0.9, 0.45, now.overcast)
+  local lit = smoothstep(-0.15, 1.1, mix(0.72, 0.5, now.overcast) + form - bulk)
+  local shade, light = palette(fx, now)
+  local color = mix(shade, light, lit) + now.glow * (sunward * (0.15 + lit))
+  return color, smoothstep(0, mix(0.08, 0.2, now.overcast), depth)
 end
 
 ---The clouds and the haze before them, as one coat over the host's sky.
@@ -69,21 +101,9 @@ function sky.paint(px, fx)
   local haze_color, haze = air.haze(now, sunward, FAR, now.floor + ray.y * FAR)
 
   if fx.params.sky then
-    local out = across(ray)
-    local at = out + overhead(fx)
-    local body, detail = heaps(at), billows(fx, at)
-    local depth = body + detail * 0.2 - threshold(now)
-    -- A cloud is lit where it thins towards the sun, or towards the zenith, which is its top as seen from below.
-    local thinning = body - heaps(at - out * 0.045 + vec2(fx.sun.x, fx.sun.z) * 0.007)
-    -- Against the sun only its rim is bright.
-    local bulk = mix(depth * (2.6 + 7 * sunward), (body - 0.45) * 1.7, now.overcast)
-    local form = thinning * mix(4.5, 3, now.overcast) + detail * mix(0.9, 0.45, now.overcast)
-    local lit = smoothstep(-0.15, 1.1, mix(0.72, 0.5, now.overcast) + form - bulk)
-    local shade, light = palette(fx, now)
-    local color = mix(shade, light, lit) + now.glow * (sunward * (0.15 + lit))
-
+    local color, alpha = cloud(fx, now, ray, sunward)
+    -- Towards the horizon single clouds fade out, and a closed sky fades into the haze.
     local risen = smoothstep(0.01, 0.16, ray.y)
-    local alpha = smoothstep(0, mix(0.08, 0.2, now.overcast), depth)
     local closed = smoothstep(0.3, 0.9, now.overcast)
     paint:add(mix(haze_color, color, math.max(risen, 1 - closed)), mix(closed, math.max(alpha, closed ^ 4), risen))
   end
@@ -103,7 +123,7 @@ function sky.mirrored(fx, now, glance)
   return mix(zenith, mix(now.daylight * "#b4d2f2", light, now.overcast), glance)
 end
 
----The light of a full flash: behind the clouds, where the thick ones stand dark against it, and on the haze.
+---The light of a full flash: through the thin parts of the clouds, on the haze and on the land.
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx
 ---@return mizzle.Color color
@@ -119,7 +139,8 @@ function sky.lightning(px, fx)
   local risen = smoothstep(0, 0.2, ray.y) * px.scene.sky
   local _, haze = air.haze(now, 0, px.scene.distance, px.scene.pos.y)
   local in_cloud = thin * thin * (0.05 + 0.75 * near) + 0.04 * near
-  return "#c3cbff", mix(haze * (0.03 + 0.12 * near), in_cloud * (0.2 + 0.8 * now.overcast), risen)
+  local on_land = 0.016 * math.max(px.scene.normal.y, 0) * (1 - px.scene.sky)
+  return "#c3cbff", mix(mix(on_land, 0.03 + 0.12 * near, haze), in_cloud * (0.2 + 0.8 * now.overcast), risen)
 end
 
 return sky
