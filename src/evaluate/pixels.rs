@@ -42,6 +42,15 @@ fn to_screen(place: Vec2, view: &Viewpoint) -> Vec2 {
 }
 
 impl Spot {
+    pub(super) fn halfway_to(&self, other: &Spot) -> Spot {
+        Spot {
+            place: self.place.midpoint(other.place),
+            uv: self.uv.midpoint(other.uv),
+            pos: self.pos.midpoint(other.pos),
+            ..*self
+        }
+    }
+
     pub(super) fn of_fill(fill: &Primitive, (lane, birth): (usize, &Span), place: Vec2, view: &Viewpoint) -> Spot {
         let (screen, (start, step)) = (to_screen(place, view), view.rays.through(place));
         let moved = screen - fill.vec2(OFFSET);

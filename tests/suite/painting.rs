@@ -305,3 +305,14 @@ fn an_older_scripts_own_sample_is_its_own() {
     let mut engine = started("function e.draw() sample = (sample or 0) + 1 quad { pos = vec2(sample, 0) } end");
     assert_eq!(positions(&mut engine), [Vec3::X]);
 }
+
+#[test]
+fn on_the_grid_the_horizon_is_sharp() {
+    let mut view = camera(Vec3::new(0.0, 1.7, 8.0), Vec3::Y * 1.5);
+    view.size = [640, 360];
+    let pictures = every_way(&mut filled("space = 'world'", "return '#ffffff', 1 - px.scene.sky"), &view);
+    let horizon = (0..360).find(|&row| pictures[0].get_pixel(99, row)[0] > 0).unwrap();
+    pictures
+        .iter()
+        .for_each(|picture| assert_eq!([horizon - 2, horizon + 2].map(|row| picture.get_pixel(99, row)[0]), [0, 255]));
+}
