@@ -43,9 +43,9 @@ impl Places {
 
     fn fetch(&self, picture: Picture, [a, b, c]: &[String; 3]) -> String {
         let Picture::Texture { index, is_sheet } = picture else { return format!("scene_color(p, vec2({a}, {b}))") };
-        let from = format!("picture{index}, sampler{index}, vec2({a}, {b})");
+        let from = format!("picture{index}, sampler{index}, vec2({a}, {b}), p.bias");
         if !is_sheet {
-            return format!("textureSample({from})");
+            return format!("textureSampleBias({from})");
         }
         let sheet = (0..SHEET_LEN).map(|at| self.number(self.sheets + usize::from(index) * SHEET_LEN + at));
         let sheet: Vec<String> = sheet.collect();

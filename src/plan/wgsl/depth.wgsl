@@ -31,7 +31,10 @@ fn scenery_at(place: Place) -> Scenery {
     }
     let depth = metres_deep(z);
     let step = ray_step(place.across);
-    let across = cross(along_surface(place, vec2(1.0, 0.0), depth), along_surface(place, vec2(0.0, 1.0), depth));
+    let right = along_surface(place, vec2(1.0, 0.0), depth);
+    let down = along_surface(place, vec2(0.0, 1.0), depth);
+    let across = cross(right, down);
     let normal = direction(across * -sign(dot(across, step)), -normalize(step));
-    return Scenery(view.eye + point_at(place.across, depth), normal, max(length(step) * depth, 0.0), 0.0, 0.0);
+    let spacing = max(length(right), length(down));
+    return Scenery(view.eye + point_at(place.across, depth), normal, max(length(step) * depth, 0.0), 0.0, 0.0, spacing);
 }

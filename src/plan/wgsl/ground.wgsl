@@ -49,5 +49,5 @@ fn scenery_at(place: Place) -> Scenery {
     let nearer = (LIFT.x + LIFT.y * distance) / max(abs(dot(step, normal)), 0.02);
     let lifted = depth - select(min(nearer, depth / 2.0), nearer, is_parallel);
     let z = (view.depth.x * lifted + view.depth.y) / (view.depth.z * lifted + view.depth.w);
-    return Scenery(pos, normal, distance, 0.0, select(max(z, view.sky_z), min(z, view.sky_z), view.sky_z > 0.5));
+    return Scenery(pos, normal, distance, 0.0, select(max(z, view.sky_z), min(z, view.sky_z), view.sky_z > 0.5), 0.0);
 }

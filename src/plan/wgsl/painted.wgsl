@@ -43,6 +43,8 @@ struct Scenery {
     sky: f32,
     // The projected z of a fill that lies on it.
     z: f32,
+    // Metres from one pixel to the next on this surface, or 0 if that is not known.
+    spacing: f32,
 }
 
 struct Pixel {
@@ -55,6 +57,8 @@ struct Pixel {
     carried: array<vec4f, 6>,
     row: u32,
     place: Place,
+    // Mip levels to add when sampling.
+    bias: f32,
 }
 
 struct Painted {
@@ -73,11 +77,11 @@ fn ray_step(across: vec2f) -> vec3f {
 
 fn sky_at(across: vec2f) -> Scenery {
     let ray = normalize(ray_step(across));
-    return Scenery(view.eye + point_at(across, 0.0) + ray * SKY_DISTANCE, -ray, SKY_DISTANCE, 1.0, view.sky_z);
+    return Scenery(view.eye + point_at(across, 0.0) + ray * SKY_DISTANCE, -ray, SKY_DISTANCE, 1.0, view.sky_z, 0.0);
 }
 
-fn sample_sheet(sheet: texture_2d<f32>, filtering: sampler, uv: vec2f, frame: f32, inset: vec4f, grid: vec2f) -> vec4f {
-    let scale = inset.zw / grid;
+fn sample_sheet(sheet: texture_2d<f32>, filtering: sampler, uv: vec2f, bias: f32, frame: f32, inset: vec4f, grid: vec2f) -> vec4f {
+    let scale = inset.zw / grid * exp2(bias);
     return textureSampleGrad(sheet, filtering, in_frame(fract(uv), frame, inset, grid), dpdx(uv) * scale, dpdy(uv) * scale);
 }
 
@@ -100,16 +104,20 @@ fn paint_pixel(in: Varyings) -> Painted {
     let across = in.clip.xy / in.clip.z;
     let place = Place(across, vec2(1.0, sign(dpdy(across.y))) * 2.0 / view.size.xy, in.position.xy);
     let point = in.point.xyz / in.point.w;
+    let scene = scenery_at(place);
+    // Across a silhouette the scenery jumps, and what is sampled by it would blur to its mean.
+    let jump = max(length(dpdx(scene.pos)), length(dpdy(scene.pos)));
     let pixel = Pixel(
         select(in.uv_and_edges.xy, fract(in.uv_and_edges.xy), TILED),
         (across * vec2(0.5, -0.5) + 0.5) * view.size.xy / view.scale_factor,
         select(view.eye + point, vec3(point.xy, 0.0), SCREEN),
         in.normal_and_row.xyz,
         normalize(ray_step(across)),
-        scenery_at(place),
+        scene,
         array(in.carried0, in.carried1, in.carried2, in.carried3, in.carried4, in.carried5),
         u32(in.normal_and_row.w),
         place,
+        select(0.0, log2(clamp(2.0 * scene.spacing / jump, 1e-4, 1.0)), scene.spacing > 0.0),
     );
     let color = saturate(paint(pixel)) * in.color;
     return Painted(finish(in.position, color, in.haze_and_soft, in.uv_and_edges.zw), pixel.scene.z);
