@@ -232,7 +232,7 @@ function fill(fields) end
 ---@field normal mizzle.Vec Which way it faces.
 ---@field distance number Metres from the eye.
 ---@field sky number 1 where there is no scenery, and otherwise 0.
----@field color fun(offset?: mizzle.Vec): mizzle.Vec The host's picture, so many pixels away. With none, nothing is drawn.
+---@field color fun(offset?: mizzle.Vec): mizzle.Vec The host's picture, so many pixels away, if it gives one.
 
 ---Runs once, with formulas for numbers, and returns a colour and an alpha, which is 1 if left out.
 ---@alias mizzle.TextureFunction fun(px: mizzle.Pixel, fx: mizzle.Fx): mizzle.Color, number?

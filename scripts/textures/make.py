@@ -6,6 +6,7 @@ from pathlib import Path
 
 import classic
 import magic
+import marks
 import nature
 import noises
 
@@ -13,7 +14,7 @@ import noises
 def main():
     default = Path(__file__).resolve().parents[2] / "assets"
     assets_dir = Path(sys.argv[1]) if len(sys.argv) > 1 else default
-    for module in (nature, classic, magic, noises):
+    for module in (nature, classic, magic, marks, noises):
         module.make(assets_dir)
 
 

@@ -37,7 +37,8 @@ fn each_gpu_renderer_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() 
     for name in names() {
         let mut engine = in_a_breeze(&name);
         run_until_busy(&mut engine);
-        let emitters: BTreeSet<String> = seen_in(&mut engine, &view()).into_iter().map(|seen| seen.emitter).collect();
+        let drawn = seen_in(&mut engine, &view());
+        let emitters: BTreeSet<String> = drawn.iter().map(|seen| seen.emitter.clone()).collect();
         for only in emitters.into_iter().map(Some).chain([None]) {
             screens.iter_mut().for_each(|screen| screen.only.clone_from(&only));
             let (mut others, cpu) =
@@ -49,7 +50,13 @@ fn each_gpu_renderer_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() 
             let own = rasteriser::Rasteriser::default().draw(&mesh, SIZE, Vec3::ZERO);
             // A tapering line is cut into triangles in two ways, which shows when there is little else.
             let shares = if only.is_some() { [0.1, 0.15] } else { [0.01, 0.05] };
-            if only.is_none() || [&gpu, &cpu, &own].iter().any(|picture| lit_pixels(picture) > 0) {
+            if drawn.iter().any(|seen| seen.is_painted() && only.as_ref().is_none_or(|only| *only == seen.emitter)) {
+                // Triangles are coarser, and have no picture to read, but they agree among themselves and show something.
+                others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[1]));
+                if only.is_none() {
+                    assert_alike(&format!("{name} tessellated"), &cpu, &own, shares[1]);
+                }
+            } else if only.is_none() || [&gpu, &cpu, &own].iter().any(|picture| lit_pixels(picture) > 0) {
                 assert_alike(&format!("{name} {only:?}"), &gpu, &cpu, shares[0]);
                 assert_alike(&format!("{name} {only:?} tessellated"), &gpu, &own, shares[1]);
                 // OpenGL's rows run upwards, so a speck whose edge meets a pixel's centre falls the other way.

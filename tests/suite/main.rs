@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a helper that panics fails its test")]
 
 mod architecture;
+mod atmosphere;
 mod births;
 mod bundled;
 mod classics;

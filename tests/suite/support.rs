@@ -82,7 +82,7 @@ pub fn run_until_busy(engine: &mut Engine) {
     run(engine, 0.8, 10.0);
     let is_busy = |engine: &mut Engine| {
         let drawn = seen(engine);
-        drawn.len() >= 90 || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { tile: Some(_), .. }))
+        drawn.len() >= 90 || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { .. }) && seen.texture.is_some())
     };
     while !is_busy(engine) {
         assert!(engine.time() < 30.0, "nothing much is ever drawn");
@@ -113,6 +113,7 @@ pub struct Seen {
     /// Empty if it was drawn directly.
     pub emitter: String,
     pub index: u32,
+    pub is_on_screen: bool,
     /// A quad's `pos`, or a line's `from`.
     pub pos: Vec3,
     /// A quad's `size`, or a line's `to - from`.
@@ -125,7 +126,14 @@ pub struct Seen {
 }
 
 impl Seen {
+    pub fn is_painted(&self) -> bool {
+        self.texture.as_deref() == Some("<function>")
+    }
+
     pub fn shift(&mut self, by: Vec3) {
+        if self.is_on_screen || matches!(self.shape, Shape::Fill { .. }) {
+            return;
+        }
         self.pos += by;
         let points = match &mut self.shape {
             Shape::Line { from, to, before, after, .. } => vec![Some(from), Some(to), before.as_mut(), after.as_mut()],
@@ -147,6 +155,7 @@ pub fn seen_in(engine: &mut Engine, view: &View) -> Vec<Seen> {
             effect: drawn.effect.into(),
             emitter: drawn.emitter.unwrap_or_default().into(),
             index: drawn.index.unwrap_or(0),
+            is_on_screen: drawn.space == "screen",
             pos,
             extent,
             color: drawn.color.into(),

@@ -166,19 +166,28 @@ fn flakes_stay_put_as_the_camera_moves_and_surround_it_after_a_jump() {
 #[test]
 fn nothing_jumps_when_the_origin_is_shifted() {
     let (spot, by) = (Vec3::new(700.0, 0.0, -300.0), Vec3::new(512.3, 0.0, -256.9));
+    let mut screen = Screen::new();
     for name in engine(&[]).effects().filter(|name| !name.ends_with("2d") && !name.starts_with("tile")) {
         let mut engine = weather(name);
         engine.set_ground(grid([2, 2], &[0.0, 0.0, 0.0, 0.0])).unwrap();
         engine.set_wind([2.0, 0.0, 1.0]);
         engine.instance(Handle::WEATHER).set_origin(spot).set_target(spot + Vec3::X * 5.0);
         run_until_busy(&mut engine);
-        let in_world = |seen: &Seen| !matches!(seen.shape, mizzle::Shape::Fill { .. });
-        let mut before: Vec<Seen> = seen_in(&mut engine, &looking_at(spot)).into_iter().filter(in_world).collect();
+        let mut before = seen_in(&mut engine, &looking_at(spot));
+        let painted = before.iter().any(Seen::is_painted).then(|| screen.shoot(&mut engine, &looking_at(spot)));
         before.iter_mut().for_each(|seen| seen.shift(-by));
         engine.shift_origin(by);
         engine.update(0);
         println!("{name}");
         assert_same_frame(&before, &seen_in(&mut engine, &looking_at(spot - by)), 0.05);
+        if let Some(painted) = painted {
+            assert_alike(
+                &format!("{name} shifted"),
+                &painted,
+                &screen.shoot(&mut engine, &looking_at(spot - by)),
+                0.02,
+            );
+        }
     }
 }
 
