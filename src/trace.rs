@@ -55,8 +55,8 @@ pub(crate) struct Trace {
     /// Whether its births must keep the instance's pose.
     pub reads_pose: bool,
     prologue: Prologue,
-    /// The nodes whose values make up an instance's row. Each call's start on a whole RGBA texel.
-    row: Vec<Option<NodeId>>,
+    /// The places of the prologue's values that make up an instance's row. Each call's start on a whole RGBA texel.
+    row: Vec<u32>,
 }
 
 impl Trace {
@@ -64,8 +64,9 @@ impl Trace {
         let (mut calls, mut row, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
         let mut add_to_row = |kernel: &Kernel| {
             let start = row.len();
-            row.extend(kernel.row.iter().copied().map(Some));
-            row.resize(row.len().next_multiple_of(4), None);
+            row.extend(&kernel.row);
+            // Padded with any node that has a value.
+            row.resize(row.len().next_multiple_of(4), row.first().copied().unwrap_or_default());
             start
         };
         for &Sketch { style, ref fields, paint } in sketches {
@@ -80,16 +81,18 @@ impl Trace {
             calls.push(Arc::new(Call { style, topology: Topology::QUAD, kernel, paint, row_start, fits_shader }));
         }
         let stages: Vec<usize> = calls.iter().map(|call| call.kernel.outputs.len()).collect();
-        let places: HashMap<Option<NodeId>, usize> = row.iter().copied().zip(0..).collect();
         let whole = Kernel::new(graph, &outputs, Rate::Particle);
         let paints = calls.iter().filter_map(|call| call.paint.as_ref());
         outputs.extend(sketches.iter().filter_map(|sketch| sketch.paint).flatten());
+        let (prologue, values) = Prologue::new(graph, &outputs);
+        let row: Vec<u32> = row.iter().map(|&node: &NodeId| values[node as usize]).collect();
+        let places: HashMap<u32, usize> = row.iter().copied().zip(0..).collect();
         Trace {
             cost: whole.cost() + paints.clone().map(|paint| paint.cost * PAINTED_CORNERS).sum::<usize>(),
             primitives: calls.len() + paints.count() * (PAINTED_ROOM - 1),
             reads_pose: whole.does(|action| matches!(action, Action::Own(Own::Pose(_)))),
-            schedule: Schedule::new(whole, &stages, |node| places[&Some(node)]),
-            prologue: Prologue::new(graph, &outputs),
+            schedule: Schedule::new(whole, &stages, |node| places[&values[node as usize]]),
+            prologue,
             calls,
             row,
         }
@@ -113,8 +116,8 @@ impl Trace {
     /// `values` is scratch space.
     pub(crate) fn write_row(&self, scope: &Scope, values: &mut Vec<f64>, row: &mut [f32]) {
         self.prologue.run(scope, values);
-        for (out, node) in row.iter_mut().zip(&self.row) {
-            *out = node.map_or(0.0, |id| values[id as usize] as f32);
+        for (out, &place) in row.iter_mut().zip(&self.row) {
+            *out = values[place as usize] as f32;
         }
     }
 }

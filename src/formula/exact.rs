@@ -1,37 +1,55 @@
 //! Works formulas out one node at a time, in f64.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 
-use super::graph::{Action, Graph, Node, NodeId, Term};
+use super::graph::{Action, Graph, Node, Term};
 use super::inputs::{Own, Pixel, Rate, SharedValues, World};
 use super::random;
 
-/// The once-a-frame nodes that some outputs need.
+/// The once-a-frame nodes that some outputs need. It runs for every instance, so what is repeated is worked out once.
 pub(crate) struct Prologue {
-    nodes: Vec<(NodeId, Node)>,
-    graph_len: usize,
+    /// The first values. Each step adds one, from those at the places that it names.
+    constants: Vec<f64>,
+    steps: Vec<(Action, [u32; 3])>,
 }
 
 impl Prologue {
-    pub(crate) fn new(graph: &Graph, outputs: &[Term]) -> Prologue {
+    /// Also returns the place of each node's value, by its id.
+    pub(crate) fn new(graph: &Graph, outputs: &[Term]) -> (Prologue, Vec<u32>) {
         let needed = graph.reach(outputs.iter().copied());
-        let nodes = (0..).zip(graph.nodes().iter().copied());
-        Prologue {
-            nodes: nodes.filter(|(id, node)| needed[*id as usize] && node.rate == Rate::Frame).collect(),
-            graph_len: graph.nodes().len(),
+        let nodes = graph.nodes().iter().enumerate().filter(|(id, node)| needed[*id] && node.rate == Rate::Frame);
+        let (mut constants, mut constant_places) = (Vec::new(), HashMap::new());
+        for value in nodes.clone().flat_map(|(_, node)| node.args).filter_map(Term::plain) {
+            constant_places.entry(value.to_bits()).or_insert_with(|| {
+                constants.push(value);
+                constants.len() as u32 - 1
+            });
         }
+        let (mut steps, mut step_places, mut places) = (Vec::new(), HashMap::new(), vec![0; graph.nodes().len()]);
+        for (id, node) in nodes {
+            let args = node.args.map(|arg| match arg {
+                Term::Plain(value) => constant_places[&value.to_bits()],
+                Term::Node(id) => places[id as usize],
+            });
+            places[id] = *step_places.entry((node.action, args)).or_insert_with(|| {
+                steps.push((node.action, args));
+                (constants.len() + steps.len() - 1) as u32
+            });
+        }
+        (Prologue { constants, steps }, places)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.nodes.len()
+        self.steps.len()
     }
 
-    /// Leaves each node's value at its id in `values`.
     pub(crate) fn run(&self, scope: &Scope, values: &mut Vec<f64>) {
-        values.resize(values.len().max(self.graph_len), 0.0);
+        values.clone_from(&self.constants);
         let particle = Sample::default();
-        for (id, node) in &self.nodes {
-            values[*id as usize] = scope.evaluate(node, values, &particle);
+        for &(action, [a, b, c]) in &self.steps {
+            values.push(scope.apply(action, [values[a as usize], values[b as usize], values[c as usize]], &particle));
         }
     }
 }
@@ -84,7 +102,12 @@ impl Scope<'_> {
             Term::Plain(value) => value,
             Term::Node(id) => values[id as usize],
         });
-        match node.action {
+        self.apply(node.action, args, particle)
+    }
+
+    #[inline(always)]
+    fn apply(&self, action: Action, args: [f64; 3], particle: &Sample) -> f64 {
+        match action {
             Action::Op(op) => op.exact(args),
             Action::Lookup(lookup) => self.world.look_up(lookup, args[0] as f32, args[1] as f32).into(),
             Action::Random => particle.random(args[0] as u32),

@@ -57,6 +57,7 @@ macro_rules! operations {
                 match self { $(Op::$name => $cost),* }
             }
 
+            #[inline]
             pub(crate) fn exact(self, args: [f64; 3]) -> f64 {
                 match self { $(Op::$name => { let [$($arg),+, ..] = args; $exact })* }
             }

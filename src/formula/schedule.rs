@@ -28,9 +28,13 @@ pub(super) struct Stage {
 impl Schedule {
     /// `stages` says how many of the kernel's outputs each has. What several need is worked out once.
     pub(crate) fn new(kernel: Kernel, stages: &[usize], place_in_row: impl Fn(NodeId) -> usize) -> Schedule {
-        let (mut steps, outputs) = simplify(&kernel);
+        let mut row: Vec<usize> = kernel.row.iter().map(|&node| place_in_row(node)).collect();
+        let places = row.clone();
+        row.sort_unstable();
+        row.dedup();
+        let names: Vec<u32> = places.iter().map(|place| row.partition_point(|other| other < place) as u32).collect();
+        let (mut steps, outputs) = simplify(&kernel, &names);
         fuse(&mut steps, &outputs);
-        let row = kernel.row.into_iter().map(place_in_row).collect();
         Schedule { literals: kernel.literals, row, ..allocate(&steps, &outputs, stages) }
     }
 }
@@ -43,7 +47,12 @@ fn renamed(operand: Operand, names: &[Operand]) -> Operand {
 }
 
 /// Bypasses steps that repeat another or change nothing, such as the sums with the zeros of `vec3(0, y, 0)`.
-fn simplify(Kernel { steps, outputs, literals, .. }: &Kernel) -> (Vec<Step>, Vec<Operand>) {
+/// `row_names` has one number for all the values of the row that are equal.
+fn simplify(Kernel { steps, outputs, literals, .. }: &Kernel, row_names: &[u32]) -> (Vec<Step>, Vec<Operand>) {
+    let renamed = |operand, names: &[Operand]| match operand {
+        Operand::Row(at) => Operand::Row(row_names[at as usize]),
+        other => renamed(other, names),
+    };
     let mut names = Vec::with_capacity(steps.len());
     let (mut steps, mut known, mut first_of_value) = (steps.clone(), HashMap::new(), HashMap::new());
     for (index, step) in steps.iter_mut().enumerate() {
