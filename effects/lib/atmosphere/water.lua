@@ -17,7 +17,7 @@ local RIPPLE_REACH = 0.35 -- in cells
 local function ripples(fx, spot)
   local at = spot.at * CELLS
   local cell = math.floor(at)
-  local seed = hash(dot(cell % 32, vec2(1, 32)))
+  local seed = hash(dot(fract(cell * (1 / 32)), vec2(32, 32 * 32)))
   local clock = (fx.time / RIPPLE_LIFE) % 64 + seed
   local age = fract(clock)
   local scatter = fract(vec2(37.3, 91.7) * seed + vec2(25, 41) / 64 * (clock - age))
@@ -25,7 +25,7 @@ local function ripples(fx, spot)
   local behind = age * RIPPLE_REACH - length(at - cell - centre)
   local wave = math.sin(behind * 52) * clamp(math.min(behind * 60, 1.6 - behind * 7), 0, 1) * (1 - age)
   -- The grain blurs away just where rings would be too fine to draw, and would flicker.
-  local is_sharp = clamp(math.abs(spot.fine.z - 0.5) * 36 - 1.8, 0, 1)
+  local is_sharp = clamp(math.abs(spot.fine.z - 0.5) * 30 - 1, 0, 1)
   return wave * is_sharp * math.min(fx.signals.wetness * 1.5, 1)
 end
 
