@@ -198,7 +198,7 @@ impl Renderer {
                 gl.blend_func_separate(source, target, source_alpha, target_alpha);
             }
             if last.is_none_or(|last| last.depth_test != shader.depth_test) {
-                gl.depth_func(if shader.depth_test { framebuffer.depth_function } else { glow::ALWAYS });
+                gl.depth_func(framebuffer.comparison(shader.depth_test));
             }
             last = Some(shader);
             for (unit, texture) in Unit::PICTURES.into_iter().zip(pass.pictures.all()) {

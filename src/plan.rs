@@ -22,7 +22,7 @@ use crate::primitive::{Blend, Topology};
 use crate::trace::Call;
 pub(crate) use cache::Cache;
 pub(crate) use pictures::{Pictures, levels_of};
-pub(crate) use recipe::{Recipe, SceneDepth, ShaderKey};
+pub(crate) use recipe::{DepthTest, Recipe, SceneDepth, ShaderKey};
 pub use settings::{Evaluator, RendererStats};
 pub(crate) use uniforms::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
 

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::graph::{Action, Graph, NodeId, Term};
 use super::inputs::{Own, Picture, Rate};
+use super::op::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
@@ -71,6 +72,32 @@ impl Kernel {
 
     pub(crate) fn does(&self, test: impl Fn(Action) -> bool) -> bool {
         self.steps.iter().any(|step| test(step.action))
+    }
+
+    /// An output's value, if it follows from that of one input alone. Other values are taken to be finite.
+    pub(crate) fn output_given(&self, output: usize, input: Own, value: f64) -> Option<f64> {
+        let read = |operand, known: &[Option<f64>]| match operand {
+            Operand::Literal(at) => Some(self.literals.get(at as usize).map_or(0.0, |&literal| literal.into())),
+            Operand::Row(_) => None,
+            Operand::Step(at) => known[at as usize],
+        };
+        let mut known = Vec::with_capacity(self.steps.len());
+        for step in &self.steps {
+            known.push(match (step.action, step.args.map(|arg| read(arg, &known))) {
+                (Action::Own(own), _) if own == input => Some(value),
+                (Action::Op(Op::Mul), [Some(0.0), ..] | [_, Some(0.0), _]) => Some(0.0),
+                (Action::Op(Op::Select), [Some(test), yes, no]) => {
+                    if test != 0.0 {
+                        yes
+                    } else {
+                        no
+                    }
+                }
+                (Action::Op(op), [Some(a), Some(b), Some(c)]) => Some(op.exact([a, b, c])),
+                _ => None,
+            });
+        }
+        read(self.outputs[output], &known)
     }
 
     fn push(&mut self, step: Step) -> Operand {

@@ -4,6 +4,7 @@ use glow::HasContext;
 
 use super::context::Abilities;
 use crate::error::Error;
+use crate::plan::DepthTest;
 use crate::view::Viewpoint;
 
 /// The arguments of `glTexImage2D` that make a texture like an attachment.
@@ -20,7 +21,7 @@ pub(super) struct Framebuffer {
     pub viewport: [i32; 4],
     pub is_linear: bool,
     pub depth_format: Option<Format>,
-    pub depth_function: u32,
+    is_reversed: bool,
     pub depth_mapping: [f32; 2],
 }
 
@@ -74,9 +75,19 @@ impl Framebuffer {
             viewport,
             is_linear: is_srgb || is_float(gl, color),
             depth_format: depth_format(gl, name.is_none()),
-            depth_function: if is_reversed { glow::GEQUAL } else { glow::LEQUAL },
+            is_reversed,
             depth_mapping,
         })
+    }
+
+    pub(super) fn comparison(&self, test: DepthTest) -> u32 {
+        match (test, self.is_reversed) {
+            (DepthTest::All, _) => glow::ALWAYS,
+            (DepthTest::InFront, false) => glow::LEQUAL,
+            (DepthTest::InFront, true) => glow::GEQUAL,
+            (DepthTest::Behind, false) => glow::GREATER,
+            (DepthTest::Behind, true) => glow::LESS,
+        }
     }
 
     /// One that samples as the colour buffer blends, and into which OpenGL ES will resolve it.

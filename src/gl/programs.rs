@@ -4,7 +4,7 @@ use glow::HasContext;
 
 use super::context::Abilities;
 use super::glsl::{self, Bindings};
-use crate::plan::{Cache, Readiness, Recipe, SceneDepth, ShaderKey};
+use crate::plan::{Cache, DepthTest, Readiness, Recipe, SceneDepth, ShaderKey};
 use crate::primitive::Blend;
 
 /// A program, and the state that it is drawn with.
@@ -12,7 +12,7 @@ use crate::primitive::Blend;
 pub(super) struct Shader {
     pub program: glow::Program,
     pub blend: Blend,
-    pub depth_test: bool,
+    pub depth_test: DepthTest,
     pub reads_depth: bool,
     pub reads_picture: bool,
 }

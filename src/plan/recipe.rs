@@ -17,6 +17,15 @@ pub(crate) enum SceneDepth {
     Multisampled(u32),
 }
 
+/// Which fragments the depth buffer lets through.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum DepthTest {
+    All,
+    InFront,
+    /// For a fill at the sky's depth, which then runs over the scenery alone.
+    Behind,
+}
+
 /// Where `px.scene` comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Scenery {
@@ -31,7 +40,7 @@ pub(super) enum Scenery {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ShaderKey {
     call: Option<(u64, Style, Topology)>,
-    paint: Option<(u64, Scenery)>,
+    paint: Option<(u64, Scenery, DepthTest)>,
     is_linear: bool,
     scene_depth: SceneDepth,
 }
@@ -42,7 +51,7 @@ pub(crate) struct Recipe {
     /// `None` for the one that draws the CPU's triangles.
     pub call: Option<Arc<Call>>,
     pub blend: Blend,
-    pub depth_test: bool,
+    pub depth_test: DepthTest,
     pub scene_depth: SceneDepth,
     pub(super) scenery: Scenery,
     pub(super) is_linear: bool,
@@ -51,6 +60,7 @@ pub(crate) struct Recipe {
 impl Recipe {
     pub(crate) fn mesh(blend: Blend, depth_test: bool, reads_depth: bool, target: &Target) -> Recipe {
         let scene_depth = if reads_depth { target.scene_depth } else { SceneDepth::None };
+        let depth_test = if depth_test { DepthTest::InFront } else { DepthTest::All };
         Recipe { call: None, blend, depth_test, scene_depth, scenery: Scenery::Sky, is_linear: target.is_linear }
     }
 
@@ -65,9 +75,13 @@ impl Recipe {
             SceneDepth::None => Scenery::Ground,
             _ => Scenery::Depth,
         };
-        let (depth_test, reads_depth) =
-            (depth_test || scenery == Scenery::LaidOnGround, soft || scenery == Scenery::Depth);
-        Recipe { call: Some(call.clone()), scenery, ..Recipe::mesh(blend, depth_test, reads_depth, target) }
+        let mesh = Recipe::mesh(blend, depth_test, soft || scenery == Scenery::Depth, target);
+        let depth_test = match (scenery, &call.paint) {
+            (Scenery::LaidOnGround, _) => DepthTest::InFront,
+            (Scenery::Depth, Some(paint)) if is_tested_fill && paint.spares_sky => DepthTest::Behind,
+            _ => mesh.depth_test,
+        };
+        Recipe { call: Some(call.clone()), scenery, depth_test, ..mesh }
     }
 
     pub(crate) fn paint(&self) -> Option<&Paint> {
@@ -83,7 +97,7 @@ impl Recipe {
             let style = Style { texture: call.style.texture.and(Some(0)), paint: None, ..call.style };
             (call.kernel.shape, style, call.topology)
         });
-        let paint = self.paint().map(|paint| (paint.kernel.shape, self.scenery));
+        let paint = self.paint().map(|paint| (paint.kernel.shape, self.scenery, self.depth_test));
         ShaderKey { call, paint, is_linear: self.is_linear, scene_depth: self.scene_depth }
     }
 }

@@ -1,7 +1,7 @@
 //! Joins the WGSL files, a few constants and a call's formulas into one shader.
 
 use super::fields;
-use super::recipe::{Recipe, SceneDepth, Scenery};
+use super::recipe::{DepthTest, Recipe, SceneDepth, Scenery};
 use super::uniforms::{LITERALS, paint_places};
 use crate::formula::wgsl::{self, Places};
 use crate::primitive::{Blend, Kind, Orientation, Topology};
@@ -26,7 +26,7 @@ impl Recipe {
         let own = match self.call.as_deref() {
             None => include_str!("wgsl/mesh.wgsl").into(),
             Some(call @ Call { paint: None, .. }) => particles(call) + include_str!("wgsl/plain.wgsl"),
-            Some(call @ Call { paint: Some(paint), .. }) => particles(call) + &pixels(call, paint, self.scenery),
+            Some(call @ Call { paint: Some(paint), .. }) => particles(call) + &pixels(call, paint, self),
         };
         let linear = format!("const LINEAR_TARGET = {};\n", self.is_linear);
         [&linear, include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own].concat()
@@ -40,7 +40,6 @@ fn particles(call: &Call) -> String {
         ("TEXTURED", style.texture.is_some()),
         ("TILED", style.is_tiled()),
         ("SCREEN", style.screen),
-        ("BEHIND_SCENERY", style.depth_test),
         ("LIT", style.lit),
         ("FOG", style.fog),
         ("COVERS", style.blend == Blend::Alpha),
@@ -70,10 +69,14 @@ fn particles(call: &Call) -> String {
     .concat()
 }
 
-fn pixels(call: &Call, paint: &Paint, scenery: Scenery) -> String {
+fn pixels(call: &Call, paint: &Paint, recipe: &Recipe) -> String {
+    let (scenery, is_behind) = (recipe.scenery, call.style.depth_test || recipe.depth_test == DepthTest::Behind);
     let (steps, outputs) = wgsl::write(&paint.kernel, paint_places(call, paint));
     [
-        &*format!("const PAINT_ROW = {}u;\n", (paint.row_start - call.row_start) / 4),
+        &*format!(
+            "const BEHIND_SCENERY = {is_behind};\nconst PAINT_ROW = {}u;\n",
+            (paint.row_start - call.row_start) / 4
+        ),
         include_str!("wgsl/painted.wgsl"),
         match scenery {
             Scenery::Sky => include_str!("wgsl/sky.wgsl"),

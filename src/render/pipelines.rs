@@ -8,7 +8,7 @@ use super::wgpu::{self, BindingType, BlendFactor, ErrorFilter, ShaderStages, ver
 use super::{RendererOptions, textures, vertex_buffer};
 use crate::evaluate::Vertex;
 use crate::frame::Span;
-use crate::plan::{Cache, Factor, Readiness, Recipe, SceneDepth, ShaderKey, Target, blend_factors};
+use crate::plan::{Cache, DepthTest, Factor, Readiness, Recipe, SceneDepth, ShaderKey, Target, blend_factors};
 use crate::primitive::Blend;
 use crate::trace::paint::MOST_SAMPLED;
 
@@ -90,7 +90,7 @@ type Slot = Arc<OnceLock<Result<wgpu::RenderPipeline, String>>>;
 pub(super) struct Pipelines {
     pub layouts: Layouts,
     /// Dropped before the compiler, which then skips the jobs that still wait.
-    pub cache: Cache<(ShaderKey, Blend, bool), Slot>,
+    pub cache: Cache<(ShaderKey, Blend, DepthTest), Slot>,
     factory: Arc<Factory>,
     compiler: Compiler,
 }
@@ -195,11 +195,7 @@ impl Factory {
             depth_stencil: options.depth_format.map(|format| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(false),
-                depth_compare: Some(if recipe.depth_test {
-                    options.depth_compare
-                } else {
-                    wgpu::CompareFunction::Always
-                }),
+                depth_compare: Some(comparison(recipe.depth_test, options.depth_compare)),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
@@ -207,6 +203,16 @@ impl Factory {
             multiview_mask: None,
             cache: None,
         })
+    }
+}
+
+fn comparison(test: DepthTest, in_front: wgpu::CompareFunction) -> wgpu::CompareFunction {
+    use wgpu::CompareFunction::{Always, Greater, GreaterEqual, Less, LessEqual};
+    match (test, in_front) {
+        (DepthTest::InFront, _) => in_front,
+        (DepthTest::Behind, Less | LessEqual) => Greater,
+        (DepthTest::Behind, Greater | GreaterEqual) => Less,
+        _ => Always,
     }
 }
 

@@ -1,7 +1,7 @@
 //! A texture function, traced.
 
 use crate::formula::graph::Action;
-use crate::formula::inputs::{Own, Picture};
+use crate::formula::inputs::{Own, Picture, Pixel};
 use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 
@@ -23,6 +23,9 @@ pub(crate) struct Paint {
     pub cost: usize,
     pub reads_scenery: bool,
     pub reads_picture: bool,
+    /// Whether it is sure to be transparent over the sky.
+    #[cfg_attr(not(gpu), expect(dead_code))]
+    pub spares_sky: bool,
 }
 
 impl Paint {
@@ -35,6 +38,7 @@ impl Paint {
             reads_scenery: kernel
                 .does(|action| matches!(action, Action::Own(Own::Pixel(part, _)) if part.is_scenery())),
             reads_picture: kernel.does(|action| action == Action::Fetch(Picture::Scene)),
+            spares_sky: kernel.output_given(3, Own::Pixel(Pixel::SceneSky, 0), 1.0) == Some(0.0),
             kernel,
         }
     }

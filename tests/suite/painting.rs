@@ -316,3 +316,23 @@ fn on_the_grid_the_horizon_is_sharp() {
         .iter()
         .for_each(|picture| assert_eq!([horizon - 2, horizon + 2].map(|row| picture.get_pixel(99, row)[0]), [0, 255]));
 }
+
+#[test]
+fn a_fill_that_spares_the_sky_is_tested_so_in_either_direction_of_depth() {
+    let mut engine = filled("space = 'world'", "return '#ffffff', px.scene.normal.z * (1 - px.scene.sky)");
+    let mut reversed = looking_at(Vec3::ZERO);
+    reversed.projection =
+        glam::camera::rh::proj::directx::perspective_infinite_reverse(1.0, 16.0 / 9.0, 0.1).to_cols_array_2d();
+    for (view, compare) in
+        [(looking_at(Vec3::ZERO), wgpu::CompareFunction::Less), (reversed, wgpu::CompareFunction::GreaterEqual)]
+    {
+        let mut screen = Screen::with(|options| {
+            (options.depth_format, options.depth_compare) = (Some(wgpu::TextureFormat::Depth32Float), compare);
+        });
+        screen.soft = true;
+        for (depth, wanted) in [(screen.depth, 0), (wall_at(&view, 10.0), 255)] {
+            screen.depth = depth;
+            screen.shoot_each(&mut engine, &view).iter().for_each(|picture| assert_color(centre(picture), [wanted; 3]));
+        }
+    }
+}
