@@ -122,6 +122,7 @@ impl Painter {
             let lay = if block.style.depth_test { widen_sky } else { lay_on_ground };
             self.grids.iter().for_each(|&grid| lay(grid, &mut self.pixels, &mut self.corners, job.frame));
         }
+        self.pixels.row_len = if let [only] = self.grids[..] { Some(only.row_len()) } else { None };
         self.pixels.run(job, block);
         for (corner, color) in self.corners.iter_mut().zip(&self.pixels.colors) {
             corner.color = (Vec4::from(corner.color) * color).into();

@@ -67,6 +67,8 @@ impl Spot {
 #[derive(Default)]
 pub(super) struct Pixels {
     pub spots: Vec<Spot>,
+    /// How many make a row, if they are one grid.
+    pub row_len: Option<usize>,
     /// One for each spot, if the function reads the scenery.
     pub sights: Vec<Sight>,
     /// One for each spot, in 0..1, after [`run`](Self::run).
@@ -112,7 +114,7 @@ impl Pixels {
                 len: spots.len(),
                 identity: &[0; LANES],
                 fill: &|own, out| fill(own, spots, sights, block, &job.frame.view, out),
-                fetch: &|picture, args, out| fetch(job, picture, args, &mut out[..spots.len()]),
+                fetch: &|picture, args, out| fetch(job, picture, args, self.row_len, &mut out[..spots.len()]),
                 world: &job.frame.world,
             };
             let mut channels = [Lanes::Same(0.0); 4];
@@ -150,7 +152,7 @@ fn fill(own: Own, spots: &[Spot], sights: &[Sight], block: &Block, view: &Viewpo
     }
 }
 
-fn fetch(job: Job, picture: Picture, [u, v, frame]: [Lanes; 3], out: &mut [f32]) {
+fn fetch(job: Job, picture: Picture, [u, v, frame]: [Lanes; 3], row_len: Option<usize>, out: &mut [f32]) {
     let texture = match picture {
         Picture::Texture { index, .. } => {
             job.source.textures.get(usize::from(job.paint.kernel.textures[usize::from(index)].0))
@@ -162,7 +164,8 @@ fn fetch(job: Job, picture: Picture, [u, v, frame]: [Lanes; 3], out: &mut [f32])
     for (lane, out) in out.iter_mut().enumerate() {
         // Detail finer than the spots would only flicker. One neighbour may lie in another row, and far off.
         let gap = |other: usize| if other > last { Vec2::MAX } else { (uv(other) - uv(lane)).abs() };
-        let spacing = gap(lane + 1).min(gap(lane.wrapping_sub(1)));
+        let along = |step: usize| gap(lane + step).min(gap(lane.wrapping_sub(step)));
+        let spacing = 2.0 * along(1).max(row_len.filter(|len| 2 * len <= last).map_or(Vec2::ZERO, along));
         *out = f32::from_le_bytes(texture.tile(frame.at(lane)).sample(uv(lane), spacing));
     }
 }
