@@ -65,7 +65,7 @@ function atmosphere.draw(fx)
   end
   -- Apart from the sky, since a player who asks for gentler flashes dims only a fill's own fields.
   if params.sky and flash > 0 then
-    fill { space = "world", blend = "add", texture = LIGHTNING, alpha = flash }
+    fill { space = "world", depth_test = true, blend = "add", texture = LIGHTNING, alpha = flash }
   end
 end
 

@@ -123,7 +123,7 @@ function sky.mirrored(fx, now, glance)
   return mix(zenith, mix(now.daylight * "#b4d2f2", light, now.overcast), glance)
 end
 
----The light of a full flash: through the thin parts of the clouds, on the haze and on the land.
+---The light of a full flash: through the thin parts of the clouds, and on the haze beneath them.
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx
 ---@return mizzle.Color color
@@ -136,11 +136,8 @@ function sky.lightning(px, fx)
   local source = normalize(level + cross(level, vec3(0, fx.state.strike_side, 0)) + vec3(0, 0.4, 0))
   local facing = math.max(dot(ray, source), 0)
   local near = facing / (16 - 15 * facing)
-  local risen = smoothstep(0, 0.2, ray.y) * px.scene.sky
-  local _, haze = air.haze(now, 0, px.scene.distance, px.scene.pos.y)
-  local in_cloud = thin * thin * (0.05 + 0.75 * near) + 0.04 * near
-  local on_land = 0.016 * math.max(px.scene.normal.y, 0) * (1 - px.scene.sky)
-  return "#c3cbff", mix(mix(on_land, 0.03 + 0.12 * near, haze), in_cloud * (0.2 + 0.8 * now.overcast), risen)
+  local in_cloud = (thin * thin * (0.05 + 0.75 * near) + 0.04 * near) * (0.2 + 0.8 * now.overcast)
+  return "#c3cbff", mix(0.02 + 0.1 * near, in_cloud, smoothstep(0, 0.2, ray.y)) * px.scene.sky
 end
 
 return sky
