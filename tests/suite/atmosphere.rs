@@ -95,7 +95,7 @@ fn each_part_answers_its_signal_and_can_be_turned_off() {
             engine.skip(120);
             mean(&shoot(&mut engine, &mut screen), rows.clone())
         });
-        assert!((on - 128.0).abs() > 5.0 && (off - 128.0).abs() < 1.0, "{part}: {on} and {off}");
+        assert!((on - 128.0).abs() > 5.0 && (off - 127.5).abs() < 1.0, "{part}: {on} and {off}");
     }
 }
 

@@ -50,17 +50,17 @@ fn each_gpu_renderer_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() 
             let own = rasteriser::Rasteriser::default().draw(&mesh, SIZE, Vec3::ZERO);
             // A tapering line is cut into triangles in two ways, which shows when there is little else.
             let shares = if only.is_some() { [0.1, 0.15] } else { [0.01, 0.05] };
-            if drawn.iter().any(|seen| seen.is_painted() && only.as_ref().is_none_or(|only| *only == seen.emitter)) {
-                // Triangles are coarser, and have no picture to read, but they agree among themselves and show something.
-                others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[1]));
-                if only.is_none() {
-                    assert_alike(&format!("{name} tessellated"), &cpu, &own, shares[1]);
-                }
-            } else if only.is_none() || [&gpu, &cpu, &own].iter().any(|picture| lit_pixels(picture) > 0) {
+            if only.is_some() && [&gpu, &cpu, &own].iter().all(|picture| lit_pixels(picture) == 0) {
+                continue;
+            }
+            // OpenGL's rows run upwards, so a speck whose edge meets a pixel's centre falls the other way.
+            others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[1]));
+            if !drawn.iter().any(|seen| seen.is_painted() && only.as_ref().is_none_or(|only| *only == seen.emitter)) {
                 assert_alike(&format!("{name} {only:?}"), &gpu, &cpu, shares[0]);
                 assert_alike(&format!("{name} {only:?} tessellated"), &gpu, &own, shares[1]);
-                // OpenGL's rows run upwards, so a speck whose edge meets a pixel's centre falls the other way.
-                others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[1]));
+            } else if only.is_none() {
+                // Triangles are coarser and have no picture to read, but they show something, and agree among themselves.
+                assert_alike(&format!("{name} tessellated"), &cpu, &own, shares[1]);
             }
         }
         assert_quiet(&engine);

@@ -6,6 +6,7 @@ mod architecture;
 mod atmosphere;
 mod births;
 mod bundled;
+mod cameras;
 mod classics;
 mod commands;
 mod conformance;

@@ -167,7 +167,7 @@ fn with_no_depth_the_scenery_is_the_ground_and_in_a_flat_view_the_map() {
     let view = camera(Vec3::new(0.0, 6.0, 8.0), Vec3::Y * 2.0);
     let slope = HeightField::new([2, 1], vec![-8.0, 12.0], [-20.0, 0.0, 0.0], Vec3::X * 40.0, Vec3::Z);
     for (value, wanted) in
-        [("px.scene.pos * 0.2", [0.0, 0.4, 0.01]), ("math.abs(px.scene.normal)", [0.447, 0.894, 0.0])]
+        [("px.scene.pos * 0.1 + 0.3", [0.3, 0.5, 0.31]), ("math.abs(px.scene.normal)", [0.447, 0.894, 0.0])]
     {
         let mut engine = filled("space = 'world'", &format!("return mix({value}, vec3(0, 0, 1), px.scene.sky)"));
         engine.set_ground(slope.clone().ok()).unwrap();
