@@ -1,7 +1,7 @@
 /* A game that does nothing but play a scene through the C interface. It prints the median microseconds of a frame's
  * update and draw, the particles alive, and the triangles made.
  *
- *   host PACK gl|triangles FRAMES sparks INTENSITY | weather NAME | torches COUNT | siege A_SECOND */
+ *   host PACK gl|triangles FRAMES sparks INTENSITY | weather NAME | world NAME | torches COUNT | siege A_SECOND */
 
 #include <SDL.h>
 #include <math.h>
@@ -66,10 +66,11 @@ int main(int argc, char **argv) {
   mizzle_pack_add_dir(pack, argv[1]);
   MizzleEngine *engine = mizzle_new(pack, NULL);
   if (!strcmp(scene, "sparks")) mizzle_set_intensity(engine, mizzle_play(engine, "sparks"), amount);
-  if (!strcmp(scene, "weather")) {
+  if (!strcmp(scene, "weather") || !strcmp(scene, "world")) {
     raise_hills_and_a_roof(engine);
     mizzle_set_weather(engine, argv[5], 0);
   }
+  if (!strcmp(scene, "world")) mizzle_play(engine, "atmosphere");
   for (int i = 0; !strcmp(scene, "torches") && i < amount; i++)
     mizzle_set_origin(engine, mizzle_play(engine, "torch"), (MizzleVec3){i * 0.1f, 1, i ? 12 : 0});
 

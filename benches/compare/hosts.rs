@@ -131,6 +131,23 @@ pub fn scenes() -> Result<()> {
     Ok(())
 }
 
+pub fn atmosphere() -> Result<()> {
+    println!("| Weather | OpenGL | With it | Triangles | With it |");
+    for weather in ["clear", "storm", "snow"] {
+        let time = |way, scene| anyhow::Ok(c_host("today", &format!("{way} 60 {scene} {weather}"))?[0]);
+        let times = in_rounds(|| {
+            Ok([
+                time("gl", "weather")?,
+                time("gl", "world")?,
+                time("triangles", "weather")?,
+                time("triangles", "world")?,
+            ])
+        })?;
+        println!("| `{weather}` | {} |", times.map(|time| format!("{time:.0}")).join(" | "));
+    }
+    Ok(())
+}
+
 pub fn bundled() -> Result<()> {
     println!("| Weather | Particles | OpenGL | Triangles |");
     for weather in engine()?.weathers() {
