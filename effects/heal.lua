@@ -17,7 +17,7 @@ local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
 local WHITE, GOLD = rgb(255, 255, 240), rgb(255, 232, 150)
 local RAYS, RIBBONS = 44, 3
-local TILES = 10 -- along each side of the circle
+local TILES = 4 -- along each side of the circle
 local CLEARANCE = 0.06 -- metres between the sigil and the ground
 local TURNS = 1.6 -- of a ribbon on its way up
 
