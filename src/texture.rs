@@ -2,6 +2,7 @@
 
 mod decode;
 mod mips;
+mod sampling;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -167,22 +168,6 @@ impl Texture {
 
     pub(crate) fn mean(&self, frame: f32) -> Vec4 {
         self.means[self.sheet.index(frame) as usize]
-    }
-
-    /// A repeating texture's colour, from the level whose texels are about `spacing` apart in uv.
-    pub(crate) fn sample(&self, uv: Vec2, spacing: Vec2) -> [u8; 4] {
-        let texels = (spacing * UVec2::from(self.levels[0].dimensions()).as_vec2()).max_element();
-        let level = &self.levels[((texels as u32).max(1).ilog2() as usize).min(self.levels.len() - 1)];
-        let size = UVec2::from(level.dimensions());
-        // From a whole turn on, so that the texel before the first is the last.
-        let place = (uv - uv.floor() + 1.0) * size.as_vec2() - if self.nearest { 0.0 } else { 0.5 };
-        let (first, within) = (place.as_uvec2(), if self.nearest { Vec2::ZERO } else { place.fract() });
-        let texel = |x: u32, y: u32| {
-            let at = first.wrapping_add(UVec2::new(x, y)) % size;
-            Vec4::from_array(level.get_pixel(at.x, at.y).0.map(f32::from))
-        };
-        let row = |y| texel(0, y).lerp(texel(1, y), within.x);
-        (row(0).lerp(row(1), within.y) + 0.5).to_array().map(|part| part as u8)
     }
 
     pub(crate) fn tile(&self, frame: f32) -> &Arc<Texture> {

@@ -17,7 +17,7 @@ use grid::Grid;
 use laying::{lay_on_ground, widen_sky};
 
 /// A fill has about so many cells, whatever the view's size.
-const FILL_CELLS: f32 = 1300.0;
+const FILL_CELLS: f32 = 900.0;
 const FEWEST_FILL_CELLS: UVec2 = UVec2::new(4, 3);
 /// A line or a quad has cells of about so many pixels.
 const CELL_PIXELS: f32 = 10.0;

@@ -161,11 +161,12 @@ fn fetch(job: Job, picture: Picture, [u, v, frame]: [Lanes; 3], row_len: Option<
     };
     let Some(texture) = texture else { return out.fill(f32::from_le_bytes(MID_GREY)) };
     let (uv, last) = (|lane| Vec2::new(u.at(lane), v.at(lane)), out.len() - 1);
+    let only_tile = if let Lanes::Same(frame) = frame { Some(texture.tile(frame)) } else { None };
     for (lane, out) in out.iter_mut().enumerate() {
         // Detail finer than the spots would only flicker. One neighbour may lie in another row, and far off.
         let gap = |other: usize| if other > last { Vec2::MAX } else { (uv(other) - uv(lane)).abs() };
         let along = |step: usize| gap(lane + step).min(gap(lane.wrapping_sub(step)));
         let spacing = 2.0 * along(1).max(row_len.filter(|len| 2 * len <= last).map_or(Vec2::ZERO, along));
-        *out = f32::from_le_bytes(texture.tile(frame.at(lane)).sample(uv(lane), spacing));
+        *out = f32::from_le_bytes(only_tile.unwrap_or_else(|| texture.tile(frame.at(lane))).sample(uv(lane), spacing));
     }
 }
