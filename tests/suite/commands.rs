@@ -1,7 +1,6 @@
 //! The `mizzle` program, without its window.
 
 use std::fs;
-use std::process::Stdio;
 
 use image::AnimationDecoder;
 use serde_json::json;
@@ -160,7 +159,7 @@ fn a_closed_pipe_is_a_clean_exit() {
 fn a_full_disk_is_an_error_and_leaves_a_good_file_alone() {
     let folder = Folder::new(&[("good.gif", "good")]);
     let full = fs::File::options().write(true).open("/dev/full").unwrap();
-    Ran::of(mizzle_command(folder.root(), "dump rain").stdout(Stdio::from(full))).exits(1, "No space left");
+    Ran::of(mizzle_command(folder.root(), "dump rain").stdout(full)).exits(1, "No space left");
 
     // A limit on the size of files fails a write halfway, as a full disk does.
     let script =

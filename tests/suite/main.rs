@@ -1,6 +1,7 @@
 //! Every integration test, in one binary because linking wgpu is slow.
 
 #![expect(clippy::unwrap_used, reason = "a helper that panics fails its test")]
+#![cfg_attr(not(target_os = "linux"), allow(unused, reason = "the tests that need X or EGL are left out"))]
 
 mod architecture;
 mod atmosphere;
