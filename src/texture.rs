@@ -20,6 +20,9 @@ pub(crate) const MAX_FRAMES: u32 = 4096;
 pub(crate) struct TextureSpec {
     pub path: String,
     pub grid: UVec2,
+    /// Pixels all around the sheet, and between its frames.
+    pub margin: u32,
+    pub spacing: u32,
     pub key: Option<[u8; 3]>,
     pub nearest: bool,
 }
@@ -84,18 +87,11 @@ impl Sheet {
 impl Texture {
     /// The file must have passed [`measure`].
     pub(crate) fn load(spec: &TextureSpec, bytes: &[u8]) -> Result<Texture, String> {
-        let mut image = decode::decode(&spec.path, bytes)?;
-        let (size, grid) = (UVec2::from(image.dimensions()), spec.grid);
-        if size % grid != UVec2::ZERO {
-            return Err(format!(
-                "its {} × {} pixels do not divide into {} columns and {} rows",
-                size.x, size.y, grid.x, grid.y
-            ));
-        }
+        let mut image = frames_alone(decode::decode(&spec.path, bytes)?, spec)?;
         if let Some(key) = spec.key {
             image.pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0[3] = 0);
         }
-        Ok(Texture::new(&spec.path, image, grid, spec.nearest, false))
+        Ok(Texture::new(&spec.path, image, spec.grid, spec.nearest, false))
     }
 
     /// Stands in for a file that cannot be used: a check that nobody could mistake for the art.
@@ -184,6 +180,29 @@ impl std::fmt::Debug for Texture {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.debug_struct("Texture").field("id", &self.id).field("path", &self.path).finish_non_exhaustive()
     }
+}
+
+/// Takes out the margin and the spacing.
+fn frames_alone(image: RgbaImage, spec: &TextureSpec) -> Result<RgbaImage, String> {
+    let TextureSpec { grid, margin, spacing, .. } = *spec;
+    let size = UVec2::from(image.dimensions());
+    let packed = size.saturating_sub((grid - 1) * spacing + 2 * margin);
+    if packed.min_element() == 0 || packed % grid != UVec2::ZERO {
+        let gaps = format!(", with a margin of {margin} on every side and a spacing of {spacing}");
+        let (UVec2 { x: width, y: height }, gaps) = (size, if packed == size { "" } else { &gaps });
+        return Err(format!(
+            "its {width} × {height} pixels do not divide into {} columns and {} rows{gaps}",
+            grid.x, grid.y
+        ));
+    }
+    if packed == size {
+        return Ok(image);
+    }
+    Ok(RgbaImage::from_fn(packed.x, packed.y, |x, y| {
+        let at = UVec2::new(x, y);
+        let source = at + margin + at / (packed / grid) * spacing;
+        *image.get_pixel(source.x, source.y)
+    }))
 }
 
 /// Copies each frame into its cell, and its edge pixels into the gutter.

@@ -217,6 +217,13 @@ pub(super) fn bounded(value: &Value, what: &str, least: f64, most: f64) -> Resul
     }
 }
 
+pub(super) fn whole(value: &Value, what: &str, least: u32, most: u32) -> Result<u32, Fault> {
+    match bounded(value, what, least.into(), most.into())? {
+        number if number.fract() == 0.0 => Ok(number as u32),
+        _ => Err(expected(what, "a whole number", value)),
+    }
+}
+
 /// Seconds, or a range of them as `{ min, max }`.
 pub(super) fn life(value: &Value) -> Result<[f32; 2], Fault> {
     let seconds = |value: &Value| bounded(value, "`life`", 0.0, 1e6).map(|seconds| seconds as f32);

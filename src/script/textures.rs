@@ -3,7 +3,7 @@
 use glam::UVec2;
 use mlua::{LightUserData, Lua, Value};
 
-use super::convert::{bounded, expected, table};
+use super::convert::{expected, table, whole};
 use super::fault::Fault;
 use super::handle::Handle;
 use super::paints::{MOST_PAINTS, Painter};
@@ -11,6 +11,9 @@ use super::site::Site;
 use super::state::{SharedState, State};
 use crate::primitive::Style;
 use crate::texture::{MAX_FRAMES, TextureSpec};
+
+/// Pixels.
+const WIDEST_GAP: u32 = 4096;
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     let metatable = lua.create_table_from([("__type", "Texture"), ("__metatable", "Texture")])?;
@@ -41,19 +44,17 @@ fn name_file(lua: &Lua, state: &mut State, path: &Value, options: &Value) -> mlu
 
 fn read_spec(state: &mut State, path: &Value, options: &Value) -> mlua::Result<TextureSpec> {
     let path = state.text(path, "a texture's path")?.to_string();
-    let mut spec = TextureSpec { path, grid: UVec2::ONE, key: None, nearest: false };
+    let mut spec = TextureSpec { path, grid: UVec2::ONE, margin: 0, spacing: 0, key: None, nearest: false };
     if options.is_nil() {
         return Ok(spec);
     }
-    let count = |value: &Value, what| match bounded(value, what, 1.0, MAX_FRAMES.into())? {
-        count if count.fract() == 0.0 => Ok(count as u32),
-        _ => Err(expected(what, "a whole number", value)),
-    };
-    let names = ["columns", "rows", "key", "filter"];
+    let names = ["columns", "rows", "margin", "spacing", "key", "filter"];
     state.fields(table(options, "a texture's options")?, "`texture`", names, |state, name, value| {
         match name {
-            "columns" => spec.grid.x = count(value, "`columns`")?,
-            "rows" => spec.grid.y = count(value, "`rows`")?,
+            "columns" => spec.grid.x = whole(value, "`columns`", 1, MAX_FRAMES)?,
+            "rows" => spec.grid.y = whole(value, "`rows`", 1, MAX_FRAMES)?,
+            "margin" => spec.margin = whole(value, "`margin`", 0, WIDEST_GAP)?,
+            "spacing" => spec.spacing = whole(value, "`spacing`", 0, WIDEST_GAP)?,
             "key" => {
                 spec.key = Some(state.finite(value, "`key`")?.0.to_array().map(|part| (part * 255.0).round() as u8))
             }
