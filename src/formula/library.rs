@@ -45,6 +45,21 @@ impl Val {
 /// A ramp whose ends meet becomes this steep, which makes it a step.
 const STEP: f64 = 1e30;
 
+/// Radians a metre, a direction to push at right angles to, and a phase. No two are in step, so the sum never repeats.
+const CURL_WAVES: [([f64; 3], [f64; 3], f64); 9] = [
+    ([1.31, 0.47, -0.53], [0.0, 0.0, 1.0], 0.7),
+    ([-0.59, 1.51, 0.43], [1.0, 0.0, 0.0], 2.9),
+    ([0.61, -0.41, 1.67], [0.0, 1.0, 0.0], 5.3),
+    ([-1.73, -0.79, -0.97], [0.0, 1.0, 0.0], 1.3),
+    ([1.03, 1.81, 1.13], [0.0, 0.0, 1.0], 4.1),
+    ([-1.09, 1.01, 2.11], [1.0, 0.0, 0.0], 3.7),
+    ([2.39, -1.37, 0.71], [0.0, 0.0, 1.0], 5.9),
+    ([0.29, 2.57, -1.79], [1.0, 0.0, 0.0], 0.2),
+    ([-2.03, -0.31, 2.83], [0.0, 1.0, 0.0], 2.3),
+];
+/// It makes the sum's mean square 1.
+const CURL_PUSH: f64 = 0.4714;
+
 impl Graph {
     /// Runs `f` once if all of `args` are numbers, and otherwise for each axis.
     pub(crate) fn each<const N: usize>(
@@ -173,5 +188,20 @@ impl Graph {
             Val::Number(x) => self.apply(Op::Noise1, [x, ZERO, ZERO]),
             Val::Vector(terms) => self.apply(Op::Noise3, terms),
         }
+    }
+
+    /// A sum of waves that each push across the way they travel, so that it has no divergence at all. That takes a
+    /// quarter of the sums that differences of `noise` would.
+    pub(crate) fn curl(&mut self, pos: Triple) -> Val {
+        let mut sum = Val::from(DVec3::ZERO);
+        for (wave, push, phase) in CURL_WAVES {
+            let along = self.dot(pos, wave.map(Term::Plain));
+            let angle = self.binary(Op::Add, along, phase.into());
+            let swing = self.unary(Op::Sin, angle);
+            let across = DVec3::from(wave).cross(push.into()).normalize() * CURL_PUSH;
+            let part = self.zip(Op::Mul, across.into(), Val::Number(swing));
+            sum = self.zip(Op::Add, sum, part);
+        }
+        sum
     }
 }

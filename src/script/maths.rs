@@ -185,6 +185,7 @@ fn install_globals(globals: &Binder) -> mlua::Result<()> {
     globals.bind("normalize", |state, (v, ..), what| state.val(&v, what).map(|v| state.graph().normalize(v)))?;
     globals
         .bind("noise", |state, (at, ..), what| state.val(&at, what).map(|at| Val::Number(state.graph().noise(at))))?;
+    globals.bind("curl", |state, (pos, ..), what| state.vector(&pos, what).map(|pos| state.graph().curl(pos)))?;
     globals.bind("dot", |state, (a, b, _), what| {
         let (a, b) = (state.vector(&a, what)?, state.vector(&b, what)?);
         Ok(Val::Number(state.graph().dot(a, b)))

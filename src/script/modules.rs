@@ -1,7 +1,7 @@
 //! Runs an effect's file and the modules that it requires.
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, Value};
+use mlua::{Function, Lua, Table, Value};
 
 use super::catcher::Catcher;
 use super::fault::Fault;
@@ -14,6 +14,8 @@ use crate::pack::{Pack, script_name};
 
 const MOST_MODULES: usize = 64;
 const DEEPEST: usize = 16;
+/// Scripts that are older than `curl` may set a global of that name only where it is nil.
+const TESTS_OF_CURL: [&[u8]; 5] = [b"= curl or", b"=curl or", b"not curl then", b"curl == nil", b"(curl or"];
 
 pub(super) fn run_effect(
     lua: &Lua,
@@ -32,7 +34,12 @@ pub(super) fn run_effect(
             }
             let is_module = files > 0;
             match sources.add(pack, &path, &limits) {
-                Ok(text) => lua.load(&*text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function(),
+                Ok(text) => {
+                    if TESTS_OF_CURL.iter().any(|test| sources.mention(test)) {
+                        hide_curl(lua)?;
+                    }
+                    lua.load(&*text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function()
+                }
                 Err(_) if is_module && pack.layer_of(&path).is_none() => Err(missing_module(pack, &path).into()),
                 Err(refusal) => {
                     let site = Site { file: path, line: refusal.line.unwrap_or(is_module.into()) };
@@ -45,6 +52,16 @@ pub(super) fn run_effect(
         state.lock().loading.compile = None;
         returned
     })
+}
+
+/// The script's globals fall back on the built-in ones, which are read-only.
+fn hide_curl(lua: &Lua) -> mlua::Result<()> {
+    let Some(fallback) = lua.globals().metatable() else { return Ok(()) };
+    let built_in: Table = fallback.raw_get("__index")?;
+    built_in.set_readonly(false);
+    built_in.raw_set("curl", Value::Nil)?;
+    built_in.set_readonly(true);
+    Ok(())
 }
 
 fn missing_module(pack: &Pack, path: &str) -> Fault {
