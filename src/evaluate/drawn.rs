@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::frame::{Draw, Frame};
-use crate::primitive::field::{ALPHA, COLOR, FRAME, SOFT};
+use crate::primitive::field::{ALPHA, COLOR, FRAME, GLOW, SOFT};
 use crate::primitive::{Blend, Primitive, Shape};
 
 /// One line, quad or fill from [`Frame::evaluate`], in the scripts' space, with defaults filled in.
@@ -41,6 +41,9 @@ pub struct Drawn<'a> {
     pub fog: bool,
     /// Metres over which it fades into the scenery.
     pub soft: f32,
+    /// What its linear colour is multiplied by, if the script says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glow: Option<f32>,
 }
 
 impl<'a> Drawn<'a> {
@@ -62,6 +65,7 @@ impl<'a> Drawn<'a> {
             lit: style.lit,
             fog: style.fog,
             soft: fields[SOFT],
+            glow: style.has(GLOW).then_some(fields[GLOW]),
         }
     }
 }

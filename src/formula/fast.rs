@@ -53,7 +53,7 @@ pub(crate) fn exp(x: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn log(x: f32) -> f32 {
+pub(crate) fn log(x: f32) -> f32 {
     const HALF_ROOT_TWO: u32 = 0x3F35_04F3;
     let exponent = x.to_bits().wrapping_sub(HALF_ROOT_TWO) as i32 >> 23;
     let mantissa = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));

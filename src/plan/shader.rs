@@ -4,6 +4,7 @@ use super::fields;
 use super::recipe::{DepthTest, Recipe, SceneDepth, Scenery};
 use super::uniforms::{LITERALS, paint_places};
 use crate::formula::wgsl::{self, Places};
+use crate::primitive::field::GLOW;
 use crate::primitive::{Blend, Kind, Orientation, Topology};
 use crate::trace::Call;
 use crate::trace::paint::Paint;
@@ -42,6 +43,7 @@ fn particles(call: &Call) -> String {
         ("SCREEN", style.screen),
         ("LIT", style.lit),
         ("FOG", style.fog),
+        ("GLOWS", style.has(GLOW)),
         ("COVERS", style.blend == Blend::Alpha),
         ("UPRIGHT", style.orientation == Orientation::Upright),
         ("ON_GROUND", style.orientation == Orientation::Ground),

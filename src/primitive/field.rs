@@ -133,6 +133,7 @@ fields! {
         ALPHA alpha for Line | Quad | Fill: Number, Is(&[1.0]);
         FRAME frame for Line | Quad | Fill: Number, Is(&[0.0]);
         SOFT soft for Line | Quad: Number, Absent;
+        GLOW glow for Line | Quad: Number, Absent;
     }
     /// It has either `width` or `pixels`.
     Line LINE_END {

@@ -5,10 +5,13 @@ use glam::{DMat4, Mat4, Vec3, Vec4};
 use super::pack::Pack;
 use super::vertex::Vertex;
 use super::wide::{Wide, Wide2, Wide3};
-use crate::primitive::field::{FRAME, SOFT};
+use crate::primitive::field::{FRAME, GLOW, SOFT};
 use crate::primitive::{Blend, Orientation, Style};
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
+
+/// The most `glow`: many such layers still fit a half float.
+const BRIGHTEST: f32 = 1000.0;
 
 /// x, y, z and w.
 pub(super) type Clip = [Wide; 4];
@@ -49,6 +52,14 @@ impl Shade {
             soft: soft.0[lane],
         }
     }
+}
+
+/// Multiplies an sRGB value in linear light. The curve goes on past 1.
+#[inline(always)]
+fn brighten(srgb: Wide, glow: Wide) -> Wide {
+    let linear = srgb.above(0.04045).pick((((srgb + 0.055) / 1.055).log() * 2.4).exp(), srgb / 12.92);
+    let light = linear * glow.above(BRIGHTEST).pick(BRIGHTEST, glow.max(0.0));
+    light.above(0.003_130_8).pick((light.log() / 2.4).exp() * 1.055 - 0.055, light * 12.92)
 }
 
 /// From clip space back to the world, or to logical pixels.
@@ -110,6 +121,10 @@ impl<'a> Lens<'a> {
         let light = if style.lit { view.ambient } else { Vec3::ONE };
         let mut color =
             Wide3 { x: color.x.saturate() * light.x, y: color.y.saturate() * light.y, z: color.z.saturate() * light.z };
+        if style.has(GLOW) {
+            let glow = pack.number(GLOW);
+            color = Wide3 { x: brighten(color.x, glow), y: brighten(color.y, glow), z: brighten(color.z, glow) };
+        }
         let mut haze = Wide3::from(Vec3::ZERO);
         if style.fog && view.fog != Vec3::ZERO {
             let distance = point.dot(point).sqrt();

@@ -17,7 +17,7 @@ pub struct Vertex {
     pub position: [f32; 4],
     /// (0, 0) is the texture's top left.
     pub uv: [f32; 2],
-    /// sRGB, with straight alpha.
+    /// sRGB, with straight alpha. `glow` can take the colour past 1.
     pub color: [f32; 4],
     /// The fog's part of the colour.
     pub haze: [f32; 3],

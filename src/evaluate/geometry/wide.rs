@@ -59,6 +59,7 @@ impl Wide {
         sin(x) => fast::sin(x);
         cos(x) => fast::cos(x);
         exp(x) => fast::exp(x);
+        log(x) => fast::log(x);
     }
 
     #[inline(always)]

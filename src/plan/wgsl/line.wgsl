@@ -45,7 +45,7 @@ fn corner_of(f: Fields, corner: vec2f, opacity: f32) -> Corner {
     let whole = max(width, 1.0) + 1.0;
     let position = vec4((centre + across * whole * (0.5 - corner.y)) / view.size.xy * 2.0, clip.z / clip.w, 1.0);
     let color = mix(vec4(f.color, alphas.x), vec4(f.color_to, alphas.y), t);
-    var out = shade(position, vec2(t, corner.y), vec4(color.rgb, color.a * (1.0 - dimming)), mix(first, last, t), f.frame, f.soft);
+    var out = shade(position, vec2(t, corner.y), vec4(color.rgb, color.a * (1.0 - dimming)), mix(first, last, t), f.frame, f.soft, f.glow);
     out.point /= clip.w;
     out.edges = whole * vec2(corner.y, 1.0 - corner.y);
     return out;

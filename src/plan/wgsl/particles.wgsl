@@ -3,6 +3,7 @@
 // `plain.wgsl` or `painted.wgsl`.
 
 const LIFE_KEY = 0xFFFFFFu;
+const BRIGHTEST = 1000.0;
 const CORNERS = (CELLS.x + 1u) * (CELLS.y + 1u);
 
 struct Call {
@@ -79,8 +80,17 @@ fn project(point: vec3f) -> vec4f {
     return vec4(clip.xy, select(clip.z, dot(view.lifted_depth, vec4(point, 1.0)), ON_GROUND), clip.w);
 }
 
-fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, soft: f32) -> Corner {
+// Multiplies an sRGB colour in linear light. The curve goes on past 1.
+fn brighten(srgb: vec3f, glow: f32) -> vec3f {
+    let light = to_linear(srgb) * clamp(glow, 0.0, BRIGHTEST);
+    return select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308));
+}
+
+fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, soft: f32, glow: f32) -> Corner {
     var color = vec4(saturate(given.rgb) * select(vec3(1.0), view.ambient, LIT), given.a);
+    if GLOWS {
+        color = vec4(brighten(color.rgb, glow), color.a);
+    }
     var haze = vec3(0.0);
     if FOG {
         let far = length(point);

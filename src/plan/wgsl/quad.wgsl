@@ -32,7 +32,7 @@ fn corner_of(f: Fields, corner: vec2f, opacity: f32) -> Corner {
     let offset = right * (cos(angle) * reach.x + sin(angle) * reach.y) + up * (sin(angle) * reach.x - cos(angle) * reach.y);
     let pos = relative(f.pos);
     let uv = mix(saturate(f.uv.xy), saturate(f.uv.zw), corner);
-    var out = shade(project(pos + offset), uv, vec4(f.color, alpha), pos, f.frame, f.soft);
+    var out = shade(project(pos + offset), uv, vec4(f.color, alpha), pos, f.frame, f.soft, f.glow);
     out.point = vec4(pos + offset, 1.0);
     out.normal = select(cross(right, up), out.normal, SCREEN);
     return out;
