@@ -10,6 +10,7 @@ use glam::{DVec3, Vec3};
 
 use super::capacity::{Capacity, Shortfall};
 use crate::formula::inputs::{ATTR_SLOTS, POSE_SLOTS};
+use crate::formula::random::{derive, unit};
 use crate::frame::Span;
 use crate::script::{Attr, Emit, EmitterDeclaration};
 pub(super) use path::Path;
@@ -56,9 +57,10 @@ pub(super) struct Births {
 
 impl Births {
     /// Its stream starts at `now`, or a lifetime earlier if it is prewarmed.
-    pub(super) fn new(emitter: &EmitterDeclaration, now: f64) -> Births {
+    pub(super) fn new(emitter: &EmitterDeclaration, now: f64, seed: u64) -> Births {
         let time = if emitter.prewarm { now - f64::from(emitter.life[1]) } else { now };
-        let stream = Stream { since: time, time, ..Stream::default() };
+        let owed = if emitter.stagger { unit(derive(seed ^ emitter.stream, b"stagger") as u32).into() } else { 0.0 };
+        let stream = Stream { since: time, time, owed, ..Stream::default() };
         Births { stride: stride_of(&emitter.attrs), weight: 1, stream, ..Births::default() }
     }
 

@@ -266,7 +266,7 @@ impl Instance {
         let declaration = turn.declaration.clone();
         if !self.has_started() {
             self.variant = None;
-            self.births = declaration.emitters.iter().map(|emitter| Births::new(emitter, 0.0)).collect();
+            self.births = declaration.emitters.iter().map(|emitter| Births::new(emitter, 0.0, self.seed)).collect();
             self.params_stale = true;
         }
         self.refresh_params(turn);

@@ -39,6 +39,7 @@ pub(crate) struct EmitterDeclaration {
     pub burst: u32,
     pub life: [f32; 2],
     pub prewarm: bool,
+    pub stagger: bool,
     pub sort: bool,
     /// Whether the host's quality leaves it alone.
     pub essential: bool,

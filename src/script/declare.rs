@@ -20,7 +20,8 @@ use crate::value::Value as Data;
 
 pub(super) const EFFECT_FIELDS: [&str; 8] =
     ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up"];
-pub(super) const EMITTER_FIELDS: [&str; 7] = ["rate", "burst", "life", "prewarm", "attrs", "sort", "essential"];
+pub(super) const EMITTER_FIELDS: [&str; 8] =
+    ["rate", "burst", "life", "prewarm", "stagger", "attrs", "sort", "essential"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
 /// Seconds.
@@ -194,6 +195,7 @@ fn add_emitter(
         burst: 0,
         life: [1.0; 2],
         prewarm: false,
+        stagger: false,
         sort: false,
         essential: false,
         attrs: Vec::new(),
@@ -208,6 +210,7 @@ fn add_emitter(
             ("burst", _) => emitter.burst = bounded(value, "`burst`", 0.0, 1e18)? as u32,
             ("life", _) => emitter.life = convert::life(value)?,
             ("prewarm", _) => emitter.prewarm = boolean(value, "`prewarm`")?,
+            ("stagger", _) => emitter.stagger = boolean(value, "`stagger`")?,
             ("sort", _) => emitter.sort = boolean(value, "`sort`")?,
             ("essential", _) => emitter.essential = boolean(value, "`essential`")?,
             ("attrs", _) => attrs = Some(table(value, "`attrs`")?.clone()),

@@ -18,7 +18,7 @@ impl Instance {
             let was = old.emitters.iter().position(|was| was.name == emitter.name);
             self.births.push(match was.and_then(|was| Some((kept[was].take()?, &old.emitters[was]))) {
                 Some((births, was)) => births.adopted(was, emitter),
-                None => Births::new(emitter, self.time),
+                None => Births::new(emitter, self.time, self.seed),
             });
         }
         if new.tick != old.tick {
