@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::formula::exact::{Prologue, Scope};
 use crate::formula::graph::{Action, Graph, NodeId, Term};
-use crate::formula::inputs::{Own, Rate};
+use crate::formula::inputs::{Lookup, Own, Rate};
 use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 use crate::primitive::{FIELDS, Style, Topology};
@@ -54,6 +54,7 @@ pub(crate) struct Trace {
     pub primitives: usize,
     /// Whether its births must keep the instance's pose.
     pub reads_pose: bool,
+    pub reads_drift: bool,
     prologue: Prologue,
     /// The places of the prologue's values that make up an instance's row. Each call's start on a whole RGBA texel.
     row: Vec<u32>,
@@ -91,6 +92,7 @@ impl Trace {
             cost: whole.cost() + paints.clone().map(|paint| paint.cost * PAINTED_CORNERS).sum::<usize>(),
             primitives: calls.len() + paints.count() * (PAINTED_ROOM - 1),
             reads_pose: whole.does(|action| matches!(action, Action::Own(Own::Pose(_)))),
+            reads_drift: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Drift(_)))),
             schedule: Schedule::new(whole, &stages, |node| places[&values[node as usize]]),
             prologue,
             calls,

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use glam::{DVec3, Vec3};
 
 use super::capacity::{Capacity, Shortfall};
-use crate::formula::inputs::{ATTR_SLOTS, POSE_SLOTS};
+use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, POSE_SLOTS};
 use crate::formula::random::{derive, unit};
 use crate::frame::Span;
 use crate::script::{Attr, Emit, EmitterDeclaration};
@@ -44,6 +44,9 @@ pub(super) struct Births {
     pub alive: u64,
     /// What each counts as against the limit.
     pub weight: u64,
+    /// Whether they need the wind's history.
+    pub drifts: bool,
+    has_endless: bool,
     stream: Stream,
     /// Births a second, before the quality and the limit thin them.
     pub wanted_rate: f64,
@@ -189,6 +192,7 @@ impl Births {
 
     fn push(&mut self, mut run: Run, path: &Path, attrs: &[f32; ATTR_SLOTS], capacity: &mut Capacity) {
         run.index = self.next_index;
+        self.has_endless |= run.life[1] == ENDLESS;
         let mut kept = [0.0; POSE_SLOTS + ATTR_SLOTS];
         if self.pose_len > 0 {
             kept[..POSE_SLOTS].copy_from_slice(&path.pose());
@@ -232,6 +236,13 @@ impl Births {
         capacity.remove_alive(std::mem::replace(&mut self.alive, alive).saturating_sub(alive) * self.weight);
     }
 
+    /// Ends those that live until the instance's end.
+    pub(super) fn end_endless(&mut self) {
+        if std::mem::take(&mut self.has_endless) {
+            self.runs.iter_mut().filter(|run| run.life[1] == ENDLESS).for_each(|run| run.life = [0.0; 2]);
+        }
+    }
+
     /// Ends up to `most` of the oldest. Returns their weight.
     pub(super) fn cut_short(&mut self, now: f64, most: u64, capacity: &mut Capacity) -> u64 {
         let (before, mut left) = (self.alive, most);
@@ -253,8 +264,11 @@ impl Births {
         self.runs.iter().map(|run| run.count_living(now, seed)).sum()
     }
 
-    /// The longest that any of them has lived.
+    /// How far back the wind may matter to them: the longest that any has lived.
     pub(super) fn oldest_age(&self, now: f64) -> f64 {
+        if self.has_endless && !self.drifts {
+            return 0.0;
+        }
         self.runs.first().map_or(0.0, |run| now - run.time - run.spacing * f64::from(run.dead_by(now)))
     }
 

@@ -1,10 +1,17 @@
 //! Shares the particle limit out among the effects. Any of them may use what the others leave, and each is sure of an
 //! equal share.
 
+use crate::formula::inputs::ENDLESS;
+
 /// What rates aim for when they are over the limit, so that they do not scrape against it.
 const HEADROOM: f64 = 0.98;
 /// Seconds. It bounds the rate of particles that hardly live.
 const SHORTEST_LIFE: f64 = 0.001;
+
+/// An endless life would outgrow any limit, so room is planned for a second of its births at a time.
+fn planned_life(life: f32) -> f64 {
+    if life == ENDLESS { 1.0 } else { f64::from(life).max(SHORTEST_LIFE) }
+}
 
 /// Counted in particles times their weight.
 #[derive(Clone, Copy, Default)]
@@ -98,7 +105,7 @@ impl Capacity {
 
     /// One absurd rate asks for no more than the whole limit, so it cannot thin the effect's others to nothing.
     pub(super) fn demand_of(&self, rate: f64, life: f32, weight: u64) -> f64 {
-        (rate * f64::from(life).max(SHORTEST_LIFE) * weight as f64).min(self.limit as f64 * 1.001)
+        (rate * planned_life(life) * weight as f64).min(self.limit as f64 * 1.001)
     }
 
     pub(super) fn add_demand(&mut self, change: f64) {
@@ -112,7 +119,7 @@ impl Capacity {
             return rate;
         }
         self.note(Shortfall::Thinned);
-        let bounded = self.demand_of(rate, life, weight) / (f64::from(life).max(SHORTEST_LIFE) * weight as f64);
+        let bounded = self.demand_of(rate, life, weight) / (planned_life(life) * weight as f64);
         bounded * self.rate_ceiling / self.own.demand
     }
 

@@ -12,14 +12,11 @@ use super::controls::{Controls, Handle, Look};
 use super::event::Event;
 use super::loaded::Variant;
 use super::turn::Turn;
-use crate::formula::inputs::{Shared, SharedValues};
+use crate::formula::inputs::{ENDLESS, Shared, SharedValues};
 use crate::formula::random::derive;
 use crate::primitive::Primitive;
 use crate::script::{BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Script};
 pub(super) use ticking::{Skip, Stride};
-
-/// What `fx.remaining` is in a traced function, which has no infinity, if there is no end. In seconds.
-const ENDLESS: f64 = 1e9;
 
 enum Callbacks {
     Unstarted,
@@ -192,6 +189,7 @@ impl Instance {
             let still = (self.time, self.last_origin);
             for (births, trace) in self.births.iter_mut().zip(&variant.traces) {
                 births.weight = trace.weight();
+                births.drifts = trace.reads_drift;
                 births.keep_poses(trace.reads_pose, &Path::new(still, still, &self.controls));
             }
             std::mem::swap(&mut self.params, &mut params);
@@ -215,7 +213,7 @@ impl Instance {
     /// The same for its traced functions, now. `inputs` becomes its params, and all that follows them.
     pub(super) fn share_with_traces(&self, turn: &mut Turn, inputs: &mut Vec<DVec3>) {
         self.share(self.time, self.controls.origin, &mut turn.shared);
-        turn.shared.set_number(Shared::Remaining, (self.end(&turn.declaration) - self.time).clamp(0.0, ENDLESS));
+        turn.shared.set_number(Shared::Remaining, (self.end(&turn.declaration) - self.time).clamp(0.0, ENDLESS.into()));
         inputs.clone_from(&self.params);
         let locals = if let Callbacks::Running(locals) = &self.callbacks { Some(locals) } else { None };
         turn.loaded.script.add_inputs(locals, inputs);

@@ -5,6 +5,10 @@ use glam::DVec3;
 use crate::height_field::Terrain;
 use crate::wind::Drift;
 
+/// Seconds. It stands for no end at all, since formulas have no infinity.
+pub(crate) const ENDLESS: f32 = 1e9;
+/// Seconds, of a life that has an end.
+pub(crate) const LONGEST_LIFE: f32 = 1e6;
 /// The most numbers that an emitter's attrs can take up.
 pub(crate) const ATTR_SLOTS: usize = 24;
 /// The numbers that hold the instance's forward, up and velocity at a birth, as whole RGBA texels.

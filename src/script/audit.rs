@@ -18,6 +18,8 @@ pub(super) const NOT_FINITE_HINT: &str = "look for 0 / 0, the root of a negative
 const SILENT_TEST: &str = "`if` and `==` cannot look inside a formula, so every particle takes the same branch";
 const TESTS: [&str; 9] = ["if", "elseif", "while", "until", "and", "or", "not", "==", "~="];
 const SAMPLES: u32 = 16;
+/// Seconds, for an endless life.
+const LONGEST_AGE: f64 = 1000.0;
 const TOLERANCE: f64 = 2e-3;
 /// Lines after a `local` in which a test of it is looked for.
 const REACH: usize = 40;
@@ -74,7 +76,7 @@ impl Script {
         let scope = Scope { shared, params, world: &world };
         for index in 0..SAMPLES {
             let life = f64::from(declared.life[1]);
-            let age = life * (f64::from(index * 7 % SAMPLES) + 0.37) / f64::from(SAMPLES);
+            let age = life.min(LONGEST_AGE) * (f64::from(index * 7 % SAMPLES) + 0.37) / f64::from(SAMPLES);
             let sample = Sample { age, life, index, origin: DVec3::new(0.31, 0.17, 0.73), attrs: declared.defaults };
             let [exact, raised, ruffled] = [[0.0; 3], [1.0, 0.7, 0.2], [-1.0, 0.9, -0.4]].map(|errors| {
                 let mut values = Vec::new();

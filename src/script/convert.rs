@@ -11,6 +11,7 @@ use super::state::State;
 use super::words::LONGEST;
 use crate::diagnostic::{range_text, suggest};
 use crate::formula::graph::Term;
+use crate::formula::inputs::{ENDLESS, LONGEST_LIFE};
 use crate::formula::library::{Triple, Val};
 use crate::value::parse_color;
 
@@ -224,9 +225,16 @@ pub(super) fn whole(value: &Value, what: &str, least: u32, most: u32) -> Result<
     }
 }
 
-/// Seconds, or a range of them as `{ min, max }`.
+/// Seconds, a range of them as `{ min, max }`, or `math.huge`.
 pub(super) fn life(value: &Value) -> Result<[f32; 2], Fault> {
-    let seconds = |value: &Value| bounded(value, "`life`", 0.0, 1e6).map(|seconds| seconds as f32);
+    if plain_number(value) == Some(f64::INFINITY) {
+        return Ok([ENDLESS; 2]);
+    }
+    let seconds = |value: &Value| match bounded(value, "`life`", 0.0, LONGEST_LIFE.into()) {
+        Ok(seconds) => Ok(seconds as f32),
+        Err(fault) if plain_number(value) > Some(0.0) => Err(fault.hint("`life = math.huge` lasts until the end")),
+        Err(fault) => Err(fault),
+    };
     let Value::Table(range) = value else { return seconds(value).map(|seconds| [seconds; 2]) };
     let end = |place: i32, name: &str| match range.raw_get(place).unwrap_or(Value::Nil) {
         Value::Nil => seconds(&range.raw_get(name).unwrap_or(Value::Nil)),

@@ -13,7 +13,7 @@ use super::site::Site;
 use super::sources::Sources;
 use super::state::{Draft, Functions, Mode, SharedState, State};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::formula::inputs::ATTR_SLOTS;
+use crate::formula::inputs::{ATTR_SLOTS, ENDLESS};
 use crate::formula::random::derive;
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
@@ -218,6 +218,12 @@ fn add_emitter(
         }
         Ok(true)
     })?;
+    if emitter.prewarm && emitter.life[1] == ENDLESS {
+        return Err(Fault::new("an endless `life` cannot be prewarmed")
+            .hint("use a `burst`")
+            .in_field("prewarm")
+            .into());
+    }
     read_attrs(state, attrs.as_ref(), &mut emitter)?;
     state.loading.draft.declaration.emitters.push(emitter);
     state.loading.draft.functions.particles.push(function.clone());

@@ -171,7 +171,13 @@ impl Instance {
     }
 
     fn retire(&mut self, now: f64, turn: &mut Turn) {
-        self.births.iter_mut().for_each(|births| births.retire(now, &mut turn.services.capacity));
+        let is_over = now + TOLERANCE >= self.end(&turn.declaration);
+        for births in &mut self.births {
+            if is_over {
+                births.end_endless();
+            }
+            births.retire(now, &mut turn.services.capacity);
+        }
     }
 
     pub(super) fn obey(&mut self, mut commands: Vec<Command>, now: f64, path: &Path, turn: &mut Turn) {
