@@ -13,6 +13,8 @@ pub(crate) mod sorting;
 pub(crate) mod survey;
 pub(crate) mod thinning;
 
+#[cfg(gpu)]
+pub(crate) use blocks::runs;
 pub use drawn::Drawn;
 pub use geometry::Vertex;
 pub use mesh::{Batch, Mesh};

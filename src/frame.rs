@@ -52,13 +52,20 @@ pub(crate) struct Draw {
 pub(crate) enum Content {
     /// One primitive call of a group's particle function.
     Call { group: usize, call: usize },
-    /// All of a group's calls in one space, far to near.
-    Sorted { group: usize, screen: bool },
+    /// All of a group's calls in one space, far to near. Draws in a row with the same `pool` are sorted as one.
+    Sorted { group: usize, screen: bool, pool: Option<u64> },
     /// A range of [`Frame::direct`].
     Direct(Range<usize>),
 }
 
 impl Content {
+    pub(crate) fn pool(&self) -> Option<(bool, u64)> {
+        match *self {
+            Content::Sorted { screen, pool, .. } => Some((screen, pool?)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn group(&self) -> Option<usize> {
         match *self {
             Content::Call { group, .. } | Content::Sorted { group, .. } => Some(group),

@@ -9,14 +9,14 @@ mod settings;
 mod shader;
 mod uniforms;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::sorting::Sorter;
 use crate::evaluate::thinning::{MOST_PRIMITIVES, Ration};
-use crate::evaluate::{Mesh, Vertex};
+use crate::evaluate::{Mesh, Vertex, runs};
 use crate::frame::{Content, Draw, Frame, Span};
 use crate::primitive::{Blend, Topology};
 use crate::trace::Call;
@@ -70,10 +70,13 @@ pub(crate) enum Geometry {
 }
 
 /// Who works out a draw's corners.
+#[derive(Clone)]
 enum Route<S> {
     Gpu(S),
-    /// The GPU, in the order that the CPU finds. It has a shader for each call that is drawn.
-    Sorted(Vec<Option<S>>),
+    /// The GPU, in the order that the CPU finds. It has a shader for each call that each draw of its run draws.
+    Sorted(Vec<Vec<Option<S>>>),
+    /// The same, for the rest of that run.
+    SortedAlready,
     /// The CPU, until a shader is ready.
     StandIn,
     Cpu,
@@ -113,27 +116,34 @@ impl<S: Clone> Plan<S> {
 
         // Which draws the GPU can take decides how much of the others the CPU can afford.
         let can_use_gpu = target.evaluator == Evaluator::Gpu && frame.world.terrain.fits(target.largest_texture);
-        let mut route = |draw: &Draw| match draw.content {
-            Content::Call { group, call } if can_use_gpu => {
-                self.route(frame, draw, &frame.groups[group].trace.calls[call], target, &mut shaders)
+        let mut routes = Vec::with_capacity(frame.draws.len());
+        for run in runs(&frame.draws) {
+            if can_use_gpu && matches!(run[0].content, Content::Sorted { .. }) {
+                let first = self.route_sorted(frame, run, target, &mut shaders);
+                let rest = if let Route::Sorted(_) = first { Route::SortedAlready } else { first.clone() };
+                routes.extend([first].into_iter().chain(std::iter::repeat_n(rest, run.len() - 1)));
+                continue;
             }
-            Content::Sorted { group, screen } if can_use_gpu => {
-                self.route_sorted(frame, draw, (group, screen), target, &mut shaders)
-            }
-            _ => Route::Cpu,
-        };
-        let routes: Vec<Route<S>> = frame.draws.iter().map(&mut route).collect();
+            routes.extend(run.iter().map(|draw| match draw.content {
+                Content::Call { group, call } if can_use_gpu => {
+                    self.route(frame, draw, &frame.groups[group].trace.calls[call], target, &mut shaders)
+                }
+                _ => Route::Cpu,
+            }));
+        }
         self.pending = routes.iter().filter(|route| matches!(route, Route::StandIn)).count();
         let [stand_in, on_cpu] = rations(frame, &routes, target);
 
         let mut routes = routes.into_iter().enumerate().peekable();
         while let Some((index, route)) = routes.next() {
-            if let Route::Gpu(_) | Route::Sorted(_) = route {
+            if let Route::Gpu(_) | Route::Sorted(_) | Route::SortedAlready = route {
                 self.close_batches(target, &mut shaders);
                 match route {
                     Route::Gpu(shader) => self.add_particles(frame, &frame.draws[index], shader),
-                    Route::Sorted(shaders) => self.add_sorted(frame, &frame.draws[index], &shaders, &on_cpu),
-                    Route::StandIn | Route::Cpu => {}
+                    Route::Sorted(shaders) => {
+                        self.add_sorted(frame, &frame.draws[index..][..shaders.len()], &shaders, &on_cpu);
+                    }
+                    Route::SortedAlready | Route::StandIn | Route::Cpu => {}
                 }
                 continue;
             }
@@ -180,22 +190,24 @@ impl<S: Clone> Plan<S> {
     fn route_sorted(
         &mut self,
         frame: &Frame,
-        draw: &Draw,
-        (group, screen): (usize, bool),
+        run: &[Draw],
         target: &Target,
         shaders: &mut impl FnMut(&Recipe) -> Readiness<S>,
     ) -> Route<S> {
-        let calls = &frame.groups[group].trace.calls;
+        let Content::Sorted { screen, .. } = run[0].content else { return Route::Cpu };
+        let calls_of = |draw: &Draw| &frame.groups[draw.content.group().unwrap_or_default()].trace.calls;
         let is_drawn = |call: &Call| call.style.screen == screen && !lacks_picture(call, target);
-        if !calls.iter().any(|call| is_drawn(call) && call.paint.is_some()) {
+        if !run.iter().flat_map(calls_of).any(|call| is_drawn(call) && call.paint.is_some()) {
             return Route::Cpu;
         }
-        let mut found = Vec::new();
-        for call in calls {
-            match is_drawn(call).then(|| self.route(frame, draw, call, target, shaders)) {
-                None => found.push(None),
-                Some(Route::Gpu(shader)) => found.push(Some(shader)),
-                Some(other) => return other,
+        let mut found = vec![Vec::new(); run.len()];
+        for (draw, found) in run.iter().zip(&mut found) {
+            for call in calls_of(draw) {
+                match is_drawn(call).then(|| self.route(frame, draw, call, target, shaders)) {
+                    None => found.push(None),
+                    Some(Route::Gpu(shader)) => found.push(Some(shader)),
+                    Some(other) => return other,
+                }
             }
         }
         Route::Sorted(found)
@@ -224,15 +236,17 @@ impl<S: Clone> Plan<S> {
         self.passes.push(Pass { shader, pictures, geometry });
     }
 
-    fn add_sorted(&mut self, frame: &Frame, draw: &Draw, shaders: &[Option<S>], ration: &Ration) {
-        let Some(owner) = draw.content.group().map(|group| &frame.groups[group]) else { return };
-        let mut offsets = vec![None; shaders.len()];
-        for alike in self.sorter.sort(frame, draw, ration).chunk_by(|a, b| a.1 == b.1) {
-            let (Some(shader), call) = (shaders[alike[0].1].clone(), &owner.trace.calls[alike[0].1]) else { continue };
-            let (topology, pictures) = (call.topology, Pictures::of(call, &draw.source));
+    fn add_sorted(&mut self, frame: &Frame, run: &[Draw], shaders: &[Vec<Option<S>>], ration: &Ration) {
+        let mut offsets = HashMap::new();
+        for alike in self.sorter.sort(frame, run, ration).chunk_by(|a, b| a.maker == b.maker) {
+            let maker @ (place, call) = alike[0].maker;
+            let Some((shader, group)) = shaders[place][call].clone().zip(run[place].content.group()) else { continue };
+            let owner = &frame.groups[group];
+            let call = &owner.trace.calls[call];
+            let (topology, pictures) = (call.topology, Pictures::of(call, &run[place].source));
             let geometry = Geometry::Particles {
-                uniforms: *offsets[alike[0].1].get_or_insert_with(|| self.staging.add_call(owner, call, &pictures)),
-                records: self.staging.add_records(alike.iter().map(|&(.., birth)| birth)),
+                uniforms: *offsets.entry(maker).or_insert_with(|| self.staging.add_call(owner, call, &pictures)),
+                records: self.staging.add_records(alike.iter().map(|placed| placed.birth)),
                 topology,
                 indices: topology.index_count(),
             };
@@ -270,7 +284,7 @@ fn rations<S>(frame: &Frame, routes: &[Route<S>], target: &Target) -> [Ration; 2
     for (draw, route) in frame.draws.iter().zip(routes) {
         match (draw.content.group(), route) {
             (Some(group), Route::StandIn) => takes[group][0] = true,
-            (Some(group), Route::Cpu | Route::Sorted(_)) => takes[group][1] = true,
+            (Some(group), Route::Cpu | Route::Sorted(_) | Route::SortedAlready) => takes[group][1] = true,
             _ => {}
         }
     }

@@ -52,7 +52,7 @@ use crate::texture::TextureSpec;
 use budget::Budget;
 use catcher::Catcher;
 pub(crate) use command::{Command, Emit};
-pub(crate) use declaration::{Attr, BirthRate, Declaration, EmitterDeclaration};
+pub(crate) use declaration::{Attr, BirthRate, Declaration, EmitterDeclaration, Sort};
 pub(crate) use explain::Failure;
 pub(crate) use fault::Cause;
 pub(crate) use locals::Locals;

@@ -1,5 +1,6 @@
 //! Gathers what is playing into a [`Frame`].
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::Engine;
@@ -7,14 +8,14 @@ use super::direct::add_direct;
 use super::effect::{Effect, note_signals, oldest_age};
 use super::instance::Instance;
 use super::loaded::Variant;
-use super::part::{MOST_DATA, Part};
+use super::part::{MOST_DATA, Part, Rank};
 use super::rota::Usage;
 use super::turn::Turn;
 use crate::formula::exact::Scope;
 use crate::formula::inputs::World;
 use crate::frame::{Content, Draw, Frame, Group, Span};
 use crate::primitive::Primitive;
-use crate::script::with_stack;
+use crate::script::{Sort, with_stack};
 use crate::view::{View, Viewpoint};
 
 impl Engine {
@@ -42,16 +43,15 @@ impl Engine {
         };
 
         let mut order: Vec<_> = self.effects.iter_mut().filter(|effect| effect.is_playing()).collect();
-        let layer =
-            |effect: &Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer + 0.0);
+        let layer = |effect: &Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer);
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
-        let (mut on_screen, mut fills, mut direct) = (Vec::new(), Vec::new(), 0);
+        let (mut draws, mut fills, mut direct) = (Vec::new(), Vec::new(), 0);
         self.surveyor.begin_frame();
         let rota = &mut self.frame_rota;
         rota.begin_round(self.services.limits.deadline);
         for effect in order {
-            let mut part = Part::default();
+            let mut part = Part { layer: layer(effect), ..Part::default() };
             effect.frames.usage = Usage::default();
             let usage = effect.take_turn(rota.allowance(&effect.frames), &mut self.services, |instances, turn| {
                 viewpoint.share(&mut turn.shared);
@@ -67,19 +67,26 @@ impl Engine {
             effect.note_overload(1, is_to_blame, &mut self.services);
             // Only now does the source hold the textures that `draw` has just named.
             let Some(source) = effect.loaded.as_ref().map(|loaded| &loaded.source) else { continue };
-            let draw = |content| Draw { source: source.clone(), content };
-            effect.output.draw_calls =
-                part.world.iter().chain(&part.screen).map(|content| count_batches(content, &frame)).sum();
-            frame.draws.extend(part.world.into_iter().map(draw));
-            on_screen.extend(part.screen.into_iter().map(draw));
+            effect.output.draw_calls = part.contents.iter().map(|(_, content)| count_batches(content, &frame)).sum();
+            let contents = part.contents.into_iter();
+            draws.extend(contents.map(|(rank, content)| (rank, Draw { source: source.clone(), content })));
             fills.extend(part.fills.into_iter().map(|fill| fill.with_source(source)));
             effect.output.direct = part.direct;
             direct += part.direct;
         }
-        frame.draws.append(&mut on_screen);
+        draws.sort_by(drawing_order);
+        frame.draws.extend(draws.into_iter().map(|(_, draw)| draw));
         self.flashes.tame(&mut frame, fills, self.time);
         frame
     }
+}
+
+fn drawing_order((a_rank, a): &(Rank, Draw), (b_rank, b): &(Rank, Draw)) -> Ordering {
+    let is_unpooled = |draw: &Draw| draw.content.pool().is_none();
+    (a_rank.screen.cmp(&b_rank.screen))
+        .then(a_rank.layer.total_cmp(&b_rank.layer))
+        .then(is_unpooled(a).cmp(&is_unpooled(b)))
+        .then_with(|| a.source.effect.cmp(&b.source.effect))
 }
 
 fn count_batches(content: &Content, frame: &Frame) -> usize {
@@ -147,10 +154,12 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
                 essential: emitter.essential,
             });
             for (call, screen) in trace.calls.iter().map(|call| call.style.screen).enumerate() {
-                if !emitter.sort {
-                    part.add(screen, Content::Call { group, call });
+                let rank = Rank { screen, layer: emitter.layer };
+                if emitter.sort == Sort::Never {
+                    part.contents.push((rank, Content::Call { group, call }));
                 } else if trace.calls[..call].iter().all(|earlier| earlier.style.screen != screen) {
-                    part.add(screen, Content::Sorted { group, screen });
+                    let pool = (emitter.sort == Sort::Scene).then_some(emitter.layer.to_bits());
+                    part.contents.push((rank, Content::Sorted { group, screen, pool }));
                 }
             }
         }

@@ -47,13 +47,13 @@ impl Block<'_> {
     }
 }
 
-/// Draws in a row that can share their work: calls of one group, or any other draw alone.
-pub(super) fn runs(draws: &[Draw]) -> impl Iterator<Item = &[Draw]> {
+/// Draws in a row that can share their work: calls of one group, those that are sorted as one, or any other alone.
+pub(crate) fn runs(draws: &[Draw]) -> impl Iterator<Item = &[Draw]> {
     draws.chunk_by(|a, b| match (&a.content, &b.content) {
         (Content::Call { group, call }, Content::Call { group: next_group, call: next }) => {
             group == next_group && call < next
         }
-        _ => false,
+        (a, b) => a.pool().is_some() && a.pool() == b.pool(),
     })
 }
 

@@ -54,8 +54,8 @@ struct Scratch {
     painter: Painter,
     /// For each call. Their vertices are made block by block, and only the indices put them in order.
     strips: Vec<Vec<Strip>>,
-    /// Each with its call.
-    sorted: Vec<(Strip, usize)>,
+    /// Each with its draw's place in the run, and its call.
+    sorted: Vec<(Strip, [u32; 2])>,
     /// The fields of primitives that were drawn directly.
     columns: Vec<Column>,
 }
@@ -130,18 +130,30 @@ impl Mesh {
                     scratch.resize_with(scratch.len().max(1), Vec::new);
                     self.add_direct(&frame.direct[range.clone()], &run[0].source, &frame.view, &mut scratch[0]);
                 }
-                &(Content::Call { group, .. } | Content::Sorted { group, .. }) => {
-                    let calls = frame.groups[group].trace.calls.len();
-                    scratch.resize_with(scratch.len().max(calls), Vec::new);
-                    self.add_particles(frame, run, group, ration, &mut scratch[..calls]);
+                &Content::Call { group, .. } => {
+                    self.make_strips(frame, run, group, ration, &mut scratch);
+                    for (call, strips) in scratch[..frame.groups[group].trace.calls.len()].iter_mut().enumerate() {
+                        let style = batch_style(frame, group, call);
+                        self.join(strips.drain(..), &style, run[0].source.texture(&style));
+                    }
                 }
+                Content::Sorted { .. } => self.add_sorted(frame, run, ration, &mut scratch),
             }
         }
         self.scratch.strips = scratch;
     }
 
-    fn add_particles(&mut self, frame: &Frame, run: &[Draw], group: usize, ration: &Ration, strips: &mut [Vec<Strip>]) {
+    /// Adds the corners of what `run` draws of one group. `strips` gets a list for each call.
+    fn make_strips(
+        &mut self,
+        frame: &Frame,
+        run: &[Draw],
+        group: usize,
+        ration: &Ration,
+        strips: &mut Vec<Vec<Strip>>,
+    ) {
         let (group, source) = (&frame.groups[group], &run[0].source);
+        strips.resize_with(strips.len().max(group.trace.calls.len()), Vec::new);
         self.scratch.blocks.visit(frame, run, ration.share(group), &mut |call, block| {
             let mut sink = Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
             match &group.trace.calls[call].paint {
@@ -149,26 +161,23 @@ impl Mesh {
                 None => add_block(block, sheet_of(source.texture(&block.style)), &frame.view, &mut sink),
             }
         });
-        let style = |call: usize| {
-            let Call { style, paint, .. } = &*group.trace.calls[call];
-            let is_laid = paint.as_ref().is_some_and(|paint| is_laid(style, paint.reads_scenery, &frame.view));
-            Style { depth_test: style.depth_test || is_laid, ..*style }
-        };
-        if let Content::Call { .. } = run[0].content {
-            for (call, strips) in strips.iter_mut().enumerate() {
-                self.join(strips.drain(..), &style(call), source.texture(&style(call)));
-            }
-            return;
-        }
+    }
+
+    fn add_sorted(&mut self, frame: &Frame, run: &[Draw], ration: &Ration, strips: &mut Vec<Vec<Strip>>) {
+        let group_of = |place: usize| run[place].content.group().unwrap_or_default();
         let mut sorted = std::mem::take(&mut self.scratch.sorted);
-        for (call, strips) in strips.iter_mut().enumerate() {
-            sorted.extend(strips.drain(..).map(|strip| (strip, call)));
+        for place in 0..run.len() {
+            self.make_strips(frame, &run[place..=place], group_of(place), ration, strips);
+            for (call, strips) in (0..).zip(strips.iter_mut()) {
+                sorted.extend(strips.drain(..).map(|strip| (strip, [place as u32, call])));
+            }
         }
         // A stable sort, so that ties keep the order of birth and never flicker.
         sorted.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
         for alike in sorted.chunk_by(|a, b| a.1 == b.1) {
-            let style = &style(alike[0].1);
-            self.join(alike.iter().map(|(strip, _)| *strip), style, source.texture(style));
+            let [place, call] = alike[0].1.map(|index| index as usize);
+            let style = batch_style(frame, group_of(place), call);
+            self.join(alike.iter().map(|(strip, _)| *strip), &style, run[place].source.texture(&style));
         }
         sorted.clear();
         self.scratch.sorted = sorted;
@@ -211,6 +220,12 @@ impl Mesh {
             _ => self.batches.push(Batch { indices: start..end, texture: texture.cloned(), blend, depth_test, soft }),
         }
     }
+}
+
+fn batch_style(frame: &Frame, group: usize, call: usize) -> Style {
+    let Call { style, paint, .. } = &*frame.groups[group].trace.calls[call];
+    let is_laid = paint.as_ref().is_some_and(|paint| is_laid(style, paint.reads_scenery, &frame.view));
+    Style { depth_test: style.depth_test || is_laid, ..*style }
 }
 
 fn sheet_of(texture: Option<&Arc<Texture>>) -> &Sheet {

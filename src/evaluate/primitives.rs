@@ -43,6 +43,7 @@ enum Stored {
 }
 
 struct StoredBlock {
+    draw: usize,
     call: usize,
     style: Style,
     len: usize,
@@ -58,7 +59,7 @@ struct Store {
 }
 
 impl Store {
-    fn add(&mut self, call: usize, block: &Block) {
+    fn add(&mut self, draw: usize, call: usize, block: &Block) {
         let mut keep = |lanes| match lanes {
             Lanes::Same(value) => Stored::Same(value),
             Lanes::Each(column) => {
@@ -67,7 +68,7 @@ impl Store {
             }
         };
         let (fields, living, opacity) = (block.fields.map(&mut keep), keep(block.living), keep(block.opacity));
-        self.blocks.push(StoredBlock { call, style: block.style, len: block.len, fields, living, opacity });
+        self.blocks.push(StoredBlock { draw, call, style: block.style, len: block.len, fields, living, opacity });
     }
 
     fn lanes(&self, blocks: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
@@ -96,12 +97,13 @@ impl Frame {
         room.fill(self);
         let Primitives { store, order, runs, .. } = &*room;
         runs.iter().flat_map(move |run| {
-            let direct = self.direct[run.direct.clone()].iter().map(|primitive| (*primitive, None));
+            let direct = self.direct[run.direct.clone()].iter();
+            let direct = direct.map(|primitive| Drawn::new(self, &self.draws[run.first_draw], primitive, None));
             let sorted = order[run.sorted.clone()].iter().map(|&(_, block, lane)| (block, lane));
-            let particles =
-                store.lanes(run.blocks.clone()).chain(sorted).filter_map(|(block, lane)| store.get(block, lane));
-            let draw = &self.draws[run.first_draw];
-            direct.chain(particles).map(move |(primitive, index)| Drawn::new(self, draw, &primitive, index))
+            direct.chain(store.lanes(run.blocks.clone()).chain(sorted).filter_map(|(block, lane)| {
+                let (primitive, index) = store.get(block, lane)?;
+                Some(Drawn::new(self, &self.draws[store.blocks[block].draw], &primitive, index))
+            }))
         })
     }
 }
@@ -116,12 +118,14 @@ impl Primitives {
         let (ration, mut first_draw) = (Ration::of_whole(frame), 0);
         for draws in runs(&frame.draws) {
             let (mut run, first) = (Run { first_draw, ..Run::default() }, store.blocks.len());
-            first_draw += draws.len();
-            if let Some(group) = draws[0].content.group() {
-                blocks
-                    .visit(frame, draws, ration.share(&frame.groups[group]), &mut |call, block| store.add(call, block));
-                store.blocks[first..].sort_by_key(|block| block.call);
+            for own in draws.chunk_by(|a, b| a.content.group() == b.content.group()) {
+                if let Some(group) = own[0].content.group() {
+                    let share = ration.share(&frame.groups[group]);
+                    blocks.visit(frame, own, share, &mut |call, block| store.add(first_draw, call, block));
+                }
+                first_draw += own.len();
             }
+            store.blocks[first..].sort_by_key(|block| (block.draw, block.call));
             match &draws[0].content {
                 Content::Direct(range) => run.direct = range.clone(),
                 Content::Call { .. } => run.blocks = first..store.blocks.len(),

@@ -27,25 +27,36 @@ pub(super) fn depth(primitive: &Primitive, view: &Viewpoint) -> f32 {
 #[derive(Default)]
 pub(crate) struct Sorter {
     blocks: Blocks,
-    order: Vec<(f32, usize, Span)>,
+    order: Vec<Placed>,
+}
+
+/// One primitive, in its turn.
+#[cfg(gpu)]
+pub(crate) struct Placed {
+    depth: f32,
+    /// Its draw's place in the run, and its call.
+    pub maker: (usize, usize),
+    pub birth: Span,
 }
 
 #[cfg(gpu)]
 impl Sorter {
-    /// The depth, the call and the birth of each primitive of a sorted draw.
-    pub(crate) fn sort(&mut self, frame: &Frame, draw: &Draw, ration: &Ration) -> &[(f32, usize, Span)] {
+    /// The primitives of draws that are sorted as one.
+    pub(crate) fn sort(&mut self, frame: &Frame, run: &[Draw], ration: &Ration) -> &[Placed] {
         self.order.clear();
-        let share = draw.content.group().map_or(1.0, |group| ration.share(&frame.groups[group]));
-        self.blocks.visit(frame, std::slice::from_ref(draw), share, &mut |call, block| {
-            for (lane, birth) in block.each_living() {
-                let primitive = block.primitive(lane);
-                if !primitive.is_transparent() {
-                    self.order.push((depth(&primitive, &frame.view), call, birth));
+        for (place, draw) in run.iter().enumerate() {
+            let share = draw.content.group().map_or(1.0, |group| ration.share(&frame.groups[group]));
+            self.blocks.visit(frame, std::slice::from_ref(draw), share, &mut |call, block| {
+                for (lane, birth) in block.each_living() {
+                    let primitive = block.primitive(lane);
+                    if !primitive.is_transparent() {
+                        self.order.push(Placed { depth: depth(&primitive, &frame.view), maker: (place, call), birth });
+                    }
                 }
-            }
-        });
+            });
+        }
         // A stable sort, so that ties keep the order of birth and never flicker.
-        self.order.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        self.order.sort_by(|a, b| b.depth.total_cmp(&a.depth).then(a.maker.cmp(&b.maker)));
         &self.order
     }
 }

@@ -40,7 +40,8 @@ pub(crate) struct EmitterDeclaration {
     pub life: [f32; 2],
     pub prewarm: bool,
     pub stagger: bool,
-    pub sort: bool,
+    pub layer: f64,
+    pub sort: Sort,
     /// Whether the host's quality leaves it alone.
     pub essential: bool,
     /// In order of name.
@@ -53,6 +54,14 @@ pub(crate) struct EmitterDeclaration {
 pub(crate) enum BirthRate {
     PerSecond(f64),
     Function,
+}
+
+/// Among what an emitter's primitives are drawn from far to near.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sort {
+    Never,
+    Emitter,
+    Scene,
 }
 
 #[derive(Clone, PartialEq)]

@@ -6,7 +6,7 @@ use mlua::{Lua, Table, Value};
 
 use super::context::PARTICLE_FIELDS;
 use super::convert::{self, boolean, bounded, expected, plain_number, table};
-use super::declaration::{Attr, BirthRate, Declaration, EmitterDeclaration, StateEntry};
+use super::declaration::{Attr, BirthRate, Declaration, EmitterDeclaration, Sort, StateEntry};
 use super::fault::Fault;
 use super::methods::EMIT_FIELDS;
 use super::site::Site;
@@ -20,8 +20,8 @@ use crate::value::Value as Data;
 
 pub(super) const EFFECT_FIELDS: [&str; 8] =
     ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up"];
-pub(super) const EMITTER_FIELDS: [&str; 8] =
-    ["rate", "burst", "life", "prewarm", "stagger", "attrs", "sort", "essential"];
+pub(super) const EMITTER_FIELDS: [&str; 9] =
+    ["rate", "burst", "life", "prewarm", "stagger", "attrs", "layer", "sort", "essential"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
 /// Seconds.
@@ -62,7 +62,7 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
             }
             "linger" => effect.linger = bounded(value, "`linger`", 0.0, 1e6)?,
             "catch_up" => effect.catch_up = Some(bounded(value, "`catch_up`", 0.0, 1e6)?),
-            "layer" => effect.layer = bounded(value, "`layer`", -1e9, 1e9)?,
+            "layer" => effect.layer = read_layer(value)?,
             _ if CALLBACKS.contains(&name) => {
                 let fault = Fault::new(format!("`{name}` is not an option of `effect`"));
                 return Err(fault.hint(&format!("define it afterwards, as `function my_effect.{name}(fx) … end`")));
@@ -83,6 +83,11 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
     }
     state.first_state = first_state;
     Ok(effect)
+}
+
+/// Never −0, which would sort below 0.
+fn read_layer(value: &Value) -> Result<f64, Fault> {
+    Ok(bounded(value, "`layer`", -1e9, 1e9)? + 0.0)
 }
 
 fn prose(value: &Value) -> Result<String, Fault> {
@@ -196,7 +201,8 @@ fn add_emitter(
         life: [1.0; 2],
         prewarm: false,
         stagger: false,
-        sort: false,
+        layer: state.loading.draft.declaration.layer,
+        sort: Sort::Never,
         essential: false,
         attrs: Vec::new(),
         defaults: [0.0; ATTR_SLOTS],
@@ -211,7 +217,10 @@ fn add_emitter(
             ("life", _) => emitter.life = convert::life(value)?,
             ("prewarm", _) => emitter.prewarm = boolean(value, "`prewarm`")?,
             ("stagger", _) => emitter.stagger = boolean(value, "`stagger`")?,
-            ("sort", _) => emitter.sort = boolean(value, "`sort`")?,
+            ("layer", _) => emitter.layer = read_layer(value)?,
+            ("sort", Value::Boolean(on)) => emitter.sort = if *on { Sort::Emitter } else { Sort::Never },
+            ("sort", Value::String(word)) if *word == "scene" => emitter.sort = Sort::Scene,
+            ("sort", _) => return Err(expected("`sort`", "true, false or \"scene\"", value)),
             ("essential", _) => emitter.essential = boolean(value, "`essential`")?,
             ("attrs", _) => attrs = Some(table(value, "`attrs`")?.clone()),
             _ => return Ok(false),
