@@ -4,6 +4,7 @@
 mod blocks;
 mod drawn;
 mod geometry;
+pub(crate) mod lineup;
 mod mesh;
 mod painting;
 mod pixels;
@@ -11,6 +12,7 @@ mod primitives;
 mod scenery;
 pub(crate) mod sorting;
 pub(crate) mod survey;
+pub(crate) mod tables;
 pub(crate) mod thinning;
 
 #[cfg(gpu)]

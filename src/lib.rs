@@ -22,6 +22,7 @@ mod height_field;
 mod limits;
 mod pack;
 mod param;
+mod past;
 #[cfg(gpu)]
 mod plan;
 mod primitive;

@@ -24,6 +24,7 @@ mod methods;
 mod modules;
 mod notes;
 mod paints;
+mod past;
 mod primitives;
 mod sandbox;
 mod signals;
@@ -47,6 +48,7 @@ use crate::formula::random::derive;
 use crate::height_field::Terrain;
 use crate::limits::Limits;
 use crate::pack::Pack;
+use crate::past::Past;
 use crate::primitive::Primitive;
 use crate::texture::TextureSpec;
 use budget::Budget;
@@ -63,7 +65,6 @@ use state::{Functions, Mode, SharedState};
 /// Bytes. Luau's compiler recurses over nested source, and its library over nested calls.
 const STACK_TO_LOAD: usize = 8 << 20;
 const STACK_TO_RUN: usize = 768 << 10;
-const SPELLINGS_OF_SIGNALS: [&[u8]; 3] = [b".signals", b"[\"signals\"]", b"['signals']"];
 
 /// Runs `work` on a larger stack if this thread's is short. Around many callbacks, it spares each making its own.
 pub(crate) fn with_stack<R>(work: impl FnOnce() -> R) -> R {
@@ -75,6 +76,7 @@ pub(crate) struct Context<'a> {
     pub shared: &'a SharedValues,
     pub params: &'a [DVec3],
     pub locals: &'a Locals,
+    pub past: Option<&'a Arc<Past>>,
     pub ticks: u64,
     pub remaining: f64,
     pub seed: u64,
@@ -84,6 +86,7 @@ pub(crate) struct Script {
     pub declaration: Arc<Declaration>,
     /// Whether its text mentions them. It must be known before it first runs.
     pub reads_signals: bool,
+    pub reads_past: bool,
     functions: Functions,
     fx: AnyUserData,
     particle: AnyUserData,
@@ -134,15 +137,15 @@ impl Script {
         let ((declaration, functions), (fx, particle)) = declared
             .and_then(|declared| Ok((declared, context::handles(&lua)?)))
             .map_err(|error| explain::failure(&error, catcher.take_site(), sources, limits))?;
-        let (reads_signals, sources) = (SPELLINGS_OF_SIGNALS.iter().any(|text| sources.mention(text)), sources.clone());
         Ok(Script {
             declaration,
-            reads_signals,
+            reads_signals: sources.mention_field("signals"),
+            reads_past: sources.mention_field("past"),
             functions,
             fx,
             particle,
             make_texture,
-            sources,
+            sources: sources.clone(),
             state,
             budget,
             catcher,
@@ -225,7 +228,9 @@ impl Script {
                 return Ok(());
             }
         }
-        let unshifted = Context { shared: &context.shared.shifted(-shift), ..*context };
+        let mut past = context.past.cloned();
+        past.iter_mut().for_each(|past| Arc::make_mut(past).shift(-shift));
+        let unshifted = Context { shared: &context.shared.shifted(-shift), past: past.as_ref(), ..*context };
         self.state.lock().set_rehearsing(true, -shift);
         let rehearsed = self.draw_into(&unshifted, out);
         self.state.lock().set_rehearsing(false, shift);
@@ -280,7 +285,11 @@ impl Script {
         let Some(function) = function else { return Ok(Value::Nil) };
         self.state.lock().begin_callback(mode, context, derive(context.seed, stream));
         self.budget.start();
-        self.go_on((function, &self.fx, dt))
+        let returned = self.go_on((function, &self.fx, dt));
+        if self.reads_past {
+            self.state.lock().calling.past = None;
+        }
+        returned
     }
 
     /// Makes a call, of a function and its arguments, on what is left of the budget.

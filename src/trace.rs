@@ -2,18 +2,18 @@
 
 mod canvas;
 pub(crate) mod paint;
+mod row;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::formula::exact::{Prologue, Scope};
-use crate::formula::graph::{Action, Graph, NodeId, Term};
+use crate::formula::graph::{Action, Graph, Term};
 use crate::formula::inputs::{Lookup, Own, Rate};
 use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 use crate::primitive::{FIELDS, Style, Topology};
 pub(crate) use canvas::{Canvas, MOST_STYLES};
 use paint::{DEAREST_PIXEL, Paint};
+pub(crate) use row::Row;
 
 /// A particle counts once against the limit for each so much of its cost.
 const COST_PER_WEIGHT: usize = 4096;
@@ -55,9 +55,8 @@ pub(crate) struct Trace {
     /// Whether its births must keep the instance's pose.
     pub reads_pose: bool,
     pub reads_drift: bool,
-    prologue: Prologue,
-    /// The places of the prologue's values that make up an instance's row. Each call's start on a whole RGBA texel.
-    row: Vec<u32>,
+    /// Each call's part starts on a whole RGBA texel.
+    pub row: Row,
 }
 
 impl Trace {
@@ -85,16 +84,13 @@ impl Trace {
         let whole = Kernel::new(graph, &outputs, Rate::Particle);
         let paints = calls.iter().filter_map(|call| call.paint.as_ref());
         outputs.extend(sketches.iter().filter_map(|sketch| sketch.paint).flatten());
-        let (prologue, values) = Prologue::new(graph, &outputs);
-        let row: Vec<u32> = row.iter().map(|&node: &NodeId| values[node as usize]).collect();
-        let places: HashMap<u32, usize> = row.iter().copied().zip(0..).collect();
+        let (row, place_in_row) = Row::new(graph, &outputs, &row);
         Trace {
             cost: whole.cost() + paints.clone().map(|paint| paint.cost * PAINTED_CORNERS).sum::<usize>(),
             primitives: calls.len() + paints.count() * (PAINTED_ROOM - 1),
             reads_pose: whole.does(|action| matches!(action, Action::Own(Own::Pose(_)))),
             reads_drift: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Drift(_)))),
-            schedule: Schedule::new(whole, &stages, |node| places[&values[node as usize]]),
-            prologue,
+            schedule: Schedule::new(whole, &stages, place_in_row),
             calls,
             row,
         }
@@ -104,22 +100,5 @@ impl Trace {
     pub(crate) fn weight(&self) -> u64 {
         let cost: usize = self.calls.iter().map(|call| call.kernel.cost()).sum();
         self.calls.len().div_ceil(4).max(cost.div_ceil(COST_PER_WEIGHT)).max(1) as u64
-    }
-
-    pub(crate) fn row_len(&self) -> usize {
-        self.row.len()
-    }
-
-    /// How many operations [`write_row`](Self::write_row) takes.
-    pub(crate) fn row_cost(&self) -> usize {
-        self.prologue.len()
-    }
-
-    /// `values` is scratch space.
-    pub(crate) fn write_row(&self, scope: &Scope, values: &mut Vec<f64>, row: &mut [f32]) {
-        self.prologue.run(scope, values);
-        for (out, &place) in row.iter_mut().zip(&self.row) {
-            *out = values[place as usize] as f32;
-        }
     }
 }

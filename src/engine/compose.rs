@@ -11,7 +11,6 @@ use super::loaded::Variant;
 use super::part::{MOST_DATA, Part, Rank};
 use super::rota::Usage;
 use super::turn::Turn;
-use crate::formula::exact::Scope;
 use crate::formula::inputs::World;
 use crate::frame::{Content, Draw, Frame, Group, Span};
 use crate::primitive::Primitive;
@@ -103,7 +102,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
         }
     }
     let declaration = turn.declaration.clone();
-    let (mut members, mut inputs, mut values) = (Vec::with_capacity(instances.len()), Vec::new(), Vec::new());
+    let mut members = Vec::with_capacity(instances.len());
     for (index, emitter) in declaration.emitters.iter().enumerate() {
         for variant in &variants {
             let Some(trace) = variant.traces.get(index).filter(|trace| !trace.calls.is_empty()) else { continue };
@@ -115,7 +114,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
             if members.is_empty() {
                 continue;
             }
-            let row_len = trace.row_len();
+            let row_len = trace.row.len();
             let attrs: usize = members.iter().map(|instance| instance.births[index].attr_count()).sum();
             if frame.data.len() + row_len * members.len() + attrs > MOST_DATA {
                 turn.warn(&format!("the instances of `{}` hold too much data to be drawn", emitter.name));
@@ -126,14 +125,10 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
             frame.data.resize(rows + row_len * members.len(), 0.0);
             let (first_span, mut particles) = (frame.spans.len(), 0);
             for (slot, instance) in members.iter().enumerate() {
-                if !turn.has_time_for(trace.row_cost()) {
+                if !turn.has_time_for(trace.row.cost()) {
                     break;
                 }
-                if row_len > 0 {
-                    instance.share_with_traces(turn, &mut inputs);
-                    let scope = Scope { shared: &turn.shared, params: &inputs, world: &frame.world };
-                    trace.write_row(&scope, &mut values, &mut frame.data[rows + slot * row_len..]);
-                }
+                instance.write_row(&trace.row, &frame.world, turn, &mut frame.data[rows + slot * row_len..]);
                 let seed = instance.seed_of(emitter);
                 let template = Span { seed, slot: slot as u32, opacity: instance.opacity() as f32, ..Span::default() };
                 instance.births[index].write_spans(instance.time, template, &mut frame.spans, &mut frame.data);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use crate::param::Param;
+use crate::past::Stance;
 use crate::value::Value;
 
 const SERIAL_BITS: u32 = 44;
@@ -66,6 +67,10 @@ impl Controls {
         // It has pitched up or down from facing −Z.
         let pitched = DVec3::Z * self.forward.y.signum();
         square(self.up).or_else(|| square(DVec3::Y)).unwrap_or(pitched).normalize() + 0.0
+    }
+
+    pub(super) fn stance(&self) -> Stance {
+        [self.origin, self.target.unwrap_or(self.origin), self.forward, self.upright()]
     }
 
     pub(super) fn shift(&mut self, by: DVec3) {

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
 use super::fill::{Fill, Painted};
 use super::instance::Instance;
 use super::part::{MOST_DATA, Part};
 use super::turn::Turn;
 use crate::evaluate::survey::{SPOTS_IN_ZONE, Surveyor, ZONES};
-use crate::formula::exact::Scope;
 use crate::frame::{Content, Frame, Maker};
 use crate::primitive::{FIELDS, Kind, Primitive};
 use crate::trace::{MOST_STYLES, Trace};
@@ -54,8 +51,7 @@ pub(super) fn add_direct(
     }
 
     frame.direct.reserve(drawn.len());
-    let mut placing =
-        Placing { instances, turn, frame, part, surveyor, fills: 0, inputs: Vec::new(), values: Vec::new() };
+    let mut placing = Placing { instances, turn, frame, part, surveyor, fills: 0 };
     for screen in [false, true] {
         let shown = drawn.iter().zip(owners.iter().copied());
         placing.add(shown.filter(|(primitive, _)| primitive.style.screen == screen && !primitive.is_transparent()));
@@ -70,8 +66,6 @@ struct Placing<'a, 'b> {
     surveyor: &'a mut Surveyor,
     /// Against [`MOST_FILLS`].
     fills: usize,
-    inputs: Vec<DVec3>,
-    values: Vec<f64>,
 }
 
 impl Placing<'_, '_> {
@@ -114,13 +108,11 @@ impl Placing<'_, '_> {
     /// Returns false if there is no time or no room for it.
     fn add_row(&mut self, trace: &Trace, owner: Owner, rows: &mut Vec<f32>) -> bool {
         let start = rows.len();
-        if !self.turn.has_time_for(trace.row_cost()) || self.frame.data.len() + start + trace.row_len() > MOST_DATA {
+        if !self.turn.has_time_for(trace.row.cost()) || self.frame.data.len() + start + trace.row.len() > MOST_DATA {
             return false;
         }
-        rows.resize(start + trace.row_len(), 0.0);
-        self.instances[owner.instance].share_with_traces(self.turn, &mut self.inputs);
-        let scope = Scope { shared: &self.turn.shared, params: &self.inputs, world: &self.frame.world };
-        trace.write_row(&scope, &mut self.values, &mut rows[start..]);
+        rows.resize(start + trace.row.len(), 0.0);
+        self.instances[owner.instance].write_row(&trace.row, &self.frame.world, self.turn, &mut rows[start..]);
         true
     }
 

@@ -12,10 +12,13 @@ use super::controls::{Controls, Handle, Look};
 use super::event::Event;
 use super::loaded::Variant;
 use super::turn::Turn;
-use crate::formula::inputs::{ENDLESS, Shared, SharedValues};
+use crate::formula::exact::Scope;
+use crate::formula::inputs::{ENDLESS, STANCE, Shared, SharedValues, World};
 use crate::formula::random::derive;
+use crate::past::Past;
 use crate::primitive::Primitive;
 use crate::script::{BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Script};
+use crate::trace::Row;
 pub(super) use ticking::{Skip, Stride};
 
 enum Callbacks {
@@ -65,6 +68,8 @@ pub(super) struct Instance {
     tick_base: (u64, f64),
     callbacks: Callbacks,
     last_origin: DVec3,
+    /// Kept only for a script that may read it, which shares it during a callback.
+    past: Option<Arc<Past>>,
     signals: Vec<(Arc<str>, f64)>,
     /// Each with the time that it falls due.
     events: Vec<(f64, Event)>,
@@ -92,6 +97,7 @@ impl Instance {
             tick_base: (0, 0.0),
             callbacks: Callbacks::Unstarted,
             last_origin: DVec3::ZERO,
+            past: None,
             signals: Vec::new(),
             events: Vec::new(),
         }
@@ -164,6 +170,7 @@ impl Instance {
     pub(super) fn shift(&mut self, by: DVec3) {
         self.controls.shift(by);
         self.last_origin += by;
+        self.past.iter_mut().for_each(|past| Arc::make_mut(past).shift(by));
         self.births.iter_mut().for_each(|births| births.shift(by));
     }
 
@@ -219,6 +226,22 @@ impl Instance {
         turn.loaded.script.add_inputs(locals, inputs);
     }
 
+    /// Fills in the start of `out` as it stands now.
+    pub(super) fn write_row(&self, row: &Row, world: &World, turn: &mut Turn, out: &mut [f32]) {
+        if row.len() == 0 {
+            return;
+        }
+        let mut inputs = std::mem::take(&mut turn.spares.inputs);
+        self.share_with_traces(turn, &mut inputs);
+        let scope = Scope { shared: &turn.shared, params: &inputs, world };
+        let table = row.write(&scope, &mut turn.spares.values, out);
+        if !table.is_empty() {
+            let present = STANCE.map(|part| turn.shared.get(part));
+            self.past.as_deref().unwrap_or(&Past::default()).write_table(self.time, present, table);
+        }
+        turn.spares.inputs = inputs;
+    }
+
     /// Runs a callback, unless they have failed.
     fn call<T>(
         &mut self,
@@ -236,6 +259,7 @@ impl Instance {
             shared: &turn.shared,
             params: &self.params,
             locals,
+            past: self.past.as_ref(),
             ticks: self.ticks,
             remaining,
             seed: self.seed,

@@ -22,6 +22,9 @@ const WORK_PER_READING: usize = 20_000;
 pub(super) struct Spares {
     commands: Vec<Command>,
     pub params: Vec<DVec3>,
+    /// What a row is worked out from, and with.
+    pub inputs: Vec<DVec3>,
+    pub values: Vec<f64>,
 }
 
 /// What the instances of one effect share during one call from the host.

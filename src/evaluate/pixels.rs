@@ -104,7 +104,7 @@ impl Pixels {
     pub(super) fn run(&mut self, job: Job, block: &Block) {
         self.colors.clear();
         for (first, spots) in (0..).step_by(LANES).zip(self.spots.chunks(LANES)) {
-            let row_of = |spot: &Spot| job.group.rows + spot.slot as usize * job.group.trace.row_len();
+            let row_of = |spot: &Spot| job.group.rows + spot.slot as usize * job.group.trace.row.len();
             self.owners.clear();
             self.owners.extend(spots.chunk_by(|a, b| a.slot == b.slot).map(|own| (row_of(&own[0]), own.len())));
             self.machine.begin(&job.paint.schedule, &job.frame.data, &self.owners);
@@ -115,6 +115,7 @@ impl Pixels {
                 identity: &[0; LANES],
                 fill: &|own, out| fill(own, spots, sights, block, &job.frame.view, out),
                 fetch: &|picture, args, out| fetch(job, picture, args, self.row_len, &mut out[..spots.len()]),
+                recall: &|_, _, _| (),
                 world: &job.frame.world,
             };
             let mut channels = [Lanes::Same(0.0); 4];

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::graph::Action;
-use super::inputs::{Own, Picture, World};
+use super::inputs::{Own, Picture, Recall, World};
 use super::kernel::Operand;
 use super::op::{LANES, Lanes};
 use super::random::draw;
@@ -29,6 +29,8 @@ pub(crate) struct Inputs<'a> {
     pub identity: &'a [u32; LANES],
     pub fill: &'a dyn Fn(Own, &mut [f32]),
     pub fetch: &'a Fetch<'a>,
+    /// It is given the knots.
+    pub recall: &'a dyn Fn(Recall, Lanes, &mut [f32]),
     pub world: &'a World,
 }
 
@@ -133,6 +135,7 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, rows: &Rows, re
                 }
             }
             Action::Own(own) => (inputs.fill)(own, out),
+            Action::Recall(recall) => (inputs.recall)(recall, args[0], out),
             // What is shared reaches a kernel through its row.
             Action::Shared { .. } => {}
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::graph::{Action, Graph, Node, Term};
-use super::inputs::{Own, Pixel, Rate, SharedValues, World};
+use super::inputs::{Own, Pixel, Rate, Recall, STANCE, SharedValues, World};
 use super::random;
 
 /// The once-a-frame nodes that some outputs need. It runs for every instance, so what is repeated is worked out once.
@@ -113,6 +113,7 @@ impl Scope<'_> {
             Action::Random => particle.random(args[0] as u32),
             Action::Fetch(_) | Action::Channel(_) => Sample::TEXEL,
             Action::Own(own) => particle.own(own),
+            Action::Recall(Recall::Past(slot)) => self.shared.get(STANCE[usize::from(slot / 3)])[usize::from(slot % 3)],
             Action::Shared { slot, axis } => self.shared.slot(self.params, slot.into())[axis.into()],
         }
     }

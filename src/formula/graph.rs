@@ -1,6 +1,6 @@
 //! The record of a trace: an arena of scalar nodes. Vectors are taken apart as they come in.
 
-use super::inputs::{Lookup, Own, Picture, Rate};
+use super::inputs::{Lookup, Own, Picture, Rate, Recall};
 use super::op::Op;
 
 pub(crate) type NodeId = u32;
@@ -38,6 +38,7 @@ pub(crate) enum Action {
     Fetch(Picture),
     Channel(u8),
     Own(Own),
+    Recall(Recall),
     Shared {
         slot: u16,
         axis: u8,
@@ -51,7 +52,7 @@ impl Action {
             Action::Op(op) => op.cost(),
             Action::Lookup(Lookup::Ground) => 24,
             Action::Lookup(_) => 10,
-            Action::Random => 4,
+            Action::Random | Action::Recall(_) => 4,
             Action::Fetch(_) => 60,
             Action::Channel(_) | Action::Own(_) | Action::Shared { .. } => 1,
         }
@@ -62,7 +63,7 @@ impl Action {
             Action::Op(op) => op.arity(),
             Action::Lookup(lookup) => lookup.arity(),
             Action::Fetch(_) => 3,
-            Action::Random | Action::Channel(_) => 1,
+            Action::Random | Action::Channel(_) | Action::Recall(_) => 1,
             Action::Own(_) | Action::Shared { .. } => 0,
         }
     }
@@ -108,6 +109,10 @@ impl Graph {
     pub(crate) fn look_up(&mut self, lookup: Lookup, a: Term, b: Term) -> Term {
         let is_height = !matches!(lookup, Lookup::Drift(_));
         self.push(Action::Lookup(lookup), [a, b, ZERO], is_height.into())
+    }
+
+    pub(crate) fn recall(&mut self, recall: Recall, knot: Term, is_position: bool) -> Term {
+        self.push(Action::Recall(recall), [knot, ZERO, ZERO], is_position.into())
     }
 
     /// Red, green, blue and alpha.
@@ -161,12 +166,17 @@ impl Graph {
     fn push(&mut self, action: Action, args: [Term; 3], anchors: f64) -> Term {
         let own = match action {
             Action::Own(Own::Pixel(..)) | Action::Fetch(_) => Rate::Pixel,
-            Action::Own(_) | Action::Random => Rate::Particle,
+            Action::Own(_) | Action::Random | Action::Recall(_) => Rate::Particle,
             _ => Rate::Frame,
         };
         let rate = args.iter().map(|&arg| self.rate(arg)).fold(own, Rate::max);
         self.nodes.push(Node { action, args, rate, anchors });
         Term::Node(self.nodes.len() as NodeId - 1)
+    }
+
+    /// The nodes that `roots` depend on.
+    pub(crate) fn behind(&self, roots: impl IntoIterator<Item = Term>) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().zip(self.reach(roots)).filter(|(_, is_needed)| *is_needed).map(|(node, _)| node)
     }
 
     /// Marks every node that `roots` depend on.

@@ -68,6 +68,12 @@ pub(crate) enum Picture {
     Texture { index: u16, is_sheet: bool },
 }
 
+/// One number of a table that an instance or a particle has. It is read at a knot, which is a whole number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Recall {
+    Past(u8),
+}
+
 /// A read of the world's data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Lookup {
@@ -143,6 +149,9 @@ pub(crate) enum Shared {
 }
 
 const POSITIONS: [Shared; 5] = [Shared::Origin, Shared::Target, Shared::Shift, Shared::CameraPos, Shared::CameraFocus];
+
+/// As in a [`Stance`](crate::past::Stance).
+pub(crate) const STANCE: [Shared; 4] = [Shared::Origin, Shared::Target, Shared::Forward, Shared::Up];
 
 impl Shared {
     pub(crate) fn is_number(self) -> bool {

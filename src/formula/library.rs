@@ -4,7 +4,9 @@
 use glam::DVec3;
 
 use super::graph::{Graph, Term, ZERO};
+use super::inputs::{Recall, STANCE};
 use super::op::Op;
+use crate::past::{LONGEST_AGO, PAST_SPANS};
 
 pub(crate) type Triple = [Term; 3];
 
@@ -188,6 +190,24 @@ impl Graph {
             Val::Number(x) => self.apply(Op::Noise1, [x, ZERO, ZERO]),
             Val::Vector(terms) => self.apply(Op::Noise3, terms),
         }
+    }
+
+    /// As [`Past::write_table`](crate::past::Past::write_table) lays it out.
+    pub(crate) fn past(&mut self, seconds: Term) -> [Val; 4] {
+        let share = self.binary(Op::Mul, seconds, LONGEST_AGO.recip().into());
+        let share = self.unary(Op::Saturate, share);
+        let root = self.unary(Op::Sqrt, share);
+        let place = self.binary(Op::Mul, root, (PAST_SPANS as f64).into());
+        let knot = self.unary(Op::Floor, place);
+        let knot = self.binary(Op::Min, knot, (PAST_SPANS as f64 - 1.0).into());
+        let (next, t) = (self.binary(Op::Add, knot, 1.0.into()), self.binary(Op::Sub, place, knot));
+        std::array::from_fn(|part| {
+            Val::Vector([0, 1, 2].map(|axis| {
+                let (recall, is_position) = (Recall::Past(3 * part as u8 + axis), STANCE[part].is_position());
+                let [from, to] = [knot, next].map(|knot| self.recall(recall, knot, is_position));
+                self.mix([from, to, t])
+            }))
+        })
     }
 
     /// A sum of waves that each push across the way they travel, so that it has no divergence at all. That takes a

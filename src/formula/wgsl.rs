@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::graph::Action;
-use super::inputs::{Lookup, Own, POSE_SLOTS, Picture, Pixel};
+use super::inputs::{Lookup, Own, POSE_SLOTS, Picture, Pixel, Recall};
 use super::kernel::{Kernel, Operand};
+use crate::past::KNOT_LEN;
 
 /// The numbers that say where a sheet's frames lie.
 pub(crate) const SHEET_LEN: usize = 6;
@@ -74,6 +75,14 @@ fn read(own: Own) -> String {
     }
 }
 
+fn recall(recall: Recall, knot: &str) -> String {
+    match recall {
+        Recall::Past(slot) => {
+            format!("texel(p.past + u32({knot}) * {}u + {}u).{}", KNOT_LEN / 4, slot / 4, component(slot))
+        }
+    }
+}
+
 /// Statements, and an expression for each output.
 pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
     let mut out = String::new();
@@ -94,6 +103,7 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
             Action::Fetch(picture) => places.fetch(picture, &args),
             Action::Channel(channel) => format!("{a}.{}", component(channel)),
             Action::Own(own) => read(own),
+            Action::Recall(table) => recall(table, a),
             // What is shared reaches a kernel through its row.
             Action::Shared { .. } => "0.0".into(),
         };

@@ -83,7 +83,9 @@ struct CallHeader {
     rows: u32,
     spilled: u32,
     row_len: u32,
-    unused: [u32; 3],
+    /// From `rows`.
+    past: u32,
+    unused: [u32; 2],
 }
 
 #[derive(Default)]
@@ -184,9 +186,10 @@ impl Staging {
             inset: [inset.0.into(), inset.1.into()],
             grid: sheet.grid.as_vec2().into(),
             rows: ((group.rows + call.row_start) / 4) as u32,
-            row_len: (group.trace.row_len() / 4) as u32,
+            row_len: (group.trace.row.len() / 4) as u32,
             spilled: (self.data.len() / 4) as u32,
-            unused: [0; 3],
+            past: ((group.trace.row.past() - call.row_start) / 4) as u32,
+            unused: [0; 2],
         };
         let (fitting, spilled) = literals.split_at(literals.len().min(LITERALS));
         self.data.extend_from_slice(spilled);

@@ -25,9 +25,9 @@ struct Camera;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 23] = [
-    "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "target", "scale",
-    "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal", "stop",
+pub(super) const FX_FIELDS: [&str; 24] = [
+    "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "target", "past",
+    "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal", "stop",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
@@ -63,9 +63,11 @@ pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, F
 
     let (params, camera) = (lua.create_any_userdata(Params)?, lua.create_any_userdata(Camera)?);
     let (declared, signals) = (lua.create_any_userdata(DeclaredState)?, lua.create_any_userdata(Signals)?);
+    let past = state.function(lua, super::past::past)?;
     register::<Fx>(lua, state, "fx", move |lua, state, name| match name {
         "params" => Ok(Value::UserData(params.clone())),
         "signals" => Ok(Value::UserData(signals.clone())),
+        "past" => Ok(Value::Function(past.clone())),
         "state" if state.is_traced() => Ok(Value::UserData(declared.clone())),
         "camera" => need_view(state, name).map(|()| Value::UserData(camera.clone())),
         _ => match methods.iter().find(|method| method.0 == name) {

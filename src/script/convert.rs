@@ -194,6 +194,20 @@ impl State {
         self.tracing.formulas.push((Site::here(lua), false));
         lua.create_any_userdata(Formula { val, generation: self.tracing.generation, id }).map(Value::UserData)
     }
+
+    /// Any of them may well go unused, which is no sign of a silent `if`.
+    pub(super) fn give_table<S: AsRef<str>>(
+        &mut self,
+        lua: &Lua,
+        vals: impl Iterator<Item = (S, Val)>,
+    ) -> mlua::Result<Table> {
+        let (table, first) = (lua.create_table()?, self.tracing.formulas.len());
+        for (name, val) in vals {
+            table.raw_set(name.as_ref(), self.give(lua, val)?)?;
+        }
+        self.tracing.formulas[first..].iter_mut().for_each(|(_, read)| *read = true);
+        Ok(table)
+    }
 }
 
 pub(super) fn vector(v: DVec3) -> Value {

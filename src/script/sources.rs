@@ -55,6 +55,12 @@ impl Sources {
         self.paths().any(|path| self.text(path).windows(word.len()).any(|text| text == word))
     }
 
+    pub(super) fn mention_field(&self, name: &str) -> bool {
+        [format!(".{name}"), format!("[\"{name}\"]"), format!("['{name}']")]
+            .iter()
+            .any(|text| self.mention(text.as_bytes()))
+    }
+
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(path, _)| path.as_str())
     }

@@ -7,7 +7,8 @@ use super::site::Site;
 use super::state::{Mode, State};
 use super::{Outcome, Script, audit};
 use crate::diagnostic::Diagnostic;
-use crate::formula::graph::{Term, ZERO};
+use crate::formula::graph::{Action, Term, ZERO};
+use crate::formula::inputs::Rate;
 use crate::primitive::{FIELDS, Style};
 use crate::trace::paint::{DEAREST_PAINT, DEAREST_PIXEL, MOST_CARRIED, MOST_SAMPLED};
 use crate::trace::{Canvas, Sketch, Trace};
@@ -71,11 +72,26 @@ impl Script {
         let checked = {
             let state = &mut *self.state.lock();
             audit::note_unread_formulas(state, &self.sources);
-            let trace = Trace::new(&state.tracing.graph, &state.tracing.calls);
-            check_calls(state, &trace).map(|()| trace)
+            check_paints(state).and_then(|()| {
+                let trace = Trace::new(&state.tracing.graph, &state.tracing.calls);
+                check_calls(state, &trace).map(|()| trace)
+            })
         };
         checked.map_err(|fault| self.explain(&fault.into()))
     }
+}
+
+/// Refuses what a pixel has no way to read.
+fn check_paints(state: &State) -> Result<(), Fault> {
+    for (sketch, site) in state.tracing.calls.iter().zip(&state.tracing.call_sites) {
+        for node in sketch.paint.iter().flat_map(|&color| state.tracing.graph.behind(color)) {
+            if matches!(node.action, Action::Recall(_)) && node.rate == Rate::Pixel {
+                let fault = Fault::new("in a texture function, the time to look back to cannot depend on `px`");
+                return Err(fault.hint("bend the primitive, and look back in its `color` function").at(site.clone()));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn check_calls(state: &mut State, trace: &Trace) -> Result<(), Fault> {

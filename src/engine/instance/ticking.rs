@@ -1,5 +1,7 @@
 //! Carries an instance through time: its start, its ticks, its births and the commands of its callbacks.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::{Callbacks, Instance};
@@ -64,6 +66,13 @@ impl Instance {
         let jumped = std::mem::take(&mut self.controls.teleported) || !self.has_started() || stride.skip.is_some();
         let path =
             Path::new((self.time, if jumped { origin } else { self.last_origin }), (goal, origin), &self.controls);
+        if turn.loaded.script.reads_past {
+            let past = Arc::make_mut(self.past.get_or_insert_default());
+            if jumped {
+                past.forget();
+            }
+            past.record(goal, self.controls.stance());
+        }
         if !self.has_started() {
             self.start(&path, turn);
         }

@@ -13,6 +13,7 @@ struct Call {
     rows: u32,
     spilled: u32,
     row_len: u32,
+    past: u32,
     literals: array<vec4f, LITERAL_VECTORS>,
 }
 
@@ -34,8 +35,9 @@ struct Particle {
     index: f32,
     origin: vec3f,
     identity: u32,
-    // Where its instance's row starts in the data.
+    // Where its instance's row and past start in the data.
     row: u32,
+    past: u32,
     attrs: u32,
 }
 
@@ -123,7 +125,8 @@ fn make_corner(span: Span, vertex_index: u32) -> Corner {
         return nothing();
     }
     let origin = span.origin_and_opacity.xyz + span.step * f32(place);
-    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, row_of(span), span.attrs));
+    let row = row_of(span);
+    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, row, row + call.past, span.attrs));
     if !is_finite(fields) {
         return nothing();
     }

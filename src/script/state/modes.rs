@@ -1,11 +1,13 @@
 //! What each mode of a script works with.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use mlua::{Function, Table, Value};
 
 use crate::formula::exact::Sample;
 use crate::formula::graph::{Graph, Term};
+use crate::past::Past;
 use crate::primitive::Primitive;
 use crate::script::command::Command;
 use crate::script::declaration::Declaration;
@@ -58,6 +60,7 @@ pub(in crate::script) struct Functions {
 #[derive(Default)]
 pub(in crate::script) struct Calling {
     pub locals: Option<Table>,
+    pub past: Option<Arc<Past>>,
     pub ticks: u64,
     pub remaining: f64,
 }

@@ -1,0 +1,35 @@
+//! Where formulas on the CPU find what they recall.
+
+use crate::formula::inputs::Recall;
+use crate::frame::{Frame, Group, Span};
+use crate::past::KNOT_LEN;
+
+/// Those of one group.
+#[derive(Clone, Copy)]
+pub(crate) struct Tables<'a> {
+    pub data: &'a [f32],
+    /// Where the first instance's row starts in `data`, its length, and where its past starts in it.
+    pub rows: usize,
+    pub row_len: usize,
+    pub past: usize,
+}
+
+impl<'a> Tables<'a> {
+    pub(super) fn of(frame: &'a Frame, group: &Group) -> Tables<'a> {
+        Tables { data: &frame.data, rows: group.rows, row_len: group.trace.row.len(), past: group.trace.row.past() }
+    }
+
+    pub(super) fn row_of(&self, span: &Span) -> usize {
+        self.rows + span.slot as usize * self.row_len
+    }
+
+    /// For the particle at `place` in `span`.
+    #[inline]
+    pub(super) fn read(&self, recall: Recall, span: &Span, _place: usize, knot: f32) -> f32 {
+        let knot = knot as u16 as usize;
+        let found = match recall {
+            Recall::Past(slot) => self.data.get(self.row_of(span) + self.past + knot * KNOT_LEN + usize::from(slot)),
+        };
+        found.copied().unwrap_or(0.0)
+    }
+}
