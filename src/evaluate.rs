@@ -1,6 +1,8 @@
-//! A frame on the CPU. [`blocks`] runs the particle functions; [`mesh`] makes triangles of the results, and
-//! [`primitives`] lists them. [`pixels`] runs texture functions, for [`painting`] and for [`survey`].
+//! A frame on the CPU. [`blocks`] runs the particle functions, and [`bending`] those of corners; [`mesh`]
+//! makes triangles of the results, and [`primitives`] lists them. [`pixels`] runs texture functions, for
+//! [`painting`] and for [`survey`].
 
+mod bending;
 mod blocks;
 mod drawn;
 mod geometry;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::formula::inputs::World;
-use crate::primitive::{Primitive, Style};
+use crate::formula::inputs::{BEFORE_CORNERS, World};
+use crate::primitive::{Corner, Primitive, Style, Topology};
 use crate::texture::Texture;
 use crate::trace::Trace;
 use crate::trace::paint::Paint;
@@ -27,6 +27,8 @@ pub struct Frame {
     /// Rows of once-a-frame values, and attrs. Each starts on a multiple of four.
     pub(crate) data: Vec<f32>,
     pub(crate) direct: Vec<Primitive>,
+    /// Of the primitives from `draw` that bend.
+    pub(crate) corners: Vec<Corner>,
 }
 
 /// What an effect's primitives refer to.
@@ -85,6 +87,15 @@ pub(crate) struct Group {
     pub particles: usize,
     /// Whether it is the last to be thinned.
     pub essential: bool,
+    /// In place of its one call's, for what `draw` made.
+    pub segments: Option<Topology>,
+}
+
+impl Group {
+    pub(crate) fn style_of(&self, call: usize) -> Style {
+        let style = self.trace.calls[call].style;
+        Style { segments: self.segments.or(style.segments), ..style }
+    }
 }
 
 /// Particles that were born at even intervals along a straight line. It is also the vertex
@@ -152,15 +163,19 @@ impl Frame {
     ) -> usize {
         let (first_row, first_span) = (self.data.len(), self.spans.len());
         self.data.extend_from_slice(rows);
+        let mut segments = None;
         for (Maker { slot, seed, index }, primitive) in primitives {
             let attrs = (self.data.len() / 4) as u32;
             self.spans.push(Span { life: 1.0, index, count: 1, seed, slot, opacity: 1.0, attrs, ..Span::default() });
             self.data.extend_from_slice(&primitive.fields);
+            self.data.resize(attrs as usize * 4 + BEFORE_CORNERS, 0.0);
+            self.data.extend_from_slice(bytemuck::cast_slice(primitive.corners(&self.corners)));
             self.data.resize(self.data.len().next_multiple_of(4), 0.0);
+            segments = primitive.style.segments;
         }
         let spans = first_span..self.spans.len();
         let (trace, particles) = (trace.clone(), spans.len());
-        self.groups.push(Group { emitter: None, trace, spans, rows: first_row, particles, essential: true });
+        self.groups.push(Group { emitter: None, trace, spans, rows: first_row, particles, essential: true, segments });
         self.groups.len() - 1
     }
 

@@ -30,6 +30,8 @@ pub(crate) use uniforms::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
 const LONGEST_RECORD: u32 = 8192;
 /// Primitives a frame that the CPU makes for emitters whose shaders are not ready.
 const STAND_IN_PRIMITIVES: usize = 24_000;
+/// A renderer drops its index buffers when it has more, since `segments` may change in every frame.
+pub(crate) const MOST_TOPOLOGIES: usize = 256;
 const MOST_REFUSALS: usize = 64;
 
 /// What a plan must suit.
@@ -224,8 +226,8 @@ impl<S: Clone> Plan<S> {
     fn add_particles(&mut self, frame: &Frame, draw: &Draw, shader: S) {
         let Content::Call { group, call } = draw.content else { return };
         let (spans, owner) = (frame.spans_of(group), &frame.groups[group]);
-        let call = &owner.trace.calls[call];
-        let (topology, pictures) = (call.topology, Pictures::of(call, &draw.source));
+        let (topology, pictures) =
+            (owner.style_of(call).topology(), Pictures::of(&owner.trace.calls[call], &draw.source));
         let length = record_length(spans).min(most_in_record(topology));
         let geometry = Geometry::Particles {
             uniforms: self.staging.add_call(owner, call, &pictures),
@@ -242,8 +244,8 @@ impl<S: Clone> Plan<S> {
             let maker @ (place, call) = alike[0].maker;
             let Some((shader, group)) = shaders[place][call].clone().zip(run[place].content.group()) else { continue };
             let owner = &frame.groups[group];
-            let call = &owner.trace.calls[call];
-            let (topology, pictures) = (call.topology, Pictures::of(call, &run[place].source));
+            let (topology, pictures) =
+                (owner.style_of(call).topology(), Pictures::of(&owner.trace.calls[call], &run[place].source));
             let geometry = Geometry::Particles {
                 uniforms: *offsets.entry(maker).or_insert_with(|| self.staging.add_call(owner, call, &pictures)),
                 records: self.staging.add_records(alike.iter().map(|placed| placed.birth)),

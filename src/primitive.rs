@@ -1,12 +1,14 @@
 //! Lines, quads and fills as plain data: a [`Style`], which is fixed for a call in a script, and
 //! an array of numbers, which formulas can compute.
 
+mod corner;
 pub(crate) mod field;
 mod topology;
 
 use glam::{Vec2, Vec3};
 use serde::Serialize;
 
+pub(crate) use corner::{CORNER_FIELDS, Corner, Drawings};
 pub(crate) use field::FIELDS;
 pub use field::Shape;
 pub(crate) use topology::{QUAD_INDICES, Topology};
@@ -68,6 +70,8 @@ pub(crate) struct Style {
     pub texture: Option<u16>,
     /// Which texture function it has instead.
     pub paint: Option<u8>,
+    /// If it bends. A line has one row.
+    pub segments: Option<Topology>,
     pub screen: bool,
     pub depth_test: bool,
     pub lit: bool,
@@ -83,6 +87,25 @@ impl Style {
         self.present & (1 << field) != 0
     }
 
+    #[cfg(gpu)]
+    pub(crate) fn topology(&self) -> Topology {
+        self.segments.unwrap_or(Topology::QUAD)
+    }
+
+    /// How many [`Corner`]s it has, which is none unless it bends.
+    pub(crate) fn corner_count(&self) -> usize {
+        self.segments
+            .map_or(0, |segments| if self.kind == Kind::Line { segments.columns + 1 } else { segments.corners() })
+            as usize
+    }
+
+    /// What the functions of a bent primitive are given at one of its corners.
+    pub(crate) fn corner_place(&self, corner: usize) -> [f64; 2] {
+        let Topology { columns, rows } = self.segments.unwrap_or(Topology::QUAD);
+        let (column, row) = (corner as u32 % (columns + 1), corner as u32 / (columns + 1));
+        [f64::from(column) / f64::from(columns), f64::from(row) / f64::from(rows)]
+    }
+
     pub(crate) fn is_textured(&self) -> bool {
         self.texture.is_some() || self.paint.is_some()
     }
@@ -96,9 +119,19 @@ impl Style {
 pub(crate) struct Primitive {
     pub style: Style,
     pub fields: [f32; FIELDS],
+    /// Where its corners start, if `draw` made it and it bends.
+    pub first_corner: u32,
 }
 
 impl Primitive {
+    pub(crate) fn new(style: Style, fields: [f32; FIELDS]) -> Primitive {
+        Primitive { style, fields, first_corner: 0 }
+    }
+
+    pub(crate) fn corners<'a>(&self, all: &'a [Corner]) -> &'a [Corner] {
+        &all[self.first_corner as usize..][..self.style.corner_count()]
+    }
+
     pub(crate) fn vec2(&self, at: usize) -> Vec2 {
         Vec2::from_slice(&self.fields[at..])
     }

@@ -6,6 +6,7 @@
 //! goes wrong into a diagnostic.
 
 mod audit;
+mod bends;
 mod budget;
 mod catcher;
 mod command;
@@ -26,6 +27,7 @@ mod notes;
 mod paints;
 mod past;
 mod primitives;
+mod reading;
 mod sandbox;
 mod signals;
 mod site;
@@ -49,7 +51,7 @@ use crate::height_field::Terrain;
 use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::past::Past;
-use crate::primitive::Primitive;
+use crate::primitive::Drawings;
 use crate::texture::TextureSpec;
 use budget::Budget;
 use catcher::Catcher;
@@ -215,8 +217,8 @@ impl Script {
     }
 
     /// Adds to `out`, which may hold no more than the limit of direct primitives.
-    pub(crate) fn draw(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
-        let (shift, before) = (context.shared.get(Shared::Shift), out.len());
+    pub(crate) fn draw(&self, context: &Context, out: &mut Drawings) -> Outcome<()> {
+        let (shift, before) = (context.shared.get(Shared::Shift), out.primitives.len());
         let was_wrapping = {
             let wraps = &mut self.state.lock().drawing.wraps;
             wraps.forget();
@@ -238,10 +240,10 @@ impl Script {
         rehearsed.and_then(|()| self.draw_into(context, out))
     }
 
-    fn draw_into(&self, context: &Context, out: &mut Vec<Primitive>) -> Outcome<()> {
-        std::mem::swap(&mut self.state.lock().drawing.primitives, out);
+    fn draw_into(&self, context: &Context, out: &mut Drawings) -> Outcome<()> {
+        std::mem::swap(&mut self.state.lock().drawing.made, out);
         let drawn = self.callback(self.functions.draw.as_ref(), Mode::Draw, context, b"draw", None).map(drop);
-        std::mem::swap(&mut self.state.lock().drawing.primitives, out);
+        std::mem::swap(&mut self.state.lock().drawing.made, out);
         drawn
     }
 

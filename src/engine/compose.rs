@@ -147,6 +147,7 @@ fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part
                 rows,
                 particles,
                 essential: emitter.essential,
+                segments: None,
             });
             for (call, screen) in trace.calls.iter().map(|call| call.style.screen).enumerate() {
                 let rank = Rank { screen, layer: emitter.layer };

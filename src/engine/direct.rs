@@ -7,8 +7,9 @@ use super::instance::Instance;
 use super::part::{MOST_DATA, Part};
 use super::turn::Turn;
 use crate::evaluate::survey::{SPOTS_IN_ZONE, Surveyor, ZONES};
+use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN};
 use crate::frame::{Content, Frame, Maker};
-use crate::primitive::{FIELDS, Kind, Primitive};
+use crate::primitive::{Drawings, Kind, Primitive};
 use crate::trace::{MOST_STYLES, Trace};
 
 /// Each covers the whole view. One with a texture function counts once more for each so many sums.
@@ -35,19 +36,28 @@ pub(super) fn add_direct(
         return;
     }
     // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
-    let (mut drawn, mut owners) = (Vec::new(), Vec::new());
+    let (mut drawings, mut owners) = (Drawings::default(), Vec::new());
     for (place, instance) in instances.iter_mut().enumerate().filter(|(_, instance)| instance.opacity() > 0.0) {
-        let first = drawn.len();
-        instance.draw(turn, &mut drawn);
-        drawn[first..].iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
-        owners.extend((0..(drawn.len() - first) as u32).map(|index| Owner { instance: place, index }));
+        instance.draw(turn, &mut drawings);
+        let own = &mut drawings.primitives[owners.len()..];
+        own.iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
+        owners.extend((0..own.len() as u32).map(|index| Owner { instance: place, index }));
     }
     let limit = turn.services.limits.direct_primitives as usize;
-    if before + drawn.len() > limit {
+    let mut room = limit.saturating_sub(before + frame.corners.len());
+    if drawings.count() > room {
         turn.warn(&format!(
             "all effects together are over the `direct_primitives` limit of {limit}, so some are left out"
         ));
-        drawn.truncate(limit.saturating_sub(before));
+        let fits = |primitive: &&Primitive| {
+            room.checked_sub(1 + primitive.style.corner_count()).map(|left| room = left).is_some()
+        };
+        drawings.truncate(drawings.primitives.iter().take_while(fits).count());
+    }
+    let Drawings { primitives: mut drawn, corners } = drawings;
+    if !corners.is_empty() {
+        drawn.iter_mut().for_each(|primitive| primitive.first_corner += frame.corners.len() as u32);
+        frame.corners.extend(corners);
     }
 
     frame.direct.reserve(drawn.len());
@@ -130,7 +140,8 @@ impl Placing<'_, '_> {
             }
             made.extend(own.iter().map(|&(primitive, owner)| (self.maker(owner, slot), primitive)));
         }
-        if self.frame.data.len() + rows.len() + made.len() * FIELDS.next_multiple_of(4) > MOST_DATA {
+        let attrs = (BEFORE_CORNERS + run[0].0.style.corner_count() * CORNER_LEN).next_multiple_of(4);
+        if self.frame.data.len() + rows.len() + made.len() * attrs > MOST_DATA {
             return self.turn.warn("`draw` makes too many primitives with texture functions, so some are left out");
         }
         if !made.is_empty() {

@@ -83,7 +83,7 @@ impl Fill {
     /// What it gives each zone, premultiplied, in the space that the target blends in.
     fn light(&self, blends_linear: bool, ambient: Vec3) -> [Vec4; ZONES] {
         let to_target = |color: Vec3| if blends_linear { color.map(to_linear) } else { color };
-        let Primitive { style, fields } = &self.primitive;
+        let Primitive { style, fields, .. } = &self.primitive;
         let (tint, alpha) = (self.rgba().xyz() * if style.lit { ambient } else { Vec3::ONE }, self.rgba().w);
         if let Some(painted) = &self.painted {
             let factor = to_target(tint).extend(1.0) * alpha;

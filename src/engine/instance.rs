@@ -16,7 +16,7 @@ use crate::formula::exact::Scope;
 use crate::formula::inputs::{ENDLESS, STANCE, Shared, SharedValues, World};
 use crate::formula::random::derive;
 use crate::past::Past;
-use crate::primitive::Primitive;
+use crate::primitive::Drawings;
 use crate::script::{BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Script};
 use crate::trace::Row;
 pub(super) use ticking::{Skip, Stride};
@@ -274,11 +274,11 @@ impl Instance {
         }
     }
 
-    pub(super) fn draw(&mut self, turn: &mut Turn, out: &mut Vec<Primitive>) {
+    pub(super) fn draw(&mut self, turn: &mut Turn, out: &mut Drawings) {
         if !self.is_running() || !turn.has_time() {
             return;
         }
-        let before = out.len();
+        let before = out.primitives.len();
         if self.call((self.time, self.controls.origin), turn, |script, context| script.draw(context, out)).is_none() {
             out.truncate(before);
         }

@@ -17,7 +17,7 @@ pub(super) struct Block<'a> {
     pub living: Lanes<'a>,
     /// The instance's, which has yet to be applied.
     pub opacity: Lanes<'a>,
-    /// What each works out for its texture function.
+    /// What each works out for its texture function, and then for its corners.
     pub carried: &'a [Lanes<'a>],
     /// Empty for plain primitives from `draw`.
     pub births: &'a [Span],
@@ -38,7 +38,7 @@ impl Block<'_> {
 
     /// With the instance's opacity.
     pub(super) fn primitive(&self, lane: usize) -> Primitive {
-        let mut primitive = Primitive { style: self.style, fields: self.fields.map(|field| field.at(lane)) };
+        let mut primitive = Primitive::new(self.style, self.fields.map(|field| field.at(lane)));
         primitive.fade(self.opacity.at(lane));
         primitive
     }
@@ -98,7 +98,7 @@ impl Blocks {
                 world: &frame.world,
             };
             for (index, &is_wanted) in wanted.iter().enumerate() {
-                let (style, mut fields) = (trace.calls[index].style, [Lanes::Same(0.0); FIELDS]);
+                let (style, mut fields) = (frame.groups[group].style_of(index), [Lanes::Same(0.0); FIELDS]);
                 let mut outputs = machine.run(&trace.schedule, index, &inputs);
                 for (field, lanes) in fields[..style.kind.len()].iter_mut().zip(&mut outputs) {
                     *field = lanes;

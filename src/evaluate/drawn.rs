@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::frame::{Draw, Frame};
 use crate::primitive::field::{ALPHA, COLOR, FRAME, GLOW, SOFT};
-use crate::primitive::{Blend, Primitive, Shape};
+use crate::primitive::{Blend, Corner, Primitive, Shape};
 
 /// One line, quad or fill from [`Frame::evaluate`], in the scripts' space, with defaults filled in.
 ///
@@ -44,11 +44,23 @@ pub struct Drawn<'a> {
     /// What its linear colour is multiplied by, if the script says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub glow: Option<f32>,
+    /// Its columns and rows, if it bends. Its colour, alpha and glow are then those of its most opaque corner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub segments: Option<[u32; 2]>,
+    /// The points of a bent line, or the corners of a bent quad, row by row.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<[f32; 3]>,
 }
 
 impl<'a> Drawn<'a> {
-    pub(super) fn new(frame: &'a Frame, draw: &'a Draw, primitive: &Primitive, index: Option<u32>) -> Drawn<'a> {
-        let Primitive { style, fields } = primitive;
+    pub(super) fn new(
+        frame: &'a Frame,
+        draw: &'a Draw,
+        primitive: &Primitive,
+        corners: &[Corner],
+        index: Option<u32>,
+    ) -> Drawn<'a> {
+        let Primitive { style, fields, .. } = primitive;
         let texture = draw.source.texture(style);
         Drawn {
             shape: primitive.shape(),
@@ -66,6 +78,8 @@ impl<'a> Drawn<'a> {
             fog: style.fog,
             soft: fields[SOFT],
             glow: style.has(GLOW).then_some(fields[GLOW]),
+            segments: style.segments.map(|segments| [segments.columns, segments.rows]),
+            points: corners.iter().map(|corner| corner.pos.into()).collect(),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The corners of each primitive, eight primitives at a time. The WGSL in `plan` makes the same on the GPU.
 
+mod bent;
 mod culling;
 mod fill;
+mod grid;
 mod lens;
 mod line;
 mod pack;
@@ -16,7 +18,9 @@ use crate::formula::op::LANES;
 use crate::primitive::Kind;
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
+pub(super) use bent::Lattice;
 pub(super) use fill::{add_fill, fill_corner};
+pub(super) use grid::Grid;
 use lens::Lens;
 pub(super) use lens::unprojection;
 use pack::Pack;

@@ -136,6 +136,6 @@ fn fill(own: Own, lineup: &[Span], particles: &Particles, data: &[f32], out: &mu
         Own::Pose(slot) => {
             gather(lineup, out, |span, _| data[span.attrs as usize * 4 - POSE_SLOTS + usize::from(slot)]);
         }
-        Own::Pixel(..) | Own::Carried(_) => {}
+        Own::Corner(_) | Own::Pixel(..) | Own::Carried(_) => {}
     }
 }

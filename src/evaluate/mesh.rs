@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
+use super::bending::{Bender, Bent};
 use super::blocks::{Block, Blocks, runs};
-use super::geometry::{Sink, Strip, Vertex, add_block, add_fill};
+use super::geometry::{Lattice, Sink, Strip, Vertex, add_block, add_fill};
 use super::painting::{Painter, is_laid};
 use super::pixels::Job;
 use super::thinning::Ration;
@@ -51,6 +52,8 @@ pub struct Mesh {
 #[derive(Default)]
 struct Scratch {
     blocks: Blocks,
+    bender: Bender,
+    lattice: Lattice,
     painter: Painter,
     /// For each call. Their vertices are made block by block, and only the indices put them in order.
     strips: Vec<Vec<Strip>>,
@@ -128,7 +131,7 @@ impl Mesh {
             match &run[0].content {
                 Content::Direct(range) => {
                     scratch.resize_with(scratch.len().max(1), Vec::new);
-                    self.add_direct(&frame.direct[range.clone()], &run[0].source, &frame.view, &mut scratch[0]);
+                    self.add_direct(frame, &frame.direct[range.clone()], &run[0].source, &mut scratch[0]);
                 }
                 &Content::Call { group, .. } => {
                     self.make_strips(frame, run, group, ration, &mut scratch);
@@ -154,11 +157,22 @@ impl Mesh {
     ) {
         let (group, source) = (&frame.groups[group], &run[0].source);
         strips.resize_with(strips.len().max(group.trace.calls.len()), Vec::new);
-        self.scratch.blocks.visit(frame, run, ration.share(group), &mut |call, block| {
-            let mut sink = Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
-            match &group.trace.calls[call].paint {
-                Some(paint) => self.scratch.painter.add(Job { frame, source, group, paint }, block, &mut sink),
-                None => add_block(block, sheet_of(source.texture(&block.style)), &frame.view, &mut sink),
+        let Scratch { blocks, bender, lattice, painter, .. } = &mut self.scratch;
+        blocks.visit(frame, run, ration.share(group), &mut |call, block| {
+            let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
+            let (sheet, maker) = (sheet_of(source.texture(&block.style)), (frame, group, call));
+            let job = group.trace.calls[call].paint.as_ref().map(|paint| Job { frame, source, group, paint });
+            match (job, block.style.segments) {
+                (None, None) => add_block(block, sheet, &frame.view, sink),
+                (None, Some(_)) => {
+                    bender.visit(maker, block, |bent, _| add_bent(bent, sheet, &frame.view, lattice, sink))
+                }
+                (Some(job), _) if job.paint.reads_picture => {}
+                (Some(job), None) => painter.add(job, block, sink),
+                (Some(job), Some(_)) => {
+                    bender.visit(maker, block, |bent, member| painter.add_bent(job, block, (bent, member), sink));
+                    painter.flush(job, block, sink);
+                }
             }
         });
     }
@@ -183,7 +197,8 @@ impl Mesh {
         self.scratch.sorted = sorted;
     }
 
-    fn add_direct(&mut self, primitives: &[Primitive], source: &Source, view: &Viewpoint, strips: &mut Vec<Strip>) {
+    fn add_direct(&mut self, frame: &Frame, primitives: &[Primitive], source: &Source, strips: &mut Vec<Strip>) {
+        let view = &frame.view;
         self.scratch.columns.resize(FIELDS, Column::default());
         let alike = primitives.chunk_by(|a, b| a.style == b.style && a.style.kind != Kind::Fill);
         for primitives in alike.flat_map(|alike| alike.chunks(LANES)) {
@@ -194,6 +209,11 @@ impl Mesh {
                     texture = texture.map(|texture| texture.tile(primitives[0].fields[FRAME]));
                 }
                 add_fill(&primitives[0], sheet_of(texture), view, &mut sink);
+            } else if style.segments.is_some() {
+                for primitive in primitives {
+                    let bent = Bent { primitive, corners: primitive.corners(&frame.corners) };
+                    add_bent(bent, sheet_of(texture), view, &mut self.scratch.lattice, &mut sink);
+                }
             } else {
                 add_block(&to_block(primitives, &mut self.scratch.columns), sheet_of(texture), view, &mut sink);
             }
@@ -219,6 +239,12 @@ impl Mesh {
             Some(last) if is_alike(last) => last.indices.end = end,
             _ => self.batches.push(Batch { indices: start..end, texture: texture.cloned(), blend, depth_test, soft }),
         }
+    }
+}
+
+fn add_bent(bent: Bent, sheet: &Sheet, view: &Viewpoint, lattice: &mut Lattice, sink: &mut Sink) {
+    if let Some(grid) = lattice.lay(bent, sheet, view) {
+        grid.add_cells(&lattice.vertices, sink);
     }
 }
 

@@ -1,19 +1,18 @@
 //! A primitive with a texture function as triangles: a grid, whose corners have the function's colours.
 
-mod grid;
 mod laying;
 
 use glam::{DMat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::bending::{Bent, Member};
 use super::blocks::Block;
-use super::geometry::{Sink, Strip, Vertex, add_block, fill_corner, unprojection};
+use super::geometry::{Grid, Lattice, Sink, Strip, Vertex, add_block, fill_corner, unprojection};
 use super::pixels::{Job, Pixels, Spot};
 use crate::formula::op::LANES;
 use crate::frame::Span;
 use crate::primitive::{Kind, Style};
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
-use grid::Grid;
 use laying::{lay_on_ground, widen_sky};
 
 /// A fill has about so many cells, whatever the view's size.
@@ -22,6 +21,8 @@ const FEWEST_FILL_CELLS: UVec2 = UVec2::new(4, 3);
 /// A line or a quad has cells of about so many pixels.
 const CELL_PIXELS: f32 = 10.0;
 const MOST_CELLS: f32 = 24.0;
+/// The segments of a bent one are divided until it has about so many along a side.
+const MOST_BENT_CELLS: f32 = 48.0;
 /// What finer grids than the coarsest may cost in a frame, and what each corner costs besides the function. In sums.
 const MOST_DETAIL: usize = 1 << 27;
 const CORNER_COST: usize = 256;
@@ -34,6 +35,8 @@ pub(super) struct Painter {
     corners: Vec<Vertex>,
     /// One primitive, before it is divided.
     plain: (Vec<Vertex>, Vec<Strip>),
+    lattice: Lattice,
+    normals: Vec<Vec3>,
     detail_spent: usize,
 }
 
@@ -49,9 +52,6 @@ impl Painter {
     }
 
     pub(super) fn add(&mut self, job: Job, block: &Block, sink: &mut Sink) {
-        if job.paint.reads_picture {
-            return;
-        }
         let unproject = unprojection(&block.style, &job.frame.view);
         for (lane, birth) in block.each_living() {
             if block.style.kind == Kind::Fill {
@@ -64,6 +64,42 @@ impl Painter {
             }
         }
         self.flush(job, block, sink);
+    }
+
+    /// Call [`flush`](Self::flush) after the last of a block.
+    pub(super) fn add_bent(&mut self, job: Job, block: &Block, (bent, member): (Bent, &Member), sink: &mut Sink) {
+        let view = &job.frame.view;
+        let Some(coarse) = self.lattice.lay(bent, &Sheet::WHOLE, view) else { return };
+        let (vertices, row) = (std::mem::take(&mut self.lattice.vertices), coarse.row_len());
+        let longest = |(a, b): (usize, usize)| apart(&vertices[a], &vertices[b], view);
+        let across = (1..vertices.len()).filter(|at| at % row != 0).map(|at| longest((at - 1, at))).fold(0.0, f32::max);
+        let pixels = Vec2::new(across, coarse.pairs().map(longest).fold(0.0, f32::max));
+        let splits =
+            (pixels / CELL_PIXELS).ceil().min(MOST_BENT_CELLS / coarse.cells.as_vec2()).as_uvec2().max(UVec2::ONE);
+        let grid = self.begin_grid(job, coarse.cells * splits, coarse.cells, coarse.depth);
+
+        self.normals.clear();
+        self.normals.extend((0..vertices.len()).map(|at| match block.style.kind {
+            _ if block.style.screen => Vec3::Z,
+            Kind::Line => -view.forward,
+            _ => normal_at(bent, at, row),
+        }));
+        let unproject = unprojection(&block.style, view);
+        for place in grid.corners().map(|corner| corner * coarse.cells.as_vec2()) {
+            let cell = place.as_uvec2().min(coarse.cells - 1);
+            let (at, t) = (cell.y as usize * row + cell.x as usize, place - cell.as_vec2());
+            let [top, bottom] = [at, at + row].map(|at| mix(&vertices[at], &vertices[at + 1], t.x));
+            let normals = [at, at + row].map(|at| self.normals[at].lerp(self.normals[at + 1], t.x));
+            let (vertex, normal) =
+                (mix(&top, &bottom, t.y), normals[0].lerp(normals[1], t.y).normalize_or(-view.forward));
+            let (place, uv, pos) = (place_of(&vertex), vertex.uv.into(), pos_of(&vertex, &unproject));
+            self.pixels.spots.push(Spot { place, uv, pos, normal, lane: member.lane, slot: member.birth.slot });
+            self.corners.push(vertex);
+        }
+        self.lattice.vertices = vertices;
+        if self.corners.len() >= LANES {
+            self.flush(job, block, sink);
+        }
     }
 
     /// Falls back to `fewest` cells when the frame has had its detail.
@@ -90,10 +126,7 @@ impl Painter {
     fn add_shape(&mut self, job: Job, block: &Block, (lane, birth): (usize, &Span), unproject: DMat4) {
         let (view, (mut vertices, mut strips)) = (&job.frame.view, std::mem::take(&mut self.plain));
         add_block(&block.only(lane), &Sheet::WHOLE, view, &mut Sink { vertices: &mut vertices, strips: &mut strips });
-        let pos = |vertex: &Vertex| {
-            let point = unproject * Vec4::from(vertex.position).as_dvec4();
-            (point.xyz() / point.w).as_vec3()
-        };
+        let pos = |vertex: &Vertex| pos_of(vertex, &unproject);
         for strip in strips.drain(..) {
             let [a, b, c, d] = [0, 1, 2, 3].map(|corner| vertices[strip.first as usize + corner]);
             let normal = match block.style.kind {
@@ -116,7 +149,7 @@ impl Painter {
         self.plain = (vertices, strips);
     }
 
-    fn flush(&mut self, job: Job, block: &Block, sink: &mut Sink) {
+    pub(super) fn flush(&mut self, job: Job, block: &Block, sink: &mut Sink) {
         self.pixels.find_scenery(job);
         if is_laid(&block.style, job.paint.reads_scenery, &job.frame.view) {
             let lay = if block.style.depth_test { widen_sky } else { lay_on_ground };
@@ -131,6 +164,28 @@ impl Painter {
         self.corners.clear();
         self.pixels.spots.clear();
     }
+}
+
+/// Of a quad whose rows have `row` corners. It is zero where a row or a column shrinks to a point.
+fn normal_at(bent: Bent, at: usize, row: usize) -> Vec3 {
+    let (x, y, rows) = (at % row, at / row, bent.corners.len() / row);
+    let right = tangent(x, row - 1, |x| bent.corners[y * row + x].pos);
+    tangent(y, rows - 1, |y| bent.corners[y * row + x].pos).cross(right).normalize_or_zero()
+}
+
+/// Along the parabola through the nearest three points, so that the two sides of a seam agree.
+fn tangent(at: usize, last: usize, point: impl Fn(usize) -> Vec3) -> Vec3 {
+    let first = at.saturating_sub(1).min(last.saturating_sub(2));
+    let step = point(first + 1) - point(first);
+    if last == 1 {
+        return step;
+    }
+    step + (point(first + 2) - point(first + 1) - step) * ((at - first) as f32 - 0.5)
+}
+
+fn pos_of(vertex: &Vertex, unproject: &DMat4) -> Vec3 {
+    let point = *unproject * Vec4::from(vertex.position).as_dvec4();
+    (point.xyz() / point.w).as_vec3()
 }
 
 fn place_of(vertex: &Vertex) -> Vec2 {

@@ -2,18 +2,20 @@
 
 use std::ops::Range;
 
+use super::bending::{Bender, Bent};
 use super::blocks::{Block, Blocks, runs};
 use super::drawn::Drawn;
 use super::sorting::depth;
 use super::thinning::Ration;
 use crate::formula::op::Lanes;
 use crate::frame::{Content, Frame};
-use crate::primitive::{FIELDS, Primitive, Style};
+use crate::primitive::{Corner, FIELDS, Primitive, Style};
 
 /// Room for the primitives of a frame, for [`Frame::evaluate`]. Keep it, to reuse its memory.
 #[derive(Default)]
 pub struct Primitives {
     blocks: Blocks,
+    bender: Bender,
     store: Store,
     /// The depth, block and lane of each sorted primitive.
     order: Vec<(f32, usize, usize)>,
@@ -50,12 +52,15 @@ struct StoredBlock {
     fields: [Stored; FIELDS],
     living: Stored,
     opacity: Stored,
+    /// A bent primitive is a block of its own, and these are among [`Store::corners`].
+    corners: Range<usize>,
 }
 
 #[derive(Default)]
 struct Store {
     blocks: Vec<StoredBlock>,
     numbers: Vec<f32>,
+    corners: Vec<Corner>,
 }
 
 impl Store {
@@ -68,7 +73,28 @@ impl Store {
             }
         };
         let (fields, living, opacity) = (block.fields.map(&mut keep), keep(block.living), keep(block.opacity));
-        self.blocks.push(StoredBlock { draw, call, style: block.style, len: block.len, fields, living, opacity });
+        self.blocks.push(StoredBlock {
+            draw,
+            call,
+            style: block.style,
+            len: block.len,
+            fields,
+            living,
+            opacity,
+            corners: 0..0,
+        });
+    }
+
+    fn add_bent(&mut self, draw: usize, call: usize, bent: Bent, index: f32) {
+        let Some(Primitive { style, fields, .. }) = bent.summary() else { return };
+        let (fields, living, opacity) = (fields.map(Stored::Same), Stored::Same(index), Stored::Same(1.0));
+        let corners = self.corners.len()..self.corners.len() + bent.corners.len();
+        self.corners.extend_from_slice(bent.corners);
+        self.blocks.push(StoredBlock { draw, call, style, len: 1, fields, living, opacity, corners });
+    }
+
+    fn corners_of(&self, block: usize) -> &[Corner] {
+        &self.corners[self.blocks[block].corners.clone()]
     }
 
     fn lanes(&self, blocks: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
@@ -82,7 +108,7 @@ impl Store {
             Stored::At(start) => self.numbers[start + lane],
         };
         let block = &self.blocks[block];
-        let mut primitive = Primitive { style: block.style, fields: block.fields.map(read) };
+        let mut primitive = Primitive::new(block.style, block.fields.map(read));
         primitive.fade(read(block.opacity));
         let index = read(block.living);
         (index >= 0.0 && !primitive.is_transparent() && primitive.is_finite())
@@ -98,11 +124,21 @@ impl Frame {
         let Primitives { store, order, runs, .. } = &*room;
         runs.iter().flat_map(move |run| {
             let direct = self.direct[run.direct.clone()].iter();
-            let direct = direct.map(|primitive| Drawn::new(self, &self.draws[run.first_draw], primitive, None));
+            let direct = direct.filter_map(|primitive| {
+                let corners = primitive.corners(&self.corners);
+                let shown = if corners.is_empty() { *primitive } else { Bent { primitive, corners }.summary()? };
+                Some(Drawn::new(self, &self.draws[run.first_draw], &shown, corners, None))
+            });
             let sorted = order[run.sorted.clone()].iter().map(|&(_, block, lane)| (block, lane));
             direct.chain(store.lanes(run.blocks.clone()).chain(sorted).filter_map(|(block, lane)| {
                 let (primitive, index) = store.get(block, lane)?;
-                Some(Drawn::new(self, &self.draws[store.blocks[block].draw], &primitive, index))
+                Some(Drawn::new(
+                    self,
+                    &self.draws[store.blocks[block].draw],
+                    &primitive,
+                    store.corners_of(block),
+                    index,
+                ))
             }))
         })
     }
@@ -110,18 +146,23 @@ impl Frame {
 
 impl Primitives {
     fn fill(&mut self, frame: &Frame) {
-        let Primitives { blocks, store, order, runs: found } = self;
+        let Primitives { blocks, bender, store, order, runs: found } = self;
         store.blocks.clear();
         store.numbers.clear();
+        store.corners.clear();
         order.clear();
         found.clear();
         let (ration, mut first_draw) = (Ration::of_whole(frame), 0);
         for draws in runs(&frame.draws) {
             let (mut run, first) = (Run { first_draw, ..Run::default() }, store.blocks.len());
             for own in draws.chunk_by(|a, b| a.content.group() == b.content.group()) {
-                if let Some(group) = own[0].content.group() {
-                    let share = ration.share(&frame.groups[group]);
-                    blocks.visit(frame, own, share, &mut |call, block| store.add(first_draw, call, block));
+                if let Some(group) = own[0].content.group().map(|group| &frame.groups[group]) {
+                    blocks.visit(frame, own, ration.share(group), &mut |call, block| match block.style.segments {
+                        None => store.add(first_draw, call, block),
+                        Some(_) => bender.visit((frame, group, call), block, |bent, member| {
+                            store.add_bent(first_draw, call, bent, block.living.at(member.lane));
+                        }),
+                    });
                 }
                 first_draw += own.len();
             }
@@ -131,7 +172,9 @@ impl Primitives {
                 Content::Call { .. } => run.blocks = first..store.blocks.len(),
                 Content::Sorted { .. } => {
                     let start = order.len();
-                    let place = |(block, lane)| Some((depth(&store.get(block, lane)?.0, &frame.view), block, lane));
+                    let place = |(block, lane)| {
+                        Some((depth(&store.get(block, lane)?.0, store.corners_of(block), &frame.view), block, lane))
+                    };
                     order.extend(store.lanes(first..store.blocks.len()).filter_map(place));
                     // A stable sort, so that ties keep the order of birth and never flicker.
                     order[start..].sort_by(|a, b| b.0.total_cmp(&a.0));

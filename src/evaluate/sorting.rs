@@ -2,20 +2,23 @@
 
 use glam::Vec3;
 
+use super::bending::Bent;
 use crate::primitive::field::{FROM, POS, TO};
-use crate::primitive::{Kind, Primitive};
+use crate::primitive::{Corner, Kind, Primitive};
 use crate::view::Viewpoint;
 #[cfg(gpu)]
 use {
+    super::bending::Bender,
     super::blocks::Blocks,
     super::thinning::Ration,
     crate::frame::{Draw, Frame, Span},
 };
 
-/// Metres in front of the camera.
-pub(super) fn depth(primitive: &Primitive, view: &Viewpoint) -> f32 {
+/// Metres in front of the camera. It has `corners` if it bends.
+pub(super) fn depth(primitive: &Primitive, corners: &[Corner], view: &Viewpoint) -> f32 {
     let centre = match primitive.style.kind {
         _ if primitive.style.screen => Vec3::ZERO,
+        _ if !corners.is_empty() => Bent { primitive, corners }.centre(),
         Kind::Line => primitive.vec3(FROM).midpoint(primitive.vec3(TO)),
         _ => primitive.vec3(POS),
     };
@@ -27,6 +30,7 @@ pub(super) fn depth(primitive: &Primitive, view: &Viewpoint) -> f32 {
 #[derive(Default)]
 pub(crate) struct Sorter {
     blocks: Blocks,
+    bender: Bender,
     order: Vec<Placed>,
 }
 
@@ -45,13 +49,23 @@ impl Sorter {
     pub(crate) fn sort(&mut self, frame: &Frame, run: &[Draw], ration: &Ration) -> &[Placed] {
         self.order.clear();
         for (place, draw) in run.iter().enumerate() {
-            let share = draw.content.group().map_or(1.0, |group| ration.share(&frame.groups[group]));
-            self.blocks.visit(frame, std::slice::from_ref(draw), share, &mut |call, block| {
-                for (lane, birth) in block.each_living() {
-                    let primitive = block.primitive(lane);
+            let Some(group) = draw.content.group().map(|group| &frame.groups[group]) else { continue };
+            self.blocks.visit(frame, std::slice::from_ref(draw), ration.share(group), &mut |call, block| {
+                let mut add = |primitive: &Primitive, corners: &[Corner], birth| {
                     if !primitive.is_transparent() {
-                        self.order.push(Placed { depth: depth(&primitive, &frame.view), maker: (place, call), birth });
+                        self.order.push(Placed {
+                            depth: depth(primitive, corners, &frame.view),
+                            maker: (place, call),
+                            birth,
+                        });
                     }
+                };
+                if block.style.segments.is_some() {
+                    self.bender.visit((frame, group, call), block, |bent, member| {
+                        add(bent.primitive, bent.corners, member.birth)
+                    });
+                } else {
+                    block.each_living().for_each(|(lane, birth)| add(&block.primitive(lane), &[], birth));
                 }
             });
         }

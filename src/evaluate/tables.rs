@@ -1,6 +1,6 @@
 //! Where formulas on the CPU find what they recall.
 
-use crate::formula::inputs::Recall;
+use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN, Recall};
 use crate::frame::{Frame, Group, Span};
 use crate::past::KNOT_LEN;
 
@@ -28,6 +28,9 @@ impl<'a> Tables<'a> {
     pub(super) fn read(&self, recall: Recall, span: &Span, _place: usize, knot: f32) -> f32 {
         let knot = knot as u16 as usize;
         let found = match recall {
+            Recall::Corner(slot) => {
+                self.data.get(span.attrs as usize * 4 + BEFORE_CORNERS + knot * CORNER_LEN + usize::from(slot))
+            }
             Recall::Past(slot) => self.data.get(self.row_of(span) + self.past + knot * KNOT_LEN + usize::from(slot)),
         };
         found.copied().unwrap_or(0.0)

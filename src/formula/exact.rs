@@ -85,6 +85,7 @@ impl Sample {
             Own::Pose(slot) => [0.0, 0.0, -1.0, 0.0, 1.0, 0.0, 0.3, 0.1, -0.7][usize::from(slot)],
             Own::Pixel(Pixel::SceneSky, _) => (self.index % 2).into(),
             Own::Pixel(part, axis) => self.random(part as u32 * 3 + u32::from(axis)),
+            Own::Corner(axis) => self.random(u32::from(axis) + 100),
             // It exists in kernels alone.
             Own::Carried(_) => 0.0,
         }
@@ -114,6 +115,8 @@ impl Scope<'_> {
             Action::Fetch(_) | Action::Channel(_) => Sample::TEXEL,
             Action::Own(own) => particle.own(own),
             Action::Recall(Recall::Past(slot)) => self.shared.get(STANCE[usize::from(slot / 3)])[usize::from(slot % 3)],
+            // It is never traced from a script.
+            Action::Recall(Recall::Corner(_)) => 0.0,
             Action::Shared { slot, axis } => self.shared.slot(self.params, slot.into())[axis.into()],
         }
     }

@@ -166,6 +166,7 @@ impl Graph {
     fn push(&mut self, action: Action, args: [Term; 3], anchors: f64) -> Term {
         let own = match action {
             Action::Own(Own::Pixel(..)) | Action::Fetch(_) => Rate::Pixel,
+            Action::Own(Own::Corner(_)) => Rate::Corner,
             Action::Own(_) | Action::Random | Action::Recall(_) => Rate::Particle,
             _ => Rate::Frame,
         };

@@ -14,16 +14,22 @@ pub(crate) const ATTR_SLOTS: usize = 24;
 /// The numbers that hold the instance's forward, up and velocity at a birth, as whole RGBA texels.
 pub(crate) const POSE_SLOTS: usize = 12;
 
+/// The numbers of one corner of a bent primitive, and those before the first among its attrs.
+pub(crate) const CORNER_LEN: usize = 9;
+pub(crate) const BEFORE_CORNERS: usize = 28;
+
 /// How often a value changes, from the slowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rate {
     /// Once a frame, for each instance.
     Frame,
     Particle,
+    /// Of a primitive that bends.
+    Corner,
     Pixel,
 }
 
-/// A value that differs from particle to particle, or from pixel to pixel.
+/// A value that differs from one particle, corner or pixel to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Own {
     Age,
@@ -35,8 +41,10 @@ pub(crate) enum Own {
     Pose(u8),
     /// With an axis, which is 0 for a number.
     Pixel(Pixel, u8),
-    /// One of the values that a particle works out for its pixels.
-    Carried(u8),
+    /// u, v, and the corner's number, counted row by row.
+    Corner(u8),
+    /// One of the values that a particle works out for its corners, or for its pixels.
+    Carried(u16),
 }
 
 /// What a texture function is told of its pixel.
@@ -72,6 +80,8 @@ pub(crate) enum Picture {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Recall {
     Past(u8),
+    /// Of the corners that `draw` worked out, which follow its primitive's fields in the attrs.
+    Corner(u8),
 }
 
 /// A read of the world's data.

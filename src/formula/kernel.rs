@@ -35,7 +35,7 @@ pub(crate) struct Kernel {
     pub literals: Vec<f32>,
     /// The once-a-frame nodes that it reads.
     pub row: Vec<NodeId>,
-    /// What a pixel's kernel reads of its particle, as [`Own::Carried`].
+    /// What a corner's or a pixel's kernel reads of its particle, as [`Own::Carried`].
     pub carried: Vec<Term>,
     /// The effect's textures that it fetches from, and whether each is a sheet.
     pub textures: Vec<(u16, bool)>,
@@ -122,7 +122,7 @@ impl Kernel {
                 Operand::Literal(self.literals.len() as u32 - 1)
             }
             Term::Node(id) if graph.rate(term) > Rate::Frame => *placed.entry(id).or_insert_with(|| {
-                let action = Action::Own(Own::Carried(self.carried.len() as u8));
+                let action = Action::Own(Own::Carried(self.carried.len() as u16));
                 self.carried.push(term);
                 self.push(Step { action, args: [Operand::Literal(0); 3] })
             }),

@@ -37,6 +37,12 @@ impl Schedule {
         fuse(&mut steps, &outputs);
         Schedule { literals: kernel.literals, row, ..allocate(&steps, &outputs, stages) }
     }
+
+    /// With one stage, for a kernel whose values lie in their own order from `row_start`.
+    pub(crate) fn of_one(kernel: &Kernel, row_start: usize) -> Schedule {
+        let places: HashMap<NodeId, usize> = kernel.row.iter().copied().zip(row_start..).collect();
+        Schedule::new(kernel.clone(), &[kernel.outputs.len()], |node| places[&node])
+    }
 }
 
 fn renamed(operand: Operand, names: &[Operand]) -> Operand {

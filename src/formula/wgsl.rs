@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::graph::Action;
-use super::inputs::{Lookup, Own, POSE_SLOTS, Picture, Pixel, Recall};
+use super::inputs::{BEFORE_CORNERS, CORNER_LEN, Lookup, Own, POSE_SLOTS, Picture, Pixel, Recall};
 use super::kernel::{Kernel, Operand};
 use crate::past::KNOT_LEN;
 
@@ -63,6 +63,7 @@ fn read(own: Own) -> String {
         Own::Attr(slot) => format!("texel(p.attrs + {}u).{}", slot / 4, component(slot)),
         Own::Pose(slot) => format!("texel(p.attrs - {}u).{}", POSE_SLOTS / 4 - usize::from(slot / 4), component(slot)),
         Own::Carried(slot) => format!("p.carried[{}].{}", slot / 4, component(slot)),
+        Own::Corner(axis) => format!("p.corner.{}", component(axis)),
         Own::Pixel(Pixel::Uv, axis) => format!("p.uv.{}", component(axis)),
         Own::Pixel(Pixel::Screen, axis) => format!("p.screen.{}", component(axis)),
         Own::Pixel(Pixel::Pos, axis) => format!("p.pos.{}", component(axis)),
@@ -77,6 +78,9 @@ fn read(own: Own) -> String {
 
 fn recall(recall: Recall, knot: &str) -> String {
     match recall {
+        Recall::Corner(slot) => {
+            format!("number(p.attrs * 4u + u32({knot}) * {CORNER_LEN}u + {}u)", BEFORE_CORNERS + usize::from(slot))
+        }
         Recall::Past(slot) => {
             format!("texel(p.past + u32({knot}) * {}u + {}u).{}", KNOT_LEN / 4, slot / 4, component(slot))
         }

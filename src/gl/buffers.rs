@@ -7,7 +7,7 @@ use glow::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, HasContext, STREAM_DRAW, U
 
 use crate::evaluate::{Mesh, Vertex};
 use crate::frame::Span;
-use crate::plan::{CALL_SIZE, Geometry, Staging, VIEW_SIZE, indices_of};
+use crate::plan::{CALL_SIZE, Geometry, MOST_TOPOLOGIES, Staging, VIEW_SIZE, indices_of};
 use crate::primitive::Topology;
 
 /// The count and type of the numbers in each attribute.
@@ -56,6 +56,9 @@ impl Buffers {
 
     /// Each buffer gets new storage, so that the GPU need not have finished with the last frame's.
     pub(super) unsafe fn upload(&mut self, gl: &glow::Context, staging: &Staging, mesh: &Mesh) {
+        if self.topologies.len() > MOST_TOPOLOGIES {
+            self.topologies.drain().filter_map(|(_, buffer)| buffer).for_each(|buffer| gl.delete_buffer(buffer));
+        }
         self.records_start = staging.uniforms.len();
         gl.bind_buffer(UNIFORM_BUFFER, Some(self.main));
         gl.buffer_data_size(UNIFORM_BUFFER, staging.bytes().next_power_of_two() as i32, STREAM_DRAW);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Target;
-use crate::primitive::{Blend, Kind, Style, Topology};
+use crate::primitive::{Blend, Kind, Style};
 use crate::trace::Call;
 use crate::trace::paint::Paint;
 use crate::view::Viewpoint;
@@ -39,7 +39,8 @@ pub(super) enum Scenery {
 /// Equal for recipes whose WGSL is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ShaderKey {
-    call: Option<(u64, Style, Topology)>,
+    call: Option<(u64, Style)>,
+    bend: Option<u64>,
     paint: Option<(u64, Scenery, DepthTest)>,
     is_linear: bool,
     scene_depth: SceneDepth,
@@ -94,10 +95,11 @@ impl Recipe {
 
     pub(crate) fn key(&self) -> ShaderKey {
         let call = self.call.as_ref().map(|call| {
-            let style = Style { texture: call.style.texture.and(Some(0)), paint: None, ..call.style };
-            (call.kernel.shape, style, call.topology)
+            let style = Style { texture: call.style.texture.and(Some(0)), paint: None, segments: None, ..call.style };
+            (call.kernel.shape, style)
         });
         let paint = self.paint().map(|paint| (paint.kernel.shape, self.scenery, self.depth_test));
-        ShaderKey { call, paint, is_linear: self.is_linear, scene_depth: self.scene_depth }
+        let bend = self.call.as_ref().and_then(|call| Some(call.bend.as_ref()?.kernel.shape));
+        ShaderKey { call, bend, paint, is_linear: self.is_linear, scene_depth: self.scene_depth }
     }
 }

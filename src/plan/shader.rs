@@ -3,11 +3,13 @@
 use super::fields;
 use super::recipe::{DepthTest, Recipe, SceneDepth, Scenery};
 use super::uniforms::{LITERALS, paint_places};
+use crate::formula::graph::Action;
+use crate::formula::inputs::{Own, Pixel};
 use crate::formula::wgsl::{self, Places};
 use crate::primitive::field::GLOW;
-use crate::primitive::{Blend, Kind, Orientation, Topology};
-use crate::trace::Call;
+use crate::primitive::{Blend, Kind, Orientation};
 use crate::trace::paint::Paint;
+use crate::trace::{Bend, Call};
 
 impl SceneDepth {
     fn wgsl(self) -> String {
@@ -36,8 +38,11 @@ impl Recipe {
 
 fn particles(call: &Call) -> String {
     let style = &call.style;
+    let is_normal = |action| matches!(action, Action::Own(Own::Pixel(Pixel::Normal, _)));
     let flags = [
         ("LINE", style.kind == Kind::Line),
+        ("BENT", call.bend.is_some()),
+        ("NEEDS_NORMAL", call.paint.as_ref().is_some_and(|paint| paint.kernel.does(is_normal))),
         ("TEXTURED", style.texture.is_some()),
         ("TILED", style.is_tiled()),
         ("SCREEN", style.screen),
@@ -49,24 +54,46 @@ fn particles(call: &Call) -> String {
         ("ON_GROUND", style.orientation == Orientation::Ground),
         ("HAS_NORMAL", style.orientation == Orientation::Normal),
     ];
-    let Topology { columns, rows } = call.topology;
     let (mut steps, outputs) = wgsl::write(&call.kernel, Places { spill: LITERALS, ..Places::default() });
-    for (place, value) in outputs[style.kind.len()..].iter().enumerate() {
-        steps += &format!("carried[{}][{}] = {value};\n", place / 4, place % 4);
+    let (to_paint, to_corners) = outputs[style.kind.len()..].split_at(call.carried_to_paint());
+    for (array, values) in [("carried", to_paint), ("spot.carried", to_corners)] {
+        for (place, value) in values.iter().enumerate() {
+            steps += &format!("{array}[{}][{}] = {value};\n", place / 4, place % 4);
+        }
+    }
+    if call.bend.is_some() {
+        steps += "begin_bending(p);\n";
     }
     [
         &*flags.map(|(name, on)| format!("const {name} = {on};\n")).concat(),
-        &format!("const LITERAL_VECTORS = {};\nconst CELLS = vec2({columns}u, {rows}u);\n", LITERALS / 4),
+        &format!("const LITERAL_VECTORS = {};\n", LITERALS / 4),
         include_str!("wgsl/maths.wgsl"),
         include_str!("wgsl/world.wgsl"),
         include_str!("wgsl/particles.wgsl"),
-        match style.kind {
-            Kind::Line => include_str!("wgsl/line.wgsl"),
-            Kind::Quad => include_str!("wgsl/quad.wgsl"),
-            Kind::Fill => include_str!("wgsl/fill.wgsl"),
+        &call.bend.as_ref().map(|bend| corners(call, bend)).unwrap_or_default(),
+        match (style.kind, &call.bend) {
+            (Kind::Line, None) => include_str!("wgsl/line.wgsl"),
+            (Kind::Line, Some(_)) => include_str!("wgsl/bent_line.wgsl"),
+            (Kind::Quad, None) => include_str!("wgsl/quad.wgsl"),
+            (Kind::Quad, Some(_)) => include_str!("wgsl/bent_quad.wgsl"),
+            (Kind::Fill, _) => include_str!("wgsl/fill.wgsl"),
         },
         &fields::declare(style),
         &format!("fn evaluate(p: Particle) -> Fields {{\n{steps}return {};\n}}\n", fields::construct(style, &outputs)),
+    ]
+    .concat()
+}
+
+fn corners(call: &Call, bend: &Bend) -> String {
+    let places = Places { literals: call.kernel.literals.len(), spill: LITERALS, ..Places::default() };
+    let (steps, out) = wgsl::write(&bend.kernel, places);
+    let (row, carried) = ((bend.row_start - call.row_start) / 4, bend.kernel.carried.len().div_ceil(4).max(1));
+    let corner =
+        format!("Bend(vec3({}), vec4({}), {})", out[..3].join(", "), out[3..7].join(", "), out[7..].join(", "));
+    [
+        &*format!("const BEND_ROW = {row}u;\nconst CARRIED_TO_CORNERS = {carried};\n"),
+        include_str!("wgsl/bent.wgsl"),
+        &format!("fn bend(p: Spot) -> Bend {{\n{steps}return {corner};\n}}\n"),
     ]
     .concat()
 }

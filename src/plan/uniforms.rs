@@ -85,7 +85,7 @@ struct CallHeader {
     row_len: u32,
     /// From `rows`.
     past: u32,
-    unused: [u32; 2],
+    cells: [u32; 2],
 }
 
 #[derive(Default)]
@@ -173,13 +173,14 @@ impl Staging {
     }
 
     /// Returns the offset of the call's uniforms.
-    pub(super) fn add_call(&mut self, group: &Group, call: &Call, pictures: &Pictures) -> u32 {
+    pub(super) fn add_call(&mut self, group: &Group, call: usize, pictures: &Pictures) -> u32 {
+        let (cells, call) = (group.style_of(call).topology(), &*group.trace.calls[call]);
         let (sheet, literals) = match (&call.paint, pictures) {
             (Some(paint), Pictures::Sampled(textures)) => {
                 let row = &self.data[group.rows + paint.row_start..][..paint.kernel.row.len()];
                 (&Sheet::WHOLE, Cow::Owned(paint_numbers(call, paint, textures, row)))
             }
-            _ => (Sheet::of(pictures.all()[0].as_deref()), Cow::Borrowed(&call.kernel.literals)),
+            _ => (Sheet::of(pictures.all()[0].as_deref()), vertex_literals(call)),
         };
         let inset = sheet.inset();
         let header = CallHeader {
@@ -189,7 +190,7 @@ impl Staging {
             row_len: (group.trace.row.len() / 4) as u32,
             spilled: (self.data.len() / 4) as u32,
             past: ((group.trace.row.past() - call.row_start) / 4) as u32,
-            unused: [0; 2],
+            cells: [cells.columns, cells.rows],
         };
         let (fitting, spilled) = literals.split_at(literals.len().min(LITERALS));
         self.data.extend_from_slice(spilled);
@@ -203,9 +204,15 @@ impl Staging {
     }
 }
 
+/// Those of the particle's kernel, and then those of the corner's.
+fn vertex_literals(call: &Call) -> Cow<'_, [f32]> {
+    let own = &*call.kernel.literals;
+    call.bend.as_ref().map_or(Cow::Borrowed(own), |bend| Cow::Owned([own, &bend.kernel.literals].concat()))
+}
+
 /// A fill is drawn for one instance at a time, so its row can be uniforms too, which are far cheaper to read.
 pub(super) fn paint_places(call: &Call, paint: &Paint) -> Places {
-    let literals = call.kernel.literals.len();
+    let literals = vertex_literals(call).len();
     let sheets = literals + paint.kernel.literals.len();
     let row = (call.style.kind == Kind::Fill).then_some(sheets + paint.kernel.textures.len() * SHEET_LEN);
     Places { literals, sheets, row, spill: LITERALS }
@@ -213,7 +220,7 @@ pub(super) fn paint_places(call: &Call, paint: &Paint) -> Places {
 
 /// As [`paint_places`] has them.
 fn paint_numbers(call: &Call, paint: &Paint, textures: &[Option<Arc<Texture>>], row: &[f32]) -> Vec<f32> {
-    let mut numbers = [&*call.kernel.literals, &paint.kernel.literals].concat();
+    let mut numbers = [&*vertex_literals(call), &paint.kernel.literals].concat();
     for sheet in textures[..paint.kernel.textures.len()].iter().map(|texture| Sheet::of(texture.as_deref())) {
         let (start, size) = sheet.inset();
         numbers.extend([start, size, sheet.grid.as_vec2()].iter().flat_map(|pair| pair.to_array()));

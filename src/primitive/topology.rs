@@ -10,14 +10,14 @@ pub(crate) struct Topology {
 
 impl Topology {
     pub(crate) const QUAD: Topology = Topology { columns: 1, rows: 1 };
+
+    pub(crate) fn corners(self) -> u32 {
+        (self.columns + 1) * (self.rows + 1)
+    }
 }
 
 #[cfg(gpu)]
 impl Topology {
-    pub(crate) fn corners(self) -> u32 {
-        (self.columns + 1) * (self.rows + 1)
-    }
-
     pub(crate) fn index_count(self) -> u32 {
         self.columns * self.rows * 6
     }

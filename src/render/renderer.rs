@@ -12,7 +12,9 @@ use super::wgpu::util::DeviceExt;
 use super::{vertex_buffer, wgpu};
 use crate::diagnostic::Diagnostic;
 use crate::frame::Frame;
-use crate::plan::{Evaluator, Geometry, Pictures, Plan, RendererStats, SceneDepth, Target, indices_of};
+use crate::plan::{
+    Evaluator, Geometry, MOST_TOPOLOGIES, Pictures, Plan, RendererStats, SceneDepth, Target, indices_of,
+};
 use crate::primitive::Topology;
 use buffers::ViewBuffers;
 use pipelines::Pipelines;
@@ -79,6 +81,8 @@ struct PreparedPass {
     pipeline: wgpu::RenderPipeline,
     texture: wgpu::BindGroup,
     geometry: Geometry,
+    /// Of its topology.
+    indices: Option<wgpu::Buffer>,
 }
 
 fn is_linear(format: wgpu::TextureFormat) -> bool {
@@ -149,10 +153,12 @@ impl Renderer {
         for prepared in &view.passes {
             pass.set_pipeline(&prepared.pipeline);
             pass.set_bind_group(1, &prepared.texture, &[]);
+            if let Some(indices) = &prepared.indices {
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
+            }
             match &prepared.geometry {
-                Geometry::Particles { uniforms, records, topology, indices } => {
+                Geometry::Particles { uniforms, records, indices, .. } => {
                     view.buffers.bind_particles(pass, *uniforms, records.start);
-                    pass.set_index_buffer(self.indices[topology].slice(..), wgpu::IndexFormat::Uint16);
                     pass.draw_indexed(0..*indices, 0, 0..records.len() as u32);
                 }
                 Geometry::Mesh(indices) => {
@@ -203,13 +209,19 @@ impl Renderer {
         let layouts = &self.pipelines.layouts;
         let view = self.views.entry(frame.view.id).or_default();
         view.passes.clear();
+        if self.indices.len() > MOST_TOPOLOGIES {
+            self.indices.clear();
+        }
         for pass in self.plan.passes.drain(..) {
-            if let Geometry::Particles { topology, .. } = pass.geometry {
-                self.indices.entry(topology).or_insert_with(|| index_buffer(device, topology));
-            }
+            let indices = match pass.geometry {
+                Geometry::Particles { topology, .. } => {
+                    Some(self.indices.entry(topology).or_insert_with(|| index_buffer(device, topology)).clone())
+                }
+                Geometry::Mesh(_) => None,
+            };
             let layout = if let Pictures::One(_) = pass.pictures { &layouts.texture } else { &layouts.sampled };
             let texture = self.textures.bind(device, queue, layout, pass.pictures.all());
-            view.passes.push(PreparedPass { pipeline: pass.shader, texture, geometry: pass.geometry });
+            view.passes.push(PreparedPass { pipeline: pass.shader, texture, geometry: pass.geometry, indices });
         }
         let terrain = &frame.world.terrain;
         if self.target.evaluator == Evaluator::Gpu && terrain.fits(self.target.largest_texture) {

@@ -11,7 +11,6 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::exact::{Sample, Scope};
 use crate::formula::graph::Term;
 use crate::formula::inputs::SharedValues;
-use crate::trace::Sketch;
 
 pub(super) const NOT_FINITE: &str = "a field is NaN or infinite, so nothing is drawn";
 pub(super) const NOT_FINITE_HINT: &str = "look for 0 / 0, the root of a negative number, or an overflow";
@@ -103,16 +102,14 @@ impl Script {
             let plain = &state.tracing.calls;
             let mut differs = ran.is_ok() && plain.len() != traced.calls.len();
             for (call, (sketch, site)) in traced.calls.iter().zip(&traced.call_sites).enumerate() {
-                if terms_of(sketch).any(|field| !(value(field) as f32).is_finite()) {
+                if sketch.terms().any(|field| !(value(field) as f32).is_finite()) {
                     state.notes.warn(site.clone(), NOT_FINITE, || {
                         Diagnostic::warning("", NOT_FINITE).hint(NOT_FINITE_HINT.to_owned())
                     });
                 }
                 differs |= plain.get(call).is_some_and(|plain| {
                     plain.style != sketch.style
-                        || terms_of(sketch)
-                            .zip(terms_of(plain))
-                            .any(|(a, b)| is_steady(a) && disagree(value(a), b.plain()))
+                        || sketch.terms().zip(plain.terms()).any(|(a, b)| is_steady(a) && disagree(value(a), b.plain()))
                 });
             }
             if differs && !explained {
@@ -121,10 +118,6 @@ impl Script {
         }
         Ok(())
     }
-}
-
-fn terms_of(sketch: &Sketch) -> impl Iterator<Item = Term> {
-    sketch.fields.into_iter().chain(sketch.paint.into_iter().flatten())
 }
 
 /// Plain Lua has NaN where formulas give 0.

@@ -7,7 +7,7 @@ use mlua::{Lua, Table, Value, Vector};
 
 use super::fault::Fault;
 use super::site::Site;
-use super::state::State;
+use super::state::{Mode, State};
 use super::words::LONGEST;
 use crate::diagnostic::{range_text, suggest};
 use crate::formula::graph::Term;
@@ -195,17 +195,23 @@ impl State {
         lua.create_any_userdata(Formula { val, generation: self.tracing.generation, id }).map(Value::UserData)
     }
 
-    /// Any of them may well go unused, which is no sign of a silent `if`.
+    /// Says that they may well go unused, which is then no sign of a silent `if`.
+    pub(super) fn excuse_last_formulas(&mut self, count: usize) {
+        if self.mode == Mode::Trace {
+            self.tracing.formulas.iter_mut().rev().take(count).for_each(|(_, read)| *read = true);
+        }
+    }
+
     pub(super) fn give_table<S: AsRef<str>>(
         &mut self,
         lua: &Lua,
         vals: impl Iterator<Item = (S, Val)>,
     ) -> mlua::Result<Table> {
-        let (table, first) = (lua.create_table()?, self.tracing.formulas.len());
+        let (table, before) = (lua.create_table()?, self.tracing.formulas.len());
         for (name, val) in vals {
             table.raw_set(name.as_ref(), self.give(lua, val)?)?;
         }
-        self.tracing.formulas[first..].iter_mut().for_each(|(_, read)| *read = true);
+        self.excuse_last_formulas(self.tracing.formulas.len() - before);
         Ok(table)
     }
 }

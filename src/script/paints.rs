@@ -172,7 +172,6 @@ fn sample(lua: &Lua, state: &mut State, (texture, uv, frame): (Value, Value, Val
     let is_sheet = state.textures[usize::from(index)].0.grid.element_product() > 1;
     let (color, alpha) = fetch(state, Picture::Texture { index, is_sheet }, [u, v, frame]);
     let given = (state.give(lua, color)?, state.give(lua, alpha)?);
-    // Either may well go unused, which is no sign of a silent `if`.
-    state.tracing.formulas.iter_mut().rev().take(2).for_each(|(_, read)| *read = true);
+    state.excuse_last_formulas(2);
     Ok(given)
 }

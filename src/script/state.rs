@@ -63,6 +63,8 @@ pub(super) struct State {
 
     /// Says which of the rest are in use. They are all kept, to reuse their memory.
     pub mode: Mode,
+    /// Whether one of a bent primitive's functions is running.
+    pub in_bend: bool,
     pub loading: Loading,
     pub calling: Calling,
     pub updating: Updating,
@@ -92,6 +94,7 @@ impl SharedState {
             params: Vec::new(),
             chance: Chance::new(0, 0),
             mode: Mode::Load,
+            in_bend: false,
             loading: Loading::default(),
             calling: Calling::default(),
             updating: Updating::default(),
@@ -155,6 +158,7 @@ impl State {
 
     fn begin(&mut self, mode: Mode, params: &[DVec3]) {
         self.mode = mode;
+        self.in_bend = false;
         self.tracing.in_texture = false;
         self.tracing.generation = self.tracing.generation.wrapping_add(1);
         self.params.clear();

@@ -61,7 +61,12 @@ impl Script {
         let color = self.run_texture_function(paint)?;
         {
             let state = &mut *self.state.lock();
-            state.tracing.calls.push(Sketch { style: Style::default(), fields: [ZERO; FIELDS], paint: Some(color) });
+            state.tracing.calls.push(Sketch {
+                style: Style::default(),
+                fields: [ZERO; FIELDS],
+                bend: None,
+                paint: Some(color),
+            });
             state.tracing.call_sites.push(Site::of(&state.paints[usize::from(paint)]));
         }
         self.finish_trace()?;
@@ -85,6 +90,12 @@ impl Script {
 fn check_paints(state: &State) -> Result<(), Fault> {
     for (sketch, site) in state.tracing.calls.iter().zip(&state.tracing.call_sites) {
         for node in sketch.paint.iter().flat_map(|&color| state.tracing.graph.behind(color)) {
+            if node.rate == Rate::Corner {
+                let fault = Fault::new(
+                    "a texture function uses a corner's value, which only a bent primitive's functions have",
+                );
+                return Err(fault.hint("`px.uv` runs over the primitive in the same way").at(site.clone()));
+            }
             if matches!(node.action, Action::Recall(_)) && node.rate == Rate::Pixel {
                 let fault = Fault::new("in a texture function, the time to look back to cannot depend on `px`");
                 return Err(fault.hint("bend the primitive, and look back in its `color` function").at(site.clone()));

@@ -30,9 +30,8 @@ pub(crate) struct Paint {
 
 impl Paint {
     pub(super) fn new(kernel: Kernel, row_start: usize) -> Paint {
-        let place = |node| row_start + kernel.row.iter().position(|&known| known == node).unwrap_or(0);
         Paint {
-            schedule: Schedule::new(kernel.clone(), &[kernel.outputs.len()], place),
+            schedule: Schedule::of_one(&kernel, row_start),
             row_start,
             cost: kernel.cost(),
             reads_scenery: kernel

@@ -5,7 +5,7 @@ use glam::{DMat4, Mat4, Vec3, Vec4};
 use super::pack::Pack;
 use super::vertex::Vertex;
 use super::wide::{Wide, Wide2, Wide3};
-use crate::primitive::field::{FRAME, GLOW, SOFT};
+use crate::primitive::field::{FRAME, GLOW};
 use crate::primitive::{Blend, Orientation, Style};
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
@@ -21,8 +21,8 @@ pub(super) struct Lens<'a> {
     pub view: &'a Viewpoint,
     /// Of the matrix that takes what [`relative`](Self::relative) gives to clip space.
     pub rows: [[f32; 4]; 4],
-    eye: Vec3,
-    forward: Vec3,
+    pub eye: Vec3,
+    pub forward: Vec3,
     sheet: &'a Sheet,
 }
 
@@ -116,13 +116,12 @@ impl<'a> Lens<'a> {
 
     /// Lit and fogged as at `point`.
     #[inline(always)]
-    pub(super) fn shade(&self, pack: &Pack, color: Wide3, mut alpha: Wide, point: Wide3) -> Shade {
+    pub(super) fn shade(&self, color: Wide3, mut alpha: Wide, point: Wide3, soft: Wide, glow: Wide) -> Shade {
         let Lens { style, view, .. } = self;
         let light = if style.lit { view.ambient } else { Vec3::ONE };
         let mut color =
             Wide3 { x: color.x.saturate() * light.x, y: color.y.saturate() * light.y, z: color.z.saturate() * light.z };
         if style.has(GLOW) {
-            let glow = pack.number(GLOW);
             color = Wide3 { x: brighten(color.x, glow), y: brighten(color.y, glow), z: brighten(color.z, glow) };
         }
         let mut haze = Wide3::from(Vec3::ZERO);
@@ -137,7 +136,7 @@ impl<'a> Lens<'a> {
                 alpha = alpha * clear;
             }
         }
-        Shade { color, alpha, haze, soft: if style.soft { pack.number(SOFT) } else { Wide::ZERO } }
+        Shade { color, alpha, haze, soft: if style.soft { soft } else { Wide::ZERO } }
     }
 
     /// The texture coordinates of each frame's top left corner, and a frame's size.

@@ -7,14 +7,16 @@ use super::lens::{Clip, Lens, Shade};
 use super::pack::Pack;
 use super::vertex::{Sink, Vertex};
 use super::wide::{Mask, WIDTH, Wide, Wide2, Wide3};
-use crate::primitive::field::{self, AFTER, ALPHA, ALPHA_TO, BEFORE, COLOR, COLOR_TO, FROM, PIXELS, TO, WIDTH_TO};
+use crate::primitive::field::{
+    self, AFTER, ALPHA, ALPHA_TO, BEFORE, COLOR, COLOR_TO, FROM, GLOW, PIXELS, SOFT, TO, WIDTH_TO,
+};
 
 /// Lines are cut off this many metres in front of the camera, where projecting them still works.
-const NEAREST: f32 = 0.01;
+pub(super) const NEAREST: f32 = 0.01;
 /// A mitre reaches at most twice the line's half width.
 const SHARPEST_MITRE: f32 = 0.5;
 /// Where each rail lies in the texture of edges.
-const EDGE_TEXELS: [f32; 4] = [0.5 / 3.0, 0.5, 0.5, 2.5 / 3.0];
+pub(super) const EDGE_TEXELS: [f32; 4] = [0.5 / 3.0, 0.5, 0.5, 2.5 / 3.0];
 
 /// One end of the part of each line that is in front of the camera.
 struct End {
@@ -105,7 +107,7 @@ impl Lines<'_> {
         let dimming = (Wide::ONE - end.width).max(0.0) * 3.0 / (widest.max(1.0) + 2.0);
         let color = pack.vector(COLOR).mix(pack.vector(COLOR_TO), end.along);
         let alpha = pack.alpha(ALPHA).mix(pack.alpha(ALPHA_TO), end.along) * (Wide::ONE - dimming);
-        let shade = lens.shade(pack, color, alpha, points[0].mix(points[1], end.along));
+        let shade = lens.shade(color, alpha, points[0].mix(points[1], end.along), pack.number(SOFT), pack.number(GLOW));
 
         let (half, pixel) = (end.width.max(1.0) * 0.5, 2.0 / lens.view.size);
         let offsets = [half + 0.5, half - 0.5, -half + 0.5, -half - 0.5];

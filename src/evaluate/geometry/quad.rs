@@ -6,7 +6,7 @@ use super::vertex::{Sink, Vertex};
 use super::wide::{WIDTH, Wide, Wide2, Wide3};
 use crate::formula::op::Lanes;
 use crate::primitive::Orientation;
-use crate::primitive::field::{ALPHA, COLOR, FACING, PIVOT, POS, ROTATION, SIZE, UP, UV};
+use crate::primitive::field::{ALPHA, COLOR, FACING, GLOW, PIVOT, POS, ROTATION, SIZE, SOFT, UP, UV};
 
 /// The directions of the picture's right and up, before it is rotated.
 #[inline(always)]
@@ -61,7 +61,8 @@ pub(super) fn add(pack: &Pack, lens: &Lens, sink: &mut Sink) {
     let (low, high) = (pack.pair(UV), pack.pair(UV + 2));
     let (left, far_side) = (start.x + low.x.saturate() * extent[0], start.x + high.x.saturate() * extent[0]);
     let (top, bottom) = (start.y + low.y.saturate() * extent[1], start.y + high.y.saturate() * extent[1]);
-    let (shade, depth) = (lens.shade(pack, pack.vector(COLOR), pack.alpha(ALPHA), pos), lens.depth(pos));
+    let shade = lens.shade(pack.vector(COLOR), pack.alpha(ALPHA), pos, pack.number(SOFT), pack.number(GLOW));
+    let depth = lens.depth(pos);
 
     let [x, y, z, w] = sum(&sum(&top_right, &bottom_left), &bottom_right);
     let is_finite = (x + y + z + w + shade.witness()).is_finite();

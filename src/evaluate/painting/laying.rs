@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 
-use super::grid::Grid;
-use crate::evaluate::geometry::Vertex;
+use crate::evaluate::geometry::{Grid, Vertex};
 use crate::evaluate::pixels::Pixels;
 use crate::evaluate::scenery::{Sight, look};
 use crate::frame::Frame;

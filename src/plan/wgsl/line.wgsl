@@ -1,14 +1,9 @@
 // The corners of a line, which is widened on the screen.
 
-const NEAREST = 0.01;
 const SHARPEST_MITRE = 0.5;
 
 fn to_pixels(clip: vec4f) -> vec2f {
     return clip.xy / clip.w * view.size.xy / 2.0;
-}
-
-fn left_of(v: vec2f) -> vec2f {
-    return vec2(-v.y, v.x);
 }
 
 // The corner's x picks the end, and its y the side.
@@ -18,7 +13,7 @@ fn corner_of(f: Fields, corner: vec2f, opacity: f32) -> Corner {
     let last = relative(f.to);
     let a = project(first);
     let b = project(last);
-    let near = select(NEAREST * length(vec3(view.clip[0].w, view.clip[1].w, view.clip[2].w)), 0.0, SCREEN);
+    let near = nearest_w();
     let cut = vec2(a.w, b.w) < vec2(near);
     let along = select(vec2(0.0, 1.0), vec2((near - a.w) / (b.w - a.w)), cut);
     let run = to_pixels(mix(a, b, along.y)) - to_pixels(mix(a, b, along.x));

@@ -18,13 +18,14 @@ struct Varyings {
     // Clip space's x, y and w.
     @location(3) clip: vec3f,
     @location(4) point: vec4f,
-    @location(5) @interpolate(flat, either) normal_and_row: vec4f,
+    @location(5) normal: vec3f,
     @location(6) @interpolate(flat, either) carried0: vec4f,
     @location(7) @interpolate(flat, either) carried1: vec4f,
     @location(8) @interpolate(flat, either) carried2: vec4f,
     @location(9) @interpolate(flat, either) carried3: vec4f,
     @location(10) @interpolate(flat, either) carried4: vec4f,
     @location(11) @interpolate(flat, either) carried5: vec4f,
+    @location(12) @interpolate(flat, either) row: f32,
 }
 
 // Where a fragment is.
@@ -95,8 +96,9 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Varyings {
         corner.haze_and_soft,
         corner.position.xyw,
         corner.point,
-        vec4(corner.normal, f32(row_of(span) + PAINT_ROW)),
+        corner.normal,
         carried[0], carried[1], carried[2], carried[3], carried[4], carried[5],
+        f32(row_of(span) + PAINT_ROW),
     );
 }
 
@@ -111,11 +113,11 @@ fn paint_pixel(in: Varyings) -> Painted {
         select(in.uv_and_edges.xy, fract(in.uv_and_edges.xy), TILED),
         (across * vec2(0.5, -0.5) + 0.5) * view.size.xy / view.scale_factor,
         select(view.eye + point, vec3(point.xy, 0.0), SCREEN),
-        in.normal_and_row.xyz,
+        direction(in.normal, -view.forward),
         normalize(ray_step(across)),
         scene,
         array(in.carried0, in.carried1, in.carried2, in.carried3, in.carried4, in.carried5),
-        u32(in.normal_and_row.w),
+        u32(in.row),
         place,
         select(0.0, log2(clamp(2.0 * scene.spacing / jump, 1e-4, 1.0)), scene.spacing > 0.0),
     );

@@ -1,10 +1,10 @@
 // From a span of births to the corners of its particles, as `evaluate::geometry` makes them.
-// `Fields`, `is_finite` and `evaluate` are generated, and `corner_of` is the kind's own. The entry points are in
-// `plain.wgsl` or `painted.wgsl`.
+// `Fields`, `is_finite` and `evaluate` are generated, and `corner_of` is the kind's own: it is given a column and a
+// row. The entry points are in `plain.wgsl` or `painted.wgsl`.
 
 const LIFE_KEY = 0xFFFFFFu;
 const BRIGHTEST = 1000.0;
-const CORNERS = (CELLS.x + 1u) * (CELLS.y + 1u);
+const NEAREST = 0.01;
 
 struct Call {
     // Where a frame starts within its cell of the sheet, and its size.
@@ -14,6 +14,7 @@ struct Call {
     spilled: u32,
     row_len: u32,
     past: u32,
+    cells: vec2u,
     literals: array<vec4f, LITERAL_VECTORS>,
 }
 
@@ -69,6 +70,15 @@ fn direction2(v: vec2f, otherwise: vec2f) -> vec2f {
     return direction(vec3(v, 0.0), vec3(otherwise, 0.0)).xy;
 }
 
+fn left_of(v: vec2f) -> vec2f {
+    return vec2(-v.y, v.x);
+}
+
+// The least clip-space w at which a line is still widened.
+fn nearest_w() -> f32 {
+    return select(NEAREST * length(vec3(view.clip[0].w, view.clip[1].w, view.clip[2].w)), 0.0, SCREEN);
+}
+
 fn relative(point: vec3f) -> vec3f {
     return select(point - view.eye, point, SCREEN);
 }
@@ -116,7 +126,8 @@ fn row_of(span: Span) -> u32 {
 }
 
 fn make_corner(span: Span, vertex_index: u32) -> Corner {
-    let place = vertex_index / CORNERS;
+    let cells = select(vec2(1u), call.cells, BENT);
+    let place = vertex_index / ((cells.x + 1u) * (cells.y + 1u));
     let index = span.counts.x + place;
     let identity = scramble(span.counts.z + index * GOLDEN);
     let age = max(span.times.x - span.times.y * f32(place), 0.0);
@@ -130,8 +141,8 @@ fn make_corner(span: Span, vertex_index: u32) -> Corner {
     if !is_finite(fields) {
         return nothing();
     }
-    let corner = vec2f(vec2(vertex_index, vertex_index / (CELLS.x + 1u)) % (CELLS + 1u)) / vec2f(CELLS);
-    return corner_of(fields, corner, span.origin_and_opacity.w);
+    let corner = vec2(vertex_index, vertex_index / (cells.x + 1u)) % (cells + 1u);
+    return corner_of(fields, vec2f(corner), span.origin_and_opacity.w);
 }
 
 fn finish(position: vec4f, textured: vec4f, haze_and_soft: vec4f, edges: vec2f) -> vec4f {

@@ -12,6 +12,10 @@ fn texel(at: u32) -> vec4f {
     return textureLoad(data, vec2(at % DATA_WIDTH, at / DATA_WIDTH), 0);
 }
 
+fn number(at: u32) -> f32 {
+    return texel(at / 4u)[at % 4u];
+}
+
 fn drift(seconds_ago: f32) -> vec3f {
     let place = seconds_ago * WIND_CELLS_PER_SECOND + view.drift_ahead;
     let cell = clamp(floor(place), 0.0, f32(view.drift_len) - 1.0);

@@ -8,7 +8,7 @@ use mlua::{Function, Table, Value};
 use crate::formula::exact::Sample;
 use crate::formula::graph::{Graph, Term};
 use crate::past::Past;
-use crate::primitive::Primitive;
+use crate::primitive::Drawings;
 use crate::script::command::Command;
 use crate::script::declaration::Declaration;
 use crate::script::site::Site;
@@ -75,7 +75,7 @@ pub(in crate::script) struct Updating {
 
 #[derive(Default)]
 pub(in crate::script) struct Drawing {
-    pub primitives: Vec<Primitive>,
+    pub made: Drawings,
     pub wraps: Wraps,
 }
 
