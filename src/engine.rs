@@ -11,6 +11,7 @@ mod compose;
 mod controls;
 mod direct;
 mod effect;
+mod emitters;
 mod event;
 mod family;
 mod fill;

@@ -26,6 +26,8 @@ pub struct Frame {
     pub(crate) spans: Vec<Span>,
     /// Rows of once-a-frame values, and attrs. Each starts on a multiple of four.
     pub(crate) data: Vec<f32>,
+    /// Columns of particles' states. They are apart from the data, which renderers copy and compare.
+    pub(crate) states: Vec<f32>,
     pub(crate) direct: Vec<Primitive>,
     /// Of the primitives from `draw` that bend.
     pub(crate) corners: Vec<Corner>,
@@ -84,6 +86,9 @@ pub(crate) struct Group {
     pub spans: Range<usize>,
     /// Where the first instance's row starts in [`Frame::data`].
     pub rows: usize,
+    /// Where its first column starts in [`Frame::states`], and the length of each.
+    pub states: usize,
+    pub column_len: usize,
     pub particles: usize,
     /// Whether it is the last to be thinned.
     pub essential: bool,
@@ -118,6 +123,8 @@ pub(crate) struct Span {
     pub step: [f32; 3],
     /// Where its attrs start in [`Frame::data`], in fours.
     pub attrs: u32,
+    /// What to add to a particle's index, to find its place in its group's columns.
+    pub state: u32,
 }
 
 /// The instance that drew a painted primitive, and which of its primitives that is.
@@ -129,6 +136,10 @@ pub(crate) struct Maker {
 }
 
 impl Span {
+    pub(crate) fn first_state(&self) -> usize {
+        self.index.wrapping_add(self.state) as usize
+    }
+
     /// At most `count` particles, from the one at `start`.
     pub(crate) fn part(&self, start: u32, count: u32) -> Span {
         Span {
@@ -175,7 +186,17 @@ impl Frame {
         }
         let spans = first_span..self.spans.len();
         let (trace, particles) = (trace.clone(), spans.len());
-        self.groups.push(Group { emitter: None, trace, spans, rows: first_row, particles, essential: true, segments });
+        self.groups.push(Group {
+            emitter: None,
+            trace,
+            spans,
+            rows: first_row,
+            states: 0,
+            column_len: 0,
+            particles,
+            essential: true,
+            segments,
+        });
         self.groups.len() - 1
     }
 
@@ -194,6 +215,11 @@ impl Frame {
 
     pub(crate) fn paints(&self) -> impl Iterator<Item = &Paint> {
         self.groups.iter().flat_map(|group| &group.trace.calls).filter_map(|call| call.paint.as_ref())
+    }
+
+    /// How many a renderer must hold in its data texture.
+    pub(crate) fn numbers(&self) -> usize {
+        self.data.len() + self.states.len()
     }
 
     pub(crate) fn spans_of(&self, group: usize) -> &[Span] {

@@ -173,7 +173,7 @@ impl Renderer {
     unsafe fn upload(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) {
         self.buffers.upload(gl, &self.plan.staging, &self.plan.mesh);
         if self.plan.passes.iter().any(|pass| matches!(pass.geometry, Geometry::Particles { .. })) {
-            self.textures.upload_world(gl, &self.plan.staging, &frame.world.terrain);
+            self.textures.upload_world(gl, &self.plan.staging, frame);
         }
         let shaders = self.plan.passes.iter().map(|pass| pass.shader);
         let reads =

@@ -163,7 +163,7 @@ impl<S: Clone> Plan<S> {
 
         self.staging.finish();
         let largest = self.staging.bytes().max(size_of_val(self.mesh.vertices())) as u64;
-        if largest > target.largest_buffer || self.staging.data_size()[1] > target.largest_texture {
+        if largest > target.largest_buffer || self.staging.rows(&frame.states) > target.largest_texture {
             self.passes.clear();
         }
     }

@@ -4,6 +4,7 @@ mod bend;
 mod canvas;
 pub(crate) mod paint;
 mod row;
+pub(crate) mod simulation;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub(crate) use bend::Bend;
 pub(crate) use canvas::{Canvas, MOST_STYLES};
 use paint::{DEAREST_PIXEL, Paint};
 pub(crate) use row::Row;
+use simulation::Simulation;
 
 /// A particle counts once against the limit for each so much of its cost.
 const COST_PER_WEIGHT: usize = 4096;
@@ -63,6 +65,8 @@ pub(crate) struct Trace {
     pub reads_drift: bool,
     /// Each call's part starts on a whole RGBA texel.
     pub row: Row,
+    /// If its particles have state.
+    pub simulation: Option<Arc<Simulation>>,
 }
 
 impl Sketch {
@@ -133,13 +137,20 @@ impl Trace {
             schedule: Schedule::new(whole, &stages, place_in_row),
             calls,
             row,
+            simulation: None,
         }
+    }
+
+    /// It must have been [laid out](Simulation::lay_out) for the graph that this was made of.
+    pub(crate) fn with_simulation(self, simulation: Simulation) -> Trace {
+        Trace { reads_pose: self.reads_pose || simulation.reads_pose(), simulation: Some(Arc::new(simulation)), ..self }
     }
 
     /// How many particles of the limit each of these counts as, so that the limit bounds work.
     pub(crate) fn weight(&self) -> u64 {
         let cells: usize = self.calls.iter().map(|call| call.cells()).sum();
         let cost: usize = self.calls.iter().map(|call| call.kernel.cost() + call.cost_of_corners()).sum();
-        cells.div_ceil(4).max(cost.div_ceil(COST_PER_WEIGHT)).max(1) as u64
+        let simulated = self.simulation.as_ref().map_or(0, |simulation| simulation.weight());
+        cells.div_ceil(4).max(cost.div_ceil(COST_PER_WEIGHT)).max(simulated).max(1) as u64
     }
 }

@@ -1,8 +1,11 @@
-//! The particles of one emitter of one instance. Nothing is stored but their births, and births at
-//! even intervals are stored as one run, so a steady rate costs the same whatever it is.
+//! The particles of one emitter of one instance. Births at even intervals are stored as one run, so a
+//! steady rate costs the same whatever it is. Nothing else is stored, unless they have states.
 
+mod memory;
 mod path;
+mod retiring;
 mod run;
+mod simulating;
 
 use std::collections::VecDeque;
 
@@ -11,11 +14,14 @@ use glam::{DVec3, Vec3};
 use super::capacity::{Capacity, Shortfall};
 use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, POSE_SLOTS};
 use crate::formula::random::{derive, unit};
-use crate::frame::Span;
+use crate::frame::{Frame, Span};
 use crate::script::{Attr, Emit, EmitterDeclaration};
+use memory::Fate;
+pub(super) use memory::{Horizon, Memory, Wish};
 pub(super) use path::Path;
 use run::Run;
 pub(super) use run::TOLERANCE;
+pub(super) use simulating::{LONGEST_CATCH_UP, Simulator, Workshop};
 
 pub(super) const MOST_RUNS: usize = 1 << 17;
 pub(super) const MOST_DELAYED: usize = 1 << 13;
@@ -56,6 +62,12 @@ pub(super) struct Births {
     owed: f64,
     /// In order of time.
     delayed: VecDeque<(f64, Emit)>,
+    /// If they have states.
+    pub memory: Option<Box<Memory>>,
+    /// Their states under an earlier trace, until the new `init` has run.
+    outdated: Option<Box<Memory>>,
+    /// Seconds, of any that it has had.
+    pub longest_life: f32,
 }
 
 impl Births {
@@ -64,11 +76,17 @@ impl Births {
         let time = if emitter.prewarm { now - f64::from(emitter.life[1]) } else { now };
         let owed = if emitter.stagger { unit(derive(seed ^ emitter.stream, b"stagger") as u32).into() } else { 0.0 };
         let stream = Stream { since: time, time, owed, ..Stream::default() };
-        Births { stride: stride_of(&emitter.attrs), weight: 1, stream, ..Births::default() }
+        Births {
+            stride: stride_of(&emitter.attrs),
+            weight: 1,
+            stream,
+            longest_life: emitter.life[1],
+            ..Births::default()
+        }
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.alive == 0 && self.delayed.is_empty()
+        self.alive == 0 && self.delayed.is_empty() && self.memory.as_ref().is_none_or(|memory| memory.wishes.is_empty())
     }
 
     pub(super) fn attr_count(&self) -> usize {
@@ -145,7 +163,7 @@ impl Births {
             let step = if count > 1 { (last - first) / (count - 1) as f64 } else { DVec3::ZERO };
             let (origin, step) = (first.as_vec3().into(), step.as_vec3().into());
             let run = Run { time, spacing, index: 0, count: count as u32, origin, step, life: emitter.life };
-            self.push(run, path, &emitter.defaults, capacity);
+            self.push(run, path, (&emitter.defaults, 0), capacity);
         }
     }
 
@@ -187,10 +205,16 @@ impl Births {
         }
         let origin = emit.pos.unwrap_or_else(|| path.at(time)).as_vec3().into();
         let run = Run { time, spacing: 0.0, index: 0, count: emit.count, origin, step: [0.0; 3], life: emit.life };
-        self.push(run, path, &emit.attrs, capacity);
+        self.push(run, path, (&emit.attrs, emit.generation), capacity);
     }
 
-    fn push(&mut self, mut run: Run, path: &Path, attrs: &[f32; ATTR_SLOTS], capacity: &mut Capacity) {
+    fn push(
+        &mut self,
+        mut run: Run,
+        path: &Path,
+        (attrs, generation): (&[f32; ATTR_SLOTS], u8),
+        capacity: &mut Capacity,
+    ) {
         run.index = self.next_index;
         self.has_endless |= run.life[1] == ENDLESS;
         let mut kept = [0.0; POSE_SLOTS + ATTR_SLOTS];
@@ -215,53 +239,22 @@ impl Births {
             }
         }
         self.next_index = self.next_index.wrapping_add(run.count);
+        self.longest_life = self.longest_life.max(run.life[1]);
+        self.memory.iter_mut().for_each(|memory| memory.add(run.count, generation));
         self.alive += u64::from(run.count);
         capacity.add_alive(u64::from(run.count) * self.weight);
     }
 
-    pub(super) fn retire(&mut self, now: f64, capacity: &mut Capacity) {
-        let (mut read, mut kept, mut alive) = (0, 0, 0);
-        let (attrs, stride) = (&mut self.attrs, self.stride);
-        self.runs.retain(|run| {
-            let left = run.count - run.dead_by(now);
-            let lives = left > 0;
-            alive += u64::from(left);
-            if lives && stride > 0 && read != kept {
-                attrs.copy_within(read * stride..(read + 1) * stride, kept * stride);
-            }
-            (read, kept) = (read + 1, kept + usize::from(lives));
-            lives
-        });
-        attrs.truncate(kept * stride);
-        capacity.remove_alive(std::mem::replace(&mut self.alive, alive).saturating_sub(alive) * self.weight);
-    }
-
-    /// Ends those that live until the instance's end.
-    pub(super) fn end_endless(&mut self) {
-        if std::mem::take(&mut self.has_endless) {
-            self.runs.iter_mut().filter(|run| run.life[1] == ENDLESS).for_each(|run| run.life = [0.0; 2]);
-        }
-    }
-
-    /// Ends up to `most` of the oldest. Returns their weight.
-    pub(super) fn cut_short(&mut self, now: f64, most: u64, capacity: &mut Capacity) -> u64 {
-        let (before, mut left) = (self.alive, most);
-        for run in &mut self.runs {
-            if left == 0 {
-                break;
-            }
-            let dead = run.dead_by(now);
-            let cut = u64::from(run.count - dead).min(left);
-            left -= cut;
-            run.drop_first(dead + cut as u32);
-        }
-        self.retire(now, capacity);
-        (before - self.alive) * self.weight
-    }
-
     /// As against `alive`, which counts each until the longest life of its range is over.
     pub(super) fn count_living(&self, now: f64, seed: u32) -> u64 {
-        self.runs.iter().map(|run| run.count_living(now, seed)).sum()
+        let Some(memory) = self.memory.as_ref().filter(|memory| memory.killed > 0) else {
+            return self.runs.iter().map(|run| run.count_living(now, seed)).sum();
+        };
+        let places = self.runs.iter().flat_map(|run| (0..run.count).map(move |place| (run, place)));
+        places
+            .zip(&memory.fates)
+            .filter(|((run, place), fate)| **fate != Fate::Killed && run.lives(*place, now, seed))
+            .count() as u64
     }
 
     /// How far back the wind may matter to them: the longest that any has lived.
@@ -272,24 +265,17 @@ impl Births {
         self.runs.first().map_or(0.0, |run| now - run.time - run.spacing * f64::from(run.dead_by(now)))
     }
 
-    /// `template` gives the seed, slot and opacity. Attrs are added to `data`.
-    pub(super) fn write_spans(&self, now: f64, template: Span, spans: &mut Vec<Span>, data: &mut Vec<f32>) {
-        let first_attrs = (data.len() + self.pose_len) / 4;
-        data.extend_from_slice(&self.attrs);
-        spans.extend(self.runs.iter().map(|run| (run, run.dead_by(now))).enumerate().map(|(place, (run, dead))| {
-            Span {
-                age: (now - run.time - run.spacing * f64::from(dead)) as f32,
-                age_step: run.spacing as f32,
-                life: run.life[0],
-                life_spread: run.life[1] - run.life[0],
-                index: run.index.wrapping_add(dead),
-                count: run.count - dead,
-                origin: run.origin_of(dead).into(),
-                step: run.step,
-                attrs: (first_attrs + place * self.stride / 4) as u32,
-                ..template
+    /// `template` gives the seed, slot and opacity, and `states` its place in its group's columns.
+    pub(super) fn write_spans(&self, now: f64, template: Span, mut states: usize, frame: &mut Frame) {
+        let first_attrs = (frame.data.len() + self.pose_len) / 4;
+        frame.data.extend_from_slice(&self.attrs);
+        for (number, run) in self.runs.iter().enumerate() {
+            let (dead, attrs) = (run.dead_by(now), (first_attrs + number * self.stride / 4) as u32);
+            if dead < run.count {
+                frame.spans.push(run.span(dead, now, Span { attrs, ..template }, states));
             }
-        }));
+            states += run.count as usize;
+        }
     }
 
     pub(super) fn shift(&mut self, by: DVec3) {
@@ -297,6 +283,7 @@ impl Births {
             run.origin = (Vec3::from(run.origin).as_dvec3() + by).as_vec3().into();
         }
         self.delayed.iter_mut().filter_map(|(_, emit)| emit.pos.as_mut()).for_each(|pos| *pos += by);
+        self.memory.iter_mut().chain(&mut self.outdated).for_each(|memory| memory.shift(by));
     }
 
     /// Starts or stops keeping the pose of each birth. Those that are alive already take `path`'s.
@@ -328,6 +315,8 @@ impl Births {
         }
         (self.attrs, self.stride) = (attrs, self.pose_len + count);
         self.delayed.iter_mut().for_each(|(_, emit)| emit.attrs = convert(&emit.attrs));
+        // They name emitters by their places in the old script.
+        self.memory.iter_mut().for_each(|memory| memory.wishes.retain(|(_, wish)| !matches!(wish, Wish::Emit(_))));
         self
     }
 }

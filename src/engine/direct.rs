@@ -118,11 +118,12 @@ impl Placing<'_, '_> {
     /// Returns false if there is no time or no room for it.
     fn add_row(&mut self, trace: &Trace, owner: Owner, rows: &mut Vec<f32>) -> bool {
         let start = rows.len();
-        if !self.turn.has_time_for(trace.row.cost()) || self.frame.data.len() + start + trace.row.len() > MOST_DATA {
+        if !self.turn.has_time_for(trace.row.cost()) || self.frame.numbers() + start + trace.row.len() > MOST_DATA {
             return false;
         }
         rows.resize(start + trace.row.len(), 0.0);
-        self.instances[owner.instance].write_row(&trace.row, &self.frame.world, self.turn, &mut rows[start..]);
+        let instance = &self.instances[owner.instance];
+        instance.write_row(&trace.row, instance.present(), &self.frame.world, self.turn, &mut rows[start..]);
         true
     }
 
@@ -141,7 +142,7 @@ impl Placing<'_, '_> {
             made.extend(own.iter().map(|&(primitive, owner)| (self.maker(owner, slot), primitive)));
         }
         let attrs = (BEFORE_CORNERS + run[0].0.style.corner_count() * CORNER_LEN).next_multiple_of(4);
-        if self.frame.data.len() + rows.len() + made.len() * attrs > MOST_DATA {
+        if self.frame.numbers() + rows.len() + made.len() * attrs > MOST_DATA {
             return self.turn.warn("`draw` makes too many primitives with texture functions, so some are left out");
         }
         if !made.is_empty() {

@@ -188,7 +188,7 @@ impl Engine {
                 let instance = &instances[place];
                 viewpoint.share(&mut turn.shared);
                 let mut inputs = Vec::new();
-                instance.share_with_traces(turn, &mut inputs);
+                instance.share_with_traces(instance.present(), turn, &mut inputs);
                 for emitter in 0..instance.variant.as_ref().map_or(0, |variant| variant.traces.len()) {
                     if let Err(failure) = turn.loaded.script.audit(emitter, &turn.shared, &inputs) {
                         turn.fail(*failure);

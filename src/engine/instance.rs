@@ -1,6 +1,7 @@
 //! One playing of an effect: its clock, its ticks and its particles.
 
 mod reloading;
+mod simulating;
 mod ticking;
 
 use std::sync::Arc;
@@ -198,6 +199,7 @@ impl Instance {
                 births.weight = trace.weight();
                 births.drifts = trace.reads_drift;
                 births.keep_poses(trace.reads_pose, &Path::new(still, still, &self.controls));
+                births.remember(trace.simulation.as_ref());
             }
             std::mem::swap(&mut self.params, &mut params);
             self.variant = Some(variant);
@@ -217,27 +219,31 @@ impl Instance {
         shared.set(Shared::Target, self.controls.target.unwrap_or(origin));
     }
 
-    /// The same for its traced functions, now. `inputs` becomes its params, and all that follows them.
-    pub(super) fn share_with_traces(&self, turn: &mut Turn, inputs: &mut Vec<DVec3>) {
-        self.share(self.time, self.controls.origin, &mut turn.shared);
-        turn.shared.set_number(Shared::Remaining, (self.end(&turn.declaration) - self.time).clamp(0.0, ENDLESS.into()));
+    pub(super) fn present(&self) -> (f64, DVec3) {
+        (self.time, self.controls.origin)
+    }
+
+    /// The same for its traced functions. `inputs` becomes its params, and all that follows them.
+    pub(super) fn share_with_traces(&self, (time, origin): (f64, DVec3), turn: &mut Turn, inputs: &mut Vec<DVec3>) {
+        self.share(time, origin, &mut turn.shared);
+        turn.shared.set_number(Shared::Remaining, (self.end(&turn.declaration) - time).clamp(0.0, ENDLESS.into()));
         inputs.clone_from(&self.params);
         let locals = if let Callbacks::Running(locals) = &self.callbacks { Some(locals) } else { None };
         turn.loaded.script.add_inputs(locals, inputs);
     }
 
-    /// Fills in the start of `out` as it stands now.
-    pub(super) fn write_row(&self, row: &Row, world: &World, turn: &mut Turn, out: &mut [f32]) {
+    /// Fills in the start of `out`.
+    pub(super) fn write_row(&self, row: &Row, moment: (f64, DVec3), world: &World, turn: &mut Turn, out: &mut [f32]) {
         if row.len() == 0 {
             return;
         }
         let mut inputs = std::mem::take(&mut turn.spares.inputs);
-        self.share_with_traces(turn, &mut inputs);
+        self.share_with_traces(moment, turn, &mut inputs);
         let scope = Scope { shared: &turn.shared, params: &inputs, world };
         let table = row.write(&scope, &mut turn.spares.values, out);
         if !table.is_empty() {
             let present = STANCE.map(|part| turn.shared.get(part));
-            self.past.as_deref().unwrap_or(&Past::default()).write_table(self.time, present, table);
+            self.past.as_deref().unwrap_or(&Past::default()).write_table(moment.0, present, table);
         }
         turn.spares.inputs = inputs;
     }
@@ -279,7 +285,7 @@ impl Instance {
             return;
         }
         let before = out.primitives.len();
-        if self.call((self.time, self.controls.origin), turn, |script, context| script.draw(context, out)).is_none() {
+        if self.call(self.present(), turn, |script, context| script.draw(context, out)).is_none() {
             out.truncate(before);
         }
     }

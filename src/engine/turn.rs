@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use glam::DVec3;
 
-use super::births::{MOST_DELAYED, MOST_RUNS};
+use super::births::{MOST_DELAYED, MOST_RUNS, Simulator};
 use super::capacity::Shortfall;
 use super::health::Health;
 use super::loaded::{Loaded, Variant};
@@ -25,6 +25,7 @@ pub(super) struct Spares {
     /// What a row is worked out from, and with.
     pub inputs: Vec<DVec3>,
     pub values: Vec<f64>,
+    pub simulator: Option<Box<Simulator>>,
 }
 
 /// What the instances of one effect share during one call from the host.

@@ -142,6 +142,7 @@ impl Bender {
         let inputs = Inputs {
             len,
             identity: &[0; LANES],
+            tick: 0,
             fill: &fill,
             fetch: &|_, _, _| (),
             recall: &recall,

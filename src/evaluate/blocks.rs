@@ -92,6 +92,7 @@ impl Blocks {
             let inputs = Inputs {
                 len: lineup.len,
                 identity,
+                tick: 0,
                 fill: &|own, out| lineup.fill(own, &frame.data, out),
                 fetch: &|_, _, _| (),
                 recall: &|recall, knots, out| lineup.recall(&tables, recall, knots, out),

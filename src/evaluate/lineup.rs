@@ -74,8 +74,13 @@ impl Lineup {
     pub(crate) fn recall(&self, tables: &Tables, recall: Recall, knots: Lanes, out: &mut [f32]) {
         let mut start = 0;
         for span in &self.spans {
-            for (place, out) in out[start..][..span.count as usize].iter_mut().enumerate() {
-                *out = tables.read(recall, span, place, knots.at(start + place));
+            let out = &mut out[start..][..span.count as usize];
+            if let (Recall::Column(column), Lanes::Same(0.0)) = (recall, knots) {
+                out.copy_from_slice(&tables.states[tables.state_of(span, column.into())..][..out.len()]);
+            } else {
+                for (place, out) in out.iter_mut().enumerate() {
+                    *out = tables.read(recall, span, place, knots.at(start + place));
+                }
             }
             start += span.count as usize;
         }
@@ -136,6 +141,6 @@ fn fill(own: Own, lineup: &[Span], particles: &Particles, data: &[f32], out: &mu
         Own::Pose(slot) => {
             gather(lineup, out, |span, _| data[span.attrs as usize * 4 - POSE_SLOTS + usize::from(slot)]);
         }
-        Own::Corner(_) | Own::Pixel(..) | Own::Carried(_) => {}
+        Own::State(_) | Own::Step | Own::Corner(_) | Own::Pixel(..) | Own::Carried(_) => {}
     }
 }

@@ -113,6 +113,7 @@ impl Pixels {
             let inputs = Inputs {
                 len: spots.len(),
                 identity: &[0; LANES],
+                tick: 0,
                 fill: &|own, out| fill(own, spots, sights, block, &job.frame.view, out),
                 fetch: &|picture, args, out| fetch(job, picture, args, self.row_len, &mut out[..spots.len()]),
                 recall: &|_, _, _| (),

@@ -6,7 +6,7 @@ use super::graph::Action;
 use super::inputs::{Own, Picture, Recall, World};
 use super::kernel::Operand;
 use super::op::{LANES, Lanes};
-use super::random::draw;
+use super::random::{combine, draw};
 use super::schedule::Schedule;
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,8 @@ pub(crate) struct Inputs<'a> {
     pub len: usize,
     /// What `random` draws from.
     pub identity: &'a [u32; LANES],
+    /// What tells one tick's fresh draws from another's.
+    pub tick: u32,
     pub fill: &'a dyn Fn(Own, &mut [f32]),
     pub fetch: &'a Fetch<'a>,
     /// It is given the knots.
@@ -88,11 +90,20 @@ impl Machine {
         inputs: &Inputs,
     ) -> impl Iterator<Item = Lanes<'a>> + use<'a> {
         run_steps(schedule, stage, inputs, &self.rows, &mut self.registers);
-        schedule.stages[stage].outputs.iter().map(|&operand| match operand {
+        schedule.stages[stage].outputs.iter().map(|&operand| self.read(schedule, operand))
+    }
+
+    /// One of the first stage's, after it has run.
+    pub(crate) fn output(&self, schedule: &Schedule, output: usize) -> Lanes<'_> {
+        self.read(schedule, schedule.stages[0].outputs[output])
+    }
+
+    fn read(&self, schedule: &Schedule, operand: Operand) -> Lanes<'_> {
+        match operand {
             Operand::Literal(at) => Lanes::Same(schedule.literals[at as usize]),
             Operand::Row(at) => self.rows.get(at),
             Operand::Step(at) => Lanes::Each(&self.registers[at as usize].0),
-        })
+        }
     }
 }
 
@@ -116,6 +127,12 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, rows: &Rows, re
                 let key = args[0].at(0) as u32;
                 for (out, &identity) in out.iter_mut().zip(inputs.identity) {
                     *out = draw(identity, key);
+                }
+            }
+            Action::FreshRandom => {
+                let key = args[0].at(0) as u32;
+                for (out, &identity) in out.iter_mut().zip(inputs.identity) {
+                    *out = draw(combine(identity, inputs.tick), key);
                 }
             }
             Action::Lookup(lookup) => match args {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::graph::{Action, Graph, Node, Term};
-use super::inputs::{Own, Pixel, Rate, Recall, STANCE, SharedValues, World};
+use super::inputs::{Kept, Own, Pixel, Rate, Recall, STANCE, SharedValues, World};
 use super::random;
 
 /// The once-a-frame nodes that some outputs need. It runs for every instance, so what is repeated is worked out once.
@@ -86,8 +86,16 @@ impl Sample {
             Own::Pixel(Pixel::SceneSky, _) => (self.index % 2).into(),
             Own::Pixel(part, axis) => self.random(part as u32 * 3 + u32::from(axis)),
             Own::Corner(axis) => self.random(u32::from(axis) + 100),
-            // It exists in kernels alone.
-            Own::Carried(_) => 0.0,
+            // No particle function reads these.
+            Own::Carried(_) | Own::State(_) | Own::Step => 0.0,
+        }
+    }
+
+    pub(crate) fn kept(kept: Kept) -> f64 {
+        match kept {
+            Kept::Now(slot) | Kept::Then(slot) => 0.23 + 0.11 * f64::from(slot),
+            Kept::Lead => 0.0,
+            Kept::Alive => 1.0,
         }
     }
 
@@ -111,12 +119,13 @@ impl Scope<'_> {
         match action {
             Action::Op(op) => op.exact(args),
             Action::Lookup(lookup) => self.world.look_up(lookup, args[0] as f32, args[1] as f32).into(),
-            Action::Random => particle.random(args[0] as u32),
+            Action::Random | Action::FreshRandom => particle.random(args[0] as u32),
             Action::Fetch(_) | Action::Channel(_) => Sample::TEXEL,
             Action::Own(own) => particle.own(own),
             Action::Recall(Recall::Past(slot)) => self.shared.get(STANCE[usize::from(slot / 3)])[usize::from(slot % 3)],
-            // It is never traced from a script.
-            Action::Recall(Recall::Corner(_)) => 0.0,
+            Action::Recall(Recall::Kept(kept)) => Sample::kept(kept),
+            // No script's own graph has these.
+            Action::Recall(Recall::Corner(_) | Recall::Column(_)) => 0.0,
             Action::Shared { slot, axis } => self.shared.slot(self.params, slot.into())[axis.into()],
         }
     }

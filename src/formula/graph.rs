@@ -34,6 +34,8 @@ pub(crate) enum Action {
     Lookup(Lookup),
     /// Of a key.
     Random,
+    /// The same, but another number on each tick.
+    FreshRandom,
     /// Its value is a whole colour, which only [`Action::Channel`] can read.
     Fetch(Picture),
     Channel(u8),
@@ -52,7 +54,7 @@ impl Action {
             Action::Op(op) => op.cost(),
             Action::Lookup(Lookup::Ground) => 24,
             Action::Lookup(_) => 10,
-            Action::Random | Action::Recall(_) => 4,
+            Action::Random | Action::FreshRandom | Action::Recall(_) => 4,
             Action::Fetch(_) => 60,
             Action::Channel(_) | Action::Own(_) | Action::Shared { .. } => 1,
         }
@@ -63,7 +65,7 @@ impl Action {
             Action::Op(op) => op.arity(),
             Action::Lookup(lookup) => lookup.arity(),
             Action::Fetch(_) => 3,
-            Action::Random | Action::Channel(_) | Action::Recall(_) => 1,
+            Action::Random | Action::FreshRandom | Action::Channel(_) | Action::Recall(_) => 1,
             Action::Own(_) | Action::Shared { .. } => 0,
         }
     }
@@ -102,8 +104,20 @@ impl Graph {
         self.push(action, [ZERO; 3], is_position.into())
     }
 
-    pub(crate) fn random(&mut self, key: u32) -> Term {
-        self.push(Action::Random, [Term::Plain(key.into()), ZERO, ZERO], 0.0)
+    pub(crate) fn random(&mut self, key: u32, is_fresh: bool) -> Term {
+        self.push(
+            if is_fresh { Action::FreshRandom } else { Action::Random },
+            [Term::Plain(key.into()), ZERO, ZERO],
+            0.0,
+        )
+    }
+
+    pub(crate) fn rename_recalls(&mut self, rename: impl Fn(Recall) -> Recall) {
+        for node in &mut self.nodes {
+            if let Action::Recall(recall) = &mut node.action {
+                *recall = rename(*recall);
+            }
+        }
     }
 
     pub(crate) fn look_up(&mut self, lookup: Lookup, a: Term, b: Term) -> Term {
@@ -149,7 +163,7 @@ impl Graph {
         self.apply(op, [a, b, ZERO])
     }
 
-    pub(super) fn anchors(&self, term: Term) -> f64 {
+    pub(crate) fn anchors(&self, term: Term) -> f64 {
         match term {
             Term::Plain(_) => 0.0,
             Term::Node(id) => self.nodes[id as usize].anchors,
@@ -167,7 +181,7 @@ impl Graph {
         let own = match action {
             Action::Own(Own::Pixel(..)) | Action::Fetch(_) => Rate::Pixel,
             Action::Own(Own::Corner(_)) => Rate::Corner,
-            Action::Own(_) | Action::Random | Action::Recall(_) => Rate::Particle,
+            Action::Own(_) | Action::Random | Action::FreshRandom | Action::Recall(_) => Rate::Particle,
             _ => Rate::Frame,
         };
         let rate = args.iter().map(|&arg| self.rate(arg)).fold(own, Rate::max);

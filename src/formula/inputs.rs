@@ -39,6 +39,9 @@ pub(crate) enum Own {
     Attr(u8),
     /// A birth's pose is stored just before its attrs.
     Pose(u8),
+    /// These two exist while a particle's state is simulated. The second is the step's length.
+    State(u8),
+    Step,
     /// With an axis, which is 0 for a number.
     Pixel(Pixel, u8),
     /// u, v, and the corner's number, counted row by row.
@@ -82,6 +85,22 @@ pub(crate) enum Recall {
     Past(u8),
     /// Of the corners that `draw` worked out, which follow its primitive's fields in the attrs.
     Corner(u8),
+    /// Of a particle's state. Once a trace knows which are read, each becomes a column.
+    Kept(Kept),
+    /// Each knot is one column further on.
+    Column(u16),
+}
+
+/// What a particle function can ask of a particle's state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kept {
+    Now(u8),
+    /// Knot 0 is now, and the rest are its history, from the newest.
+    Then(u8),
+    /// Seconds since the newest knot of the history.
+    Lead,
+    /// 0 if it has been killed, and otherwise 1.
+    Alive,
 }
 
 /// A read of the world's data.

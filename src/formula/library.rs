@@ -210,6 +210,22 @@ impl Graph {
         })
     }
 
+    /// Where to look in a history whose newest knot is `lead` old: the knot before, and how far on to the next.
+    /// `ago` must be within the history and the particle's `age`.
+    pub(crate) fn find_knot(&mut self, [ago, age, lead]: Triple, spacing: f64) -> (Term, Term) {
+        let beyond = self.binary(Op::Sub, ago, lead);
+        let place = self.apply(Op::MulAdd, [beyond, spacing.recip().into(), 1.0.into()]);
+        let knot = self.unary(Op::Floor, place);
+        let knot = self.binary(Op::Max, knot, ZERO);
+        let older = self.apply(Op::MulAdd, [knot, spacing.into(), lead]);
+        let newer = self.binary(Op::Sub, older, spacing.into());
+        // The first knot is now, and one from before the birth holds the state at the birth.
+        let (newer, older) = (self.binary(Op::Max, newer, ZERO), self.binary(Op::Min, older, age));
+        let (gone, span) = (self.binary(Op::Sub, ago, newer), self.binary(Op::Sub, older, newer));
+        let share = self.binary(Op::Div, gone, span);
+        (knot, self.unary(Op::Saturate, share))
+    }
+
     /// A sum of waves that each push across the way they travel, so that it has no divergence at all. That takes a
     /// quarter of the sums that differences of `noise` would.
     pub(crate) fn curl(&mut self, pos: Triple) -> Val {

@@ -64,6 +64,7 @@ fn read(own: Own) -> String {
         Own::Pose(slot) => format!("texel(p.attrs - {}u).{}", POSE_SLOTS / 4 - usize::from(slot / 4), component(slot)),
         Own::Carried(slot) => format!("p.carried[{}].{}", slot / 4, component(slot)),
         Own::Corner(axis) => format!("p.corner.{}", component(axis)),
+        Own::State(_) | Own::Step => "0.0".into(),
         Own::Pixel(Pixel::Uv, axis) => format!("p.uv.{}", component(axis)),
         Own::Pixel(Pixel::Screen, axis) => format!("p.screen.{}", component(axis)),
         Own::Pixel(Pixel::Pos, axis) => format!("p.pos.{}", component(axis)),
@@ -78,6 +79,8 @@ fn read(own: Own) -> String {
 
 fn recall(recall: Recall, knot: &str) -> String {
     match recall {
+        Recall::Column(column) => format!("number(p.state + (u32({knot}) + {column}u) * call.column_len)"),
+        Recall::Kept(_) => "0.0".into(),
         Recall::Corner(slot) => {
             format!("number(p.attrs * 4u + u32({knot}) * {CORNER_LEN}u + {}u)", BEFORE_CORNERS + usize::from(slot))
         }
@@ -108,8 +111,8 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
             Action::Channel(channel) => format!("{a}.{}", component(channel)),
             Action::Own(own) => read(own),
             Action::Recall(table) => recall(table, a),
-            // What is shared reaches a kernel through its row.
-            Action::Shared { .. } => "0.0".into(),
+            // What is shared reaches a kernel through its row, and state is simulated on the CPU.
+            Action::Shared { .. } | Action::FreshRandom => "0.0".into(),
         };
         let _ = writeln!(out, "let v{index} = {value};");
     }

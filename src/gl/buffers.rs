@@ -13,7 +13,7 @@ use crate::primitive::Topology;
 /// The count and type of the numbers in each attribute.
 type Layout = [(i32, u32)];
 const VERTEX_LAYOUT: &Layout = &[(4, FLOAT), (2, FLOAT), (4, FLOAT), (4, FLOAT)];
-const SPAN_LAYOUT: &Layout = &[(4, FLOAT), (4, UNSIGNED_INT), (4, FLOAT), (3, FLOAT), (1, UNSIGNED_INT)];
+const SPAN_LAYOUT: &Layout = &[(4, FLOAT), (4, UNSIGNED_INT), (4, FLOAT), (3, FLOAT), (2, UNSIGNED_INT)];
 
 pub(super) struct Buffers {
     /// Uniforms and then instance records.

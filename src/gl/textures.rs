@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
 
 use super::framebuffer::Format;
-use crate::height_field::Terrain;
+use crate::frame::Frame;
 use crate::plan::{DATA_WIDTH, Staging, levels_of};
 use crate::texture::Texture;
 use crate::trace::paint::MOST_SAMPLED;
@@ -120,12 +120,17 @@ impl Textures {
         gl.bind_sampler(unit as u32, Some(self.unfiltered));
     }
 
-    pub(super) unsafe fn upload_world(&mut self, gl: &glow::Context, staging: &Staging, terrain: &Terrain) {
+    pub(super) unsafe fn upload_world(&mut self, gl: &glow::Context, staging: &Staging, frame: &Frame) {
         self.bind_unfiltered(gl, Unit::Data, Some(self.data.texture));
-        let size = staging.data_size();
-        if self.data.resize(gl, DATA, [DATA_WIDTH, self.data.size[1].max(size[1])]) || self.uploaded != staging.data {
-            write_rows(gl, DATA, 0, size, &staging.data);
+        let (rows, terrain) = (staging.rows(&frame.states), &frame.world.terrain);
+        // With room to spare, since the states grow a little at a time.
+        let rows = if rows > self.data.size[1] { rows.next_power_of_two() } else { self.data.size[1] };
+        if self.data.resize(gl, DATA, [DATA_WIDTH, rows]) || self.uploaded != staging.data {
+            write_rows(gl, DATA, 0, staging.data_size(), &staging.data);
             self.uploaded.clone_from(&staging.data);
+        }
+        for (row, size, states) in staging.state_blocks(&frame.states) {
+            write_rows(gl, DATA, row, size, states);
         }
         for (index, (unit, surface)) in
             [(Unit::Ground, &terrain.ground), (Unit::Cover, &terrain.cover)].into_iter().enumerate()

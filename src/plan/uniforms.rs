@@ -1,6 +1,7 @@
 //! A frame's bytes, laid out as `view.wgsl` and `particles.wgsl` read them.
 
 use std::borrow::Cow;
+use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ use crate::trace::paint::Paint;
 /// Texels in a row of the data texture. `world.wgsl` has the same.
 pub(crate) const DATA_WIDTH: u32 = 2048;
 /// Literals that fit a call's uniforms. The rest are read from the data texture.
-pub(super) const LITERALS: usize = 1012;
+pub(super) const LITERALS: usize = 1008;
 pub(crate) const VIEW_SIZE: u64 = size_of::<ViewUniforms>() as u64;
 pub(crate) const CALL_SIZE: u64 = (size_of::<CallHeader>() + LITERALS * 4) as u64;
 
@@ -41,7 +42,9 @@ struct ViewUniforms {
     drift_len: u32,
     fog: [f32; 3],
     sky_z: f32,
-    forward: [f32; 4],
+    forward: [f32; 3],
+    /// Where the states start in the data texture, in numbers.
+    states: u32,
     size: [f32; 4],
     depth: [f32; 4],
     ground: SurfaceUniforms,
@@ -86,6 +89,9 @@ struct CallHeader {
     /// From `rows`.
     past: u32,
     cells: [u32; 2],
+    states: u32,
+    column_len: u32,
+    unused: [u32; 2],
 }
 
 #[derive(Default)]
@@ -121,7 +127,8 @@ impl Staging {
             drift_len: world.drift.cells.len() as u32,
             fog: view.fog.into(),
             sky_z: view.rays.sky_z,
-            forward: view.forward.extend(0.0).into(),
+            forward: view.forward.into(),
+            states: 0,
             size: [view.size.x, view.size.y, 0.0, 0.0],
             depth: [z.x, z.y, w.x, w.y],
             ground: SurfaceUniforms::new(world.terrain.ground.as_ref()),
@@ -159,6 +166,26 @@ impl Staging {
     pub(super) fn finish(&mut self) {
         let [width, height] = self.data_size();
         self.data.resize((width * height * 4) as usize, 0.0);
+        let states = height * DATA_WIDTH * 4;
+        self.uniforms[offset_of!(ViewUniforms, states)..][..4].copy_from_slice(bytes_of(&states));
+    }
+
+    /// How many rows the data texture needs. The states have those after the data.
+    pub(crate) fn rows(&self, states: &[f32]) -> u32 {
+        self.data_size()[1] + (states.len() as u32 / 4).div_ceil(DATA_WIDTH)
+    }
+
+    /// The states as blocks of texels, each with its first row and its size. They go up straight from the frame.
+    pub(crate) fn state_blocks<'a>(
+        &self,
+        states: &'a [f32],
+    ) -> impl Iterator<Item = (u32, [u32; 2], &'a [f32])> + use<'a> {
+        let (first, texels) = (self.data_size()[1], states.len() as u32 / 4);
+        let (rows, rest) = (texels / DATA_WIDTH, texels % DATA_WIDTH);
+        let (whole, last) = states.split_at((rows * DATA_WIDTH * 4) as usize);
+        [(first, [DATA_WIDTH, rows], whole), (first + rows, [rest, 1], last)]
+            .into_iter()
+            .filter(|block| !block.2.is_empty())
     }
 
     /// In texels.
@@ -191,6 +218,9 @@ impl Staging {
             spilled: (self.data.len() / 4) as u32,
             past: ((group.trace.row.past() - call.row_start) / 4) as u32,
             cells: [cells.columns, cells.rows],
+            states: group.states as u32,
+            column_len: group.column_len as u32,
+            unused: [0; 2],
         };
         let (fitting, spilled) = literals.split_at(literals.len().min(LITERALS));
         self.data.extend_from_slice(spilled);

@@ -28,7 +28,7 @@ impl ViewBuffers {
         queue: &wgpu::Queue,
         layout: &wgpu::BindGroupLayout,
         staging: &mut Staging,
-        mesh: &Mesh,
+        (mesh, states): (&Mesh, &[f32]),
         heights: &[Heights; 2],
     ) {
         let (limits, main_size) = (device.limits(), staging.bytes() as u64);
@@ -55,7 +55,7 @@ impl ViewBuffers {
             fill(&mut self.vertices, vertices, vertices.len() as u64, BufferUsages::VERTEX);
             fill(&mut self.indices, indices, indices.len() as u64, BufferUsages::INDEX);
         }
-        self.upload_data(device, queue, staging, limits.max_texture_dimension_2d);
+        self.upload_data(device, queue, staging, states, limits.max_texture_dimension_2d);
 
         let views = heights.each_ref().map(|heights| heights.view.clone());
         if self.group.as_ref().is_none_or(|(_, bound)| *bound != views) {
@@ -63,8 +63,16 @@ impl ViewBuffers {
         }
     }
 
-    fn upload_data(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, staging: &mut Staging, most_rows: u32) {
-        let ([width, rows], data) = (staging.data_size(), &mut staging.data);
+    fn upload_data(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        staging: &mut Staging,
+        states: &[f32],
+        most_rows: u32,
+    ) {
+        let (size, rows, blocks) = (staging.data_size(), staging.rows(states), staging.state_blocks(states));
+        let data = &mut staging.data;
         let kept = self.data.take().filter(|texture| texture.height() >= rows);
         let texture = self.data.insert(kept.unwrap_or_else(|| {
             (self.group, self.uploaded) = (None, Vec::new());
@@ -76,9 +84,10 @@ impl ViewBuffers {
             )
         }));
         if *data != self.uploaded {
-            textures::write(queue, texture, 0, 0, [width, rows], cast_slice(data));
+            textures::write(queue, texture, 0, 0, size, cast_slice(data));
             std::mem::swap(data, &mut self.uploaded);
         }
+        blocks.for_each(|(row, size, states)| textures::write(queue, texture, 0, row, size, cast_slice(states)));
     }
 
     fn bind(

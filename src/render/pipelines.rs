@@ -21,7 +21,7 @@ const MESH_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 const SPAN_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Span>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &vertex_attr_array![0 => Float32x4, 1 => Uint32x4, 2 => Float32x4, 3 => Float32x3, 4 => Uint32],
+    attributes: &vertex_attr_array![0 => Float32x4, 1 => Uint32x4, 2 => Float32x4, 3 => Float32x3, 4 => Uint32x2],
 };
 
 #[derive(Clone)]

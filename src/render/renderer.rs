@@ -229,7 +229,14 @@ impl Renderer {
             self.heights[1].update(device, queue, terrain.cover.as_ref());
         }
         if !view.passes.is_empty() {
-            view.buffers.upload(device, queue, &layouts.view, &mut self.plan.staging, &self.plan.mesh, &self.heights);
+            view.buffers.upload(
+                device,
+                queue,
+                &layouts.view,
+                &mut self.plan.staging,
+                (&self.plan.mesh, &frame.states),
+                &self.heights,
+            );
         }
         view.scene = [depth, picture].map(|given| given.map(|given| layouts.bind_scene(device, given)));
         self.last_view = frame.view.id;

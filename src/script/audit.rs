@@ -59,6 +59,7 @@ impl Script {
     /// differs from its trace or where the trace is not finite.
     pub(crate) fn audit(&self, emitter: usize, shared: &SharedValues, params: &[DVec3]) -> Outcome<()> {
         self.budget.start();
+        self.trace_simulation(emitter, params)?;
         self.run_particle_function(emitter, params, Mode::Trace)?;
         let declared = &self.declaration.emitters[emitter];
         let (traced, world, explained) = {

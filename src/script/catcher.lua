@@ -13,8 +13,8 @@ local function note(problem)
   return problem
 end
 
-local function call(callback, first, second)
-  local ok, result = xpcall(callback, note, first, second)
+local function call(callback, first, second, third)
+  local ok, result = xpcall(callback, note, first, second, third)
   if ok then
     return result
   elseif result == "not enough memory" then

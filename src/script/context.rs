@@ -4,6 +4,7 @@
 use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
 
 use super::convert::expected;
+use super::declaration::Attr;
 use super::fault::Fault;
 use super::locals;
 use super::state::{Mode, SharedState, State};
@@ -33,13 +34,19 @@ pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right",
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
 /// These are `p`'s too, unless an attr has the name.
 const POSE_FIELDS: [&str; 3] = ["forward", "up", "velocity"];
+const MEMORY_FIELDS: [&str; 5] = ["state", "state_at", "emit", "event", "kill"];
 
 /// `fx` and `p`.
 pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
     Ok((lua.create_any_userdata(Fx)?, lua.create_any_userdata(Particle)?))
 }
 
-pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, Function); 4]) -> mlua::Result<()> {
+pub(super) fn install(
+    lua: &Lua,
+    state: &SharedState,
+    methods: [(&'static str, Function); 4],
+    memory: [(&'static str, Value); 5],
+) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
     register::<DeclaredState>(lua, state, "fx.state", locals::read_declared)?;
     register::<Signals>(lua, state, "fx.signals", read_signal)?;
@@ -89,8 +96,15 @@ pub(super) fn install(lua: &Lua, state: &SharedState, methods: [(&'static str, F
         _ if !state.is_traced() || state.tracing.emitter.is_none() => {
             Err(Fault::new("`p` exists only inside its particle function").into())
         }
+        "drift" | "drift_at" if state.is_simulated() => {
+            let fault = Fault::new(format!("`p.{name}` exists only in the particle function"));
+            Err(fault.hint("in `update`, the air moves by `fx.wind * dt`").into())
+        }
         "drift_at" => Ok(Value::Function(drift_at.clone())),
-        _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
+        _ => match memory.iter().find(|field| field.0 == name) {
+            Some((_, field)) if attrs_of(state).iter().all(|attr| *attr.name != *name) => Ok(field.clone()),
+            _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
+        },
     })
 }
 
@@ -104,8 +118,9 @@ pub(super) fn register<T: 'static>(
         let name = state.text(&key, "a field's name")?;
         read(lua, state, &name)
     })?;
-    let assign = state.function(lua, move |_, _, ()| -> mlua::Result<()> {
+    let assign = state.function(lua, move |_, state, ()| -> mlua::Result<()> {
         let hint = match owner {
+            "p" if state.is_simulated() => "set the entries one by one, as in `p.state.pos = p.origin`",
             "p" => "a particle stores nothing: work out where it is from `p.age`, in a local",
             "fx.state" => "a traced function only reads it: set it in `init` or `update`",
             "px" | "px.scene" => "a texture function returns its colour and its alpha",
@@ -131,6 +146,10 @@ fn give_shared(lua: &Lua, state: &mut State, input: Shared) -> mlua::Result<Valu
 }
 
 fn need_view(state: &State, name: &str) -> mlua::Result<()> {
+    if state.is_simulated() {
+        let fault = Fault::new(format!("`fx.{name}` does not exist in an emitter's `init` or `update`"));
+        return Err(fault.hint("one state serves every view: use it in the particle function").into());
+    }
     if matches!(state.mode, Mode::Load | Mode::Update) {
         let fault = Fault::new(format!("`fx.{name}` exists only in `draw` and in traced functions"));
         return Err(fault.hint("one update serves every view; `fx.origin` is where the effect is").into());
@@ -210,6 +229,10 @@ fn read_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> 
     state.give(lua, val)
 }
 
+fn attrs_of(state: &State) -> &[Attr] {
+    &state.declaration.emitters[state.tracing.emitter.unwrap_or_default()].attrs
+}
+
 fn read_particle(state: &mut State, name: &str) -> Result<Val, Fault> {
     Ok(match name {
         "age" => Val::Number(state.own(Own::Age)),
@@ -225,14 +248,17 @@ fn read_particle(state: &mut State, name: &str) -> Result<Val, Fault> {
             drift(state, age, ZERO)
         }
         _ => {
-            let attrs = &state.declaration.emitters[state.tracing.emitter.unwrap_or_default()].attrs;
+            let attrs = attrs_of(state);
             let Some(attr) = attrs.iter().find(|attr| *attr.name == *name) else {
                 if let Some(part) = POSE_FIELDS.iter().position(|part| *part == name) {
                     return Ok(Val::Vector([0, 1, 2].map(|axis| state.own(Own::Pose(3 * part as u8 + axis)))));
                 }
-                let names = PARTICLE_FIELDS.into_iter().chain(POSE_FIELDS);
+                let names = PARTICLE_FIELDS.into_iter().chain(POSE_FIELDS).chain(MEMORY_FIELDS);
                 let fault = unknown("p", name, names.chain(attrs.iter().map(|attr| &*attr.name)));
                 return Err(match name {
+                    _ if state.entries.iter().any(|entry| *entry.name == *name) => {
+                        fault.hint(&format!("that is `p.state.{name}`"))
+                    }
                     "pos" | "position" | "x" | "y" | "z" => {
                         fault.hint("a particle stores only its birth: start from `p.origin`")
                     }

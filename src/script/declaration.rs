@@ -44,6 +44,10 @@ pub(crate) struct EmitterDeclaration {
     pub sort: Sort,
     /// Whether the host's quality leaves it alone.
     pub essential: bool,
+    /// Whether it has an `init` or an `update`.
+    pub remembers: bool,
+    /// Seconds that `p.state_at` can look back.
+    pub history: Option<f64>,
     /// In order of name.
     pub attrs: Vec<Attr>,
     pub defaults: [f32; ATTR_SLOTS],

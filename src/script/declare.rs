@@ -1,36 +1,31 @@
-//! `effect { … }` and `effect:emitter(…)`.
+//! `effect { … }`, and what the file returns.
 
 use std::sync::Arc;
 
-use mlua::{Lua, Table, Value};
+use mlua::{Function, Lua, Table, Value};
 
-use super::context::PARTICLE_FIELDS;
-use super::convert::{self, boolean, bounded, expected, plain_number, table};
-use super::declaration::{Attr, BirthRate, Declaration, EmitterDeclaration, Sort, StateEntry};
+use super::convert::{bounded, expected, plain_number, table};
+use super::declaration::{Declaration, StateEntry};
 use super::fault::Fault;
-use super::methods::EMIT_FIELDS;
 use super::site::Site;
 use super::sources::Sources;
 use super::state::{Draft, Functions, Mode, SharedState, State};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::formula::inputs::{ATTR_SLOTS, ENDLESS};
-use crate::formula::random::derive;
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
 
 pub(super) const EFFECT_FIELDS: [&str; 8] =
     ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up"];
-pub(super) const EMITTER_FIELDS: [&str; 9] =
-    ["rate", "burst", "life", "prewarm", "stagger", "attrs", "layer", "sort", "essential"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
 /// Seconds.
 const SHORTEST_TICK: f64 = 0.001;
 /// Of emitters, of params, of entries of `state`, and of one param's choices.
-const MOST: usize = 64;
+pub(super) const MOST: usize = 64;
 
-pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
-    let methods = lua.create_table_from([("emitter", state.function(lua, add_emitter)?)])?;
+/// `add_emitter` becomes the method `emitter`.
+pub(super) fn install(lua: &Lua, state: &SharedState, add_emitter: Function) -> mlua::Result<()> {
+    let methods = lua.create_table_from([("emitter", add_emitter)])?;
     let metatable = lua.create_table_from([("__index", methods)])?;
     let effect = state.function(lua, move |lua, state, options: Value| {
         if state.mode != Mode::Load || state.loading.draft.object.is_some() {
@@ -86,7 +81,7 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
 }
 
 /// Never −0, which would sort below 0.
-fn read_layer(value: &Value) -> Result<f64, Fault> {
+pub(super) fn read_layer(value: &Value) -> Result<f64, Fault> {
     Ok(bounded(value, "`layer`", -1e9, 1e9)? + 0.0)
 }
 
@@ -96,7 +91,7 @@ fn prose(value: &Value) -> Result<String, Fault> {
 }
 
 /// In order of name, since Lua does not keep the order that they were written in.
-fn named_entries(
+pub(super) fn named_entries(
     state: &mut State,
     table: Option<&Table>,
     owner: &str,
@@ -167,93 +162,6 @@ fn read_choices(state: &mut State, value: &Value) -> Result<Vec<String>, Fault> 
     } else {
         Err(Fault::new(format!("`choices` lists from 1 to {MOST} words")))
     }
-}
-
-fn add_emitter(
-    lua: &Lua,
-    state: &mut State,
-    (effect, name, options, function): (Value, Value, Value, Value),
-) -> mlua::Result<()> {
-    const USAGE: &str = "write `my_effect:emitter(\"name\", { rate = 100, life = 2 }, function(p, fx) … end)`";
-    if state.mode != Mode::Load {
-        return Err(Fault::new("emitters are declared as the file loads, outside any callback").into());
-    }
-    if !effect.is_table() {
-        return Err(Fault::new("`emitter` is a method, called with a colon").hint(USAGE).into());
-    }
-    let name = state.text(&name, "the emitter's name").map_err(|fault| fault.hint(USAGE))?;
-    let options = table(&options, "the emitter's options").map_err(|fault| fault.hint(USAGE))?;
-    let function =
-        function.as_function().ok_or_else(|| expected("the particle function", "a function", &function).hint(USAGE))?;
-    let emitters = &state.loading.draft.declaration.emitters;
-    if emitters.iter().any(|emitter| emitter.name == name) {
-        return Err(Fault::new(format!("there is already an emitter `{name}`")).into());
-    }
-    if emitters.len() >= MOST {
-        return Err(Fault::new(format!("an effect has at most {MOST} emitters")).into());
-    }
-
-    let mut emitter = EmitterDeclaration {
-        stream: derive(0, name.as_bytes()),
-        name,
-        rate: BirthRate::PerSecond(0.0),
-        burst: 0,
-        life: [1.0; 2],
-        prewarm: false,
-        stagger: false,
-        layer: state.loading.draft.declaration.layer,
-        sort: Sort::Never,
-        essential: false,
-        attrs: Vec::new(),
-        defaults: [0.0; ATTR_SLOTS],
-        site: Site::here(lua),
-    };
-    let (mut rate, mut attrs) = (None, None);
-    state.fields(options, "`emitter`", EMITTER_FIELDS, |_, name, value| {
-        match (name, value) {
-            ("rate", Value::Function(function)) => (emitter.rate, rate) = (BirthRate::Function, Some(function.clone())),
-            ("rate", _) => emitter.rate = BirthRate::PerSecond(bounded(value, "`rate`", 0.0, 1e18)?),
-            ("burst", _) => emitter.burst = bounded(value, "`burst`", 0.0, 1e18)? as u32,
-            ("life", _) => emitter.life = convert::life(value)?,
-            ("prewarm", _) => emitter.prewarm = boolean(value, "`prewarm`")?,
-            ("stagger", _) => emitter.stagger = boolean(value, "`stagger`")?,
-            ("layer", _) => emitter.layer = read_layer(value)?,
-            ("sort", Value::Boolean(on)) => emitter.sort = if *on { Sort::Emitter } else { Sort::Never },
-            ("sort", Value::String(word)) if *word == "scene" => emitter.sort = Sort::Scene,
-            ("sort", _) => return Err(expected("`sort`", "true, false or \"scene\"", value)),
-            ("essential", _) => emitter.essential = boolean(value, "`essential`")?,
-            ("attrs", _) => attrs = Some(table(value, "`attrs`")?.clone()),
-            _ => return Ok(false),
-        }
-        Ok(true)
-    })?;
-    if emitter.prewarm && emitter.life[1] == ENDLESS {
-        return Err(Fault::new("an endless `life` cannot be prewarmed")
-            .hint("use a `burst`")
-            .in_field("prewarm")
-            .into());
-    }
-    read_attrs(state, attrs.as_ref(), &mut emitter)?;
-    state.loading.draft.declaration.emitters.push(emitter);
-    state.loading.draft.functions.particles.push(function.clone());
-    state.loading.draft.functions.rates.push(rate);
-    Ok(())
-}
-
-fn read_attrs(state: &mut State, attrs: Option<&Table>, emitter: &mut EmitterDeclaration) -> mlua::Result<()> {
-    let most = (state.limits.attrs as usize).min(ATTR_SLOTS / 3);
-    for (name, default) in named_entries(state, attrs, "`attrs`", most)? {
-        if PARTICLE_FIELDS.iter().chain(&EMIT_FIELDS).any(|taken| *taken == name) {
-            return Err(Fault::new(format!("an attr cannot be called `{name}`, which has a meaning already"))
-                .in_field(&name)
-                .into());
-        }
-        let (value, is_vector) = state.finite(&default, "an attr's default").map_err(|fault| fault.in_field(&name))?;
-        let attr = Attr { name: name.into(), slot: emitter.attrs.last().map_or(0, |last| last.slots().end), is_vector };
-        emitter.defaults[attr.slots()].copy_from_slice(&value.as_vec3().to_array()[..attr.slots().len()]);
-        emitter.attrs.push(attr);
-    }
-    Ok(())
 }
 
 /// Checks what the file returned, and collects its callbacks.

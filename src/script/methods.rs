@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use mlua::{Function, Lua, Table, Value};
 
-use super::command::{Command, Emit};
+use super::command::{Command, Emit, LONGEST_DELAY};
 use super::context::Fx;
 use super::convert::{self, bounded, expected, plain_number, table};
 use super::fault::Fault;
@@ -16,8 +16,6 @@ use crate::value::Value as Data;
 
 pub(super) const EMIT_FIELDS: [&str; 4] = ["count", "pos", "life", "delay"];
 const MOST_COMMANDS: usize = 100_000;
-/// Seconds.
-const LONGEST_DELAY: f64 = 1e6;
 const EVENT_BYTES: usize = 16 << 10;
 const EVENT_DEPTH: usize = 8;
 const CALLBACK_EVENT_BYTES: usize = 1 << 20;
@@ -46,6 +44,10 @@ fn check_call(state: &State, name: &str, fx: &Value) -> Result<(), Fault> {
     if !fx.as_userdata().is_some_and(|fx| fx.is::<Fx>()) {
         return Err(Fault::new(format!("`fx.{name}` is a method")).hint(&format!("write `fx:{name}(…)`, with a colon")));
     }
+    if state.is_simulated() {
+        let fault = Fault::new(format!("`fx:{name}` cannot be called in an emitter's `init` or `update`"));
+        return Err(fault.hint("its `update` has `p:emit`, `p:event` and `p:kill`"));
+    }
     if state.mode != Mode::Update {
         let place = if state.is_traced() { "a particle function or a texture function" } else { "`draw`" };
         return Err(
@@ -59,16 +61,17 @@ fn check_call(state: &State, name: &str, fx: &Value) -> Result<(), Fault> {
     Ok(())
 }
 
+pub(super) fn find_emitter(state: &mut State, name: &Value) -> Result<usize, Fault> {
+    let name = state.text(name, "the emitter's name")?;
+    let names = state.declaration.emitters.iter().map(|emitter| &emitter.name);
+    let found = names.clone().position(|known| *known == name);
+    found.ok_or_else(|| Fault::new(format!("the effect has no emitter `{name}`")).maybe(suggest(&name, names)))
+}
+
 fn emit(state: &mut State, (name, options, _): Args) -> mlua::Result<Command> {
-    let name = state.text(&name, "the emitter's name")?;
-    let declaration = state.declaration.clone();
-    let Some(index) = declaration.emitters.iter().position(|emitter| emitter.name == name) else {
-        let names = declaration.emitters.iter().map(|emitter| &emitter.name);
-        return Err(Fault::new(format!("the effect has no emitter `{name}`")).maybe(suggest(&name, names)).into());
-    };
+    let (index, declaration) = (find_emitter(state, &name)?, state.declaration.clone());
     let emitter = &declaration.emitters[index];
-    let mut emit =
-        Emit { emitter: index, count: 1, pos: None, life: emitter.life, delay: 0.0, attrs: emitter.defaults };
+    let mut emit = Emit::new(index, emitter, 1);
     if options.is_nil() {
         return Ok(Command::Emit(emit));
     }

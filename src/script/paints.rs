@@ -90,6 +90,9 @@ fn check_place(state: &State, options: &Value) -> Result<(), Fault> {
         let fault = Fault::new("a texture cannot be made from a function in a callback, since it is traced only once");
         Err(fault
             .hint("make it at the top level; it can read `fx.params`, and numbers declared in `effect { state = … }`"))
+    } else if state.is_simulated() {
+        Err(Fault::new("a texture cannot be made in an emitter's `init` or `update`")
+            .hint("make it in the particle function"))
     } else if state.tracing.in_texture {
         Err(Fault::new("a texture function cannot make another").hint("share the work through an ordinary function"))
     } else if !options.is_nil() {

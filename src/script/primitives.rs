@@ -57,6 +57,10 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
 
 fn check_mode(state: &State, kind: Kind, owner: &str) -> Result<(), Fault> {
     match (state.mode, kind) {
+        _ if state.is_simulated() => {
+            Err(Fault::new(format!("{owner} cannot be called in an emitter's `init` or `update`"))
+                .hint("draw in the particle function, from `p.state`"))
+        }
         _ if state.in_bend => Err(Fault::new(format!("{owner} cannot be called in a function that a field is given"))
             .hint("such a function only returns the field's value at one corner")),
         _ if state.tracing.in_texture => Err(Fault::new(format!("{owner} cannot be called in a texture function"))

@@ -8,7 +8,7 @@ use mlua::{Lua, LuaOptions, MultiValue, StdLib, Value, VmState};
 use super::budget::Budget;
 use super::catcher::Catcher;
 use super::state::SharedState;
-use super::{context, declare, maths, methods, modules, primitives, textures};
+use super::{context, declare, emitters, maths, memory, methods, modules, primitives, textures};
 use crate::limits::Limits;
 
 /// They load code, reach other environments, or tell of the machine.
@@ -34,9 +34,9 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
 
     maths::install(&lua, state)?;
     primitives::install(&lua, state)?;
-    declare::install(&lua, state)?;
+    declare::install(&lua, state, state.function(&lua, emitters::add_emitter)?)?;
     modules::install(&lua, state, &catcher)?;
-    context::install(&lua, state, methods::create(&lua, state)?)?;
+    context::install(&lua, state, methods::create(&lua, state)?, memory::create(&lua, state)?)?;
     textures::install(&lua, state)?;
     install_print(&lua, state)?;
 

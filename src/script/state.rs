@@ -22,8 +22,9 @@ use crate::formula::library::Val;
 use crate::formula::random::{KEY_MASK, derive};
 use crate::limits::Limits;
 use crate::texture::TextureSpec;
+use crate::trace::simulation::Entry;
 use modes::{Calling, Drawing, Loading, Tracing, Updating};
-pub(super) use modes::{Draft, Functions, Mode};
+pub(super) use modes::{Draft, Functions, Mode, Phase};
 
 /// An error that `pcall` catches holds memory that the VM's limit does not see.
 const MOST_FAULTS: u32 = 10_000;
@@ -70,6 +71,9 @@ pub(super) struct State {
     pub updating: Updating,
     pub drawing: Drawing,
     pub tracing: Tracing,
+    /// Of the emitter that is being traced: the entries of `p.state`, and which of their numbers are positions.
+    pub entries: Vec<Entry>,
+    pub is_position: Vec<bool>,
 }
 
 /// Never hold the lock while Lua runs: it may call the API.
@@ -100,6 +104,8 @@ impl SharedState {
             updating: Updating::default(),
             drawing: Drawing::default(),
             tracing: Tracing::default(),
+            entries: Vec::new(),
+            is_position: Vec::new(),
         })))
     }
 
@@ -176,6 +182,11 @@ impl State {
         matches!(self.mode, Mode::Trace | Mode::Sample)
     }
 
+    /// Whether an emitter's `init` or `update` is being traced.
+    pub(super) fn is_simulated(&self) -> bool {
+        self.is_traced() && self.tracing.phase != Phase::Draw
+    }
+
     pub(super) fn graph(&mut self) -> &mut Graph {
         &mut self.tracing.graph
     }
@@ -215,12 +226,18 @@ impl State {
             Some((name, axis)) => derive(axis.into(), name.as_bytes()),
             None if self.is_traced() => {
                 self.tracing.random_calls += 1;
-                derive(self.tracing.random_calls, b"\0")
+                let stream: &[u8] = match self.tracing.phase {
+                    Phase::Init => b"\0init",
+                    Phase::Update => b"\0update",
+                    Phase::Draw => b"\0",
+                };
+                derive(self.tracing.random_calls, stream)
             }
             None => return unit(self.chance.generator.next_u64()),
         };
+        let is_fresh = name.is_none() && self.tracing.phase == Phase::Update;
         match self.mode {
-            Mode::Trace => self.graph().random(key as u32 & KEY_MASK),
+            Mode::Trace => self.graph().random(key as u32 & KEY_MASK, is_fresh),
             Mode::Sample => self.tracing.sample.random(key as u32 & KEY_MASK).into(),
             _ => unit(derive(self.chance.seed, &key.to_le_bytes())),
         }

@@ -22,8 +22,14 @@ impl Script {
         // They share one budget, as the file's top level has one.
         self.budget.start();
         let trace_emitter = |emitter: usize| {
+            let simulation = self.trace_simulation(emitter, params)?;
             self.run_particle_function(emitter, params, Mode::Trace)?;
-            self.finish_trace()
+            let Some(mut simulation) = simulation else { return self.finish_trace() };
+            {
+                let tracing = &mut self.state.lock().tracing;
+                simulation.lay_out(&mut tracing.graph, &mut tracing.calls);
+            }
+            Ok(self.finish_trace()?.with_simulation(simulation))
         };
         let traces = (0..self.functions.particles.len()).map(trace_emitter).collect::<Outcome<_>>()?;
         let count = self.state.lock().paints.len() as u8;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::formula::random::{LIFE_KEY, combine, draw};
+use crate::frame::Span;
 
 /// Seconds. Times closer than this are the same moment.
 pub(in crate::engine) const TOLERANCE: f64 = 1e-6;
@@ -46,6 +47,26 @@ impl Run {
         self.older_than(now, self.life[1])
     }
 
+    pub(super) fn born_before(&self, time: f64) -> u32 {
+        self.older_than(time - 2.0 * TOLERANCE, 0.0)
+    }
+
+    /// Those from `first` on, as they are `now`. `state` is where the run starts in its group's columns.
+    pub(super) fn span(&self, first: u32, now: f64, template: Span, state: usize) -> Span {
+        Span {
+            age: (now - self.time - self.spacing * f64::from(first)) as f32,
+            age_step: self.spacing as f32,
+            life: self.life[0],
+            life_spread: self.life[1] - self.life[0],
+            index: self.index.wrapping_add(first),
+            count: self.count - first,
+            origin: self.origin_of(first).into(),
+            step: self.step,
+            state: (state as u32).wrapping_sub(self.index),
+            ..template
+        }
+    }
+
     pub(super) fn drop_first(&mut self, count: u32) {
         self.origin = self.origin_of(count).into();
         self.time += self.spacing * f64::from(count);
@@ -64,14 +85,16 @@ impl Run {
         }
     }
 
+    pub(super) fn lives(&self, place: u32, now: f64, seed: u32) -> bool {
+        let share = draw(combine(seed, self.index.wrapping_add(place)), LIFE_KEY);
+        ((now - self.time - self.spacing * f64::from(place)) as f32)
+            < self.life[0] + (self.life[1] - self.life[0]) * share
+    }
+
     pub(super) fn count_living(&self, now: f64, seed: u32) -> u64 {
         // Those before have certainly died, and those after certainly live.
         let (first, end) = (self.dead_by(now), self.older_than(now, self.life[0]));
-        let lives = |place: &u32| {
-            let share = draw(combine(seed, self.index.wrapping_add(*place)), LIFE_KEY);
-            ((now - self.time - self.spacing * f64::from(*place)) as f32)
-                < self.life[0] + (self.life[1] - self.life[0]) * share
-        };
+        let lives = |place: &u32| self.lives(*place, now, seed);
         let asked = (first..end).step_by((end - first).div_ceil(MOST_ASKED).max(1) as usize);
         let living = asked.clone().filter(lives).count() as u64 * u64::from(end - first) / asked.len().max(1) as u64;
         living + u64::from(self.count - end)

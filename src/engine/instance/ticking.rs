@@ -9,6 +9,7 @@ use crate::engine::births::{Path, TOLERANCE};
 use crate::engine::event::Event;
 use crate::engine::turn::Turn;
 use crate::script::{BirthRate, Command, Emit, Script};
+use crate::value::Value;
 
 /// A longer skip runs only its first and last few ticks.
 const MOST_TICKS: f64 = 1e6;
@@ -78,6 +79,9 @@ impl Instance {
         }
         let now = self.run_ticks(&path, stride, turn);
         self.give_birth(now, &path, turn);
+        if self.is_worth_simulating(stride, 0.0) {
+            self.simulate(None, turn);
+        }
         self.retire(now, turn);
         self.deliver_events(now, goal, stride, turn);
         self.time = now;
@@ -96,15 +100,7 @@ impl Instance {
         self.give_birth(0.0, path, turn);
         let declaration = turn.declaration.clone();
         for (index, (births, emitter)) in self.births.iter_mut().zip(&declaration.emitters).enumerate() {
-            let burst = Emit {
-                emitter: index,
-                count: emitter.burst,
-                pos: None,
-                life: emitter.life,
-                delay: 0.0,
-                attrs: emitter.defaults,
-            };
-            births.emit(0.0, path, burst, emitter, &mut turn.services.capacity);
+            births.emit(0.0, path, Emit::new(index, emitter, emitter.burst), emitter, &mut turn.services.capacity);
         }
         self.obey(init_commands, 0.0, path, turn);
     }
@@ -114,20 +110,22 @@ impl Instance {
         let (goal, tick) = (path.end.0, turn.declaration.tick);
         let due_by = |this: &Self, time: f64| ((time + TOLERANCE - this.tick_time(tick)) / tick).floor() + 1.0;
         let mut reached = path.start.0;
-        while turn.needs_ticks && self.is_running() && due_by(self, goal) >= 1.0 {
+        let remembers = self.memory_span().is_some();
+        while (remembers || (turn.needs_ticks && self.is_running())) && due_by(self, goal) >= 1.0 {
             if let Some(skip) = stride.skip {
                 let length = skip.before + stride.dt + skip.after;
                 // Not before the first few, in which a one-shot would have ended.
                 let is_under_way = self.tick_time(tick) - path.start.0 + skip.before > FEW_TICKS * tick;
-                let kept = match turn.declaration.catch_up {
-                    Some(seconds) => (seconds / tick).ceil() + 1.0,
+                let catch_up = if turn.needs_ticks { turn.declaration.catch_up } else { Some(0.0) };
+                let kept = match catch_up {
+                    Some(seconds) => (seconds.max(self.memory_span().unwrap_or(0.0)) / tick).ceil() + 1.0,
                     None if is_under_way && length > MOST_TICKS * tick => FEW_TICKS,
                     None => f64::INFINITY,
                 };
                 let spare = (due_by(self, goal + skip.after) - kept).min(due_by(self, goal));
                 if spare >= 1.0 {
                     self.ticks += spare as u64;
-                    turn.left_out_ticks |= turn.declaration.catch_up.is_none();
+                    turn.left_out_ticks |= catch_up.is_none();
                     continue;
                 }
             }
@@ -140,6 +138,13 @@ impl Instance {
             }
             let time = self.tick_time(tick);
             self.give_birth(time, path, turn);
+            let simulates = remembers && self.is_worth_simulating(stride, goal - time - tick);
+            if simulates {
+                self.simulate(None, turn);
+            }
+            if remembers {
+                self.grant_wishes(path, turn);
+            }
             let is_over = time + TOLERANCE >= self.end(&turn.declaration);
             if is_over || (stride.skip.is_some() && self.ticks.is_multiple_of(SWEEP_TICKS)) {
                 self.retire(time, turn);
@@ -155,10 +160,18 @@ impl Instance {
             }
             self.ask_rates(moment, path, turn, false);
             self.ticks += 1;
+            if simulates {
+                self.simulate(Some(moment), turn);
+            }
             reached = time.max(reached);
         }
         self.ticks += due_by(self, goal) as u64;
         goal
+    }
+
+    /// Not if more of a skip is to come than any particle lives. `left` is how much of the stride is.
+    fn is_worth_simulating(&self, stride: Stride, left: f64) -> bool {
+        stride.skip.is_none_or(|skip| self.memory_span().is_some_and(|span| left + skip.after <= span))
     }
 
     pub(super) fn ask_rates(&mut self, moment: (f64, DVec3), path: &Path, turn: &mut Turn, prewarmed_only: bool) {
@@ -207,14 +220,7 @@ impl Instance {
                     );
                 }
                 Command::Emit(_) => {}
-                Command::Event { name, data, delay } if turn.admit_event() => {
-                    let handle = self.parent.unwrap_or(self.handle);
-                    self.events.push((
-                        now + delay,
-                        Event { name, data, effect: turn.loaded.source.effect.clone(), handle, age: 0.0 },
-                    ));
-                }
-                Command::Event { .. } => {}
+                Command::Event { name, data, delay } => self.send(now + delay, name, data, turn),
                 Command::Signal { name, value } => match self.signals.iter().position(|signal| signal.0 == name) {
                     Some(known) => self.signals[known].1 = value,
                     None if self.signals.len() < MOST_SIGNALS => self.signals.push((name, value)),
@@ -225,6 +231,13 @@ impl Instance {
             }
         }
         turn.give_back(commands);
+    }
+
+    pub(super) fn send(&mut self, due: f64, name: Arc<str>, data: Value, turn: &mut Turn) {
+        if turn.admit_event() {
+            let (effect, handle) = (turn.loaded.source.effect.clone(), self.parent.unwrap_or(self.handle));
+            self.events.push((due, Event { name, data, effect, handle, age: 0.0 }));
+        }
     }
 
     /// Hands over those due by `time`, in a stride that ends at `now`.

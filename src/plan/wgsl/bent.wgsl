@@ -6,6 +6,7 @@ struct Spot {
     row: u32,
     past: u32,
     attrs: u32,
+    state: u32,
     carried: array<vec4f, CARRIED_TO_CORNERS>,
 }
 
@@ -23,6 +24,7 @@ fn begin_bending(p: Particle) {
     spot.row = p.row + BEND_ROW;
     spot.past = p.past;
     spot.attrs = p.attrs;
+    spot.state = p.state;
 }
 
 fn bend_at(cell: vec2f) -> Bend {

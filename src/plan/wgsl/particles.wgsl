@@ -15,6 +15,8 @@ struct Call {
     row_len: u32,
     past: u32,
     cells: vec2u,
+    states: u32,
+    column_len: u32,
     literals: array<vec4f, LITERAL_VECTORS>,
 }
 
@@ -27,7 +29,8 @@ struct Span {
     @location(1) counts: vec4u,
     @location(2) origin_and_opacity: vec4f,
     @location(3) step: vec3f,
-    @location(4) attrs: u32,
+    // Where its attrs start, and what to add to an index to find its state.
+    @location(4) places: vec2u,
 }
 
 struct Particle {
@@ -40,6 +43,7 @@ struct Particle {
     row: u32,
     past: u32,
     attrs: u32,
+    state: u32,
 }
 
 struct Corner {
@@ -137,7 +141,8 @@ fn make_corner(span: Span, vertex_index: u32) -> Corner {
     }
     let origin = span.origin_and_opacity.xyz + span.step * f32(place);
     let row = row_of(span);
-    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, row, row + call.past, span.attrs));
+    let state = view.states + call.states + span.places.y + index;
+    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, row, row + call.past, span.places.x, state));
     if !is_finite(fields) {
         return nothing();
     }

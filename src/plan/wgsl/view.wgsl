@@ -30,6 +30,8 @@ struct View {
     fog: vec3f,
     sky_z: f32,
     forward: vec3f,
+    // Where the states start in the data, in numbers.
+    states: u32,
     size: vec4f,
     // At a depth d, the depth buffer's z is x d + y, over clip w, which is z d + w.
     depth: vec4f,

@@ -7,6 +7,7 @@ use mlua::{Function, Table, Value};
 
 use crate::formula::exact::Sample;
 use crate::formula::graph::{Graph, Term};
+use crate::formula::library::Val;
 use crate::past::Past;
 use crate::primitive::Drawings;
 use crate::script::command::Command;
@@ -14,6 +15,7 @@ use crate::script::declaration::Declaration;
 use crate::script::site::Site;
 use crate::script::wraps::Wraps;
 use crate::trace::Sketch;
+use crate::trace::simulation::Deed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::script) enum Mode {
@@ -54,6 +56,8 @@ pub(in crate::script) struct Functions {
     /// One for each emitter.
     pub particles: Vec<Function>,
     pub rates: Vec<Option<Function>>,
+    /// Each emitter's `init` and `update`.
+    pub simulations: Vec<[Option<Function>; 2]>,
 }
 
 /// What only a callback knows of its instance.
@@ -79,6 +83,15 @@ pub(in crate::script) struct Drawing {
     pub wraps: Wraps,
 }
 
+/// Which of an emitter's functions is being traced.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(in crate::script) enum Phase {
+    Init,
+    Update,
+    #[default]
+    Draw,
+}
+
 /// One run of a particle function, and of its texture functions.
 #[derive(Default)]
 pub(in crate::script) struct Tracing {
@@ -86,6 +99,10 @@ pub(in crate::script) struct Tracing {
     pub generation: u32,
     /// `None` for a texture function that is traced alone.
     pub emitter: Option<usize>,
+    pub phase: Phase,
+    /// `p.state`, as `init` or `update` has left it so far.
+    pub state: Vec<(Arc<str>, Val)>,
+    pub deeds: Vec<(Deed, Vec<Term>)>,
     pub in_texture: bool,
     /// What each texture function returned.
     pub paints: Vec<[Term; 4]>,
