@@ -124,6 +124,12 @@ pub struct SceneArgs {
     /// Where the effect is, and the figure stands
     #[arg(long, value_name = "X,Y,Z", default_value = "0,0,0", value_parser = vector, allow_hyphen_values = true)]
     pub origin: Vec3,
+    /// What the effect aims at [default: 6 m along X from the origin]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    pub target: Option<Vec3>,
+    /// How the effect moves about the origin
+    #[arg(long, value_enum, default_value_t)]
+    pub motion: Motion,
     /// Metres a second [default: the weather's]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     pub wind: Option<Vec3>,
@@ -174,6 +180,16 @@ pub enum Viewpoint {
     Ro,
     /// A flat 2D map that scrolls
     Tiles,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum Motion {
+    #[default]
+    Still,
+    /// As a runner goes round it
+    Circle,
+    /// As a sword, whose hilt is `fx.origin` and whose point is `fx.target`
+    Swing,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]

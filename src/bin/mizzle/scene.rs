@@ -1,5 +1,6 @@
 //! What every command shares: an engine playing one thing on a stage, seen by a camera.
 
+mod motion;
 mod playback;
 mod tuning;
 
@@ -10,7 +11,7 @@ use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3};
 use mizzle::{Engine, Handle, Param, Value, View};
 
-use crate::args::{SceneArgs, StageChoice, Switch};
+use crate::args::{Motion, SceneArgs, StageChoice, Switch};
 use crate::camera::Camera;
 use crate::packs::{Folder, Folders, script_name};
 use crate::stage::{Light, Shot, Stage};
@@ -22,6 +23,8 @@ pub use tuning::Tuning;
 const ATMOSPHERE: &str = "atmosphere";
 /// From a one-shot to its target, in metres.
 const AIM: Vec3 = Vec3::new(6.0, 0.0, 0.0);
+/// Seconds: as far as `fx.past` looks back.
+const TRAIL: f64 = 2.0;
 
 pub struct Scene {
     pub engine: Engine,
@@ -32,6 +35,9 @@ pub struct Scene {
     /// The effect or weather that is playing; empty for none.
     pub subject: String,
     pub origin: Vec3,
+    /// From the origin to the target.
+    aim: Vec3,
+    motion: Motion,
     pub size: [u32; 2],
     pub scale_factor: f32,
     /// The engine's time when the subject began.
@@ -91,6 +97,8 @@ impl Scene {
             tuning,
             subject,
             origin,
+            aim: args.target.map_or(AIM, |target| target - origin),
+            motion: args.motion,
             size,
             scale_factor,
             began,
@@ -138,9 +146,45 @@ impl Scene {
         // A value that an edit has made invalid is simply dropped.
         let _ = self.tuning.apply(&mut self.engine);
         // Weather happens where the player looks; a one-shot is best seen from the side.
-        let forward = if self.one_shot_duration().is_some() { AIM } else { self.camera.heading() };
-        self.engine.instance(Handle::WEATHER).teleport(self.origin).set_forward(forward).set_target(self.origin + AIM);
+        let forward = if self.one_shot_duration().is_some() { self.aim.with_y(0.0) } else { self.camera.heading() };
+        self.engine
+            .instance(Handle::WEATHER)
+            .teleport(self.origin)
+            .set_forward(forward)
+            .set_target(self.origin + self.aim);
+        self.strike_pose(0.0);
         self.tend_atmosphere();
+    }
+
+    /// Moves time on, and the subject with it.
+    pub fn update(&mut self, dt: f64) {
+        self.strike_pose(self.time() + dt);
+        self.engine.update(dt);
+    }
+
+    /// Jumps ahead. A subject that moves goes through the last of the way, so that it has its trail.
+    pub fn skip(&mut self, seconds: f64) {
+        const STEP: f64 = 1.0 / 60.0;
+        let steps = if self.motion == Motion::Still { 0.0 } else { (seconds.min(TRAIL) / STEP).floor() };
+        self.strike_pose(self.time() + seconds - steps * STEP);
+        self.engine.skip(seconds - steps * STEP);
+        (0..steps as u32).for_each(|_| self.update(STEP));
+    }
+
+    fn strike_pose(&mut self, time: f64) {
+        let Some(pose) = self.motion.pose(time) else { return };
+        // A runner keeps to the ground, and a sword to the height of the one who holds it.
+        let rise = |at: Vec3| self.engine.ground_at(at)[1] - self.engine.ground_at(self.origin)[1];
+        let origin = self.origin
+            + pose.origin
+            + Vec3::Y * if pose.target.is_none() { rise(self.origin + pose.origin) } else { 0.0 };
+        let target = self.origin + pose.target.unwrap_or(self.aim);
+        self.engine
+            .instance(Handle::WEATHER)
+            .set_origin(origin)
+            .set_forward(pose.forward)
+            .set_up(pose.up)
+            .set_target(target);
     }
 
     /// Starts or ends it as it is wanted, unless the subject plays it.
@@ -167,7 +211,7 @@ impl Scene {
 
     /// Plays one more instance of an effect beside the subject.
     pub fn fire(&mut self, effect: &str, origin: Vec3, target: Option<Vec3>) -> Result<Handle, mizzle::Error> {
-        let (handle, target) = (self.engine.play(effect)?, target.unwrap_or(origin + AIM));
+        let (handle, target) = (self.engine.play(effect)?, target.unwrap_or(origin + self.aim));
         self.engine.instance(handle).set_origin(origin).set_target(target).set_forward((target - origin).with_y(0.0));
         self.extras.push(handle);
         if self.extras.len().is_power_of_two() {
@@ -180,7 +224,7 @@ impl Scene {
         let to = Vec3::from(self.engine.ground_at(self.origin + by));
         self.camera.translate(to - Vec3::from(self.engine.ground_at(self.origin)));
         self.origin = to;
-        self.engine.instance(Handle::WEATHER).set_origin(to).set_target(to + AIM);
+        self.engine.instance(Handle::WEATHER).set_origin(to).set_target(to + self.aim);
         self.tend_atmosphere();
     }
 

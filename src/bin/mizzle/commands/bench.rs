@@ -50,7 +50,7 @@ pub fn run(packs: &[PathBuf], args: &BenchArgs) -> Result<ExitCode> {
             scene.engine.skip(start);
         }
         let clock = Instant::now();
-        scene.engine.update(1.0 / playback.fps);
+        scene.update(1.0 / playback.fps);
         let frame = scene.frame();
         let commands = painter.paint(&scene, &frame, &canvas).finish();
         let recorded = clock.elapsed();

@@ -73,7 +73,7 @@ impl Playback {
         let gap = (time - scene.time()).max(0.0);
         let steps = (gap / LONGEST_STEP).ceil().max(1.0);
         for _ in 0..steps as u64 {
-            scene.engine.update(gap / steps);
+            scene.update(gap / steps);
             self.events.extend_from_slice(scene.engine.events());
         }
     }
@@ -86,7 +86,7 @@ fn full_swing(scene: &mut Scene) -> f64 {
     let mut busyness = Vec::new();
     scene.engine.update(0);
     while scene.engine.is_playing(Handle::WEATHER) && scene.time() < SEARCH.end {
-        scene.engine.update(SEARCH_STEP);
+        scene.update(SEARCH_STEP);
         scene.frame();
         let count =
             |stats: mizzle::EffectStats| (stats.reserved as f64).ln_1p() + (stats.direct_primitives as f64).ln_1p();

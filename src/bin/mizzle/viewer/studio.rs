@@ -183,7 +183,7 @@ impl Studio {
         if time < self.scene.time() {
             self.scene.restart();
         }
-        self.scene.engine.skip(time - self.scene.time());
+        self.scene.skip(time - self.scene.time());
     }
 
     pub fn step(&mut self, seconds: f64) {
@@ -191,7 +191,7 @@ impl Studio {
         if seconds < 0.0 {
             return self.seek((self.scene.time() + seconds).max(0.0));
         }
-        self.scene.engine.update(seconds);
+        self.scene.update(seconds);
         self.hear_events();
     }
 
@@ -201,7 +201,7 @@ impl Studio {
         if replay {
             let time = self.scene.time();
             self.scene.restart();
-            self.scene.engine.skip(time);
+            self.scene.skip(time);
         }
     }
 
@@ -216,7 +216,7 @@ impl Studio {
 
     pub fn advance(&mut self, elapsed: f64) {
         let dt = self.capture.step().unwrap_or(elapsed) * self.speed;
-        self.scene.engine.update(if self.paused { 0.0 } else { dt });
+        self.scene.update(if self.paused { 0.0 } else { dt });
         self.hear_events();
         if self.scene.engine.reloads() != self.reloads {
             self.list_entries();
