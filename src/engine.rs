@@ -20,6 +20,7 @@ mod handle;
 mod health;
 mod inspect;
 mod instance;
+mod kin;
 mod loaded;
 mod part;
 mod reloading;

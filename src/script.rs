@@ -9,6 +9,7 @@ mod audit;
 mod bends;
 mod budget;
 mod catcher;
+mod children;
 mod command;
 mod context;
 mod convert;
@@ -29,6 +30,7 @@ mod modules;
 mod notes;
 mod paints;
 mod past;
+mod plain;
 mod primitives;
 mod reading;
 mod sandbox;
@@ -59,7 +61,7 @@ use crate::primitive::Drawings;
 use crate::texture::TextureSpec;
 use budget::Budget;
 use catcher::Catcher;
-pub(crate) use command::{Command, Emit, LONGEST_DELAY};
+pub(crate) use command::{Bidding, Command, Emit, LONGEST_DELAY, Order, Steering};
 pub(crate) use declaration::{Attr, BirthRate, Declaration, EmitterDeclaration, Sort};
 pub(crate) use explain::Failure;
 pub(crate) use fault::Cause;
@@ -84,6 +86,8 @@ pub(crate) struct Context<'a> {
     pub locals: &'a Locals,
     pub past: Option<&'a Arc<Past>>,
     pub ticks: u64,
+    /// How many it has played.
+    pub children: u64,
     pub remaining: f64,
     pub seed: u64,
 }
@@ -260,6 +264,11 @@ impl Script {
     pub(crate) fn take_notes(&self) -> Vec<Diagnostic> {
         let notes = self.state.lock().notes.take();
         notes.into_iter().map(|(note, site)| self.sources.place(note, &site)).collect()
+    }
+
+    /// Points a diagnostic at the line that gave an order.
+    pub(crate) fn blame(&self, order: &Order, diagnostic: Diagnostic) -> Diagnostic {
+        self.sources.place(diagnostic, &order.site)
     }
 
     pub(crate) fn path(&self) -> &str {

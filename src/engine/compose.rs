@@ -30,6 +30,7 @@ impl Engine {
             return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
         };
         viewpoint.velocity = self.cameras.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.time);
+        self.lead_all_children();
         note_signals(&self.effects, &mut self.services.signals);
         let drift = self.wind_history.drift(self.time, oldest_age(&self.effects));
         let mut frame = Frame {

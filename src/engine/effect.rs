@@ -19,6 +19,8 @@ use crate::script::{Failure, Fingerprint, Script, Signals, Sources, with_stack};
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
 const MOST_WAITING: usize = 16;
+/// How many generations of children an instance can have.
+pub(super) const DEEPEST: usize = 8;
 /// Bytes of Lua memory that are not worth the time to win back.
 const LITTLE_MEMORY: usize = 2 << 20;
 
@@ -51,8 +53,10 @@ pub(super) struct Effect {
     pub output: Output,
     pub updates: Record,
     pub frames: Record,
-    /// The place of the instance that goes first, having been left waiting.
-    first_in_line: usize,
+    /// Whether it has had a part in the update that is under way.
+    pub is_in_round: bool,
+    /// For each depth, the place of the instance that goes first, having been left waiting.
+    first_in_line: [usize; DEEPEST + 1],
     spares: Spares,
 }
 
@@ -74,7 +78,8 @@ impl Effect {
             output: Output::default(),
             updates: Record::default(),
             frames: Record::default(),
-            first_in_line: 0,
+            is_in_round: false,
+            first_in_line: [0; DEEPEST + 1],
             spares: Spares::default(),
         }
     }
@@ -108,6 +113,9 @@ impl Effect {
             let message =
                 format!("`{}` does not load, and {MOST_WAITING} instances already wait for it to be mended", self.name);
             return Err(Error::new(ErrorKind::Limit, message));
+        }
+        if self.instances.is_empty() {
+            self.account = Account::default();
         }
         self.instances.push(Instance::new(handle, seed));
         Ok(())
@@ -265,13 +273,24 @@ impl Effect {
         turn.usage()
     }
 
-    pub(super) fn advance(&mut self, stride: Stride, allowed: Duration, services: &mut Services) -> Usage {
+    /// Those of its instances that have so many ancestors.
+    pub(super) fn advance(
+        &mut self,
+        stride: Stride,
+        depth: usize,
+        allowed: Duration,
+        services: &mut Services,
+    ) -> Usage {
         services.capacity.own = self.account;
-        let mut first_in_line = self.first_in_line;
+        let mut first_in_line = self.first_in_line[depth];
         let usage = self.take_turn(allowed, services, |instances, turn| {
+            turn.is_skipping = stride.skip.is_some();
             turn.events = instances.iter().map(Instance::waiting_events).sum();
             let (first, count) = (std::mem::take(&mut first_in_line), instances.len());
             for place in (first..first + count).map(|place| place % count) {
+                if instances[place].depth() != depth {
+                    continue;
+                }
                 if !turn.overran {
                     first_in_line = place + usize::from(!allowed.is_zero());
                 }
@@ -285,7 +304,7 @@ impl Effect {
             }
             turn.report_shortfalls();
         });
-        self.first_in_line = first_in_line;
+        self.first_in_line[depth] = first_in_line;
         self.account = services.capacity.own;
         usage
     }

@@ -23,7 +23,7 @@ impl Engine {
         family.children.retain(|&child| self.place_of(child).is_some());
         family.children.push(handle);
         if let Some(child) = self.find(handle) {
-            child.parent = Some(parent);
+            child.speaker = parent;
             child.controls = family.controls.clone();
         }
         self.families.insert(parent, family);

@@ -52,7 +52,8 @@ impl Engine {
 
     pub(super) fn remove(&mut self, handle: Handle) {
         if let Some(place) = self.place_of(handle) {
-            self.effects[handle.effect()].instances.remove(place);
+            let children = self.effects[handle.effect()].instances.remove(place).brood.children;
+            children.into_iter().for_each(|(_, child)| self.remove(child));
         }
     }
 }
@@ -141,13 +142,14 @@ impl InstanceMut<'_> {
         self.set(Some(()), |controls, ()| controls.params.clear()).each(|instance| instance.params_stale = true)
     }
 
-    /// Ends it gently: births go on for the effect's `linger`, and living particles finish.
+    /// Ends it gently: births go on for the effect's `linger`, and living particles finish. So it is with the
+    /// effects that its script has played.
     pub fn stop(&mut self) {
         self.each(Instance::stop);
         self.engine.sky.note_ended(self.handle, self.engine.time);
     }
 
-    /// Ends it at once, with its particles and its waiting events.
+    /// Ends it at once, with its particles, its waiting events and the effects that its script has played.
     pub fn kill(&mut self) {
         for handle in self.engine.named_by(self.handle).collect::<Vec<_>>() {
             self.engine.remove(handle);

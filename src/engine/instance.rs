@@ -1,5 +1,7 @@
 //! One playing of an effect: its clock, its ticks and its particles.
 
+mod brood;
+mod child;
 mod reloading;
 mod simulating;
 mod ticking;
@@ -18,8 +20,12 @@ use crate::formula::inputs::{ENDLESS, STANCE, Shared, SharedValues, World};
 use crate::formula::random::derive;
 use crate::past::Past;
 use crate::primitive::Drawings;
-use crate::script::{BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Script};
+use crate::script::{Bidding, BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Order, Script};
 use crate::trace::Row;
+use brood::Brood;
+pub(super) use brood::Given;
+use child::Childhood;
+pub(super) use child::Lead;
 pub(super) use ticking::{Skip, Stride};
 
 enum Callbacks {
@@ -45,7 +51,11 @@ pub(super) struct Instance {
     pub handle: Handle,
     pub seed: u64,
     pub controls: Controls,
-    pub parent: Option<Handle>,
+    /// Whose name its events are sent in.
+    pub speaker: Handle,
+    pub brood: Brood,
+    /// If a script played it.
+    childhood: Option<Box<Childhood>>,
     /// What its parent asks of it.
     pub look: Option<Look>,
     /// Whether `params` must be worked out again.
@@ -61,6 +71,8 @@ pub(super) struct Instance {
     owed_skip: f64,
     /// Whether its end has come, and only its last particles are left.
     is_over: bool,
+    /// Whether nothing is left of it but its children.
+    pub is_played_out: bool,
     pub is_finished: bool,
     /// When it was told to stop.
     stopped: Option<f64>,
@@ -82,7 +94,9 @@ impl Instance {
             handle,
             seed,
             controls: Controls::default(),
-            parent: None,
+            speaker: handle,
+            brood: Brood::default(),
+            childhood: None,
             look: None,
             params_stale: true,
             params: Vec::new(),
@@ -91,6 +105,7 @@ impl Instance {
             time: 0.0,
             lag: 0.0,
             owed_skip: 0.0,
+            is_played_out: false,
             is_finished: false,
             is_over: false,
             stopped: None,
@@ -117,8 +132,25 @@ impl Instance {
         self.stopped.is_none() && !self.is_over && !matches!(self.callbacks, Callbacks::Failed)
     }
 
+    /// With its children.
     pub(super) fn stop(&mut self) {
         self.stopped.get_or_insert(self.time);
+        self.tell_children(self.time, Bidding::Stop);
+    }
+
+    fn tell_children(&mut self, time: f64, bidding: Bidding) {
+        let is_told =
+            self.brood.orders.back().is_some_and(|last| last.order.child.is_none() && last.order.bidding == bidding);
+        if !self.brood.is_empty() && !is_told {
+            self.brood.give(Given { time, origin: self.last_origin, order: Order::for_all(bidding) }, false);
+        }
+    }
+
+    /// It stays for as long as its children do, since the host knows them by its handle.
+    fn play_out(&mut self) {
+        self.is_played_out = true;
+        self.is_finished = self.brood.is_empty();
+        self.fail();
     }
 
     /// Ends its callbacks until the next save. A flash that they were showing must not stay on.
@@ -171,6 +203,8 @@ impl Instance {
     pub(super) fn shift(&mut self, by: DVec3) {
         self.controls.shift(by);
         self.last_origin += by;
+        self.brood.orders.iter_mut().for_each(|given| given.shift(by));
+        self.childhood.iter_mut().for_each(|childhood| childhood.shift(by));
         self.past.iter_mut().for_each(|past| Arc::make_mut(past).shift(by));
         self.births.iter_mut().for_each(|births| births.shift(by));
     }
@@ -267,6 +301,7 @@ impl Instance {
             locals,
             past: self.past.as_ref(),
             ticks: self.ticks,
+            children: self.brood.played,
             remaining,
             seed: self.seed,
         };
@@ -306,6 +341,17 @@ impl Instance {
                 BirthRate::Function => {}
             }
             births.declare(emitter, &mut turn.services.capacity);
+        }
+    }
+
+    /// Takes up params and an intensity that have changed in the middle of an update.
+    fn follow_controls(&mut self, turn: &mut Turn) {
+        self.refresh_params(turn);
+        let (declaration, intensity) = (turn.declaration.clone(), self.intensity());
+        for (births, emitter) in self.births.iter_mut().zip(&declaration.emitters) {
+            if let (BirthRate::PerSecond(rate), false) = (emitter.rate, self.is_over) {
+                births.set_rate(rate * intensity, emitter, &mut turn.services.capacity);
+            }
         }
     }
 }

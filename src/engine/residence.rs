@@ -28,6 +28,13 @@ impl Engine {
         Ok(index)
     }
 
+    /// Whether [`effect_index`](Self::effect_index) may have to run a script's top level.
+    pub(super) fn would_load(&self, name: &str) -> bool {
+        let name = self.catalog.proper_name(name);
+        let known = self.effects.iter().find(|effect| *effect.name == *name);
+        known.is_none_or(|effect| effect.is_stale || effect.loaded.is_none())
+    }
+
     /// Rests the effects that have stopped, and releases what has been idle longest.
     pub(super) fn tidy(&mut self) {
         let mut any_rested = false;

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::capacity::Account;
-use super::effect::{Effect, note_signals, oldest_age};
+use super::effect::{DEEPEST, Effect, note_signals, oldest_age};
 use super::instance::{Skip, Stride};
-use super::rota::Usage;
+use super::rota::{Rota, Usage};
 use super::services::Services;
 use super::{Engine, seconds};
 use crate::script::with_stack;
@@ -26,7 +26,7 @@ impl Engine {
     /// catch up in later updates.
     pub fn update(&mut self, dt: impl Into<f64>) {
         self.follow_files();
-        with_stack(|| self.take_stride(Stride { dt: seconds(dt.into(), LONGEST_UPDATE), skip: None }));
+        with_stack(|| self.take_stride(Stride { dt: seconds(dt.into(), LONGEST_UPDATE), rest: 0.0, skip: None }));
     }
 
     fn take_stride(&mut self, stride: Stride) {
@@ -36,17 +36,25 @@ impl Engine {
         let (rota, services) = (&mut self.update_rota, &mut self.services);
         rota.begin_round(services.limits.deadline);
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
-            effect.updates.usage = Usage::default();
+            (effect.updates.usage, effect.is_in_round) = (Usage::default(), true);
             let usage = effect.declare_needs(rota.allowance(&effect.updates), services);
             rota.charge(&mut effect.updates, usage);
         }
         services.capacity.divide(accounts(&self.effects));
-        in_order(&mut self.effects, services, |effect, services| {
-            let usage = effect.advance(stride, rota.allowance(&effect.updates), services);
+        self.by_generation(|effect, depth, rota, services| {
+            if !std::mem::replace(&mut effect.is_in_round, true) {
+                effect.updates.usage = Usage::default();
+            }
+            let usage = effect.advance(stride, depth, rota.allowance(&effect.updates), services);
             rota.charge(&mut effect.updates, usage);
-            let is_to_blame = rota.close(&mut effect.updates);
-            effect.note_overload(0, is_to_blame, services);
         });
+        let services = &mut self.services;
+        for effect in &mut self.effects {
+            if std::mem::take(&mut effect.is_in_round) {
+                let is_to_blame = self.update_rota.close(&mut effect.updates);
+                effect.note_overload(0, is_to_blame, services);
+            }
+        }
         self.effects.iter_mut().filter(|effect| effect.is_playing()).for_each(|effect| effect.make_way(services));
 
         // An unstable sort allocates nothing, but would shuffle the events of one tick.
@@ -69,10 +77,10 @@ impl Engine {
             let skip = Skip { before: self.time - start, after: end - (self.time + dt) };
             let share = (dt / (end - self.time)).max(LEAST_STRIDE_SHARE);
             let allowed = Duration::try_from_secs_f64(time_left.as_secs_f64() * share).unwrap_or(time_left);
-            time_left = time_left.saturating_sub(self.skip_stride(Stride { dt, skip: Some(skip) }, allowed));
+            time_left = time_left.saturating_sub(self.skip_stride(Stride { dt, rest: 0.0, skip: Some(skip) }, allowed));
         }
         let skip = Skip { before: self.time - start, after: 0.0 };
-        self.skip_stride(Stride { dt: end - self.time, skip: Some(skip) }, time_left);
+        self.skip_stride(Stride { dt: end - self.time, rest: 0.0, skip: Some(skip) }, time_left);
         self.tidy();
     }
 
@@ -86,14 +94,33 @@ impl Engine {
         }
         self.services.capacity.divide(accounts(&self.effects));
         let mut to_go = playing;
-        in_order(&mut self.effects, &mut self.services, |effect, services| {
-            taken += effect.advance(stride, allowed.saturating_sub(taken) / to_go, services).time;
-            to_go -= 1;
+        self.by_generation(|effect, depth, _, services| {
+            taken += effect.advance(stride, depth, allowed.saturating_sub(taken) / to_go, services).time;
+            to_go = (to_go - 1).max(1);
         });
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
             effect.make_way(&mut self.services);
         }
         taken
+    }
+
+    /// Visits the effects of the instances that the host plays, then those of their children, and so on.
+    fn by_generation(&mut self, mut visit: impl FnMut(&mut Effect, usize, &mut Rota, &mut Services)) {
+        let start = self.services.clock.now();
+        for depth in 0..=DEEPEST {
+            in_order(&mut self.effects, &mut self.services, |effect, services| {
+                if effect.instances.iter().any(|instance| instance.depth() == depth) {
+                    visit(effect, depth, &mut self.update_rota, services);
+                }
+            });
+            let has_parents = self.hand_down(depth, start);
+            if depth == 0 && !has_parents {
+                return;
+            }
+            if depth == DEEPEST || !has_parents {
+                return self.let_parents_go(depth);
+            }
+        }
     }
 
     fn begin_stride(&mut self, stride: Stride) {

@@ -40,6 +40,7 @@ pub(super) struct Turn<'a> {
     /// Those waiting and those delivered in this update.
     pub events: usize,
     pub overran: bool,
+    pub is_skipping: bool,
     pub left_out_ticks: bool,
     pub spares: &'a mut Spares,
     allowed: Duration,
@@ -72,6 +73,7 @@ impl<'a> Turn<'a> {
             needs_ticks,
             events: 0,
             overran: false,
+            is_skipping: false,
             left_out_ticks: false,
             spares,
             allowed,

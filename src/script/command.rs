@@ -1,10 +1,12 @@
 //! What a callback asks of the engine.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec3;
 
 use super::declaration::EmitterDeclaration;
+use super::site::Site;
 use crate::formula::inputs::ATTR_SLOTS;
 use crate::value::Value;
 
@@ -16,6 +18,63 @@ pub(crate) enum Command {
     Event { name: Arc<str>, data: Value, delay: f64 },
     Signal { name: Arc<str>, value: f64 },
     Stop,
+    Order(Box<Order>),
+}
+
+/// What a parent tells a child.
+#[derive(Clone)]
+pub(crate) struct Order {
+    /// Its place among all that the parent has played. `None` stands for every child.
+    pub child: Option<u64>,
+    pub bidding: Bidding,
+    pub steering: Steering,
+    pub(super) site: Site,
+}
+
+impl Order {
+    pub(crate) fn for_all(bidding: Bidding) -> Order {
+        Order { child: None, bidding, steering: Steering::default(), site: Site::default() }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Bidding {
+    Play { effect: Arc<str>, delay: f64, follow: bool },
+    Set,
+    Stop,
+    StopIfEndless,
+}
+
+/// What is `None` is left as it is.
+#[derive(Clone, Default)]
+pub(crate) struct Steering {
+    pub pos: Option<DVec3>,
+    pub target: Option<DVec3>,
+    pub forward: Option<DVec3>,
+    pub up: Option<DVec3>,
+    pub scale: Option<f64>,
+    pub intensity: Option<f64>,
+    pub params: BTreeMap<String, Value>,
+}
+
+impl Steering {
+    /// Takes from `earlier` whatever this leaves as it is.
+    pub(crate) fn or(self, mut earlier: Steering) -> Steering {
+        earlier.params.extend(self.params);
+        Steering {
+            pos: self.pos.or(earlier.pos),
+            target: self.target.or(earlier.target),
+            forward: self.forward.or(earlier.forward),
+            up: self.up.or(earlier.up),
+            scale: self.scale.or(earlier.scale),
+            intensity: self.intensity.or(earlier.intensity),
+            params: earlier.params,
+        }
+    }
+
+    pub(crate) fn shift(&mut self, by: DVec3) {
+        self.pos.iter_mut().chain(&mut self.target).for_each(|position| *position += by);
+    }
 }
 
 pub(crate) struct Emit {

@@ -26,9 +26,10 @@ struct Camera;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 24] = [
+pub(super) const FX_FIELDS: [&str; 26] = [
     "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "target", "past",
-    "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal", "stop",
+    "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
+    "play", "set", "stop",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
@@ -44,7 +45,7 @@ pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
 pub(super) fn install(
     lua: &Lua,
     state: &SharedState,
-    methods: [(&'static str, Function); 4],
+    methods: [(&'static str, Function); 6],
     memory: [(&'static str, Value); 5],
 ) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;

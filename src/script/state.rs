@@ -150,8 +150,13 @@ impl State {
         self.begin(mode, context.params);
         self.shared = *context.shared;
         let locals = Some(context.locals.table().clone());
-        self.calling =
-            Calling { locals, past: context.past.cloned(), ticks: context.ticks, remaining: context.remaining };
+        self.calling = Calling {
+            locals,
+            past: context.past.cloned(),
+            ticks: context.ticks,
+            children: context.children,
+            remaining: context.remaining,
+        };
         // Each tick has numbers of its own, whatever the ticks before it drew.
         self.chance = Chance::new(context.seed, derive(stream, &context.ticks.to_le_bytes()));
     }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::brood::{Given, MOST_ORDERS};
 use super::{Callbacks, Instance};
 use crate::engine::births::{Path, TOLERANCE};
 use crate::engine::event::Event;
 use crate::engine::turn::Turn;
-use crate::script::{BirthRate, Command, Emit, Script};
+use crate::script::{Bidding, BirthRate, Command, Emit, Order, Script};
 use crate::value::Value;
 
 /// A longer skip runs only its first and last few ticks.
@@ -24,6 +25,8 @@ const MOST_LAG: f64 = 5.0;
 #[derive(Clone, Copy)]
 pub(in crate::engine) struct Stride {
     pub dt: f64,
+    /// Seconds of the update that come after it, for a child that takes one in pieces.
+    pub rest: f64,
     pub skip: Option<Skip>,
 }
 
@@ -36,6 +39,12 @@ pub(in crate::engine) struct Skip {
 
 impl Instance {
     pub(in crate::engine) fn advance(&mut self, stride: Stride, turn: &mut Turn) {
+        let has_jumped = self.controls.teleported || !self.has_started() || stride.skip.is_some();
+        self.brood.since = (self.time, Some(self.last_origin).filter(|_| !has_jumped));
+        if self.childhood.is_some() { self.advance_as_child(stride, turn) } else { self.take_stride(stride, turn) }
+    }
+
+    pub(super) fn take_stride(&mut self, stride: Stride, turn: &mut Turn) {
         if !self.get_ready(turn) {
             match stride.skip {
                 Some(_) => self.owed_skip += stride.dt,
@@ -45,7 +54,7 @@ impl Instance {
         }
         if self.owed_skip > 0.0 {
             let dt = std::mem::take(&mut self.owed_skip);
-            self.cover(Stride { dt, skip: Some(Skip::default()) }, turn);
+            self.cover(Stride { dt, rest: 0.0, skip: Some(Skip::default()) }, turn);
         }
         if !self.is_finished {
             self.cover(stride, turn);
@@ -87,8 +96,14 @@ impl Instance {
         self.time = now;
         self.lag = (self.lag + (goal - now)).min(MOST_LAG);
         self.last_origin = if now < goal { path.at(now) } else { origin };
-        self.is_over = now + TOLERANCE >= self.end(&turn.declaration);
-        self.is_finished |= self.is_over && self.is_spent();
+        let (end, was_over) = (self.end(&turn.declaration), self.is_over);
+        self.is_over = now + TOLERANCE >= end;
+        if self.is_over && !was_over {
+            self.tell_children(end, Bidding::StopIfEndless);
+        }
+        if self.is_played_out || (self.is_over && self.is_spent()) {
+            self.play_out();
+        }
     }
 
     fn start(&mut self, path: &Path, turn: &mut Turn) {
@@ -151,7 +166,7 @@ impl Instance {
                 self.deliver_events(time, goal, stride, turn);
             }
             if is_over && self.ticks > 0 && self.is_spent() {
-                self.is_finished = true;
+                self.is_played_out = true;
                 return goal;
             }
             let moment = (time, path.at(time));
@@ -227,15 +242,26 @@ impl Instance {
                     None => turn
                         .warn(&format!("an instance holds at most {MOST_SIGNALS} signals, and the rest are dropped")),
                 },
+                Command::Order(order) => self.pass_on(*order, (now, path.at(now)), may_emit, turn),
                 Command::Stop => _ = self.stopped.get_or_insert(now),
             }
         }
         turn.give_back(commands);
     }
 
+    fn pass_on(&mut self, order: Order, (time, origin): (f64, DVec3), may_play: bool, turn: &mut Turn) {
+        let is_play = matches!(order.bidding, Bidding::Play { .. });
+        self.brood.played += u64::from(is_play);
+        if (may_play || !is_play) && !self.brood.give(Given { time, origin, order }, turn.is_skipping) {
+            turn.warn(&format!(
+                "an instance can give its children {MOST_ORDERS} orders in an update, and the rest are dropped"
+            ));
+        }
+    }
+
     pub(super) fn send(&mut self, due: f64, name: Arc<str>, data: Value, turn: &mut Turn) {
         if turn.admit_event() {
-            let (effect, handle) = (turn.loaded.source.effect.clone(), self.parent.unwrap_or(self.handle));
+            let (effect, handle) = (turn.loaded.source.effect.clone(), self.speaker);
             self.events.push((due, Event { name, data, effect, handle, age: 0.0 }));
         }
     }
@@ -246,7 +272,7 @@ impl Instance {
             if stride.skip.is_some() {
                 turn.events = turn.events.saturating_sub(1);
             } else {
-                turn.services.events.push(Event { age: (now - due).max(0.0), ..event });
+                turn.services.events.push(Event { age: (now - due).max(0.0) + stride.rest, ..event });
             }
         }
     }

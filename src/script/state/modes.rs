@@ -66,6 +66,7 @@ pub(in crate::script) struct Calling {
     pub locals: Option<Table>,
     pub past: Option<Arc<Past>>,
     pub ticks: u64,
+    pub children: u64,
     pub remaining: f64,
 }
 
