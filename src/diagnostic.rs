@@ -127,7 +127,7 @@ pub(crate) fn suggest<S: AsRef<str>>(wanted: &str, names: impl IntoIterator<Item
         return Some(format!("did you mean `{}`?", name.as_ref()));
     }
     let listed: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    (1..=24).contains(&listed.len()).then(|| format!("choose from: {}", listed.join(", ")))
+    (1..=32).contains(&listed.len()).then(|| format!("choose from: {}", listed.join(", ")))
 }
 
 /// Adds a hint to a message, for an [`Error`](crate::Error), which is one line.

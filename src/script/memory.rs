@@ -105,6 +105,7 @@ fn state_at(lua: &Lua, state: &mut State, wanted: Value) -> mlua::Result<Table> 
     let wanted = state
         .number(&wanted, "the argument of `p.state_at`")
         .map_err(|fault| fault.hint("write `p.state_at(age)`, with a dot"))?;
+    state.refuse_pixel(wanted)?;
     if state.is_simulated() {
         let fault = Fault::new("`p.state_at` exists only in the particle function");
         return Err(fault.hint("keep what `update` needs of the past in an entry").into());

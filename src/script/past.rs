@@ -13,6 +13,7 @@ pub(super) fn past(lua: &Lua, state: &mut State, seconds: Value) -> mlua::Result
     let seconds = state
         .number(&seconds, "the argument of `fx.past`")
         .map_err(|fault| fault.hint("write `fx.past(seconds)`, with a dot"))?;
+    state.refuse_pixel(seconds)?;
     let stance = if state.mode == Mode::Trace {
         state.graph().past(seconds)
     } else {

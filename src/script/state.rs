@@ -17,7 +17,7 @@ use super::signals::Signals;
 use super::site::Site;
 use super::words::Words;
 use crate::formula::graph::{Action, Graph, Term};
-use crate::formula::inputs::{Lookup, Own, Pixel, Shared, SharedValues, World};
+use crate::formula::inputs::{Lookup, Own, Pixel, Rate, Shared, SharedValues, World};
 use crate::formula::library::Val;
 use crate::formula::random::{KEY_MASK, derive};
 use crate::limits::Limits;
@@ -190,6 +190,15 @@ impl State {
     /// Whether an emitter's `init` or `update` is being traced.
     pub(super) fn is_simulated(&self) -> bool {
         self.is_traced() && self.tracing.phase != Phase::Draw
+    }
+
+    /// For a time to look back to, which a pixel has no way to do.
+    pub(super) fn refuse_pixel(&self, time: Term) -> Result<(), Fault> {
+        if self.tracing.graph.rate(time) == Rate::Pixel {
+            let fault = Fault::new("in a texture function, the time to look back to cannot depend on `px`");
+            return Err(fault.hint("bend the primitive, and look back in its `color` function"));
+        }
+        Ok(())
     }
 
     pub(super) fn graph(&mut self) -> &mut Graph {

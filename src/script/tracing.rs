@@ -7,7 +7,7 @@ use super::site::Site;
 use super::state::{Mode, State};
 use super::{Outcome, Script, audit};
 use crate::diagnostic::Diagnostic;
-use crate::formula::graph::{Action, Term, ZERO};
+use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::Rate;
 use crate::primitive::{FIELDS, Style};
 use crate::trace::paint::{DEAREST_PAINT, DEAREST_PIXEL, MOST_CARRIED, MOST_SAMPLED};
@@ -101,10 +101,6 @@ fn check_paints(state: &State) -> Result<(), Fault> {
                     "a texture function uses a corner's value, which only a bent primitive's functions have",
                 );
                 return Err(fault.hint("`px.uv` runs over the primitive in the same way").at(site.clone()));
-            }
-            if matches!(node.action, Action::Recall(_)) && node.rate == Rate::Pixel {
-                let fault = Fault::new("in a texture function, the time to look back to cannot depend on `px`");
-                return Err(fault.hint("bend the primitive, and look back in its `color` function").at(site.clone()));
             }
         }
     }
