@@ -44,7 +44,8 @@ fn line_that_tests(site: &Site, sources: &Sources) -> Option<u32> {
     let mut lines = sources.lines_from(site).take(REACH);
     let (line, text) = lines.next()?;
     let words = words_of(&text);
-    if words.iter().any(|word| TESTS.contains(word)) {
+    // A formula before a lone `or` is its result, so that is no reason for one to go unread.
+    if words.iter().any(|word| *word != "or" && TESTS.contains(word)) {
         return Some(line);
     }
     let ["local", name, "=", ..] = words[..] else { return None };
