@@ -6,7 +6,7 @@ use mizzle::{Engine, Evaluator, HeightField, Mesh, View};
 
 use crate::support::folder::encode;
 use crate::support::pictures::{assert_alike, assert_color, centre, lit_pixels};
-use crate::support::screen::Screen;
+use crate::support::screen::{Screen, every_way};
 use crate::support::*;
 
 fn with_corners(body: &str) -> Engine {
@@ -30,14 +30,6 @@ fn with_depth_buffer(evaluator: Evaluator) -> Screen {
     Screen::with(|options| {
         (options.evaluator, options.depth_format) = (evaluator, Some(wgpu::TextureFormat::Depth32Float))
     })
-}
-
-/// From each GPU renderer, and last from the grid.
-fn every_way(engine: &mut Engine, view: &View) -> Vec<RgbImage> {
-    let mut pictures = Screen::new().shoot_each(engine, view);
-    pictures.push(Screen::with(|options| options.evaluator = Evaluator::Cpu).shoot(engine, view));
-    assert_quiet(engine);
-    pictures
 }
 
 #[track_caller]

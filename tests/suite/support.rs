@@ -61,6 +61,17 @@ pub fn started(body: &str) -> Engine {
     engine
 }
 
+/// Swaps in a new `test` script, as a save would.
+pub fn rewritten(first: &str) -> (Engine, Handle, impl Fn(&mut Engine, &str) + use<>) {
+    let folder = folder::Folder::new(&[("test", first)]);
+    let mut engine = folder.engine();
+    let handle = engine.play("test").unwrap();
+    (engine, handle, move |engine: &mut Engine, source: &str| {
+        folder.write("test", source);
+        engine.reload();
+    })
+}
+
 pub fn weather(name: &str) -> Engine {
     let mut engine = engine(&[]);
     engine.set_weather(name, 0).unwrap();
@@ -123,6 +134,8 @@ pub struct Seen {
     pub texture: Option<String>,
     pub frame: u32,
     pub shape: Shape,
+    /// If it bends.
+    pub points: Vec<Vec3>,
 }
 
 impl Seen {
@@ -135,6 +148,7 @@ impl Seen {
             return;
         }
         self.pos += by;
+        self.points.iter_mut().for_each(|point| *point += by);
         let points = match &mut self.shape {
             Shape::Line { from, to, before, after, .. } => vec![Some(from), Some(to), before.as_mut(), after.as_mut()],
             Shape::Quad { pos, .. } => vec![Some(pos)],
@@ -163,6 +177,7 @@ pub fn seen_in(engine: &mut Engine, view: &View) -> Vec<Seen> {
             texture: drawn.texture.map(Into::into),
             frame: drawn.frame,
             shape: drawn.shape,
+            points: drawn.points.into_iter().map(Vec3::from).collect(),
         }
     };
     engine.frame(view).evaluate(&mut Primitives::default()).map(own).collect()
@@ -203,7 +218,9 @@ fn is_like(a: &serde_json::Value, b: &serde_json::Value, tolerance: f64) -> bool
 /// may sit just on the edge of a `wrap` or at the end of its life.
 #[track_caller]
 pub fn assert_same_frame(a: &[Seen], b: &[Seen], tolerance: f32) {
-    let fields = |seen: &Seen| serde_json::json!([seen.shape, seen.color.to_array(), seen.alpha, seen.frame]);
+    let points = |seen: &Seen| seen.points.iter().map(Vec3::to_array).collect::<Vec<_>>();
+    let fields =
+        |seen: &Seen| serde_json::json!([seen.shape, seen.color.to_array(), seen.alpha, seen.frame, points(seen)]);
     let emitters: BTreeSet<_> = a.iter().chain(b).map(|seen| (&seen.effect, &seen.emitter)).collect();
     assert!(!emitters.is_empty(), "nothing is drawn");
     for emitter in emitters {

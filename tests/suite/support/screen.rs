@@ -268,3 +268,21 @@ fn attach(
 ) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
     depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
 }
+
+/// From each GPU renderer, and last from the CPU's triangles.
+pub fn every_way(engine: &mut Engine, view: &View) -> Vec<RgbImage> {
+    let mut pictures = Screen::new().shoot_each(engine, view);
+    pictures.push(Screen::with(|options| options.evaluator = mizzle::Evaluator::Cpu).shoot(engine, view));
+    super::assert_quiet(engine);
+    pictures
+}
+
+/// They must all show something, and be alike to within `share` of it.
+#[track_caller]
+pub fn assert_drawn_alike(name: &str, engine: &mut Engine, view: &View, share: f64) -> RgbImage {
+    let mut pictures = every_way(engine, view);
+    for (way, other) in pictures.iter().enumerate().skip(1) {
+        super::pictures::assert_alike(&format!("{name} {way}"), &pictures[0], other, share);
+    }
+    pictures.remove(0)
+}
