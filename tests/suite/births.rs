@@ -317,3 +317,35 @@ fn stats_count_the_particles_that_really_live() {
         assert!(engine.stats().all(|stats| stats.reserved as f64 > drawn * 1.7));
     }
 }
+
+#[test]
+fn twenty_staggered_torches_do_not_puff_in_step() {
+    for (stagger, fewest_ages) in [(false, 1), (true, 18)] {
+        let (mut engine, _) = play(
+            "",
+            &format!(
+                "e:emitter('a', {{ rate = 1, stagger = {stagger} }}, function(p) quad {{ pos = vec2(p.age, 0) }} end)"
+            ),
+        );
+        (1..20).for_each(|_| _ = engine.play("test").unwrap());
+        run(&mut engine, 3.3, 10.0);
+        let ages: std::collections::BTreeSet<_> =
+            positions(&mut engine).iter().map(|pos| (pos.x * 1000.0).round() as u32).collect();
+        assert!(seen(&mut engine).len() == 20 && (fewest_ages..=fewest_ages * 2 - 1).contains(&ages.len()), "{ages:?}");
+    }
+}
+
+#[test]
+fn an_endless_life_lasts_until_the_instance_ends() {
+    let body = "e:emitter('a', { burst = 1, rate = 2, life = math.huge }, function(p, fx) quad { pos = vec2(p.t, 0), alpha = fx.remaining } end)";
+    let (mut engine, handle) = play("linger = 0.5", body);
+    engine.skip(1000.1);
+    assert_eq!(seen(&mut engine).len(), 2001);
+    assert_at(positions(&mut engine)[0], [0.0; 3]);
+    engine.instance(handle).stop();
+    engine.update(0.25);
+    assert_near(seen(&mut engine)[0].alpha, 0.25, 1e-4);
+    engine.update(0.25);
+    assert!(!engine.is_playing(handle));
+    assert_quiet(&engine);
+}

@@ -191,3 +191,21 @@ fn a_colour_is_set_with_or_without_its_hash() {
         assert_eq!(frames[0]["primitives"][0]["color"], serde_json::json!(wanted));
     }
 }
+
+#[test]
+fn target_aims_the_effect_and_motion_moves_it() {
+    let folder = Folder::new(&[(
+        "test",
+        &effect("", "function e.draw(fx) line { from = fx.origin, to = fx.target, before = fx.past(0.2).target } end"),
+    )]);
+    let ends = |flags: &str| {
+        let dumped = mizzle(folder.root(), &format!("dump test --time 0.4 {flags}")).succeeds().json();
+        let line = &dumped[0]["primitives"][0];
+        ["from", "to", "before"].map(|end| glam::Vec3::from_array(serde_json::from_value(line[end].clone()).unwrap()))
+    };
+    assert_at(ends("--origin 1,0,0 --target -3,2,5")[1], [-3.0, 2.0, 5.0]);
+    let [runner, aim, _] = ends("--motion circle --target 0,1,0");
+    assert!((runner.length() - 2.5).abs() < 1e-3 && runner.x > 1.0 && aim == glam::Vec3::Y);
+    let [hilt, point, earlier] = ends("--motion swing");
+    assert!((hilt.distance(point) - 1.15).abs() < 1e-3 && point.distance(earlier) > 1.0);
+}

@@ -259,3 +259,40 @@ fn a_lone_scripts_modules_are_found_beside_crowded_folders() {
         assert!(crowded == "zz" || engine.problems().count() == 0);
     }
 }
+
+#[test]
+fn a_sheet_leaves_out_its_margin_and_spacing_or_says_that_they_do_not_fit() {
+    // Frames of 4 pixels, in green and blue, amid red.
+    let is_frame = |at: u32| (2..6).contains(&at) || (9..13).contains(&at);
+    let paint = |x: u32, y: u32| {
+        if is_frame(x) && is_frame(y) {
+            [0, 100 + 100 * (x / 8) as u8, 100 + 100 * (y / 8) as u8, 255]
+        } else {
+            [255, 0, 0, 255]
+        }
+        .into()
+    };
+    let tiles = crate::support::folder::encode(image::RgbaImage::from_fn(15, 15, paint), image::ImageFormat::Png);
+    let play = |gaps: &str| {
+        let body = format!(
+            "function e.draw() fill {{ texture = texture('tiles.png', {{ columns = 2, rows = 2, {gaps} }}), frame = 1 }} end"
+        );
+        let mut engine = mizzle::Engine::new(
+            pack(&[("test", &effect("", &body))]).overlay_memory([("assets/tiles.png", tiles.clone())]),
+            limits(),
+        );
+        engine.play("test").unwrap();
+        engine.update(0);
+        engine
+    };
+    for picture in
+        crate::support::screen::every_way(&mut play("margin = 2, spacing = 3"), &mizzle::View::flat([16, 16]))
+    {
+        picture.pixels().for_each(|pixel| crate::support::pictures::assert_color(pixel.0, [0, 200, 100]));
+    }
+    for gaps in ["margin = 2, spacing = 2", "margin = 4000"] {
+        let mut engine = play(gaps);
+        seen(&mut engine);
+        assert_told(&mut engine, "2 columns and 2 rows, with a margin of");
+    }
+}

@@ -5,9 +5,11 @@
 
 mod architecture;
 mod atmosphere;
+mod bending;
 mod births;
 mod bundled;
 mod cameras;
+mod children;
 mod classics;
 mod commands;
 mod conformance;
@@ -23,11 +25,14 @@ mod hosts;
 mod inputs;
 mod memory;
 mod mistakes;
+mod ordering;
 mod overload;
 mod painting;
+mod past;
 mod reload;
 mod sandbox;
 mod scripts;
+mod states;
 mod support;
 mod thinning;
 mod uptime;

@@ -9,11 +9,46 @@ const UPDATE: &str =
     "e:emitter('dots', { rate = 9 }, function(p) quad { pos = p.origin } end) function e.update(fx)\n#\nend";
 const DRAW: &str = "function e.draw(fx) fill {}\n#\nend";
 const TEXTURE: &str = "local T = texture(function(px, fx)\n#\nend) function e.draw() fill { texture = T } end";
+const STEP: &str =
+    "e:emitter('dots', { rate = 9, init = function(p) p.state.pos = p.origin end, update = function(p, fx, dt)
+#
+end }, function(p) quad { pos = p.state.pos } end)";
 const TOP: &str = "function e.draw() fill {} end\n#";
 
 /// Where the line goes, the line, and what the message or its hint must say.
 #[rustfmt::skip]
-const ERRORS: [(&str, &str, &str); 56] = [
+const ERRORS: [(&str, &str, &str); 87] = [
+    (PARTICLE, "line { from = p.origin, to = p.origin, width = function(s) return s end }", "add `segments = 16`"),
+    (PARTICLE, "line { segments = 8, from = p.origin, to = p.origin }", "write `pos = function(s)"),
+    (PARTICLE, "line { segments = 8, pos = p.origin }", "`pos = function(s) … end`"),
+    (PARTICLE, "line { segments = p.index, pos = function() end }", "must be a plain number"),
+    (PARTICLE, "line { segments = 8, pos = function(s) local at = p.origin * s end }", "end the function with `return`"),
+    (PARTICLE, "line { segments = 8, pos = function(s) return s end }", "what `pos` returns must be a vector"),
+    (PARTICLE, "line { segments = 8, pos = function() quad { pos = p.origin } end }", "only returns the field's value"),
+    (PARTICLE, "quad { segments = 8, size = 2, pos = function(uv) return uv end }", "`pos` places every corner"),
+    (PARTICLE, "quad { segments = 99, pos = function(uv) return uv end }", "over the limit of 4096"),
+    (PARTICLE, "local at quad { segments = 2, pos = function(uv) at = uv return uv end } quad { pos = at }", "a corner's value"),
+    (PARTICLE, "quad { pos = p.state.pos }", "give the emitter `init = function(p, fx) p.state.pos"),
+    (PARTICLE, "quad { pos = p.state_at(0).pos }", "add `history = 0.5`"),
+    (PARTICLE, "p.state.pos = p.origin", "only reads `p.state`"),
+    (PARTICLE, "p:kill(1)", "only in an emitter's `update`"),
+    (PARTICLE, "quad { pos = fx:past(1).origin }", "with a dot"),
+    (STEP, "p.state.poss = p.origin", "did you mean `pos`?"),
+    (STEP, "p.state.pos = 1", "must be a vector, as `init` made it"),
+    (STEP, "p.state.pos = p.pos", "that is `p.state.pos`"),
+    (STEP, "p.state = { pos = p.origin }", "set the entries one by one"),
+    (STEP, "p.state.pos = p.drift", "`fx.wind * dt`"),
+    (STEP, "p.state.pos = fx.camera.pos", "one state serves every view"),
+    (STEP, "quad { pos = p.state.pos }", "draw in the particle function"),
+    (STEP, "fx:emit('dots')", "has `p:emit`"),
+    (STEP, "p.kill(above(p.age, 1))", "with a colon"),
+    (STEP, "p:emit('dots', { cuont = 3 })", "did you mean `count`?"),
+    (STEP, "if p.state.pos.y < 0 then p:kill() end", "when(below(a, b), x, y)"),
+    (UPDATE, "fx:play('heal', { folow = true })", "did you mean `follow`?"),
+    (UPDATE, "fx:set(nil, { scale = 2 })", "what `fx:play` returned"),
+    (TOP, "e:emitter('a', { life = math.huge, prewarm = true }, print)", "use a `burst`"),
+    (TOP, "e:emitter('a', { sort = 'world' }, print)", "true, false or \"scene\""),
+    (TEXTURE, "return fx.past(px.uv.x).origin", "cannot depend on `px`"),
     (PARTICLE, "quad { pos = p.origin, colour = '#ffffff' }", "did you mean `color`?"),
     (PARTICLE, "quad { pos = p.origin, size = fx.params.sise }", "did you mean `size`?"),
     (PARTICLE, "quad { pos = p.origin, size = fx.size }", "write `fx.params.size`"),
@@ -41,7 +76,7 @@ const ERRORS: [(&str, &str, &str); 56] = [
     (UPDATE, "fx:emit('dots', { count = -1 })", "must be at least 0, not -1"),
     (UPDATE, "fx:signal('x')", "must be a number, not nil"),
     (UPDATE, "local text = string.rep('x', 1e9)", "`script_memory` limit"),
-    (UPDATE, "local chain while true do chain = { chain } end", "`script_memory` limit"),
+    (UPDATE, "local chain while true do chain = table.create(60, chain or 0) end", "`script_memory` limit"),
     (UPDATE, "error({})", "table"),
     (TOP, "local text = string.rep('x', 1e9)", "`script_memory` limit"),
     (DRAW, "fill { color = 0xff8000 }", "\"#ff8000\", in quotes"),
@@ -145,4 +180,11 @@ fn rounding_at_a_great_age_is_not_taken_for_a_branch() {
             format!("e:emitter('a', {{ rate = 1, life = 1e6 }}, function(p) quad {{ pos = vec2({wobble}, 0) }} end)");
         check(&effect("", &body)).exits(0, "all is well");
     }
+}
+
+#[test]
+fn a_default_beside_an_unused_formula_is_not_taken_for_a_branch() {
+    let body =
+        PARTICLE.replace('#', "local function first(a) return a end\nquad { pos = first(nil or p.origin, p.age) }");
+    check(&effect("", &body)).exits(0, "all is well");
 }

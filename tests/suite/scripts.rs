@@ -256,3 +256,30 @@ fn modules_load_once_and_effects_may_live_in_folders() {
     assert_eq!(assert_told(&mut engine, "effects/lib/shared.lua:1: loading 1").severity, Severity::Print);
     assert_eq!(engine.play("lib/shared").unwrap_err().kind(), ErrorKind::NotFound);
 }
+
+#[test]
+fn curl_is_about_a_unit_long_and_has_no_divergence() {
+    let mut engine = started(
+        "e:emitter('a', { burst = 500 }, function()
+           local at, spread, turn = random(vec3(-9, -9, -9), vec3(9, 9, 9)), 0, 0
+           for _, axis in { vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1) } do
+             local change = (curl(at + axis * 0.02) - curl(at - axis * 0.02)) / 0.04
+             spread, turn = spread + dot(change, axis), turn + length(change)
+           end
+           quad { pos = vec3(spread, turn, length(curl(at))) }
+         end)",
+    );
+    let found = positions(&mut engine);
+    assert!(found.iter().all(|pos| pos.x.abs() < 5e-3 && pos.y > 0.3));
+    assert_near(found.iter().map(|pos| pos.z * pos.z).sum::<f32>() / 500.0, 1.0, 0.15);
+}
+
+#[test]
+fn a_scripts_own_curl_wins() {
+    for own in ["curl = curl or 3", "if not curl then curl = 3 end", "if curl == nil then curl = 3 end", "curl = 3"] {
+        assert_at(
+            positions(&mut started(&format!("{own} function e.draw() quad {{ pos = vec2(curl, 0) }} end")))[0],
+            [3.0, 0.0, 0.0],
+        );
+    }
+}
