@@ -7,7 +7,7 @@ stds.mizzle = {
     "vec2", "vec3", "rgb", "length", "normalize", "dot", "cross", "rotate",
     "wrap", "ground", "cover",
     "mix", "clamp", "fract", "smoothstep", "below", "above", "when", "curve",
-    "random", "hash", "noise",
+    "random", "hash", "noise", "curl",
     math = { fields = { "clamp", "lerp", "round", "sign", "tau" } },
   },
 }

@@ -26,7 +26,7 @@
 ---A number, a vector or a colour.
 ---@alias mizzle.Value number|mizzle.Vec|string
 
----Seconds, or a range of them as `{ min, max }`.
+---Seconds, or a range of them as `{ min, max }`. `math.huge` lasts until the instance's end.
 ---@alias mizzle.Life number|number[]|{ min: number, max: number }
 
 ---@alias mizzle.Blend
@@ -71,7 +71,12 @@
 ---@field life? mizzle.Life How long each particle lives: 1.
 ---@field prewarm? boolean Start as if it had always been running.
 ---@field attrs? table<string, mizzle.Value> Defaults of the values that `fx:emit` sets and `p` reads.
----@field sort? boolean Draw far to near.
+---@field stagger? boolean Each instance starts at its own point between two births.
+---@field layer? number Replaces the effect's.
+---@field sort? boolean|"scene" Draw far to near: within the emitter, or among all such emitters in the layer.
+---@field init? fun(p: mizzle.Particle, fx: mizzle.Fx) Traced. Sets every entry of `p.state`.
+---@field update? fun(p: mizzle.Particle, fx: mizzle.Fx, dt: number) Traced. Changes `p.state` on each tick.
+---@field history? number How many seconds back `p.state_at` can look.
 ---@field essential? boolean The host's quality setting does not thin it.
 
 ---Runs once, with formulas for numbers, and calls `line` and `quad`. Branch with `when`, not `if`.
@@ -101,6 +106,7 @@ function effect(options) end
 ---@field forward mizzle.Vec Which way it faces.
 ---@field up mizzle.Vec Its top, at right angles to `forward`.
 ---@field target mizzle.Vec What it aims at.
+---@field past fun(seconds: number): mizzle.Past How it stood so long ago, up to 2 seconds.
 ---@field scale number How big the host wants it: 1. The script applies it.
 ---@field wind mizzle.Vec Metres a second.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
@@ -112,7 +118,29 @@ function effect(options) end
 ---@field emit fun(self: mizzle.Fx, emitter: string, options?: mizzle.EmitOptions) Gives birth to particles.
 ---@field event fun(self: mizzle.Fx, name: string, data?: any, delay?: number) Sends plain data to the host.
 ---@field signal fun(self: mizzle.Fx, name: string, value: number) Sets a number that the host reads, until set again.
----@field stop fun(self: mizzle.Fx) Ends the instance after its `linger`. Living particles finish.
+---@field stop fun(self: mizzle.Fx, child?: number) Ends the instance, or a child, after its `linger`.
+---@field play fun(self: mizzle.Fx, effect: string, options?: mizzle.PlayOptions): number Starts a child.
+---@field set fun(self: mizzle.Fx, child: number, options: mizzle.ChildOptions) Steers a child.
+
+---@class mizzle.Past
+---@field origin mizzle.Vec
+---@field target mizzle.Vec
+---@field forward mizzle.Vec
+---@field up mizzle.Vec
+
+---What is left out is the parent's.
+---@class mizzle.ChildOptions
+---@field pos? mizzle.Vec Its `fx.origin`.
+---@field target? mizzle.Vec
+---@field forward? mizzle.Vec
+---@field up? mizzle.Vec
+---@field scale? number
+---@field intensity? number
+---@field params? table<string, mizzle.Value|boolean>
+
+---@class mizzle.PlayOptions: mizzle.ChildOptions
+---@field delay? number Seconds until it starts.
+---@field follow? boolean It keeps its place on the parent as that moves and turns.
 
 ---@class mizzle.Camera
 ---@field pos mizzle.Vec Where it is.
@@ -144,19 +172,27 @@ function effect(options) end
 ---@field up mizzle.Vec `fx.up` at its birth.
 ---@field velocity mizzle.Vec How fast the instance was moving at its birth, in metres a second.
 ---@field index number 0, 1, 2 … in order of birth.
+---@field state table<string, any> The numbers and vectors that the emitter's `init` and `update` set.
+---@field state_at fun(age: number): table<string, any> What `state` was at an earlier age, within `history`.
+---@field emit fun(self: mizzle.Particle, emitter: string, options?: mizzle.EmitOptions) In `update`: gives birth.
+---@field event fun(self: mizzle.Particle, name: string, test?: number, pos?: mizzle.Vec) In `update`: tells the host.
+---@field kill fun(self: mizzle.Particle, test?: number) In `update`: ends it, unless `test` is 0.
 ---@field [string] any
 
 -- Drawing
 
 ---@class mizzle.Line
----@field from mizzle.Vec
----@field to mizzle.Vec
----@field width? number Metres. Not together with `pixels`.
----@field pixels? number The width on screen: 1.
+---@field from? mizzle.Vec Needed, unless it has `segments`.
+---@field to? mizzle.Vec
+---@field segments? integer Bends it. Its functions are given `s`, from 0 to 1.
+---@field pos? fun(s: number): mizzle.Vec With `segments`, places each point.
+---@field width? number|fun(s: number): number Metres. Not together with `pixels`.
+---@field pixels? number|fun(s: number): number The width on screen: 1.
+---@field glow? number|fun(s: number): number Multiplies its linear light, past white: 1.
 ---@field width_to? number The width at `to`, in the same unit.
----@field color? mizzle.Color White.
+---@field color? mizzle.Color|fun(s: number): mizzle.Color White.
 ---@field color_to? mizzle.Color The colour at `to`.
----@field alpha? number 0..1: 1.
+---@field alpha? number|fun(s: number): number 0..1: 1.
 ---@field alpha_to? number The alpha at `to`.
 ---@field before? mizzle.Vec The point before `from`, to mitre the joint.
 ---@field after? mizzle.Vec The point after `to`, to mitre the joint.
@@ -174,14 +210,16 @@ function effect(options) end
 function line(fields) end
 
 ---@class mizzle.Quad
----@field pos mizzle.Vec Where its pivot is.
+---@field pos mizzle.Vec|fun(uv: mizzle.Vec): mizzle.Vec Where its pivot is; with `segments`, each corner.
+---@field segments? integer|mizzle.Vec Bends it, in columns and rows. Its functions are given `uv`, from 0 to 1.
 ---@field size? number|mizzle.Vec Full width and height: 1.
 ---@field rotation? number Radians, anticlockwise as seen.
 ---@field facing? mizzle.Facing|mizzle.Vec A word, or the normal.
 ---@field up? mizzle.Vec Where the top of the picture points.
 ---@field pivot? mizzle.Vec From `vec2(0, 0)`, the picture's top left, to `vec2(1, 1)`: the centre.
----@field color? mizzle.Color White.
----@field alpha? number 0..1: 1.
+---@field color? mizzle.Color|fun(uv: mizzle.Vec): mizzle.Color White.
+---@field alpha? number|fun(uv: mizzle.Vec): number 0..1: 1.
+---@field glow? number|fun(uv: mizzle.Vec): number Multiplies its linear light, past white: 1.
 ---@field texture? mizzle.Texture
 ---@field frame? number The frame of a sheet, floored and wrapped.
 ---@field uv? mizzle.Vec[]|{ min: mizzle.Vec, max: mizzle.Vec } The part of the frame to show, as two corners in 0..1.
@@ -215,6 +253,8 @@ function fill(fields) end
 ---@class mizzle.TextureOptions
 ---@field columns? integer Cuts a sheet into frames, numbered from 0, row by row: 1.
 ---@field rows? integer 1.
+---@field margin? integer Pixels to leave out all around the sheet: 0.
+---@field spacing? integer Pixels to leave out between its frames: 0.
 ---@field key? mizzle.Color A colour to make transparent.
 ---@field filter? "linear"|"nearest"
 
@@ -392,6 +432,11 @@ function hash(n) end
 ---@param at number|mizzle.Vec
 ---@return number
 function noise(at) end
+
+---Smooth swirls, about 1 long, with no divergence: what they carry never bunches up.
+---@param pos mizzle.Vec
+---@return mizzle.Vec
+function curl(pos) end
 
 -- Lua's maths, which here takes vectors and formulas too.
 
