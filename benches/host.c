@@ -1,7 +1,8 @@
 /* A game that does nothing but play a scene through the C interface. It prints the median microseconds of a frame's
  * update and draw, the particles alive, and the triangles made.
  *
- *   host PACK gl|triangles FRAMES sparks INTENSITY | weather NAME | world NAME | torches COUNT | siege A_SECOND */
+ *   host PACK gl|triangles FRAMES sparks INTENSITY | falling INTENSITY | weather NAME | world NAME | torches COUNT |
+ *                                 siege A_SECOND | strike SEED */
 
 #include <SDL.h>
 #include <math.h>
@@ -53,6 +54,7 @@ int main(int argc, char **argv) {
   if (argc != 6) return 2;
   const char *scene = argv[4];
   int frames = SDL_min(atoi(argv[3]), MOST_FRAMES), amount = atoi(argv[5]), is_siege = !strcmp(scene, "siege");
+  int is_strike = !strcmp(scene, "strike");
   SDL_Window *window = NULL;
   MizzleGl *gl = NULL;
   if (!strcmp(argv[2], "gl")) {
@@ -65,7 +67,9 @@ int main(int argc, char **argv) {
   MizzlePack *pack = mizzle_pack_new(true);
   mizzle_pack_add_dir(pack, argv[1]);
   MizzleEngine *engine = mizzle_new(pack, NULL);
-  if (!strcmp(scene, "sparks")) mizzle_set_intensity(engine, mizzle_play(engine, "sparks"), amount);
+  if (!strcmp(scene, "sparks") || !strcmp(scene, "falling"))
+    mizzle_set_intensity(engine, mizzle_play(engine, scene), amount);
+  if (is_strike) mizzle_set_seed(engine, amount), mizzle_set_weather(engine, "thunder", 0);
   if (!strcmp(scene, "weather") || !strcmp(scene, "world")) {
     raise_hills_and_a_roof(engine);
     mizzle_set_weather(engine, argv[5], 0);
@@ -79,6 +83,7 @@ int main(int argc, char **argv) {
   size_t triangles = 0;
   /* Four seconds bring it to full swing, and the last few frames of them fill the buffers. */
   for (int frame = -4 * FPS, spells = 0; frame < frames; frame++) {
+    while (is_strike && frame >= -3 && mizzle_signal(engine, "flash") < 0.2) mizzle_update(engine, 1.0 / FPS);
     Uint64 start = SDL_GetPerformanceCounter();
     for (int i = 0; is_siege && i < amount / FPS; i++) cast_spell(engine, spells++);
     mizzle_update(engine, 1.0 / FPS);

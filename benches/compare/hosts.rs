@@ -131,6 +131,21 @@ pub fn scenes() -> Result<()> {
     Ok(())
 }
 
+pub fn spells() -> Result<()> {
+    let [theirs, gl, triangles] = in_rounds(|| {
+        let [gl, triangles] = ["gl", "triangles"].map(|way| c_host("today", &format!("{way} 60 falling 10")));
+        Ok([love(1, 100_000, 60)?[0], gl?[0], triangles?[0]])
+    })?;
+    let (gl, triangles) = (beside(gl, theirs), beside(triangles, theirs));
+    println!("100,000 sparks with state: LÖVE's update alone {theirs:.0}, OpenGL {gl}, triangles {triangles}");
+    let time = |library, way| anyhow::Ok(c_host(library, &format!("{way} 60 strike 1"))?[0]);
+    let [release, gl, triangles] =
+        in_rounds(|| Ok([time("release", "triangles")?, time("today", "gl")?, time("today", "triangles")?]))?;
+    let (gl, triangles) = (beside(gl, release), beside(triangles, release));
+    println!("`thunder` in a strike: the release's triangles {release:.0}, OpenGL {gl}, triangles {triangles}");
+    Ok(())
+}
+
 pub fn atmosphere() -> Result<()> {
     println!("| Weather | OpenGL | With it | Triangles | With it |");
     for weather in ["clear", "storm", "snow"] {

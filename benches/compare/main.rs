@@ -19,9 +19,10 @@ type Section = fn() -> Result<()>;
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, Section); 7] = [
+    let sections: [(&str, Section); 8] = [
         ("host: sparks", hosts::sparks),
         ("host: scenes", hosts::scenes),
+        ("host: spells", hosts::spells),
         ("host: atmosphere", hosts::atmosphere),
         ("direct drawing", direct),
         ("save to picture", reloading::measure),
