@@ -1,0 +1,122 @@
+-- Motion. A particle with a state adds up accelerations, in metres a second squared, and steps:
+--
+--   update = function(p, fx, dt)
+--     force.step(p.state, dt, force.gravity() + force.drag(p.state.velocity, 0.5, fx.wind))
+--     p:emit("dust", { count = 4 * force.bounce(p.state), pos = p.state.pos })
+--   end
+--
+-- One with no state uses `force.throw`, which costs the CPU nothing.
+
+local force = {}
+
+local GRAVITY = 9.8 -- metres a second squared
+local PROBE = 0.1 -- metres between the heights that give a slope
+local LEAST_DRAG = 0.02 -- a second: below this, `throw` would jitter in 32 bits
+
+---@class force.Body
+---@field pos mizzle.Vec
+---@field velocity mizzle.Vec metres a second
+
+---Downwards.
+---@param strength? number 9.8; smoke has less than 0
+---@return mizzle.Vec
+function force.gravity(strength)
+  return vec3(0, -(strength or GRAVITY), 0)
+end
+
+---Towards rest, or towards the wind's velocity.
+---@param velocity mizzle.Vec
+---@param rate number about two thirds of the difference go in `1 / rate` seconds; keep it below `1 / dt`
+---@param wind? mizzle.Vec
+---@return mizzle.Vec
+function force.drag(velocity, rate, wind)
+  return ((wind or vec3(0, 0, 0)) - velocity) * rate
+end
+
+---Towards a point, equally at any distance.
+---@param pos mizzle.Vec
+---@param centre mizzle.Vec
+---@param strength number less than 0 repels
+---@return mizzle.Vec
+function force.attraction(pos, centre, strength)
+  return normalize(centre - pos) * strength
+end
+
+---Anticlockwise about an axis through `centre`. Alone it flings things out: add drag and attraction to hold them.
+---@param pos mizzle.Vec
+---@param centre mizzle.Vec
+---@param strength number
+---@param axis? mizzle.Vec straight up
+---@return mizzle.Vec
+function force.vortex(pos, centre, strength, axis)
+  return normalize(cross(axis or vec3(0, 1, 0), pos - centre)) * strength
+end
+
+---Along eddies that stay put. Give it `pos - fx.shift`, and subtract a travel as well to move them.
+---@param pos mizzle.Vec
+---@param strength number
+---@param size? number about how many metres an eddy spans: 1
+---@return mizzle.Vec
+function force.turbulence(pos, strength, size)
+  return curl(pos / (size or 1)) * strength
+end
+
+---Moves a body on by one tick.
+---@param body force.Body|table usually `p.state`
+---@param dt number
+---@param acceleration mizzle.Vec
+function force.step(body, dt, acceleration)
+  body.velocity = body.velocity + acceleration * dt
+  body.pos = body.pos + body.velocity * dt
+end
+
+---@class force.Surface
+---@field bounce? number the part of its speed into the ground that it gets back: 0.5
+---@field friction? number 0 slides for ever, and 1 holds on a slope of 45 degrees: 0.4
+---@field radius? number metres that its middle stays above the ground: 0
+---@field settle? number metres a second below which a touch is no hit: 0.7. It must exceed gravity times `dt`
+
+---After a step, keeps a body out of the ground. It bounces off the slope, then slides, and comes to rest.
+---@param body force.Body|table usually `p.state`
+---@param surface? force.Surface
+---@return number hit 1 if it has just bounced, and otherwise 0
+function force.bounce(body, surface)
+  surface = surface or {}
+  local pos = body.pos
+  local height = ground(pos)
+  local east, south = ground(pos + vec3(PROBE, 0, 0)), ground(pos + vec3(0, 0, PROBE))
+  local normal = normalize(vec3(height - east, PROBE, height - south))
+  local lowest = height + (surface.radius or 0)
+
+  local impact = math.max(-dot(body.velocity, normal), 0) * below(pos.y, lowest)
+  local hit = above(impact, surface.settle or 0.7)
+  local rebound = impact * hit * (surface.bounce or 0.5)
+  local slide = body.velocity + normal * impact
+  local braking = math.min((impact + rebound) * (surface.friction or 0.4), length(slide))
+  body.velocity = slide - normalize(slide) * braking + normal * rebound
+  body.pos = vec3(pos.x, math.max(pos.y, lowest), pos.z)
+  return hit
+end
+
+---@class force.Air
+---@field gravity? number 9.8
+---@field drag? number as the `rate` of `force.drag`: none
+
+---Where something thrown has got to, with no state.
+---@param velocity mizzle.Vec at the start
+---@param age number seconds; before 0 it waits at the start, which suits a tail
+---@param air? force.Air
+---@return mizzle.Vec offset from the start
+---@return mizzle.Vec velocity now
+function force.throw(velocity, age, air)
+  air = air or {}
+  local time, gravity = math.max(age, 0), force.gravity(air.gravity)
+  if type(air.drag) == "nil" then
+    return (velocity + gravity * (time / 2)) * time, velocity + gravity * time
+  end
+  local drag = math.max(air.drag, LEAST_DRAG)
+  local terminal, kept = gravity / drag, math.exp(-drag * time)
+  return terminal * time + (velocity - terminal) * ((1 - kept) / drag), mix(terminal, velocity, kept)
+end
+
+return force

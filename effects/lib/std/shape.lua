@@ -1,0 +1,181 @@
+-- Surfaces, each of which is one bent `quad`. Fields that are not a shape's own go to the quad:
+--
+--   shape.ring { pos = p.origin, radius = 4 * p.t, width = 0.5, color = "#ffd080", alpha = 1 - p.t }
+--
+-- On the round ones, `uv.x` runs anticlockwise about the axis, and `px.normal` points outwards or along the axis.
+
+local axes = require "lib/std/axes"
+
+local shape = {}
+
+local LIFT = 0.04 -- metres above the ground, to clear the bumps between corners
+
+---What every shape passes on to its quad.
+---@class shape.Look
+---@field segments? integer|mizzle.Vec columns and rows
+---@field texture? mizzle.Texture
+---@field color? mizzle.Color|fun(uv: mizzle.Vec): mizzle.Color
+---@field alpha? number|fun(uv: mizzle.Vec): number
+---@field glow? number|fun(uv: mizzle.Vec): number
+---@field blend? mizzle.Blend
+---@field [string] any
+
+---@class shape.Round: shape.Look
+---@field axis? mizzle.Vec straight up
+---@field start? mizzle.Vec roughly where `uv.x` is 0: +X, for an upright axis
+---@field rotation? number radians by which it is turned from there: 0
+---@field arc? number radians that it spans: `math.tau`
+
+---@param fields table
+---@param own string the names of the fields that are not for the quad
+---@param bent mizzle.Quad the quad's `pos`, and its defaults
+local function draw(fields, own, bent)
+  local is_own = {}
+  for name in own:gmatch "%S+" do
+    is_own[name] = true
+  end
+  for name, value in pairs(fields) do
+    if not is_own[name] then
+      bent[name] = value
+    end
+  end
+  quad(bent)
+end
+
+local ROUND = "pos radius axis start rotation arc "
+
+---@param fields shape.Round
+---@return fun(part: number): mizzle.Vec outward the direction at that part of the way round
+---@return mizzle.Vec axis
+local function round(fields)
+  local outward, axis = axes.about(fields.axis, fields.start)
+  return function(part)
+    return outward((fields.rotation or 0) + part * (fields.arc or math.tau))
+  end, axis
+end
+
+---@param value any a value, or a function that gives one
+---@param part number
+---@return any
+local function at(value, part)
+  if type(value) == "function" then
+    return value(part)
+  end
+  return value
+end
+
+---@param pos mizzle.Vec
+---@param lift? number
+---@return mizzle.Vec
+local function grounded(pos, lift)
+  return vec3(pos.x, ground(pos) + (lift or LIFT), pos.z)
+end
+
+---@class shape.Ring: shape.Round
+---@field pos mizzle.Vec its middle
+---@field radius number metres to its outer edge
+---@field width? number metres inwards from there: all the way, which makes a disc
+---@field facing? "ground" lays it over the terrain
+---@field lift? number metres above the terrain, if it lies there: 0.04
+
+---A flat band. `uv.y` runs from its inner edge to its outer.
+---@param fields shape.Ring
+function shape.ring(fields)
+  local outward = round(fields)
+  local inner = math.max(fields.radius - (fields.width or fields.radius), 0)
+  local function pos(uv)
+    local spot = fields.pos + outward(uv.x) * mix(inner, fields.radius, uv.y)
+    if fields.facing == "ground" then
+      return grounded(spot, fields.lift)
+    end
+    return spot
+  end
+  draw(fields, ROUND .. "width lift", { segments = vec2(48, fields.facing == "ground" and 4 or 1), pos = pos })
+end
+
+---@class shape.Dome: shape.Round
+---@field pos mizzle.Vec the middle of its sphere
+---@field radius number metres
+---@field height? number metres from `pos` to its top: the radius
+---@field spread? number radians from its top to its rim: `math.pi / 2`. `math.pi` makes a whole sphere
+
+---A part of a sphere. `uv.y` runs from its top to its rim.
+---@param fields shape.Dome
+function shape.dome(fields)
+  local outward, axis = round(fields)
+  local top = axis * (fields.height or fields.radius)
+  local function pos(uv)
+    local angle = uv.y * (fields.spread or math.pi / 2)
+    return fields.pos + top * math.cos(angle) + outward(uv.x) * (fields.radius * math.sin(angle))
+  end
+  draw(fields, ROUND .. "height spread", { segments = vec2(32, 12), pos = pos })
+end
+
+---Its functions are given `rise`, from 0 at the foot to 1 at the top.
+---@class shape.Funnel: shape.Round
+---@field pos mizzle.Vec|fun(rise: number): mizzle.Vec the middle of its foot; a function makes it lean or snake
+---@field height number metres along the axis
+---@field radius number|fun(rise: number): number metres
+---@field radius_to? number metres at the top; without it, a cylinder
+
+---A cylinder, a cone or anything turned on a lathe, with open ends. `uv.y` runs from its top to its foot.
+---@param fields shape.Funnel
+function shape.funnel(fields)
+  local outward, axis = round(fields)
+  local function pos(uv)
+    local rise = 1 - uv.y
+    local radius = at(fields.radius, rise)
+    radius = mix(radius, fields.radius_to or radius, rise)
+    return at(fields.pos, rise) + axis * (fields.height * rise) + outward(uv.x) * radius
+  end
+  draw(fields, ROUND .. "height radius_to", { segments = vec2(32, 8), pos = pos })
+end
+
+---Its own functions are given `s`, from 0 to 1 along it.
+---@class shape.Ribbon: shape.Look
+---@field pos fun(s: number): mizzle.Vec the path of its middle
+---@field width number|fun(s: number): number metres
+---@field up? mizzle.Vec|fun(s: number): mizzle.Vec from its middle towards its top edge: straight up
+
+---A strip that keeps its own tilt, where a bent `line` would face the camera. `uv.x` runs along it.
+---@param fields shape.Ribbon
+function shape.ribbon(fields)
+  local function pos(uv)
+    local up = normalize(at(fields.up or vec3(0, 1, 0), uv.x))
+    return fields.pos(uv.x) + up * (at(fields.width, uv.x) * (0.5 - uv.y))
+  end
+  draw(fields, "pos width up", { segments = vec2(32, 1), pos = pos })
+end
+
+---@class shape.Trail: shape.Look
+---@field past fun(seconds: number): { origin: mizzle.Vec, target: mizzle.Vec } usually `fx.past`
+---@field seconds number how far back it reaches
+
+---What a blade from the origin to the target has swept. `uv.x` runs into the past, and `uv.y` from hilt to tip.
+---@param fields shape.Trail
+function shape.trail(fields)
+  local function pos(uv)
+    local was = fields.past(fields.seconds * uv.x)
+    return mix(was.origin, was.target, uv.y)
+  end
+  draw(fields, "past seconds", { segments = vec2(32, 4), pos = pos })
+end
+
+---@class shape.Decal: shape.Look
+---@field pos mizzle.Vec its middle, whose height does not matter
+---@field size number|mizzle.Vec metres from edge to edge, or `vec2(width, length)`
+---@field rotation? number radians, anticlockwise from above. At 0 the picture's top is towards -Z
+---@field lift? number metres above the terrain: 0.04
+
+---A picture laid over the terrain.
+---@param fields shape.Decal
+function shape.decal(fields)
+  local function pos(uv)
+    local offset = (uv - 0.5) * fields.size
+    local turned = rotate(vec3(offset.x, 0, offset.y), vec3(0, 1, 0), fields.rotation or 0)
+    return grounded(fields.pos + turned, fields.lift)
+  end
+  draw(fields, "pos size rotation lift", { segments = 12, pos = pos, facing = "ground" })
+end
+
+return shape
