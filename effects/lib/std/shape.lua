@@ -140,9 +140,9 @@ end
 ---A strip that keeps its own tilt, where a bent `line` would face the camera. `uv.x` runs along it.
 ---@param fields shape.Ribbon
 function shape.ribbon(fields)
+  local up = fields.up or vec3(0, 1, 0)
   local function pos(uv)
-    local up = normalize(at(fields.up or vec3(0, 1, 0), uv.x))
-    return fields.pos(uv.x) + up * (at(fields.width, uv.x) * (0.5 - uv.y))
+    return fields.pos(uv.x) + normalize(at(up, uv.x)) * (at(fields.width, uv.x) * (0.5 - uv.y))
   end
   draw(fields, "pos width up", { segments = vec2(32, 1), pos = pos })
 end
