@@ -4,6 +4,7 @@
 import sys
 from pathlib import Path
 
+import blast
 import classic
 import magic
 import marks
@@ -14,7 +15,7 @@ import noises
 def main():
     default = Path(__file__).resolve().parents[2] / "assets"
     assets_dir = Path(sys.argv[1]) if len(sys.argv) > 1 else default
-    for module in (nature, classic, magic, marks, noises):
+    for module in (nature, classic, magic, marks, noises, blast):
         module.make(assets_dir)
 
 
