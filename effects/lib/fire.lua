@@ -1,0 +1,155 @@
+-- The parts of a fire, coloured by their heat. They cover what is behind them instead of adding light, so they read by
+-- day. Call them in a particle function, in an effect that has a `tint` param.
+
+local shape = require "lib/std/shape"
+
+local fire = {}
+
+local BILLOWS, NOISE = texture("billows.png", { columns = 2, rows = 2 }), texture "noise.png"
+local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
+local WHITE, SOOT, ASH = rgb(255, 252, 235), rgb(70, 62, 60), rgb(150, 144, 140)
+local BLOOM = 1.4 -- the `glow` of what is hottest
+local STREAK = 0.045 -- seconds of its path that a spark shows
+local SKIN = { from = 0, to = 0.12, glow = 1 } -- the heats over which a part of a flame fades in
+local HEART = { from = 0.22, to = 0.67, glow = BLOOM }
+
+---@param pos mizzle.Vec
+---@param size number metres
+---@return number nearness 1 on the ground, and 0 from half of `size` above it
+local function grounded(pos, size)
+  return smoothstep(size / 2, 0, math.abs(pos.y - ground(pos)))
+end
+
+---From a dull glow at 0, through the tint at a half, to white at 1.
+---@param fx mizzle.Fx
+---@param heat number
+---@return mizzle.Vec
+function fire.color(fx, heat)
+  local tint = fx.params.tint
+  local dull, deep, bright = tint ^ 3 * 0.25, tint ^ 2 * 0.8, 1 - (1 - tint) ^ 3
+  return curve(heat, { 0, dull }, { 0.25, deep }, { 0.5, tint }, { 0.75, bright }, { 1, WHITE })
+end
+
+---A rolling ball of fire, which turns to smoke as its heat falls to 0 and frays at the end of its life.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@param look { pos: mizzle.Vec, size: number, heat: number, alpha: number }
+function fire.billow(p, fx, look)
+  local frame, churn = random(0, 4), vec2(random(), random() + 0.12 * p.age)
+  local frayed, smoke = smoothstep(0.2, 1.3, p.t), mix(SOOT, ASH, p.t) * fx.ambient
+  local paint = texture(function(px)
+    local eddy = sample(NOISE, px.uv * 0.35 + churn) - 0.5
+    local shade, body = sample(BILLOWS, clamp(px.uv + eddy * 0.12, 0, 1), frame)
+    local creases = 0.7 * (0.75 - shade.x) - 0.55 * eddy.y -- they stay hot for longest
+    local heat = look.heat * (1 + 0.55 * body + creases) + creases * 0.6 - 0.4
+    local color = mix(smoke * shade, fire.color(fx, heat), smoothstep(-0.1, 0.25, heat))
+    local round = smoothstep(0.5, 0.4, length(px.uv - vec2(0.5, 0.5))) -- a coarse grid would show the corners
+    return color, round * smoothstep(0, 0.55 + frayed, body * (1 + 2 * eddy.x * frayed) - 0.6 * frayed)
+  end)
+  quad {
+    pos = look.pos,
+    size = look.size,
+    rotation = random(-0.6, 0.6) + random(-0.5, 0.5) * p.age,
+    texture = paint,
+    alpha = look.alpha,
+    glow = mix(1, BLOOM, look.heat),
+    lit = false,
+    soft = 0.25 * look.size,
+  }
+end
+
+---A tongue of flame that stands on `pos`, and swells and sinks in the particle's life.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@param look { pos: mizzle.Vec, size: mizzle.Vec, up: mizzle.Vec, speed: number } `speed` is in lengths a second
+function fire.tongue(p, fx, look)
+  local scroll, strength = vec2(random(), random() + 0.3 * look.speed * p.age), math.sqrt(math.sin(math.pi * p.t))
+  -- Every particle's skin is drawn before any heart, so that many tongues make one fire.
+  for _, part in ipairs { SKIN, HEART } do
+    local paint = texture(function(px)
+      local rise, eddy = 1 - px.uv.y, sample(NOISE, px.uv * vec2(0.2, 0.3) + scroll) - 0.5
+      local across = 2 * (px.uv.x - 0.5) + 2.2 * eddy.x * rise
+      local fuel = strength * (1 - rise) * smoothstep(-0.05, 0.2, rise)
+      local heat = fuel - 1.5 * across * across - 1.5 * eddy.y * math.sin(math.pi * rise) * strength - 0.15
+      return fire.color(fx, 0.36 + 0.85 * heat), smoothstep(part.from, part.to, heat)
+    end)
+    quad {
+      pos = look.pos,
+      size = look.size,
+      pivot = vec2(0.5, 0.85),
+      up = look.up,
+      texture = paint,
+      alpha = 0.9,
+      glow = part.glow,
+      lit = false,
+      soft = 0.15 * look.size.x,
+    }
+  end
+end
+
+---A slowly turning wisp of thin smoke or dust.
+---@param p mizzle.Particle
+---@param look { pos: mizzle.Vec, size: number, color: mizzle.Color, alpha: number }
+function fire.wisp(p, look)
+  quad {
+    pos = look.pos,
+    size = look.size,
+    rotation = random(0, math.tau) + random(-0.6, 0.6) * p.age,
+    texture = WISPS,
+    frame = random(0, 4),
+    color = look.color,
+    alpha = look.alpha,
+    soft = 0.2 * look.size,
+  }
+end
+
+---A streak that twinkles, cools and thins in the particle's life.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@param look { pos: mizzle.Vec, velocity: mizzle.Vec, width: number }
+function fire.spark(p, fx, look)
+  line {
+    from = look.pos,
+    to = look.pos - look.velocity * STREAK,
+    width = look.width * (1 - p.t * p.t),
+    color = fire.color(fx, 0.85 - 0.45 * p.t + 0.15 * noise(9 * p.age + random(0, 100))),
+    color_to = fx.params.tint,
+    alpha_to = 0,
+    glow = BLOOM,
+    lit = false,
+  }
+end
+
+---Burnt ground, whose cracks glow while its heat is above 0.
+---@param fx mizzle.Fx
+---@param look { pos: mizzle.Vec, size: number, heat: number, alpha: number }
+function fire.scorch(fx, look)
+  local patch = vec2(random(), random())
+  local paint = texture(function(px)
+    local out = (px.uv - vec2(0.5, 0.5)) * 2
+    local rays, lumps = sample(NOISE, patch + normalize(out) * 0.3).y, sample(NOISE, patch + out * 0.6).y
+    local heat = look.heat + 0.45 - 1.5 * lumps - length(out)
+    local color = mix(SOOT * lumps * fx.ambient, fire.color(fx, heat), smoothstep(0, 0.2, heat) * math.sqrt(look.heat))
+    return color, smoothstep(1, 0.45, length(out) * (0.8 + 0.6 * rays + 0.3 * lumps))
+  end)
+  local alpha = look.alpha * grounded(look.pos, look.size)
+  shape.decal { pos = look.pos, size = look.size, texture = paint, alpha = alpha, lit = false }
+end
+
+---The light that a fire throws on the ground, less of it from higher up.
+---@param fx mizzle.Fx
+---@param pos mizzle.Vec
+---@param size number metres
+---@param alpha number
+function fire.pool(fx, pos, size, alpha)
+  shape.decal {
+    pos = pos,
+    size = size,
+    texture = texture "glow.png",
+    color = fx.params.tint,
+    alpha = alpha * grounded(pos, size),
+    blend = "add",
+  }
+end
+
+return fire
