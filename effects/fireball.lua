@@ -1,0 +1,104 @@
+local born = require "lib/std/born"
+local ease = require "lib/std/ease"
+local fire = require "lib/fire"
+local force = require "lib/std/force"
+local light = require "lib/light"
+
+local TICK = 1 / 60 -- seconds
+local FUSE = 3 -- seconds, after which it bursts wherever it is
+
+local fireball = effect {
+  about = "A ball of fire that chases the target and explodes, with a `hit` event that says whether it `missed`",
+  params = {
+    speed = { default = 8, min = 3, max = 40, about = "Metres a second; it bursts after 3 seconds at most" },
+    height = { default = 1.1, min = 0, max = 5, about = "Metres above the origin and the target that it flies" },
+    tint = { default = "#ff7a1e", about = "The colour of the fire" },
+  },
+  state = { pos = vec3(0, 0, 0), velocity = vec3(0, 0, 0), moved_at = 0 },
+  tick = TICK,
+  duration = FUSE + 0.1,
+}
+
+local UP = vec3(0, 1, 0)
+local RADIUS = 0.35 -- metres
+local REACH = 0.6 -- metres from the caster to where it forms
+local LOFT = 0.8 -- metres that it climbs at first, for each metre forwards
+local STEERING = 3 -- how hard it turns. At 1 or less it would circle the target
+local NEAR = 8 -- metres from the target, within which its turns tighten
+local BLAST = 0.8 -- the explosion's scale
+local SHED = { velocity = vec3(0, 0, 0) } -- the attrs of what the ball leaves behind
+
+function fireball.init(fx)
+  fx.state.pos = fx.origin + (fx.forward * REACH + UP * fx.params.height) * fx.scale - fx.shift
+  fx.state.velocity = normalize(fx.forward + UP * LOFT) * fx.params.speed
+end
+
+function fireball.update(fx, dt)
+  if fx.remaining <= 0 then
+    return
+  end
+  local ball = fx.state
+  local pos = ball.pos + fx.shift + ball.velocity * (fx.time - ball.moved_at)
+  local gap = fx.target + UP * (fx.params.height * fx.scale) - pos
+  local step = fx.params.speed * dt
+  local turn = math.min(STEERING * step / clamp(length(gap), step, NEAR), 1)
+  ball.velocity = normalize(mix(normalize(ball.velocity), normalize(gap), turn)) * fx.params.speed
+  ball.pos, ball.moved_at = pos - fx.shift, fx.time
+
+  local has_arrived = length(gap) < RADIUS * fx.scale + step
+  if has_arrived or fx.time >= FUSE then
+    fx:event("hit", { pos = pos, missed = not has_arrived })
+    fx:play("explosion", { pos = pos, scale = BLAST * fx.scale, params = { tint = fx.params.tint } })
+    fx:stop()
+  else
+    fx:emit("trail", { count = 2, pos = pos, velocity = ball.velocity })
+    fx:emit("sparks", { count = math.floor(2 * fx.intensity + random()), pos = pos, velocity = ball.velocity })
+  end
+end
+
+---Where the ball is, even between two ticks.
+---@param fx mizzle.Fx
+---@return mizzle.Vec pos
+---@return number radius metres: it swells as it leaves the hand, and is gone at the end
+local function head(fx)
+  local pos = fx.state.pos + fx.shift + fx.state.velocity * (fx.time - fx.state.moved_at)
+  return pos, RADIUS * fx.scale * ease.out(fx.time / 0.15) * above(fx.remaining, 0)
+end
+
+fireball:emitter("pool", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
+  local pos, radius = head(fx)
+  fire.pool(fx, pos, 22 * radius, 0.5)
+end)
+
+fireball:emitter("trail", { life = { 0.4, 1 }, attrs = SHED, layer = -1 }, function(p, fx)
+  local start = p.origin - p.velocity * random(0, TICK)
+  local spread = born.ball() * (0.1 + 0.4 * p.age) + UP * (0.6 * p.age ^ 2)
+  fire.billow(p, fx, {
+    pos = start + spread * fx.scale + p.drift * (0.5 * p.t),
+    size = RADIUS * random(1.4, 2.2) * (1 + 0.4 * p.age) * fx.scale,
+    heat = 0.8 * math.exp(-random(2.5, 5) * p.age),
+    alpha = ease.into(1 - p.t, 1.5),
+  })
+end)
+
+fireball:emitter("sparks", { life = { 0.4, 0.9 }, attrs = SHED }, function(p, fx)
+  local thrown = p.velocity * 0.3 + born.ball() * (3 * fx.scale)
+  local offset, velocity = force.throw(thrown, p.age, { gravity = 3, drag = 2.5 })
+  fire.spark(p, fx, { pos = p.origin + offset + p.drift * 0.3, velocity = velocity, width = 0.03 * fx.scale })
+end)
+
+fireball:emitter("flames", { rate = 20, life = 0.3, prewarm = true, essential = true }, function(p, fx)
+  local pos, radius = head(fx)
+  local back = -normalize(fx.state.velocity)
+  local side_on = length(cross(back, fx.camera.forward)) -- from ahead or behind, the flames look short
+  local size = vec2(3.2, mix(2.5, 5, side_on)) * radius
+  fire.tongue(p, fx, { pos = pos, size = size, up = back + born.ball() * 0.15, speed = 5 })
+end)
+
+fireball:emitter("core", { burst = 1, life = math.huge, essential = true }, function(_, fx)
+  local pos, radius = head(fx)
+  light.glow(pos, 8 * radius, fx.params.tint, 0.5)
+  light.glow(pos, 2.5 * radius, fire.color(fx, 0.9), 1)
+end)
+
+return fireball
