@@ -1,0 +1,119 @@
+local born = require "lib/std/born"
+local ease = require "lib/std/ease"
+local fire = require "lib/fire"
+local force = require "lib/std/force"
+
+local DYING = 1.5 -- seconds
+
+local campfire = effect {
+  about = "A log fire with embers and smoke, and a flickering `light` signal",
+  params = {
+    tint = { default = "#ff7a1e", about = "The colour of the fire" },
+    hearth = { default = true, about = "Whether it has logs and stones. Turn it off over a model of your own" },
+    offset = { default = vec3(0, 0, 0), about = "Metres from the origin to the fire" },
+  },
+  state = { phase = 0 },
+  tick = 1 / 30,
+  linger = DYING,
+  catch_up = 0,
+}
+
+local UP = vec3(0, 1, 0)
+local RADIUS, HEIGHT = 0.32, 1.7 -- metres, of the flames
+local GOLDEN_ANGLE = 2.4 -- radians from one flame to the next, which spreads them evenly
+local LOGS, STONES = 7, 13
+local ROCKS = texture("rocks.png", { columns = 2, rows = 2 })
+
+---@param fx mizzle.Fx
+---@param offset mizzle.Vec metres from the middle of the fire's foot, before scaling
+---@return mizzle.Vec
+local function at(fx, offset)
+  return fx.origin + fx.params.offset + offset * fx.scale
+end
+
+---@param fx mizzle.Fx
+---@return number part 1 until it is put out, and then down to 0
+local function left(fx)
+  return ease.out(fx.remaining / DYING)
+end
+
+---@param fx mizzle.Fx
+---@return number brightness 0..1. Its phase keeps it out of step with other fires
+local function flicker(fx)
+  local time = fx.time + fx.state.phase
+  return (0.75 + 0.15 * noise(3 * time) + 0.1 * noise(8 * time)) * math.min(fx.intensity, 1) * left(fx)
+end
+
+function campfire.init(fx)
+  fx.state.phase = random(0, 1000)
+end
+
+function campfire.update(fx)
+  fx:signal("light", flicker(fx))
+end
+
+campfire:emitter("ground", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
+  fire.pool(fx, at(fx, UP * 0.2), 6 * fx.scale, 0.4 * flicker(fx))
+  if fx.params.hearth then
+    fire.scorch(fx, { pos = at(fx, UP * 0.05), size = 6.5 * RADIUS * fx.scale, heat = flicker(fx), alpha = left(fx) })
+  end
+end)
+
+campfire:emitter("stones", { burst = STONES, life = math.huge, layer = -1, essential = true }, function(p, fx)
+  if fx.params.hearth then
+    local pos = at(fx, rotate(vec3(1.9 * RADIUS, 0.08, 0), UP, p.index / STONES * math.tau))
+    local color = (fx.ambient * 0.42 + fire.color(fx, 0.55) * (0.4 * flicker(fx))) * random(0.7, 1.1)
+    local size = vec2(random(0.32, 0.4), 0.28) * fx.scale
+    quad { pos = pos, size = size, texture = ROCKS, frame = random(0, 4), color = color, alpha = left(fx), lit = false }
+  end
+end)
+
+campfire:emitter("smoke", { rate = 5, life = 4, stagger = true, prewarm = true, sort = "scene" }, function(p, fx)
+  local rise = UP * (0.55 * HEIGHT + random(0.65, 0.9) * p.age) + born.disc() * (0.1 + 0.5 * p.t)
+  fire.wisp(p, {
+    pos = at(fx, rise) + p.drift * mix(0.3, 0.7, p.t),
+    size = mix(0.6, 2.2, p.t) * fx.scale,
+    color = mix("#6a625c", "#c4c2c2", p.t),
+    alpha = 0.7 * ease.fade(p.t, 0.12, 0.85) * left(fx),
+  })
+end)
+
+campfire:emitter("flames", { rate = 11, life = { 0.8, 1.3 }, stagger = true, prewarm = true }, function(p, fx)
+  local out = rotate(vec3(RADIUS * random(0.1, 0.85), 0, 0), UP, GOLDEN_ANGLE * p.index)
+  local size = vec2(1.9 * RADIUS, HEIGHT - 2.8 * length(out)) * left(fx) * fx.scale
+  fire.tongue(p, fx, { pos = at(fx, out + UP * 0.16), size = size, up = UP - out * 0.25 + fx.wind * 0.08, speed = 1.8 })
+end)
+
+campfire:emitter("logs", { burst = LOGS, life = math.huge, essential = true }, function(p, fx)
+  if fx.params.hearth then
+    local out = rotate(vec3(RADIUS, 0, 0), UP, (p.index + random(0, 0.5)) / LOGS * math.tau)
+    local behind = smoothstep(-0.5, 0.5, dot(out / RADIUS, fx.camera.forward)) -- flames hide more of a far log
+    local bark = texture(function(px)
+      local grain = sample(texture "noise.png", px.uv * vec2(0.5, 0.2) + vec2(0, p.index / LOGS)).y
+      local heat = (1.2 * px.uv.x + 0.3 - 1.6 * grain) * flicker(fx)
+      local wood = "#70503a" * (grain + 0.2) * math.sin(math.pi * px.uv.y) ^ 0.5 * (fx.ambient + 0.4)
+      return mix(wood, fire.color(fx, heat), smoothstep(0, 0.3, heat)), smoothstep(1, 0.6, px.uv.x + 0.45 * behind)
+    end)
+    local foot, tip = at(fx, out * 1.4 + UP * 0.06), at(fx, out * 0.1 + UP * random(0.4, 0.55))
+    line { from = foot, to = tip, width = 0.12 * fx.scale, texture = bark, alpha = left(fx), lit = false }
+  end
+end)
+
+campfire:emitter("embers", {
+  rate = 14,
+  life = { 1, 2.8 },
+  prewarm = true,
+  init = function(p, fx)
+    p.state.pos = at(fx, born.disc() * RADIUS + UP * 0.4)
+    p.state.velocity = born.cone(0.4) * (random(1, 2.5) * fx.scale)
+  end,
+  update = function(p, fx, dt)
+    local eddies = force.turbulence(p.state.pos - fx.shift - UP * (fx.time % 600 * 0.4), 6 * fx.scale, 0.4 * fx.scale)
+    force.step(p.state, dt, eddies + force.drag(p.state.velocity, 2.5, fx.wind * 0.6 + UP * (1.3 * fx.scale)))
+  end,
+}, function(p, fx)
+  local width = random(0.012, 0.024) * left(fx) * fx.scale
+  fire.spark(p, fx, { pos = p.state.pos, velocity = p.state.velocity, width = width })
+end)
+
+return campfire
