@@ -1,3 +1,4 @@
+local born = require "lib/std/born"
 local light = require "lib/light"
 local rounds = require "lib/rounds"
 local sky = require "lib/sky"
@@ -15,83 +16,69 @@ local fireworks = effect {
   catch_up = rounds.LENGTH + 15, -- the smoke of the round before is gone by then
 }
 
-local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 local DOT, GLOW, SPARKLE = texture "dot.png", texture "glow.png", texture "sparkle.png"
-local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
 local SPEED_OF_SOUND = 343 -- metres a second
 local RISE = 1.5 -- seconds; the same for all, so that bursts are as far apart as launches
 local PAUSE = 0.36 -- least seconds between rockets, which keeps under three flashes a second
-local FLASH = 0.35 -- seconds
+local FLASH, AFTERGLOW = 0.35, 1.8 -- seconds
 local SPREAD = math.rad(26) -- how far to either side of straight ahead they rise
-local REPEAT = TAU / 3 -- the show is seen again this far round the horizon
+local DEPTH = 0.2 -- how much nearer or further they rise, as a part of the distance
+local REPEAT = math.tau / 3 -- the show is seen again this far round the horizon
 local RADIUS = 0.185 -- of a burst, for each metre of distance
 local CLOSE = { field = 70, reach = vec3(13, 0, 7), radius = 4.2 } -- metres: the show for a camera that looks down
 local GRIP = 0.02 -- radii that a burst moves for each metre that the air does
 local GOLD, EMBER, WHITE = rgb(255, 200, 110), rgb(255, 110, 40), rgb(255, 250, 235)
-local COLORS = {
-  rgb(255, 60, 80),
-  rgb(255, 150, 40),
-  rgb(80, 255, 130),
-  rgb(60, 200, 255),
-  rgb(110, 120, 255),
-  rgb(255, 90, 220),
-}
+local COLORS = { "#ff3c50", "#ff9628", "#50ff82", "#3cc8ff", "#6e78ff", "#ff5adc" }
 
 -- Lengths are in radii. `drag` is how quickly a star slows, `sink` its final speed, `trail` seconds of its path.
 local SHELLS = {
   { name = "peony", stars = 120, life = 2.2, drag = 3, sink = 0.16, trail = 0.7, heart = true },
   { name = "willow", stars = 80, life = 3.8, drag = 2.2, sink = 0.27, trail = 1.9, color = GOLD, glitter = 10 },
   { name = "chrysanthemum", stars = 90, life = 2.5, drag = 2.6, sink = 0.18, trail = 1.2, glitter = 5 },
-  { name = "ring", stars = 44, life = 2, drag = 3.2, sink = 0.12, trail = 0.45, flat = true, heart = true },
+  { name = "ring", stars = 44, life = 2, drag = 3.2, sink = 0.12, trail = 0.45, flat = 1, heart = true },
   { name = "crackle", stars = 22, life = 1.05, drag = 2.2, sink = 0.2, trail = 0.9, splits = 14 },
+  { name = "heart", stars = 40, life = 1.7, drag = 3.4, sink = 0.14, trail = 0.25, reach = 0.42 },
 }
-local HEART = { name = "heart", stars = 40, life = 1.7, drag = 3.4, sink = 0.14, trail = 0.25, reach = 0.42 }
+local KINDS, HEART = #SHELLS - 1, #SHELLS -- the last only ever bursts inside another
 
--- Every particle of a rocket carries these. `spot` is -1..1 across the show and -1..1 into it.
-local ATTRS = { bearing = 0, spot = vec2(0, 0), apex = 2, size = 1, color = WHITE, afterglow = WHITE, axis = UP }
+-- Every particle of a rocket carries these. `spot` is -1..1 across the show and into it, and `later` a second colour.
+local ATTRS = { kind = 1, bearing = 0, spot = vec2(0, 0), apex = 2, size = 1, color = GOLD, later = GOLD, axis = UP }
 
-local function range(fx, spot)
-  return fx.params.distance * (1 + 0.2 * spot.y)
-end
-
+---@param fx mizzle.Fx
 local function launch(fx)
   local state = fx.state
   -- Neither the kind nor the place follows itself.
-  state.kind = (state.kind + math.random(0, 2)) % #SHELLS + 1
+  state.kind = (state.kind + math.random(0, 2)) % KINDS + 1
   state.side = (state.side + random(0.3, 0.7)) % 1
   local shell, hue = SHELLS[state.kind], math.random(#COLORS)
   local rocket = {
+    kind = state.kind,
     bearing = sky.bearing(fx.forward),
     spot = vec2(state.side * 2 - 1, random(-1, 1)),
     apex = random(1.6, 2.3),
     size = random(0.8, 1.15) * fx.params.size,
     color = shell.color or COLORS[hue],
-    afterglow = shell.color and EMBER or COLORS[(hue + math.random(0, 2)) % #COLORS + 1],
+    later = shell.color and EMBER or COLORS[(hue + math.random(0, 2)) % #COLORS + 1],
     axis = normalize(fx.forward + UP * random(-1.2, 1.2) + random(vec3(-0.6, 0, -0.6), vec3(0.6, 0, 0.6))),
   }
-  local function emit(name, count, delay)
-    rocket.count, rocket.delay = count, delay
+  local function emit(name, count, delay, life)
+    rocket.count, rocket.delay, rocket.life = count, delay, life
     fx:emit(name, rocket)
   end
   emit("rocket", 1, 0)
   emit("exhaust", 50, 0)
-  emit("flash", 1, RISE)
   emit("smoke", 6, RISE)
-  emit(shell.name, shell.stars, RISE)
-  if shell.glitter then
-    emit(shell.name .. "_glitter", shell.stars * shell.glitter, RISE)
-  end
-  if shell.splits then
-    emit(shell.name .. "_splits", shell.stars * shell.splits, RISE + shell.life)
-  end
+  emit("stars", shell.stars, RISE, { shell.life * (shell.splits and 1 or 0.8), shell.life })
+  emit("glitter", shell.stars * (shell.glitter or 0), RISE, shell.life + 0.6)
+  emit("splits", shell.stars * (shell.splits or 0), RISE + shell.life)
   if shell.heart then
-    rocket.color, rocket.afterglow = rocket.afterglow, WHITE
-    emit(HEART.name, HEART.stars, RISE)
+    rocket.kind, rocket.color, rocket.later = HEART, rocket.later, WHITE
+    emit("stars", SHELLS[HEART].stars, RISE, { SHELLS[HEART].life * 0.8, SHELLS[HEART].life })
   end
 
-  local distance = range(fx, rocket.spot)
+  local distance = fx.params.distance * (1 + DEPTH * rocket.spot.y)
   local pad = fx.origin + sky.heading(rocket.bearing + SPREAD * rocket.spot.x) * distance
   local top = pad + UP * (rocket.apex * RADIUS * distance)
   local function sound(name, pos, delay)
@@ -106,7 +93,7 @@ local function launch(fx)
 end
 
 function fireworks.init(fx)
-  fx.state.kind, fx.state.side = math.random(#SHELLS), random()
+  fx.state.kind, fx.state.side = math.random(KINDS), random()
   fx.state.pause, fx.state.fuse = 0, 0
 end
 
@@ -125,10 +112,14 @@ function fireworks.update(fx, dt)
   end
 end
 
--- Where this view shows a rocket. Returns a function from radii about its burst to the world, and the radius.
+---Where this view shows a rocket.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@return fun(offset: mizzle.Vec): mizzle.Vec at from radii about its burst to the world
+---@return number radius metres
 local function stage(p, fx)
   local camera, close = fx.camera, sky.hidden(fx)
-  local distance, facing = range(fx, p.spot), sky.bearing(camera.forward)
+  local distance, facing = fx.params.distance * (1 + DEPTH * p.spot.y), sky.bearing(camera.forward)
   local turn = (p.bearing + SPREAD * p.spot.x - facing + REPEAT / 2) % REPEAT - REPEAT / 2
   local player = wrap(p.origin, camera.focus, vec3(1, 0, 1) * mix(distance, CLOSE.field, close))
   local ahead = sky.heading(p.bearing)
@@ -139,43 +130,85 @@ local function stage(p, fx)
   local pad = player + mix(sky.heading(facing + turn) * distance, nearby, close)
   local unit = mix(RADIUS * distance, CLOSE.radius * zoom, close)
   local centre, radius = pad + UP * (p.apex * unit), unit * p.size
-  local function at(offset)
-    return centre + offset * radius
-  end
-  return at, radius, pad
+  return function(offset) return centre + offset * radius end, radius
 end
 
+---@type fun(name: string, life: mizzle.Life, draw: fun(p: mizzle.Particle, fx: mizzle.Fx, at, radius))
 local function emitter(name, life, draw)
   fireworks:emitter(name, { life = life, attrs = ATTRS }, function(p, fx)
     draw(p, fx, stage(p, fx))
   end)
 end
 
+---@type fun(pos: mizzle.Vec, size: number, picture: mizzle.Texture, color: mizzle.Color, alpha: number)
 local function spark(pos, size, picture, color, alpha)
   quad { pos = pos, size = size, texture = picture, color = color, alpha = alpha, lit = false, fog = false }
 end
 
+---@type fun(pos: mizzle.Vec, size: number, color: mizzle.Color, alpha: number)
 local function halo(pos, size, color, alpha)
   quad { pos = pos, size = size, texture = GLOW, color = color, alpha = alpha, blend = "add", fog = false, soft = 2 }
 end
 
-local function twinkle(age)
-  return smoothstep(-0.5, 0.7, math.sin(age * random(14, 26) + random(0, TAU)))
+---@type fun(segments: integer, path: function, width: number, head: mizzle.Vec, tail: mizzle.Vec, alpha: number)
+local function trail(segments, path, width, head, tail, alpha)
+  line {
+    segments = segments,
+    pos = path,
+    width = width,
+    width_to = 0.3 * width,
+    texture = texture "beam.png",
+    color = function(back) return mix(head, tail, math.sqrt(back)) end,
+    alpha = alpha,
+    alpha_to = 0,
+    lit = false,
+    fog = false,
+  }
 end
 
+---@type fun(age: number): number
+local function twinkle(age)
+  return smoothstep(-0.5, 0.7, math.sin(age * random(14, 26) + random(0, math.tau)))
+end
+
+---@type fun(p: mizzle.Particle, age: number): mizzle.Vec
 local function climb(p, age)
   local left = 1 - clamp(age / RISE, 0, 1)
   local lean = vec3(p.axis.x, 0, p.axis.z) * 0.3 + sky.heading(age * 11) * 0.012
   return lean * left - UP * (p.apex / p.size * left ^ 1.8)
 end
 
+---A star's glitter and its splits work out the same path as it does.
+---@param p mizzle.Particle
+---@return fun(age: number): mizzle.Vec path
+---@return table<string, number> shell its row of SHELLS, as formulas
+local function star_path(p)
+  local shell = { stars = 1, life = 1, drag = 1, sink = 0, trail = 0, reach = 1, flat = 0, glitter = 0, splits = 0 }
+  for field, default in pairs(shell) do
+    for kind, row in ipairs(SHELLS) do
+      local value = (row[field] or default) --[[@as number]]
+      shell[field] = when(above(p.kind, kind - 0.5), value, shell[field])
+    end
+  end
+  local star = p.index % shell.stars
+  local level = when(shell.flat, 0, 1 - 2 * (star + 0.5) / shell.stars)
+  local around = star * when(shell.flat, math.tau / shell.stars, GOLDEN_ANGLE)
+  local side = rotate(normalize(cross(p.axis, UP)), p.axis, around)
+  local reach = shell.reach * when(shell.flat, 1, mix(0.85, 1.05, hash(star)))
+  local throw = (p.axis * level + side * math.sqrt(1 - level ^ 2)) * reach
+  return function(age)
+    local spent = 1 - math.exp(-shell.drag * age)
+    return throw * spent - UP * (shell.sink * (age - spent / shell.drag)) + p.drift * GRIP
+  end, shell
+end
+
 emitter("smoke", 7, function(p, fx, at, radius)
   if fx.params.smoke then
     quad {
-      pos = at(random(-vec3(1, 1, 1), vec3(1, 1, 1)) * (0.45 * p.t ^ 0.2) + p.drift * GRIP),
+      pos = at(born.ball() * (0.6 * p.t ^ 0.2) + p.drift * GRIP),
       size = radius * mix(0.7, 1.9, math.sqrt(p.t)),
-      rotation = random(0, TAU),
-      texture = WISPS,
+      rotation = random(0, math.tau),
+      texture = texture("wisps.png", { columns = 2, rows = 2 }),
       frame = random(0, 4),
       color = "#b4b0b8",
       alpha = 0.2 * smoothstep(0, 0.1, p.t) * (1 - p.t) ^ 2,
@@ -183,19 +216,16 @@ emitter("smoke", 7, function(p, fx, at, radius)
   end
 end)
 
-emitter("flash", 1.8, function(p, fx, at, radius, pad)
-  local centre, fade = at(vec3(0, 0, 0)), smoothstep(0, 0.04, p.t) * (1 - p.t) ^ 2
-  light.pool(pad, radius * 6, p.color, 0.09 * fade * sky.hidden(fx))
-  halo(centre, radius * 4.5, p.color, 0.09 * fade)
-  halo(centre, radius * 1.2, mix(p.color, WHITE, 0.6), smoothstep(FLASH, 0, p.age) ^ 2)
-end)
-
-emitter("rocket", RISE, function(p, _, at, radius)
-  local alpha = smoothstep(0, 0.05, p.t) * mix(1, 0.4, p.t ^ 3)
-  light.trail(function(back)
-    return at(climb(p, p.age - back * 0.4))
-  end, { segments = 6, width = radius * 0.04, color = WHITE, color_to = EMBER, alpha = alpha, fog = false })
-  halo(at(climb(p, p.age)), radius * 0.2, GOLD, alpha * 0.7)
+-- Its glow on the way up becomes the flash of the burst.
+emitter("rocket", RISE + AFTERGLOW, function(p, fx, at, radius)
+  local head, since = at(climb(p, p.age)), p.age - RISE
+  local burning = curve(p.age, { 0, 0 }, { 0.08, 1 }, { RISE * 0.6, 0.9 }, { RISE, 0.4 }) * below(since, 0)
+  local flash, fade = smoothstep(FLASH, 0, since) ^ 2, smoothstep(0, 0.07, since) * (1 - since / AFTERGLOW) ^ 2
+  trail(6, function(back) return at(climb(p, p.age - back * 0.4)) end, radius * 0.04, WHITE, EMBER, burning)
+  light.pool(head, radius * 6, p.color, 0.09 * fade * sky.hidden(fx))
+  halo(head, radius * 4.5, p.color, 0.09 * fade)
+  local burst = above(since, 0)
+  halo(head, radius * (0.2 + burst), when(burst, mix(p.color, WHITE, 0.6), GOLD), when(burst, flash, 0.7 * burning))
 end)
 
 emitter("exhaust", RISE + 0.8, function(p, _, at, radius)
@@ -206,79 +236,37 @@ emitter("exhaust", RISE + 0.8, function(p, _, at, radius)
   spark(at(climb(p, shed) + fall), radius * 0.02, DOT, mix(GOLD, EMBER, age), alpha)
 end)
 
--- The path of a star, as a function of its age. Its glitter and its splits work out the same one.
-local function star_path(p, shell)
-  local star = p.index % shell.stars
-  local level = shell.flat and 0 or 1 - 2 * (star + 0.5) / shell.stars
-  local around = star * (shell.flat and TAU / shell.stars or GOLDEN_ANGLE)
-  local side = rotate(normalize(cross(p.axis, UP)), p.axis, around)
-  local reach = (shell.reach or 1) * (shell.flat and 1 or mix(0.85, 1.05, hash(star)))
-  local throw = (p.axis * level + side * math.sqrt(1 - level ^ 2)) * reach
-  return function(age)
-    local spent = 1 - math.exp(-shell.drag * age)
-    return throw * spent - UP * (shell.sink * (age - spent / shell.drag))
+emitter("stars", 1, function(p, _, at, radius)
+  local path, shell = star_path(p)
+  local color = mix(p.color, p.later, smoothstep(0.45, 0.7, p.t))
+  local alpha = smoothstep(1, when(shell.splits, 0.85, 0.6), p.t) * smoothstep(0, 0.08, p.age)
+  local span, tail = math.min(shell.trail, p.age * 0.8), when(shell.glitter, mix(p.color, EMBER, 0.5), p.color)
+  local function behind(back) return at(path(p.age - span * back)) end
+  trail(5, behind, radius * 0.042, mix(color, WHITE, 0.15), tail, alpha)
+  alpha = alpha * mix(1, twinkle(p.age), smoothstep(0.5, 0.8, p.t))
+  halo(behind(0), radius * 0.13, color, alpha * 0.3)
+  spark(behind(0), radius * 0.028, DOT, mix(color, WHITE, mix(0.8, 0.2, p.t)), alpha)
+end)
+
+emitter("glitter", 1, function(p, _, at, radius)
+  local path, shell = star_path(p)
+  local shed = shell.life * random(0.05, 0.75)
+  local age = math.max(p.age - shed, 0)
+  local fall = random(-vec3(1, 2.5, 1), vec3(1, -0.5, 1)) * (0.04 * age)
+  local alpha = smoothstep(0, 0.2, age) * smoothstep(1.2, 0.4, age) * twinkle(age)
+  spark(at(path(shed) + fall), radius * 0.017, DOT, mix(WHITE, GOLD, age), alpha)
+end)
+
+emitter("splits", { 0.9, 1.4 }, function(p, fx, at, radius)
+  local parent, shell = star_path(p)
+  local from, throw = parent(shell.life) + fx.wind * (shell.life * GRIP), born.sphere() * 0.26
+  local function path(back)
+    local age = p.age * (1 - 0.75 * back)
+    return at(from + throw * (1 - math.exp(-5 * age)) - UP * (0.08 * age ^ 2))
   end
-end
-
-local function add_stars(shell)
-  local life = shell.splits and shell.life or { shell.life * 0.8, shell.life }
-  emitter(shell.name, life, function(p, _, at, radius)
-    local path, blown = star_path(p, shell), p.drift * GRIP
-    local color = mix(p.color, p.afterglow, smoothstep(0.45, 0.7, p.t))
-    local alpha = smoothstep(1, shell.splits and 0.85 or 0.6, p.t) * smoothstep(0, 0.08, p.age)
-    local span = math.min(shell.trail, p.age * 0.8)
-    light.trail(function(back)
-      return at(path(p.age - span * back) + blown)
-    end, {
-      segments = 5,
-      width = radius * 0.042,
-      color = mix(color, WHITE, 0.15),
-      color_to = shell.glitter and mix(p.color, EMBER, 0.5) or p.color,
-      alpha = alpha,
-      fog = false,
-    })
-    local head = at(path(p.age) + blown)
-    alpha = alpha * mix(1, twinkle(p.age), smoothstep(0.5, 0.8, p.t))
-    halo(head, radius * 0.13, color, alpha * 0.3)
-    spark(head, radius * 0.028, DOT, mix(color, WHITE, mix(0.8, 0.2, p.t)), alpha)
-  end)
-end
-
-local function add_glitter(shell)
-  emitter(shell.name .. "_glitter", shell.life + 0.6, function(p, _, at, radius)
-    local shed = shell.life * random(0.05, 0.75)
-    local age = math.max(p.age - shed, 0)
-    local fall = random(-vec3(1, 2.5, 1), vec3(1, -0.5, 1)) * (0.04 * age)
-    local alpha = smoothstep(0, 0.2, age) * smoothstep(1.2, 0.4, age) * twinkle(age)
-    spark(at(star_path(p, shell)(shed) + fall + p.drift * GRIP), radius * 0.017, DOT, mix(WHITE, GOLD, age), alpha)
-  end)
-end
-
-local function add_splits(shell)
-  emitter(shell.name .. "_splits", { 0.9, 1.4 }, function(p, fx, at, radius)
-    local from = star_path(p, shell)(shell.life) + (fx.wind * shell.life + p.drift) * GRIP
-    local throw = normalize(random(-vec3(1, 1, 1), vec3(1, 1, 1))) * 0.26
-    local function path(age)
-      return at(from + throw * (1 - math.exp(-5 * age)) - UP * (0.08 * age ^ 2))
-    end
-    local alpha = smoothstep(1, 0.4, p.t)
-    light.trail(function(back)
-      return path(p.age * (1 - 0.75 * back))
-    end, { segments = 2, width = radius * 0.022, color = WHITE, color_to = p.afterglow, alpha = alpha, fog = false })
-    halo(path(p.age), radius * 0.12, p.afterglow, alpha * 0.25)
-    spark(path(p.age), radius * 0.08, SPARKLE, WHITE, alpha * twinkle(p.age))
-  end)
-end
-
-add_stars(HEART)
-for _, shell in ipairs(SHELLS) do
-  add_stars(shell)
-  if shell.glitter then
-    add_glitter(shell)
-  end
-  if shell.splits then
-    add_splits(shell)
-  end
-end
+  local alpha = smoothstep(1, 0.4, p.t)
+  trail(2, path, radius * 0.034, mix(WHITE, p.later, 0.4), p.later, alpha)
+  spark(path(0), radius * 0.1, SPARKLE, mix(WHITE, p.later, 0.3), alpha * twinkle(p.age))
+end)
 
 return fireworks
