@@ -10,14 +10,12 @@ local aurora = effect {
     crown = { default = "#a14dff", about = "The colour that the rays fade to" },
   },
   tick = 0.1,
+  linger = 7,
   layer = -3, -- behind the clouds
 }
 
-local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
-local RAY = texture "ray.png"
 local LIFE = 7 -- seconds
-local RAYS, STRIDE = 987, 610 -- Fibonacci numbers: each new ray falls in the widest gap
 local DISTANCE = 300 -- metres; the curtains move with the camera, so they seem much further
 local CURTAINS = { -- the hem's mean height, its swing and how far off centre its ring is, as parts of DISTANCE
   { name = "low", hem = 0.15, swing = 0.04, rays = 0.2, strength = 0.6 },
@@ -27,96 +25,85 @@ local CURTAINS = { -- the hem's mean height, its swing and how far off centre it
   { name = "zenith", hem = 1.1, swing = 0.2, rays = 1.6, strength = 0.6, aside = 0.78 },
 }
 local FIELD = { width = 80, height = 8 }
-local VEILS, VEIL_SIZE = 1000, vec2(8, 7) -- how many; metres
-local GLOWS, GLOW_WIDTH = 160, 16 -- how many; metres
+local VEILS, VEIL_SIZE = 1160, vec2(8, 7) -- how many lie on the ground; metres
+local WIDE_SHARE, WIDE_SIZE = 0.14, vec2(16, 16) -- of them, the faint ones that spread the hem's glow; metres
 local BAND = 21 -- metres from one band of light on the ground to the next
-local RATE = RAYS / LIFE
 
--- Ripples that run both ways along a curtain and join up where `along` comes round to 2 pi.
+---Ripples that run both ways along a curtain and join up where `along` comes round to 2 pi.
+---@type fun(fx: mizzle.Fx, along: number, count: number, pace: number, phase: number): number
 local function ripple(fx, along, count, pace, phase)
-  local with = math.sin(along * count + (fx.time * pace + phase) % TAU)
-  local against = math.sin(along * (2 * count + 1) - (fx.time * pace * 1.3 + phase * 2.7) % TAU)
+  local with = math.sin(along * count + (fx.time * pace + phase) % math.tau)
+  local against = math.sin(along * (2 * count + 1) - (fx.time * pace * 1.3 + phase * 2.7) % math.tau)
   return 0.65 * with + 0.35 * against
 end
 
-local function place_along(p)
-  return (p.index % RAYS * STRIDE % RAYS + random(-0.3, 0.3)) / RAYS * TAU
-end
-
--- Each ray is a broad, faint sheet that joins its neighbours and a fine streak that stands out from them.
-local function draw_ray(p, fx, foot, facing, size, alpha)
-  alpha = alpha * fx.params.brightness * math.sin(math.pi * p.t)
-  local function shaft(lift, width, height, color, strength)
-    local tall = size.y * fx.params.height
-    quad {
-      pos = foot + UP * (tall * lift),
-      size = vec2(size.x * width, tall * height),
-      facing = facing,
-      pivot = vec2(0.5, 0.95),
-      texture = RAY,
-      color = color,
-      alpha = alpha * strength,
-      blend = "add",
-      fog = false,
-    }
-  end
-  local streak = random() ^ 3
-  shaft(0, 1, random(0.6, 0.9), fx.params.tint, 0.1)
-  shaft(0, random(0.15, 0.4), random(0.7, 1.3), mix(fx.params.tint, "#ffffff", 0.15), 0.2 * streak)
-  shaft(random(0.15, 0.45), 0.9, random(0.9, 1.5), fx.params.crown, 0.04 + 0.07 * streak)
+---@type fun(fx: mizzle.Fx): number
+local function brightness(fx)
+  return fx.params.brightness * smoothstep(0, LIFE, fx.remaining)
 end
 
 for number, curtain in ipairs(CURTAINS) do
-  aurora:emitter(curtain.name, { rate = RATE, life = LIFE, prewarm = true }, function(p, fx)
-    local along, phase = place_along(p), number * 1.9
-    -- Where the sideways ripple outruns `along`, the curtain doubles back and shines through itself.
-    local heading = sky.heading(along + 0.1 * ripple(fx, along, 9, 0.16, phase))
-    local swing = ripple(fx, along, 2, 0.04, phase) + 0.3 * ripple(fx, along, 9, 0.16, phase + 1.2)
-    local foot = fx.camera.pos + (heading + UP * (curtain.hem + curtain.swing * swing)) * DISTANCE
-    foot = foot + vec3(0, 0, (curtain.aside or 0) * DISTANCE)
-    local surge = smoothstep(-1, 0.7, ripple(fx, along, 3, 0.11, phase * 3))
-    local size = vec2(0.045, curtain.rays * mix(0.6, 1.2, surge)) * DISTANCE
-    draw_ray(p, fx, foot, heading, size, curtain.strength * surge * smoothstep(0, 0.03, weather.sky(fx)))
+  aurora:emitter(curtain.name, { burst = 1, life = math.huge, essential = true }, function(_, fx)
+    local phase = number * 1.9
+    local centre = fx.camera.pos + vec3(0, curtain.hem, curtain.aside or 0) * DISTANCE
+    local strength = curtain.strength * fx.intensity * brightness(fx) * smoothstep(0, 0.03, weather.sky(fx))
+    local shimmer = math.abs(fx.time * 0.3 % 2000 - 1000) + 10 * number -- to and fro, so that it stays small
+    local function bearing(along) return along + 0.078 * ripple(fx, along, 9, 0.16, phase) end
+    local function sheet(look)
+      local function column(uv)
+        local along, grain = uv.x * math.tau, fract(uv.x) * look.columns
+        local ray = (0.5 + 0.32 * noise(0.8 * grain + shimmer) + 0.18 * noise(0.3 * grain - shimmer)) ^ 2
+        return along, ray, smoothstep(-1, 0.7, ripple(fx, along, 3, 0.11, phase * 3))
+      end
+      quad {
+        segments = vec2(look.columns, 1),
+        pos = function(uv)
+          local along, ray, surge = column(uv)
+          local swing = ripple(fx, along, 2, 0.04, phase) + 0.3 * ripple(fx, along, 9, 0.16, phase + 1.2)
+          local tall = curtain.rays * fx.params.height * mix(0.6, 1.2, surge)
+          local rise = curtain.swing * swing + tall * mix(look.top + 0.4 * ray, look.foot * (1.4 - ray), uv.y)
+          return centre + (sky.heading(bearing(along)) + UP * rise) * DISTANCE
+        end,
+        alpha = function(uv)
+          local along, ray, surge = column(uv)
+          local openness = (bearing(along + 0.01) - bearing(along)) / 0.01 -- a fold is seen edge on, and is brighter
+          return strength * surge * mix(look.haze, look.peak, ray) / (0.22 + 0.7 * openness)
+        end,
+        texture = texture "ray.png",
+        uv = { vec2(0.5, 0), vec2(0.5, 1) }, -- its middle column, all the way round
+        color = look.color,
+        blend = "add",
+        fog = false,
+      }
+    end
+    sheet { color = fx.params.tint, columns = 1024, foot = -0.04, top = 0.7, haze = 0.13, peak = 0.83 }
+    sheet { color = fx.params.crown, columns = 512, foot = 0.16, top = 1.35, haze = 0.05, peak = 0.42 }
   end)
 end
 
--- A place on the ground for a camera that looks down, `across` of the way from one winding band to the next.
-local function lit_ground(p, fx, across)
+-- A camera that looks down sees winding bands on the ground: the hem's light, with the crown's behind it.
+aurora:emitter("veils", { rate = VEILS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
+  local is_wide = below(random(), WIDE_SHARE)
+  local behind = when(is_wide, 0, random() ^ 1.5) -- 0 under the hem and 1 under the crown
   local room = weather.ground(fx, FIELD)
   local spot, alpha = room.place(vec3(0, 0, 0))
   local band = BAND * room.scale
   local on_map = (spot - fx.shift) / band
-  local row = math.round(on_map.z - across)
+  local row = math.round(on_map.z + 0.5 * behind)
   local winding = 0.3 * ripple(fx, on_map.x + row * 1.9, 1.5, 0.16, 0)
-  local pos = spot + vec3(0, 0, (row + across + winding - on_map.z) * band)
+  local pos = spot + vec3(0, 0, (row - 0.5 * behind + winding - on_map.z) * band)
   local surge = smoothstep(-1.2, 0.7, ripple(fx, on_map.x + row * 2.7, 0.9, 0.11, 2))
-  alpha = alpha * weather.outdoors(pos + UP * room.scale, 4) * smoothstep(0.25, 0.05, weather.sky(fx))
-  return pos, alpha * surge * fx.params.brightness * math.sin(math.pi * p.t), room.scale
-end
-
-local function cast(pos, size, color, alpha)
+  local shown = alpha * weather.outdoors(pos + UP * room.scale, 4) * smoothstep(0.25, 0.05, weather.sky(fx))
   quad {
     pos = pos,
-    size = size,
+    size = when(is_wide, WIDE_SIZE, VEIL_SIZE * mix(0.7, 1.3, behind)) * room.scale,
     facing = "ground",
     texture = texture "glow.png",
-    color = color,
-    alpha = alpha,
+    color = mix(fx.params.tint, fx.params.crown, smoothstep(0.2, 0.6, behind)),
+    alpha = when(is_wide, 0.012, 0.022) * shown * surge * brightness(fx) * math.sin(math.pi * p.t),
     blend = "add",
     depth_test = false, -- so that it falls on roofs and hills too
   }
-end
-
-aurora:emitter("glow", { rate = GLOWS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
-  local pos, alpha, scale = lit_ground(p, fx, 0)
-  cast(pos, GLOW_WIDTH * scale, fx.params.tint, 0.012 * alpha)
-end)
-
-aurora:emitter("veils", { rate = VEILS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
-  local behind = random() ^ 1.5 -- 0 under the hem and 1 under the crown
-  local pos, alpha, scale = lit_ground(p, fx, -0.5 * behind)
-  local color = mix(fx.params.tint, fx.params.crown, smoothstep(0.2, 0.6, behind))
-  cast(pos, VEIL_SIZE * (mix(0.7, 1.3, behind) * scale), color, 0.022 * alpha)
 end)
 
 return aurora
