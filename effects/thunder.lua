@@ -1,4 +1,5 @@
 local rounds = require "lib/rounds"
+local sky = require "lib/sky"
 
 local thunder = effect {
   about = "Forked lightning, its flash, and a `thunder` event when the sound arrives",
@@ -11,8 +12,7 @@ local thunder = effect {
   catch_up = rounds.LENGTH + 10, -- the sound of the furthest strike takes 9 seconds
 }
 
-local TAU = 2 * math.pi
-local UP = vec3(0, 1, 0)
+local FOOT, UP = vec3(0, 0, 0), vec3(0, 1, 0)
 local GLOW, BEAM = texture "glow.png", texture "beam.png"
 local SPEED_OF_SOUND = 343 -- metres a second
 local STRIKE = 0.7 -- seconds
@@ -20,71 +20,36 @@ local LEADER = 0.05 -- seconds that the bolt takes to reach the ground
 local PAUSE = 1.5 -- least seconds between strikes: with two strokes each, under three flashes a second
 local SPREAD = math.rad(28) -- how far to either side of straight ahead it strikes
 local HEIGHT = 0.72 -- of a bolt, for each metre of distance
-local FORKS = 7
+local FORKS = 8 -- each with a twig
+local TRUNK_SEGMENTS, FORK_SEGMENTS = 64, 24
+local KINKS = { 3.1, 8.3, 21.7, 57.1 } -- in a bolt's height, from broad to fine
 
-local function brightness(age)
+-- The shape follows from `seed`, and not from `random`, so that all the parts of a bolt agree on it.
+local ATTRS = { bearing = 0, distance = 1, side = 1, seed = 0 }
+
+---@param fx mizzle.Fx
+---@param age number seconds
+---@return number
+local function brightness(fx, age)
   return curve(age, { 0, 0 }, { LEADER, 1 }, { 0.1, 0.9 }, { 0.18, 0.35 }, { 0.23, 0.85 }, { 0.4, 0.25 }, { STRIKE, 0 })
+    * math.min(fx.intensity, 1)
 end
 
-local function either_way()
-  return random() < 0.5 and -1 or 1
-end
-
-local function scatter(reach)
-  return vec3(random(-1, 1), random(-0.4, 0.4), random(-0.3, 0.3)) * reach
-end
-
--- A crooked path, made by nudging the middle of each segment `depth` times over.
-local function crooked(from, to, depth)
-  local points = { from, to }
-  for pass = 1, depth do
-    local roughness = math.min(0.07 + 0.04 * pass, 0.24)
-    for i = #points, 2, -1 do
-      local a, b = points[i - 1], points[i]
-      table.insert(points, i, (a + b) / 2 + scatter(length(b - a) * roughness))
-    end
-  end
-  return points
-end
-
--- The channels of a bolt one unit tall with its foot at zero, the trunk first. It spreads along X.
-local function grow_bolt()
-  local trunk = crooked(UP + scatter(0.2), vec3(0, 0, 0), 6)
-  local channels = { { points = trunk, weight = 1, taper = 0.25 } }
-  local function fork(root, reach, side, weight, depth)
-    local outward = vec3(side * random(0.4, 1), -random(0.55, 1), random(-0.25, 0.25))
-    local points = crooked(root, root + outward * reach, depth)
-    table.insert(channels, { points = points, weight = weight, taper = 0.9 })
-    return points
-  end
-  for i = 1, FORKS do
-    local root = trunk[math.ceil(#trunk * (0.1 + 0.7 * (i - random(0, 0.9)) / FORKS))]
-    local reach, side = root.y * random(0.15, 0.75), either_way()
-    local branch = fork(root, reach, side, random(0.25, 0.6), reach > 0.3 and 5 or 4)
-    fork(branch[math.ceil(#branch * random(0.2, 0.6))], reach * 0.45, side * random(-0.8, 1.5), 0.22, 3)
-  end
-  return channels
-end
-
+---@param fx mizzle.Fx
 local function strike(fx)
   local distance = fx.params.distance * random(0.5, 1.5)
-  local bearing = math.atan2(fx.forward.x, fx.forward.z) + random(-SPREAD, SPREAD)
-  local spot = fx.origin + vec3(math.sin(bearing), 0, math.cos(bearing)) * distance
-  local pos = vec3(spot.x, cover(spot), spot.z)
-  fx:event("thunder", { distance = distance, pos = pos }, distance / SPEED_OF_SOUND)
-  return {
-    time = fx.time,
-    player = fx.origin - fx.shift,
-    bearing = bearing,
-    distance = distance,
-    side = random(0.4, 1.1) * either_way(), -- for a view from above, in half its height
-    bolt = grow_bolt(),
-  }
+  local bearing = sky.bearing(fx.forward) + random(-SPREAD, SPREAD)
+  local side = random(0.4, 1.1) * (random() < 0.5 and -1 or 1) -- for a view from above, in half its height
+  local bolt = { bearing = bearing, distance = distance, side = side, seed = math.random(1000) }
+  fx:emit("trunk", bolt)
+  bolt.count = 2 * FORKS
+  fx:emit("forks", bolt)
+  local spot = fx.origin + sky.heading(bearing) * distance
+  fx:event("thunder", { distance = distance, pos = vec3(spot.x, cover(spot), spot.z) }, distance / SPEED_OF_SOUND)
 end
 
 function thunder.init(fx)
-  fx.state.pause = random(0.6, 1.4)
-  fx.state.charge = 0
+  fx.state.pause, fx.state.charge, fx.state.struck = random(0.6, 1.4), 0, -STRIKE
 end
 
 function thunder.update(fx, dt)
@@ -99,110 +64,119 @@ function thunder.update(fx, dt)
     state.charge = state.charge - dt / (fx.params.interval - PAUSE)
   elseif fx.intensity > 0 and rounds.left(fx, dt) > PAUSE then
     state.pause, state.charge = PAUSE, random(0.1, 1.9)
-    state.strike = strike(fx)
+    state.struck = fx.time
+    strike(fx)
   end
-  if state.strike and fx.time - state.strike.time > STRIKE then
-    state.strike = nil
-  end
-  local strength = math.min(fx.intensity, 1)
-  fx:signal("flash", state.strike and brightness(fx.time - state.strike.time) * strength or 0)
-  fx:signal("gloom", 0.75 * strength)
+  fx:signal("flash", brightness(fx, fx.time - state.struck))
+  fx:signal("gloom", 0.75 * math.min(fx.intensity, 1))
 end
 
--- Where this view shows a strike, how tall, and which way it spreads. Lightning that nobody sees is wasted, so
--- a view that faces away gets it turned about the player by right angles, and one that looks down gets it close by.
-local function stage(fx, current)
+function thunder.draw(fx)
+  local light = brightness(fx, fx.time - fx.state.struck)
+  if light > 0 then
+    fill { color = fx.params.tint, alpha = 0.012 * light, blend = "add" } -- any more turns the shadows milky
+  end
+end
+
+---Where this view shows a strike. Lightning that nobody sees is wasted, so a view that faces away gets it turned about
+---the player by right angles, and one that looks down gets it close by.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@return fun(point: mizzle.Vec): mizzle.Vec place from a bolt one unit tall, with its foot at zero, to the world
+---@return number height metres
+local function stage(p, fx)
   local camera = fx.camera
-  local player = wrap(current.player + fx.shift, camera.focus, vec3(2, 0, 2) * current.distance)
-  local turns = math.round((math.atan2(camera.forward.x, camera.forward.z) - current.bearing) / (TAU / 4))
-  local bearing = current.bearing + turns * TAU / 4
-  local heading = vec3(math.sin(bearing), 0, math.cos(bearing))
+  local player = wrap(p.origin, camera.focus, vec3(2, 0, 2) * p.distance)
+  local turns = math.round((sky.bearing(camera.forward) - p.bearing) / (math.tau / 4))
+  local heading = sky.heading(p.bearing + turns * math.tau / 4)
   local across = cross(heading, UP)
-  local spot, height = player + heading * current.distance, current.distance * HEIGHT
-
   local half_view = camera.pixel(camera.focus) * fx.screen.y / 2
-  local sees_sky = (camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y > 0
-  if not sees_sky then
-    spot = wrap(player + (across * current.side - heading * 0.4) * half_view, camera.focus, vec3(3, 0, 3) * half_view)
-    height = half_view * 3
-  end
-  return vec3(spot.x, cover(spot), spot.z), height, across
+  local sees_sky = above((camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y, 0)
+  local close = wrap(player + (across * p.side - heading * 0.4) * half_view, camera.focus, vec3(3, 0, 3) * half_view)
+  local spot = when(sees_sky, player + heading * p.distance, close)
+  local height = when(sees_sky, p.distance * HEIGHT, half_view * 3)
+  return function(point)
+    return vec3(spot.x, cover(spot), spot.z) + (across * point.x + UP * point.y + heading * point.z) * height
+  end, height
 end
 
-local function draw_channel(channel, points, reached, look)
-  local function weight(i)
-    return channel.weight * (1 - channel.taper * (i - 1) / #points)
+---@param from mizzle.Vec
+---@param way mizzle.Vec to about where it ends
+---@param seed number
+---@return fun(s: number): mizzle.Vec path with kinks on kinks, which starts exactly at `from`
+local function crooked(from, way, seed)
+  local function wander(s)
+    local sum = vec3(0, 0, 0)
+    for _, kinks in ipairs(KINKS) do
+      local along = seed + kinks * (1 + s * length(way))
+      sum = sum + vec3(noise(along), 0.4 * noise(along + 50), 0.3 * noise(along + 100)) * (0.2 / kinks ^ 0.8)
+    end
+    return sum
   end
-  local function alpha(i)
-    local y = channel.points[i].y
-    return y > reached and look.alpha * math.sqrt(weight(i)) * smoothstep(1, 0.8, y) or 0
-  end
-  for i = 1, #points - 1 do
+  return function(s) return from + way * s + wander(s) - wander(0) end
+end
+
+---Draws a white core in a tinted glow, as far down as the leader has come.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@param look { path: function, weight: function, segments: integer, alpha: number }
+local function channel(p, fx, look)
+  local place, light = stage(p, fx), math.min(1.6 * brightness(fx, p.age), 1)
+  local function stroke(share, picture, color, strength)
     line {
-      before = points[i - 1],
-      from = points[i],
-      to = points[i + 1],
-      after = points[i + 2],
-      pixels = look.pixels * weight(i),
-      width_to = look.pixels * weight(i + 1),
-      texture = look.texture,
-      color = look.color,
-      alpha = alpha(i),
-      alpha_to = alpha(i + 1),
+      segments = look.segments,
+      pos = function(s) return place(look.path(s)) end,
+      pixels = function(s) return fx.screen.y * share * look.weight(s) end,
+      texture = picture,
+      color = color,
+      alpha = function(s)
+        local shown = above(look.path(s).y, 1 - p.age / LEADER) * smoothstep(1, 0.8, look.path(s).y)
+        return look.alpha * strength * light * shown * math.sqrt(look.weight(s))
+      end,
       blend = "add",
       fog = false,
     }
   end
+  stroke(0.024, BEAM, fx.params.tint, 0.5)
+  stroke(0.005, nil, "#ffffff", 1)
 end
 
-function thunder.draw(fx)
-  local current = fx.state.strike
-  if not current then
-    return
-  end
-  local age, tint = fx.time - current.time, fx.params.tint
-  local light, reached = brightness(age) * math.min(fx.intensity, 1), 1 - age / LEADER
-  local foot, height, across = stage(fx, current)
-  local ahead, paths = cross(UP, across), {}
-  for i, channel in ipairs(current.bolt) do
-    paths[i] = {}
-    for j, point in ipairs(channel.points) do
-      paths[i][j] = foot + (across * point.x + UP * point.y + ahead * point.z) * height
-    end
-  end
-
-  local function glow(pos, size, alpha)
+thunder:emitter("trunk", { life = STRIKE, attrs = ATTRS, essential = true }, function(p, fx)
+  local path, place, height = crooked(FOOT, UP, p.seed), stage(p, fx)
+  local function glow(s, size, alpha)
     quad {
-      pos = pos,
+      pos = place(path(s)),
       size = size * height,
       texture = GLOW,
-      color = tint,
-      alpha = alpha * light,
+      color = fx.params.tint,
+      alpha = alpha * brightness(fx, p.age) * above(s, 1 - p.age / LEADER),
       blend = "add",
       fog = false,
       soft = height * 0.02,
     }
   end
-  local trunk = paths[1]
-  glow(trunk[10], vec2(1.3, 0.55), 0.3)
-  glow(foot + UP * (height * 0.015), vec2(0.16, 0.12), reached < 0 and 0.9 or 0)
-  for i = 8, #trunk, 6 do
-    glow(trunk[i], vec2(0.26, 0.26), 0.09)
-  end
+  glow(0.86, vec2(1.3, 0.55), 0.3)
+  glow(0.55, vec2(0.4, 0.85), 0.13)
+  glow(0.2, vec2(0.3, 0.6), 0.12)
+  glow(0.015, vec2(0.16, 0.12), 0.9)
+  channel(p, fx, { path = path, segments = TRUNK_SEGMENTS, weight = function(s) return mix(0.75, 1, s) end, alpha = 1 })
+end)
 
-  local function stroke(look, strength)
-    for i, channel in ipairs(current.bolt) do
-      -- The second stroke follows the trunk alone, so the branches die first.
-      look.alpha = strength * math.min(light * 1.6, 1) * (i == 1 and 1 or smoothstep(0.45, 0.1, age))
-      if look.alpha > 0 then
-        draw_channel(channel, paths[i], reached, look)
-      end
-    end
-  end
-  stroke({ pixels = fx.screen.y * 0.024, texture = BEAM, color = tint }, 0.5)
-  stroke({ pixels = fx.screen.y * 0.005, color = "#ffffff" }, 1)
-
-  fill { color = tint, alpha = 0.012 * light, blend = "add" } -- any more turns the shadows milky
-end
+-- The second stroke follows the trunk alone, so the forks die first.
+thunder:emitter("forks", { life = 0.45, attrs = ATTRS, essential = true }, function(p, fx)
+  local number, is_twig = p.index % FORKS, below(p.index % (2 * FORKS), FORKS)
+  local seed = p.seed + 16 * number
+  local function chance(n, low, high) return mix(low, high, hash(seed + n)) end
+  local rise, side = 0.9 - 0.7 * (number + chance(1, 0.1, 1)) / FORKS, math.sign(chance(2, -1, 1))
+  local outward = vec3(side * chance(3, 0.4, 1), -chance(4, 0.55, 1), chance(5, -0.25, 0.25))
+  local way = outward * (rise * chance(6, 0.2, 0.75))
+  -- Each starts at a corner of its parent, since the path strays from the line between two.
+  local root = crooked(FOOT, UP, p.seed)(math.round(rise * TRUNK_SEGMENTS) / TRUNK_SEGMENTS)
+  local twig_root = crooked(root, way, seed + 7)(math.round(chance(7, 0.2, 0.6) * FORK_SEGMENTS) / FORK_SEGMENTS)
+  local twig_way = way * vec3(chance(8, -0.4, 0.7), 0.45, 0.45)
+  local path = crooked(when(is_twig, twig_root, root), when(is_twig, twig_way, way), seed + 7 + 4 * is_twig)
+  local function weight(s) return when(is_twig, 0.22, chance(9, 0.25, 0.6)) * (1 - 0.9 * s) end
+  channel(p, fx, { path = path, segments = FORK_SEGMENTS, weight = weight, alpha = smoothstep(0.45, 0.1, p.age) })
+end)
 
 return thunder
