@@ -180,3 +180,50 @@ fn a_missile_hits_its_target_and_ends() {
     assert_at(Vec3::from(pos).with_y(0.0), [3.0, 0.0, -7.0]);
     assert!(!engine.is_playing(missile));
 }
+
+#[test]
+fn heal_and_fireworks_take_few_draw_calls() {
+    for (name, most) in [("heal", 8), ("fireworks", 12)] {
+        let (mut engine, mut busiest) = (weather(name), 0);
+        for _ in 0..600 {
+            engine.update(0.1);
+            engine.frame(&view());
+            busiest = engine.stats().map(|stats| stats.draw_calls).fold(busiest, usize::max);
+        }
+        assert!((4..=most).contains(&busiest), "{name} takes {busiest}");
+    }
+}
+
+#[test]
+fn a_fireball_homes_on_a_moving_target_and_its_explosion_keeps_the_handle() {
+    let mut engine = engine(&[]);
+    let (fireball, mut events) = (engine.play("fireball").unwrap(), Vec::new());
+    while engine.is_playing(fireball) {
+        assert!(engine.time() < 15.0, "it never ends");
+        let target = Vec3::new(9.0, 0.0, -2.0 * engine.time() as f32);
+        engine.instance(fireball).set_target(target);
+        engine.update(1.0 / 30.0);
+        for event in engine.events() {
+            let Some(&Value::Vector(pos)) = event.data.get("pos") else { panic!("{event:?}") };
+            assert!(event.handle == fireball && Vec3::from(pos).with_y(0.0).distance(target) < 1.0, "{event:?}");
+            events.push(event.name.to_string());
+        }
+    }
+    assert!(events == ["hit", "blast"] && engine.time() > 4.0, "{events:?}");
+    assert_quiet(&engine);
+}
+
+#[test]
+fn spells_go_on_unchanged_through_an_origin_shift() {
+    let by = Vec3::new(32.0, 0.0, -16.0);
+    for name in SPELLS {
+        let [mut plain, mut shifted] = [(); 2].map(|()| in_a_breeze(name));
+        [&mut plain, &mut shifted].into_iter().for_each(|engine| _ = run(engine, 0.2, 10.0));
+        shifted.shift_origin(by);
+        [&mut plain, &mut shifted].into_iter().for_each(|engine| _ = run(engine, 0.204, 10.0));
+        let mut moved = seen_in(&mut shifted, &looking_at(-by));
+        moved.iter_mut().for_each(|seen| seen.shift(by));
+        println!("{name}");
+        assert_same_frame(&moved, &seen(&mut plain), 5e-3);
+    }
+}

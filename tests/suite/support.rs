@@ -19,6 +19,9 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// The bundled effects that happen at a place, as against weather.
+pub const SPELLS: [&str; 9] =
+    ["heal", "missile", "slash", "fireball", "explosion", "shield", "portal", "campfire", "tornado"];
 pub const SIZE: [u32; 2] = [256, 144];
 
 /// The default limits, with a deadline that a busy test machine cannot miss.
@@ -93,7 +96,8 @@ pub fn run_until_busy(engine: &mut Engine) {
     run(engine, 0.8, 10.0);
     let is_busy = |engine: &mut Engine| {
         let drawn = seen(engine);
-        drawn.len() >= 90 || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { .. }) && seen.texture.is_some())
+        drawn.iter().map(|seen| seen.points.len().max(1)).sum::<usize>() >= 90
+            || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { .. }) && seen.texture.is_some())
     };
     while !is_busy(engine) {
         assert!(engine.time() < 30.0, "nothing much is ever drawn");
