@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use include_dir::{Dir, include_dir};
 use unicode_normalization::UnicodeNormalization;
@@ -50,10 +51,12 @@ pub struct Pack {
     has_failed: AtomicBool,
 }
 
+#[derive(Clone)]
 struct Overlay {
-    files: Box<dyn Files>,
+    /// The lock lets threads share files that are not `Sync`.
+    files: Arc<Mutex<dyn Files>>,
     /// From each folded path to the ways that the layer spells it.
-    index: HashMap<String, Vec<String>>,
+    index: Arc<HashMap<String, Vec<String>>>,
     folder: Option<Folder>,
     /// Links to folders outside the pack.
     strays: Vec<String>,
@@ -85,11 +88,12 @@ impl Pack {
     /// Adds a layer from the host's own source of files.
     #[must_use]
     pub fn overlay(self, files: impl Files) -> Pack {
-        self.add_layer(Box::new(files), None)
+        self.add_layer(files, None)
     }
 
-    fn add_layer(mut self, files: Box<dyn Files>, folder: Option<Folder>) -> Pack {
-        let mut layer = Overlay { files, index: HashMap::new(), folder, strays: Vec::new() };
+    fn add_layer(mut self, files: impl Files, folder: Option<Folder>) -> Pack {
+        let mut layer =
+            Overlay { files: Arc::new(Mutex::new(files)), index: Arc::default(), folder, strays: Vec::new() };
         layer.scan();
         self.layers.push(layer);
         self
@@ -131,7 +135,7 @@ impl Pack {
     }
 
     pub(crate) fn overlay_folder(self, folder: Folder) -> Pack {
-        self.add_layer(Box::new(folder.clone()), Some(folder))
+        self.add_layer(folder.clone(), Some(folder))
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = Diagnostic> {
@@ -172,7 +176,7 @@ impl Pack {
         let layer = &self.layers[layer];
         let spellings = layer.index.get(&fold(path)).ok_or(io::ErrorKind::NotFound)?;
         let spelling = spellings.iter().find(|spelling| *spelling == path).unwrap_or(&spellings[0]);
-        let bytes = layer.files.read(spelling, limit.saturating_add(1)).inspect_err(|error| {
+        let bytes = layer.files().read(spelling, limit.saturating_add(1)).inspect_err(|error| {
             self.has_failed.fetch_or(error.kind() != io::ErrorKind::InvalidInput, Relaxed);
         })?;
         if bytes.len() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
@@ -211,7 +215,7 @@ impl Pack {
     fn spellings(&self, top: &str) -> BTreeMap<&str, Vec<(String, usize)>> {
         let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (depth, layer) in self.layers.iter().enumerate() {
-            for (folded, spellings) in &layer.index {
+            for (folded, spellings) in layer.index.iter() {
                 let Some(folded) = folded.strip_prefix(top) else { continue };
                 let path = spellings[0].replace('\\', "/");
                 let within = path.trim_start_matches("./").split_once('/').map_or("", |(_, rest)| rest);
@@ -251,19 +255,24 @@ impl std::fmt::Debug for Pack {
 }
 
 impl Overlay {
+    fn files(&self) -> MutexGuard<'_, dyn Files> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn scan(&mut self) {
-        self.index.clear();
+        let mut index: HashMap<_, Vec<_>> = HashMap::new();
         let mut paths;
-        (paths, self.strays) = self.folder.as_ref().map_or_else(|| (self.files.list(), Vec::new()), Folder::scan);
+        (paths, self.strays) = self.folder.as_ref().map_or_else(|| (self.files().list(), Vec::new()), Folder::scan);
         paths.sort();
         for path in paths {
             let folded = fold(&path);
             let in_pack = folded.starts_with("effects/") || folded.starts_with("assets/");
             // Editors keep their locks and swap files under such names, and macOS its metadata.
             if in_pack && !folded.contains("/.") {
-                self.index.entry(folded).or_default().push(path);
+                index.entry(folded).or_default().push(path);
             }
         }
+        self.index = Arc::new(index);
     }
 }
 

@@ -17,6 +17,23 @@ fn an_engine_and_its_frames_can_go_to_another_thread() {
 }
 
 #[test]
+fn threads_can_share_an_engine_whose_files_they_could_not() {
+    struct Counted(std::cell::Cell<u32>);
+    impl mizzle::Files for Counted {
+        fn list(&self) -> Vec<String> {
+            vec!["assets/count".into()]
+        }
+        fn read(&self, _: &str, _: usize) -> std::io::Result<Vec<u8>> {
+            Ok(vec![self.0.replace(self.0.get() + 1) as u8])
+        }
+    }
+    let engine = Engine::new(mizzle::Pack::empty().overlay(Counted(0.into())), limits());
+    let read = || engine.pack().read("assets/count", 1).unwrap();
+    std::thread::scope(|scope| drop([scope.spawn(read), scope.spawn(read)]));
+    assert_eq!(read(), [2]);
+}
+
+#[test]
 fn a_bad_dt_counts_as_nothing_or_as_a_quarter_second() {
     let mut engine = weather("storm");
     for dt in [-1.0, f64::NAN, f64::NEG_INFINITY, 1e300, f64::INFINITY] {
