@@ -156,6 +156,18 @@ impl Engine {
         self.start(index, derive(self.seed, &self.plays.to_le_bytes()))
     }
 
+    /// As [`play`](Engine::play), for an id from `pack.toml`, such as a game's server sends for a skill.
+    ///
+    /// # Errors
+    /// As for `play`, or if the id is missing or stands for no effect.
+    pub fn play_by_id(&mut self, id: u32) -> Result<Handle, Error> {
+        match self.name_of(id).map(String::from) {
+            Some(name) if name.is_empty() => Err(Error::new(ErrorKind::NotFound, format!("id {id} draws nothing"))),
+            Some(name) => self.play(&name),
+            None => Err(Error::new(ErrorKind::NotFound, format!("the pack has no id {id}"))),
+        }
+    }
+
     /// The events of the last [`update`](Engine::update), oldest first.
     pub fn events(&self) -> &[Event] {
         &self.services.events

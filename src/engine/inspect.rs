@@ -108,8 +108,12 @@ impl Engine {
         self.catalog.ids.iter().map(|(id, (name, _))| (*id, name.as_str()))
     }
 
-    /// Describes an effect, loading it if need be. Call it early to load an effect before it is played: the last
-    /// 64 that were used stay loaded.
+    /// The effect or weather that an id stands for. It is empty for one that is known and draws nothing.
+    pub fn name_of(&self, id: u32) -> Option<&str> {
+        self.catalog.ids.get(&id).map(|(name, _)| name.as_str())
+    }
+
+    /// Describes an effect, loading it if need be.
     ///
     /// # Errors
     /// If there is no such effect, or no version of it has loaded.

@@ -51,6 +51,12 @@ impl Engine {
         self.space.to_host(point.with_y(self.services.terrain.ground(point.x, point.z)))
     }
 
+    /// The point straight above or below `point` that the sky sees: on the roof, or else on the ground.
+    pub fn cover_at(&self, point: impl Into<[f32; 3]>) -> [f32; 3] {
+        let point = self.space.to_script(point).unwrap_or_default().as_vec3();
+        self.space.to_host(point.with_y(self.services.terrain.cover(point.x, point.z)))
+    }
+
     /// Follows a host that moves its origin to `new_origin`, so that every position becomes that
     /// much less. Instances, particles and height fields move, and nothing is seen to jump.
     pub fn shift_origin(&mut self, new_origin: impl Into<[f32; 3]>) {
