@@ -9,7 +9,7 @@ mod playing;
 mod reports;
 mod world;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,7 +20,7 @@ use crate::{Engine, Error, Files, Limits, Mesh, Pack, Space};
 pub struct MizzleEngine {
     engine: Engine,
     limits: Limits,
-    error: CString,
+    errors: Errors,
     mesh: Mesh,
     sun: Option<draw::Sun>,
     lists: draw::Lists,
@@ -29,6 +29,35 @@ pub struct MizzleEngine {
     stats: reports::Lent<reports::MizzleStats>,
     event_text: CString,
     untaken: std::vec::IntoIter<crate::Diagnostic>,
+}
+
+/// What `mizzle_last_error` tells.
+#[derive(Default)]
+struct Errors {
+    failure: CString,
+    /// Why calls that return nothing were ignored. They are few, and are kept so that they spoil no earlier pointer.
+    refusals: Vec<CString>,
+    /// Which of those is newer than the failure.
+    newest: Option<usize>,
+}
+
+impl Errors {
+    fn fail(&mut self, why: CString) {
+        self.failure = why;
+        self.newest = None;
+    }
+
+    fn refuse(&mut self, why: &str) {
+        let known = self.refusals.iter().position(|refusal| refusal.to_bytes() == why.as_bytes());
+        self.newest = known.or(Some(self.refusals.len()));
+        if known.is_none() {
+            self.refusals.push(c_string(why));
+        }
+    }
+
+    fn last(&self) -> &CStr {
+        self.newest.map_or(&self.failure, |place| &self.refusals[place])
+    }
 }
 
 /// Layers of files, to be given to `mizzle_new`.
@@ -155,6 +184,8 @@ fn c_string(text: &str) -> CString {
 thread_local! {
     /// Why the last call that had no engine to tell failed.
     static LAST_ERROR: RefCell<CString> = RefCell::new(c"the engine is null".into());
+    /// A null that is newer than that.
+    static LAST_REFUSAL: Cell<Option<&'static CStr>> = const { Cell::new(None) };
 }
 
 fn catch<T>(call: impl FnOnce() -> Result<T, Error>) -> Result<T, CString> {
@@ -165,9 +196,16 @@ fn catch<T>(call: impl FnOnce() -> Result<T, Error>) -> Result<T, CString> {
 
 /// Runs `call` on the engine. A null engine, an error or a panic gives the default value.
 unsafe fn with<T: Default>(engine: *mut MizzleEngine, call: impl FnOnce(&mut MizzleEngine) -> Result<T, Error>) -> T {
-    let Some(engine) = (unsafe { engine.as_mut() }) else { return T::default() };
-    catch(|| call(engine)).unwrap_or_else(|error| {
-        engine.error = error;
+    let Some(engine) = (unsafe { engine.as_mut() }) else {
+        LAST_REFUSAL.set(Some(c"the engine is null"));
+        return T::default();
+    };
+    let result = catch(|| call(engine));
+    if let Some(why) = engine.engine.refusal.take() {
+        engine.errors.refuse(&why);
+    }
+    result.unwrap_or_else(|error| {
+        engine.errors.fail(error);
         T::default()
     })
 }
@@ -176,6 +214,7 @@ unsafe fn with<T: Default>(engine: *mut MizzleEngine, call: impl FnOnce(&mut Miz
 fn without_engine<T: Default>(call: impl FnOnce() -> Result<T, Error>) -> T {
     catch(call).unwrap_or_else(|error| {
         LAST_ERROR.set(error);
+        LAST_REFUSAL.set(None);
         T::default()
     })
 }
@@ -199,6 +238,18 @@ fn check_reserved(engine: &mut Engine, owner: &str, reserved: &[u32]) {
     if reserved.iter().any(|&word| word != 0) {
         engine.warn_host(&format!("`{owner}.reserved` is not 0: zero the struct before filling it in"));
     }
+}
+
+/// Reads a struct that begins with its size.
+unsafe fn sized<T: Copy>(given: *const T, name: &str) -> Result<Option<T>, Error> {
+    if given.is_null() {
+        return Ok(None);
+    }
+    let (size, known) = (unsafe { given.cast::<u32>().read() } as usize, size_of::<T>());
+    if size != known {
+        return Err(Error::invalid(format!("`{name}.size` is {size}, and this library knows only {known}")));
+    }
+    Ok(Some(unsafe { given.read() }))
 }
 
 unsafe fn free<T>(made: *mut T) {
@@ -278,7 +329,7 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
         Ok(MizzleEngine {
             engine,
             limits,
-            error: CString::default(),
+            errors: Errors::default(),
             mesh: Mesh::default(),
             sun: None,
             lists: Default::default(),
@@ -322,13 +373,13 @@ pub unsafe extern "C" fn mizzle_free(engine: *mut MizzleEngine) {
     unsafe { free(engine) }
 }
 
-/// Why the last call that failed did so. Never null; valid until another fails. With a null engine, it
-/// speaks of this thread's calls that take none, such as `mizzle_new` and `mizzle_pack_add_dir`.
+/// Why the last call that failed, or that was ignored for a stale handle or a NaN, was so. Never null; valid until
+/// another fails. With a null engine, it speaks of this thread's calls that take none, such as `mizzle_new` and `mizzle_pack_add_dir`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_last_error(engine: *const MizzleEngine) -> *const c_char {
     match unsafe { engine.as_ref() } {
-        Some(engine) => engine.error.as_ptr(),
-        None => LAST_ERROR.with_borrow(|error| error.as_ptr()),
+        Some(engine) => engine.errors.last().as_ptr(),
+        None => LAST_REFUSAL.get().map_or_else(|| LAST_ERROR.with_borrow(|error| error.as_ptr()), CStr::as_ptr),
     }
 }
 

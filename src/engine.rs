@@ -70,6 +70,8 @@ pub struct Engine {
     uses: u64,
     retry: Retry,
     host_mistakes: Problems,
+    /// Why an argument was last ignored, until the C interface takes it.
+    pub(crate) refusal: Option<String>,
     families: Families,
     sky: Sky,
     flashes: Flashes,
@@ -100,6 +102,7 @@ impl Engine {
             uses: 0,
             retry: Retry::default(),
             host_mistakes: Problems::default(),
+            refusal: None,
             families: Families::from([(Handle::WEATHER, Family::default())]),
             sky: Sky::default(),
             flashes: Flashes::default(),
@@ -185,7 +188,9 @@ impl Engine {
 
     /// Thins every emitter that is not `essential` to this share of its births, from 0 to 1.
     pub fn set_quality(&mut self, quality: f32) {
-        self.services.capacity.quality = share(quality).unwrap_or(self.services.capacity.quality);
+        if let Some(quality) = self.usable("a quality", share(quality)) {
+            self.services.capacity.quality = quality;
+        }
     }
 
     /// Whether fills may flash at most three times a second, as WCAG 2.3.1 asks. It is on at first.
@@ -197,7 +202,27 @@ impl Engine {
     /// Dims the sudden changes of fills, from 1, as written, to 0, none at all. Steady fills stay.
     /// The host should scale its own answer to a `flash` signal likewise.
     pub fn set_flash_scale(&mut self, scale: f32) {
-        self.flashes.scale = share(scale).map_or(self.flashes.scale, |scale| scale as f32);
+        if let Some(scale) = self.usable("a flash scale", share(scale)) {
+            self.flashes.scale = scale as f32;
+        }
+    }
+
+    /// Passes `value` on, and tells the host if there is none.
+    pub(crate) fn usable<T>(&mut self, what: &str, value: Option<T>) -> Option<T> {
+        if value.is_none() {
+            self.refuse(format!("{what} is NaN, infinite or out of range, so it is ignored"));
+        }
+        value
+    }
+
+    /// From 0 to `most`. NaN is a mistake, and counts as 0.
+    fn seconds(&mut self, what: &str, value: f64, most: f64) -> f64 {
+        self.usable(what, Some(value).filter(|value| !value.is_nan())).map_or(0.0, |value| value.min(most).max(0.0))
+    }
+
+    pub(crate) fn refuse(&mut self, message: String) {
+        self.warn_host(&message);
+        self.refusal = Some(message);
     }
 
     /// Tells of a mistake in what the host passed, once.
@@ -229,11 +254,6 @@ impl std::fmt::Debug for Engine {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.debug_struct("Engine").field("time", &self.time).field("weather", &self.weather()).finish_non_exhaustive()
     }
-}
-
-/// From 0 to `most`; NaN is 0.
-fn seconds(value: f64, most: f64) -> f64 {
-    if value > 0.0 { value.min(most) } else { 0.0 }
 }
 
 fn share(value: f32) -> Option<f64> {

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 
 use super::draw::{MizzleView, frame_of};
-use super::{MizzleEngine, boxed, with, without_engine};
+use super::{MizzleEngine, boxed, sized, with, without_engine};
 use crate::gl::{self, Renderer, RendererOptions};
 use crate::{Error, Evaluator};
 
@@ -29,14 +29,7 @@ pub struct MizzleGlOptions {
 }
 
 unsafe fn read_options(options: *const MizzleGlOptions) -> Result<RendererOptions, Error> {
-    if options.is_null() {
-        return Ok(RendererOptions::default());
-    }
-    let (size, known) = (unsafe { options.cast::<u32>().read() } as usize, size_of::<MizzleGlOptions>());
-    if size != known {
-        return Err(Error::invalid(format!("`MizzleGlOptions.size` is {size}, and this library knows only {known}")));
-    }
-    let options = unsafe { options.read() };
+    let options = unsafe { sized(options, "MizzleGlOptions") }?.unwrap_or_default();
     let evaluator = if options.evaluate_on_cpu == 0 { Evaluator::Gpu } else { Evaluator::Cpu };
     Ok(RendererOptions { evaluator, wait_for_shaders: options.wait_for_shaders != 0 })
 }

@@ -25,7 +25,7 @@ impl Engine {
         let Some(mut viewpoint) = Viewpoint::new(view, self.space) else {
             // A window that is minimised is no mistake.
             if !view.size.contains(&0) {
-                self.warn_host("a view's matrices are singular or not finite, so it shows nothing");
+                self.refuse("a view's matrices are singular or not finite, so it shows nothing".into());
             }
             return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
         };

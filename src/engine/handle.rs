@@ -14,7 +14,7 @@ const MOST_INTENSITY: f64 = 1e6;
 /// Steers one instance, or the weather. From [`Engine::instance`].
 ///
 /// Positions and directions are in the host's [`Space`](crate::Space). A number that is not finite
-/// is ignored.
+/// is ignored, with a warning.
 #[derive(Debug)]
 pub struct InstanceMut<'a> {
     engine: &'a mut Engine,
@@ -61,49 +61,53 @@ impl Engine {
 impl InstanceMut<'_> {
     /// Moves it. Particles born during the next update are spread along the way.
     pub fn set_origin(&mut self, origin: impl Into<[f32; 3]>) -> &mut Self {
-        self.set(self.engine.space.to_script(origin), |controls, origin| controls.origin = origin)
+        self.set("an origin", self.engine.space.to_script(origin), |controls, origin| controls.origin = origin)
     }
 
     /// Moves it with no particles born along the way.
     pub fn teleport(&mut self, origin: impl Into<[f32; 3]>) -> &mut Self {
-        self.set_origin(origin).set(Some(true), |controls, on| controls.teleported = on)
+        self.set_origin(origin).change(|controls| controls.teleported = true)
     }
 
     /// Turns it. At first it faces the scripts' −Z.
     pub fn set_forward(&mut self, forward: impl Into<[f32; 3]>) -> &mut Self {
         let forward = self.engine.space.to_script(forward).and_then(DVec3::try_normalize);
-        self.set(forward, |controls, forward| controls.forward = forward)
+        self.set("a forward", forward, |controls, forward| controls.forward = forward)
     }
 
     /// Rolls it about its forward. At first its up is the scripts' +Y.
     pub fn set_up(&mut self, up: impl Into<[f32; 3]>) -> &mut Self {
-        self.set(self.engine.space.to_script(up).and_then(DVec3::try_normalize), |controls, up| controls.up = up)
+        self.set("an up", self.engine.space.to_script(up).and_then(DVec3::try_normalize), |controls, up| {
+            controls.up = up
+        })
     }
 
     /// Aims it. At first the target is its origin.
     pub fn set_target(&mut self, target: impl Into<[f32; 3]>) -> &mut Self {
-        self.set(self.engine.space.to_script(target), |controls, target| controls.target = Some(target))
+        self.set("a target", self.engine.space.to_script(target), |controls, target| controls.target = Some(target))
     }
 
     /// Sets `fx.scale`, which is 1 at first.
     pub fn set_scale(&mut self, scale: f32) -> &mut Self {
-        self.set(finite(scale), |controls, scale| controls.scale = scale)
+        self.set("a scale", finite(scale), |controls, scale| controls.scale = scale)
     }
 
     /// Sets `fx.intensity`, which multiplies rates and is 1 at first. For the weather it multiplies
     /// each layer's own.
     pub fn set_intensity(&mut self, intensity: f32) -> &mut Self {
-        self.set(finite(intensity), |controls, intensity| controls.intensity = intensity.clamp(0.0, MOST_INTENSITY))
+        self.set("an intensity", finite(intensity), |controls, intensity| {
+            controls.intensity = intensity.clamp(0.0, MOST_INTENSITY)
+        })
     }
 
     /// Multiplies all its alphas and signals, from 0 to 1.
     pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
-        self.set(share(opacity), |controls, opacity| controls.opacity = opacity)
+        self.set("an opacity", share(opacity), |controls, opacity| controls.opacity = opacity)
     }
 
     /// Replaces the effect's own duration, in seconds from its start. Infinity makes it endless.
     pub fn set_duration(&mut self, seconds: impl Into<f64>) -> &mut Self {
-        self.set(Some(seconds.into()).filter(|seconds| *seconds >= 0.0), |controls, seconds| {
+        self.set("a duration", Some(seconds.into()).filter(|seconds| *seconds >= 0.0), |controls, seconds| {
             controls.duration = Some(seconds)
         })
     }
@@ -133,13 +137,13 @@ impl InstanceMut<'_> {
                 found.encode(&value).map_err(Error::invalid)?;
             }
         }
-        self.set(Some(&value), |controls, value| _ = controls.params.insert(name.into(), value.clone()));
+        self.change(|controls| _ = controls.params.insert(name.into(), value.clone()));
         Ok(self.each(|instance| instance.params_stale = true))
     }
 
     /// Forgets every param that the host has set.
     pub fn reset_params(&mut self) -> &mut Self {
-        self.set(Some(()), |controls, ()| controls.params.clear()).each(|instance| instance.params_stale = true)
+        self.change(|controls| controls.params.clear()).each(|instance| instance.params_stale = true)
     }
 
     /// Ends it gently: births go on for the effect's `linger`, and living particles finish. So it is with the
@@ -157,12 +161,19 @@ impl InstanceMut<'_> {
         self.engine.sky.note_ended(self.handle, self.engine.time);
     }
 
-    fn set<T: Copy>(&mut self, value: Option<T>, apply: impl Fn(&mut Controls, T)) -> &mut Self {
-        let Some(value) = value else { return self };
-        if let Some(family) = self.engine.families.get_mut(&self.handle) {
-            apply(&mut family.controls, value);
+    /// `value` is `None` if the host's was of no use.
+    fn set<T: Copy>(&mut self, what: &str, value: Option<T>, apply: impl Fn(&mut Controls, T)) -> &mut Self {
+        match self.engine.usable(what, value) {
+            Some(value) => self.change(|controls| apply(controls, value)),
+            None => self,
         }
-        self.each(|instance| apply(&mut instance.controls, value))
+    }
+
+    fn change(&mut self, apply: impl Fn(&mut Controls)) -> &mut Self {
+        if let Some(family) = self.engine.families.get_mut(&self.handle) {
+            apply(&mut family.controls);
+        }
+        self.each(|instance| apply(&mut instance.controls))
     }
 
     fn each(&mut self, apply: impl Fn(&mut Instance)) -> &mut Self {

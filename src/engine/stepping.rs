@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
+use super::Engine;
 use super::capacity::Account;
 use super::effect::{DEEPEST, Effect, note_signals, oldest_age};
 use super::instance::{Skip, Stride};
 use super::rota::{Rota, Usage};
 use super::services::Services;
-use super::{Engine, seconds};
 use crate::script::with_stack;
 
 /// Seconds. A longer step is a stall, and catching up would make it worse.
 const LONGEST_UPDATE: f64 = 0.25;
 /// Seconds. Beyond about thirty years the clock could no longer tell ticks apart.
-const LONGEST_SKIP: f64 = 1e9;
+pub(super) const LONGEST_SKIP: f64 = 1e9;
 /// A skip may take this many deadlines.
 const SKIP_DEADLINES: u32 = 16;
 /// However short a stride of a skip is, it may use this much of the time that is left.
@@ -26,7 +26,8 @@ impl Engine {
     /// catch up in later updates.
     pub fn update(&mut self, dt: impl Into<f64>) {
         self.follow_files();
-        with_stack(|| self.take_stride(Stride { dt: seconds(dt.into(), LONGEST_UPDATE), rest: 0.0, skip: None }));
+        let dt = self.seconds("an update's time", dt.into(), LONGEST_UPDATE);
+        with_stack(|| self.take_stride(Stride { dt, rest: 0.0, skip: None }));
     }
 
     fn take_stride(&mut self, stride: Stride) {
@@ -71,7 +72,7 @@ impl Engine {
     /// effect leaves ticks out and says so in a warning.
     pub fn skip(&mut self, seconds_ahead: impl Into<f64>) {
         self.services.events.clear();
-        let (start, end) = (self.time, self.time + seconds(seconds_ahead.into(), LONGEST_SKIP));
+        let (start, end) = (self.time, self.time + self.seconds("a skip", seconds_ahead.into(), LONGEST_SKIP));
         let mut time_left = self.services.limits.deadline.saturating_mul(SKIP_DEADLINES);
         while let Some(dt) = self.sky.stride(self.time).filter(|dt| self.time + dt < end) {
             let skip = Skip { before: self.time - start, after: end - (self.time + dt) };
