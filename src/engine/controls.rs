@@ -39,6 +39,10 @@ pub(super) struct Controls {
     pub scale: f64,
     pub intensity: f64,
     pub opacity: f64,
+    pub speed: f64,
+    pub is_hidden: bool,
+    /// One bit, for a view's mask.
+    pub group: u32,
     pub duration: Option<f64>,
     pub params: BTreeMap<String, Value>,
 }
@@ -54,6 +58,9 @@ impl Default for Controls {
             scale: 1.0,
             intensity: 1.0,
             opacity: 1.0,
+            speed: 1.0,
+            is_hidden: false,
+            group: 1,
             duration: None,
             params: BTreeMap::new(),
         }

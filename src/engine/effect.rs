@@ -284,7 +284,6 @@ impl Effect {
         services.capacity.own = self.account;
         let mut first_in_line = self.first_in_line[depth];
         let usage = self.take_turn(allowed, services, |instances, turn| {
-            turn.is_skipping = stride.skip.is_some();
             turn.events = instances.iter().map(Instance::waiting_events).sum();
             let (first, count) = (std::mem::take(&mut first_in_line), instances.len());
             for place in (first..first + count).map(|place| place % count) {

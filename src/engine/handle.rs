@@ -1,15 +1,17 @@
 //! How the host steers an instance.
 
-use glam::DVec3;
+use glam::{DVec3, Mat4};
 
 use super::controls::{Controls, Handle};
 use super::instance::Instance;
+use super::stepping::LONGEST_SKIP;
 use super::{Engine, share};
 use crate::error::{Error, ErrorKind};
 use crate::param;
 use crate::value::Value;
 
 const MOST_INTENSITY: f64 = 1e6;
+const MOST_SPEED: f64 = 16.0;
 
 /// Steers one instance, or the weather. From [`Engine::instance`].
 ///
@@ -43,6 +45,10 @@ impl Engine {
 
     pub(super) fn place_of(&self, handle: Handle) -> Option<usize> {
         self.effects.get(handle.effect())?.instances.binary_search_by_key(&handle, |instance| instance.handle).ok()
+    }
+
+    pub(super) fn peek(&self, handle: Handle) -> Option<&Instance> {
+        Some(&self.effects.get(handle.effect())?.instances[self.place_of(handle)?])
     }
 
     pub(super) fn find(&mut self, handle: Handle) -> Option<&mut Instance> {
@@ -82,6 +88,21 @@ impl InstanceMut<'_> {
         })
     }
 
+    /// Hangs it on a bone: sets its origin, forward, up and scale from four columns in the host's space. The identity
+    /// leaves it as it is at first. An uneven scale counts as its mean, and a mirror is ignored.
+    pub fn set_transform(&mut self, matrix: impl Into<[[f32; 4]; 4]>) -> &mut Self {
+        let (matrix, space) = (Mat4::from_cols_array_2d(&matrix.into()), self.engine.space);
+        let scale = matrix.as_dmat4().determinant().abs().cbrt();
+        let Some(scale) = self.engine.usable("a transform", scale.is_finite().then_some(scale)) else { return self };
+        self.set_origin(matrix.w_axis.truncate()).set_scale(scale as f32);
+        // A bone that has shrunk to nothing points nowhere.
+        if scale > 0.0 {
+            let turn = |direction: [f32; 3]| matrix.transform_vector3(space.to_host(direction).into());
+            self.set_forward(turn([0.0, 0.0, -1.0])).set_up(turn([0.0, 1.0, 0.0]));
+        }
+        self
+    }
+
     /// Aims it. At first the target is its origin.
     pub fn set_target(&mut self, target: impl Into<[f32; 3]>) -> &mut Self {
         self.set("a target", self.engine.space.to_script(target), |controls, target| controls.target = Some(target))
@@ -103,6 +124,17 @@ impl InstanceMut<'_> {
     /// Multiplies all its alphas and signals, from 0 to 1.
     pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
         self.set("an opacity", share(opacity), |controls, opacity| controls.opacity = opacity)
+    }
+
+    /// Sets how fast its time runs, and its children's: from 0, which pauses it, to 16. It is 1 at first.
+    pub fn set_speed(&mut self, speed: f32) -> &mut Self {
+        self.set("a speed", finite(speed), |controls, speed| controls.speed = speed.clamp(0.0, MOST_SPEED))
+    }
+
+    /// Has it alone jump ahead in the next update, by its own seconds, as [`Engine::skip`] has all.
+    pub fn skip(&mut self, seconds: impl Into<f64>) -> &mut Self {
+        let seconds = self.engine.seconds("a skip", seconds.into(), LONGEST_SKIP);
+        self.each(|instance| instance.owed_skip = (instance.owed_skip + seconds).min(LONGEST_SKIP))
     }
 
     /// Replaces the effect's own duration, in seconds from its start. Infinity makes it endless.

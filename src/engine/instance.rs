@@ -68,7 +68,7 @@ pub(super) struct Instance {
     pub time: f64,
     /// Seconds of updates, and of skips, that it has had no time for.
     lag: f64,
-    owed_skip: f64,
+    pub owed_skip: f64,
     /// Whether its end has come, and only its last particles are left.
     is_over: bool,
     /// Whether nothing is left of it but its children.

@@ -39,6 +39,8 @@ pub(in crate::engine) struct Brood {
     pub orders: VecDeque<Given>,
     /// The parent's time and origin before its last stride. The origin is `None` if it has jumped since.
     pub since: (f64, Option<DVec3>),
+    /// The parent's time at the end of its last skip.
+    pub skipped_to: f64,
 }
 
 impl Brood {

@@ -43,6 +43,10 @@ pub(in crate::engine) struct Lead {
     /// What a child has unless it is told otherwise.
     defaults: Steering,
     opacity: f64,
+    speed: f64,
+    is_hidden: bool,
+    group: u32,
+    skipped_to: f64,
     tick: f64,
 }
 
@@ -99,6 +103,10 @@ impl Instance {
                 ..Steering::default()
             },
             opacity: self.opacity(),
+            speed: controls.speed,
+            is_hidden: controls.is_hidden,
+            group: controls.group,
+            skipped_to: self.brood.skipped_to,
             tick,
         }
     }
@@ -113,6 +121,7 @@ impl Instance {
         let (place, lead) = (Glide::still(clock, pos), lead.clone());
         let mut childhood = Childhood { depth, clock, follows, place, steering, lead, orders: VecDeque::new() };
         childhood.place = Glide::still(given.time, childhood.place_for(&given, pos));
+        self.take_after(&childhood.lead);
         self.childhood = Some(Box::new(childhood));
     }
 
@@ -124,10 +133,18 @@ impl Instance {
         let Some(childhood) = &mut self.childhood else { return };
         childhood.lead = lead.clone();
         self.controls.teleported |= childhood.follows && lead.has_jumped;
-        self.look.iter_mut().for_each(|look| look.opacity = lead.opacity);
+        self.take_after(lead);
         if is_between_updates {
             self.steer(lead.way.end.0);
         }
+    }
+
+    /// What no child can be told to do otherwise.
+    fn take_after(&mut self, lead: &Lead) {
+        self.look.iter_mut().for_each(|look| look.opacity = lead.opacity);
+        self.controls.speed = lead.speed;
+        self.controls.is_hidden = lead.is_hidden;
+        self.controls.group = lead.group;
     }
 
     /// Sets its controls as they are at a time of its parent's.
@@ -155,7 +172,9 @@ impl Instance {
             if clock > goal + TOLERANCE {
                 return;
             }
-            let changes = childhood.orders.front().map(|given| given.time).into_iter().chain([childhood.place.end.0]);
+            let (next_order, skipped_to) =
+                (childhood.orders.front().map(|given| given.time), childhood.lead.skipped_to);
+            let changes = next_order.into_iter().chain([childhood.place.end.0, skipped_to]);
             let next_change = changes.filter(|time| *time > clock + TOLERANCE).fold(goal, f64::min);
             let until = if is_new { clock } else { next_change.max(clock) };
             childhood.clock = until;
@@ -168,7 +187,11 @@ impl Instance {
             }
             self.follow_controls(turn);
             let rest = (goal - until).max(0.0);
-            let skip = stride.skip.map(|skip| Skip { after: skip.after + rest, ..skip });
+            let skip = match stride.skip {
+                Some(skip) => Some(Skip { after: skip.after * self.controls.speed + rest, ..skip }),
+                None if clock + TOLERANCE < skipped_to => Some(Skip { before: 0.0, after: skipped_to - until }),
+                None => None,
+            };
             self.take_stride(Stride { dt: until - clock, rest, skip }, turn);
             if !has_more || !self.has_started() {
                 return;

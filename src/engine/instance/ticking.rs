@@ -37,11 +37,25 @@ pub(in crate::engine) struct Skip {
     pub after: f64,
 }
 
+impl Stride {
+    /// An update that takes no time.
+    pub(in crate::engine) const STILL: Stride = Stride { dt: 0.0, rest: 0.0, skip: None };
+
+    fn at_speed(self, speed: f64) -> Stride {
+        let skip = self.skip.map(|skip| Skip { before: skip.before * speed, after: skip.after * speed });
+        Stride { dt: self.dt * speed, rest: self.rest * speed, skip }
+    }
+}
+
 impl Instance {
     pub(in crate::engine) fn advance(&mut self, stride: Stride, turn: &mut Turn) {
-        let has_jumped = self.controls.teleported || !self.has_started() || stride.skip.is_some();
+        let skips = stride.skip.is_some() || self.owed_skip > 0.0;
+        let has_jumped = self.controls.teleported || !self.has_started() || skips;
         self.brood.since = (self.time, Some(self.last_origin).filter(|_| !has_jumped));
-        if self.childhood.is_some() { self.advance_as_child(stride, turn) } else { self.take_stride(stride, turn) }
+        if self.childhood.is_some() {
+            return self.advance_as_child(stride, turn);
+        }
+        self.take_stride(stride.at_speed(self.controls.speed), turn);
     }
 
     pub(super) fn take_stride(&mut self, stride: Stride, turn: &mut Turn) {
@@ -71,6 +85,7 @@ impl Instance {
     }
 
     fn cover(&mut self, stride: Stride, turn: &mut Turn) {
+        turn.is_skipping = stride.skip.is_some();
         let lag = if stride.skip.is_none() { std::mem::take(&mut self.lag) } else { 0.0 };
         let (goal, origin) = (self.time + stride.dt + lag, self.controls.origin);
         let jumped = std::mem::take(&mut self.controls.teleported) || !self.has_started() || stride.skip.is_some();
@@ -94,6 +109,9 @@ impl Instance {
         self.retire(now, turn);
         self.deliver_events(now, goal, stride, turn);
         self.time = now;
+        if stride.skip.is_some() {
+            self.brood.skipped_to = now;
+        }
         self.lag = (self.lag + (goal - now)).min(MOST_LAG);
         self.last_origin = if now < goal { path.at(now) } else { origin };
         let (end, was_over) = (self.end(&turn.declaration), self.is_over);
@@ -272,7 +290,8 @@ impl Instance {
             if stride.skip.is_some() {
                 turn.events = turn.events.saturating_sub(1);
             } else {
-                turn.services.events.push(Event { age: (now - due).max(0.0) + stride.rest, ..event });
+                let (age, speed) = ((now - due).max(0.0) + stride.rest, self.controls.speed);
+                turn.services.events.push(Event { age: if speed > 0.0 { age / speed } else { 0.0 }, ..event });
             }
         }
     }
