@@ -2,12 +2,16 @@
 
 mod rays;
 
+use std::ops::Range;
+
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
 pub(crate) use rays::Rays;
 
+/// How many parts of one view are remembered.
+pub(crate) const MOST_PARTS: usize = 16;
 /// How far ahead of the camera the focus lies when the host gives none, in metres.
 const DEFAULT_FOCUS: f64 = 8.0;
 const FLAT_CAMERA: [[f32; 4]; 4] =
@@ -49,6 +53,29 @@ pub struct View {
     /// Tells apart the views of one frame, since each has its own buffers and flash limit. 0 by
     /// default.
     pub id: u8,
+    /// Only what is in these layers is shown: by default, all. With [`groups`](View::groups), it lets a host draw one
+    /// view in parts, between its own passes. The parts keep one `id`, and so share its flash limit.
+    pub layers: Range<f64>,
+    /// Only instances are shown whose [group](crate::InstanceMut::set_group) has its bit set here: by default, all.
+    pub groups: u32,
+}
+
+/// Which part of a view a frame is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Selection {
+    /// As bits, so that even a NaN is the same part from frame to frame.
+    layers: [u64; 2],
+    pub groups: u32,
+}
+
+impl Selection {
+    pub(crate) fn of(view: &View) -> Selection {
+        Selection { layers: [view.layers.start, view.layers.end].map(f64::to_bits), groups: view.groups }
+    }
+
+    pub(crate) fn layers(&self) -> Range<f64> {
+        f64::from_bits(self.layers[0])..f64::from_bits(self.layers[1])
+    }
 }
 
 impl View {
@@ -66,6 +93,8 @@ impl View {
             sunlight: DEFAULT_SUNLIGHT.into(),
             fog: None,
             id: 0,
+            layers: f64::NEG_INFINITY..f64::INFINITY,
+            groups: u32::MAX,
         }
     }
 
@@ -102,6 +131,7 @@ impl Fog {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Viewpoint {
     pub id: u8,
+    pub selection: Selection,
     pub eye: Vec3,
     pub clip: Mat4,
     /// Replaces the row of `clip` that gives z, for what lies on the ground.
@@ -154,6 +184,7 @@ impl Viewpoint {
         let sun = view.sun.and_then(|sun| space.to_script(sun)?.try_normalize());
         let mut viewpoint = Viewpoint {
             id: view.id,
+            selection: Selection::of(view),
             eye,
             clip: clip.as_mat4(),
             lifted_depth: lifted_depth(clip, forward).as_vec4(),

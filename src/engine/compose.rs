@@ -12,7 +12,7 @@ use crate::formula::inputs::World;
 use crate::frame::{Content, Draw, Frame};
 use crate::primitive::Primitive;
 use crate::script::with_stack;
-use crate::view::{View, Viewpoint};
+use crate::view::{Selection, View, Viewpoint};
 
 impl Engine {
     /// What `view` shows now. It runs the scripts' `draw`, and may be called for any number of
@@ -27,7 +27,8 @@ impl Engine {
             if !view.size.contains(&0) {
                 self.refuse("a view's matrices are singular or not finite, so it shows nothing".into());
             }
-            return Frame { view: Viewpoint { id: view.id, ..Viewpoint::default() }, ..Frame::default() };
+            let blind = Viewpoint { id: view.id, selection: Selection::of(view), ..Viewpoint::default() };
+            return Frame { view: blind, ..Frame::default() };
         };
         viewpoint.velocity = self.cameras.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.time);
         self.lead_all_children();
@@ -39,7 +40,8 @@ impl Engine {
             ..Frame::default()
         };
 
-        let mut order: Vec<_> = self.effects.iter_mut().filter(|effect| effect.is_playing()).collect();
+        let shows = |effect: &Effect| effect.is_playing() && effect.draws_in(&view.layers);
+        let mut order: Vec<_> = self.effects.iter_mut().filter(|effect| shows(effect)).collect();
         let layer = |effect: &Effect| effect.loaded.as_ref().map_or(0.0, |loaded| loaded.script.declaration.layer);
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
@@ -52,12 +54,17 @@ impl Engine {
             effect.frames.usage = Usage::default();
             let usage = effect.take_turn(rota.allowance(&effect.frames), &mut self.services, |instances, turn| {
                 viewpoint.share(&mut turn.shared);
-                for instance in instances.iter_mut().filter(|instance| instance.has_started()) {
-                    instance.refresh_params(turn);
-                    instance.simulate(None, turn);
+                for instance in instances.iter_mut() {
+                    instance.is_shown = instance.has_started() && instance.controls.is_chosen_by(view.groups);
+                    if instance.is_shown {
+                        instance.refresh_params(turn);
+                        instance.simulate(None, turn);
+                    }
                 }
                 add_emitters(instances, turn, &mut frame, &mut part);
-                add_direct(instances, turn, &mut frame, &mut part, direct, &mut self.surveyor);
+                if view.layers.contains(&part.layer) {
+                    add_direct(instances, turn, &mut frame, &mut part, direct, &mut self.surveyor);
+                }
             });
             rota.charge(&mut effect.frames, usage);
             let is_to_blame = rota.close(&mut effect.frames);

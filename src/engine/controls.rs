@@ -76,6 +76,11 @@ impl Controls {
         square(self.up).or_else(|| square(DVec3::Y)).unwrap_or(pitched).normalize() + 0.0
     }
 
+    /// Whether a view with this mask shows it.
+    pub(super) fn is_chosen_by(&self, groups: u32) -> bool {
+        !self.is_hidden && self.group & groups != 0
+    }
+
     pub(super) fn stance(&self) -> Stance {
         [self.origin, self.target.unwrap_or(self.origin), self.forward, self.upright()]
     }

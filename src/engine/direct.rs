@@ -37,7 +37,8 @@ pub(super) fn add_direct(
     }
     // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
     let (mut drawings, mut owners) = (Drawings::default(), Vec::new());
-    for (place, instance) in instances.iter_mut().enumerate().filter(|(_, instance)| instance.opacity() > 0.0) {
+    let shows = |instance: &Instance| instance.is_shown && instance.opacity() > 0.0;
+    for (place, instance) in instances.iter_mut().enumerate().filter(|(_, instance)| shows(instance)) {
         instance.draw(turn, &mut drawings);
         let own = &mut drawings.primitives[owners.len()..];
         own.iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));

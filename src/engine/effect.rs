@@ -1,5 +1,6 @@
 //! One effect file and its instances. Whatever goes wrong in here stays in here.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -94,6 +95,14 @@ impl Effect {
 
     pub(super) fn is_playing(&self) -> bool {
         !self.instances.is_empty()
+    }
+
+    pub(super) fn draws_in(&self, layers: &Range<f64>) -> bool {
+        self.loaded.as_ref().is_some_and(|loaded| {
+            let declaration = &loaded.script.declaration;
+            layers.contains(&declaration.layer)
+                || declaration.emitters.iter().any(|emitter| layers.contains(&emitter.layer))
+        })
     }
 
     pub(super) fn reads_signals(&self) -> bool {

@@ -11,6 +11,7 @@ use crate::script::Sort;
 use crate::trace::Trace;
 
 pub(super) fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part: &mut Part) {
+    let instances: Vec<_> = instances.iter().filter(|instance| instance.is_shown && instance.opacity() > 0.0).collect();
     let mut variants: Vec<&Arc<Variant>> = Vec::new();
     for variant in instances.iter().filter_map(|instance| instance.variant.as_ref()) {
         if !variants.iter().any(|known| Arc::ptr_eq(known, variant)) {
@@ -19,13 +20,16 @@ pub(super) fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut 
     }
     let declaration = turn.declaration.clone();
     let mut members = Vec::with_capacity(instances.len());
-    for (index, emitter) in declaration.emitters.iter().enumerate() {
+    let layers = frame.view.selection.layers();
+    for (index, emitter) in
+        declaration.emitters.iter().enumerate().filter(|(_, emitter)| layers.contains(&emitter.layer))
+    {
         for variant in &variants {
             let Some(trace) = variant.traces.get(index).filter(|trace| !trace.calls.is_empty()) else { continue };
             members.clear();
-            members.extend(instances.iter().filter(|instance| {
+            members.extend(instances.iter().copied().filter(|instance| {
                 let shares = instance.variant.as_ref().is_some_and(|own| Arc::ptr_eq(own, variant));
-                shares && instance.births.get(index).is_some_and(|births| births.alive > 0) && instance.opacity() > 0.0
+                shares && instance.births.get(index).is_some_and(|births| births.alive > 0)
             }));
             if members.is_empty() {
                 continue;

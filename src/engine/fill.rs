@@ -95,7 +95,7 @@ impl Fill {
 }
 
 /// Of each zone of a mid-grey scene under `fills`.
-pub(super) fn luminance(fills: &[Fill], blends_linear: bool, ambient: Vec3) -> [f32; ZONES] {
+pub(super) fn luminance<'a>(fills: impl Iterator<Item = &'a Fill>, blends_linear: bool, ambient: Vec3) -> [f32; ZONES] {
     let mut scene = [Vec3::splat(if blends_linear { to_linear(MID_GREY) } else { MID_GREY }); ZONES];
     for fill in fills {
         for (zone, light) in scene.iter_mut().zip(fill.light(blends_linear, ambient)) {

@@ -7,6 +7,7 @@ use glam::Vec4;
 use super::fill::{Fill, MID_GREY, luminance, to_linear};
 use crate::evaluate::survey::ZONES;
 use crate::frame::{Content, Draw, Frame};
+use crate::view::{MOST_PARTS, Selection};
 
 /// WCAG 2.3.1 counts a change of 0.1 in relative luminance; this leaves room for rounding.
 const SWING: f32 = 0.09;
@@ -33,42 +34,76 @@ impl Default for Flashes {
 
 #[derive(Default)]
 struct History {
+    /// Of the last frame.
+    time: f64,
+    /// The most lately drawn is last.
+    parts: Vec<PartHistory>,
+    /// For a target that blends in linear light, and for one that blends in sRGB.
+    counters: [[Counter; ZONES]; 2],
+}
+
+#[derive(Default)]
+struct PartHistory {
+    selection: Selection,
     time: f64,
     tracks: Vec<Track>,
     shown: Vec<Fill>,
-    /// For a target that blends in linear light, and for one that blends in sRGB.
-    counters: [[Counter; ZONES]; 2],
+}
+
+impl History {
+    /// Leaves the other parts that are still being drawn.
+    fn take_part(&mut self, selection: Selection, time: f64) -> PartHistory {
+        let own = self.parts.iter().position(|part| part.selection == selection).map(|place| self.parts.remove(place));
+        let last_frame = std::mem::replace(&mut self.time, time);
+        if time > last_frame {
+            self.parts.retain(|part| part.time >= last_frame);
+        }
+        self.parts.drain(..self.parts.len().saturating_sub(MOST_PARTS - 1));
+        own.unwrap_or(PartHistory { selection, time: last_frame, ..PartHistory::default() })
+    }
+}
+
+/// The fills of a whole view, in order, given those of one part.
+fn whole<'a>(others: &'a [PartHistory], own: (Selection, &'a [Fill])) -> impl Iterator<Item = &'a Fill> {
+    let mut parts: Vec<_> = others.iter().map(|part| (part.selection, &part.shown[..])).chain([own]).collect();
+    parts.sort_by(|(a, _), (b, _)| a.layers().start.total_cmp(&b.layers().start).then(a.groups.cmp(&b.groups)));
+    parts.into_iter().flat_map(|(_, fills)| fills)
 }
 
 impl Flashes {
     /// `fills` are those in `frame`, in order.
     pub(super) fn tame(&mut self, frame: &mut Frame, mut fills: Vec<Fill>, time: f64) {
         let history = self.views.entry(frame.view.id).or_default();
-        let dt = time - std::mem::replace(&mut history.time, time);
+        let mut part = history.take_part(frame.view.selection, time);
+        let dt = time - std::mem::replace(&mut part.time, time);
         for fill in &mut fills {
             let is_its = |draw: &Draw| matches!(&draw.content, Content::Direct(range) if Some(range.start) == fill.at);
             fill.place = frame.draws.iter().position(is_its).unwrap_or_default();
         }
         let mut asked: Vec<usize> = fills.iter().map(|fill| fill.place).collect();
         asked.sort_unstable();
-        let steady = follow(&mut history.tracks, &fills, time, dt as f32);
+        follow(&mut part.tracks, &fills, time, dt as f32);
         if self.scale < 1.0 {
-            fills = steady.map(|(fill, steady)| fill.clone().with_rgba(steady.lerp(fill.rgba(), self.scale))).collect();
-            fills.retain(|fill| !fill.primitive.is_transparent());
+            let dimmed =
+                |Track { fill, steady, .. }: &Track| fill.clone().with_rgba(steady.lerp(fill.rgba(), self.scale));
+            fills = part.tracks.iter().map(dimmed).filter(|fill| !fill.primitive.is_transparent()).collect();
         }
 
-        let lights_of = |fills: &[Fill]| [true, false].map(|linear| luminance(fills, linear, frame.view.ambient));
+        let (others, selection, ambient) = (&history.parts, part.selection, frame.view.ambient);
+        let lights_of =
+            |fills: &[Fill]| [true, false].map(|linear| luminance(whole(others, (selection, fills)), linear, ambient));
         let (counters, mut lights) = (history.counters.as_flattened_mut(), lights_of(&fills));
         let refuses = |(counter, light): (&Counter, &f32)| counter.refuses(*light, time);
         if self.limited && counters.iter().zip(lights.as_flattened()).any(refuses) {
-            fills = history.shown.iter().map(|fill| Fill { at: None, ..fill.clone() }).collect();
+            fills = part.shown.iter().map(|fill| Fill { at: None, ..fill.clone() }).collect();
             lights = lights_of(&fills);
         }
         counters.iter_mut().zip(lights.as_flattened()).for_each(|(counter, light)| counter.record(*light, time));
 
         asked.iter().rev().for_each(|&place| drop(frame.draws.remove(place)));
         show(frame, &fills);
-        history.shown = fills;
+        part.shown = fills;
+        history.parts.push(part);
     }
 }
 
@@ -93,13 +128,8 @@ struct Track {
     since: f64,
 }
 
-/// Brings the tracks up to date, and returns each one's fill and steady colour.
-fn follow<'a>(
-    tracks: &'a mut Vec<Track>,
-    fills: &[Fill],
-    time: f64,
-    dt: f32,
-) -> impl Iterator<Item = (&'a Fill, Vec4)> + use<'a> {
+/// Brings the tracks up to date.
+fn follow(tracks: &mut Vec<Track>, fills: &[Fill], time: f64, dt: f32) {
     let mut old = std::mem::take(tracks);
     for fill in fills {
         tracks.push(match old.iter().position(|track| track.fill.is_like(fill)) {
@@ -120,7 +150,6 @@ fn follow<'a>(
             track.steady += pull.clamp_length_max(SLEW * dt);
         }
     }
-    tracks.iter().map(|track| (&track.fill, track.steady))
 }
 
 /// Counts the swings of luminance, each measured from the last extreme.

@@ -126,6 +126,16 @@ impl InstanceMut<'_> {
         self.set("an opacity", share(opacity), |controls, opacity| controls.opacity = opacity)
     }
 
+    /// Hides it, with its children, or shows it again. It plays on, and its signals and events still come.
+    pub fn set_visible(&mut self, is_visible: bool) -> &mut Self {
+        self.change(|controls| controls.is_hidden = !is_visible)
+    }
+
+    /// Puts it and its children in a group from 0 to 31, for [`View::groups`](crate::View::groups). It is in 0 at first.
+    pub fn set_group(&mut self, group: u32) -> &mut Self {
+        self.set("a group", 1_u32.checked_shl(group), |controls, bit| controls.group = bit)
+    }
+
     /// Sets how fast its time runs, and its children's: from 0, which pauses it, to 16. It is 1 at first.
     pub fn set_speed(&mut self, speed: f32) -> &mut Self {
         self.set("a speed", finite(speed), |controls, speed| controls.speed = speed.clamp(0.0, MOST_SPEED))

@@ -58,6 +58,8 @@ pub(super) struct Instance {
     childhood: Option<Box<Childhood>>,
     /// What its parent asks of it.
     pub look: Option<Look>,
+    /// Whether it has a part in the frame that is being made.
+    pub is_shown: bool,
     /// Whether `params` must be worked out again.
     pub params_stale: bool,
     pub params: Vec<DVec3>,
@@ -98,6 +100,7 @@ impl Instance {
             brood: Brood::default(),
             childhood: None,
             look: None,
+            is_shown: false,
             params_stale: true,
             params: Vec::new(),
             variant: None,

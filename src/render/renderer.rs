@@ -6,7 +6,7 @@ mod compiler;
 mod pipelines;
 mod textures;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::wgpu::util::DeviceExt;
 use super::{vertex_buffer, wgpu};
@@ -16,6 +16,7 @@ use crate::plan::{
     Evaluator, Geometry, MOST_TOPOLOGIES, Pictures, Plan, RendererStats, SceneDepth, Target, indices_of,
 };
 use crate::primitive::Topology;
+use crate::view::{MOST_PARTS, Selection, View};
 use buffers::ViewBuffers;
 use pipelines::Pipelines;
 use textures::{Heights, Textures};
@@ -65,12 +66,14 @@ pub struct Renderer {
     textures: Textures,
     heights: [Heights; 2],
     indices: HashMap<Topology, wgpu::Buffer>,
-    views: BTreeMap<u8, PreparedView>,
-    last_view: u8,
+    /// The most lately prepared is last.
+    views: Vec<PreparedView>,
 }
 
 #[derive(Default)]
 struct PreparedView {
+    id: u8,
+    selection: Selection,
     buffers: ViewBuffers,
     passes: Vec<PreparedPass>,
     /// The host's depth, and its picture.
@@ -112,13 +115,12 @@ impl Renderer {
             textures: Textures::default(),
             heights: [Heights::new(device), Heights::new(device)],
             indices: HashMap::new(),
-            views: BTreeMap::new(),
-            last_view: 0,
+            views: Vec::new(),
         }
     }
 
-    /// Uploads what `frame` needs. Frames of views with different [`id`](crate::View::id)s can all
-    /// be prepared before one submit.
+    /// Uploads what `frame` needs. Frames of views with different [`id`](crate::View::id)s, and up to 16
+    /// [parts](crate::View::layers) of each, can all be prepared before one submit.
     pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame) {
         self.prepare_with_scene(device, queue, frame, None, None);
     }
@@ -141,38 +143,24 @@ impl Renderer {
     /// Draws the view that was prepared last. It sets the pass's pipeline, bind groups and buffers,
     /// and leaves its viewport and scissor alone.
     pub fn render(&self, pass: &mut wgpu::RenderPass) {
-        self.render_view(self.last_view, pass);
+        self.views.last().into_iter().for_each(|view| view.render(pass));
     }
 
     /// Draws the view with this [`id`](crate::View::id), as it was last prepared.
     pub fn render_view(&self, id: u8, pass: &mut wgpu::RenderPass) {
-        let Some(view) = self.views.get(&id) else { return };
-        for (index, group) in (2..).zip(&view.scene).filter(|(_, group)| group.is_some()) {
-            pass.set_bind_group(index, group, &[]);
-        }
-        for prepared in &view.passes {
-            pass.set_pipeline(&prepared.pipeline);
-            pass.set_bind_group(1, &prepared.texture, &[]);
-            if let Some(indices) = &prepared.indices {
-                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
-            }
-            match &prepared.geometry {
-                Geometry::Particles { uniforms, records, indices, .. } => {
-                    view.buffers.bind_particles(pass, *uniforms, records.start);
-                    pass.draw_indexed(0..*indices, 0, 0..records.len() as u32);
-                }
-                Geometry::Mesh(indices) => {
-                    view.buffers.bind_mesh(pass);
-                    pass.draw_indexed(indices.clone(), 0, 0..1);
-                }
-            }
-        }
+        self.views.iter().rfind(|view| view.id == id).into_iter().for_each(|view| view.render(pass));
+    }
+
+    /// Draws what was last prepared for this view's `id`, [`layers`](View::layers) and [`groups`](View::groups).
+    pub fn render_part(&self, part: &View, pass: &mut wgpu::RenderPass) {
+        let is_its = |view: &&PreparedView| (view.id, view.selection) == (part.id, Selection::of(part));
+        self.views.iter().filter(is_its).for_each(|view| view.render(pass));
     }
 
     /// Counts, for a profiler or a test.
     pub fn stats(&self) -> RendererStats {
         RendererStats {
-            draw_calls: self.views.get(&self.last_view).map_or(0, |view| view.passes.len()),
+            draw_calls: self.views.last().map_or(0, |view| view.passes.len()),
             shaders_pending: self.plan.pending,
             shaders_compiled: self.pipelines.cache.added,
             pipelines: self.pipelines.cache.particle_count(),
@@ -207,7 +195,7 @@ impl Renderer {
         self.plan.build(frame, &self.target, |recipe| self.pipelines.get(recipe));
 
         let layouts = &self.pipelines.layouts;
-        let view = self.views.entry(frame.view.id).or_default();
+        let view = place_for(&mut self.views, frame);
         view.passes.clear();
         if self.indices.len() > MOST_TOPOLOGIES {
             self.indices.clear();
@@ -239,10 +227,45 @@ impl Renderer {
             );
         }
         view.scene = [depth, picture].map(|given| given.map(|given| layouts.bind_scene(device, given)));
-        self.last_view = frame.view.id;
         self.textures.sweep();
         self.pipelines.cache.sweep(drop);
     }
+}
+
+impl PreparedView {
+    fn render(&self, pass: &mut wgpu::RenderPass) {
+        for (index, group) in (2..).zip(&self.scene).filter(|(_, group)| group.is_some()) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        for prepared in &self.passes {
+            pass.set_pipeline(&prepared.pipeline);
+            pass.set_bind_group(1, &prepared.texture, &[]);
+            if let Some(indices) = &prepared.indices {
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
+            }
+            match &prepared.geometry {
+                Geometry::Particles { uniforms, records, indices, .. } => {
+                    self.buffers.bind_particles(pass, *uniforms, records.start);
+                    pass.draw_indexed(0..*indices, 0, 0..records.len() as u32);
+                }
+                Geometry::Mesh(indices) => {
+                    self.buffers.bind_mesh(pass);
+                    pass.draw_indexed(indices.clone(), 0, 0..1);
+                }
+            }
+        }
+    }
+}
+
+/// Moves the frame's own to the end. A new part takes over the buffers of the oldest, if its view has too many.
+fn place_for<'a>(views: &'a mut Vec<PreparedView>, frame: &Frame) -> &'a mut PreparedView {
+    let (id, selection) = (frame.view.id, frame.view.selection);
+    let mut place = views.iter().position(|view| (view.id, view.selection) == (id, selection));
+    if place.is_none() && views.iter().filter(|view| view.id == id).count() >= MOST_PARTS {
+        place = views.iter().position(|view| view.id == id);
+    }
+    let view = place.map(|place| views.remove(place)).unwrap_or_default();
+    views.push_mut(PreparedView { id, selection, ..view })
 }
 
 fn index_buffer(device: &wgpu::Device, topology: Topology) -> wgpu::Buffer {
