@@ -57,6 +57,7 @@
 ---@field linger? number Seconds that it goes on once told to stop: 0.
 ---@field layer? number Higher layers are drawn later: 0.
 ---@field catch_up? number A skip runs only the ticks of its last so many seconds. Without it, all run.
+---@field radius? number Promises to draw within so many metres of the origin or target, so it can be left out unseen.
 
 ---@class mizzle.ParamOptions
 ---@field default? mizzle.Value|boolean Its type is the param's. Only a choice may leave it out.

@@ -23,6 +23,7 @@ mod instance;
 mod kin;
 mod loaded;
 mod part;
+mod reach;
 mod readings;
 mod reloading;
 mod report;

@@ -97,6 +97,7 @@ pub(crate) struct Script {
     /// Whether its text mentions them. It must be known before it first runs.
     pub reads_signals: bool,
     pub reads_past: bool,
+    pub may_ignore_fog: bool,
     functions: Functions,
     fx: AnyUserData,
     particle: AnyUserData,
@@ -151,6 +152,7 @@ impl Script {
             declaration,
             reads_signals: sources.mention_field("signals"),
             reads_past: sources.mention_field("past"),
+            may_ignore_fog: sources.mention(b"fog"),
             functions,
             fx,
             particle,

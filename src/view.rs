@@ -1,5 +1,6 @@
 //! The host's camera, and the same in the scripts' space.
 
+mod frustum;
 mod rays;
 
 use std::ops::Range;
@@ -8,6 +9,7 @@ use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
+pub(crate) use frustum::Frustum;
 pub(crate) use rays::Rays;
 
 /// How many parts of one view are remembered.

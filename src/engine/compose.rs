@@ -7,12 +7,13 @@ use super::direct::add_direct;
 use super::effect::{Effect, note_signals, oldest_age};
 use super::emitters::add_emitters;
 use super::part::{Part, Rank};
+use super::reach::Lookout;
 use super::rota::Usage;
 use crate::formula::inputs::World;
 use crate::frame::{Content, Draw, Frame};
 use crate::primitive::Primitive;
 use crate::script::with_stack;
-use crate::view::{Selection, View, Viewpoint};
+use crate::view::{Frustum, Selection, View, Viewpoint};
 
 impl Engine {
     /// What `view` shows now. It runs the scripts' `draw`, and may be called for any number of
@@ -46,16 +47,24 @@ impl Engine {
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
         let (mut draws, mut fills, mut direct) = (Vec::new(), Vec::new(), 0);
+        let lookout =
+            Lookout { frustum: Frustum::of(&viewpoint), groups: view.groups, wind: self.services.wind.length() };
         self.surveyor.begin_frame();
         let rota = &mut self.frame_rota;
         rota.begin_round(self.services.limits.deadline);
         for effect in order {
             let mut part = Part { layer: layer(effect), ..Part::default() };
             effect.frames.usage = Usage::default();
+            let mut lookout = lookout;
+            if effect.loaded.as_ref().is_some_and(|loaded| loaded.script.may_ignore_fog) {
+                lookout.frustum.fog_end = f64::INFINITY;
+            }
             let usage = effect.take_turn(rota.allowance(&effect.frames), &mut self.services, |instances, turn| {
                 viewpoint.share(&mut turn.shared);
                 for instance in instances.iter_mut() {
-                    instance.is_shown = instance.has_started() && instance.controls.is_chosen_by(view.groups);
+                    instance.is_shown = instance.has_started()
+                        && instance.controls.is_chosen_by(lookout.groups)
+                        && lookout.sees(instance.reach(&turn.declaration));
                     if instance.is_shown {
                         instance.refresh_params(turn);
                         instance.simulate(None, turn);

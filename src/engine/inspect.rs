@@ -22,6 +22,8 @@ pub struct EffectInfo {
     pub params: Vec<Param>,
     /// Seconds, or `None` if it is endless.
     pub duration: Option<f64>,
+    /// Metres from its origin and its target within which it promises to draw.
+    pub radius: Option<f64>,
     /// The emitters' names, as declared.
     pub emitters: Vec<String>,
 }
@@ -126,6 +128,7 @@ impl Engine {
             about: declaration.about.clone(),
             params: declaration.params.clone(),
             duration: declaration.duration,
+            radius: declaration.radius,
             emitters: declaration.emitters.iter().map(|emitter| emitter.name.to_string()).collect(),
         })
     }

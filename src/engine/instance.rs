@@ -14,6 +14,7 @@ use super::births::{Births, Path};
 use super::controls::{Controls, Handle, Look};
 use super::event::Event;
 use super::loaded::Variant;
+use super::reach::{Haunt, Reach};
 use super::turn::Turn;
 use crate::formula::exact::Scope;
 use crate::formula::inputs::{ENDLESS, STANCE, Shared, SharedValues, World};
@@ -83,6 +84,7 @@ pub(super) struct Instance {
     tick_base: (u64, f64),
     callbacks: Callbacks,
     last_origin: DVec3,
+    haunt: Haunt,
     /// Kept only for a script that may read it, which shares it during a callback.
     past: Option<Arc<Past>>,
     signals: Vec<(Arc<str>, f64)>,
@@ -116,6 +118,7 @@ impl Instance {
             tick_base: (0, 0.0),
             callbacks: Callbacks::Unstarted,
             last_origin: DVec3::ZERO,
+            haunt: Haunt::default(),
             past: None,
             signals: Vec::new(),
             events: Vec::new(),
@@ -186,6 +189,16 @@ impl Instance {
         emitters.map(|(births, emitter)| births.count_living(self.time, self.seed_of(emitter))).sum()
     }
 
+    /// Seconds: the longest life of those of its particles that the wind carries.
+    pub(super) fn drifting(&self) -> f64 {
+        self.births.iter().filter(|births| births.drifts).map(|births| births.longest_life).fold(0.0, f32::max).into()
+    }
+
+    /// `None` if its effect has no `radius`.
+    pub(super) fn reach(&self, declaration: &Declaration) -> Option<Reach> {
+        declaration.radius.map(|radius| self.haunt.reach(&self.controls, radius, self.drifting()))
+    }
+
     pub(super) fn waiting_events(&self) -> usize {
         self.events.len()
     }
@@ -206,6 +219,7 @@ impl Instance {
     pub(super) fn shift(&mut self, by: DVec3) {
         self.controls.shift(by);
         self.last_origin += by;
+        self.haunt.shift(by);
         self.brood.orders.iter_mut().for_each(|given| given.shift(by));
         self.childhood.iter_mut().for_each(|childhood| childhood.shift(by));
         self.past.iter_mut().for_each(|past| Arc::make_mut(past).shift(by));

@@ -54,7 +54,8 @@ impl Engine {
     /// The point straight above or below `point` that the sky sees: on the roof, or else on the ground.
     pub fn cover_at(&self, point: impl Into<[f32; 3]>) -> [f32; 3] {
         let point = self.space.to_script(point).unwrap_or_default().as_vec3();
-        self.space.to_host(point.with_y(self.services.terrain.cover(point.x, point.z)))
+        let terrain = &self.services.terrain;
+        self.space.to_host(point.with_y(terrain.roof(point.x, point.z).max(terrain.ground(point.x, point.z))))
     }
 
     /// Follows a host that moves its origin to `new_origin`, so that every position becomes that

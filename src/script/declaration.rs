@@ -22,6 +22,8 @@ pub(crate) struct Declaration {
     pub layer: f64,
     /// A skip runs only the ticks of its last so many seconds.
     pub catch_up: Option<f64>,
+    /// Metres from its origin and its target within which it promises to draw.
+    pub radius: Option<f64>,
     pub emitters: Vec<EmitterDeclaration>,
 }
 

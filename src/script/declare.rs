@@ -14,8 +14,8 @@ use crate::diagnostic::{Diagnostic, nearest};
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
 
-pub(super) const EFFECT_FIELDS: [&str; 8] =
-    ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up"];
+pub(super) const EFFECT_FIELDS: [&str; 9] =
+    ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up", "radius"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
 /// Seconds.
@@ -57,6 +57,7 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
             }
             "linger" => effect.linger = bounded(value, "`linger`", 0.0, 1e6)?,
             "catch_up" => effect.catch_up = Some(bounded(value, "`catch_up`", 0.0, 1e6)?),
+            "radius" => effect.radius = Some(bounded(value, "`radius`", 0.0, 1e6)?),
             "layer" => effect.layer = read_layer(value)?,
             _ if CALLBACKS.contains(&name) => {
                 let fault = Fault::new(format!("`{name}` is not an option of `effect`"));

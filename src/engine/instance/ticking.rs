@@ -9,6 +9,7 @@ use super::{Callbacks, Instance};
 use crate::engine::births::{Path, TOLERANCE};
 use crate::engine::event::Event;
 use crate::engine::turn::Turn;
+use crate::past::LONGEST_AGO;
 use crate::script::{Bidding, BirthRate, Command, Emit, Order, Script};
 use crate::value::Value;
 
@@ -111,6 +112,11 @@ impl Instance {
         self.time = now;
         if stride.skip.is_some() {
             self.brood.skipped_to = now;
+        }
+        if turn.declaration.radius.is_some() {
+            let least = if turn.loaded.script.reads_past { LONGEST_AGO } else { 0.0 };
+            let longest_life = self.births.iter().map(|births| f64::from(births.longest_life)).fold(least, f64::max);
+            self.haunt.note(&self.controls, now, longest_life);
         }
         self.lag = (self.lag + (goal - now)).min(MOST_LAG);
         self.last_origin = if now < goal { path.at(now) } else { origin };
