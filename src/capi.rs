@@ -201,8 +201,8 @@ unsafe fn with<T: Default>(engine: *mut MizzleEngine, call: impl FnOnce(&mut Miz
         return T::default();
     };
     let result = catch(|| call(engine));
-    if let Some(why) = engine.engine.refusal.take() {
-        engine.errors.refuse(&why);
+    if let Some(why) = engine.engine.take_refusal() {
+        engine.errors.refuse(why);
     }
     result.unwrap_or_else(|error| {
         engine.errors.fail(error);

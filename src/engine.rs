@@ -72,8 +72,7 @@ pub struct Engine {
     uses: u64,
     retry: Retry,
     host_mistakes: Problems,
-    /// Why an argument was last ignored, until the C interface takes it.
-    pub(crate) refusal: Option<String>,
+    refusal: Option<&'static str>,
     families: Families,
     sky: Sky,
     flashes: Flashes,
@@ -190,7 +189,7 @@ impl Engine {
 
     /// Thins every emitter that is not `essential` to this share of its births, from 0 to 1.
     pub fn set_quality(&mut self, quality: f32) {
-        if let Some(quality) = self.usable("a quality", share(quality)) {
+        if let Some(quality) = self.usable("the quality is NaN", share(quality)) {
             self.services.capacity.quality = quality;
         }
     }
@@ -204,27 +203,28 @@ impl Engine {
     /// Dims the sudden changes of fills, from 1, as written, to 0, none at all. Steady fills stay.
     /// The host should scale its own answer to a `flash` signal likewise.
     pub fn set_flash_scale(&mut self, scale: f32) {
-        if let Some(scale) = self.usable("a flash scale", share(scale)) {
+        if let Some(scale) = self.usable("the flash scale is NaN", share(scale)) {
             self.flashes.scale = scale as f32;
         }
     }
 
-    /// Passes `value` on, and tells the host if there is none.
-    pub(crate) fn usable<T>(&mut self, what: &str, value: Option<T>) -> Option<T> {
+    /// Takes the cause of the last call that was ignored, such as a NaN or a stale handle. It is no [`Diagnostic`],
+    /// since a game may well go on steering an effect that has ended.
+    pub fn take_refusal(&mut self) -> Option<&'static str> {
+        self.refusal.take()
+    }
+
+    /// Passes `value` on, and notes `why` if there is none.
+    fn usable<T>(&mut self, why: &'static str, value: Option<T>) -> Option<T> {
         if value.is_none() {
-            self.refuse(format!("{what} is NaN, infinite or out of range, so it is ignored"));
+            self.refusal = Some(why);
         }
         value
     }
 
-    /// From 0 to `most`. NaN is a mistake, and counts as 0.
-    fn seconds(&mut self, what: &str, value: f64, most: f64) -> f64 {
-        self.usable(what, Some(value).filter(|value| !value.is_nan())).map_or(0.0, |value| value.min(most).max(0.0))
-    }
-
-    pub(crate) fn refuse(&mut self, message: String) {
-        self.warn_host(&message);
-        self.refusal = Some(message);
+    /// From 0 to `most`. NaN counts as 0.
+    fn seconds(&mut self, why: &'static str, value: f64, most: f64) -> f64 {
+        self.usable(why, Some(value).filter(|value| !value.is_nan())).map_or(0.0, |value| value.clamp(0.0, most) + 0.0)
     }
 
     /// Tells of a mistake in what the host passed, once.

@@ -14,19 +14,7 @@ pub const MIZZLE_WEATHER: MizzleHandle = 1;
 const _: () = assert!(MIZZLE_WEATHER == Handle::WEATHER.0);
 
 unsafe fn steer(engine: *mut MizzleEngine, handle: MizzleHandle, call: impl FnOnce(&mut InstanceMut)) {
-    let steer = |engine: &mut MizzleEngine| {
-        note_if_stale(engine, handle);
-        call(&mut engine.engine.instance(Handle(handle)));
-        Ok(())
-    };
-    unsafe { with(engine, steer) }
-}
-
-/// An effect that has ended is no fault, so this is no diagnostic.
-pub(super) fn note_if_stale(engine: &mut MizzleEngine, handle: MizzleHandle) {
-    if handle != MIZZLE_WEATHER && !engine.engine.is_playing(Handle(handle)) {
-        engine.errors.refuse("the handle is stale: it names nothing that is playing");
-    }
+    unsafe { act(engine, |engine| call(&mut engine.instance(Handle(handle)))) }
 }
 
 unsafe fn set_param(
@@ -35,11 +23,7 @@ unsafe fn set_param(
     name: *const c_char,
     value: Result<Value, Error>,
 ) -> bool {
-    let set = |engine: &mut MizzleEngine| {
-        note_if_stale(engine, handle);
-        engine.engine.instance(Handle(handle)).set_param(unsafe { text(name) }?, value?).map(|_| true)
-    };
-    unsafe { with(engine, set) }
+    unsafe { attempt(engine, |engine| engine.instance(Handle(handle)).set_param(text(name)?, value?).map(drop)) }
 }
 
 /// Starts an effect, which begins at the next update. Returns 0 if it cannot.

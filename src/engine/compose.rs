@@ -26,7 +26,9 @@ impl Engine {
         let Some(mut viewpoint) = Viewpoint::new(view, self.space) else {
             // A window that is minimised is no mistake.
             if !view.size.contains(&0) {
-                self.refuse("a view's matrices are singular or not finite, so it shows nothing".into());
+                let why = "a view's matrices are singular or not finite, so it shows nothing";
+                self.warn_host(why);
+                self.refusal = Some(why);
             }
             let blind = Viewpoint { id: view.id, selection: Selection::of(view), ..Viewpoint::default() };
             return Frame { view: blind, ..Frame::default() };

@@ -16,7 +16,7 @@ const MOST_SPEED: f64 = 16.0;
 /// Steers one instance, or the weather. From [`Engine::instance`].
 ///
 /// Positions and directions are in the host's [`Space`](crate::Space). A number that is not finite
-/// is ignored, with a warning.
+/// is ignored, and [`Engine::take_refusal`] says so.
 #[derive(Debug)]
 pub struct InstanceMut<'a> {
     engine: &'a mut Engine,
@@ -35,6 +35,9 @@ impl Engine {
     /// # Ok::<(), mizzle::Error>(())
     /// ```
     pub fn instance(&mut self, handle: Handle) -> InstanceMut<'_> {
+        if handle != Handle::WEATHER && !self.is_playing(handle) {
+            self.refusal = Some("the handle is stale: it names nothing that is playing");
+        }
         InstanceMut { engine: self, handle }
     }
 
@@ -67,7 +70,9 @@ impl Engine {
 impl InstanceMut<'_> {
     /// Moves it. Particles born during the next update are spread along the way.
     pub fn set_origin(&mut self, origin: impl Into<[f32; 3]>) -> &mut Self {
-        self.set("an origin", self.engine.space.to_script(origin), |controls, origin| controls.origin = origin)
+        self.set("the origin is not finite", self.engine.space.to_script(origin), |controls, origin| {
+            controls.origin = origin
+        })
     }
 
     /// Moves it with no particles born along the way.
@@ -78,14 +83,16 @@ impl InstanceMut<'_> {
     /// Turns it. At first it faces the scripts' −Z.
     pub fn set_forward(&mut self, forward: impl Into<[f32; 3]>) -> &mut Self {
         let forward = self.engine.space.to_script(forward).and_then(DVec3::try_normalize);
-        self.set("a forward", forward, |controls, forward| controls.forward = forward)
+        self.set("the forward is zero or not finite", forward, |controls, forward| controls.forward = forward)
     }
 
     /// Rolls it about its forward. At first its up is the scripts' +Y.
     pub fn set_up(&mut self, up: impl Into<[f32; 3]>) -> &mut Self {
-        self.set("an up", self.engine.space.to_script(up).and_then(DVec3::try_normalize), |controls, up| {
-            controls.up = up
-        })
+        self.set(
+            "the up is zero or not finite",
+            self.engine.space.to_script(up).and_then(DVec3::try_normalize),
+            |controls, up| controls.up = up,
+        )
     }
 
     /// Hangs it on a bone: sets its origin, forward, up and scale from four columns in the host's space. The identity
@@ -93,7 +100,9 @@ impl InstanceMut<'_> {
     pub fn set_transform(&mut self, matrix: impl Into<[[f32; 4]; 4]>) -> &mut Self {
         let (matrix, space) = (Mat4::from_cols_array_2d(&matrix.into()), self.engine.space);
         let scale = matrix.as_dmat4().determinant().abs().cbrt();
-        let Some(scale) = self.engine.usable("a transform", scale.is_finite().then_some(scale)) else { return self };
+        let Some(scale) = self.engine.usable("the transform is not finite", scale.is_finite().then_some(scale)) else {
+            return self;
+        };
         self.set_origin(matrix.w_axis.truncate()).set_scale(scale as f32);
         // A bone that has shrunk to nothing points nowhere.
         if scale > 0.0 {
@@ -105,25 +114,27 @@ impl InstanceMut<'_> {
 
     /// Aims it. At first the target is its origin.
     pub fn set_target(&mut self, target: impl Into<[f32; 3]>) -> &mut Self {
-        self.set("a target", self.engine.space.to_script(target), |controls, target| controls.target = Some(target))
+        self.set("the target is not finite", self.engine.space.to_script(target), |controls, target| {
+            controls.target = Some(target)
+        })
     }
 
     /// Sets `fx.scale`, which is 1 at first.
     pub fn set_scale(&mut self, scale: f32) -> &mut Self {
-        self.set("a scale", finite(scale), |controls, scale| controls.scale = scale)
+        self.set("the scale is not finite", finite(scale), |controls, scale| controls.scale = scale)
     }
 
     /// Sets `fx.intensity`, which multiplies rates and is 1 at first. For the weather it multiplies
     /// each layer's own.
     pub fn set_intensity(&mut self, intensity: f32) -> &mut Self {
-        self.set("an intensity", finite(intensity), |controls, intensity| {
+        self.set("the intensity is not finite", finite(intensity), |controls, intensity| {
             controls.intensity = intensity.clamp(0.0, MOST_INTENSITY)
         })
     }
 
     /// Multiplies all its alphas and signals, from 0 to 1.
     pub fn set_opacity(&mut self, opacity: f32) -> &mut Self {
-        self.set("an opacity", share(opacity), |controls, opacity| controls.opacity = opacity)
+        self.set("the opacity is NaN", share(opacity), |controls, opacity| controls.opacity = opacity)
     }
 
     /// Hides it, with its children, or shows it again. It plays on, and its signals and events still come.
@@ -133,25 +144,29 @@ impl InstanceMut<'_> {
 
     /// Puts it and its children in a group from 0 to 31, for [`View::groups`](crate::View::groups). It is in 0 at first.
     pub fn set_group(&mut self, group: u32) -> &mut Self {
-        self.set("a group", 1_u32.checked_shl(group), |controls, bit| controls.group = bit)
+        self.set("the group is over 31", 1_u32.checked_shl(group), |controls, bit| controls.group = bit)
     }
 
     /// Sets how fast its time runs, and its children's: from 0, which pauses it, to 16. It is 1 at first.
     pub fn set_speed(&mut self, speed: f32) -> &mut Self {
-        self.set("a speed", finite(speed), |controls, speed| controls.speed = speed.clamp(0.0, MOST_SPEED))
+        self.set("the speed is not finite", finite(speed), |controls, speed| {
+            controls.speed = speed.clamp(0.0, MOST_SPEED)
+        })
     }
 
     /// Has it alone jump ahead in the next update, by its own seconds, as [`Engine::skip`] has all.
     pub fn skip(&mut self, seconds: impl Into<f64>) -> &mut Self {
-        let seconds = self.engine.seconds("a skip", seconds.into(), LONGEST_SKIP);
+        let seconds = self.engine.seconds("the skip is NaN", seconds.into(), LONGEST_SKIP);
         self.each(|instance| instance.owed_skip = (instance.owed_skip + seconds).min(LONGEST_SKIP))
     }
 
     /// Replaces the effect's own duration, in seconds from its start. Infinity makes it endless.
     pub fn set_duration(&mut self, seconds: impl Into<f64>) -> &mut Self {
-        self.set("a duration", Some(seconds.into()).filter(|seconds| *seconds >= 0.0), |controls, seconds| {
-            controls.duration = Some(seconds)
-        })
+        self.set(
+            "the duration is negative or NaN",
+            Some(seconds.into()).filter(|seconds| *seconds >= 0.0),
+            |controls, seconds| controls.duration = Some(seconds),
+        )
     }
 
     /// Replaces the seed that it got from the engine's. It has no effect once it has started.
@@ -204,8 +219,8 @@ impl InstanceMut<'_> {
     }
 
     /// `value` is `None` if the host's was of no use.
-    fn set<T: Copy>(&mut self, what: &str, value: Option<T>, apply: impl Fn(&mut Controls, T)) -> &mut Self {
-        match self.engine.usable(what, value) {
+    fn set<T: Copy>(&mut self, why: &'static str, value: Option<T>, apply: impl Fn(&mut Controls, T)) -> &mut Self {
+        match self.engine.usable(why, value) {
             Some(value) => self.change(|controls| apply(controls, value)),
             None => self,
         }

@@ -61,7 +61,7 @@ impl Engine {
     /// Follows a host that moves its origin to `new_origin`, so that every position becomes that
     /// much less. Instances, particles and height fields move, and nothing is seen to jump.
     pub fn shift_origin(&mut self, new_origin: impl Into<[f32; 3]>) {
-        let by = -self.usable("a new origin", self.space.to_script(new_origin)).unwrap_or_default();
+        let by = -self.usable("the new origin is not finite", self.space.to_script(new_origin)).unwrap_or_default();
         self.services.shift += by;
         self.families.values_mut().for_each(|family| family.controls.shift(by));
         self.effects.iter_mut().flat_map(|effect| &mut effect.instances).for_each(|instance| instance.shift(by));

@@ -26,7 +26,7 @@ impl Engine {
     /// catch up in later updates.
     pub fn update(&mut self, dt: impl Into<f64>) {
         self.follow_files();
-        let dt = self.seconds("an update's time", dt.into(), LONGEST_UPDATE);
+        let dt = self.seconds("the update's `dt` is NaN", dt.into(), LONGEST_UPDATE);
         with_stack(|| self.take_stride(Stride { dt, rest: 0.0, skip: None }));
     }
 
@@ -72,7 +72,7 @@ impl Engine {
     /// effect leaves ticks out and says so in a warning.
     pub fn skip(&mut self, seconds_ahead: impl Into<f64>) {
         self.services.events.clear();
-        let (start, end) = (self.time, self.time + self.seconds("a skip", seconds_ahead.into(), LONGEST_SKIP));
+        let (start, end) = (self.time, self.time + self.seconds("the skip is NaN", seconds_ahead.into(), LONGEST_SKIP));
         let mut time_left = self.services.limits.deadline.saturating_mul(SKIP_DEADLINES);
         while let Some(dt) = self.sky.stride(self.time).filter(|dt| self.time + dt < end) {
             let skip = Skip { before: self.time - start, after: end - (self.time + dt) };

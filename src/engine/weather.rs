@@ -48,7 +48,7 @@ impl Engine {
 
     /// Fades to no weather at all. If such a fade is under way, the one that ends sooner wins.
     pub fn clear_weather(&mut self, fade: impl Into<f64>) {
-        let fade = self.seconds("a fade", fade.into(), LONGEST_FADE);
+        let fade = self.seconds("the fade is NaN", fade.into(), LONGEST_FADE);
         let sky = &self.sky;
         let ends_sooner = self.time + fade < sky.start + sky.fade;
         let lingers = sky.settled && self.is_playing(Handle::WEATHER);
@@ -72,7 +72,7 @@ impl Engine {
     /// Replaces the weather's wind with the host's own, in its units a second.
     pub fn set_wind(&mut self, wind: impl Into<[f32; 3]>) {
         let wind = self.space.to_script(wind).map(|wind| wind.clamp_length_max(MAX_WIND));
-        self.sky.host_wind = self.usable("a wind", wind).or(self.sky.host_wind);
+        self.sky.host_wind = self.usable("the wind is not finite", wind).or(self.sky.host_wind);
     }
 
     /// Goes back to the weather's wind.
@@ -103,7 +103,7 @@ impl Engine {
         self.sky.layers = layers;
         self.sky.wind_from = self.sky.wind_at(self.time);
         self.sky.name = name.map(Into::into);
-        (self.sky.start, self.sky.fade) = (self.time, self.seconds("a fade", fade, LONGEST_FADE));
+        (self.sky.start, self.sky.fade) = (self.time, self.seconds("the fade is NaN", fade, LONGEST_FADE));
         let faults = self.faults_of(&weather);
         self.sky.problems.replace(faults, &mut self.services.log);
         self.aim_at(weather);
