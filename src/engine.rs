@@ -32,6 +32,7 @@ mod rota;
 mod scenery;
 mod services;
 mod sky;
+mod sleepers;
 mod stepping;
 mod texture_store;
 mod turn;
@@ -82,7 +83,6 @@ pub struct Engine {
     update_rota: Rota,
     frame_rota: Rota,
     space: Space,
-    time: f64,
     seed: u64,
     /// Plays since the seed was set.
     plays: u64,
@@ -113,7 +113,6 @@ impl Engine {
             update_rota: Rota::default(),
             frame_rota: Rota::default(),
             space: Space::default(),
-            time: 0.0,
             seed: 0,
             plays: 0,
             serial: 0,
@@ -242,7 +241,7 @@ impl Engine {
 
     fn start(&mut self, effect: usize, seed: u64) -> Result<Handle, Error> {
         let limit = self.services.limits.instances;
-        if self.effects.iter().map(|effect| effect.instances.len()).sum::<usize>() >= limit as usize {
+        if self.effects.iter().map(Effect::instance_count).sum::<usize>() >= limit as usize {
             return Err(Error::new(ErrorKind::Limit, format!("the `instances` limit of {limit} is reached")));
         }
         self.serial += 1;
@@ -254,7 +253,10 @@ impl Engine {
 
 impl std::fmt::Debug for Engine {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Engine").field("time", &self.time).field("weather", &self.weather()).finish_non_exhaustive()
+        f.debug_struct("Engine")
+            .field("time", &self.services.time)
+            .field("weather", &self.weather())
+            .finish_non_exhaustive()
     }
 }
 

@@ -196,6 +196,11 @@ impl Script {
         self.functions.update.is_some()
     }
 
+    /// Whether any of its Lua runs on a tick.
+    pub(crate) fn needs_ticks(&self) -> bool {
+        self.has_update() || self.declaration.emitters.iter().any(|emitter| emitter.rate == BirthRate::Function)
+    }
+
     pub(crate) fn has_draw(&self) -> bool {
         self.functions.draw.is_some()
     }

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 
-use super::capacity::{Capacity, Shortfall};
+use super::capacity::{Account, Capacity, Shortfall};
 use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, POSE_SLOTS};
 use crate::formula::random::{derive, unit};
 use crate::frame::{Frame, Span};
@@ -97,9 +97,13 @@ impl Births {
         self.wanted_rate * if emitter.essential { 1.0 } else { capacity.quality }
     }
 
+    pub(super) fn account(&self) -> Account {
+        Account { alive: (self.alive + self.delayed.len() as u64) * self.weight, demand: self.demand }
+    }
+
     /// Adds this emitter to a capacity that was just reset.
     pub(super) fn declare(&mut self, emitter: &EmitterDeclaration, capacity: &mut Capacity) {
-        capacity.add_alive((self.alive + self.delayed.len() as u64) * self.weight);
+        capacity.add_alive(self.account().alive);
         self.demand = 0.0;
         self.set_rate(self.wanted_rate, emitter, capacity);
     }

@@ -21,6 +21,18 @@ pub(super) struct Account {
     pub demand: f64,
 }
 
+impl Account {
+    pub(super) fn add(&mut self, other: Account) {
+        self.alive += other.alive;
+        self.demand += other.demand;
+    }
+
+    pub(super) fn remove(&mut self, other: Account) {
+        self.alive = self.alive.saturating_sub(other.alive);
+        self.demand -= other.demand;
+    }
+}
+
 /// A way in which births fall short of what a script asked.
 #[derive(Clone, Copy)]
 pub(super) enum Shortfall {

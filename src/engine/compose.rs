@@ -33,10 +33,11 @@ impl Engine {
             let blind = Viewpoint { id: view.id, selection: Selection::of(view), ..Viewpoint::default() };
             return Frame { view: blind, ..Frame::default() };
         };
-        viewpoint.velocity = self.cameras.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.time);
+        viewpoint.velocity =
+            self.cameras.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.services.time);
         self.lead_all_children();
         note_signals(&self.effects, &mut self.services.signals);
-        let drift = self.wind_history.drift(self.time, oldest_age(&self.effects));
+        let drift = self.wind_history.drift(self.services.time, oldest_age(&self.effects));
         let mut frame = Frame {
             view: viewpoint,
             world: World { terrain: self.services.terrain.clone(), drift },
@@ -61,6 +62,7 @@ impl Engine {
             if effect.loaded.as_ref().is_some_and(|loaded| loaded.script.may_ignore_fog) {
                 lookout.frustum.fog_end = f64::INFINITY;
             }
+            effect.wake(|sleepers, now| sleepers.wake_seen(&lookout, now), &mut self.services);
             let usage = effect.take_turn(rota.allowance(&effect.frames), &mut self.services, |instances, turn| {
                 viewpoint.share(&mut turn.shared);
                 for instance in instances.iter_mut() {
@@ -68,6 +70,7 @@ impl Engine {
                         && instance.controls.is_chosen_by(lookout.groups)
                         && lookout.sees(instance.reach(&turn.declaration));
                     if instance.is_shown {
+                        instance.unseen = 0.0;
                         instance.refresh_params(turn);
                         instance.simulate(None, turn);
                     }
@@ -91,7 +94,7 @@ impl Engine {
         }
         draws.sort_by(drawing_order);
         frame.draws.extend(draws.into_iter().map(|(_, draw)| draw));
-        self.flashes.tame(&mut frame, fills, self.time);
+        self.flashes.tame(&mut frame, fills, self.services.time);
         frame
     }
 }

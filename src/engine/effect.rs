@@ -12,6 +12,7 @@ use super::loaded::Loaded;
 use super::report::Problems;
 use super::rota::{Record, Usage};
 use super::services::Services;
+use super::sleepers::Sleepers;
 use super::turn::{Spares, Turn};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
@@ -45,8 +46,9 @@ pub(super) struct Effect {
     pub last_used: u64,
     /// `None` if no version has loaded, or it was released while idle.
     pub loaded: Option<Loaded>,
-    /// In order of handle.
+    /// Those that are awake, in order of handle.
     pub instances: Vec<Instance>,
+    pub sleepers: Sleepers,
     pub health: Health,
     load_error: Option<Diagnostic>,
     texture_problems: Problems,
@@ -72,6 +74,7 @@ impl Effect {
             last_used: 0,
             loaded: None,
             instances: Vec::new(),
+            sleepers: Sleepers::default(),
             health: Health::default(),
             load_error: None,
             texture_problems: Problems::default(),
@@ -94,7 +97,16 @@ impl Effect {
     }
 
     pub(super) fn is_playing(&self) -> bool {
-        !self.instances.is_empty()
+        self.instance_count() > 0
+    }
+
+    pub(super) fn instance_count(&self) -> usize {
+        self.instances.len() + self.sleepers.len()
+    }
+
+    /// Asleep or awake.
+    pub(super) fn all_instances(&self) -> impl Iterator<Item = &Instance> {
+        self.instances.iter().chain(self.sleepers.iter())
     }
 
     pub(super) fn draws_in(&self, layers: &Range<f64>) -> bool {
@@ -114,7 +126,7 @@ impl Effect {
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.instances.iter().all(|instance| !instance.has_started())
+        self.all_instances().all(|instance| !instance.has_started())
     }
 
     pub(super) fn add(&mut self, handle: Handle, seed: u64) -> Result<(), Error> {
@@ -123,7 +135,7 @@ impl Effect {
                 format!("`{}` does not load, and {MOST_WAITING} instances already wait for it to be mended", self.name);
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        if self.instances.is_empty() {
+        if !self.is_playing() {
             self.account = Account::default();
         }
         self.instances.push(Instance::new(handle, seed));
@@ -167,6 +179,7 @@ impl Effect {
     }
 
     fn reload(&mut self, services: &mut Services) {
+        self.wake(Sleepers::wake_all, services);
         let mut sources = Sources::default();
         let built = self.build(&mut sources, services);
         let is_edited = self.fingerprint != sources.fingerprint();
@@ -272,6 +285,8 @@ impl Effect {
     /// Traces what new instances need and tells the capacity of every rate, before any birth is made.
     pub(super) fn declare_needs(&mut self, allowed: Duration, services: &mut Services) -> Usage {
         services.capacity.own = Account::default();
+        services.capacity.add_alive(self.sleepers.account.alive);
+        services.capacity.add_demand(self.sleepers.account.demand);
         let Some(loaded) = &mut self.loaded else {
             self.instances.retain(Instance::is_sound);
             return Usage::default();
@@ -317,12 +332,42 @@ impl Effect {
         usage
     }
 
+    /// Call it at the end of an update.
+    pub(super) fn lull(&mut self, now: f64) {
+        let Some(Loaded { script, .. }) = &self.loaded else { return };
+        let declaration = &script.declaration;
+        if !script.needs_ticks()
+            && !script.reads_past
+            && self.instances.iter().any(|instance| instance.may_sleep(declaration))
+        {
+            let drowsy = self.instances.extract_if(.., |instance| instance.may_sleep(declaration));
+            self.sleepers.extend(drowsy.map(|instance| (instance.reach(declaration), instance)), now);
+        }
+    }
+
+    /// Brings those that `choose` takes out up to date.
+    pub(super) fn wake(&mut self, choose: impl FnOnce(&mut Sleepers, f64) -> Vec<Instance>, services: &mut Services) {
+        let mut woken = choose(&mut self.sleepers, services.time);
+        if woken.is_empty() {
+            return;
+        }
+        services.capacity.own = self.account;
+        self.take_turn(Duration::MAX, services, |_, turn| {
+            woken.iter_mut().for_each(|instance| instance.advance(Stride::STILL, turn));
+            turn.report_shortfalls();
+        });
+        self.account = services.capacity.own;
+        self.instances.append(&mut woken);
+        self.instances.sort_by_key(|instance| instance.handle);
+    }
+
     /// Gives up what it holds beyond its share, if other effects have taken the total over the limit.
     pub(super) fn make_way(&mut self, services: &mut Services) {
         let mut owed = services.capacity.owed_by(self.account);
         if owed == 0 {
             return;
         }
+        self.wake(Sleepers::wake_all, services);
         self.take_turn(Duration::ZERO, services, |instances, turn| {
             for instance in instances {
                 for births in &mut instance.births {
@@ -340,7 +385,7 @@ impl Effect {
 pub(super) fn oldest_age(effects: &[Effect]) -> f64 {
     let instances = effects.iter().flat_map(|effect| &effect.instances);
     let ages = instances.flat_map(|instance| instance.births.iter().map(|births| births.oldest_age(instance.time)));
-    ages.fold(0.0, f64::max)
+    ages.chain(effects.iter().map(|effect| effect.sleepers.drifting)).fold(0.0, f64::max)
 }
 
 /// Brings `signals` up to date, if any effect reads them.

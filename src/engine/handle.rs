@@ -43,24 +43,32 @@ impl Engine {
 
     /// Whether the instance has yet to end. For [`Handle::WEATHER`], whether any layer has.
     pub fn is_playing(&self, handle: Handle) -> bool {
-        self.named_by(handle).any(|handle| self.place_of(handle).is_some())
+        self.named_by(handle).any(|handle| self.peek(handle).is_some())
     }
 
+    /// `None` if it has ended or is asleep.
     pub(super) fn place_of(&self, handle: Handle) -> Option<usize> {
         self.effects.get(handle.effect())?.instances.binary_search_by_key(&handle, |instance| instance.handle).ok()
     }
 
     pub(super) fn peek(&self, handle: Handle) -> Option<&Instance> {
-        Some(&self.effects.get(handle.effect())?.instances[self.place_of(handle)?])
+        let effect = self.effects.get(handle.effect())?;
+        self.place_of(handle).map(|place| &effect.instances[place]).or_else(|| effect.sleepers.get(handle))
+    }
+
+    /// Returns its place.
+    pub(super) fn wake(&mut self, handle: Handle) -> Option<usize> {
+        self.effects.get_mut(handle.effect())?.wake(|sleepers, now| sleepers.wake(handle, now), &mut self.services);
+        self.place_of(handle)
     }
 
     pub(super) fn find(&mut self, handle: Handle) -> Option<&mut Instance> {
-        let place = self.place_of(handle)?;
+        let place = self.wake(handle)?;
         Some(&mut self.effects[handle.effect()].instances[place])
     }
 
     pub(super) fn remove(&mut self, handle: Handle) {
-        if let Some(place) = self.place_of(handle) {
+        if let Some(place) = self.wake(handle) {
             let children = self.effects[handle.effect()].instances.remove(place).brood.children;
             children.into_iter().for_each(|(_, child)| self.remove(child));
         }
@@ -181,7 +189,7 @@ impl InstanceMut<'_> {
     /// If the effect has no such param, or does not allow the value.
     pub fn set_param(&mut self, name: &str, value: impl Into<Value>) -> Result<&mut Self, Error> {
         let (value, engine) = (value.into(), &*self.engine);
-        let playing = engine.named_by(self.handle).filter(|&handle| engine.place_of(handle).is_some());
+        let playing = engine.named_by(self.handle).filter(|&handle| engine.peek(handle).is_some());
         let effects: Vec<_> = playing.map(|handle| &engine.effects[handle.effect()]).collect();
         // A script that does not load cannot say yet; the value is checked when it does.
         let declared: Option<Vec<_>> =
@@ -207,7 +215,7 @@ impl InstanceMut<'_> {
     /// effects that its script has played.
     pub fn stop(&mut self) {
         self.each(Instance::stop);
-        self.engine.sky.note_ended(self.handle, self.engine.time);
+        self.engine.sky.note_ended(self.handle, self.engine.services.time);
     }
 
     /// Ends it at once, with its particles, its waiting events and the effects that its script has played.
@@ -215,7 +223,7 @@ impl InstanceMut<'_> {
         for handle in self.engine.named_by(self.handle).collect::<Vec<_>>() {
             self.engine.remove(handle);
         }
-        self.engine.sky.note_ended(self.handle, self.engine.time);
+        self.engine.sky.note_ended(self.handle, self.engine.services.time);
     }
 
     /// `value` is `None` if the host's was of no use.
@@ -236,7 +244,10 @@ impl InstanceMut<'_> {
     fn each(&mut self, apply: impl Fn(&mut Instance)) -> &mut Self {
         for place in 0.. {
             let Some(handle) = self.engine.named_by(self.handle).nth(place) else { break };
-            self.engine.find(handle).into_iter().for_each(&apply);
+            if let Some(instance) = self.engine.find(handle) {
+                instance.unseen = 0.0;
+                apply(instance);
+            }
         }
         self
     }

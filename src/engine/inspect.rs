@@ -77,7 +77,7 @@ pub struct EffectStats<'a> {
 impl Engine {
     /// Seconds since the engine was made, as the host has told them.
     pub fn time(&self) -> f64 {
-        self.time
+        self.services.time
     }
 
     /// How many times the pack has been read again. A tool that idles can redraw when it changes.
@@ -156,11 +156,11 @@ impl Engine {
     pub fn stats(&self) -> impl Iterator<Item = EffectStats<'_>> {
         self.effects.iter().filter(|effect| effect.is_playing()).map(|effect| EffectStats {
             effect: &effect.name,
-            instances: effect.instances.len(),
+            instances: effect.instance_count(),
             particles: effect.loaded.as_ref().map_or(0, |loaded| {
-                effect.instances.iter().map(|instance| instance.count_living(&loaded.script.declaration)).sum()
+                effect.all_instances().map(|instance| instance.count_living(&loaded.script.declaration)).sum()
             }),
-            reserved: effect.instances.iter().flat_map(|instance| &instance.births).map(|births| births.alive).sum(),
+            reserved: effect.all_instances().flat_map(|instance| &instance.births).map(|births| births.alive).sum(),
             direct_primitives: effect.output.direct,
             draw_calls: effect.output.draw_calls,
             time: effect.updates.usage.time + effect.frames.usage.time,
@@ -190,7 +190,7 @@ impl Engine {
     pub fn audit(&mut self, handle: Handle, view: &View) {
         let Some(viewpoint) = Viewpoint::new(view, self.space) else { return };
         for handle in self.named_by(handle).collect::<Vec<_>>() {
-            let Some(place) = self.place_of(handle) else { continue };
+            let Some(place) = self.wake(handle) else { continue };
             self.effects[handle.effect()].take_turn(Duration::MAX, &mut self.services, |instances, turn| {
                 let instance = &instances[place];
                 viewpoint.share(&mut turn.shared);

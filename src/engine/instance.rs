@@ -11,6 +11,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::births::{Births, Path};
+use super::capacity::Account;
 use super::controls::{Controls, Handle, Look};
 use super::event::Event;
 use super::loaded::Variant;
@@ -28,6 +29,9 @@ pub(super) use brood::Given;
 use child::Childhood;
 pub(super) use child::Lead;
 pub(super) use ticking::{Skip, Stride};
+
+/// Seconds unseen after which an instance may sleep.
+const DROWSY: f64 = 0.5;
 
 enum Callbacks {
     Unstarted,
@@ -61,6 +65,8 @@ pub(super) struct Instance {
     pub look: Option<Look>,
     /// Whether it has a part in the frame that is being made.
     pub is_shown: bool,
+    /// The engine's seconds since a frame showed it or the host steered it.
+    pub unseen: f64,
     /// Whether `params` must be worked out again.
     pub params_stale: bool,
     pub params: Vec<DVec3>,
@@ -103,6 +109,7 @@ impl Instance {
             childhood: None,
             look: None,
             is_shown: false,
+            unseen: 0.0,
             params_stale: true,
             params: Vec::new(),
             variant: None,
@@ -197,6 +204,28 @@ impl Instance {
     /// `None` if its effect has no `radius`.
     pub(super) fn reach(&self, declaration: &Declaration) -> Option<Reach> {
         declaration.radius.map(|radius| self.haunt.reach(&self.controls, radius, self.drifting()))
+    }
+
+    pub(super) fn account(&self) -> Account {
+        let mut account = Account::default();
+        self.births.iter().for_each(|births| account.add(births.account()));
+        account
+    }
+
+    /// Whether it is long unseen, and a skip later would come to the same as updates now. Its script must run no ticks.
+    pub(super) fn may_sleep(&self, declaration: &Declaration) -> bool {
+        let is_left_out = declaration.radius.is_some() || self.controls.is_hidden;
+        let is_alone = self.speaker == self.handle && self.brood.is_empty();
+        let is_silent = self.signals.is_empty() && self.events.is_empty();
+        let is_plain = |births: &Births| births.memory.is_none() && births.longest_life < ENDLESS;
+        self.unseen > DROWSY
+            && is_left_out
+            && is_alone
+            && is_silent
+            && self.is_running()
+            && self.end(declaration).is_infinite()
+            && self.lag + self.owed_skip == 0.0
+            && self.births.iter().all(is_plain)
     }
 
     pub(super) fn waiting_events(&self) -> usize {

@@ -23,7 +23,10 @@ impl Engine {
     /// # Ok::<(), mizzle::Error>(())
     /// ```
     pub fn age_of(&self, handle: Handle) -> Option<f64> {
-        self.peek_all(handle).map(|instance| instance.time + instance.owed_skip).reduce(f64::max)
+        let slept = |handle: Handle| self.effects[handle.effect()].sleepers.slept(handle, self.services.time);
+        self.peek_all(handle)
+            .map(|instance| instance.time + instance.owed_skip + slept(instance.handle))
+            .reduce(f64::max)
     }
 
     /// Its seed. `None` once it has ended, and for [`Handle::WEATHER`], whose layers each have their own.

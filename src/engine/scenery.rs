@@ -65,6 +65,7 @@ impl Engine {
         self.services.shift += by;
         self.families.values_mut().for_each(|family| family.controls.shift(by));
         self.effects.iter_mut().flat_map(|effect| &mut effect.instances).for_each(|instance| instance.shift(by));
+        self.effects.iter_mut().for_each(|effect| effect.sleepers.shift(by));
         self.services.terrain.shift(by);
     }
 

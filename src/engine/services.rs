@@ -22,6 +22,8 @@ pub(super) struct Services {
     /// As they stood when an effect that reads them last needed them.
     pub signals: Signals,
     pub terrain: Terrain,
+    /// The engine's, as of the end of the stride that is under way.
+    pub time: f64,
     pub wind: DVec3,
     /// The sum of what origin shifts have added to every position.
     pub shift: DVec3,
@@ -39,6 +41,7 @@ impl Services {
             events: Vec::new(),
             signals: Signals::default(),
             terrain: Terrain::default(),
+            time: 0.0,
             wind: DVec3::ZERO,
             shift: DVec3::ZERO,
         }

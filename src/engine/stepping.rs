@@ -56,7 +56,10 @@ impl Engine {
                 effect.note_overload(0, is_to_blame, services);
             }
         }
-        self.effects.iter_mut().filter(|effect| effect.is_playing()).for_each(|effect| effect.make_way(services));
+        for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
+            effect.make_way(services);
+            effect.lull(services.time);
+        }
 
         // An unstable sort allocates nothing, but would shuffle the events of one tick.
         if !services.events.is_sorted_by(|a, b| a.age >= b.age) {
@@ -72,16 +75,19 @@ impl Engine {
     /// effect leaves ticks out and says so in a warning.
     pub fn skip(&mut self, seconds_ahead: impl Into<f64>) {
         self.services.events.clear();
-        let (start, end) = (self.time, self.time + self.seconds("the skip is NaN", seconds_ahead.into(), LONGEST_SKIP));
+        let (start, end) = (
+            self.services.time,
+            self.services.time + self.seconds("the skip is NaN", seconds_ahead.into(), LONGEST_SKIP),
+        );
         let mut time_left = self.services.limits.deadline.saturating_mul(SKIP_DEADLINES);
-        while let Some(dt) = self.sky.stride(self.time).filter(|dt| self.time + dt < end) {
-            let skip = Skip { before: self.time - start, after: end - (self.time + dt) };
-            let share = (dt / (end - self.time)).max(LEAST_STRIDE_SHARE);
+        while let Some(dt) = self.sky.stride(self.services.time).filter(|dt| self.services.time + dt < end) {
+            let skip = Skip { before: self.services.time - start, after: end - (self.services.time + dt) };
+            let share = (dt / (end - self.services.time)).max(LEAST_STRIDE_SHARE);
             let allowed = Duration::try_from_secs_f64(time_left.as_secs_f64() * share).unwrap_or(time_left);
             time_left = time_left.saturating_sub(self.skip_stride(Stride { dt, rest: 0.0, skip: Some(skip) }, allowed));
         }
-        let skip = Skip { before: self.time - start, after: 0.0 };
-        self.skip_stride(Stride { dt: end - self.time, rest: 0.0, skip: Some(skip) }, time_left);
+        let skip = Skip { before: self.services.time - start, after: 0.0 };
+        self.skip_stride(Stride { dt: end - self.services.time, rest: 0.0, skip: Some(skip) }, time_left);
         self.tidy();
     }
 
@@ -125,7 +131,7 @@ impl Engine {
     }
 
     fn begin_stride(&mut self, stride: Stride) {
-        self.time += stride.dt;
+        self.services.time += stride.dt;
         self.tend_weather();
         // With nothing in the air, prewarmed particles may as well have known this wind all along.
         if self.effects.iter().all(Effect::is_idle) {
@@ -133,9 +139,9 @@ impl Engine {
         }
         // The last stride of a skip fills in all the history that is kept.
         if stride.skip.is_none_or(|skip| skip.after == 0.0) {
-            self.wind_history.advance(self.time, |time| self.sky.wind_at(time), || oldest_age(&self.effects));
+            self.wind_history.advance(self.services.time, |time| self.sky.wind_at(time), || oldest_age(&self.effects));
         }
-        self.services.wind = self.sky.wind_at(self.time);
+        self.services.wind = self.sky.wind_at(self.services.time);
         self.services.capacity.reset();
     }
 }

@@ -12,7 +12,7 @@ use super::services::Services;
 use crate::clock::Moment;
 use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::{Shared, SharedValues};
-use crate::script::{BirthRate, Command, Declaration, Failure, Locals};
+use crate::script::{Command, Declaration, Failure, Locals};
 
 /// Operations on formulas that take about as long as is worth a look at the clock.
 const WORK_PER_READING: usize = 20_000;
@@ -58,8 +58,7 @@ impl<'a> Turn<'a> {
         allowed: Duration,
     ) -> Turn<'a> {
         let declaration = loaded.script.declaration.clone();
-        let needs_ticks = loaded.script.has_update()
-            || declaration.emitters.iter().any(|emitter| emitter.rate == BirthRate::Function);
+        let needs_ticks = loaded.script.needs_ticks();
         let mut shared = SharedValues::default();
         shared.set(Shared::Wind, services.wind);
         shared.set(Shared::Shift, services.shift);

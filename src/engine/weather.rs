@@ -50,7 +50,7 @@ impl Engine {
     pub fn clear_weather(&mut self, fade: impl Into<f64>) {
         let fade = self.seconds("the fade is NaN", fade.into(), LONGEST_FADE);
         let sky = &self.sky;
-        let ends_sooner = self.time + fade < sky.start + sky.fade;
+        let ends_sooner = self.services.time + fade < sky.start + sky.fade;
         let lingers = sky.settled && self.is_playing(Handle::WEATHER);
         if sky.name.is_some() || ends_sooner || lingers {
             self.change_weather(None, Weather::default(), fade);
@@ -82,7 +82,7 @@ impl Engine {
 
     /// The wind now, gusts included, in the host's units a second.
     pub fn wind(&self) -> [f32; 3] {
-        self.space.to_host(self.sky.wind_at(self.time).as_vec3())
+        self.space.to_host(self.sky.wind_at(self.services.time).as_vec3())
     }
 
     fn change_weather(&mut self, name: Option<&str>, weather: Weather, fade: f64) {
@@ -101,9 +101,9 @@ impl Engine {
             !is_gone
         });
         self.sky.layers = layers;
-        self.sky.wind_from = self.sky.wind_at(self.time);
+        self.sky.wind_from = self.sky.wind_at(self.services.time);
         self.sky.name = name.map(Into::into);
-        (self.sky.start, self.sky.fade) = (self.time, self.seconds("the fade is NaN", fade, LONGEST_FADE));
+        (self.sky.start, self.sky.fade) = (self.services.time, self.seconds("the fade is NaN", fade, LONGEST_FADE));
         let faults = self.faults_of(&weather);
         self.sky.problems.replace(faults, &mut self.services.log);
         self.aim_at(weather);
@@ -195,7 +195,7 @@ impl Engine {
         if self.sky.settled {
             return;
         }
-        let t = self.sky.progress(self.time);
+        let t = self.sky.progress(self.services.time);
         let mut layers = std::mem::take(&mut self.sky.layers);
         layers.retain(|layer| {
             if t == 1.0 && layer.role.is_none() {

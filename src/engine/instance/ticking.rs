@@ -56,6 +56,7 @@ impl Instance {
         if self.childhood.is_some() {
             return self.advance_as_child(stride, turn);
         }
+        self.unseen += stride.dt;
         self.take_stride(stride.at_speed(self.controls.speed), turn);
     }
 
