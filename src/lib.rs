@@ -60,7 +60,7 @@ pub use primitive::{Blend, Facing, Shape};
 pub use space::Space;
 pub use texture::Texture;
 pub use value::Value;
-pub use view::{Fog, View};
+pub use view::{Fog, Map, View};
 #[cfg(feature = "wgpu-30")]
 pub use wgpu_30::{Renderer, RendererOptions};
 

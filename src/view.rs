@@ -1,6 +1,7 @@
 //! The host's camera, and the same in the scripts' space.
 
 mod frustum;
+mod map;
 mod rays;
 
 use std::ops::Range;
@@ -10,6 +11,7 @@ use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
 pub(crate) use frustum::Frustum;
+pub use map::Map;
 pub(crate) use rays::Rays;
 
 /// How many parts of one view are remembered.
@@ -60,6 +62,8 @@ pub struct View {
     pub layers: Range<f64>,
     /// Only instances are shown whose [group](crate::InstanceMut::set_group) has its bit set here: by default, all.
     pub groups: u32,
+    /// A 2D game's camera. It replaces the matrices, the focus and the scroll.
+    pub map: Option<Map>,
 }
 
 /// Which part of a view a frame is.
@@ -97,6 +101,7 @@ impl View {
             id: 0,
             layers: f64::NEG_INFINITY..f64::INFINITY,
             groups: u32::MAX,
+            map: None,
         }
     }
 
@@ -105,6 +110,27 @@ impl View {
         let aspect = size[0] as f32 / size[1].max(1) as f32;
         let projection = Mat4::from_scale(Vec3::new(0.1 / aspect, 0.1, -0.001));
         View::new(FLAT_CAMERA, projection.to_cols_array_2d(), size)
+    }
+
+    /// A view for a 2D game in which effects that draw in the world show too.
+    ///
+    /// ```
+    /// # use mizzle::{Engine, Limits, Map, Pack, Space, View};
+    /// # let mut engine = Engine::new(Pack::builtin(), Limits::default());
+    /// // Positions are in pixels: x to the right, y down, and then the height.
+    /// let mut engine = engine.with_space(Space::new([32.0, 0.0, 0.0], [0.0, 0.0, 32.0], [0.0, 32.0, 0.0])?);
+    /// let heal = engine.play("heal")?;
+    /// engine.instance(heal).set_origin([400.0, 300.0, 0.0]);
+    /// let view = View::of_map(Map::new([400.0, 300.0, 0.0], 32.0), [640, 480]);
+    /// # Ok::<(), mizzle::Error>(())
+    /// ```
+    pub fn of_map(map: Map, size: [u32; 2]) -> View {
+        View { map: Some(map), ..View::flat(size) }
+    }
+
+    /// Whether it has no camera at all.
+    pub(crate) fn is_flat(&self) -> bool {
+        self.view == FLAT_CAMERA && self.map.is_none() && self.projection.iter().take(3).all(|column| column[3] == 0.0)
     }
 }
 
@@ -139,7 +165,10 @@ pub(crate) struct Viewpoint {
     /// Replaces the row of `clip` that gives z, for what lies on the ground.
     pub lifted_depth: Vec4,
     pub rays: Rays,
+    /// Whether the host has no depth, whatever its target holds.
+    pub is_map: bool,
     pub right: Vec3,
+    /// A metre of what faces the camera, which on a map is shorter than one of the world.
     pub up: Vec3,
     pub forward: Vec3,
     pub velocity: Vec3,
@@ -161,14 +190,19 @@ pub(crate) struct Viewpoint {
 impl Viewpoint {
     pub(crate) fn new(view: &View, space: Space) -> Option<Viewpoint> {
         let matrix = |columns| Mat4::from_cols_array_2d(columns).as_dmat4();
-        let to_camera = matrix(&view.view) * DMat4::from_mat3(space.axes());
-        let to_clip = matrix(&view.projection) * to_camera;
+        let size = Vec2::new(view.size[0] as f32, view.size[1] as f32);
+        let scale_factor = if (0.01..=100.0).contains(&view.scale_factor) { view.scale_factor } else { 1.0 };
+        let focus = view.map.map(|map| map.centre).or(view.focus).and_then(|focus| space.to_script(focus));
+        let [to_camera, projection] = match view.map {
+            Some(map) => map.matrices(focus?, size / scale_factor),
+            None => [matrix(&view.view) * DMat4::from_mat3(space.axes()), matrix(&view.projection)],
+        };
+        let to_clip = projection * to_camera;
         if !to_clip.determinant().is_normal() || view.size.contains(&0) {
             return None;
         }
         let eye = to_camera.inverse().w_axis.xyz().as_vec3();
         let clip = to_clip * DMat4::from_translation(eye.as_dvec3());
-        let focus = view.focus.and_then(|focus| space.to_script(focus));
 
         let [across, upward, depth] = [0, 1, 3].map(|row| clip.row(row).xyz());
         let forward = depth.try_normalize().or_else(|| {
@@ -179,7 +213,6 @@ impl Viewpoint {
         })?;
         let (across, upward) = (across.reject_from_normalized(forward), upward.reject_from_normalized(forward));
 
-        let size = Vec2::new(view.size[0] as f32, view.size[1] as f32);
         let unit = space.units_per_metre() as f32;
         let finite = |vector: Vec3, otherwise: Vec3| if vector.is_finite() { vector } else { otherwise };
         let fog = view.fog.unwrap_or(Fog::exponential([0.0; 3], 0.0));
@@ -191,6 +224,7 @@ impl Viewpoint {
             clip: clip.as_mat4(),
             lifted_depth: lifted_depth(clip, forward).as_vec4(),
             rays: Rays::new(clip, forward),
+            is_map: false,
             right: across.try_normalize()?.as_vec3(),
             up: upward.try_normalize()?.as_vec3(),
             forward: forward.as_vec3(),
@@ -198,7 +232,7 @@ impl Viewpoint {
             focus: focus.unwrap_or(eye.as_dvec3() + forward * DEFAULT_FOCUS).as_vec3(),
             scroll: finite(Vec2::from(view.scroll).extend(0.0), Vec3::ZERO).truncate(),
             size,
-            scale_factor: if (0.01..=100.0).contains(&view.scale_factor) { view.scale_factor } else { 1.0 },
+            scale_factor,
             pixels_per_metre: upward.length() as f32 * size.y / 2.0,
             ambient: finite(view.ambient.into(), Vec3::ONE).max(Vec3::ZERO),
             sun: sun.map_or(DEFAULT_SUN.normalize(), DVec3::as_vec3),
@@ -206,8 +240,16 @@ impl Viewpoint {
             fog_color: finite(fog.color.into(), Vec3::ZERO),
             fog: finite(Vec3::new(fog.start / unit, fog.slope * unit, fog.density * unit), Vec3::ZERO),
         };
-        if view.view == FLAT_CAMERA && depth == DVec3::ZERO {
-            viewpoint.rays = viewpoint.rays.onto_map(size / viewpoint.scale_factor, viewpoint.scroll, eye);
+        if view.is_flat() {
+            viewpoint.rays = viewpoint.rays.onto_map(size / scale_factor, viewpoint.scroll, eye);
+        }
+        if let Some(map) = view.map {
+            viewpoint.is_map = true;
+            viewpoint.rays.is_flat = true;
+            viewpoint.scroll = map.scroll(focus?, size / scale_factor);
+            // What faces the camera must not be stretched with the ground.
+            viewpoint.up *= map.foreshortening();
+            viewpoint.pixels_per_metre *= map.foreshortening();
         }
         (viewpoint.clip.is_finite() && eye.is_finite()).then_some(viewpoint)
     }
@@ -225,7 +267,7 @@ impl Viewpoint {
             (Shared::CameraFocus, self.focus),
             (Shared::CameraForward, self.forward),
             (Shared::CameraRight, self.right),
-            (Shared::CameraUp, self.up),
+            (Shared::CameraUp, if self.is_map { self.up.normalize() } else { self.up }),
             (Shared::CameraScroll, self.scroll.extend(0.0)),
             (Shared::CameraPixel, pixel),
         ] {

@@ -6,6 +6,7 @@ use super::Engine;
 use super::direct::add_direct;
 use super::effect::{Effect, note_signals, oldest_age};
 use super::emitters::add_emitters;
+use super::instance::Instance;
 use super::part::{Part, Rank};
 use super::reach::Lookout;
 use super::rota::Usage;
@@ -94,8 +95,21 @@ impl Engine {
         }
         draws.sort_by(drawing_order);
         frame.draws.extend(draws.into_iter().map(|(_, draw)| draw));
+        if view.is_flat() && self.hides_a_spell(&lookout) {
+            self.warn_host("an effect draws in the world, outside a view that has no camera: give the view a map");
+        }
         self.flashes.tame(&mut frame, fills, self.services.time);
         frame
+    }
+
+    /// Whether one that the host has placed is out of view, and may draw in the world.
+    fn hides_a_spell(&self, lookout: &Lookout) -> bool {
+        let is_astray = |instance: &Instance| {
+            let traces = instance.variant.iter().flat_map(|variant| &variant.traces);
+            let is_in_world = traces.flat_map(|trace| &trace.calls).any(|call| !call.style.screen);
+            is_in_world && instance.speaker == instance.handle && !lookout.frustum.meets(instance.controls.origin, 0.0)
+        };
+        self.effects.iter().flat_map(|effect| &effect.instances).any(is_astray)
     }
 }
 

@@ -74,7 +74,7 @@ impl Framebuffer {
             color_buffer: color,
             viewport,
             is_linear: is_srgb || is_float(gl, color),
-            depth_format: depth_format(gl, name.is_none()),
+            depth_format: if view.is_map { None } else { depth_format(gl, name.is_none()) },
             is_reversed,
             depth_mapping,
         })
@@ -82,6 +82,7 @@ impl Framebuffer {
 
     pub(super) fn comparison(&self, test: DepthTest) -> u32 {
         match (test, self.is_reversed) {
+            _ if self.depth_format.is_none() => glow::ALWAYS,
             (DepthTest::All, _) => glow::ALWAYS,
             (DepthTest::InFront, false) => glow::LEQUAL,
             (DepthTest::InFront, true) => glow::GEQUAL,
