@@ -23,6 +23,7 @@ mod instance;
 mod kin;
 mod loaded;
 mod part;
+mod preload;
 mod reach;
 mod readings;
 mod reloading;
@@ -57,6 +58,8 @@ use family::{Families, Family};
 use flash::Flashes;
 pub use handle::InstanceMut;
 pub use inspect::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
+pub use preload::Preload;
+use preload::Preloaded;
 use reloading::Retry;
 use report::Problems;
 use rota::Rota;
@@ -71,6 +74,7 @@ pub struct Engine {
     effects: Vec<Effect>,
     /// Counts the uses of effects.
     uses: u64,
+    preloaded: Preloaded,
     retry: Retry,
     host_mistakes: Problems,
     refusal: Option<&'static str>,
@@ -101,6 +105,7 @@ impl Engine {
             catalog: Catalog::default(),
             effects: Vec::new(),
             uses: 0,
+            preloaded: Preloaded::default(),
             retry: Retry::default(),
             host_mistakes: Problems::default(),
             refusal: None,

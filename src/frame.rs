@@ -1,5 +1,7 @@
 //! What one view shows at one moment: the plain data that the engine hands to a renderer.
 
+mod repertoire;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,6 +13,9 @@ use crate::texture::Texture;
 use crate::trace::Trace;
 use crate::trace::paint::Paint;
 use crate::view::Viewpoint;
+#[cfg(gpu)]
+pub(crate) use repertoire::Piece;
+pub(crate) use repertoire::Repertoire;
 
 /// Everything that one [`View`](crate::View) shows, from [`Engine::frame`](crate::Engine::frame).
 ///
@@ -31,6 +36,8 @@ pub struct Frame {
     pub(crate) direct: Vec<Primitive>,
     /// Of the primitives from `draw` that bend.
     pub(crate) corners: Vec<Corner>,
+    /// Of all that is preloaded.
+    pub(crate) repertoire: Arc<Repertoire>,
 }
 
 /// What an effect's primitives refer to.
@@ -97,6 +104,21 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    pub(crate) fn empty(trace: Arc<Trace>) -> Group {
+        let spans = 0..0;
+        Group {
+            emitter: None,
+            trace,
+            spans,
+            rows: 0,
+            states: 0,
+            column_len: 0,
+            particles: 0,
+            essential: true,
+            segments: None,
+        }
+    }
+
     pub(crate) fn style_of(&self, call: usize) -> Style {
         let style = self.trace.calls[call].style;
         Style { segments: self.segments.or(style.segments), ..style }
@@ -185,17 +207,12 @@ impl Frame {
             segments = primitive.style.segments;
         }
         let spans = first_span..self.spans.len();
-        let (trace, particles) = (trace.clone(), spans.len());
         self.groups.push(Group {
-            emitter: None,
-            trace,
+            particles: spans.len(),
             spans,
             rows: first_row,
-            states: 0,
-            column_len: 0,
-            particles,
-            essential: true,
             segments,
+            ..Group::empty(trace.clone())
         });
         self.groups.len() - 1
     }

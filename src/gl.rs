@@ -111,7 +111,7 @@ impl Renderer {
     pub unsafe fn draw(&mut self, gl: &glow::Context, frame: &Frame) -> Result<(), Error> {
         self.textures.sweep(gl);
         self.programs.begin_frame(gl);
-        if frame.draws.is_empty() {
+        if frame.draws.is_empty() && self.plan.is_warm(frame) {
             self.plan.passes.clear();
             self.plan.pending = 0;
             return Ok(());
@@ -129,7 +129,7 @@ impl Renderer {
             largest_buffer: 1 << 30,
             largest_texture: self.abilities.largest_texture,
         };
-        let units = if frame.paints().next().is_some() { ALL_UNITS } else { PLAIN_UNITS };
+        let units = if frame.paints().next().is_some() || !self.plan.is_warm(frame) { ALL_UNITS } else { PLAIN_UNITS };
         let saved = Saved::take_over(gl, &self.abilities, units);
         self.plan.build(frame, &target, |recipe| self.programs.get(gl, recipe));
         if !self.plan.passes.is_empty() {

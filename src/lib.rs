@@ -46,7 +46,7 @@ mod wind;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use diagnostic::{Diagnostic, Severity};
-pub use engine::{EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, WeatherInfo};
+pub use engine::{EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, Preload, WeatherInfo};
 pub use error::{Error, ErrorKind};
 pub use evaluate::{Batch, Drawn, Mesh, Primitives, Vertex};
 pub use frame::Frame;

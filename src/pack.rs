@@ -15,6 +15,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::diagnostic::{Diagnostic, line_at};
 use crate::error::Error;
 use crate::limits::Limits;
+use crate::unique_id;
 use folder::Folder;
 
 static EFFECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/effects");
@@ -47,6 +48,8 @@ pub trait Files: Send + 'static {
 /// ```
 pub struct Pack {
     layers: Vec<Overlay>,
+    /// It changes whenever the layers are read again.
+    pub(crate) version: u64,
     /// Whether a file that is there could not be read, as while an editor holds it.
     has_failed: AtomicBool,
 }
@@ -64,7 +67,7 @@ struct Overlay {
 
 impl Pack {
     fn bare() -> Pack {
-        Pack { layers: Vec::new(), has_failed: false.into() }
+        Pack { layers: Vec::new(), version: unique_id(), has_failed: false.into() }
     }
 
     /// No effects, and only the textures `dot.png`, `glow.png` and `ring.png`.
@@ -150,7 +153,13 @@ impl Pack {
         self.layers.iter().filter_map(|layer| layer.folder.clone()).collect()
     }
 
+    /// Another of the same files, for another thread.
+    pub(crate) fn share(&self) -> Pack {
+        Pack { layers: self.layers.clone(), version: self.version, has_failed: false.into() }
+    }
+
     pub(crate) fn rescan(&mut self) {
+        self.version = unique_id();
         self.layers.iter_mut().for_each(Overlay::scan);
     }
 

@@ -8,6 +8,7 @@ mod recipe;
 mod settings;
 mod shader;
 mod uniforms;
+mod warming;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -25,6 +26,7 @@ pub(crate) use pictures::{Pictures, levels_of};
 pub(crate) use recipe::{DepthTest, Recipe, SceneDepth, ShaderKey};
 pub use settings::{Evaluator, RendererStats};
 pub(crate) use uniforms::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
+use warming::Warming;
 
 /// The most corners that one instance record covers.
 const LONGEST_RECORD: u32 = 8192;
@@ -88,11 +90,12 @@ pub(crate) struct Plan<S> {
     pub passes: Vec<Pass<S>>,
     pub staging: Staging,
     pub mesh: Mesh,
-    /// How many draws the CPU stands in for.
+    /// How many draws the CPU stands in for, and how many that are preloaded wait for a shader.
     pub pending: usize,
     pub diagnostics: Vec<Diagnostic>,
     refusals: HashSet<ShaderKey>,
     sorter: Sorter,
+    warming: Warming,
 }
 
 impl<S> Default for Plan<S> {
@@ -105,6 +108,7 @@ impl<S> Default for Plan<S> {
             diagnostics: Vec::new(),
             refusals: HashSet::new(),
             sorter: Sorter::default(),
+            warming: Warming::default(),
         }
     }
 }
@@ -160,6 +164,7 @@ impl<S: Clone> Plan<S> {
             );
         }
         self.close_batches(target, &mut shaders);
+        self.warm(frame, target, &mut shaders);
 
         self.staging.finish();
         let largest = self.staging.bytes().max(size_of_val(self.mesh.vertices())) as u64;

@@ -42,6 +42,7 @@ impl Engine {
         let mut frame = Frame {
             view: viewpoint,
             world: World { terrain: self.services.terrain.clone(), drift },
+            repertoire: self.preloaded.repertoire.clone(),
             ..Frame::default()
         };
 

@@ -42,6 +42,8 @@ pub(super) struct Effect {
     pub is_stale: bool,
     /// Whether it has let go of what only playing needs.
     is_resting: bool,
+    /// Whether the host has preloaded it.
+    pub is_kept: bool,
     /// Orders the effects by when they were last played or asked about.
     pub last_used: u64,
     /// `None` if no version has loaded, or it was released while idle.
@@ -71,6 +73,7 @@ impl Effect {
             fingerprint: Fingerprint::default(),
             is_stale: true,
             is_resting: true,
+            is_kept: false,
             last_used: 0,
             loaded: None,
             instances: Vec::new(),
@@ -98,6 +101,10 @@ impl Effect {
 
     pub(super) fn is_playing(&self) -> bool {
         self.instance_count() > 0
+    }
+
+    pub(super) fn is_needed(&self) -> bool {
+        self.is_playing() || self.is_kept
     }
 
     pub(super) fn instance_count(&self) -> usize {
@@ -159,7 +166,7 @@ impl Effect {
 
     /// Lets go of what only playing needs, if it has stopped. Returns whether it did.
     pub(super) fn rest(&mut self, services: &mut Services) -> bool {
-        if self.is_playing() || std::mem::replace(&mut self.is_resting, true) {
+        if self.is_needed() || std::mem::replace(&mut self.is_resting, true) {
             return false;
         }
         self.health.is_overloaded = [false; 2];
@@ -176,6 +183,39 @@ impl Effect {
     pub(super) fn release(&mut self) {
         self.loaded = None;
         self.spares = Spares::default();
+    }
+
+    /// Frees it and its textures, unless something still needs them.
+    pub(super) fn unload(&mut self, services: &mut Services) {
+        let specs: Vec<_> =
+            self.loaded.iter().flat_map(|loaded| loaded.script.textures()).map(|(spec, _)| spec).collect();
+        if !self.is_needed() {
+            self.rest(services);
+            self.release();
+            services.textures.drop_idle(&specs);
+        }
+    }
+
+    /// Gives it a VM that has run no callback, and keeps its traces. One with any problem is left to be loaded afresh,
+    /// so that the problem is told.
+    pub(super) fn forget_rehearsal(&mut self, services: &Services) {
+        self.instances.clear();
+        let loaded = self.loaded.take().filter(|_| !self.has_problems());
+        self.loaded = loaded.and_then(|mut loaded| {
+            loaded.script = loaded.script.renewed(&services.clock).ok()?;
+            Some(loaded)
+        });
+    }
+
+    /// Takes what another engine has loaded from the same files, unless it has loaded them itself.
+    pub(super) fn take_over(&mut self, rehearsed: Effect, services: &mut Services) {
+        if self.loaded.is_none() && !self.is_playing() && rehearsed.loaded.is_some() {
+            self.loaded = rehearsed.loaded;
+            self.fingerprint = rehearsed.fingerprint;
+            self.load_error = None;
+            self.is_stale = false;
+            self.resolve_textures(services);
+        }
     }
 
     fn reload(&mut self, services: &mut Services) {

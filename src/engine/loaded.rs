@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::frame::Source;
-use crate::script::{Failure, Script};
+use crate::script::{EmitterDeclaration, Failure, Script};
 use crate::texture::Texture;
 use crate::trace::{Canvas, Trace};
 
@@ -57,6 +57,11 @@ impl Loaded {
         let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces, canvases });
         self.variants.push(variant.clone());
         (variant, failure)
+    }
+
+    /// Of every variant so far.
+    pub(super) fn traces(&self) -> impl Iterator<Item = (&Arc<Trace>, &EmitterDeclaration)> {
+        self.variants.iter().flat_map(|variant| variant.traces.iter().zip(&self.script.declaration.emitters))
     }
 
     fn set_textures(&mut self, textures: Vec<Arc<Texture>>) {

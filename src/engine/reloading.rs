@@ -87,7 +87,7 @@ impl Engine {
         uses.sort_unstable();
         let recent = uses.iter().rev().take(RECENT).min().copied().unwrap_or(0);
         for effect in self.effects.iter_mut().filter(|effect| effect.is_stale) {
-            if effect.is_playing() || effect.last_used >= recent || effect.has_problems() {
+            if effect.is_needed() || effect.last_used >= recent || effect.has_problems() {
                 effect.refresh(self.catalog.path_of(&effect.name), &mut self.services);
                 if self.services.clock.since(start) > allowed {
                     return;

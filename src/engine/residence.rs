@@ -11,14 +11,7 @@ const MOST_IDLE: usize = 64;
 impl Engine {
     /// The effect's place in the list. It is loaded and up to date, if it can be.
     pub(super) fn effect_index(&mut self, name: &str) -> Result<usize, Error> {
-        let (path, name) = (self.catalog.path_of(name), self.catalog.proper_name(name));
-        let index = match self.effects.iter().position(|effect| *effect.name == *name) {
-            Some(index) => index,
-            None => {
-                self.effects.push(Effect::new(name, path.clone().ok_or_else(|| self.catalog.no_effect(name))?));
-                self.effects.len() - 1
-            }
-        };
+        let (path, index) = (self.catalog.path_of(name), self.effect_place(name)?);
         if self.effects[index].loaded.is_none() {
             self.tidy();
         }
@@ -26,6 +19,16 @@ impl Engine {
         self.effects[index].last_used = self.uses;
         self.effects[index].refresh(path, &mut self.services);
         Ok(index)
+    }
+
+    /// The same, without loading it.
+    pub(super) fn effect_place(&mut self, name: &str) -> Result<usize, Error> {
+        let name = self.catalog.proper_name(name);
+        if let Some(place) = self.effects.iter().position(|effect| *effect.name == *name) {
+            return Ok(place);
+        }
+        self.effects.push(Effect::new(name, self.catalog.path_of(name).ok_or_else(|| self.catalog.no_effect(name))?));
+        Ok(self.effects.len() - 1)
     }
 
     /// Whether [`effect_index`](Self::effect_index) may have to run a script's top level.
@@ -52,7 +55,7 @@ impl Engine {
 
     fn release_idle_effects(&mut self) {
         let mut idle: Vec<_> =
-            self.effects.iter_mut().filter(|effect| !effect.is_playing() && effect.loaded.is_some()).collect();
+            self.effects.iter_mut().filter(|effect| !effect.is_needed() && effect.loaded.is_some()).collect();
         idle.sort_by_key(|effect| std::cmp::Reverse(effect.last_used));
         let mut memory = 0;
         for (place, effect) in idle.into_iter().enumerate() {

@@ -76,6 +76,19 @@ impl TextureStore {
         }
     }
 
+    /// Takes those of `other` that it lacks and has room for.
+    pub(super) fn take_over(&mut self, other: &mut TextureStore, limits: &Limits) {
+        for (spec, entry) in other.entries.drain() {
+            if !self.entries.contains_key(&spec) && self.make_room(entry.texture.bytes(), limits) {
+                self.entries.insert(spec, entry);
+            }
+        }
+    }
+
+    pub(super) fn drop_idle(&mut self, specs: &[TextureSpec]) {
+        self.entries.retain(|spec, entry| !(entry.is_idle() && specs.contains(spec)));
+    }
+
     pub(super) fn trim(&mut self, limits: &Limits) {
         self.keep_idle_within(limits.texture_memory / IDLE_SHARE);
     }

@@ -46,6 +46,8 @@ pub struct Mesh {
     new_textures: Vec<Arc<Texture>>,
     freed_textures: Vec<u64>,
     known_textures: BTreeMap<u64, Weak<Texture>>,
+    /// The id of the last one whose textures it has handed out.
+    repertoire: u64,
     scratch: Scratch,
 }
 
@@ -77,7 +79,10 @@ impl Frame {
 
         let gone = mesh.known_textures.extract_if(.., |_, texture| texture.strong_count() == 0);
         mesh.freed_textures.extend(gone.map(|(id, _)| id));
-        for texture in mesh.batches.iter().filter_map(|batch| batch.texture.as_ref()) {
+        let is_new = std::mem::replace(&mut mesh.repertoire, self.repertoire.id) != self.repertoire.id;
+        let pieces = if is_new { &self.repertoire.pieces[..] } else { &[] };
+        let preloaded = pieces.iter().filter_map(|(_, piece)| piece.source.texture(&piece.style));
+        for texture in mesh.batches.iter().filter_map(|batch| batch.texture.as_ref()).chain(preloaded) {
             if mesh.known_textures.insert(texture.id(), Arc::downgrade(texture)).is_none() {
                 mesh.new_textures.push(texture.clone());
             }
@@ -114,6 +119,7 @@ impl Mesh {
     /// For a host that has lost its device: the next frame reports every texture as new.
     pub fn forget_textures(&mut self) {
         self.known_textures.clear();
+        self.repertoire = 0;
     }
 
     pub(crate) fn clear(&mut self) {

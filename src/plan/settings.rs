@@ -17,7 +17,7 @@ pub enum Evaluator {
 pub struct RendererStats {
     /// For the view that was prepared last.
     pub draw_calls: usize,
-    /// How many of that view's primitive calls the CPU stood in for.
+    /// How many of that view's primitive calls the CPU stood in for, and how many of preloaded effects wait for a shader.
     pub shaders_pending: usize,
     /// Particle shaders started since the renderer was made.
     pub shaders_compiled: u64,

@@ -1,0 +1,78 @@
+//! What a preloaded effect will draw with, so that a renderer can make it ready beforehand.
+
+use std::sync::Arc;
+
+use super::{Content, Frame, Source};
+use crate::primitive::Style;
+use crate::trace::Trace;
+use crate::unique_id;
+
+/// One way of drawing.
+#[derive(Clone)]
+pub(crate) struct Piece {
+    pub source: Arc<Source>,
+    pub style: Style,
+    /// Its trace and its call's place in that, unless it is of triangles that the CPU makes.
+    pub call: Option<(Arc<Trace>, usize)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Repertoire {
+    /// 0 if it is empty.
+    pub id: u64,
+    /// Each with a number that no other ever has.
+    pub pieces: Vec<(u64, Piece)>,
+}
+
+impl Repertoire {
+    pub(crate) fn add(&mut self, piece: Piece) {
+        let call_of = |piece: &Piece| piece.call.as_ref().map(|(trace, call)| (Arc::as_ptr(trace), *call));
+        let look_of =
+            |piece: &Piece| (piece.style.blend, piece.style.depth_test, piece.style.soft, piece.style.texture);
+        let is_same = |known: &Piece| {
+            known.source.effect == piece.source.effect
+                && call_of(known) == call_of(&piece)
+                && look_of(known) == look_of(&piece)
+        };
+        if !self.pieces.iter().any(|(_, known)| is_same(known)) {
+            self.id = unique_id();
+            self.pieces.push((self.id, piece));
+        }
+    }
+
+    pub(crate) fn add_trace(&mut self, source: &Arc<Source>, trace: &Arc<Trace>, is_sorted: bool) {
+        let is_on_cpu = is_sorted && trace.calls.iter().all(|call| call.paint.is_none());
+        for (place, call) in trace.calls.iter().enumerate() {
+            let own = (!is_on_cpu && call.fits_shader).then(|| (trace.clone(), place));
+            self.add(Piece { source: source.clone(), style: call.style, call: own });
+        }
+    }
+
+    /// Adds what `draw` has made, which no trace foretells.
+    pub(crate) fn add_drawn(&mut self, frame: &Frame) {
+        for draw in frame.draws.iter().filter(|draw| frame.emitter(draw).is_none()) {
+            match &draw.content {
+                Content::Direct(range) => {
+                    for primitives in frame.direct[range.clone()].chunk_by(|a, b| a.style == b.style) {
+                        self.add(Piece { source: draw.source.clone(), style: primitives[0].style, call: None });
+                    }
+                }
+                Content::Call { group, .. } | Content::Sorted { group, .. } => {
+                    self.add_trace(&draw.source, &frame.groups[*group].trace, false);
+                }
+            }
+        }
+    }
+
+    /// Has an effect's pieces use these textures, and not a rehearsal's copies.
+    pub(crate) fn recast(&mut self, source: &Arc<Source>) {
+        for (_, piece) in self.pieces.iter_mut().filter(|(_, piece)| piece.source.effect == source.effect) {
+            piece.source = source.clone();
+        }
+    }
+
+    pub(crate) fn join<'a>(parts: impl Iterator<Item = &'a Repertoire>) -> Repertoire {
+        let pieces: Vec<_> = parts.flat_map(|part| &part.pieces).cloned().collect();
+        Repertoire { id: if pieces.is_empty() { 0 } else { unique_id() }, pieces }
+    }
+}
