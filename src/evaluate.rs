@@ -1,5 +1,5 @@
 //! A frame on the CPU. [`blocks`] runs the particle functions, and [`bending`] those of corners; [`mesh`]
-//! makes triangles of the results, and [`primitives`] lists them. [`pixels`] runs texture functions, for
+//! makes triangles of the results, [`pixel_mesh`] cuts those to the screen, and [`primitives`] lists them. [`pixels`] runs texture functions, for
 //! [`painting`] and for [`survey`].
 
 mod bending;
@@ -9,6 +9,7 @@ mod geometry;
 pub(crate) mod lineup;
 mod mesh;
 mod painting;
+mod pixel_mesh;
 mod pixels;
 mod primitives;
 mod scenery;
@@ -22,4 +23,5 @@ pub(crate) use blocks::runs;
 pub use drawn::Drawn;
 pub use geometry::Vertex;
 pub use mesh::{Batch, Mesh};
+pub use pixel_mesh::{PixelBatch, PixelMesh, PixelVertex};
 pub use primitives::Primitives;

@@ -48,7 +48,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use diagnostic::{Diagnostic, Severity};
 pub use engine::{EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, Preload, WeatherInfo};
 pub use error::{Error, ErrorKind};
-pub use evaluate::{Batch, Drawn, Mesh, Primitives, Vertex};
+pub use evaluate::{Batch, Drawn, Mesh, PixelBatch, PixelMesh, PixelVertex, Primitives, Vertex};
 pub use frame::Frame;
 pub use height_field::HeightField;
 pub use limits::Limits;

@@ -41,6 +41,7 @@ pub struct Texture {
     means: Vec<Vec4>,
     /// Each frame as a repeating texture of its own, made when a fill first tiles it.
     tiles: Vec<OnceLock<Arc<Texture>>>,
+    premultiplied: OnceLock<Arc<Texture>>,
 }
 
 /// Where the frames lie. They are set apart by gutters, so that none bleeds into the next.
@@ -129,7 +130,17 @@ impl Texture {
             mips::chain(spread_out(&image, &sheet), halvings)
         };
         let tiles = frames.map(|_| OnceLock::new()).collect();
-        Texture { id: unique_id(), path: path.into(), levels, nearest, repeats, sheet, means, tiles }
+        Texture {
+            id: unique_id(),
+            path: path.into(),
+            levels,
+            nearest,
+            repeats,
+            sheet,
+            means,
+            tiles,
+            premultiplied: OnceLock::new(),
+        }
     }
 
     /// Never 0, and never used for another texture.
@@ -164,6 +175,18 @@ impl Texture {
 
     pub(crate) fn mean(&self, frame: f32) -> Vec4 {
         self.means[self.sheet.index(frame) as usize]
+    }
+
+    /// With each colour times its alpha.
+    pub(crate) fn premultiplied(&self) -> &Arc<Texture> {
+        self.premultiplied.get_or_init(|| {
+            let mut levels = self.levels.clone();
+            for Rgba([color @ .., alpha]) in levels.iter_mut().flat_map(RgbaImage::pixels_mut) {
+                *color = color.map(|part| ((u16::from(part) * u16::from(*alpha) + 127) / 255) as u8);
+            }
+            let (path, means, premultiplied) = (self.path.clone(), Vec::new(), OnceLock::new());
+            Arc::new(Texture { id: unique_id(), path, levels, means, tiles: Vec::new(), premultiplied, ..*self })
+        })
     }
 
     pub(crate) fn tile(&self, frame: f32) -> &Arc<Texture> {

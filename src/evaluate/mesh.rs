@@ -74,23 +74,30 @@ impl std::fmt::Debug for Scratch {
 impl Frame {
     /// Replaces the contents of `mesh` with this frame's triangles. What is out of view is left out.
     pub fn tessellate(&self, mesh: &mut Mesh) {
-        mesh.clear();
-        mesh.add(self, &self.draws, &Ration::of_whole(self));
-
-        let gone = mesh.known_textures.extract_if(.., |_, texture| texture.strong_count() == 0);
-        mesh.freed_textures.extend(gone.map(|(id, _)| id));
-        let is_new = std::mem::replace(&mut mesh.repertoire, self.repertoire.id) != self.repertoire.id;
-        let pieces = if is_new { &self.repertoire.pieces[..] } else { &[] };
-        let preloaded = pieces.iter().filter_map(|(_, piece)| piece.source.texture(&piece.style));
-        for texture in mesh.batches.iter().filter_map(|batch| batch.texture.as_ref()).chain(preloaded) {
-            if mesh.known_textures.insert(texture.id(), Arc::downgrade(texture)).is_none() {
-                mesh.new_textures.push(texture.clone());
-            }
-        }
+        mesh.make(self);
+        mesh.note_textures(self);
     }
 }
 
 impl Mesh {
+    pub(super) fn make(&mut self, frame: &Frame) {
+        self.clear();
+        self.add(frame, &frame.draws, &Ration::of_whole(frame));
+    }
+
+    pub(super) fn note_textures(&mut self, frame: &Frame) {
+        let gone = self.known_textures.extract_if(.., |_, texture| texture.strong_count() == 0);
+        self.freed_textures.extend(gone.map(|(id, _)| id));
+        let is_new = std::mem::replace(&mut self.repertoire, frame.repertoire.id) != frame.repertoire.id;
+        let pieces = if is_new { &frame.repertoire.pieces[..] } else { &[] };
+        let preloaded = pieces.iter().filter_map(|(_, piece)| piece.source.texture(&piece.style));
+        for texture in self.batches.iter().filter_map(|batch| batch.texture.as_ref()).chain(preloaded) {
+            if self.known_textures.insert(texture.id(), Arc::downgrade(texture)).is_none() {
+                self.new_textures.push(texture.clone());
+            }
+        }
+    }
+
     /// The corners.
     pub fn vertices(&self) -> &[Vertex] {
         &self.vertices
