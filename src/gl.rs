@@ -60,6 +60,7 @@ pub struct RendererOptions {
 pub struct Renderer {
     abilities: Abilities,
     evaluator: Evaluator,
+    is_flipped: bool,
     plan: Plan<Shader>,
     programs: Programs,
     buffers: Buffers,
@@ -80,6 +81,7 @@ impl Renderer {
         let abilities = Abilities::of(gl)?;
         Ok(Renderer {
             evaluator: options.evaluator,
+            is_flipped: false,
             plan: Plan::default(),
             programs: Programs::new(&abilities, options.wait_for_shaders),
             buffers: Buffers::new(gl).map_err(context::refusal)?,
@@ -99,6 +101,11 @@ impl Renderer {
     /// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
     pub fn set_picture(&mut self, texture: Option<glow::Texture>) {
         self.picture.hosts = texture;
+    }
+
+    /// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
+    pub fn set_flipped(&mut self, is_flipped: bool) {
+        self.is_flipped = is_flipped;
     }
 
     /// Call it after the opaque scenery, with one draw buffer.
@@ -175,7 +182,7 @@ impl Renderer {
         if self.plan.passes.iter().any(|pass| matches!(pass.geometry, Geometry::Particles { .. })) {
             self.textures.upload_world(gl, &self.plan.staging, frame);
         }
-        let shaders = self.plan.passes.iter().map(|pass| pass.shader);
+        let shaders = self.plan.passes.iter().map(|pass| &pass.shader);
         let reads =
             [shaders.clone().any(|shader| shader.reads_depth), shaders.clone().any(|shader| shader.reads_picture)];
         for (copy, _) in [&mut self.depth, &mut self.picture].into_iter().zip(reads).filter(|(_, is_read)| *is_read) {
@@ -187,11 +194,12 @@ impl Renderer {
     unsafe fn draw_passes(&mut self, gl: &glow::Context, framebuffer: &Framebuffer) {
         let [x, y, width, height] = framebuffer.viewport;
         gl.viewport(x, y, width, height);
-        let mut last: Option<Shader> = None;
+        let mut last: Option<&Shader> = None;
         for pass in &self.plan.passes {
-            let shader = pass.shader;
+            let shader = &pass.shader;
             if last.is_none_or(|last| last.program != shader.program) {
                 gl.use_program(Some(shader.program));
+                gl.uniform_1_f32(shader.flip.as_ref(), self.is_flipped.into());
             }
             if last.is_none_or(|last| last.blend != shader.blend) {
                 let [source, target, source_alpha, target_alpha] = blend_factors(shader.blend).map(factor);

@@ -57,7 +57,7 @@ const FUNCTIONS: &str = "ActiveTexture AttachShader BindBuffer BindBufferBase Bi
     GenTextures GenVertexArrays GetBooleanv GetFloatv GetFramebufferAttachmentParameteriv GetIntegeri_v GetIntegerv \
     GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetStringi GetUniformBlockIndex \
     GetUniformLocation IsEnabled IsProgram LinkProgram PixelStorei ReadBuffer SamplerParameteri ShaderSource TexImage2D \
-    TexParameteri TexSubImage2D Uniform1i UniformBlockBinding UseProgram VertexAttribDivisor VertexAttribIPointer \
+    TexParameteri TexSubImage2D Uniform1f Uniform1i UniformBlockBinding UseProgram VertexAttribDivisor VertexAttribIPointer \
     VertexAttribPointer Viewport";
 
 /// Loads those functions and no others, so that the tests prove the list whole.

@@ -5,6 +5,9 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::textures::Unit;
 
+/// The uniform that is 1 where the picture is to be upside down.
+pub(super) const FLIP: &str = "mizzle_flip";
+
 /// The names that naga gave, since GLSL 3.30 cannot say where they are bound.
 #[derive(Default)]
 pub(super) struct Bindings {
@@ -34,7 +37,13 @@ pub(super) fn translate(wgsl: &str, is_es: bool) -> Result<([String; 2], Binding
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(&module)?;
         let stage = glsl::PipelineOptions { shader_stage, entry_point: name.into(), multiview: None };
-        let found = glsl::Writer::new(source, &module, &info, &options, &stage, Default::default())?.write()?;
+        let found = glsl::Writer::new(&mut *source, &module, &info, &options, &stage, Default::default())?.write()?;
+        if shader_stage == naga::ShaderStage::Vertex {
+            *source = source.replace("void main()", "void upright_main()");
+            *source += &format!(
+                "uniform float {FLIP};\nvoid main() {{ upright_main(); gl_Position.y *= 1.0 - 2.0 * {FLIP}; }}\n"
+            );
+        }
         for (variable, name) in found.uniforms {
             bindings.blocks.extend(module.global_variables[variable].binding.map(|place| (name, place.binding)));
         }

@@ -8,9 +8,10 @@ use crate::plan::{Cache, DepthTest, Readiness, Recipe, SceneDepth, ShaderKey};
 use crate::primitive::Blend;
 
 /// A program, and the state that it is drawn with.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Shader {
     pub program: glow::Program,
+    pub flip: Option<glow::UniformLocation>,
     pub blend: Blend,
     pub depth_test: DepthTest,
     pub reads_depth: bool,
@@ -20,7 +21,7 @@ pub(super) struct Shader {
 pub(super) enum Progress {
     Waiting,
     Linking { program: glow::Program, stages: [glow::Shader; 2], bindings: Bindings, frame: u64 },
-    Ready(glow::Program),
+    Ready(glow::Program, Option<glow::UniformLocation>),
     Refused(String),
 }
 
@@ -62,8 +63,9 @@ impl Programs {
             }
         }
         match progress {
-            &mut Progress::Ready(program) => Readiness::Ready(Shader {
-                program,
+            Progress::Ready(program, flip) => Readiness::Ready(Shader {
+                program: *program,
+                flip: Option::clone(flip),
                 blend: recipe.blend,
                 depth_test: recipe.depth_test,
                 reads_depth: recipe.scene_depth != SceneDepth::None,
@@ -84,7 +86,7 @@ impl Progress {
         if let Progress::Linking { stages, .. } = self {
             stages.into_iter().for_each(|stage| gl.delete_shader(stage));
         }
-        if let Progress::Linking { program, .. } | Progress::Ready(program) = self {
+        if let Progress::Linking { program, .. } | Progress::Ready(program, _) = self {
             gl.delete_program(program);
         }
     }
@@ -125,5 +127,5 @@ unsafe fn finish(
     for (name, unit) in &bindings.textures {
         gl.uniform_1_i32(gl.get_uniform_location(program, name).as_ref(), *unit as i32);
     }
-    Progress::Ready(program)
+    Progress::Ready(program, gl.get_uniform_location(program, glsl::FLIP))
 }
