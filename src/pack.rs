@@ -1,5 +1,6 @@
 //! Where effects and their textures come from.
 
+mod archive;
 pub(crate) mod folder;
 pub(crate) mod manifest;
 
@@ -13,9 +14,10 @@ use include_dir::{Dir, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Diagnostic, line_at};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::limits::Limits;
 use crate::unique_id;
+pub(crate) use archive::Archive;
 use folder::Folder;
 
 static EFFECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/effects");
@@ -126,6 +128,37 @@ impl Pack {
     /// If there is no such folder.
     pub fn overlay_flat_dir(self, path: impl AsRef<Path>) -> Result<Pack, Error> {
         Ok(self.overlay_folder(Folder::open(path.as_ref(), true)?))
+    }
+
+    /// Adds a zip of a pack's folder, or of what that holds. It is read now, and not again on a reload.
+    ///
+    /// # Errors
+    /// If it cannot be read, is damaged or holds no pack; or if it is over 1 GiB, packed or unpacked, or has over 65,535
+    /// entries.
+    pub fn overlay_zip_file(self, path: impl AsRef<Path>) -> Result<Pack, Error> {
+        Ok(self.overlay(Archive::open_file(path.as_ref())?))
+    }
+
+    /// As [`overlay_zip_file`](Pack::overlay_zip_file), from memory.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn overlay_zip(self, bytes: impl Into<Arc<[u8]>>) -> Result<Pack, Error> {
+        Ok(self.overlay(Archive::open(bytes.into())?))
+    }
+
+    /// The files of its topmost layer, as a zip.
+    ///
+    /// # Errors
+    /// If one cannot be read, or they are over a zip's limit.
+    pub fn to_zip(&self) -> Result<Vec<u8>, Error> {
+        let top = self.layers.len() - 1;
+        let mut paths: Vec<_> = self.layers[top].index.values().flatten().collect();
+        paths.sort();
+        archive::write(paths.into_iter().map(|path| match self.read_from(top, path, archive::MOST_BYTES as usize) {
+            Ok(bytes) => Ok((path.replace('\\', "/"), bytes)),
+            Err(error) => Err(Error::new(ErrorKind::Io, format!("cannot read {path}: {error}"))),
+        }))
     }
 
     /// The contents of a file, from the topmost layer that has it.
