@@ -8,7 +8,7 @@ use glam::Vec3;
 
 /// Weather and particle effects, scripted in Lua.
 ///
-/// WHAT is an effect's name, a weather's name, an id or the path of a .lua file.
+/// WHAT is an effect's name, a weather's name, an id or the path of a .lua or .zip file.
 #[derive(Parser)]
 #[command(version, override_usage = "mizzle [WHAT] [OPTIONS]\n       mizzle <COMMAND> [OPTIONS]")]
 pub struct Args {
@@ -16,7 +16,7 @@ pub struct Args {
     pub command: Option<Command>,
     #[command(flatten)]
     pub view: ViewArgs,
-    /// A folder with effects/ and assets/ to lay over the bundled pack; may be repeated
+    /// A folder or zip with effects/ and assets/ to lay over the bundled pack; may be repeated
     /// [default: the current folder, if it has effects/]
     #[arg(long = "pack", value_name = "DIR", global = true)]
     pub packs: Vec<PathBuf>,
@@ -48,6 +48,14 @@ pub enum Command {
         /// Start from a copy of this effect
         #[arg(long, value_name = "EFFECT")]
         from: Option<String>,
+    },
+    /// Write a pack as one zip file
+    Pack {
+        /// The pack's folder [default: the pack in use]
+        folder: Option<PathBuf>,
+        /// The file to write [default: the folder's name and .zip]
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
     },
     /// Measure what an effect or a weather costs
     Bench(BenchArgs),

@@ -50,6 +50,7 @@ fn main() -> ExitCode {
         Command::Check { paths } => commands::check::run(&packs, &paths),
         Command::List { json } => commands::list::run(&packs, json),
         Command::New { name, from } => commands::new::run(&packs, &name, from.as_deref()),
+        Command::Pack { folder, output } => commands::pack::run(&packs, folder.as_deref(), output.as_deref()),
         Command::Bench(args) => commands::bench::run(&packs, &args),
     };
     result.unwrap_or_else(|error| {

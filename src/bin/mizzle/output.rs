@@ -20,7 +20,7 @@ pub fn say(message: impl Display) {
 }
 
 /// The file appears whole or not at all, so a failure never spoils an earlier one.
-fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || {
         let folder = folder_of(path);
         std::fs::create_dir_all(folder)?;

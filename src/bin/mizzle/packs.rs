@@ -17,9 +17,10 @@ pub struct Folder {
 
 impl Folder {
     /// The pack that holds `folder`: the nearest with an `effects/` on the way up, or else the folder itself.
+    /// A file is taken to be a zip.
     pub fn around(folder: &Path) -> Result<Folder> {
         let whole = whole_path(folder)?;
-        if whole.join("effects").is_dir() {
+        if whole.is_file() || whole.join("effects").is_dir() {
             return Ok(Folder { root: whole, flat: false });
         }
         Ok(Folder::above(&whole))
@@ -49,7 +50,16 @@ impl Folder {
         parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
+    /// What to show of it first.
+    pub fn first_name(&self) -> Result<Option<String>> {
+        let own = Engine::new(self.lay_over(Pack::empty())?, Limits::default());
+        Ok(own.weathers().chain(own.effects()).next().map(String::from))
+    }
+
     pub fn lay_over(&self, pack: Pack) -> Result<Pack> {
+        if self.root.is_file() {
+            return pack.overlay_zip_file(&self.root).map_err(wrong_call);
+        }
         if self.flat { pack.overlay_flat_dir(&self.root) } else { pack.overlay_dir(&self.root) }.map_err(wrong_call)
     }
 }
@@ -132,6 +142,15 @@ pub fn whole_path(folder: &Path) -> Result<PathBuf> {
 pub fn brief(mut diagnostic: Diagnostic) -> Diagnostic {
     diagnostic.excerpt.take_if(|_| diagnostic.severity == Severity::Print);
     diagnostic
+}
+
+/// Whether it names a whole pack.
+pub fn is_pack(path: &Path) -> bool {
+    path.is_dir() || is_zip(path)
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
 /// A path without `.lua`, if it ends so.

@@ -13,7 +13,7 @@ use mizzle::{Engine, Handle, Param, Value, View};
 
 use crate::args::{Motion, SceneArgs, StageChoice, Switch};
 use crate::camera::Camera;
-use crate::packs::{Folder, Folders, script_name};
+use crate::packs::{Folder, Folders, is_zip, script_name};
 use crate::stage::{Light, Shot, Stage};
 use crate::wrong_call;
 pub use playback::Playback;
@@ -60,6 +60,10 @@ impl Scene {
             let (folder, within) = Folder::of_file(Path::new(what))?;
             folders.add(folder);
             subject = script_name(&within).unwrap_or(&within).into();
+        } else if is_zip(Path::new(what)) {
+            let folder = Folder::around(Path::new(what))?;
+            subject = folder.first_name()?.ok_or_else(|| wrong_call(format!("{what} has no effect or weather")))?;
+            folders.add(folder);
         }
         let mut engine = folders.engine()?;
         if let Some(id) = subject.parse::<u32>().ok().filter(|_| engine.weather_info(&subject).is_err()) {

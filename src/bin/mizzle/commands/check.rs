@@ -8,7 +8,7 @@ use mizzle::{Diagnostic, Engine, Handle, Limits, Pack, Param, ParamKind, Primiti
 use crate::args::Viewpoint;
 use crate::camera::Camera;
 use crate::output::say;
-use crate::packs::{Folder, Folders, script_name, whole_path};
+use crate::packs::{Folder, Folders, is_pack, script_name, whole_path};
 use crate::wrong_call;
 
 /// Seconds for which an effect is played, and then for which it is watched after being stopped.
@@ -54,14 +54,17 @@ pub fn run(packs: &[PathBuf], paths: &[PathBuf]) -> Result<ExitCode> {
 
 /// The pack that `path` is in, and its place below `effects/`.
 fn locate(path: &Path) -> Result<(Folder, String)> {
-    if path.is_dir() {
+    if is_pack(path) {
         let folder = Folder::around(path)?;
         let within = folder.path_within(&whole_path(path)?);
         return Ok((folder, if within.is_empty() { within } else { within + "/" }));
     }
     let (folder, within) = Folder::of_file(path)?;
     if script_name(&within).is_none() && !within.eq_ignore_ascii_case("pack.toml") {
-        return Err(wrong_call(format!("{} is not a .lua file, an effects/pack.toml or a folder", path.display())));
+        return Err(wrong_call(format!(
+            "{} is not a .lua file, an effects/pack.toml or a folder or zip",
+            path.display()
+        )));
     }
     Ok((folder, within))
 }

@@ -11,7 +11,7 @@ use super::capture::Capture;
 use super::console::Console;
 use super::monitor::Monitor;
 use crate::args::{SceneArgs, StageChoice};
-use crate::packs::{Folder, Folders, script_name};
+use crate::packs::{Folder, Folders, is_pack, script_name};
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
 
@@ -91,11 +91,10 @@ impl Studio {
             if script_name(&text).is_some() {
                 return open_scene(folders, &text, &args);
             }
-            let folder = if path.is_dir() { Folder::around(path)? } else { Folder::of_file(path)?.0 };
-            let own = mizzle::Engine::new(folder.lay_over(mizzle::Pack::empty())?, Default::default());
-            let first = own.weathers().chain(own.effects()).next();
+            let folder = if is_pack(path) { Folder::around(path)? } else { Folder::of_file(path)?.0 };
+            let first = folder.first_name()?;
             folders.add(folder);
-            open_scene(folders, first.unwrap_or(&self.scene.subject), &args)
+            open_scene(folders, first.as_ref().unwrap_or(&self.scene.subject), &args)
         })();
         match opened {
             Ok(mut scene) => {
