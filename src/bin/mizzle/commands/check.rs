@@ -1,9 +1,13 @@
+mod radius;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
-use mizzle::{Diagnostic, Engine, Handle, Limits, Pack, Param, ParamKind, Primitives, Severity, Value, View};
+use mizzle::{
+    Diagnostic, EffectInfo, Engine, Handle, Limits, Pack, Param, ParamKind, Primitives, Severity, Value, View,
+};
 
 use crate::args::Viewpoint;
 use crate::camera::Camera;
@@ -15,6 +19,7 @@ use crate::wrong_call;
 const PLAYED: f64 = 12.0;
 const STOPPED: f64 = 2.0;
 const FPS: f64 = 20.0;
+const TARGET: Vec3 = Vec3::new(6.0, 0.0, 0.0);
 /// With more combinations of boolean and choice params, each value is tried on its own.
 const MOST_COMBINATIONS: usize = 32;
 
@@ -107,6 +112,9 @@ impl Findings {
             if silent && engine.problems().all(|problem| problem.file != file) {
                 self.add(folders, draws_nothing(&engine, &file));
             }
+            if let Some(warning) = broken_promise(&mut engine, effect, &file)? {
+                self.add(folders, warning);
+            }
         }
         self.tell(folders, &mut engine);
         Ok(())
@@ -126,31 +134,50 @@ impl Findings {
     }
 }
 
-fn draws_nothing(engine: &Engine, file: &str) -> Diagnostic {
+/// On the first line that has the first of `words` that the file has.
+fn warning_at(engine: &Engine, file: &str, words: [&str; 2], message: &str, hint: &str) -> Diagnostic {
     let source = engine.pack().read(file, Limits::default().source_bytes).unwrap_or_default();
     let line_with = |text: &str| {
         (1..).zip(String::from_utf8_lossy(&source).lines()).find(|(_, line)| line.contains(text)).map(|found| found.0)
     };
-    let mut warning = Diagnostic::warning(file, &format!("the effect draws nothing in its first {PLAYED} seconds"));
-    warning.hint =
-        Some("an emitter needs a `rate`, a `burst` or an `fx:emit`, and a `line` or `quad` with some alpha".into());
-    warning.at(line_with(":emitter").or_else(|| line_with("effect")).unwrap_or(1), &source)
+    let mut warning = Diagnostic::warning(file, message);
+    warning.hint = Some(hint.into());
+    warning.at(words.into_iter().find_map(line_with).unwrap_or(1), &source)
+}
+
+fn draws_nothing(engine: &Engine, file: &str) -> Diagnostic {
+    let message = format!("the effect draws nothing in its first {PLAYED} seconds");
+    let hint = "an emitter needs a `rate`, a `burst` or an `fx:emit`, and a `line` or `quad` with some alpha";
+    warning_at(engine, file, [":emitter", "effect"], &message, hint)
+}
+
+fn broken_promise(engine: &mut Engine, effect: &str, file: &str) -> Result<Option<Diagnostic>> {
+    let Ok(info @ EffectInfo { radius: Some(promised), .. }) = engine.effect_info(effect) else { return Ok(None) };
+    let furthest = radius::furthest(engine, effect, &info, &eye_view())?;
+    let message = format!("the effect draws {furthest:.1} m away, beyond its `radius` of {promised}");
+    let hint = "raise the radius, or it may vanish while part of it is in view";
+    Ok((f64::from(furthest) > promised).then(|| warning_at(engine, file, ["radius =", "radius"], &message, hint)))
+}
+
+fn eye_view() -> View {
+    let (camera, size) = (Camera::new(Viewpoint::Eye, Vec3::ZERO), Vec2::new(1280.0, 720.0));
+    let mut view =
+        View::new(camera.view().to_cols_array_2d(), camera.projection(size).to_cols_array_2d(), size.as_uvec2().into());
+    view.focus = Some(camera.focus.into());
+    view
 }
 
 /// Plays an effect with each value of its boolean and choice params. Returns whether it loaded and
 /// yet never drew, signalled or sent anything.
 fn is_silent(engine: &mut Engine, effect: &str) -> Result<bool> {
     let Ok(info) = engine.effect_info(effect) else { return Ok(false) };
-    let (camera, size) = (Camera::new(Viewpoint::Eye, Vec3::ZERO), Vec2::new(1280.0, 720.0));
-    let mut view =
-        View::new(camera.view().to_cols_array_2d(), camera.projection(size).to_cols_array_2d(), size.as_uvec2().into());
-    view.focus = Some(camera.focus.into());
+    let view = eye_view();
     engine.set_wind([1.3, 0.0, 0.4]);
 
     let mut silent = true;
     for settings in combinations(&info.params) {
         let handle = engine.play(effect)?;
-        engine.instance(handle).set_target([6.0, 0.0, 0.0]).set_forward(Vec3::X);
+        engine.instance(handle).set_target(TARGET).set_forward(Vec3::X);
         for (name, value) in settings {
             engine.instance(handle).set_param(name, value)?;
         }
