@@ -4,6 +4,7 @@ use std::ffi::{CString, c_char, c_void};
 use std::io;
 
 use super::{boxed, free, slice, text, without_engine};
+use crate::pack::Archive;
 use crate::{Error, Files, Pack};
 
 /// Layers of files, to be given to `mizzle_new`.
@@ -85,6 +86,18 @@ pub extern "C" fn mizzle_pack_new(bundled: bool) -> *mut MizzlePack {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_pack_add_dir(pack: *mut MizzlePack, path: *const c_char) -> bool {
     unsafe { add_layer(pack, || crate::pack::folder::Folder::open(text(path)?.as_ref(), false), Pack::overlay_folder) }
+}
+
+/// Lays a zip of a pack over it. Returns false if that cannot be read, is damaged, or is over 1 GiB unpacked.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_pack_add_zip_file(pack: *mut MizzlePack, path: *const c_char) -> bool {
+    unsafe { add_layer(pack, || Archive::open_file(text(path)?.as_ref()), Pack::overlay) }
+}
+
+/// The same from memory. The bytes are copied.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_pack_add_zip(pack: *mut MizzlePack, bytes: *const c_void, size: usize) -> bool {
+    unsafe { add_layer(pack, || Archive::open(slice(bytes.cast::<u8>(), size).into()), Pack::overlay) }
 }
 
 /// Lays one file, such as "effects/spark.lua", over the pack. The bytes are copied.

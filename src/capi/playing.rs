@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use super::{MizzleEngine, MizzleVec3, act, attempt, text, with};
-use crate::{Error, Handle, InstanceMut, Value};
+use crate::{Engine, Error, Handle, InstanceMut, Value};
 
 /// Names one playing of an effect. 0 names none, and one that has ended does nothing.
 pub type MizzleHandle = u64;
@@ -12,6 +12,10 @@ pub type MizzleHandle = u64;
 pub const MIZZLE_WEATHER: MizzleHandle = 1;
 
 const _: () = assert!(MIZZLE_WEATHER == Handle::WEATHER.0);
+
+pub(super) fn stale() -> Error {
+    Error::invalid("the handle is stale: it names nothing that is playing")
+}
 
 unsafe fn steer(engine: *mut MizzleEngine, handle: MizzleHandle, call: impl FnOnce(&mut InstanceMut)) {
     unsafe { act(engine, |engine| call(&mut engine.instance(Handle(handle)))) }
@@ -30,6 +34,12 @@ unsafe fn set_param(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_play(engine: *mut MizzleEngine, effect: *const c_char) -> MizzleHandle {
     unsafe { with(engine, |engine| Ok(engine.engine.play(text(effect)?)?.0)) }
+}
+
+/// Starts the effect that an id in pack.toml stands for. Returns 0 if it cannot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_play_by_id(engine: *mut MizzleEngine, id: u32) -> MizzleHandle {
+    unsafe { with(engine, |engine| Ok(engine.engine.play_by_id(id)?.0)) }
 }
 
 /// Changes to a weather, or to an effect serving as one, over `fade` seconds. Null fades to none.
@@ -94,6 +104,18 @@ pub unsafe extern "C" fn mizzle_set_up(engine: *mut MizzleEngine, handle: Mizzle
     unsafe { steer(engine, handle, |instance| _ = instance.set_up(up)) }
 }
 
+/// Hangs it on a bone: sets its origin, forward, up and scale from 16 floats, column by column. The identity leaves it
+/// as it is at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_transform(engine: *mut MizzleEngine, handle: MizzleHandle, matrix: *const f32) {
+    let hang = |engine: &mut Engine| {
+        let columns = unsafe { matrix.cast::<[[f32; 4]; 4]>().as_ref() };
+        engine.instance(Handle(handle)).set_transform(*columns.ok_or_else(|| Error::invalid("the transform is null"))?);
+        Ok(())
+    };
+    unsafe { attempt(engine, hang) };
+}
+
 /// Aims it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_target(engine: *mut MizzleEngine, handle: MizzleHandle, target: MizzleVec3) {
@@ -116,6 +138,42 @@ pub unsafe extern "C" fn mizzle_set_intensity(engine: *mut MizzleEngine, handle:
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_opacity(engine: *mut MizzleEngine, handle: MizzleHandle, opacity: f32) {
     unsafe { steer(engine, handle, |instance| _ = instance.set_opacity(opacity)) }
+}
+
+/// Hides it, or shows it again. It plays on, and its signals and events still come.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_visible(engine: *mut MizzleEngine, handle: MizzleHandle, is_visible: bool) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_visible(is_visible)) }
+}
+
+/// Puts it in a group from 0 to 31, for `MizzlePart`. It is in 0 at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_group(engine: *mut MizzleEngine, handle: MizzleHandle, group: u32) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_group(group)) }
+}
+
+/// Sets how fast its time runs: from 0, which pauses it, to 16.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_speed(engine: *mut MizzleEngine, handle: MizzleHandle, speed: f32) {
+    unsafe { steer(engine, handle, |instance| _ = instance.set_speed(speed)) }
+}
+
+/// Has it alone jump ahead in the next update, and drop its events on the way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_skip_instance(engine: *mut MizzleEngine, handle: MizzleHandle, seconds: f64) {
+    unsafe { steer(engine, handle, |instance| _ = instance.skip(seconds)) }
+}
+
+/// Its own seconds since it started; 0 once it has ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_age_of(engine: *mut MizzleEngine, handle: MizzleHandle) -> f64 {
+    unsafe { with(engine, |engine| engine.engine.age_of(Handle(handle)).ok_or_else(stale)) }
+}
+
+/// Its seed; 0 once it has ended. With its age, it lets another engine take it up where it is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_seed_of(engine: *mut MizzleEngine, handle: MizzleHandle) -> u64 {
+    unsafe { with(engine, |engine| engine.engine.seed_of(Handle(handle)).ok_or_else(stale)) }
 }
 
 /// Replaces the effect's own duration, in seconds from its start.

@@ -1,10 +1,12 @@
 //! Events, signals, diagnostics and stats.
 
+use std::borrow::Cow;
 use std::ffi::{CString, c_char};
 
 use super::playing::MizzleHandle;
 use super::{MizzleEngine, MizzleVec3, c_string, text, with};
-use crate::{Error, Severity, Value};
+use crate::value::parse_color;
+use crate::{Error, Handle, Severity, Value};
 
 /// The last record of one kind that the host asked for, and the strings that it points to.
 pub(super) struct Lent<T> {
@@ -19,7 +21,7 @@ impl<T> Default for Lent<T> {
 }
 
 impl<T> Lent<T> {
-    fn lend(&mut self, make: impl FnOnce(&mut dyn FnMut(&str) -> *const c_char) -> Option<T>) -> *const T {
+    pub(super) fn lend(&mut self, make: impl FnOnce(&mut dyn FnMut(&str) -> *const c_char) -> Option<T>) -> *const T {
         self.strings.clear();
         self.record = make(&mut |text| self.strings.push_mut(c_string(text)).as_ptr());
         self.record.as_ref().map_or(std::ptr::null(), std::ptr::from_ref)
@@ -87,17 +89,25 @@ pub unsafe extern "C" fn mizzle_event(engine: *mut MizzleEngine, index: usize) -
 }
 
 /// `path` is null or empty for the data itself.
-unsafe fn event_data(engine: &crate::Engine, index: usize, path: *const c_char) -> Result<Option<&Value>, Error> {
+unsafe fn event_data(
+    engine: &crate::Engine,
+    index: usize,
+    path: *const c_char,
+) -> Result<Option<Cow<'_, Value>>, Error> {
     let path = if path.is_null() { "" } else { unsafe { text(path) }? };
-    let data = engine.events().get(index).map(|event| &event.data);
+    let data = engine.events().get(index).map(|event| Cow::Borrowed(&event.data));
     Ok(path.split('.').filter(|key| !key.is_empty()).fold(data, |value, key| match value? {
-        Value::List(items) => items.get(key.parse::<usize>().ok()?.checked_sub(1)?),
-        table => table.get(key),
+        Cow::Borrowed(Value::List(items)) => items.get(key.parse::<usize>().ok()?.checked_sub(1)?).map(Cow::Borrowed),
+        Cow::Borrowed(Value::Vector(parts)) => {
+            ["x", "y", "z"].iter().position(|axis| *axis == key).map(|axis| Cow::Owned(parts[axis].into()))
+        }
+        Cow::Borrowed(table) => table.get(key).map(Cow::Borrowed),
+        Cow::Owned(_) => None,
     }))
 }
 
 /// A number in an event's data, or `otherwise`. A boolean is 0 or 1. `path` is a field, such as
-/// "distance" or "hits.1.damage", or null for the data itself.
+/// "distance", "hits.1.damage" or "color.x", or null for the data itself. It is not converted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_event_number(
     engine: *mut MizzleEngine,
@@ -106,7 +116,8 @@ pub unsafe extern "C" fn mizzle_event_number(
     otherwise: f64,
 ) -> f64 {
     let number = |value: &Value| if let Value::Bool(on) = value { Some(f64::from(*on)) } else { value.as_number() };
-    unsafe { with(engine, |engine| Ok(event_data(&engine.engine, index, path)?.and_then(number))) }.unwrap_or(otherwise)
+    unsafe { with(engine, |engine| Ok(event_data(&engine.engine, index, path)?.as_deref().and_then(number))) }
+        .unwrap_or(otherwise)
 }
 
 /// A position or direction in an event's data, converted to the host's space, or `otherwise`.
@@ -117,8 +128,24 @@ pub unsafe extern "C" fn mizzle_event_vector(
     path: *const c_char,
     otherwise: MizzleVec3,
 ) -> MizzleVec3 {
-    let read = |engine: &mut MizzleEngine| match unsafe { event_data(&engine.engine, index, path) }? {
+    let read = |engine: &mut MizzleEngine| match unsafe { event_data(&engine.engine, index, path) }?.as_deref() {
         Some(Value::Vector(vector)) => Ok(Some(engine.engine.space().to_host(*vector).into())),
+        _ => Ok(None),
+    };
+    unsafe { with(engine, read) }.unwrap_or(otherwise)
+}
+
+/// A colour in an event's data, or any vector as the script gave it, or `otherwise`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_event_color(
+    engine: *mut MizzleEngine,
+    index: usize,
+    path: *const c_char,
+    otherwise: MizzleVec3,
+) -> MizzleVec3 {
+    let read = |engine: &mut MizzleEngine| match unsafe { event_data(&engine.engine, index, path) }?.as_deref() {
+        Some(&Value::Vector(vector)) => Ok(Some(vector.into())),
+        Some(Value::Text(text)) => Ok(parse_color(text.as_bytes()).map(Into::into)),
         _ => Ok(None),
     };
     unsafe { with(engine, read) }.unwrap_or(otherwise)
@@ -132,7 +159,7 @@ pub unsafe extern "C" fn mizzle_event_text(
     path: *const c_char,
 ) -> *const c_char {
     let read = |engine: &mut MizzleEngine| {
-        let Some(Value::Text(found)) = (unsafe { event_data(&engine.engine, index, path) })? else {
+        let Some(Cow::Borrowed(Value::Text(found))) = (unsafe { event_data(&engine.engine, index, path) })? else {
             return Ok(std::ptr::null());
         };
         engine.event_text = c_string(found);
@@ -145,6 +172,12 @@ pub unsafe extern "C" fn mizzle_event_text(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_signal(engine: *mut MizzleEngine, name: *const c_char) -> f64 {
     unsafe { with(engine, |engine| Ok(engine.engine.signal(text(name)?))) }
+}
+
+/// The same among one instance and the effects that it has played, such as one campfire's "light".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_signal_of(engine: *mut MizzleEngine, handle: MizzleHandle, name: *const c_char) -> f64 {
+    unsafe { with(engine, |engine| Ok(engine.engine.signal_of(Handle(handle), text(name)?))) }
 }
 
 /// Takes the oldest diagnostic that has not been taken, or returns null.

@@ -101,6 +101,18 @@ pub unsafe extern "C" fn mizzle_update_cover(
     }
 }
 
+/// The point on the ground straight above or below `point`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_ground_at(engine: *mut MizzleEngine, point: MizzleVec3) -> MizzleVec3 {
+    unsafe { act(engine, |engine| engine.ground_at(point).into()) }
+}
+
+/// The point straight above or below `point` that the sky sees: on the roof, or else on the ground.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_cover_at(engine: *mut MizzleEngine, point: MizzleVec3) -> MizzleVec3 {
+    unsafe { act(engine, |engine| engine.cover_at(point).into()) }
+}
+
 /// Follows a host that moves its origin to `new_origin`. Nothing is seen to jump.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_shift_origin(engine: *mut MizzleEngine, new_origin: MizzleVec3) {
