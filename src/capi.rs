@@ -5,8 +5,10 @@
 
 mod draw;
 mod gl;
+mod lists;
 mod packs;
 mod playing;
+mod preload;
 mod reports;
 mod world;
 
@@ -24,7 +26,8 @@ pub struct MizzleEngine {
     errors: Errors,
     mesh: Mesh,
     sun: Option<draw::Sun>,
-    lists: draw::Lists,
+    draw_lists: draw::Lists,
+    lists: lists::Lists,
     events: reports::Lent<reports::MizzleEvent>,
     diagnostics: reports::Lent<reports::MizzleDiagnostic>,
     stats: reports::Lent<reports::MizzleStats>,
@@ -226,6 +229,7 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
             errors: Errors::default(),
             mesh: Mesh::default(),
             sun: None,
+            draw_lists: Default::default(),
             lists: Default::default(),
             events: Default::default(),
             diagnostics: Default::default(),

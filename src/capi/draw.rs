@@ -205,7 +205,7 @@ pub unsafe extern "C" fn mizzle_draw(engine: *mut MizzleEngine, view: *const Miz
     unsafe {
         with(engine, |engine| {
             frame_of(engine, view)?.tessellate(&mut engine.mesh);
-            Ok(engine.lists.describe(&engine.mesh))
+            Ok(engine.draw_lists.describe(&engine.mesh))
         })
     }
 }

@@ -125,7 +125,7 @@ fn with_conventions(header: &str) -> String {
 #[test]
 fn the_header_is_current() {
     let config = cbindgen::Config::from_file(format!("{ROOT}/include/cbindgen.toml")).unwrap();
-    let sources = ["", "/packs", "/playing", "/world", "/draw", "/gl", "/reports"]
+    let sources = ["", "/packs", "/playing", "/preload", "/lists", "/world", "/draw", "/gl", "/reports"]
         .map(|module| format!("{ROOT}/src/capi{module}.rs"));
     let builder = sources.iter().fold(cbindgen::Builder::new().with_config(config), cbindgen::Builder::with_src);
     let bindings = builder.generate().unwrap();
