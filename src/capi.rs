@@ -7,16 +7,18 @@ mod draw;
 mod gl;
 mod lists;
 mod packs;
+mod pixels;
 mod playing;
 mod preload;
 mod reports;
+mod view;
 mod world;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{Engine, Error, Limits, Mesh, Pack, Space};
+use crate::{Engine, Error, Limits, Map, Mesh, Pack, Space};
 use packs::MizzlePack;
 
 /// An engine, and what it has lent to the host.
@@ -25,7 +27,9 @@ pub struct MizzleEngine {
     limits: Limits,
     errors: Errors,
     mesh: Mesh,
-    sun: Option<draw::Sun>,
+    sun: Option<view::Sun>,
+    map: Option<Map>,
+    pixel_lists: pixels::Lists,
     draw_lists: draw::Lists,
     lists: lists::Lists,
     events: reports::Lent<reports::MizzleEvent>,
@@ -229,6 +233,8 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
             errors: Errors::default(),
             mesh: Mesh::default(),
             sun: None,
+            map: None,
+            pixel_lists: Default::default(),
             draw_lists: Default::default(),
             lists: Default::default(),
             events: Default::default(),

@@ -1,38 +1,10 @@
 //! The draw list.
 
-use super::{MizzleEngine, MizzleVec3, check_reserved, with};
-use crate::{Blend, Error, Fog, Frame, Mesh, Texture, Vertex, View};
+use std::sync::Arc;
 
-/// A camera and the light that it sees, in the host's space. Zero it first: a field left at 0 takes its default.
-#[repr(C)]
-pub struct MizzleView {
-    /// World to camera, column by column, as OpenGL has it. A 2D game leaves both matrices at 0.
-    pub view: [f32; 16],
-    /// Camera to clip space, with Y up and any depth range.
-    pub projection: [f32; 16],
-    /// The viewport, in physical pixels.
-    pub width: u32,
-    pub height: u32,
-    /// Physical pixels to each logical pixel. 1 by default.
-    pub scale_factor: f32,
-    /// A 2D game's offset in logical pixels.
-    pub scroll: [f32; 2],
-    /// The middle of the action, if `has_focus`. By default it is 8 m ahead of the camera.
-    pub focus: MizzleVec3,
-    /// The sRGB colour that lit primitives are multiplied by, if `has_ambient`. White by default.
-    pub ambient: MizzleVec3,
-    /// Fog is exponential if `fog_density` is above 0, and else linear if `fog_end` is.
-    pub fog_color: MizzleVec3,
-    pub fog_start: f32,
-    pub fog_end: f32,
-    pub fog_density: f32,
-    pub has_focus: bool,
-    pub has_ambient: bool,
-    /// Tells the views of one frame apart, since each has its own flash limit.
-    pub id: u8,
-    /// Must be 0.
-    pub reserved: [u32; 8],
-}
+use super::view::{MizzlePart, MizzleView, frame_of};
+use super::{MizzleEngine, with};
+use crate::{Blend, Mesh, Texture, Vertex};
 
 /// A corner of a triangle, already projected, lit and fogged. With `texel` white where the batch has no texture:
 ///
@@ -112,51 +84,38 @@ pub struct MizzleDrawList {
 pub(super) struct Lists {
     list: Option<MizzleDrawList>,
     batches: Vec<MizzleBatch>,
+    uploads: Uploads,
+}
+
+#[derive(Default)]
+pub(super) struct Uploads {
     textures: Vec<MizzleTexture>,
     levels: Vec<Vec<MizzleLevel>>,
 }
 
-impl MizzleView {
-    fn to_view(&self) -> View {
-        let (size, columns) = ([self.width, self.height], |matrix| bytemuck::cast::<[f32; 16], [[f32; 4]; 4]>(matrix));
-        let is_flat = self.view == [0.0; 16] && self.projection == [0.0; 16];
-        let mut view =
-            if is_flat { View::flat(size) } else { View::new(columns(self.view), columns(self.projection), size) };
-        (view.scale_factor, view.scroll, view.id) = (self.scale_factor, self.scroll, self.id);
-        view.focus = self.has_focus.then(|| self.focus.into());
-        view.ambient = if self.has_ambient { self.ambient.into() } else { view.ambient };
-        let linear = (self.fog_end > 0.0).then(|| Fog::linear(self.fog_color.into(), self.fog_start, self.fog_end));
-        view.fog =
-            (self.fog_density > 0.0).then(|| Fog::exponential(self.fog_color.into(), self.fog_density)).or(linear);
-        view
+pub(super) fn blend_code(blend: Blend) -> u32 {
+    match blend {
+        Blend::Alpha => MIZZLE_BLEND_ALPHA,
+        Blend::Add => MIZZLE_BLEND_ADD,
+        Blend::Multiply => MIZZLE_BLEND_MULTIPLY,
     }
 }
 
-/// `MizzleView` has no room for it.
-pub(super) struct Sun {
-    direction: [f32; 3],
-    light: [f32; 3],
-}
-
-/// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for every view.
-/// At first it is high in the south-west, and a warm white.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn mizzle_set_sun(engine: *mut MizzleEngine, direction: MizzleVec3, light: MizzleVec3) {
-    let set = |engine: &mut MizzleEngine| {
-        engine.sun = Some(Sun { direction: direction.into(), light: light.into() });
-        Ok(())
-    };
-    unsafe { with(engine, set) }
-}
-
-pub(super) unsafe fn frame_of(engine: &mut MizzleEngine, view: *const MizzleView) -> Result<Frame, Error> {
-    let given = unsafe { view.as_ref() }.ok_or_else(|| Error::invalid("the view is null"))?;
-    check_reserved(&mut engine.engine, "MizzleView", &given.reserved);
-    let mut view = given.to_view();
-    if let Some(sun) = &engine.sun {
-        (view.sun, view.sunlight) = (Some(sun.direction), sun.light);
+impl Uploads {
+    pub(super) fn describe(&mut self, textures: &[Arc<Texture>]) -> &[MizzleTexture] {
+        let level =
+            |([width, height], pixels): ([u32; 2], &[u8])| MizzleLevel { pixels: pixels.as_ptr(), width, height };
+        self.levels = textures.iter().map(|texture| texture.levels().map(level).collect()).collect();
+        let describe = |(texture, levels): (&Arc<Texture>, &Vec<MizzleLevel>)| MizzleTexture {
+            id: texture.id(),
+            levels: levels.as_ptr(),
+            level_count: levels.len() as u32,
+            nearest: texture.nearest(),
+            repeats: texture.repeats(),
+        };
+        self.textures = textures.iter().zip(&self.levels).map(describe).collect();
+        &self.textures
     }
-    Ok(engine.engine.frame(&view))
 }
 
 impl Lists {
@@ -166,24 +125,10 @@ impl Lists {
             texture: batch.texture.as_deref().map_or(0, Texture::id),
             first_index: batch.indices.start,
             index_count: batch.indices.len() as u32,
-            blend: match batch.blend {
-                Blend::Alpha => MIZZLE_BLEND_ALPHA,
-                Blend::Add => MIZZLE_BLEND_ADD,
-                Blend::Multiply => MIZZLE_BLEND_MULTIPLY,
-            },
+            blend: blend_code(batch.blend),
             depth_test: batch.depth_test,
         }));
-        let level =
-            |([width, height], pixels): ([u32; 2], &[u8])| MizzleLevel { pixels: pixels.as_ptr(), width, height };
-        self.levels = mesh.new_textures().iter().map(|texture| texture.levels().map(level).collect()).collect();
-        let describe = |(texture, levels): (&std::sync::Arc<Texture>, &Vec<MizzleLevel>)| MizzleTexture {
-            id: texture.id(),
-            levels: levels.as_ptr(),
-            level_count: levels.len() as u32,
-            nearest: texture.nearest(),
-            repeats: texture.repeats(),
-        };
-        self.textures = mesh.new_textures().iter().zip(&self.levels).map(describe).collect();
+        let textures = self.uploads.describe(mesh.new_textures());
         self.list.insert(MizzleDrawList {
             vertices: mesh.vertices().as_ptr().cast(),
             vertex_count: mesh.vertices().len(),
@@ -191,8 +136,8 @@ impl Lists {
             index_count: mesh.indices().len(),
             batches: self.batches.as_ptr(),
             batch_count: self.batches.len(),
-            new_textures: self.textures.as_ptr(),
-            new_texture_count: self.textures.len(),
+            new_textures: textures.as_ptr(),
+            new_texture_count: textures.len(),
             freed_textures: mesh.freed_textures().as_ptr(),
             freed_texture_count: mesh.freed_textures().len(),
         })
@@ -202,9 +147,19 @@ impl Lists {
 /// What `view` shows now, as triangles. Returns null if the engine or the view is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_draw(engine: *mut MizzleEngine, view: *const MizzleView) -> *const MizzleDrawList {
+    unsafe { mizzle_draw_part(engine, view, std::ptr::null()) }
+}
+
+/// The same for one part, or with null for all. The two functions share one list, so draw each part before the next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_draw_part(
+    engine: *mut MizzleEngine,
+    view: *const MizzleView,
+    part: *const MizzlePart,
+) -> *const MizzleDrawList {
     unsafe {
         with(engine, |engine| {
-            frame_of(engine, view)?.tessellate(&mut engine.mesh);
+            frame_of(engine, view, part)?.tessellate(&mut engine.mesh);
             Ok(engine.draw_lists.describe(&engine.mesh))
         })
     }
@@ -215,6 +170,7 @@ pub unsafe extern "C" fn mizzle_draw(engine: *mut MizzleEngine, view: *const Miz
 pub unsafe extern "C" fn mizzle_forget_textures(engine: *mut MizzleEngine) {
     let forget = |engine: &mut MizzleEngine| {
         engine.mesh.forget_textures();
+        engine.pixel_lists.mesh.forget_textures();
         Ok(())
     };
     unsafe { with(engine, forget) }

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use super::draw::{MizzleView, frame_of};
+use super::view::{MizzlePart, MizzleView, frame_of};
 use super::{MizzleEngine, boxed, sized, with, without_engine};
 use crate::gl::{self, Renderer, RendererOptions};
 use crate::{Error, Evaluator};
@@ -34,6 +34,12 @@ unsafe fn read_options(options: *const MizzleGlOptions) -> Result<RendererOption
     Ok(RendererOptions { evaluator, wait_for_shaders: options.wait_for_shaders != 0 })
 }
 
+unsafe fn adjust<T: Default>(gl: *mut MizzleGl, call: impl FnOnce(&mut Renderer) -> T) -> T {
+    without_engine(|| {
+        Ok(call(&mut unsafe { gl.as_mut() }.ok_or_else(|| Error::invalid("the renderer is null"))?.renderer))
+    })
+}
+
 /// Makes a renderer for the current context, which must be current again for every call that takes it. Null options
 /// are the defaults. Returns null if the context is too old or lacks a function; `mizzle_draw` needs neither.
 #[unsafe(no_mangle)]
@@ -51,10 +57,21 @@ pub unsafe extern "C" fn mizzle_gl_new(loader: MizzleGlLoader, options: *const M
 /// function, and draws in the viewport if that is of the view's size. A shader that the driver refuses is a diagnostic.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_draw(gl: *mut MizzleGl, engine: *mut MizzleEngine, view: *const MizzleView) -> bool {
+    unsafe { mizzle_gl_draw_part(gl, engine, view, std::ptr::null()) }
+}
+
+/// The same for one part, or with null for all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_draw_part(
+    gl: *mut MizzleGl,
+    engine: *mut MizzleEngine,
+    view: *const MizzleView,
+    part: *const MizzlePart,
+) -> bool {
     unsafe {
         with(engine, |engine| {
             let MizzleGl { context, renderer } = gl.as_mut().ok_or_else(|| Error::invalid("the renderer is null"))?;
-            renderer.draw(context, &frame_of(engine, view)?)?;
+            renderer.draw(context, &frame_of(engine, view, part)?)?;
             renderer.take_diagnostics().into_iter().for_each(|diagnostic| engine.engine.tell_host(diagnostic));
             Ok(true)
         })
@@ -65,17 +82,25 @@ pub unsafe extern "C" fn mizzle_gl_draw(gl: *mut MizzleGl, engine: *mut MizzleEn
 /// 0, as at first, the framebuffer's own is copied in frames that need it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_depth(gl: *mut MizzleGl, texture: u32) {
-    if let Some(gl) = unsafe { gl.as_mut() } {
-        gl.renderer.set_depth(std::num::NonZeroU32::new(texture).map(glow::NativeTexture));
-    }
+    unsafe { adjust(gl, |renderer| renderer.set_depth(std::num::NonZeroU32::new(texture).map(glow::NativeTexture))) }
 }
 
 /// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_picture(gl: *mut MizzleGl, texture: u32) {
-    if let Some(gl) = unsafe { gl.as_mut() } {
-        gl.renderer.set_picture(std::num::NonZeroU32::new(texture).map(glow::NativeTexture));
-    }
+    unsafe { adjust(gl, |renderer| renderer.set_picture(std::num::NonZeroU32::new(texture).map(glow::NativeTexture))) }
+}
+
+/// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_set_flipped(gl: *mut MizzleGl, is_flipped: bool) {
+    unsafe { adjust(gl, |renderer| renderer.set_flipped(is_flipped)) }
+}
+
+/// How many shaders the last draw was still waiting for. After a preload, a loading screen can draw until it is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_shaders_pending(gl: *mut MizzleGl) -> usize {
+    unsafe { adjust(gl, |renderer| renderer.stats().shaders_pending) }
 }
 
 /// Frees a renderer and its OpenGL objects. After losing a context, call it before making the next one.

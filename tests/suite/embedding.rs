@@ -125,8 +125,9 @@ fn with_conventions(header: &str) -> String {
 #[test]
 fn the_header_is_current() {
     let config = cbindgen::Config::from_file(format!("{ROOT}/include/cbindgen.toml")).unwrap();
-    let sources = ["", "/packs", "/playing", "/preload", "/lists", "/world", "/draw", "/gl", "/reports"]
-        .map(|module| format!("{ROOT}/src/capi{module}.rs"));
+    let sources =
+        ["", "/packs", "/playing", "/preload", "/lists", "/world", "/view", "/draw", "/pixels", "/gl", "/reports"]
+            .map(|module| format!("{ROOT}/src/capi{module}.rs"));
     let builder = sources.iter().fold(cbindgen::Builder::new().with_config(config), cbindgen::Builder::with_src);
     let bindings = builder.generate().unwrap();
     let (path, mut plain) = (format!("{ROOT}/include/mizzle.h"), Vec::new());

@@ -1,0 +1,152 @@
+//! The host's camera.
+
+use super::{MizzleEngine, MizzleVec3, check_reserved, sized, with};
+use crate::{Error, Fog, Frame, Map, View};
+
+/// A camera and the light that it sees, in the host's space. Zero it first: a field left at 0 takes its default.
+#[repr(C)]
+pub struct MizzleView {
+    /// World to camera, column by column, as OpenGL has it. A 2D game leaves both matrices at 0.
+    pub view: [f32; 16],
+    /// Camera to clip space, with Y up and any depth range.
+    pub projection: [f32; 16],
+    /// The viewport, in physical pixels.
+    pub width: u32,
+    pub height: u32,
+    /// Physical pixels to each logical pixel. 1 by default.
+    pub scale_factor: f32,
+    /// A 2D game's offset in logical pixels.
+    pub scroll: [f32; 2],
+    /// The middle of the action, if `has_focus`. By default it is 8 m ahead of the camera.
+    pub focus: MizzleVec3,
+    /// The sRGB colour that lit primitives are multiplied by, if `has_ambient`. White by default.
+    pub ambient: MizzleVec3,
+    /// Fog is exponential if `fog_density` is above 0, and else linear if `fog_end` is.
+    pub fog_color: MizzleVec3,
+    pub fog_start: f32,
+    pub fog_end: f32,
+    pub fog_density: f32,
+    pub has_focus: bool,
+    pub has_ambient: bool,
+    /// Tells the views of one frame apart, since each has its own flash limit.
+    pub id: u8,
+    /// Must be 0.
+    pub reserved: [u32; 8],
+}
+
+/// Which part of a view to draw, for a host that puts some effects under its characters and others over them. The
+/// parts of a view keep its `id`, and share its flash limit.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct MizzlePart {
+    /// `sizeof(MizzlePart)`.
+    pub size: u32,
+    /// A bit for each group that is shown. 0 shows them all.
+    pub groups: u32,
+    /// The layers from this, up to and without that. They may be infinite. If both are 0, all are shown.
+    pub from_layer: f64,
+    pub until_layer: f64,
+}
+
+/// How a 2D game sees the world: east is to the right and south is down, both at one scale, as on its tiles.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct MizzleMap {
+    /// `sizeof(MizzleMap)`.
+    pub size: u32,
+    /// The point on the ground in the middle of the view.
+    pub centre: MizzleVec3,
+    /// Logical pixels to the metre, before the zoom.
+    pub pixels_per_metre: f32,
+    /// 0 counts as 1.
+    pub zoom: f32,
+    /// Radians from straight above, up to 1.3. At 0.785 a metre of height goes as far up the screen as a metre north.
+    pub tilt: f32,
+}
+
+impl MizzleView {
+    fn to_view(&self) -> View {
+        let (size, columns) = ([self.width, self.height], |matrix| bytemuck::cast::<[f32; 16], [[f32; 4]; 4]>(matrix));
+        let is_flat = self.view == [0.0; 16] && self.projection == [0.0; 16];
+        let mut view =
+            if is_flat { View::flat(size) } else { View::new(columns(self.view), columns(self.projection), size) };
+        (view.scale_factor, view.scroll, view.id) = (self.scale_factor, self.scroll, self.id);
+        view.focus = self.has_focus.then(|| self.focus.into());
+        view.ambient = if self.has_ambient { self.ambient.into() } else { view.ambient };
+        let linear = (self.fog_end > 0.0).then(|| Fog::linear(self.fog_color.into(), self.fog_start, self.fog_end));
+        view.fog =
+            (self.fog_density > 0.0).then(|| Fog::exponential(self.fog_color.into(), self.fog_density)).or(linear);
+        view
+    }
+}
+
+/// `MizzleView` has no room for it.
+pub(super) struct Sun {
+    direction: [f32; 3],
+    light: [f32; 3],
+}
+
+/// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for every view.
+/// At first it is high in the south-west, and a warm white.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_sun(engine: *mut MizzleEngine, direction: MizzleVec3, light: MizzleVec3) {
+    let set = |engine: &mut MizzleEngine| {
+        engine.sun = Some(Sun { direction: direction.into(), light: light.into() });
+        Ok(())
+    };
+    unsafe { with(engine, set) }
+}
+
+/// Gives a camera to the views whose matrices are 0, so that effects that draw in the world show in a 2D game. It
+/// replaces their focus and scroll. Null takes it away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_map(engine: *mut MizzleEngine, map: *const MizzleMap) -> bool {
+    let set = |engine: &mut MizzleEngine| {
+        engine.map = unsafe { sized(map, "MizzleMap") }?.map(MizzleMap::to_map).transpose()?;
+        Ok(true)
+    };
+    unsafe { with(engine, set) }
+}
+
+impl MizzleMap {
+    fn to_map(self) -> Result<Map, Error> {
+        let MizzleMap { centre: MizzleVec3 { x, y, z }, pixels_per_metre, zoom, tilt, .. } = self;
+        if ![x, y, z, pixels_per_metre, zoom, tilt].iter().all(|number| number.is_finite()) || pixels_per_metre <= 0.0 {
+            return Err(Error::invalid("a map's numbers must be finite, and its `pixels_per_metre` above 0"));
+        }
+        Ok(Map { centre: [x, y, z], pixels_per_metre, zoom: if zoom == 0.0 { 1.0 } else { zoom }, tilt })
+    }
+}
+
+impl MizzlePart {
+    fn narrow(self, view: &mut View) -> Result<(), Error> {
+        if self.from_layer.is_nan() || self.until_layer.is_nan() {
+            return Err(Error::invalid("a part's layer is NaN"));
+        }
+        if self.from_layer != 0.0 || self.until_layer != 0.0 {
+            view.layers = self.from_layer..self.until_layer;
+        }
+        if self.groups != 0 {
+            view.groups = self.groups;
+        }
+        Ok(())
+    }
+}
+
+pub(super) unsafe fn frame_of(
+    engine: &mut MizzleEngine,
+    view: *const MizzleView,
+    part: *const MizzlePart,
+) -> Result<Frame, Error> {
+    let given = unsafe { view.as_ref() }.ok_or_else(|| Error::invalid("the view is null"))?;
+    check_reserved(&mut engine.engine, "MizzleView", &given.reserved);
+    let mut view = given.to_view();
+    view.map = engine.map.filter(|_| view.is_flat());
+    if let Some(part) = unsafe { sized(part, "MizzlePart") }? {
+        part.narrow(&mut view)?;
+    }
+    if let Some(sun) = &engine.sun {
+        (view.sun, view.sunlight) = (Some(sun.direction), sun.light);
+    }
+    Ok(engine.engine.frame(&view))
+}
