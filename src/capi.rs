@@ -21,6 +21,25 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::{Engine, Error, Limits, Map, Mesh, Pack, Space};
 use packs::MizzlePack;
 
+/// The version that this header is of. A program runs on any library that is at least as new.
+pub const MIZZLE_VERSION_MAJOR: u32 = 0;
+pub const MIZZLE_VERSION_MINOR: u32 = 1;
+pub const MIZZLE_VERSION_PATCH: u32 = 0;
+pub const MIZZLE_VERSION_NUMBER: u32 =
+    MIZZLE_VERSION_MAJOR * 1_000_000 + MIZZLE_VERSION_MINOR * 1000 + MIZZLE_VERSION_PATCH;
+
+/// The library's version, such as "1.2.3".
+#[unsafe(no_mangle)]
+pub extern "C" fn mizzle_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The library's `MIZZLE_VERSION_NUMBER`.
+#[unsafe(no_mangle)]
+pub extern "C" fn mizzle_version_number() -> u32 {
+    MIZZLE_VERSION_NUMBER
+}
+
 /// An engine, and what it has lent to the host.
 pub struct MizzleEngine {
     engine: Engine,

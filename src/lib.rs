@@ -64,6 +64,9 @@ pub use view::{Fog, Map, View};
 #[cfg(feature = "wgpu-30")]
 pub use wgpu_30::{Renderer, RendererOptions};
 
+/// This library's version, such as `"1.2.3"`.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 /// Never 0, and never the same twice in a process, so that caches can serve several engines.
 fn unique_id() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
