@@ -1,4 +1,5 @@
 local ro = require "lib/ro"
+local weather = require "lib/std/weather"
 
 local LIFE = 40 -- ticks, of drops and splashes alike
 local LINGER = 300 -- ticks, in which it rains half as hard
@@ -33,6 +34,9 @@ local function launch(fx, rush)
 end
 
 function rain.update(fx)
+  fx:signal("gloom", math.min(0.4 * math.sqrt(fx.intensity), 0.9))
+  fx:signal("wetness", math.min(0.7 * math.sqrt(fx.intensity), 1))
+  weather.patter(fx, 0.6)
   -- One round a tick at intensity 1. A fraction of a round is spread evenly over the ticks.
   local pace = math.min(fx.intensity, HEAVIEST)
   for _ = 1, math.floor(fx.ticks * pace % 1 + pace) do

@@ -16,6 +16,8 @@ local FALL = 0.5 -- units a tick
 local SIZE = { 0.5, 0.78 } -- units
 
 function snow.update(fx)
+  fx:signal("snow", math.min(0.6 * math.sqrt(fx.intensity), 1))
+  fx:signal("gloom", math.min(0.3 * math.sqrt(fx.intensity), 0.6))
   if ro.outlasts(fx, LULL) then
     -- A fraction of a flake is spread evenly over the ticks.
     local pace = FLAKES * fx.intensity

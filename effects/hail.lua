@@ -22,6 +22,7 @@ local EXPOSURE = 1 / 45 -- seconds of travel that a trail shows
 function hail.update(fx)
   fx:signal("gloom", math.min(0.65 * math.sqrt(fx.intensity), 0.9))
   fx:signal("wetness", math.min(0.5 * fx.intensity, 1))
+  weather.patter(fx, 0.8)
 end
 
 -- Returns the height `time` seconds after the impact, and how far through its bounces the stone is.

@@ -25,6 +25,7 @@ local HOP = 0.11 -- metres
 function rain.update(fx)
   fx:signal("gloom", math.min(0.6 * math.sqrt(fx.intensity), 0.9))
   fx:signal("wetness", math.min(0.85 * math.sqrt(fx.intensity), 1))
+  weather.patter(fx, 0.7)
 end
 
 for _, box in ipairs(weather.BOXES) do

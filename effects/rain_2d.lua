@@ -1,4 +1,5 @@
 local overhead = require "lib/std/overhead"
+local weather = require "lib/std/weather"
 
 local rain = effect {
   about = "Rain for a top-down 2D game: it slants in the wind, and its splashes stay put as the map scrolls",
@@ -26,6 +27,7 @@ local GRIP = 1.5 -- the slant is overdrawn, since the fall is seen from above
 function rain.update(fx)
   fx:signal("gloom", math.min(0.6 * math.sqrt(fx.intensity), 0.9))
   fx:signal("wetness", math.min(0.85 * math.sqrt(fx.intensity), 1))
+  weather.patter(fx, 0.7)
 end
 
 local function streak(fx, head, speed, scale, look)

@@ -1,3 +1,5 @@
+local patter = require("lib/std/weather").patter
+
 local FPS = 16
 local TILE = 32 -- pixels
 local FRAMES = 3 -- in each row of the sheet
@@ -19,6 +21,15 @@ local weather = effect {
 function weather.update(fx)
   fx.state.frame = fx.ticks % FRAMES
   fx.state.flash = fx.params.kind == "thunder" and random() < fx.params.chance
+  local snows = fx.params.kind == "snow"
+  fx:signal("snow", snows and 0.6 or 0)
+  fx:signal("wetness", snows and 0 or 0.7)
+  fx:signal("gloom", fx.params.kind == "thunder" and 0.6 or 0.3)
+  fx:signal("flash", fx.state.flash and 1 or 0)
+  patter(fx, snows and 0 or 0.6)
+  if fx.state.flash then
+    fx:event("thunder", { distance = 0, pos = fx.origin })
+  end
 end
 
 function weather.draw(fx)

@@ -250,6 +250,14 @@ function weather.outdoors(pos, blur)
   return smoothstep(0.4, 1, mix(north, south, across.z))
 end
 
+---Sets the signals `rain` and `shelter`, by which a game plays the sound of rain and muffles it indoors.
+---@param fx mizzle.Fx
+---@param loudness number at intensity 1
+function weather.patter(fx, loudness)
+  fx:signal("rain", math.min(loudness * math.sqrt(fx.intensity), 1))
+  fx:signal("shelter", 1 - weather.outdoors(fx.origin + UP, 1))
+end
+
 ---1 if the whole of a streak is under the open sky, and otherwise 0.
 ---@param head mizzle.Vec
 ---@param tail mizzle.Vec
