@@ -41,13 +41,8 @@ function overhead.project(fx, metres)
   return vec2(metres.x, metres.z) * fx.params.pixels_per_metre
 end
 
----Gives a particle its own spots on the map, moved by `travel`, and calls `draw` for each with its place on the screen.
----`alpha` is 0 wherever it would be seen to jump, and `scale` multiplies its sizes.
----@param fx mizzle.Fx
----@param travel mizzle.Vec pixels
----@param zoom number 1 on the ground; what is nearer the eye is magnified, and so scrolls faster
----@param draw fun(pos: mizzle.Vec, alpha: number, scale: number)
-function overhead.place(fx, travel, zoom, draw)
+-- As `overhead.place`, indoors and out.
+local function spread(fx, travel, zoom, draw)
   local half, excess = fx.screen / 2, fx.screen / LARGEST
   local steps = math.log(math.max(excess.x, excess.y, 1)) / math.log(2)
   local past = fract(steps) - random(FADE, CROSSING - FADE, "overhead crossing")
@@ -63,6 +58,27 @@ function overhead.place(fx, travel, zoom, draw)
   end
 end
 
+-- 0 where a map view shows ground that is under cover. A view with no camera looks level, and has no such places.
+local function outdoors(fx, pos)
+  local camera = fx.camera
+  local aside = (pos - fx.screen / 2) * camera.pixel(camera.focus)
+  local is_map = below(camera.forward.y, 0) * below(camera.pixel(camera.focus), camera.pixel(camera.pos) * 1.000001)
+  local spot = camera.focus + vec3(aside.x, 0, aside.y)
+  return 1 - is_map * above(cover(spot), ground(spot))
+end
+
+---Gives a particle its own spots on the map, moved by `travel`, and calls `draw` for each with its place on the screen.
+---`alpha` is 0 wherever it would be seen to jump, and over a map's houses. `scale` multiplies its sizes.
+---@param fx mizzle.Fx
+---@param travel mizzle.Vec pixels
+---@param zoom number 1 on the ground; what is nearer the eye is magnified, and so scrolls faster
+---@param draw fun(pos: mizzle.Vec, alpha: number, scale: number)
+function overhead.place(fx, travel, zoom, draw)
+  spread(fx, travel, zoom, function(pos, alpha, scale)
+    draw(pos, alpha * outdoors(fx, pos), scale)
+  end)
+end
+
 ---@class overhead.Mist
 ---@field density number sheets in a square of 1000 by 1000 pixels
 ---@field alpha number of each sheet
@@ -75,7 +91,7 @@ function overhead.mist(effect, mist)
   local options = { rate = overhead.count(mist.density) / MIST_LIFE, life = MIST_LIFE, prewarm = true }
   effect:emitter("mist", options, function(p, fx)
     local travel = (overhead.project(fx, p.drift) + mist.travel * p.age) * random(0.6, 1.1)
-    overhead.place(fx, travel, 1.2, function(pos, alpha, scale)
+    spread(fx, travel, 1.2, function(pos, alpha, scale)
       quad {
         space = "screen",
         lit = true,
