@@ -263,6 +263,9 @@ fn read_particle(state: &mut State, name: &str) -> Result<Val, Fault> {
                     "pos" | "position" | "x" | "y" | "z" => {
                         fault.hint("a particle stores only its birth: start from `p.origin`")
                     }
+                    "play" => {
+                        fault.hint("a particle cannot play an effect: `p:emit`, or `fx:play` in the effect's `update`")
+                    }
                     _ if FX_FIELDS.contains(&name) => {
                         fault.hint(&format!("that is `fx.{name}`, in a `function(p, fx)`"))
                     }

@@ -5,6 +5,7 @@ use super::site::Site;
 use super::sources::Sources;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::limits::Limits;
+use crate::pack::fold;
 
 pub(super) const BRANCH_HINT: &str =
     "write `when(below(a, b), x, y)`, or multiply the alpha by `below(a, b)` or `above(a, b)`";
@@ -55,15 +56,32 @@ pub(super) fn failure(error: &mlua::Error, caught: Option<Site>, sources: &Sourc
         (mlua::Error::RuntimeError(message), _) => from_lua(message, sources, runtime_hint),
         (other, _) => Fault::new(other.to_string()),
     };
-    let Details { message, hint, field, site, cause } = *details;
+    let Details { message, mut hint, field, site, cause } = *details;
     let traced = || find_site(traceback, sources).map(|found| found.0);
     let mut site = site.or_else(traced).or(caught).unwrap_or_default();
+    if let mlua::Error::RuntimeError(text) = root {
+        traceback = text;
+    }
+    if let Some(Site { file, line }) = caller_of_module(&site, traceback, sources) {
+        let caller = format!("this was called from {file}:{line}");
+        hint = Some(hint.map_or(caller.clone(), |hint| format!("{hint}; {caller}")));
+    }
     if let Some(field) = field {
         let assigns = |text: &str| words_of(text).windows(2).any(|pair| pair == [field.as_str(), "="]);
         let found = sources.lines_from(&site).take(CALL_LINES).find(|(_, text)| assigns(text));
         site.line = found.map_or(site.line, |(line, _)| line);
     }
     Box::new(Failure { diagnostic: sources.place(Diagnostic::error("", &message).hint(hint), &site), cause })
+}
+
+/// The mistake is most likely there, if `site` is in a module.
+fn caller_of_module(site: &Site, traceback: &str, sources: &Sources) -> Option<Site> {
+    let is_module = |site: &Site| fold(&site.file).starts_with("effects/lib/");
+    if !is_module(site) {
+        return None;
+    }
+    let lines = traceback.rsplit_once("stack traceback:")?.1.lines();
+    lines.filter_map(|line| Some(find_site(line, sources)?.0)).find(|caller| !is_module(caller))
 }
 
 /// The first `path:line` in `text`, and where it starts and ends.

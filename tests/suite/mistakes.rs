@@ -188,3 +188,14 @@ fn a_default_beside_an_unused_formula_is_not_taken_for_a_branch() {
         PARTICLE.replace('#', "local function first(a) return a end\nquad { pos = first(nil or p.origin, p.age) }");
     check(&effect("", &body)).exits(0, "all is well");
 }
+
+#[test]
+fn a_mistake_that_shows_in_a_module_names_the_line_that_called_it() {
+    for fault in ["return nil + 1", "quad { widht = 1 }"] {
+        let module = format!("return function() {fault} end");
+        let script = effect("", "local draw = require 'lib/part'\ne:emitter('a', {}, function()\ndraw() end)");
+        let mut engine = engine(&[("test", &script), ("lib/part", &module)]);
+        engine.play("test").unwrap();
+        assert_eq!(assert_told(&mut engine, "called from effects/test.lua:4").file, "effects/lib/part.lua");
+    }
+}
