@@ -1,11 +1,12 @@
 // Calls every function of mizzle.h: on a null engine, with a stale handle, and in earnest.
-// Its argument is a pack folder whose id 9 is "probe".
+// Its argument is a pack folder whose id 9 is "probe", and which holds itself as pack.zip.
 
 #include <cassert>
 #include <cmath>
 #include <cstring>
 #include <filesystem>
 #include <string>
+#include <thread>
 
 #pragma pack(push, 1)
 #include "mizzle.h"
@@ -18,7 +19,7 @@ static const std::string PROBE = R"(
     local at = vec3(0, 0, 0)
     fx:signal("n", fx.params.n)
     fx:event("state", {
-      v = fx.params.v, on = fx.params.on, word = fx.params.word, origin = fx.origin, forward = fx.forward,
+      tint = "#ff0000", v = fx.params.v, on = fx.params.on, word = fx.params.word, origin = fx.origin, forward = fx.forward,
       target = fx.target, scale = fx.scale, intensity = fx.intensity, heights = { ground(at), cover(at) },
     })
   end
@@ -26,6 +27,8 @@ static const std::string PROBE = R"(
   return e
 )";
 static const float HEIGHTS[] = {1, 2, 3, 4};
+
+static bool says(MizzleEngine *engine, const char *words) { return strstr(mizzle_last_error(engine), words); }
 
 static void list(void *, MizzleSink put, void *sink) { put(sink, "effects/late.lua", 16); }
 
@@ -37,6 +40,12 @@ static bool read(void *text, const char *, MizzleSink put, void *sink) {
 // Returns whether every call that can fail succeeded.
 static bool steer(MizzleEngine *engine, MizzleHandle handle) {
   mizzle_reset_params(engine, handle);
+  const float bone[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 7, 7, 7, 1};
+  mizzle_set_transform(engine, handle, bone);
+  mizzle_set_speed(engine, handle, 1);
+  mizzle_set_visible(engine, handle, true);
+  mizzle_set_group(engine, handle, 2);
+  mizzle_skip_instance(engine, handle, 0);
   mizzle_teleport(engine, handle, {9, 9, 9});
   mizzle_set_origin(engine, handle, {1, 2, 3});
   mizzle_set_forward(engine, handle, {4, 0, 0});
@@ -82,8 +91,17 @@ static void null_is_harmless(MizzleEngine *engine) {
     steer(engine, stale);
     mizzle_stop(engine, stale);
     mizzle_kill(engine, stale);
-    assert(!mizzle_is_playing(engine, stale));
+    assert(says(engine, engine ? "stale" : "the engine is null") && !mizzle_is_playing(engine, stale));
+    assert(!mizzle_age_of(engine, stale) && !mizzle_seed_of(engine, stale) && !mizzle_param_of(engine, stale, "n"));
+    assert(!mizzle_signal_of(engine, stale, "n"));
   }
+  assert(!mizzle_play_by_id(engine, 12345) && !mizzle_name_of(engine, 12345) && !mizzle_weather(engine));
+  assert(!mizzle_info(engine, nullptr) && !mizzle_list_params(engine, nullptr, 0) && !mizzle_list_ids(engine, 99));
+  assert(!mizzle_draw_part(engine, nullptr, nullptr) && !mizzle_draw_pixels(engine, nullptr, nullptr));
+  assert(!mizzle_preload(engine, nullptr) && !mizzle_preload_start(engine, nullptr) && !mizzle_preload_finish(engine, nullptr));
+  mizzle_preload_run(nullptr);
+  mizzle_unload(engine, nullptr);
+  mizzle_set_transform(engine, MIZZLE_WEATHER, nullptr);
   mizzle_update(engine, NAN);
 }
 
@@ -99,6 +117,53 @@ static void mistakes_are_named() {
   assert(mizzle_draw(engine, &view)->index_count == 0 && mizzle_draw(engine, &view));
   assert(strstr(mizzle_next_diagnostic(engine)->text, "MizzleView.reserved"));
   assert(strstr(mizzle_next_diagnostic(engine)->text, "singular") && !mizzle_next_diagnostic(engine));
+
+  mizzle_play(engine, "nothing");
+  const char *earlier = mizzle_last_error(engine);
+  mizzle_set_origin(engine, MIZZLE_WEATHER, {NAN, 0, 0});
+  assert(says(engine, "the origin is not finite") && strstr(earlier, "no effect `nothing`"));
+  MizzlePart part = {sizeof part + 8, 0, 0, 0};
+  assert(!mizzle_draw_part(engine, &view, &part) && says(engine, "`MizzlePart.size` is 32"));
+  MizzleMap map = {sizeof map, {NAN, 0, 0}, 32, 1, 0};
+  assert(!mizzle_set_map(engine, &map) && says(engine, "finite"));
+  assert(!mizzle_pack_add_zip(nullptr, "PK", 2) && !mizzle_pack_add_zip_file(nullptr, nullptr));
+  mizzle_free(engine);
+}
+
+static void lists_fill_a_menu(MizzleEngine *engine) {
+  assert(!strcmp(mizzle_list_effects(engine, 1)->name, "probe") && !mizzle_list_effects(engine, 2));
+  assert(!mizzle_list_weathers(engine, 0) && mizzle_list_ids(engine, 0)->id == 9 && !strcmp(mizzle_name_of(engine, 9), "probe"));
+  assert(!strcmp(mizzle_weather(engine), "probe") && std::isinf(mizzle_info(engine, "probe")->duration));
+  const MizzleParam *word = mizzle_list_params(engine, "probe", 3), *now = mizzle_param_of(engine, MIZZLE_WEATHER, "word");
+  assert(word->size == sizeof *word && word->kind == MIZZLE_PARAM_CHOICE && word->choice_count == 2);
+  assert(word->number == 0 && !strcmp(now->choices[(int)now->number], "b") && !mizzle_list_params(engine, "probe", 4));
+  assert(mizzle_param_of(engine, MIZZLE_WEATHER, "v")->vector.y == 1);
+}
+
+static void a_2d_game_plays_from_a_zip(const std::string &zip) {
+  MizzlePack *pack = mizzle_pack_new(true);
+  assert(!mizzle_pack_add_zip(pack, "PK", 2) && says(nullptr, "cut short") && mizzle_pack_add_zip_file(pack, zip.c_str()));
+  MizzleOptions options = {};
+  options.east = {32, 0, 0}, options.south = {0, 32, 0}, options.up = {0, 0, 32};
+  MizzleEngine *engine = mizzle_new(pack, &options);
+  MizzlePreload *preload = mizzle_preload_start(engine, "heal");
+  std::thread(mizzle_preload_run, preload).join();
+  assert(mizzle_preload_finish(engine, preload) && !strcmp(mizzle_name_of(engine, 9), "probe"));
+
+  MizzleHandle heal = mizzle_play(engine, "heal");
+  mizzle_set_origin(engine, heal, {900, 900, 0});
+  mizzle_set_instance_seed(engine, heal, 5);
+  mizzle_skip_instance(engine, heal, 1);
+  mizzle_update(engine, 0);
+  assert(mizzle_age_of(engine, heal) == 1 && mizzle_seed_of(engine, heal) == 5);
+  MizzleView view = {};
+  view.width = view.height = 200;
+  MizzleMap map = {sizeof map, {900, 900, 0}, 32, 0, 0.785f};
+  MizzlePart other_groups = {sizeof other_groups, 2, 0, 0};
+  assert(mizzle_set_map(engine, &map) && mizzle_draw_pixels(engine, &view, &other_groups)->new_texture_count > 0);
+  assert(mizzle_draw_part(engine, &view, &other_groups)->index_count == 0);
+  const MizzlePixelList *list = mizzle_draw_pixels(engine, &view, nullptr);
+  assert(list->size == sizeof *list && list->index_count > 100 && list->new_texture_count == 0);
   mizzle_free(engine);
 }
 
@@ -112,6 +177,10 @@ int main(int, char **args) {
   options.east = {1, 0, 0};
   assert(!mizzle_new(nullptr, &options) && strstr(mizzle_last_error(nullptr), "at right angles"));
   mistakes_are_named();
+  a_2d_game_plays_from_a_zip(args[1] + std::string("/pack.zip"));
+  char version[32];
+  snprintf(version, sizeof version, "%d.%d.%d", MIZZLE_VERSION_MAJOR, MIZZLE_VERSION_MINOR, MIZZLE_VERSION_PATCH);
+  assert(!strcmp(mizzle_version(), version) && mizzle_version_number() == MIZZLE_VERSION_NUMBER);
 
   std::string late = "local e = effect {}\noops";
   MizzlePack *pack = mizzle_pack_new(false);
@@ -130,6 +199,10 @@ int main(int, char **args) {
   assert(number("heights.1") == 2 && number("heights.2") == 4 && !strcmp(mizzle_event_text(engine, 0, "word"), "b"));
   assert(vector("v").y == 1 && vector("origin").z == 3 && vector("forward").x == 1 && vector("target").y == 6);
   assert(mizzle_signal(engine, "n") == 4 && mizzle_wind(engine).x == 3 && mizzle_stats(engine, 0)->instances == 1);
+  assert(number("origin.y") == 2 && mizzle_event_color(engine, 0, "tint", {}).x == 1 && mizzle_event_color(engine, 0, "v", {}).y == 1);
+  assert(mizzle_signal_of(engine, MIZZLE_WEATHER, "n") == 4);
+  assert(mizzle_ground_at(engine, {}).y == 2 && mizzle_cover_at(engine, {}).y == 4);
+  lists_fill_a_menu(engine);
 
   MizzleView view = {};
   view.width = view.height = 10;

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use crate::support::folder::Folder;
-use crate::support::programs::{Display, Ran};
+use crate::support::programs::{Display, Ran, mizzle};
 use crate::support::*;
 
 /// `cargo test` builds the examples beside the program.
@@ -75,6 +75,7 @@ fn the_c_client_draws_ef_rain_and_a_million_particles_in_its_own_space_beside_it
 #[test]
 fn every_c_function_works_from_cpp_and_shrugs_off_null_and_stale_handles() {
     let folder = Folder::new(&[("effects/pack.toml", "[ids]\n9 = 'probe'")]);
+    mizzle(folder.root(), "pack -o pack.zip").succeeds();
     Ran::of(compile("c++", "tests/suite/capi.cpp", "", &folder).arg(folder.root())).succeeds();
     let program = concat!(include_str!("capi.cpp"), include_str!("gl.c"));
     let untried: Vec<_> =

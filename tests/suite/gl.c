@@ -57,6 +57,9 @@ int main(void) {
   if (!gl) return printf("%s\n%d indices\n", mizzle_last_error(NULL), (int)mizzle_draw(engine, &view)->index_count), 1;
   mizzle_gl_set_depth(gl, 0);
   mizzle_gl_set_picture(gl, 0);
+  mizzle_gl_set_flipped(gl, true);
+  assert(mizzle_gl_draw_part(gl, engine, &view, &(MizzlePart){sizeof(MizzlePart), .from_layer = 1, .until_layer = 2}));
+  assert(mizzle_gl_shaders_pending(gl) == 0 && mizzle_gl_shaders_pending(NULL) == 0 && says(NULL, "the renderer is null"));
   assert(draws_red(gl, engine, &view) && !mizzle_next_diagnostic(engine));
   assert(!mizzle_gl_draw(NULL, engine, &view) && says(engine, "the renderer is null"));
   assert(!mizzle_gl_draw(gl, NULL, &view) && !mizzle_gl_draw(gl, engine, NULL));

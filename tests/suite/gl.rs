@@ -249,3 +249,13 @@ fn drawing_with_no_framebuffer_is_an_error() {
     let refusal = unsafe { screen.renderer.draw(&screen.gl, &scene().frame(&view_and_wall(false).0)) }.unwrap_err();
     assert!(refusal.to_string().contains("no colour buffer"));
 }
+
+#[test]
+fn a_flipped_target_holds_the_same_picture_upside_down() {
+    let (mut screen, (view, wall)) = (GlScreen::new(Profile::Core), view_and_wall(false));
+    (screen.depth_format, screen.depth, screen.grey) = (Some(glow::DEPTH_COMPONENT24), wall, 0.3);
+    let frame = scene().frame(&view);
+    let upright = screen.shoot(&frame, &view);
+    screen.renderer.set_flipped(true);
+    assert_alike("flipped", &upright, &image::imageops::flip_vertical(&screen.shoot(&frame, &view)), 0.01);
+}

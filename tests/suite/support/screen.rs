@@ -253,7 +253,11 @@ impl Screen {
                 },
                 ..Default::default()
             });
-            self.renderer.render_view(view.id, &mut pass);
+            if views.iter().filter(|other| other.id == view.id).count() > 1 {
+                self.renderer.render_part(view, &mut pass);
+            } else {
+                self.renderer.render_view(view.id, &mut pass);
+            }
             picture.texture().clone()
         };
         let pictures: Vec<_> = views.iter().zip(&depths).map(draw).collect();
