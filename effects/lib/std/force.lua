@@ -7,6 +7,8 @@
 --
 -- One with no state uses `force.throw`, which costs the CPU nothing.
 
+local options = require "lib/std/options"
+
 local force = {}
 
 local GRAVITY = 9.8 -- metres a second squared
@@ -76,12 +78,15 @@ end
 ---@field radius? number metres that its middle stays above the ground: 0
 ---@field settle? number metres a second below which a touch is no hit: 0.7. It must exceed gravity times `dt`
 
+local check_surface = options.checker("force.bounce", "", "bounce friction radius settle")
+
 ---After a step, keeps a body out of the ground. It bounces off the slope, then slides, and comes to rest.
 ---@param body force.Body|table usually `p.state`
 ---@param surface? force.Surface
 ---@return number hit 1 if it has just bounced, and otherwise 0
 function force.bounce(body, surface)
   surface = surface or {}
+  check_surface(surface)
   local pos = body.pos
   local height = ground(pos)
   local east, south = ground(pos + vec3(PROBE, 0, 0)), ground(pos + vec3(0, 0, PROBE))
@@ -102,6 +107,8 @@ end
 ---@field gravity? number 9.8
 ---@field drag? number as the `rate` of `force.drag`: none
 
+local check_air = options.checker("force.throw", "", "gravity drag")
+
 ---Where something thrown has got to, with no state.
 ---@param velocity mizzle.Vec at the start
 ---@param age number seconds; before 0 it waits at the start, which suits a tail
@@ -110,6 +117,7 @@ end
 ---@return mizzle.Vec velocity now
 function force.throw(velocity, age, air)
   air = air or {}
+  check_air(air)
   local time, gravity = math.max(age, 0), force.gravity(air.gravity)
   if type(air.drag) == "nil" then
     return (velocity + gravity * (time / 2)) * time, velocity + gravity * time

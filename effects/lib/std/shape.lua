@@ -1,14 +1,18 @@
--- Surfaces, each of which is one bent `quad`. Fields that are not a shape's own go to the quad:
+-- Surfaces, each of which is one bent `quad`. The fields that give a quad its look go to it:
 --
 --   shape.ring { pos = p.origin, radius = 4 * p.t, width = 0.5, color = "#ffd080", alpha = 1 - p.t }
 --
 -- On the round ones, `uv.x` runs anticlockwise about the axis, and `px.normal` points outwards or along the axis.
 
 local axes = require "lib/std/axes"
+local options = require "lib/std/options"
 
 local shape = {}
 
 local LIFT = 0.04 -- metres above the ground, to clear the bumps between corners
+local LOOK = "segments texture frame uv color alpha glow blend space depth_test lit fog soft facing"
+local IS_LOOK = options.set(LOOK)
+local ROUND = "axis start rotation arc "
 
 ---What every shape passes on to its quad.
 ---@class shape.Look
@@ -26,23 +30,25 @@ local LIFT = 0.04 -- metres above the ground, to clear the bumps between corners
 ---@field rotation? number radians by which it is turned from there: 0
 ---@field arc? number radians that it spans: `math.tau`
 
+---A bent quad takes `facing = "camera"` without a word, and does not turn.
 ---@param fields table
----@param own string the names of the fields that are not for the quad
----@param bent mizzle.Quad the quad's `pos`, and its defaults
-local function draw(fields, own, bent)
-  local is_own = {}
-  for name in own:gmatch "%S+" do
-    is_own[name] = true
+---@return string?
+local function facing_fault(fields)
+  if fields.facing and fields.facing ~= "ground" then
+    return 'has no `facing` but "ground"; a ring faces the camera with `axis = fx.camera.forward`'
   end
+end
+
+---@param fields table
+---@param bent mizzle.Quad the quad's `pos`, and its defaults
+local function draw(fields, bent)
   for name, value in pairs(fields) do
-    if not is_own[name] then
+    if IS_LOOK[name] then
       bent[name] = value
     end
   end
   quad(bent)
 end
-
-local ROUND = "pos radius axis start rotation arc "
 
 ---@param fields shape.Round
 ---@return fun(part: number): mizzle.Vec outward the direction at that part of the way round
@@ -78,9 +84,12 @@ end
 ---@field facing? "ground" lays it over the terrain
 ---@field lift? number metres above the terrain, if it lies there: 0.04
 
+local check_ring = options.checker("shape.ring", "pos radius", "width lift " .. ROUND .. LOOK, facing_fault)
+
 ---A flat band. `uv.y` runs from its inner edge to its outer.
 ---@param fields shape.Ring
 function shape.ring(fields)
+  check_ring(fields)
   local outward = round(fields)
   local inner = math.max(fields.radius - (fields.width or fields.radius), 0)
   local function pos(uv)
@@ -90,7 +99,7 @@ function shape.ring(fields)
     end
     return spot
   end
-  draw(fields, ROUND .. "width lift", { segments = vec2(48, fields.facing == "ground" and 4 or 1), pos = pos })
+  draw(fields, { segments = vec2(48, fields.facing == "ground" and 4 or 1), pos = pos })
 end
 
 ---@class shape.Dome: shape.Round
@@ -99,16 +108,19 @@ end
 ---@field height? number metres from `pos` to its top: the radius
 ---@field spread? number radians from its top to its rim: `math.pi / 2`. `math.pi` makes a whole sphere
 
+local check_dome = options.checker("shape.dome", "pos radius", "height spread " .. ROUND .. LOOK, facing_fault)
+
 ---A part of a sphere. `uv.y` runs from its top to its rim.
 ---@param fields shape.Dome
 function shape.dome(fields)
+  check_dome(fields)
   local outward, axis = round(fields)
   local top = axis * (fields.height or fields.radius)
   local function pos(uv)
     local angle = uv.y * (fields.spread or math.pi / 2)
     return fields.pos + top * math.cos(angle) + outward(uv.x) * (fields.radius * math.sin(angle))
   end
-  draw(fields, ROUND .. "height spread", { segments = vec2(32, 12), pos = pos })
+  draw(fields, { segments = vec2(32, 12), pos = pos })
 end
 
 ---Its functions are given `rise`, from 0 at the foot to 1 at the top.
@@ -118,9 +130,12 @@ end
 ---@field radius number|fun(rise: number): number metres
 ---@field radius_to? number metres at the top; without it, a cylinder
 
+local check_funnel = options.checker("shape.funnel", "pos height radius", "radius_to " .. ROUND .. LOOK, facing_fault)
+
 ---A cylinder, a cone or anything turned on a lathe, with open ends. `uv.y` runs from its top to its foot.
 ---@param fields shape.Funnel
 function shape.funnel(fields)
+  check_funnel(fields)
   local outward, axis = round(fields)
   local function pos(uv)
     local rise = 1 - uv.y
@@ -128,7 +143,7 @@ function shape.funnel(fields)
     radius = mix(radius, fields.radius_to or radius, rise)
     return at(fields.pos, rise) + axis * (fields.height * rise) + outward(uv.x) * radius
   end
-  draw(fields, ROUND .. "height radius_to", { segments = vec2(32, 8), pos = pos })
+  draw(fields, { segments = vec2(32, 8), pos = pos })
 end
 
 ---Its own functions are given `s`, from 0 to 1 along it.
@@ -137,28 +152,46 @@ end
 ---@field width number|fun(s: number): number metres
 ---@field up? mizzle.Vec|fun(s: number): mizzle.Vec from its middle towards its top edge: straight up
 
+local check_ribbon = options.checker("shape.ribbon", "pos width", "up " .. LOOK, function(fields)
+  if type(fields.pos) ~= "function" then
+    return "needs a `pos` that is a function of `s`, from 0 to 1 along it"
+  end
+  return facing_fault(fields)
+end)
+
 ---A strip that keeps its own tilt, where a bent `line` would face the camera. `uv.x` runs along it.
 ---@param fields shape.Ribbon
 function shape.ribbon(fields)
+  check_ribbon(fields)
   local up = fields.up or vec3(0, 1, 0)
   local function pos(uv)
     return fields.pos(uv.x) + normalize(at(up, uv.x)) * (at(fields.width, uv.x) * (0.5 - uv.y))
   end
-  draw(fields, "pos width up", { segments = vec2(32, 1), pos = pos })
+  draw(fields, { segments = vec2(32, 1), pos = pos })
 end
 
 ---@class shape.Trail: shape.Look
 ---@field past fun(seconds: number): { origin: mizzle.Vec, target: mizzle.Vec } usually `fx.past`
 ---@field seconds number how far back it reaches
 
+local check_trail = options.checker("shape.trail", "past seconds", LOOK, function(fields)
+  local now = type(fields.past) == "function" and fields.past(0)
+  if type(now) ~= "table" or not (now.origin and now.target) then
+    return "needs a `past` that gives an `origin` and a `target`, as `fx.past` does; "
+      .. "for a particle's trail, bend a `line` along `p.state_at`"
+  end
+  return facing_fault(fields)
+end)
+
 ---What a blade from the origin to the target has swept. `uv.x` runs into the past, and `uv.y` from hilt to tip.
 ---@param fields shape.Trail
 function shape.trail(fields)
+  check_trail(fields)
   local function pos(uv)
     local was = fields.past(fields.seconds * uv.x)
     return mix(was.origin, was.target, uv.y)
   end
-  draw(fields, "past seconds", { segments = vec2(32, 4), pos = pos })
+  draw(fields, { segments = vec2(32, 4), pos = pos })
 end
 
 ---@class shape.Decal: shape.Look
@@ -167,15 +200,18 @@ end
 ---@field rotation? number radians, anticlockwise from above. At 0 the picture's top is towards -Z
 ---@field lift? number metres above the terrain: 0.04
 
+local check_decal = options.checker("shape.decal", "pos size", "rotation lift " .. LOOK, facing_fault)
+
 ---A picture laid over the terrain.
 ---@param fields shape.Decal
 function shape.decal(fields)
+  check_decal(fields)
   local function pos(uv)
     local offset = (uv - 0.5) * fields.size
     local turned = rotate(vec3(offset.x, 0, offset.y), vec3(0, 1, 0), fields.rotation or 0)
     return grounded(fields.pos + turned, fields.lift)
   end
-  draw(fields, "pos size rotation lift", { segments = 12, pos = pos, facing = "ground" })
+  draw(fields, { segments = 12, pos = pos, facing = "ground" })
 end
 
 return shape

@@ -5,11 +5,13 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
 local force = require "lib/std/force"
+local options = require "lib/std/options"
 
 local SLOWEST = 0.75 -- the part of `speed` that the slowest have
-local OWN = { speed = true, spread = true, gravity = true, drag = true }
+local LOOK = "size texture frame uv color alpha glow blend rotation facing up pivot space depth_test lit fog soft"
+local IS_LOOK = options.set(LOOK)
 
----Any other field goes to the `quad`.
+---It may also have the `quad`'s other fields, but for `pos` and `segments`.
 ---@class spray.Options: force.Air
 ---@field speed? number metres a second, of the fastest: 5
 ---@field spread? number the most radians from the instance's `up`: 0.3
@@ -18,20 +20,24 @@ local OWN = { speed = true, spread = true, gravity = true, drag = true }
 ---@field texture? mizzle.Texture `dot.png`
 ---@field [string] any
 
----@param options spray.Options
+local check = options.checker("spray", "", "speed spread gravity drag " .. LOOK)
+
+---@param given spray.Options
 ---@return mizzle.ParticleFunction
-local function spray(options)
+local function spray(given)
+  check(given)
+  local air = { gravity = given.gravity, drag = given.drag }
   return function(p, fx)
-    local velocity = born.cone(options.spread or 0.3, p.up) * ((options.speed or 5) * random(SLOWEST, 1))
+    local velocity = born.cone(given.spread or 0.3, p.up) * ((given.speed or 5) * random(SLOWEST, 1))
     local fields = { texture = texture "dot.png" }
-    for name, value in pairs(options) do
-      if not OWN[name] then
+    for name, value in pairs(given) do
+      if IS_LOOK[name] then
         fields[name] = value
       end
     end
-    fields.pos = p.origin + force.throw(velocity, p.age, options) * fx.scale
-    fields.size = (options.size or 0.1) * fx.scale
-    fields.alpha = (options.alpha or 1) * ease.fade(p.t, 0, 0.3)
+    fields.pos = p.origin + force.throw(velocity, p.age, air) * fx.scale
+    fields.size = (given.size or 0.1) * fx.scale
+    fields.alpha = (given.alpha or 1) * ease.fade(p.t, 0, 0.3)
     quad(fields)
   end
 end
