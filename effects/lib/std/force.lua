@@ -68,6 +68,10 @@ end
 ---@param dt number
 ---@param acceleration mizzle.Vec
 function force.step(body, dt, acceleration)
+  -- `type` cannot tell a formula from `fx`, nor one for a number from one for a vector.
+  if type(dt) ~= "number" and tostring(dt) ~= "a formula for a number" then
+    error("`force.step(state, dt, acceleration)` needs a number for `dt`, as in `update = function(p, fx, dt)`", 2)
+  end
   body.velocity = body.velocity + acceleration * dt
   body.pos = body.pos + body.velocity * dt
 end
