@@ -199,3 +199,20 @@ fn a_mistake_that_shows_in_a_module_names_the_line_that_called_it() {
         assert_eq!(assert_told(&mut engine, "called from effects/test.lua:4").file, "effects/lib/part.lua");
     }
 }
+
+#[test]
+fn a_standard_module_names_a_wrong_option_on_the_callers_line() {
+    for (call, cause) in [
+        ("force.bounce(p.state, { restitution = 0.9 })", "has no option `restitution`"),
+        ("force.step(p.state, fx, vec3(0, 0, 0))", "`dt`"),
+        ("shape.ring { pos = p.origin }", "`radius`"),
+    ] {
+        let body = format!(
+            "local force, shape = require 'lib/std/force', require 'lib/std/shape'
+             local function init(p) p.state.pos, p.state.velocity = p.origin, p.origin end
+             e:emitter('a', {{ init = init, update = function(p, fx) {call} end }}, function() end)"
+        );
+        let told = assert_told(&mut play("", &body).0, cause);
+        assert_eq!((&*told.file, told.line), ("effects/test.lua", Some(4)));
+    }
+}
