@@ -25,6 +25,25 @@
 #endif
 #pragma pack(push, 8)
 
+// The version that this header is of. A program runs on any library that is at least as new.
+#define MIZZLE_VERSION_MAJOR 0
+
+#define MIZZLE_VERSION_MINOR 1
+
+#define MIZZLE_VERSION_PATCH 0
+
+#define MIZZLE_VERSION_NUMBER (((MIZZLE_VERSION_MAJOR * 1000000) + (MIZZLE_VERSION_MINOR * 1000)) + MIZZLE_VERSION_PATCH)
+
+#define MIZZLE_PARAM_NUMBER 0
+
+#define MIZZLE_PARAM_VECTOR 1
+
+#define MIZZLE_PARAM_COLOR 2
+
+#define MIZZLE_PARAM_BOOL 3
+
+#define MIZZLE_PARAM_CHOICE 4
+
 // Blend with (ONE, ONE_MINUS_SRC_ALPHA).
 #define MIZZLE_BLEND_ALPHA 0
 
@@ -52,18 +71,8 @@ typedef struct MizzleGl MizzleGl;
 // Layers of files, to be given to `mizzle_new`.
 typedef struct MizzlePack MizzlePack;
 
-// Takes one path, or one piece of a file, from the host. It copies the bytes.
-typedef void (MIZZLE_CALL *MizzleSink)(void *sink, const void *bytes, size_t size);
-
-// The host's own archive. The functions are called on whichever thread calls mizzle.
-typedef struct MizzleFiles {
-  // Passed to each function.
-  void *user;
-  // Calls `put(sink, path, length)` for each file under effects/ and assets/. Paths are UTF-8.
-  void (MIZZLE_CALL *list)(void *user, MizzleSink put, void *sink);
-  // Calls `put(sink, bytes, size)` with a file's contents, whole or piece by piece. Returns false if it cannot.
-  bool (MIZZLE_CALL *read)(void *user, const char *path, MizzleSink put, void *sink);
-} MizzleFiles;
+// The slow part of `mizzle_preload`, for another thread.
+typedef struct MizzlePreload MizzlePreload;
 
 // A position or a direction.
 typedef struct MizzleVec3 {
@@ -99,8 +108,60 @@ typedef struct MizzleOptions {
   uint32_t reserved[8];
 } MizzleOptions;
 
+// Takes one path, or one piece of a file, from the host. It copies the bytes.
+typedef void (MIZZLE_CALL *MizzleSink)(void *sink, const void *bytes, size_t size);
+
+// The host's own archive. The functions are called on whichever thread calls mizzle.
+typedef struct MizzleFiles {
+  // Passed to each function.
+  void *user;
+  // Calls `put(sink, path, length)` for each file under effects/ and assets/. Paths are UTF-8.
+  void (MIZZLE_CALL *list)(void *user, MizzleSink put, void *sink);
+  // Calls `put(sink, bytes, size)` with a file's contents, whole or piece by piece. Returns false if it cannot.
+  bool (MIZZLE_CALL *read)(void *user, const char *path, MizzleSink put, void *sink);
+} MizzleFiles;
+
 // Names one playing of an effect. 0 names none, and one that has ended does nothing.
 typedef uint64_t MizzleHandle;
+
+// An effect, a weather or an id. Later versions may add to its end.
+typedef struct MizzleEntry {
+  // The library's `sizeof(MizzleEntry)`.
+  uint32_t size;
+  // 0, except in the list of ids.
+  uint32_t id;
+  // Empty for an id that draws nothing.
+  const char *name;
+} MizzleEntry;
+
+// What an effect's script, or a weather's entry in pack.toml, declares. Later versions may add to its end.
+typedef struct MizzleInfo {
+  // The library's `sizeof(MizzleInfo)`.
+  uint32_t size;
+  bool is_weather;
+  const char *about;
+  // Seconds; infinite if it is endless.
+  double duration;
+} MizzleInfo;
+
+// A param and a value of it. Later versions may add to its end, and add kinds.
+typedef struct MizzleParam {
+  // The library's `sizeof(MizzleParam)`.
+  uint32_t size;
+  // One of the `MIZZLE_PARAM_` values.
+  uint32_t kind;
+  const char *name;
+  const char *about;
+  // Of a number. A side with no bound is infinite.
+  double min;
+  double max;
+  const char *const *choices;
+  size_t choice_count;
+  // The value of a number; 0 or 1 for a boolean; for a choice, its place among the choices.
+  double number;
+  // The value of a vector, or of a colour in 0..1.
+  struct MizzleVec3 vector;
+} MizzleParam;
 
 // A grid of heights, in the host's space. Sample (column, row) lies at
 // `corner + column * column_step + row * row_step`, raised by its height; positive is always up.
@@ -113,6 +174,20 @@ typedef struct MizzleHeightField {
   struct MizzleVec3 column_step;
   struct MizzleVec3 row_step;
 } MizzleHeightField;
+
+// How a 2D game sees the world: east is to the right and south is down, both at one scale, as on its tiles.
+typedef struct MizzleMap {
+  // `sizeof(MizzleMap)`.
+  uint32_t size;
+  // The point on the ground in the middle of the view.
+  struct MizzleVec3 centre;
+  // Logical pixels to the metre, before the zoom.
+  float pixels_per_metre;
+  // 0 counts as 1.
+  float zoom;
+  // Radians from straight above, up to 1.3. At 0.785 a metre of height goes as far up the screen as a metre north.
+  float tilt;
+} MizzleMap;
 
 // A corner of a triangle, already projected, lit and fogged. With `texel` white where the batch has no texture:
 //
@@ -203,6 +278,61 @@ typedef struct MizzleView {
   uint32_t reserved[8];
 } MizzleView;
 
+// Which part of a view to draw, for a host that puts some effects under its characters and others over them. The
+// parts of a view keep its `id`, and share its flash limit.
+typedef struct MizzlePart {
+  // `sizeof(MizzlePart)`.
+  uint32_t size;
+  // A bit for each group that is shown. 0 shows them all.
+  uint32_t groups;
+  // The layers from this, up to and without that. They may be infinite. If both are 0, all are shown.
+  double from_layer;
+  double until_layer;
+} MizzlePart;
+
+// A corner on the screen, laid out as SDL 2's `SDL_Vertex` is. Multiply its colour by the texel.
+typedef struct MizzlePixelVertex {
+  // Physical pixels from the view's top left corner.
+  float position[2];
+  // Red, green, blue and straight alpha.
+  uint8_t color[4];
+  // Within 0..1.
+  float uv[2];
+} MizzlePixelVertex;
+
+// Triangles that are drawn alike. Blend `MIZZLE_BLEND_ALPHA` with (SRC_ALPHA, ONE_MINUS_SRC_ALPHA), `MIZZLE_BLEND_ADD`
+// with (SRC_ALPHA, ONE), and `MIZZLE_BLEND_MULTIPLY` with (DST_COLOR, ONE_MINUS_SRC_ALPHA): SDL's BLEND, ADD and MUL.
+typedef struct MizzlePixelBatch {
+  // A texture's id, or 0 for plain white. It never needs to repeat.
+  uint64_t texture;
+  uint32_t first_vertex;
+  // At most 65,535.
+  uint32_t vertex_count;
+  // Its indices count from its first vertex.
+  uint32_t first_index;
+  uint32_t index_count;
+  uint32_t blend;
+  bool depth_test;
+} MizzlePixelBatch;
+
+// As a `MizzleDrawList`, cut to the view and in pixels. Later versions may add to its end.
+typedef struct MizzlePixelList {
+  // The library's `sizeof(MizzlePixelList)`.
+  uint32_t size;
+  const struct MizzlePixelVertex *vertices;
+  // Two for each vertex: its projected z and the reciprocal of its w, as Direct3D's XYZRHW has them.
+  const float *depths;
+  size_t vertex_count;
+  const uint16_t *indices;
+  size_t index_count;
+  const struct MizzlePixelBatch *batches;
+  size_t batch_count;
+  const struct MizzleTexture *new_textures;
+  size_t new_texture_count;
+  const uint64_t *freed_textures;
+  size_t freed_texture_count;
+} MizzlePixelList;
+
 // Finds an OpenGL function by name, as `SDL_GL_GetProcAddress` does. It must find those of OpenGL 1.1 too.
 typedef void *(MIZZLE_CALL *MizzleGlLoader)(const char *name);
 
@@ -255,20 +385,11 @@ typedef struct MizzleStats {
 extern "C" {
 #endif // __cplusplus
 
-// Starts a pack, with the bundled effects or with only the three basic textures.
-struct MizzlePack *MIZZLE_CALL mizzle_pack_new(bool bundled);
+// The library's version, such as "1.2.3".
+const char *MIZZLE_CALL mizzle_version(void);
 
-// Lays the folder that holds effects/ and assets/ over the pack. Returns false if it cannot be opened.
-bool MIZZLE_CALL mizzle_pack_add_dir(struct MizzlePack *pack, const char *path);
-
-// Lays one file, such as "effects/spark.lua", over the pack. The bytes are copied.
-bool MIZZLE_CALL mizzle_pack_add_file(struct MizzlePack *pack, const char *path, const void *bytes, size_t size);
-
-// Lays the host's archive over the pack. `files.user` must outlive the engine.
-bool MIZZLE_CALL mizzle_pack_add_files(struct MizzlePack *pack, struct MizzleFiles files);
-
-// Frees a pack that was never given to `mizzle_new`.
-void MIZZLE_CALL mizzle_pack_free(struct MizzlePack *pack);
+// The library's `MIZZLE_VERSION_NUMBER`.
+uint32_t MIZZLE_CALL mizzle_version_number(void);
 
 // Makes an engine, and frees `pack`. A null pack is the bundled one, and null options are the
 // defaults. Returns null if the options' axes are not of one length and at right angles.
@@ -277,8 +398,8 @@ struct MizzleEngine *MIZZLE_CALL mizzle_new(struct MizzlePack *pack, const struc
 // Frees an engine and all that it has lent.
 void MIZZLE_CALL mizzle_free(struct MizzleEngine *engine);
 
-// Why the last call that failed did so. Never null; valid until another fails. With a null engine, it
-// speaks of this thread's calls that take none, such as `mizzle_new` and `mizzle_pack_add_dir`.
+// Why the last call that failed, or that was ignored for a stale handle or a NaN, was so. Never null; valid until
+// another fails. With a null engine, it speaks of this thread's calls that take none, such as `mizzle_new` and `mizzle_pack_add_dir`.
 const char *MIZZLE_CALL mizzle_last_error(const struct MizzleEngine *engine);
 
 // Advances by `dt` seconds, of which at most 0.25 count.
@@ -305,8 +426,32 @@ void MIZZLE_CALL mizzle_set_flash_limit(struct MizzleEngine *engine, bool on);
 // Dims the flashes of fills, from 1, as written, to 0, none at all.
 void MIZZLE_CALL mizzle_set_flash_scale(struct MizzleEngine *engine, float scale);
 
+// Starts a pack, with the bundled effects or with only the three basic textures.
+struct MizzlePack *MIZZLE_CALL mizzle_pack_new(bool bundled);
+
+// Lays the folder that holds effects/ and assets/ over the pack. Returns false if it cannot be opened.
+bool MIZZLE_CALL mizzle_pack_add_dir(struct MizzlePack *pack, const char *path);
+
+// Lays a zip of a pack over it. Returns false if that cannot be read, is damaged, or is over 1 GiB unpacked.
+bool MIZZLE_CALL mizzle_pack_add_zip_file(struct MizzlePack *pack, const char *path);
+
+// The same from memory. The bytes are copied.
+bool MIZZLE_CALL mizzle_pack_add_zip(struct MizzlePack *pack, const void *bytes, size_t size);
+
+// Lays one file, such as "effects/spark.lua", over the pack. The bytes are copied.
+bool MIZZLE_CALL mizzle_pack_add_file(struct MizzlePack *pack, const char *path, const void *bytes, size_t size);
+
+// Lays the host's archive over the pack. `files.user` must outlive the engine.
+bool MIZZLE_CALL mizzle_pack_add_files(struct MizzlePack *pack, struct MizzleFiles files);
+
+// Frees a pack that was never given to `mizzle_new`.
+void MIZZLE_CALL mizzle_pack_free(struct MizzlePack *pack);
+
 // Starts an effect, which begins at the next update. Returns 0 if it cannot.
 MizzleHandle MIZZLE_CALL mizzle_play(struct MizzleEngine *engine, const char *effect);
+
+// Starts the effect that an id in pack.toml stands for. Returns 0 if it cannot.
+MizzleHandle MIZZLE_CALL mizzle_play_by_id(struct MizzleEngine *engine, uint32_t id);
 
 // Changes to a weather, or to an effect serving as one, over `fade` seconds. Null fades to none.
 bool MIZZLE_CALL mizzle_set_weather(struct MizzleEngine *engine, const char *name, double fade);
@@ -335,6 +480,10 @@ void MIZZLE_CALL mizzle_set_forward(struct MizzleEngine *engine, MizzleHandle ha
 // Rolls it about its forward.
 void MIZZLE_CALL mizzle_set_up(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 up);
 
+// Hangs it on a bone: sets its origin, forward, up and scale from 16 floats, column by column. The identity leaves it
+// as it is at first.
+void MIZZLE_CALL mizzle_set_transform(struct MizzleEngine *engine, MizzleHandle handle, const float *matrix);
+
 // Aims it.
 void MIZZLE_CALL mizzle_set_target(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 target);
 
@@ -346,6 +495,24 @@ void MIZZLE_CALL mizzle_set_intensity(struct MizzleEngine *engine, MizzleHandle 
 
 // Multiplies all its alphas and signals, from 0 to 1.
 void MIZZLE_CALL mizzle_set_opacity(struct MizzleEngine *engine, MizzleHandle handle, float opacity);
+
+// Hides it, or shows it again. It plays on, and its signals and events still come.
+void MIZZLE_CALL mizzle_set_visible(struct MizzleEngine *engine, MizzleHandle handle, bool is_visible);
+
+// Puts it in a group from 0 to 31, for `MizzlePart`. It is in 0 at first.
+void MIZZLE_CALL mizzle_set_group(struct MizzleEngine *engine, MizzleHandle handle, uint32_t group);
+
+// Sets how fast its time runs: from 0, which pauses it, to 16.
+void MIZZLE_CALL mizzle_set_speed(struct MizzleEngine *engine, MizzleHandle handle, float speed);
+
+// Has it alone jump ahead in the next update, and drop its events on the way.
+void MIZZLE_CALL mizzle_skip_instance(struct MizzleEngine *engine, MizzleHandle handle, double seconds);
+
+// Its own seconds since it started; 0 once it has ended.
+double MIZZLE_CALL mizzle_age_of(struct MizzleEngine *engine, MizzleHandle handle);
+
+// Its seed; 0 once it has ended. With its age, it lets another engine take it up where it is.
+uint64_t MIZZLE_CALL mizzle_seed_of(struct MizzleEngine *engine, MizzleHandle handle);
 
 // Replaces the effect's own duration, in seconds from its start.
 void MIZZLE_CALL mizzle_set_duration(struct MizzleEngine *engine, MizzleHandle handle, double seconds);
@@ -370,6 +537,47 @@ bool MIZZLE_CALL mizzle_set_param_text(struct MizzleEngine *engine, MizzleHandle
 
 // Forgets every param that the host has set.
 void MIZZLE_CALL mizzle_reset_params(struct MizzleEngine *engine, MizzleHandle handle);
+
+// Loads an effect or a weather, with its textures and the effects that it plays, and keeps them until `mizzle_unload`.
+// The draws that follow build their shaders, or bring their textures.
+bool MIZZLE_CALL mizzle_preload(struct MizzleEngine *engine, const char *name);
+
+// The first of three steps that do the same. Returns null if the pack has no such name.
+struct MizzlePreload *MIZZLE_CALL mizzle_preload_start(struct MizzleEngine *engine, const char *name);
+
+// The slow step. It may run on any thread while the engine is in use, and calls the pack's file callbacks from there,
+// though never two at once for one `MizzleFiles`.
+void MIZZLE_CALL mizzle_preload_run(struct MizzlePreload *preload);
+
+// Takes what it has loaded, and frees it. With a null engine it only frees it.
+bool MIZZLE_CALL mizzle_preload_finish(struct MizzleEngine *engine, struct MizzlePreload *preload);
+
+// Undoes a preload, and frees the scripts and textures that nothing else needs.
+void MIZZLE_CALL mizzle_unload(struct MizzleEngine *engine, const char *name);
+
+// One of the pack's effects, in order of name and counting from 0, or null past the last.
+const struct MizzleEntry *MIZZLE_CALL mizzle_list_effects(struct MizzleEngine *engine, size_t index);
+
+// The same for its weathers.
+const struct MizzleEntry *MIZZLE_CALL mizzle_list_weathers(struct MizzleEngine *engine, size_t index);
+
+// The same for its ids, from the lowest.
+const struct MizzleEntry *MIZZLE_CALL mizzle_list_ids(struct MizzleEngine *engine, size_t index);
+
+// The effect or weather that an id stands for, or null if there is no such id.
+const char *MIZZLE_CALL mizzle_name_of(struct MizzleEngine *engine, uint32_t id);
+
+// The name of the weather that was last set, or null.
+const char *MIZZLE_CALL mizzle_weather(struct MizzleEngine *engine);
+
+// Describes an effect, loading it if need be, or a weather.
+const struct MizzleInfo *MIZZLE_CALL mizzle_info(struct MizzleEngine *engine, const char *name);
+
+// One of an effect's params with its default, in order of name and counting from 0, or null past the last.
+const struct MizzleParam *MIZZLE_CALL mizzle_list_params(struct MizzleEngine *engine, const char *effect, size_t index);
+
+// One of an instance's params with the value that it has now, or null.
+const struct MizzleParam *MIZZLE_CALL mizzle_param_of(struct MizzleEngine *engine, MizzleHandle handle, const char *name);
 
 // Replaces the weather's wind with the host's own, in its units a second.
 void MIZZLE_CALL mizzle_set_wind(struct MizzleEngine *engine, struct MizzleVec3 wind);
@@ -405,6 +613,12 @@ bool MIZZLE_CALL mizzle_update_cover(struct MizzleEngine *engine,
                          uint32_t rows,
                          const float *block);
 
+// The point on the ground straight above or below `point`.
+struct MizzleVec3 MIZZLE_CALL mizzle_ground_at(struct MizzleEngine *engine, struct MizzleVec3 point);
+
+// The point straight above or below `point` that the sky sees: on the roof, or else on the ground.
+struct MizzleVec3 MIZZLE_CALL mizzle_cover_at(struct MizzleEngine *engine, struct MizzleVec3 point);
+
 // Follows a host that moves its origin to `new_origin`. Nothing is seen to jump.
 void MIZZLE_CALL mizzle_shift_origin(struct MizzleEngine *engine, struct MizzleVec3 new_origin);
 
@@ -412,11 +626,25 @@ void MIZZLE_CALL mizzle_shift_origin(struct MizzleEngine *engine, struct MizzleV
 // At first it is high in the south-west, and a warm white.
 void MIZZLE_CALL mizzle_set_sun(struct MizzleEngine *engine, struct MizzleVec3 direction, struct MizzleVec3 light);
 
+// Gives a camera to the views whose matrices are 0, so that effects that draw in the world show in a 2D game. It
+// replaces their focus and scroll. Null takes it away.
+bool MIZZLE_CALL mizzle_set_map(struct MizzleEngine *engine, const struct MizzleMap *map);
+
 // What `view` shows now, as triangles. Returns null if the engine or the view is.
 const struct MizzleDrawList *MIZZLE_CALL mizzle_draw(struct MizzleEngine *engine, const struct MizzleView *view);
 
+// The same for one part, or with null for all. The two functions share one list, so draw each part before the next.
+const struct MizzleDrawList *MIZZLE_CALL mizzle_draw_part(struct MizzleEngine *engine,
+                                              const struct MizzleView *view,
+                                              const struct MizzlePart *part);
+
 // Tells the engine that the host has lost its textures, so that the next draw list brings them all again.
 void MIZZLE_CALL mizzle_forget_textures(struct MizzleEngine *engine);
+
+// What `view` shows now, for SDL's renderer, Direct3D 9 and their like. A null `part` is all of it.
+const struct MizzlePixelList *MIZZLE_CALL mizzle_draw_pixels(struct MizzleEngine *engine,
+                                                 const struct MizzleView *view,
+                                                 const struct MizzlePart *part);
 
 // Makes a renderer for the current context, which must be current again for every call that takes it. Null options
 // are the defaults. Returns null if the context is too old or lacks a function; `mizzle_draw` needs neither.
@@ -427,6 +655,12 @@ struct MizzleGl *MIZZLE_CALL mizzle_gl_new(MizzleGlLoader loader, const struct M
 // function, and draws in the viewport if that is of the view's size. A shader that the driver refuses is a diagnostic.
 bool MIZZLE_CALL mizzle_gl_draw(struct MizzleGl *gl, struct MizzleEngine *engine, const struct MizzleView *view);
 
+// The same for one part, or with null for all.
+bool MIZZLE_CALL mizzle_gl_draw_part(struct MizzleGl *gl,
+                         struct MizzleEngine *engine,
+                         const struct MizzleView *view,
+                         const struct MizzlePart *part);
+
 // Gives the scenery's depth, for soft primitives and `px.scene`: a 2D texture of the framebuffer's size that is not attached to it. With
 // 0, as at first, the framebuffer's own is copied in frames that need it.
 void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl,
@@ -435,6 +669,12 @@ void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl,
 // The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
 void MIZZLE_CALL mizzle_gl_set_picture(struct MizzleGl *gl, uint32_t texture);
 
+// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
+void MIZZLE_CALL mizzle_gl_set_flipped(struct MizzleGl *gl, bool is_flipped);
+
+// How many shaders the last draw was still waiting for. After a preload, a loading screen can draw until it is 0.
+size_t MIZZLE_CALL mizzle_gl_shaders_pending(struct MizzleGl *gl);
+
 // Frees a renderer and its OpenGL objects. After losing a context, call it before making the next one.
 void MIZZLE_CALL mizzle_gl_free(struct MizzleGl *gl);
 
@@ -442,7 +682,7 @@ void MIZZLE_CALL mizzle_gl_free(struct MizzleGl *gl);
 const struct MizzleEvent *MIZZLE_CALL mizzle_event(struct MizzleEngine *engine, size_t index);
 
 // A number in an event's data, or `otherwise`. A boolean is 0 or 1. `path` is a field, such as
-// "distance" or "hits.1.damage", or null for the data itself.
+// "distance", "hits.1.damage" or "color.x", or null for the data itself. It is not converted.
 double MIZZLE_CALL mizzle_event_number(struct MizzleEngine *engine, size_t index, const char *path, double otherwise);
 
 // A position or direction in an event's data, converted to the host's space, or `otherwise`.
@@ -451,11 +691,20 @@ struct MizzleVec3 MIZZLE_CALL mizzle_event_vector(struct MizzleEngine *engine,
                                       const char *path,
                                       struct MizzleVec3 otherwise);
 
+// A colour in an event's data, or any vector as the script gave it, or `otherwise`.
+struct MizzleVec3 MIZZLE_CALL mizzle_event_color(struct MizzleEngine *engine,
+                                     size_t index,
+                                     const char *path,
+                                     struct MizzleVec3 otherwise);
+
 // A string in an event's data, or null.
 const char *MIZZLE_CALL mizzle_event_text(struct MizzleEngine *engine, size_t index, const char *path);
 
 // The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does.
 double MIZZLE_CALL mizzle_signal(struct MizzleEngine *engine, const char *name);
+
+// The same among one instance and the effects that it has played, such as one campfire's "light".
+double MIZZLE_CALL mizzle_signal_of(struct MizzleEngine *engine, MizzleHandle handle, const char *name);
 
 // Takes the oldest diagnostic that has not been taken, or returns null.
 const struct MizzleDiagnostic *MIZZLE_CALL mizzle_next_diagnostic(struct MizzleEngine *engine);
