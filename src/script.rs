@@ -140,14 +140,14 @@ impl Script {
         let budget = Arc::new(Budget::new(limits, clock));
         let (make_texture, lua, catcher) = sandbox::create(&state, &budget, limits)
             .and_then(|(lua, catcher)| Ok((lua.globals().get("texture")?, lua, catcher)))
-            .map_err(|error| explain::failure(&error, None, sources, limits))?;
+            .map_err(|error| explain::failure(&error, &[], sources, limits))?;
         budget.start();
         let returned =
             stacker::grow(STACK_TO_LOAD, || modules::run_effect(&lua, &state, &catcher, pack, path, sources));
         let declared = budget.finish(returned).and_then(|returned| declare::finish(&state, &returned, path, sources));
         let ((declaration, functions), (fx, particle)) = declared
             .and_then(|declared| Ok((declared, context::handles(&lua)?)))
-            .map_err(|error| explain::failure(&error, catcher.take_site(), sources, limits))?;
+            .map_err(|error| explain::failure(&error, &catcher.take_sites(), sources, limits))?;
         Ok(Script {
             declaration,
             reads_signals: sources.mention_field("signals"),
@@ -322,6 +322,6 @@ impl Script {
     }
 
     fn explain(&self, error: &mlua::Error) -> Box<Failure> {
-        explain::failure(error, self.catcher.take_site(), &self.sources, &self.state.lock().limits)
+        explain::failure(error, &self.catcher.take_sites(), &self.sources, &self.state.lock().limits)
     }
 }

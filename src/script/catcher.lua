@@ -3,7 +3,10 @@
 -- luacheck: read globals debug.info
 
 local error, info, xpcall = error, debug.info, xpcall
-local frames = { false, false, false, false, false, false, false, false }
+local frames = {}
+for place = 1, 16 do
+  frames[place] = false
+end
 
 local function note(problem)
   for depth = 1, #frames / 2 do

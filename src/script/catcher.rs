@@ -25,14 +25,14 @@ impl Catcher {
         }
     }
 
-    /// The innermost line of a script in the last call that failed. It is told only once.
-    pub(super) fn take_site(&self) -> Option<Site> {
+    /// The innermost lines of scripts in the last call that failed. They are told only once.
+    pub(super) fn take_sites(&self) -> Vec<Site> {
         let at_depth = |depth: u32| {
             let owner: Function = self.frames.raw_get(2 * depth - 1).ok()?;
             self.frames.raw_set(2 * depth - 1, false).ok()?;
             let file = owner.info().source?.strip_prefix('@')?.to_owned();
             Some(Site { file, line: self.frames.raw_get(2 * depth).ok()? })
         };
-        (1..=4).filter_map(at_depth).reduce(|innermost, _| innermost)
+        (1..=self.frames.raw_len() as u32 / 2).filter_map(at_depth).collect()
     }
 }

@@ -40,8 +40,8 @@ impl Failure {
     }
 }
 
-/// `caught` is where it happened, for an error that does not say.
-pub(super) fn failure(error: &mlua::Error, caught: Option<Site>, sources: &Sources, limits: &Limits) -> Box<Failure> {
+/// `caught` is the stack where it happened, from the innermost line.
+pub(super) fn failure(error: &mlua::Error, caught: &[Site], sources: &Sources, limits: &Limits) -> Box<Failure> {
     let (mut root, mut traceback) = (error, "");
     while let mlua::Error::CallbackError { cause, traceback: inner } = root {
         (root, traceback) = (cause, inner);
@@ -58,11 +58,12 @@ pub(super) fn failure(error: &mlua::Error, caught: Option<Site>, sources: &Sourc
     };
     let Details { message, mut hint, field, site, cause } = *details;
     let traced = || find_site(traceback, sources).map(|found| found.0);
-    let mut site = site.or_else(traced).or(caught).unwrap_or_default();
-    if let mlua::Error::RuntimeError(text) = root {
-        traceback = text;
-    }
-    if let Some(Site { file, line }) = caller_of_module(&site, traceback, sources) {
+    let mut site = site.or_else(traced).or(caught.first().cloned()).unwrap_or_default();
+    // A mistake that shows in a module was most likely made in calling it.
+    let is_module = |site: &Site| fold(&site.file).starts_with("effects/lib/");
+    if let Some(Site { file, line }) = caught.iter().find(|caller| !is_module(caller))
+        && is_module(&site)
+    {
         let caller = format!("this was called from {file}:{line}");
         hint = Some(hint.map_or(caller.clone(), |hint| format!("{hint}; {caller}")));
     }
@@ -72,16 +73,6 @@ pub(super) fn failure(error: &mlua::Error, caught: Option<Site>, sources: &Sourc
         site.line = found.map_or(site.line, |(line, _)| line);
     }
     Box::new(Failure { diagnostic: sources.place(Diagnostic::error("", &message).hint(hint), &site), cause })
-}
-
-/// The mistake is most likely there, if `site` is in a module.
-fn caller_of_module(site: &Site, traceback: &str, sources: &Sources) -> Option<Site> {
-    let is_module = |site: &Site| fold(&site.file).starts_with("effects/lib/");
-    if !is_module(site) {
-        return None;
-    }
-    let lines = traceback.rsplit_once("stack traceback:")?.1.lines();
-    lines.filter_map(|line| Some(find_site(line, sources)?.0)).find(|caller| !is_module(caller))
 }
 
 /// The first `path:line` in `text`, and where it starts and ends.
