@@ -18,6 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
 use crate::script::{Failure, Fingerprint, Script, Signals, Sources, with_stack};
+use crate::texture::Texture;
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
 const MOST_WAITING: usize = 16;
@@ -124,6 +125,10 @@ impl Effect {
         })
     }
 
+    pub(super) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        self.loaded.iter().flat_map(|loaded| &loaded.source.textures)
+    }
+
     pub(super) fn reads_signals(&self) -> bool {
         self.loaded.as_ref().is_some_and(|loaded| loaded.script.reads_signals)
     }
@@ -183,17 +188,6 @@ impl Effect {
     pub(super) fn release(&mut self) {
         self.loaded = None;
         self.spares = Spares::default();
-    }
-
-    /// Frees it and its textures, unless something still needs them.
-    pub(super) fn unload(&mut self, services: &mut Services) {
-        let specs: Vec<_> =
-            self.loaded.iter().flat_map(|loaded| loaded.script.textures()).map(|(spec, _)| spec).collect();
-        if !self.is_needed() {
-            self.rest(services);
-            self.release();
-            services.textures.drop_idle(&specs);
-        }
     }
 
     /// Gives it a VM that has run no callback, and keeps its traces. One with any problem is left to be loaded afresh,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::effect::Effect;
 use super::{Engine, Handle};
 use crate::error::Error;
 use crate::frame::Repertoire;
@@ -120,9 +121,18 @@ impl Engine {
     pub fn unload(&mut self, name: &str) {
         let Some((cast, _)) = self.preloaded.names.remove(self.catalog.proper_name(name)) else { return };
         self.note_preloaded();
+        let mut textures = Vec::new();
         for place in cast {
-            self.effects[place].unload(&mut self.services);
+            let effect = &mut self.effects[place];
+            if !effect.is_needed() {
+                textures.extend(effect.textures().cloned());
+                effect.rest(&mut self.services);
+                effect.release();
+            }
         }
+        textures
+            .retain(|texture| !self.effects.iter().flat_map(Effect::textures).any(|used| Arc::ptr_eq(used, texture)));
+        self.services.textures.forget(&textures);
     }
 
     fn note_preloaded(&mut self) {

@@ -85,8 +85,8 @@ impl TextureStore {
         }
     }
 
-    pub(super) fn drop_idle(&mut self, specs: &[TextureSpec]) {
-        self.entries.retain(|spec, entry| !(entry.is_idle() && specs.contains(spec)));
+    pub(super) fn forget(&mut self, textures: &[Arc<Texture>]) {
+        self.entries.retain(|_, entry| !textures.iter().any(|texture| Arc::ptr_eq(texture, &entry.texture)));
     }
 
     pub(super) fn trim(&mut self, limits: &Limits) {
