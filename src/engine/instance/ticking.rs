@@ -117,6 +117,9 @@ impl Instance {
         if turn.declaration.radius.is_some() {
             let least = if turn.loaded.script.reads_past { LONGEST_AGO } else { 0.0 };
             let longest_life = self.births.iter().map(|births| f64::from(births.longest_life)).fold(least, f64::max);
+            if jumped && now - path.start.0 > longest_life {
+                self.haunt = Default::default();
+            }
             self.haunt.note(&self.controls, now, longest_life);
         }
         self.lag = (self.lag + (goal - now)).min(MOST_LAG);
