@@ -2,7 +2,10 @@
  * update and draw, the particles alive, and the triangles made.
  *
  *   host PACK gl|triangles FRAMES sparks INTENSITY | falling INTENSITY | weather NAME | world NAME | torches COUNT |
- *                                 siege A_SECOND | strike SEED */
+ *                                 siege A_SECOND | strike SEED | bounded COUNT | parts COUNT | cold NAME | preloaded NAME
+ *
+ * `cold` and `preloaded` print the microseconds of the frame in which the effect is first played instead, and then those
+ * of the same frame when it is played again. */
 
 #include <SDL.h>
 #include <math.h>
@@ -41,11 +44,38 @@ static void raise_hills_and_a_roof(MizzleEngine *engine) {
 }
 
 /* Heals and missiles in turn, all in view. */
-static void cast_spell(MizzleEngine *engine, int number) {
+static MizzleHandle cast_spell(MizzleEngine *engine, int number) {
   MizzleHandle spell = mizzle_play(engine, number % 2 ? "heal" : "missile");
   MizzleVec3 origin = {(number * 37 % 200) / 10.0f - 13, 0, -8 - (number * 53 % 300) / 10.0f};
   mizzle_set_origin(engine, spell, origin);
   mizzle_set_target(engine, spell, (MizzleVec3){origin.x + 6, 0, origin.z});
+  return spell;
+}
+
+static MizzleGl *gl;
+static size_t triangles;
+
+static double now_us(void) { return SDL_GetPerformanceCounter() * 1e6 / SDL_GetPerformanceFrequency(); }
+
+/* Whole, or in three parts: the first two groups, and the weather's. */
+static void draw(MizzleEngine *engine, const MizzleView *view, int parts) {
+  for (int i = 0; i < parts; i++) {
+    const MizzlePart part = {sizeof part, .groups = parts > 1 ? 1 << i : 0};
+    if (gl && !mizzle_gl_draw_part(gl, engine, view, &part)) fprintf(stderr, "%s\n", mizzle_last_error(engine)), exit(1);
+    /* The release has no parts. */
+    if (!gl) triangles = (parts > 1 ? mizzle_draw_part(engine, view, &part) : mizzle_draw(engine, view))->index_count / 3;
+  }
+}
+
+static double first_frame_us(MizzleEngine *engine, const MizzleView *view, const char *effect) {
+  double start = now_us();
+  MizzleHandle handle = mizzle_play(engine, effect);
+  mizzle_set_target(engine, handle, (MizzleVec3){6, 0, 0});
+  mizzle_update(engine, 1.0 / FPS);
+  draw(engine, view, 1);
+  double taken = now_us() - start;
+  mizzle_kill(engine, handle);
+  return taken;
 }
 
 static int rising(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) * 2 - 1; }
@@ -53,10 +83,10 @@ static int rising(const void *a, const void *b) { return (*(const double *)a > *
 int main(int argc, char **argv) {
   if (argc != 6) return 2;
   const char *scene = argv[4];
-  int frames = SDL_min(atoi(argv[3]), MOST_FRAMES), amount = atoi(argv[5]), is_siege = !strcmp(scene, "siege");
+  int frames = SDL_min(atoi(argv[3]), MOST_FRAMES), amount = atoi(argv[5]), is_parted = !strcmp(scene, "parts");
+  int is_siege = is_parted || !strcmp(scene, "siege"), parts = is_parted ? amount : 1, casts = is_parted ? 1 : amount / FPS;
   int is_strike = !strcmp(scene, "strike");
   SDL_Window *window = NULL;
-  MizzleGl *gl = NULL;
   if (!strcmp(argv[2], "gl")) {
     SDL_Init(SDL_INIT_VIDEO);
     window = SDL_CreateWindow("", 0, 0, WIDTH, HEIGHT, SDL_WINDOW_OPENGL);
@@ -77,20 +107,30 @@ int main(int argc, char **argv) {
   if (!strcmp(scene, "world")) mizzle_play(engine, "atmosphere");
   for (int i = 0; !strcmp(scene, "torches") && i < amount; i++)
     mizzle_set_origin(engine, mizzle_play(engine, "torch"), (MizzleVec3){i * 0.1f, 1, i ? 12 : 0});
+  for (int i = 0; !strcmp(scene, "bounded") && i < amount; i++)
+    mizzle_set_origin(engine, mizzle_play(engine, "bounded_torch"), (MizzleVec3){i * 0.1f, 1, i < 10 ? 0 : 12});
+  if (is_parted) mizzle_set_weather(engine, "storm", 0), mizzle_set_group(engine, MIZZLE_WEATHER, 2);
 
   static double times[MOST_FRAMES];
   const MizzleView view = camera();
-  size_t triangles = 0;
+  if (!strcmp(scene, "cold") || !strcmp(scene, "preloaded")) {
+    if (!strcmp(scene, "preloaded")) mizzle_preload(engine, argv[5]);
+    for (int frame = 0; frame < 10; frame++) mizzle_update(engine, 1.0 / FPS), draw(engine, &view, 1);
+    double first = first_frame_us(engine, &view, argv[5]);
+    return printf("%f %f 0\n", first, first_frame_us(engine, &view, argv[5])), 0;
+  }
   /* Four seconds bring it to full swing, and the last few frames of them fill the buffers. */
   for (int frame = -4 * FPS, spells = 0; frame < frames; frame++) {
     while (is_strike && frame >= -3 && mizzle_signal(engine, "flash") < 0.2) mizzle_update(engine, 1.0 / FPS);
-    Uint64 start = SDL_GetPerformanceCounter();
-    for (int i = 0; is_siege && i < amount / FPS; i++) cast_spell(engine, spells++);
+    double start = now_us();
+    for (int i = 0; is_siege && i < casts; i++) {
+      MizzleHandle spell = cast_spell(engine, spells++);
+      if (is_parted) mizzle_set_group(engine, spell, spells % 2);
+    }
     mizzle_update(engine, 1.0 / FPS);
     if (frame < -3) continue;
-    if (gl && !mizzle_gl_draw(gl, engine, &view)) return fprintf(stderr, "%s\n", mizzle_last_error(engine)), 1;
-    if (!gl) triangles = mizzle_draw(engine, &view)->index_count / 3;
-    if (frame >= 0) times[frame] = (SDL_GetPerformanceCounter() - start) * 1e6 / SDL_GetPerformanceFrequency();
+    draw(engine, &view, parts);
+    if (frame >= 0) times[frame] = now_us() - start;
     if (gl) SDL_GL_SwapWindow(window);
   }
 

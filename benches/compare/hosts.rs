@@ -146,6 +146,29 @@ pub fn spells() -> Result<()> {
     Ok(())
 }
 
+pub fn chores() -> Result<()> {
+    for way in ["gl", "triangles"] {
+        let time = |scene| anyhow::Ok(c_host("today", &format!("{way} 100 {scene}"))?[0]);
+        let [ten, thousand, whole, parts] =
+            in_rounds(|| Ok([time("bounded 10")?, time("bounded 1000")?, time("parts 1")?, time("parts 3")?]))?;
+        println!("{way}: 10 torches {ten:.0}, and with 990 out of view {thousand:.0}: {:.2}×", thousand / ten);
+        println!(
+            "{way}: a storm and 60 spells a second {whole:.0}, and in three parts {parts:.0}: {:.2}×",
+            parts / whole
+        );
+        for effect in ["heal", "fireball", "explosion", "rain"] {
+            let [cold, preloaded, later] = in_rounds(|| {
+                let [preloaded, later, _] = c_host("today", &format!("{way} 1 preloaded {effect}"))?;
+                Ok([c_host("today", &format!("{way} 1 cold {effect}"))?[0], preloaded, later])
+            })?;
+            println!(
+                "{way}: the first frame of `{effect}` {cold:.0}, preloaded {preloaded:.0}, played again {later:.0}"
+            );
+        }
+    }
+    Ok(())
+}
+
 pub fn atmosphere() -> Result<()> {
     println!("| Weather | OpenGL | With it | Triangles | With it |");
     for weather in ["clear", "storm", "snow"] {

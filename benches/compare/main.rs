@@ -19,10 +19,11 @@ type Section = fn() -> Result<()>;
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, Section); 8] = [
+    let sections: [(&str, Section); 9] = [
         ("host: sparks", hosts::sparks),
         ("host: scenes", hosts::scenes),
         ("host: spells", hosts::spells),
+        ("host: chores", hosts::chores),
         ("host: atmosphere", hosts::atmosphere),
         ("direct drawing", direct),
         ("save to picture", reloading::measure),

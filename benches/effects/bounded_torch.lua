@@ -1,0 +1,1 @@
+return require "lib/flames"(effect { about = "The torch, with a radius", radius = 1.5 })
