@@ -10,12 +10,13 @@ local campfire = effect {
   params = {
     tint = { default = "#ff7a1e", about = "The colour of the fire" },
     hearth = { default = true, about = "Whether it has logs and stones. Turn it off over a model of your own" },
-    offset = { default = vec3(0, 0, 0), about = "Metres from the origin to the fire" },
+    offset = { default = vec3(0, 0, 0), about = "Metres from the origin to the fire: up to 3 along each axis" },
   },
   state = { phase = 0 },
   tick = 1 / 30,
   linger = DYING,
   catch_up = 0,
+  radius = 13, -- metres
 }
 
 local UP = vec3(0, 1, 0)
@@ -28,7 +29,7 @@ local ROCKS = texture("rocks.png", { columns = 2, rows = 2 })
 ---@param offset mizzle.Vec metres from the middle of the fire's foot, before scaling
 ---@return mizzle.Vec
 local function at(fx, offset)
-  return fx.origin + fx.params.offset + offset * fx.scale
+  return fx.origin + clamp(fx.params.offset, -3, 3) + offset * fx.scale
 end
 
 ---@param fx mizzle.Fx

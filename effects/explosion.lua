@@ -13,6 +13,7 @@ local explosion = effect {
     soil = { default = "#b09a7c", about = "The colour of the dust and the stones" },
   },
   duration = BURN,
+  radius = 12, -- metres
 }
 
 local UP = vec3(0, 1, 0)

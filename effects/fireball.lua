@@ -17,6 +17,7 @@ local fireball = effect {
   state = { pos = vec3(0, 0, 0), velocity = vec3(0, 0, 0), moved_at = 0 },
   tick = TICK,
   duration = FUSE + 0.1,
+  radius = 10, -- metres
 }
 
 local UP = vec3(0, 1, 0)

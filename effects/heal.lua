@@ -13,6 +13,7 @@ local heal = effect {
   },
   duration = DURATION,
   tick = 0.1, -- only the rate of the sparks needs it
+  radius = 15, -- metres, with its params at their greatest
 }
 
 local UP = vec3(0, 1, 0)

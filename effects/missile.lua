@@ -15,6 +15,7 @@ local missile = effect {
   },
   state = { start = vec3(0, 0, 0), aim = vec3(0, 0, 0), heading = vec3(0, 0, -1), flight = 1 },
   duration = CHARGE + LONGEST_FLIGHT + 0.1, -- at most: it stops itself when it hits
+  radius = 14, -- metres, with its params at their greatest
 }
 
 local UP = vec3(0, 1, 0)

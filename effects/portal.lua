@@ -14,6 +14,7 @@ local portal = effect {
     rim = { default = "#50e0ff", about = "The colour of its edge and its sparks" },
   },
   linger = CLOSE,
+  radius = 36, -- metres, with its params at their greatest
 }
 
 local WIDTH = 0.72 -- of its height

@@ -10,6 +10,7 @@ local shield = effect {
     tint = { default = "#2fb4ff", about = "The colour of the light" },
   },
   linger = FALL,
+  radius = 20, -- metres, with its params at their greatest
 }
 
 local SPREAD = math.rad(115) -- from its top to its rim: past the level, to meet ground that falls away

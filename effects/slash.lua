@@ -17,6 +17,7 @@ local slash = effect {
   },
   duration = 0.7,
   linger = TRAIL,
+  radius = 4, -- metres
 }
 
 local SHOULDER, HILT, TIP = 1.2, 0.5, 1.9 -- metres: the arc's height, and its inner and outer radii

@@ -12,6 +12,7 @@ local tornado = effect {
   },
   state = { phase = 0 },
   linger = FADE,
+  radius = 50, -- metres, with its params at their greatest
 }
 
 local UP = vec3(0, 1, 0)
