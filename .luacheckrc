@@ -1,5 +1,8 @@
 max_line_length = 120
-include_files = { "benches/**/*.lua", "effects/**/*.lua", "examples/**/*.lua", "include/*.lua", "src/**/*.lua" }
+include_files = {
+  "benches/**/*.lua", "bindings/**/*.lua", "effects/**/*.lua", "examples/**/*.lua", "include/*.lua", "src/**/*.lua",
+  "tests/suite/love/*.lua",
+}
 
 stds.mizzle = {
   read_globals = {
@@ -21,3 +24,8 @@ not_globals = {
 
 -- Definitions set the globals that scripts read, and use none of their arguments.
 files["include"] = { ignore = { "121", "122", "142", "212" } }
+
+-- These run in LÖVE, outside the sandbox.
+for _, folder in ipairs { "bindings/love", "examples/love", "tests/suite/love" } do
+  files[folder] = { std = "luajit+love", read_globals = not_globals }
+end

@@ -1,0 +1,1178 @@
+-- mizzle for LÖVE 11: weather and particle effects, through mizzle's C library. docs/love.md is the manual.
+--
+--   local weather = require("mizzle").new()
+--   weather:setWeather("rain_2d")
+--   function love.update(dt) weather:update(dt) end
+--   function love.draw() weather:draw() end
+
+local ffi = require("ffi")
+
+-- Many calls can read a file through a callback, and LuaJIT aborts if compiled code made the call.
+jit.off(true, true)
+
+-- The part of mizzle.h that is used. A test compares the two.
+ffi.cdef([[
+typedef struct MizzleEngine MizzleEngine;
+typedef struct MizzleGl MizzleGl;
+typedef struct MizzlePack MizzlePack;
+typedef struct MizzleVec3 { float x; float y; float z; } MizzleVec3;
+typedef struct MizzleOptions {
+  MizzleVec3 east; MizzleVec3 up; MizzleVec3 south; uint32_t particles; uint32_t instances; uint32_t direct_primitives;
+  uint32_t events; uint32_t source_bytes; uint32_t script_memory_mib; uint32_t texture_size;
+  uint32_t texture_memory_mib; uint32_t textures; uint32_t height_field_size; uint32_t attrs; uint32_t primitive_calls;
+  uint32_t formula_nodes; uint32_t steps; uint32_t deadline_ms; uint32_t reserved[8];
+} MizzleOptions;
+typedef void (*MizzleSink)(void *sink, const void *bytes, size_t size);
+typedef struct MizzleFiles {
+  void *user; void (*list)(void *user, MizzleSink put, void *sink);
+  bool (*read)(void *user, const char *path, MizzleSink put, void *sink);
+} MizzleFiles;
+typedef uint64_t MizzleHandle;
+typedef struct MizzleEntry { uint32_t size; uint32_t id; const char *name; } MizzleEntry;
+typedef struct MizzleInfo { uint32_t size; bool is_weather; const char *about; double duration; } MizzleInfo;
+typedef struct MizzleParam {
+  uint32_t size; uint32_t kind; const char *name; const char *about; double min; double max; const char *const *choices;
+  size_t choice_count; double number; MizzleVec3 vector;
+} MizzleParam;
+typedef struct MizzleHeightField {
+  const float *heights; uint32_t columns; uint32_t rows; MizzleVec3 corner; MizzleVec3 column_step; MizzleVec3 row_step;
+} MizzleHeightField;
+typedef struct MizzleMap {
+  uint32_t size; MizzleVec3 centre; float pixels_per_metre; float zoom; float tilt;
+} MizzleMap;
+typedef struct MizzleView {
+  float view[16]; float projection[16]; uint32_t width; uint32_t height; float scale_factor; float scroll[2];
+  MizzleVec3 focus; MizzleVec3 ambient; MizzleVec3 fog_color; float fog_start; float fog_end; float fog_density;
+  bool has_focus; bool has_ambient; uint8_t id; uint32_t reserved[8];
+} MizzleView;
+typedef struct MizzlePart { uint32_t size; uint32_t groups; double from_layer; double until_layer; } MizzlePart;
+typedef void *(*MizzleGlLoader)(const char *name);
+typedef struct MizzleGlOptions { uint32_t size; uint32_t wait_for_shaders; uint32_t evaluate_on_cpu; } MizzleGlOptions;
+typedef struct MizzleEvent { const char *name; const char *effect; MizzleHandle handle; double age; } MizzleEvent;
+typedef struct MizzleDiagnostic {
+  uint32_t severity; uint32_t line; const char *file; const char *message; const char *excerpt; const char *hint;
+  const char *text;
+} MizzleDiagnostic;
+typedef struct MizzleStats {
+  const char *effect; uint64_t instances; uint64_t particles; uint64_t draw_calls; double seconds;
+} MizzleStats;
+const char *mizzle_version(void);
+MizzleEngine *mizzle_new(MizzlePack *pack, const MizzleOptions *options);
+void mizzle_free(MizzleEngine *engine);
+const char *mizzle_last_error(const MizzleEngine *engine);
+void mizzle_update(MizzleEngine *engine, double dt);
+void mizzle_skip(MizzleEngine *engine, double seconds);
+void mizzle_reload(MizzleEngine *engine);
+bool mizzle_watch(MizzleEngine *engine);
+void mizzle_set_seed(MizzleEngine *engine, uint64_t seed);
+void mizzle_set_quality(MizzleEngine *engine, float quality);
+void mizzle_set_flash_limit(MizzleEngine *engine, bool on);
+void mizzle_set_flash_scale(MizzleEngine *engine, float scale);
+MizzlePack *mizzle_pack_new(bool bundled);
+bool mizzle_pack_add_dir(MizzlePack *pack, const char *path);
+bool mizzle_pack_add_zip(MizzlePack *pack, const void *bytes, size_t size);
+bool mizzle_pack_add_files(MizzlePack *pack, MizzleFiles files);
+void mizzle_pack_free(MizzlePack *pack);
+MizzleHandle mizzle_play(MizzleEngine *engine, const char *effect);
+MizzleHandle mizzle_play_by_id(MizzleEngine *engine, uint32_t id);
+bool mizzle_set_weather(MizzleEngine *engine, const char *name, double fade);
+bool mizzle_set_weather_by_id(MizzleEngine *engine, uint32_t id, double fade);
+bool mizzle_is_playing(MizzleEngine *engine, MizzleHandle handle);
+void mizzle_stop(MizzleEngine *engine, MizzleHandle handle);
+void mizzle_kill(MizzleEngine *engine, MizzleHandle handle);
+void mizzle_set_origin(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 origin);
+void mizzle_teleport(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 origin);
+void mizzle_set_forward(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 forward);
+void mizzle_set_up(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 up);
+void mizzle_set_transform(MizzleEngine *engine, MizzleHandle handle, const float *matrix);
+void mizzle_set_target(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 target);
+void mizzle_set_scale(MizzleEngine *engine, MizzleHandle handle, float scale);
+void mizzle_set_intensity(MizzleEngine *engine, MizzleHandle handle, float intensity);
+void mizzle_set_opacity(MizzleEngine *engine, MizzleHandle handle, float opacity);
+void mizzle_set_visible(MizzleEngine *engine, MizzleHandle handle, bool is_visible);
+void mizzle_set_group(MizzleEngine *engine, MizzleHandle handle, uint32_t group);
+void mizzle_set_speed(MizzleEngine *engine, MizzleHandle handle, float speed);
+void mizzle_skip_instance(MizzleEngine *engine, MizzleHandle handle, double seconds);
+double mizzle_age_of(MizzleEngine *engine, MizzleHandle handle);
+uint64_t mizzle_seed_of(MizzleEngine *engine, MizzleHandle handle);
+void mizzle_set_duration(MizzleEngine *engine, MizzleHandle handle, double seconds);
+void mizzle_set_instance_seed(MizzleEngine *engine, MizzleHandle handle, uint64_t seed);
+bool mizzle_set_param_number(MizzleEngine *engine, MizzleHandle handle, const char *name, double value);
+bool mizzle_set_param_vector(MizzleEngine *engine, MizzleHandle handle, const char *name, MizzleVec3 value);
+bool mizzle_set_param_bool(MizzleEngine *engine, MizzleHandle handle, const char *name, bool value);
+bool mizzle_set_param_text(MizzleEngine *engine, MizzleHandle handle, const char *name, const char *value);
+void mizzle_reset_params(MizzleEngine *engine, MizzleHandle handle);
+bool mizzle_preload(MizzleEngine *engine, const char *name);
+void mizzle_unload(MizzleEngine *engine, const char *name);
+const MizzleEntry *mizzle_list_effects(MizzleEngine *engine, size_t index);
+const MizzleEntry *mizzle_list_weathers(MizzleEngine *engine, size_t index);
+const MizzleEntry *mizzle_list_ids(MizzleEngine *engine, size_t index);
+const char *mizzle_name_of(MizzleEngine *engine, uint32_t id);
+const char *mizzle_weather(MizzleEngine *engine);
+const MizzleInfo *mizzle_info(MizzleEngine *engine, const char *name);
+const MizzleParam *mizzle_list_params(MizzleEngine *engine, const char *effect, size_t index);
+const MizzleParam *mizzle_param_of(MizzleEngine *engine, MizzleHandle handle, const char *name);
+void mizzle_set_wind(MizzleEngine *engine, MizzleVec3 wind);
+void mizzle_reset_wind(MizzleEngine *engine);
+MizzleVec3 mizzle_wind(MizzleEngine *engine);
+bool mizzle_set_ground(MizzleEngine *engine, const MizzleHeightField *ground);
+bool mizzle_set_ground_gat(MizzleEngine *engine, const void *bytes, size_t size);
+bool mizzle_set_cover(MizzleEngine *engine, const MizzleHeightField *cover);
+bool mizzle_update_ground(MizzleEngine *engine, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, const
+  float *block);
+bool mizzle_update_cover(MizzleEngine *engine, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, const
+  float *block);
+MizzleVec3 mizzle_ground_at(MizzleEngine *engine, MizzleVec3 point);
+MizzleVec3 mizzle_cover_at(MizzleEngine *engine, MizzleVec3 point);
+void mizzle_shift_origin(MizzleEngine *engine, MizzleVec3 new_origin);
+void mizzle_set_sun(MizzleEngine *engine, MizzleVec3 direction, MizzleVec3 light);
+bool mizzle_set_map(MizzleEngine *engine, const MizzleMap *map);
+MizzleGl *mizzle_gl_new(MizzleGlLoader loader, const MizzleGlOptions *options);
+bool mizzle_gl_draw_part(MizzleGl *gl, MizzleEngine *engine, const MizzleView *view, const MizzlePart *part);
+void mizzle_gl_set_flipped(MizzleGl *gl, bool is_flipped);
+size_t mizzle_gl_shaders_pending(MizzleGl *gl);
+void mizzle_gl_free(MizzleGl *gl);
+const MizzleEvent *mizzle_event(MizzleEngine *engine, size_t index);
+double mizzle_event_number(MizzleEngine *engine, size_t index, const char *path, double otherwise);
+MizzleVec3 mizzle_event_vector(MizzleEngine *engine, size_t index, const char *path, MizzleVec3 otherwise);
+MizzleVec3 mizzle_event_color(MizzleEngine *engine, size_t index, const char *path, MizzleVec3 otherwise);
+const char *mizzle_event_text(MizzleEngine *engine, size_t index, const char *path);
+double mizzle_signal(MizzleEngine *engine, const char *name);
+double mizzle_signal_of(MizzleEngine *engine, MizzleHandle handle, const char *name);
+const MizzleDiagnostic *mizzle_next_diagnostic(MizzleEngine *engine);
+const MizzleStats *mizzle_stats(MizzleEngine *engine, size_t index);
+]])
+
+ffi.cdef([[
+void *SDL_GL_GetProcAddress(const char *name);
+void *SDL_GL_GetCurrentWindow(void);
+void *SDL_GL_GetCurrentContext(void);
+void *SDL_GL_CreateContext(void *window);
+int SDL_GL_MakeCurrent(void *window, void *context);
+void SDL_GL_DeleteContext(void *context);
+uint32_t SDL_GetWindowID(void *window);
+]])
+
+local SOURCE = debug.getinfo(1, "S").source
+local WEATHER_HANDLE = ffi.new("MizzleHandle", 1)
+local SEVERITIES = { [0] = "print", "warning", "error" }
+local PARAM_KINDS = { [0] = "number", "vector", "color", "boolean", "choice" }
+local NO_ROOF = -1e9 -- below any ground
+local NAN = 0 / 0
+
+---@alias mizzle.love.Vector number[] `{ x, y, z }`, where z is 0 by default; or `{ red, green, blue }` in 0..1
+---@alias mizzle.love.Matrix love.Transform|number[]|number[][] 16 numbers or 4 rows, in `Transform:getMatrix`'s order
+---@alias mizzle.love.Value number|boolean|string|mizzle.love.Vector
+
+-- Arguments -----------------------------------------------------------------------------------------------------------
+
+---Raises an error at the game's own line.
+---@param message string
+local function fail(message)
+  local level = 2
+  while (debug.getinfo(level, "S") or {}).source == SOURCE do
+    level = level + 1
+  end
+  error("mizzle: " .. message, level)
+end
+
+---@param kind type
+---@return fun(value: any): any check returns its argument, if that is of the kind
+local function expecting(kind)
+  return function(value)
+    if type(value) ~= kind then
+      fail(("expected a %s, got %s"):format(kind, type(value)))
+    end
+    return value
+  end
+end
+
+local asNumber, asString = expecting("number"), expecting("string")
+local asBoolean, asTable = expecting("boolean"), expecting("table")
+
+---@param value number
+---@param least? number 0 by default
+---@param most? number the largest `uint32_t` by default
+---@return number
+local function asInteger(value, least, most)
+  least, most = least or 0, most or 2 ^ 32 - 1
+  if asNumber(value) % 1 ~= 0 or value < least or value > most then
+    fail(("expected a whole number from %.0f to %.0f, got %s"):format(least, most, value))
+  end
+  return value
+end
+
+---@param group number
+---@return number
+local function asGroup(group)
+  return asInteger(group, 0, 31)
+end
+
+---Takes one number or two halves, as `love.math.setRandomSeed` does.
+---@param low number
+---@param high? number
+---@return ffi.cdata*
+local function asSeed(low, high)
+  if high == nil then
+    return ffi.new("uint64_t", asInteger(low, 0, 2 ^ 53))
+  end
+  return ffi.new("uint64_t", asInteger(high)) * 2 ^ 32 + asInteger(low)
+end
+
+---@param x number|mizzle.love.Vector
+---@param y? number
+---@param z? number
+---@return ffi.cdata*
+local function asVector(x, y, z)
+  if type(x) == "table" then
+    x, y, z = x[1], x[2], x[3]
+  end
+  return ffi.new("MizzleVec3", asNumber(x), asNumber(y), asNumber(z or 0))
+end
+
+---@param matrix mizzle.love.Matrix
+---@return ffi.cdata* columns
+local function asMatrix(matrix)
+  local numbers = type(matrix) == "userdata" and { matrix:getMatrix() } or asTable(matrix)
+  local hasRows = type(numbers[1]) == "table"
+  local columns = ffi.new("float[16]")
+  for row = 1, 4 do
+    for column = 1, 4 do
+      local number = hasRows and asTable(numbers[row])[column] or numbers[(row - 1) * 4 + column]
+      columns[(column - 1) * 4 + row - 1] = asNumber(number)
+    end
+  end
+  return columns
+end
+
+---Refuses a misspelt option, which would otherwise do nothing in silence.
+---@param options? table
+---@param known string the names, with a comma and a space between them
+---@return table
+local function asOptions(options, known)
+  for name in pairs(asTable(options or {})) do
+    if not (", " .. known .. ","):find(" " .. tostring(name) .. ",", 1, true) then
+      fail(("there is no option `%s`; choose from: %s"):format(tostring(name), known))
+    end
+  end
+  return options or {}
+end
+
+local function asNothing() end
+
+-- Results -------------------------------------------------------------------------------------------------------------
+
+---@param vector ffi.cdata*
+---@return number x, number y, number z
+local function fromVector(vector)
+  return vector.x, vector.y, vector.z
+end
+
+---@param pointer ffi.cdata*
+---@return string?
+local function fromString(pointer)
+  return pointer ~= nil and ffi.string(pointer) or nil
+end
+
+---@param seed ffi.cdata*
+---@return number? low, number? high
+local function fromSeed(seed)
+  return tonumber(seed % 2 ^ 32), tonumber(seed / 2 ^ 32)
+end
+
+---@param param ffi.cdata*
+---@return mizzle.love.Value
+local function fromParam(param)
+  local kind = PARAM_KINDS[param.kind]
+  if kind == "vector" or kind == "color" then
+    return { fromVector(param.vector) }
+  elseif kind == "boolean" then
+    return param.number ~= 0
+  elseif kind == "choice" then
+    return ffi.string(param.choices[param.number])
+  end
+  return param.number
+end
+
+---Reads one of the library's lists, which count from 0 and end in null.
+---@param recordAt fun(index: integer): ffi.cdata*
+---@param convert fun(record: ffi.cdata*, index: integer): any
+---@return any[]
+local function collect(recordAt, convert)
+  local list = {}
+  local record = recordAt(0)
+  while record ~= nil do
+    list[#list + 1] = convert(record, #list)
+    record = recordAt(#list)
+  end
+  return list
+end
+
+-- The library ---------------------------------------------------------------------------------------------------------
+
+---The system cannot load a library from inside an archive.
+---@param path string in love.filesystem
+---@param name string
+---@return string realPath
+local function copyToSaveFolder(path, name)
+  -- Under its own path, the copy would hide the library of the game's next version.
+  local copy, bytes = "unpacked-" .. name, love.filesystem.read(path)
+  if love.filesystem.read(copy) ~= bytes then
+    -- Overwriting it in place would crash another running copy of the game.
+    love.filesystem.remove(copy)
+    assert(love.filesystem.write(copy, bytes))
+  end
+  return love.filesystem.getSaveDirectory() .. "/" .. copy
+end
+
+---@return ffi.namespace*
+local function loadLibrary()
+  local name = ({ Windows = "mizzle.dll", OSX = "libmizzle.dylib" })[ffi.os] or "libmizzle.so"
+  local beside = (SOURCE:match("^@(.*[/\\])") or "") .. name
+  local reasons = {}
+  local function try(path)
+    local isLoaded, result = pcall(ffi.load, path)
+    reasons[#reasons + 1] = not isLoaded and result or nil
+    return isLoaded and result
+  end
+
+  local library
+  if love.filesystem.getInfo(beside) then
+    library = try(love.filesystem.getRealDirectory(beside) .. "/" .. beside) or try(copyToSaveFolder(beside, name))
+  end
+  library = library or try(love.filesystem.getSourceBaseDirectory() .. "/" .. name) or try(name)
+  if not library then
+    local advice = "cannot load %s. Put it beside mizzle.lua, beside the .love file, or on the system's library path."
+    fail(advice:format(name) .. " mizzle's docs/love.md says how to build it.\n" .. table.concat(reasons, "\n"))
+  end
+  return library
+end
+
+local C = loadLibrary()
+local SDL = ffi.os == "Windows" and ffi.load("SDL2") or ffi.C
+
+---Raises the library's own message if a call has failed.
+---@param succeeded boolean
+---@param pointer? ffi.cdata* the engine that was called, if any
+local function check(succeeded, pointer)
+  if not succeeded then
+    fail(ffi.string(C.mizzle_last_error(pointer)))
+  end
+end
+
+-- Packs ---------------------------------------------------------------------------------------------------------------
+
+---The library's `user` pointers lead to these copies, so they are never collected.
+---@type table<string, ffi.cdata*>
+local packRoots = {}
+
+---@param root string
+---@param path string
+---@param found fun(path: string)
+local function walk(root, path, found)
+  local names = love.filesystem.getDirectoryItems(root .. path)
+  for _, name in ipairs(names) do
+    walk(root, path .. "/" .. name, found)
+  end
+  local info = love.filesystem.getInfo(root .. path)
+  if #names == 0 and info and info.type ~= "directory" then
+    found(path)
+  end
+end
+
+-- Both callbacks work under pcall, since an error must not unwind through the library.
+local files = ffi.new("MizzleFiles")
+
+files.list = function(user, put, sink)
+  pcall(function()
+    for _, top in ipairs({ "effects", "assets" }) do
+      walk(ffi.string(user), top, function(path) put(sink, path, #path) end)
+    end
+  end)
+end
+
+files.read = function(user, path, put, sink)
+  return (pcall(function()
+    local bytes = assert(love.filesystem.read(ffi.string(user) .. ffi.string(path)))
+    put(sink, bytes, #bytes)
+  end))
+end
+
+---@param pack ffi.cdata*
+---@param path string a folder or a zip in love.filesystem
+---@return boolean isOnDisk whether it is a folder that can be watched
+local function addLayer(pack, path)
+  if love.filesystem.getInfo(asString(path), "file") then
+    local bytes = assert(love.filesystem.read(path))
+    check(C.mizzle_pack_add_zip(pack, bytes, #bytes))
+    return false
+  end
+
+  local root = path == "" and "" or path:gsub("/*$", "/", 1)
+  local place = love.filesystem.getRealDirectory(root .. "effects")
+    or love.filesystem.getRealDirectory(root .. "assets")
+  if not place then
+    fail(("the pack `%s` is neither a zip nor a folder that holds effects/ or assets/"):format(path))
+  end
+  -- The real folder is there to be watched. love.filesystem goes over it, since it also sees the save folder.
+  local isOnDisk = C.mizzle_pack_add_dir(pack, place .. "/" .. root)
+  packRoots[root] = packRoots[root] or ffi.new("char[?]", #root + 1, root)
+  files.user = packRoots[root]
+  check(C.mizzle_pack_add_files(pack, files))
+  return isOnDisk
+end
+
+-- Renderers -----------------------------------------------------------------------------------------------------------
+
+---love.window.setMode makes a new window with each new context. A context's address may be reused, but this is not.
+---@return integer id 0 without a window
+local function currentWindowId()
+  local window = SDL.SDL_GL_GetCurrentWindow()
+  return window ~= nil and SDL.SDL_GetWindowID(window) or 0
+end
+
+---@param renderer ffi.cdata*
+---@param windowId integer the window that it was made for
+local function freeRenderer(renderer, windowId)
+  local window, context = SDL.SDL_GL_GetCurrentWindow(), SDL.SDL_GL_GetCurrentContext()
+  if context == nil then
+    return -- Any OpenGL call might crash now, which is worse than a leak.
+  end
+  if currentWindowId() == windowId then
+    C.mizzle_gl_free(renderer)
+    return
+  end
+  -- Its objects' names now belong to LÖVE's objects, so it deletes them in an empty context.
+  local empty = SDL.SDL_GL_CreateContext(window)
+  if empty ~= nil then
+    C.mizzle_gl_free(renderer)
+    SDL.SDL_GL_MakeCurrent(window, context)
+    SDL.SDL_GL_DeleteContext(empty)
+  end
+end
+
+---@param engine mizzle.love.Engine
+local function dropRenderer(engine)
+  if engine._renderer then
+    freeRenderer(ffi.gc(engine._renderer, nil), engine._windowId)
+    engine._renderer = nil
+  end
+end
+
+---@param engine mizzle.love.Engine
+---@return ffi.cdata* renderer one for the present context
+local function rendererOf(engine)
+  local windowId = currentWindowId()
+  if engine._renderer and engine._windowId == windowId then
+    return engine._renderer
+  end
+  dropRenderer(engine)
+  local renderer = C.mizzle_gl_new(SDL.SDL_GL_GetProcAddress, engine._rendererOptions)
+  if renderer == nil then
+    fail("cannot draw with this graphics driver: " .. ffi.string(C.mizzle_last_error(nil)))
+  end
+  engine._renderer = ffi.gc(renderer, function(garbage) freeRenderer(garbage, windowId) end)
+  engine._windowId = windowId
+  return renderer
+end
+
+-- Instances -----------------------------------------------------------------------------------------------------------
+
+---@param engine mizzle.love.Engine
+---@return ffi.cdata*
+local function pointerOf(engine)
+  if type(engine) ~= "table" or engine._pointer == nil then
+    fail("expected an engine; call its methods with a colon")
+  end
+  return engine._pointer or fail("the engine has been released")
+end
+
+---One playing of an effect. Its setters return it, and do nothing once it has ended.
+---@class mizzle.love.Instance
+---@field setPosition fun(self: self, x: number, y: number, z?: number): self
+---@field teleport fun(self: self, x: number, y: number, z?: number): self Moves it with no particles on the way
+---@field setTarget fun(self: self, x: number, y: number, z?: number): self
+---@field setForward fun(self: self, x: number, y: number, z?: number): self
+---@field setUp fun(self: self, x: number, y: number, z?: number): self
+---@field setTransform fun(self: self, matrix: mizzle.love.Matrix): self Sets position, forward, up and scale
+---@field setScale fun(self: self, scale: number): self
+---@field setIntensity fun(self: self, intensity: number): self
+---@field setOpacity fun(self: self, opacity: number): self
+---@field setVisible fun(self: self, isVisible: boolean): self
+---@field setGroup fun(self: self, group: integer): self From 0 to 31
+---@field setSpeed fun(self: self, speed: number): self From 0, which pauses it, to 16
+---@field setDuration fun(self: self, seconds: number): self
+---@field setSeed fun(self: self, low: number, high?: number): self Only before its first update
+---@field skip fun(self: self, seconds: number): self
+---@field resetParams fun(self: self): self
+---@field stop fun(self: self): self Living particles finish
+---@field kill fun(self: self): self
+---@field isPlaying fun(self: self): boolean
+---@field getAge fun(self: self): number
+---@field getSeed fun(self: self): number, number
+---@field getSignal fun(self: self, name: string): number
+---@field package _engine mizzle.love.Engine
+---@field package _handle ffi.cdata*
+local Instance = {}
+Instance.__index = Instance
+
+---@param instance mizzle.love.Instance
+---@return ffi.cdata* pointer, ffi.cdata* handle
+local function handleOf(instance)
+  if getmetatable(instance) ~= Instance then
+    fail("expected an instance; call its methods with a colon")
+  end
+  return pointerOf(instance._engine), instance._handle
+end
+
+---Gives one object for each handle, so that an event's instance equals the one that was played.
+---@param engine mizzle.love.Engine
+---@param handle ffi.cdata*
+---@return mizzle.love.Instance
+local function instanceOf(engine, handle)
+  local key = tostring(handle)
+  local instance = engine._instances[key] or setmetatable({ _engine = engine, _handle = handle }, Instance)
+  engine._instances[key] = instance
+  return instance
+end
+
+-- Each is the C function, what converts the arguments, and what converts the result. With no result, calls chain.
+local INSTANCE_METHODS = {
+  setPosition = { C.mizzle_set_origin, asVector },
+  teleport = { C.mizzle_teleport, asVector },
+  setTarget = { C.mizzle_set_target, asVector },
+  setForward = { C.mizzle_set_forward, asVector },
+  setUp = { C.mizzle_set_up, asVector },
+  setTransform = { C.mizzle_set_transform, asMatrix },
+  setScale = { C.mizzle_set_scale, asNumber },
+  setIntensity = { C.mizzle_set_intensity, asNumber },
+  setOpacity = { C.mizzle_set_opacity, asNumber },
+  setVisible = { C.mizzle_set_visible, asBoolean },
+  setGroup = { C.mizzle_set_group, asGroup },
+  setSpeed = { C.mizzle_set_speed, asNumber },
+  setDuration = { C.mizzle_set_duration, asNumber },
+  setSeed = { C.mizzle_set_instance_seed, asSeed },
+  skip = { C.mizzle_skip_instance, asNumber },
+  resetParams = { C.mizzle_reset_params, asNothing },
+  stop = { C.mizzle_stop, asNothing },
+  kill = { C.mizzle_kill, asNothing },
+  isPlaying = { C.mizzle_is_playing, asNothing, asBoolean },
+  getAge = { C.mizzle_age_of, asNothing, tonumber },
+  getSeed = { C.mizzle_seed_of, asNothing, fromSeed },
+  getSignal = { C.mizzle_signal_of, asString, tonumber },
+}
+
+for name, method in pairs(INSTANCE_METHODS) do
+  local call, convertArguments, convertResult = unpack(method)
+  Instance[name] = function(self, ...)
+    local pointer, handle = handleOf(self)
+    local result = call(pointer, handle, convertArguments(...))
+    if convertResult then
+      return convertResult(result)
+    end
+    return self
+  end
+end
+
+local PARAM_SETTERS = {
+  number = C.mizzle_set_param_number,
+  boolean = C.mizzle_set_param_bool,
+  string = C.mizzle_set_param_text,
+  table = C.mizzle_set_param_vector,
+}
+
+---@param name string
+---@param value mizzle.love.Value in the script's own units, which are usually metres
+---@return self
+function Instance:setParam(name, value)
+  local pointer, handle = handleOf(self)
+  local set = PARAM_SETTERS[type(value)] or fail("expected a number, boolean, string or table, got " .. type(value))
+  check(set(pointer, handle, asString(name), type(value) == "table" and asVector(value) or value), pointer)
+  return self
+end
+
+---@param name string
+---@return mizzle.love.Value? value nil once it has ended
+function Instance:getParam(name)
+  if not self:isPlaying() then
+    return nil
+  end
+  local pointer, handle = handleOf(self)
+  local param = C.mizzle_param_of(pointer, handle, asString(name))
+  check(param ~= nil, pointer)
+  return fromParam(param)
+end
+
+-- Events --------------------------------------------------------------------------------------------------------------
+
+---What a script sent with `fx:event`. A path is like "hits.1.damage", or nil for the data itself.
+---@class mizzle.love.Event
+---@field name string
+---@field effect string
+---@field instance mizzle.love.Instance
+---@field age number how many seconds before the end of the update it fell due
+---@field package _index integer
+local Event = {}
+Event.__index = Event
+
+---@param event mizzle.love.Event
+---@param path? string
+---@return ffi.cdata* pointer, integer index, string path
+local function dataOf(event, path)
+  local engine = event.instance._engine
+  if engine._events[event._index + 1] ~= event then
+    fail("an event's data can be read only until the next update")
+  end
+  return pointerOf(engine), event._index, asString(path or "")
+end
+
+---@param path? string
+---@return number? number a boolean is 0 or 1
+function Event:getNumber(path)
+  local pointer, index, field = dataOf(self, path)
+  local number = C.mizzle_event_number(pointer, index, field, NAN)
+  return number == number and number or nil
+end
+
+---@param path? string
+---@return string?
+function Event:getString(path)
+  return fromString(C.mizzle_event_text(dataOf(self, path)))
+end
+
+---@param read function
+---@return fun(self: mizzle.love.Event, path?: string): number?, number?, number?
+local function vectorReader(read)
+  return function(self, path)
+    local pointer, index, field = dataOf(self, path)
+    local vector = read(pointer, index, field, asVector(NAN, NAN, NAN))
+    if vector.x ~= vector.x then
+      return nil
+    end
+    return fromVector(vector)
+  end
+end
+
+Event.getPosition = vectorReader(C.mizzle_event_vector)
+Event.getColor = vectorReader(C.mizzle_event_color)
+
+-- Engines -------------------------------------------------------------------------------------------------------------
+
+---@class mizzle.love.Diagnostic
+---@field severity "print"|"warning"|"error"
+---@field file string
+---@field line integer
+---@field message string
+---@field excerpt string
+---@field hint string
+---@field text string all of it, ready to log
+
+---@class mizzle.love.Engine
+---@field weather mizzle.love.Instance Whichever weather is set
+---@field onEvent? fun(event: mizzle.love.Event)
+---@field onDiagnostic? fun(diagnostic: mizzle.love.Diagnostic) Prints it, at first
+---@field setSeed fun(self: self, low: number, high?: number): self For what starts from now on
+---@field setQuality fun(self: self, share: number): self
+---@field setFlashLimit fun(self: self, isOn: boolean): self
+---@field setFlashScale fun(self: self, scale: number): self
+---@field setWind fun(self: self, x: number, y: number, z?: number): self
+---@field resetWind fun(self: self): self
+---@field setSun fun(self: self, direction: mizzle.love.Vector, color: mizzle.love.Vector): self
+---@field shiftOrigin fun(self: self, x: number, y: number, z?: number): self
+---@field preload fun(self: self, name: string): self
+---@field unload fun(self: self, name: string): self
+---@field reload fun(self: self): self
+---@field watch fun(self: self): self
+---@field getWeather fun(self: self): string?
+---@field getName fun(self: self, id: integer): string?
+---@field getSignal fun(self: self, name: string): number
+---@field getWind fun(self: self): number, number, number
+---@field getGround fun(self: self, x: number, y: number, z?: number): number, number, number
+---@field getCover fun(self: self, x: number, y: number, z?: number): number, number, number
+---@field package _pointer ffi.cdata*|false
+---@field package _axes ffi.cdata*
+---@field package _map ffi.cdata*
+---@field package _events mizzle.love.Event[]
+---@field package _instances table<string, mizzle.love.Instance>
+---@field package _renderer? ffi.cdata*
+---@field package _rendererOptions ffi.cdata*
+---@field package _windowId integer
+local Engine = {}
+Engine.__index = Engine
+
+-- As INSTANCE_METHODS. A function that returns false has failed.
+local ENGINE_METHODS = {
+  setSeed = { C.mizzle_set_seed, asSeed },
+  setQuality = { C.mizzle_set_quality, asNumber },
+  setFlashLimit = { C.mizzle_set_flash_limit, asBoolean },
+  setFlashScale = { C.mizzle_set_flash_scale, asNumber },
+  setWind = { C.mizzle_set_wind, asVector },
+  resetWind = { C.mizzle_reset_wind, asNothing },
+  setSun = { C.mizzle_set_sun, function(direction, color) return asVector(direction), asVector(color) end },
+  shiftOrigin = { C.mizzle_shift_origin, asVector },
+  preload = { C.mizzle_preload, asString },
+  unload = { C.mizzle_unload, asString },
+  reload = { C.mizzle_reload, asNothing },
+  watch = { C.mizzle_watch, asNothing },
+  getWeather = { C.mizzle_weather, asNothing, fromString },
+  getName = { C.mizzle_name_of, function(id) return asInteger(id) end, fromString },
+  getSignal = { C.mizzle_signal, asString, tonumber },
+  getWind = { C.mizzle_wind, asNothing, fromVector },
+  getGround = { C.mizzle_ground_at, asVector, fromVector },
+  getCover = { C.mizzle_cover_at, asVector, fromVector },
+}
+
+for name, method in pairs(ENGINE_METHODS) do
+  local call, convertArguments, convertResult = unpack(method)
+  Engine[name] = function(self, ...)
+    local pointer = pointerOf(self)
+    local result = call(pointer, convertArguments(...))
+    if convertResult then
+      return convertResult(result)
+    end
+    check(result ~= false, pointer)
+    return self
+  end
+end
+
+---Starts an effect, which begins at the next update.
+---@param effect string|integer a name, or an id from pack.toml
+---@return mizzle.love.Instance
+function Engine:play(effect)
+  local pointer = pointerOf(self)
+  local handle
+  if type(effect) == "number" then
+    handle = C.mizzle_play_by_id(pointer, asInteger(effect))
+  else
+    handle = C.mizzle_play(pointer, asString(effect))
+  end
+  check(handle ~= 0, pointer)
+  return instanceOf(self, handle)
+end
+
+---@param weather? string|integer a weather, an effect, an id from pack.toml, or nil for none
+---@param fade? number seconds; 0 by default
+---@return mizzle.love.Instance weather
+function Engine:setWeather(weather, fade)
+  local pointer, seconds = pointerOf(self), asNumber(fade or 0)
+  if type(weather) == "number" then
+    check(C.mizzle_set_weather_by_id(pointer, asInteger(weather), seconds), pointer)
+  else
+    check(C.mizzle_set_weather(pointer, weather ~= nil and asString(weather) or nil, seconds), pointer)
+  end
+  return self.weather
+end
+
+---@param engine mizzle.love.Engine
+local function reportDiagnostics(engine)
+  local pointer = pointerOf(engine)
+  local diagnostics = collect(function() return C.mizzle_next_diagnostic(pointer) end, function(record)
+    local diagnostic = { severity = SEVERITIES[record.severity], line = record.line }
+    for _, field in ipairs({ "file", "message", "excerpt", "hint", "text" }) do
+      diagnostic[field] = ffi.string(record[field])
+    end
+    return diagnostic
+  end)
+  for _, diagnostic in ipairs(diagnostics) do
+    if engine.onDiagnostic then
+      engine.onDiagnostic(diagnostic)
+    end
+  end
+end
+
+---Advances, and then calls `onDiagnostic` and `onEvent`.
+---@param dt number seconds, of which at most 0.25 count
+function Engine:update(dt)
+  local pointer = pointerOf(self)
+  C.mizzle_update(pointer, asNumber(dt))
+  self._events = collect(function(index) return C.mizzle_event(pointer, index) end, function(record, index)
+    return setmetatable({
+      name = ffi.string(record.name),
+      effect = ffi.string(record.effect),
+      instance = instanceOf(self, record.handle),
+      age = record.age,
+      _index = index,
+    }, Event)
+  end)
+  reportDiagnostics(self)
+  for _, event in ipairs(self._events) do
+    -- A callback may have released the engine.
+    if self.onEvent and self._pointer then
+      self.onEvent(event)
+    end
+  end
+end
+
+---Jumps ahead, and drops the events on the way.
+---@param seconds number
+---@return self
+function Engine:skip(seconds)
+  C.mizzle_skip(pointerOf(self), asNumber(seconds))
+  self._events = {}
+  return self
+end
+
+---@return mizzle.love.Event[] events those of the last update
+function Engine:getEvents()
+  pointerOf(self)
+  local copy = {}
+  for index, event in ipairs(self._events) do
+    copy[index] = event
+  end
+  return copy
+end
+
+---Frees it now, without waiting for the garbage collector.
+---@return boolean released false if it already was
+function Engine:release()
+  if self._pointer == false then
+    return false
+  end
+  dropRenderer(self)
+  C.mizzle_free(ffi.gc(pointerOf(self), nil))
+  self._pointer = false
+  return true
+end
+
+-- Lists ---------------------------------------------------------------------------------------------------------------
+
+---@param list function
+---@return fun(self: mizzle.love.Engine): string[]
+local function nameLister(list)
+  return function(self)
+    local pointer = pointerOf(self)
+    return collect(function(index) return list(pointer, index) end, function(entry) return ffi.string(entry.name) end)
+  end
+end
+
+Engine.getEffects = nameLister(C.mizzle_list_effects)
+Engine.getWeathers = nameLister(C.mizzle_list_weathers)
+
+---@return { id: integer, name: string }[]
+function Engine:getIds()
+  local pointer = pointerOf(self)
+  return collect(function(index) return C.mizzle_list_ids(pointer, index) end, function(entry)
+    return { id = entry.id, name = ffi.string(entry.name) }
+  end)
+end
+
+---@class mizzle.love.Param
+---@field name string
+---@field about string
+---@field kind "number"|"vector"|"color"|"boolean"|"choice"
+---@field default mizzle.love.Value
+---@field min number
+---@field max number
+---@field choices string[]
+
+---@param param ffi.cdata*
+---@return mizzle.love.Param
+local function describeParam(param)
+  local choices = {}
+  for index = 1, tonumber(param.choice_count) do
+    choices[index] = ffi.string(param.choices[index - 1])
+  end
+  return {
+    name = ffi.string(param.name),
+    about = ffi.string(param.about),
+    kind = PARAM_KINDS[param.kind],
+    default = fromParam(param),
+    min = param.min,
+    max = param.max,
+    choices = choices,
+  }
+end
+
+---@param name string an effect or a weather
+---@return { about: string, duration: number, isWeather: boolean, params: mizzle.love.Param[] }
+function Engine:getInfo(name)
+  local pointer = pointerOf(self)
+  local record = C.mizzle_info(pointer, asString(name))
+  check(record ~= nil, pointer)
+  local info = { about = ffi.string(record.about), duration = record.duration, isWeather = record.is_weather }
+  info.params = collect(function(index) return C.mizzle_list_params(pointer, name, index) end, describeParam)
+  return info
+end
+
+---@return { effect: string, instances: integer, particles: integer, drawCalls: integer, seconds: number }[]
+function Engine:getStats()
+  local pointer = pointerOf(self)
+  return collect(function(index) return C.mizzle_stats(pointer, index) end, function(stats)
+    return {
+      effect = ffi.string(stats.effect),
+      instances = tonumber(stats.instances),
+      particles = tonumber(stats.particles),
+      drawCalls = tonumber(stats.draw_calls),
+      seconds = stats.seconds,
+    }
+  end)
+end
+
+-- Ground and cover ----------------------------------------------------------------------------------------------------
+
+---@alias mizzle.love.Heights (number|false)[][] `heights[row][column]`; in cover, false is no roof
+
+---@class mizzle.love.Grid
+---@field tileSize? number One metre by default
+---@field corner? mizzle.love.Vector The first tile's top left corner; the origin by default
+
+---@param heights mizzle.love.Heights
+---@param gap? number what false stands for
+---@return integer columns, integer rows, ffi.cdata* samples
+local function asSamples(heights, gap)
+  local rows, columns = #asTable(heights), #asTable(heights[1])
+  local samples = ffi.new("float[?]", rows * columns)
+  for row = 1, rows do
+    if #asTable(heights[row]) ~= columns then
+      fail(("row %d has %d heights, and the first has %d"):format(row, #heights[row], columns))
+    end
+    for column = 1, columns do
+      samples[(row - 1) * columns + column - 1] = asNumber(heights[row][column] or gap)
+    end
+  end
+  return columns, rows, samples
+end
+
+---@param axis ffi.cdata*
+---@param length? number the axis's own by default
+---@return ffi.cdata*
+local function stepAlong(axis, length)
+  local scale = length and asNumber(length) / math.sqrt(axis.x ^ 2 + axis.y ^ 2 + axis.z ^ 2) or 1
+  return asVector(axis.x * scale, axis.y * scale, axis.z * scale)
+end
+
+---@param set function
+---@param gap? number
+---@return fun(self: mizzle.love.Engine, heights?: mizzle.love.Heights, grid?: mizzle.love.Grid): mizzle.love.Engine
+local function heightSetter(set, gap)
+  return function(self, heights, grid)
+    local pointer = pointerOf(self)
+    if heights == nil then
+      check(set(pointer, nil), pointer)
+      return self
+    end
+    grid = asOptions(grid, "tileSize, corner")
+    local columns, rows, samples = asSamples(heights, gap)
+    local east, south = stepAlong(self._axes.east, grid.tileSize), stepAlong(self._axes.south, grid.tileSize)
+    local firstMiddle = asVector(grid.corner or { 0, 0 })
+    for _, axis in ipairs({ "x", "y", "z" }) do
+      firstMiddle[axis] = firstMiddle[axis] + (east[axis] + south[axis]) / 2
+    end
+    check(set(pointer, ffi.new("MizzleHeightField", samples, columns, rows, firstMiddle, east, south)), pointer)
+    return self
+  end
+end
+
+---@param update function
+---@param gap? number
+---@return fun(self: mizzle.love.Engine, column: integer, row: integer, block: mizzle.love.Heights): mizzle.love.Engine
+local function heightUpdater(update, gap)
+  return function(self, column, row, block)
+    local pointer = pointerOf(self)
+    check(update(pointer, asInteger(column, 1) - 1, asInteger(row, 1) - 1, asSamples(block, gap)), pointer)
+    return self
+  end
+end
+
+Engine.setGround = heightSetter(C.mizzle_set_ground)
+Engine.setCover = heightSetter(C.mizzle_set_cover, NO_ROOF)
+Engine.updateGround = heightUpdater(C.mizzle_update_ground)
+Engine.updateCover = heightUpdater(C.mizzle_update_cover, NO_ROOF)
+
+---@param bytes string the contents of a Ragnarok Online .gat file
+---@return self
+function Engine:setGroundGat(bytes)
+  local pointer = pointerOf(self)
+  check(C.mizzle_set_ground_gat(pointer, asString(bytes), #bytes), pointer)
+  return self
+end
+
+-- Drawing -------------------------------------------------------------------------------------------------------------
+
+---@class mizzle.love.DrawOptions
+---@field view? mizzle.love.Matrix World to camera, for a 3D game
+---@field projection? mizzle.love.Matrix Camera to clip space, with Y up even in a Canvas
+---@field focus? mizzle.love.Vector The middle of the action, for a 3D game
+---@field ambient? mizzle.love.Vector The colour that lit primitives are multiplied by
+---@field fog? { color: mizzle.love.Vector, start?: number, finish?: number, density?: number }
+---@field groups? integer[] The groups to show; all by default
+---@field fromLayer? number
+---@field untilLayer? number The first layer that is left out
+---@field id? integer Tells the cameras of one frame apart
+
+local DRAW_OPTIONS = "view, projection, focus, ambient, fog, groups, fromLayer, untilLayer, id"
+
+---@param options mizzle.love.DrawOptions
+---@return ffi.cdata*
+local function asView(options)
+  local view = ffi.new("MizzleView", { id = asInteger(options.id or 0, 0, 255) })
+  if options.view or options.projection then
+    view.view, view.projection = asMatrix(options.view), asMatrix(options.projection)
+  end
+  if options.focus then
+    view.focus, view.has_focus = asVector(options.focus), true
+  end
+  if options.ambient then
+    view.ambient, view.has_ambient = asVector(options.ambient), true
+  end
+  if options.fog then
+    local fog = asOptions(options.fog, "color, start, finish, density")
+    view.fog_color, view.fog_density = asVector(fog.color), asNumber(fog.density or 0)
+    view.fog_start, view.fog_end = asNumber(fog.start or 0), asNumber(fog.finish or 0)
+  end
+  return view
+end
+
+---@param options mizzle.love.DrawOptions
+---@return ffi.cdata*? part nil if it shows nothing, which the library's zeros cannot say
+local function asPart(options)
+  local from, limit = asNumber(options.fromLayer or -math.huge), asNumber(options.untilLayer or math.huge)
+  local groups = 0
+  for _, group in ipairs(asTable(options.groups or {})) do
+    groups = bit.bor(groups, bit.lshift(1, asGroup(group)))
+  end
+  if from >= limit or (options.groups and groups == 0) then
+    return nil
+  end
+  return ffi.new("MizzlePart", ffi.sizeof("MizzlePart"), groups % 2 ^ 32, from, limit)
+end
+
+---@return integer width, integer height, number dpiScale, boolean isCanvas
+local function currentTarget()
+  local canvas, mipmap = love.graphics.getCanvas(), 1
+  if not canvas then
+    local width, height = love.graphics.getPixelDimensions()
+    return width, height, love.graphics.getDPIScale(), false
+  end
+  if type(canvas) == "table" then
+    canvas, mipmap = canvas[1][1], canvas[1].mipmap
+  end
+  return canvas:getPixelWidth(mipmap), canvas:getPixelHeight(mipmap), canvas:getDPIScale(), true
+end
+
+---Points the map's camera where love.graphics' transform looks.
+---@param map ffi.cdata*
+---@param width number in logical pixels
+---@param height number
+---@return boolean isVisible false under a scale of 0
+local function followTransform(map, width, height)
+  local x, y = love.graphics.inverseTransformPoint(width / 2, height / 2)
+  local rightX, rightY = love.graphics.inverseTransformPoint(width * 1.5, height / 2)
+  map.centre = asVector(x, y)
+  map.zoom = width / math.sqrt((rightX - x) ^ 2 + (rightY - y) ^ 2)
+  return map.zoom > 0 and map.zoom < math.huge
+end
+
+---Draws on the screen or the current Canvas.
+---@param options? mizzle.love.DrawOptions
+function Engine:draw(options)
+  local pointer = pointerOf(self)
+  options = asOptions(options, DRAW_OPTIONS)
+  local view, part = asView(options), asPart(options)
+  if not part or not love.graphics.isActive() then
+    return
+  end
+
+  local width, height, dpiScale, isCanvas = currentTarget()
+  view.width, view.height, view.scale_factor = width, height, dpiScale
+  if not options.view then
+    if not followTransform(self._map, width / dpiScale, height / dpiScale) then
+      return
+    end
+    check(C.mizzle_set_map(pointer, self._map), pointer)
+  end
+
+  love.graphics.flushBatch()
+  local renderer = rendererOf(self)
+  C.mizzle_gl_set_flipped(renderer, isCanvas)
+  check(C.mizzle_gl_draw_part(renderer, pointer, view, part), pointer)
+end
+
+---After `preload`, a loading screen can draw until this is 0.
+---@return integer count how many shaders the last draw was still waiting for
+function Engine:getPendingShaders()
+  pointerOf(self)
+  return self._renderer and tonumber(C.mizzle_gl_shaders_pending(self._renderer)) or 0
+end
+
+-- The module ----------------------------------------------------------------------------------------------------------
+
+---@class mizzle.love.Options
+---@field pixelsPerMetre? number 32 by default
+---@field tilt? number Radians from straight above, up to 1.3; π/4 by default
+---@field axes? { east: mizzle.love.Vector, up: mizzle.love.Vector, south: mizzle.love.Vector } A 3D game's metre
+---@field packs? string[] Folders and zips in love.filesystem, from the bottom; by default the root, if it has effects/
+---@field bundled? boolean Whether the bundled effects lie under them; true by default
+---@field watch? boolean Whether saving a file reloads it; true by default
+---@field limits? table<string, integer> By their names in `MizzleOptions`
+---@field waitForShaders? boolean By default the CPU stands in until a shader is ready
+---@field evaluateOnCpu? boolean For a driver that cannot be trusted with the particles
+
+local OPTIONS = "pixelsPerMetre, tilt, axes, packs, bundled, watch, limits, waitForShaders, evaluateOnCpu"
+local LIMITS = "particles, instances, direct_primitives, events, source_bytes, script_memory_mib, texture_size, "
+  .. "texture_memory_mib, textures, height_field_size, attrs, primitive_calls, formula_nodes, steps, deadline_ms"
+
+---@param options mizzle.love.Options
+---@param metre number in pixels
+---@return ffi.cdata*
+local function asEngineOptions(options, metre)
+  local mapAxes = { east = { metre, 0, 0 }, south = { 0, metre, 0 }, up = { 0, 0, metre } }
+  local axes = asOptions(options.axes or mapAxes, "east, up, south")
+  local result = ffi.new("MizzleOptions", asVector(axes.east), asVector(axes.up), asVector(axes.south))
+  for name, limit in pairs(asOptions(options.limits, LIMITS)) do
+    result[name] = asInteger(limit, 1)
+  end
+  return result
+end
+
+local mizzle = {}
+
+---@return string version the library's, such as "1.2.3"
+function mizzle.getVersion()
+  return ffi.string(C.mizzle_version())
+end
+
+---@param options? mizzle.love.Options
+---@return mizzle.love.Engine
+function mizzle.new(options)
+  options = asOptions(options, OPTIONS)
+  local metre = asNumber(options.pixelsPerMetre or 32)
+  if metre <= 0 then
+    fail("pixelsPerMetre must be above 0")
+  end
+  local engineOptions = asEngineOptions(options, metre)
+  local engine = setmetatable({
+    onDiagnostic = function(diagnostic) print(diagnostic.text) end,
+    _axes = engineOptions,
+    _events = {},
+    _instances = setmetatable({}, { __mode = "v" }),
+    _map = ffi.new("MizzleMap", {
+      size = ffi.sizeof("MizzleMap"),
+      pixels_per_metre = metre,
+      tilt = asNumber(options.tilt or math.pi / 4),
+    }),
+    _rendererOptions = ffi.new("MizzleGlOptions", {
+      size = ffi.sizeof("MizzleGlOptions"),
+      wait_for_shaders = options.waitForShaders and 1 or 0,
+      evaluate_on_cpu = options.evaluateOnCpu and 1 or 0,
+    }),
+  }, Engine)
+  engine.weather = instanceOf(engine, WEATHER_HANDLE)
+
+  -- The collector frees the pack if a layer is refused.
+  local pack = ffi.gc(C.mizzle_pack_new(options.bundled ~= false), C.mizzle_pack_free)
+  local canWatch = false
+  for _, path in ipairs(asTable(options.packs or { love.filesystem.getInfo("effects") and "" })) do
+    canWatch = addLayer(pack, path) or canWatch
+  end
+  local pointer = C.mizzle_new(ffi.gc(pack, nil), engineOptions)
+  check(pointer ~= nil)
+  engine._pointer = ffi.gc(pointer, C.mizzle_free)
+
+  if canWatch and options.watch ~= false then
+    engine:watch()
+  end
+  return engine
+end
+
+return mizzle
