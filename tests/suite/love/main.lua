@@ -1,0 +1,516 @@
+-- Checks the LÖVE binding, and exits with 0 or 1. love.rs puts mizzle.lua, the library and effects/own.lua beside it.
+
+function love.errorhandler(message)
+  io.stderr:write(debug.traceback(tostring(message)), "\n")
+  os.exit(1)
+end
+
+love.filesystem.setIdentity("mizzle-test")
+
+local mizzle = require("mizzle")
+local graphics = love.graphics
+
+local WIDTH, HEIGHT = 320, 240
+local PROBE = [[
+local probe = effect {
+  about = "A square",
+  params = {
+    size = { default = 0.5, min = 0.1, max = 4 },
+    tint = "#00ff00",
+    offset = { default = vec3(0, 0, 0) },
+    loud = false,
+    mood = { choices = { "calm", "wild" } },
+  },
+  layer = 2,
+}
+function probe.init(fx)
+  fx:event("hello", { pos = fx.origin, hits = { { damage = 7 } }, word = "hi", tint = vec3(1, 0.5, 0) })
+  fx:signal("light", 0.5)
+  if fx.params.loud then print("loud") end
+end
+probe:emitter("square", { burst = 1, life = 100, essential = true }, function(p, fx)
+  quad { pos = fx.origin + fx.params.offset, size = fx.params.size, color = fx.params.tint, lit = true }
+end)
+return probe
+]]
+-- One stored file: effects/zipped.lua, which is `return effect { about = "zipped" }`.
+local ZIP = "UEsDBBQAAAAAAAAAIQAoc7KxIgAAACIAAAASAAAAZWZmZWN0cy96aXBwZWQubHVhcmV0dXJuIGVmZmVjdCB7IGFib3V0ID0gInpp"
+  .. "cHBlZCIgfVBLAQIUAxQAAAAAAAAAIQAoc7KxIgAAACIAAAASAAAAAAAAAAAAAACAAQAAAABlZmZlY3RzL3ppcHBlZC5sdWFQSwUG"
+  .. "AAAAAAEAAQBAAAAAUgAAAAAA"
+
+local function writeEffect(name, source)
+  love.filesystem.createDirectory("mod/effects")
+  assert(love.filesystem.write("mod/effects/" .. name .. ".lua", source))
+end
+
+local function newEngine(options)
+  options = options or {}
+  options.packs, options.waitForShaders, options.watch = options.packs or { "mod" }, true, options.watch or false
+  local engine = mizzle.new(options)
+  engine.onDiagnostic = function(diagnostic) error(diagnostic.text) end
+  return engine
+end
+
+local function playing(effect, x, y, options)
+  local engine = newEngine(options)
+  local instance = engine:play(effect):setPosition(x, y)
+  for _ = 1, 3 do
+    engine:update(0.2)
+  end
+  return engine, instance
+end
+
+local function equal(found, expected)
+  if found ~= expected then
+    error(("expected %s, found %s"):format(tostring(expected), tostring(found)), 2)
+  end
+end
+
+local function near(expected, tolerance, ...)
+  for index, found in ipairs({ ... }) do
+    if expected[index] and (found ~= found or math.abs(found - expected[index]) > tolerance) then
+      error(("expected %s, found %s"):format(table.concat(expected, " "), table.concat({ ... }, " ")), 2)
+    end
+  end
+  assert(select("#", ...) >= #expected and ... ~= nil, "too few values")
+end
+
+local function raises(words, call, ...)
+  local succeeded, message = pcall(call, ...)
+  if succeeded or not message:find(words, 1, true) then
+    error(("expected an error with `%s`, found %s"):format(words, tostring(message)), 2)
+  end
+end
+
+local function onScreen(draw)
+  local picture
+  graphics.reset()
+  graphics.clear(0, 0, 0, 1)
+  draw()
+  graphics.captureScreenshot(function(captured) picture = captured end)
+  graphics.present()
+  return picture
+end
+
+local function inCanvas(settings, draw, withDepth)
+  local canvas = graphics.newCanvas(200, 160, settings)
+  graphics.reset()
+  graphics.setCanvas({ canvas, depth = withDepth })
+  graphics.clear(0, 0, 0, 1)
+  draw()
+  graphics.setCanvas()
+  return canvas:newImageData()
+end
+
+-- The middle of the green pixels, and their count.
+local function green(picture, least)
+  local sumX, sumY, count = 0, 0, 0
+  for y = 0, picture:getHeight() - 1 do
+    for x = 0, picture:getWidth() - 1 do
+      if select(2, picture:getPixel(x, y)) > (least or 0.25) then
+        sumX, sumY, count = sumX + x + 0.5, sumY + y + 0.5, count + 1
+      end
+    end
+  end
+  return sumX / count, sumY / count, count
+end
+
+local function greenCount(engine, options, least)
+  return (select(3, green(onScreen(function() engine:draw(options) end), least)))
+end
+
+-- A heal as low as can be, so that its middle is near its feet.
+local function healAt(x, y)
+  local engine = newEngine()
+  engine:play("heal"):setPosition(x, y):setParam("height", 1):setSeed(1)
+  for _ = 1, 3 do
+    engine:update(0.2)
+  end
+  return engine
+end
+
+local checks = {}
+
+local function check(name, run)
+  checks[#checks + 1] = { name = name, run = run }
+end
+
+check("rain is drawn", function()
+  local engine = newEngine()
+  equal(greenCount(engine, nil, 0.1), 0)
+  engine:setWeather("rain_2d")
+  engine:update(0.1)
+  assert(greenCount(engine, nil, 0.1) > 300)
+  equal(engine:getPendingShaders(), 0)
+end)
+
+check("a heal is at its pixel on the screen, under a camera and in a Canvas", function()
+  local engine = healAt(120, 50)
+  near({ 120, 50 }, 8, green(onScreen(function() engine:draw() end)))
+  near({ 120, 50 }, 8, green(inCanvas({}, function() engine:draw() end)))
+  near({ 140, 150 }, 16, green(onScreen(function()
+    graphics.translate(-100, 50)
+    graphics.scale(2)
+    engine:draw()
+  end)))
+end)
+
+check("a square is exactly in place on every kind of target", function()
+  local engine = playing("probe", 60, 40)
+  local function draw() engine:draw() end
+  near({ 60, 40, 256 }, 1, green(onScreen(draw)))
+  near({ 60, 40, 256 }, 1, green(inCanvas({ msaa = 4 }, draw)))
+  near({ 60, 40, 256 }, 1, green(inCanvas({}, draw, true)))
+  near({ 120, 80, 1024 }, 1, green(inCanvas({ dpiscale = 2 }, draw)))
+  near({ 130, 60, 1024 }, 1, green(onScreen(function()
+    graphics.translate(10, -20)
+    graphics.scale(2)
+    draw()
+  end)))
+  equal(select(3, green(onScreen(function()
+    graphics.scale(0)
+    draw()
+  end))), 0)
+end)
+
+check("a metre is as many pixels as asked, and height goes up the screen", function()
+  local engine, probe = playing("probe", 0, 0, { pixelsPerMetre = 16 })
+  probe:teleport(100, 100, 30)
+  engine:update(0.1)
+  near({ 100, 70, 64 }, 1, green(onScreen(function() engine:draw() end)))
+end)
+
+check("a colour is the same as LÖVE's", function()
+  local engine, probe = playing("probe", 60, 40)
+  probe:setParam("tint", { 0.2, 0.5, 0.8 })
+  engine:update(0.1)
+  local function draw()
+    graphics.setColor(0.2, 0.5, 0.8)
+    graphics.rectangle("fill", 0, 0, 20, 20)
+    engine:draw()
+  end
+  for _, picture in ipairs({ onScreen(draw), inCanvas({}, draw) }) do
+    near({ picture:getPixel(10, 10) }, 0.01, picture:getPixel(60, 40))
+  end
+end)
+
+check("a 3D camera", function()
+  local engine = playing("probe", 1, 1, { axes = { east = { 1, 0, 0 }, up = { 0, 1, 0 }, south = { 0, 0, 1 } } })
+  local camera = {
+    view = love.math.newTransform():setMatrix(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -4, 0, 0, 0, 1),
+    projection = { { 1, 0, 0, 0 }, { 0, 1, 0, 0 }, { 0, 0, -1.02, -0.202 }, { 0, 0, -1, 0 } },
+    focus = { 0, 0, 0 },
+    id = 1,
+  }
+  near({ 200, 90 }, 1, green(onScreen(function() engine:draw(camera) end)))
+  near({ 125, 60 }, 1, green(inCanvas({}, function() engine:draw(camera) end, true)))
+  camera.fog = { color = { 0, 0, 0 }, start = 0, finish = 1 }
+  equal(greenCount(engine, camera), 0)
+end)
+
+check("parts, light and hiding", function()
+  local engine, probe = playing("probe", 60, 40)
+  probe:setGroup(31)
+  engine:update(0.1)
+  equal(greenCount(engine, { groups = { 3, 31 }, fromLayer = 2 }), 256)
+  for _, options in ipairs({ { groups = { 0 } }, { groups = {} }, { untilLayer = 2 }, { ambient = { 1, 0, 1 } } }) do
+    equal(greenCount(engine, options), 0)
+  end
+  probe:setVisible(false)
+  engine:update(0.1)
+  equal(greenCount(engine), 0)
+end)
+
+local function newScenery()
+  local pixels = love.image.newImageData(8, 8)
+  pixels:mapPixel(function(x, y) return x / 8, y / 8, 0.5, 0.8 end)
+  local image, other = graphics.newImage(pixels), graphics.newImage(pixels)
+  local shader = graphics.newShader([[
+    uniform Image other;
+    vec4 effect(vec4 color, Image own, vec2 uv, vec2 spot) { return Texel(own, uv).bgra * Texel(other, uv.yx) * 2.0; }
+  ]])
+  shader:send("other", other)
+  -- `between` runs while each state is in force, and LÖVE believes that it need not set it again.
+  return function(between)
+    graphics.draw(image, 0, 0, 0, 8)
+    between()
+    graphics.draw(image, 20, 20, 0, 8)
+    graphics.print("mizzle", 10, 90)
+    between()
+    graphics.print("drizzle", 10, 110)
+    graphics.setShader(shader)
+    graphics.draw(image, 90, 0, 0, 4)
+    between()
+    graphics.draw(image, 90, 40, 0, 4)
+    graphics.setShader()
+    graphics.setScissor(30, 30, 70, 50)
+    for index, mode in ipairs({ "add", "subtract", "multiply", "screen" }) do
+      graphics.setBlendMode(mode, "premultiplied")
+      graphics.setColor(0.6, 0.3, 0.2 * index)
+      between()
+      graphics.circle("fill", 20 * index, 50, 25)
+    end
+  end
+end
+
+check("LÖVE draws the same with and without mizzle", function()
+  local engine, scenery = healAt(210, 125), newScenery()
+  for _, capture in ipairs({ onScreen, function(draw) return inCanvas({}, draw) end }) do
+    local without = capture(function() scenery(function() end) end)
+    local with = capture(function() scenery(function() engine:draw() end) end)
+    assert(with:getString() ~= without:getString(), "the heal is missing")
+    -- The heal is right of the scenery.
+    with:paste(without, 125, 0, 125, 0, WIDTH, HEIGHT)
+    assert(with:getString() == without:getString(), "LÖVE's drawing has changed")
+  end
+end)
+
+check("what LÖVE has batched goes underneath", function()
+  local engine = playing("probe", 60, 40)
+  near({ 60, 40, 256 }, 1, green(onScreen(function()
+    graphics.setColor(1, 0, 0)
+    graphics.rectangle("fill", 0, 0, 100, 100)
+    engine:draw()
+  end)))
+end)
+
+check("a new window harms neither mizzle nor LÖVE", function()
+  -- A fresh context gives mizzle low names, which LÖVE's images take in the next.
+  love.window.setMode(WIDTH, HEIGHT)
+  local engine, scenery = playing("probe", 60, 40), newScenery()
+  local released, collected = healAt(60, 40), { healAt(60, 40) }
+  local function drawScenery() scenery(function() end) end
+  local before = onScreen(drawScenery)
+  onScreen(function()
+    engine:draw()
+    released:draw()
+    collected[1]:draw()
+  end)
+  love.window.setMode(WIDTH, HEIGHT, { msaa = 4 })
+  near({ 60, 40, 256 }, 1, green(onScreen(function() engine:draw() end)))
+  love.window.setMode(WIDTH, HEIGHT)
+  local images = {}
+  for index = 1, 200 do
+    images[index] = graphics.newImage(love.image.newImageData(1, 1, "rgba8", "\0\255\0\255"))
+  end
+  released:release()
+  collected[1] = nil
+  collectgarbage()
+  equal(select(3, green(onScreen(function()
+    for index, image in ipairs(images) do
+      graphics.draw(image, index, 0)
+    end
+  end))), #images)
+  near({ 60, 40, 256 }, 1, green(onScreen(function() engine:draw() end)))
+  assert(onScreen(drawScenery):getString() == before:getString(), "LÖVE's drawing has changed")
+end)
+
+check("packs come from the game's root, a folder or a zip", function()
+  local engine = mizzle.new()
+  equal(engine:getInfo("own").about, "The game's own")
+  assert(engine:play("own"):isPlaying())
+  assert(love.filesystem.write("mod.zip", love.data.decode("string", "base64", ZIP)))
+  engine = newEngine({ packs = { "mod/", "mod.zip" }, bundled = false })
+  equal(engine:getInfo("zipped").about, "zipped")
+  equal(engine:getInfo("probe").about, "A square")
+  raises("heal", engine.play, engine, "heal")
+end)
+
+check("a saved file is reloaded", function()
+  writeEffect("saved", "return effect { about = 'first' }")
+  local watching, still = newEngine({ watch = true }), newEngine({ bundled = false })
+  watching:preload("saved")
+  still:preload("saved")
+  writeEffect("saved", "return effect { about = 'the second' }")
+  local deadline = love.timer.getTime() + 60
+  while watching:getInfo("saved").about == "first" do
+    assert(love.timer.getTime() < deadline, "the save was not seen")
+    love.timer.sleep(0.01)
+    watching:update(0)
+  end
+  equal(still:getInfo("saved").about, "first")
+  still:reload()
+  equal(still:getInfo("saved").about, "the second")
+  still:unload("saved")
+end)
+
+check("a call that has grown hot can read a file", function()
+  local engine, names = newEngine():preload("idle"), {}
+  for index = 1, 500 do
+    names[index] = index < 500 and "idle" or "probe"
+  end
+  for _, name in ipairs(names) do
+    engine:play(name):kill()
+  end
+end)
+
+check("an error in love.filesystem does not unwind through the library", function()
+  local engine, read = newEngine(), love.filesystem.read
+  rawset(love.filesystem, "read", error)
+  pcall(engine.play, engine, "probe")
+  rawset(love.filesystem, "read", read)
+  raises("refused", engine.update, engine, 0)
+end)
+
+check("events, signals and diagnostics", function()
+  local engine, heard, told = newEngine(), {}, {}
+  engine.onEvent = function(event) heard[#heard + 1] = event end
+  engine.onDiagnostic = function(diagnostic) told[#told + 1] = diagnostic end
+  local probe = engine:play("probe"):setPosition(64, 32, 8):setParam("loud", true)
+  engine:update(0.1)
+  local event = engine:getEvents()[1]
+  assert(#heard == 1 and heard[1] == event and event.instance == probe)
+  equal(event.name .. " " .. event.effect, "hello probe")
+  near({ 64, 32, 8 }, 0.01, event:getPosition("pos"))
+  near({ 1, 0.5, 0 }, 0.01, event:getColor("tint"))
+  equal(event:getNumber("hits.1.damage"), 7)
+  equal(event:getString("word"), "hi")
+  equal(event:getNumber("none") or event:getString("none") or event:getPosition("none"), nil)
+  near({ 0.5, 0.5 }, 0, engine:getSignal("light"), probe:getSignal("light"))
+  equal(told[1].severity .. " " .. told[1].message .. " " .. told[1].file, "print loud effects/probe.lua")
+  engine:update(0.1)
+  raises("until the next update", event.getNumber, event, "hits.1.damage")
+end)
+
+check("params", function()
+  local _, probe = playing("probe", 0, 0)
+  probe:setParam("size", 2):setParam("tint", "#ff0000"):setParam("offset", { 1, 2, 3 }):setParam("mood", "wild")
+  equal(probe:getParam("size"), 2)
+  equal(probe:getParam("mood"), "wild")
+  equal(probe:getParam("loud"), false)
+  near({ 1, 0, 0 }, 0, unpack(probe:getParam("tint")))
+  near({ 1, 2, 3 }, 0, unpack(probe:getParam("offset")))
+  equal(probe:resetParams():getParam("size"), 0.5)
+  equal(probe:kill():getParam("size"), nil)
+end)
+
+check("instance controls", function()
+  local engine = newEngine():setSeed(5):setQuality(0.5):setFlashLimit(false):setFlashScale(0.5)
+  local probe = engine:play("probe"):setSeed(4000000000, 4000000001):setSpeed(2)
+  probe:setTarget(1, 2):setForward(1, 0):setUp(0, 0, 1):setScale(2):setIntensity(2):setOpacity(0.5)
+  probe:setTransform(love.math.newTransform(30, 20))
+  engine:update(0.1)
+  near({ 30, 20, 0 }, 0.01, engine:getEvents()[1]:getPosition("pos"))
+  near({ 4000000000, 4000000001 }, 0, probe:getSeed())
+  local age = probe:getAge()
+  probe:setSpeed(1):skip(3)
+  engine:skip(2):update(0)
+  near({ age + 5 }, 0.01, probe:getAge())
+  local brief, stopped = engine:play("idle"):setDuration(0.1), engine:play("idle"):stop()
+  engine:update(0.2)
+  engine:update(0.2)
+  assert(probe:isPlaying() and not brief:isPlaying() and not stopped:isPlaying())
+end)
+
+check("weather, ids and lists", function()
+  local engine = newEngine()
+  equal(engine:setWeather(161, 1), engine.weather)
+  equal(engine:getWeather(), "ef_rain")
+  engine:setWeather(nil)
+  equal(engine:getWeather(), nil)
+  equal(engine:getName(162), "ef_snow")
+  equal(engine:getName(9999), nil)
+  assert(engine:play(297):isPlaying())
+  engine:update(0.1)
+  assert(engine:getStats()[1].instances >= 1)
+  equal(engine:getIds()[1].name, "clear")
+  assert(table.concat(engine:getEffects(), " "):find("probe") and #engine:getWeathers() > 3)
+  assert(engine:getInfo("storm").isWeather and engine:getInfo("heal").duration == 2)
+  local mood = engine:getInfo("probe").params[2]
+  equal(table.concat({ mood.name, mood.kind, mood.default, unpack(mood.choices) }, " "), "mood choice calm calm wild")
+  assert(mizzle.getVersion():match("^%d+%.%d+%.%d+"))
+end)
+
+check("wind, ground and cover", function()
+  local engine = newEngine():setWind(64, -32):setSun({ 0, 0, 1 }, { 1, 1, 1 })
+  engine:update(0.1)
+  near({ 64, -32, 0 }, 0.01, engine:getWind())
+  engine:resetWind():setGround({ { 0, 10, 20 }, { 0, 30, 40 } }):updateGround(3, 1, { { 25 } })
+  near({ 48, 48, 30 }, 0.01, engine:getGround(48, 48))
+  near({ 80, 16, 25 }, 0.01, engine:getGround(80, 16))
+  engine:setGround(nil):setCover({ { false, 64 }, { false, false } }, { tileSize = 10, corner = { 100, 0 } })
+  near({ 111, 9, 64 }, 0.01, engine:getCover(111, 9))
+  near({ 109, 9, 0 }, 0.01, engine:getCover(109, 9))
+  engine:updateCover(1, 2, { { 50, false } }):shiftOrigin(100, 0)
+  near({ 5, 15, 50 }, 0.01, engine:getCover(5, 15))
+  engine:setGroundGat(love.data.pack("string", "<c4BBI4I4ffffI4", "GRAT", 1, 2, 1, 1, -5, -5, -5, -5, 0))
+  near({ 0, 0, 32 }, 0.01, engine:getGround(0, 0))
+end)
+
+check("mistakes raise errors", function()
+  local engine, probe = playing("probe", 0, 0)
+  raises("main.lua", function() engine:play("hael") end)
+  raises("there is no effect `hael`", engine.play, engine, "hael")
+  raises("9999", engine.play, engine, 9999)
+  raises("whole number", engine.play, engine, -1)
+  raises("expected a string, got nil", engine.play, engine)
+  raises("strom", engine.setWeather, engine, "strom")
+  raises("nothing", engine.preload, engine, "nothing")
+  raises("nothing", engine.getInfo, engine, "nothing")
+  raises("colon", engine.update, 0.1)
+  raises("colon", probe.setPosition, 1, 2)
+  raises("expected a number, got nil", probe.setPosition, probe, 1)
+  raises("from 0 to 31", probe.setGroup, probe, 32)
+  raises("sise", probe.setParam, probe, "sise", 1)
+  raises("sise", probe.getParam, probe, "sise")
+  raises("size", probe.setParam, probe, "size", 99)
+  raises("row 2", engine.setGround, engine, { { 1, 2 }, { 1 } })
+  raises("no option `group`", engine.draw, engine, { group = 1 })
+  raises("expected a table", engine.draw, engine, { view = love.math.newTransform() })
+  raises("no option `pixelsPerMeter`", mizzle.new, { pixelsPerMeter = 16 })
+  raises("nowhere", mizzle.new, { packs = { "nowhere" } })
+  raises("zip", mizzle.new, { packs = { "main.lua" } })
+  raises("right angles", mizzle.new, { axes = { east = { 1, 0 }, up = { 1, 0 }, south = { 1, 0 } } })
+  local small = playing("probe", 0, 0, { limits = { instances = 1 } })
+  raises("instances", small.play, small, "probe")
+  equal(engine:release(), true)
+  equal(engine:release(), false)
+  raises("released", engine.draw, engine)
+  raises("released", probe.stop, probe)
+end)
+
+local function trackMethods()
+  local uncalled = {}
+  local engine = newEngine()
+  local probe = engine:play("probe")
+  engine:update(0.1)
+  for class, object in pairs({ Engine = engine, Instance = probe, Event = engine:getEvents()[1] }) do
+    local methods = getmetatable(object)
+    for name, method in pairs(methods) do
+      if type(method) == "function" then
+        uncalled[class .. ":" .. name] = true
+        methods[name] = function(...)
+          uncalled[class .. ":" .. name] = nil
+          return method(...)
+        end
+      end
+    end
+  end
+  return uncalled
+end
+
+function love.load()
+  love.window.setMode(WIDTH, HEIGHT)
+  writeEffect("probe", PROBE)
+  writeEffect("idle", "return effect {}")
+  local uncalled = trackMethods()
+  check("every method is called", function() equal(next(uncalled), nil) end)
+
+  local failures = 0
+  for _, each in ipairs(checks) do
+    local succeeded, message = xpcall(each.run, debug.traceback)
+    if not succeeded then
+      failures = failures + 1
+      io.stderr:write("FAILED ", each.name, ": ", message, "\n")
+    end
+    graphics.reset()
+    collectgarbage()
+  end
+  print(("%d of %d checks passed"):format(#checks - failures, #checks))
+
+  -- An engine that has drawn is still alive at the end, as in most games.
+  local survivor = newEngine({ watch = true })
+  function love.draw() survivor:draw() end
+  love.draw()
+  love.event.quit(failures == 0 and 0 or 1)
+end
