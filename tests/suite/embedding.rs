@@ -16,7 +16,7 @@ fn example(name: &str) -> Command {
 }
 
 /// The folder that holds `libmizzle.so`.
-static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let args = "rustc --locked --lib --crate-type cdylib --no-default-features --features capi";
     Ran::of(Command::new(env!("CARGO")).args(args.split(' ')).current_dir(ROOT)).succeeds();
     Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("debug")

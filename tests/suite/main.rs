@@ -23,6 +23,7 @@ mod flashes;
 mod gl;
 mod hosts;
 mod inputs;
+mod love;
 mod maps;
 mod memory;
 mod mistakes;
