@@ -1,10 +1,13 @@
-//! The three example hosts, built and run as a user would.
+//! The example hosts, built and run as a user would.
 
 #![cfg(target_os = "linux")]
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+
+use glam::{Vec2, vec2};
 
 use crate::support::folder::Folder;
 use crate::support::programs::{Display, Ran, mizzle};
@@ -70,6 +73,56 @@ fn the_c_client_draws_ef_rain_and_a_million_particles_in_its_own_space_beside_it
     assert!((spots.iter().sum::<glam::Vec2>() / spots.len() as f32).distance(glam::vec2(426.0, 111.0)) < 3.0);
     let blue = |left| picture.enumerate_pixels().filter(|(x, _, pixel)| (*x < 200) == left && pixel[2] > 70).count();
     assert!(blue(true) > 50 && blue(false) > 5000, "{} pixels of rain, {} of motes", blue(true), blue(false));
+}
+
+/// A picture that a C example saved, given the prefix `shot`.
+fn shot(folder: &Folder, name: &str) -> image::RgbImage {
+    image::open(folder.path(&format!("shot-{name}.bmp"))).unwrap().into_rgb8()
+}
+
+fn spots_where(columns: Range<u32>, rows: Range<u32>, is_wanted: impl Fn(u32, u32) -> bool) -> Vec<Vec2> {
+    let all = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
+    all.filter(|&(x, y)| is_wanted(x, y)).map(|(x, y)| vec2(x as f32, y as f32)).collect()
+}
+
+/// How many pixels have gained blue, which rain, snow and spells add and firelight does not.
+fn bluer(after: &image::RgbImage, before: &image::RgbImage, columns: Range<u32>, rows: Range<u32>) -> usize {
+    spots_where(columns, rows, |x, y| after[(x, y)][2].saturating_sub(before[(x, y)][2]) > 20).len()
+}
+
+fn middle_of(spots: &[Vec2]) -> Vec2 {
+    spots.iter().sum::<Vec2>() / spots.len() as f32
+}
+
+#[test]
+fn the_c_tile_game_tiles_its_weather_keeps_rain_outdoors_and_heals_its_figure_without_shaders() {
+    let (folder, display) = (Folder::new(&[]), Display::start([640, 480]));
+    let mut game = compile("cc", "examples/c/tiles.c", "sdl2", &folder);
+    let ran = Ran::of(display.show(&mut game).arg(folder.root().join("shot")).env("SDL_RENDER_DRIVER", "software"))
+        .succeeds();
+    assert!(ran.out.contains("rain: weather rain_2d") && ran.out.contains("at 372 400"), "{}{}", ran.out, ran.err);
+    let [clear, rain, heal] = ["clear", "rain", "heal"].map(|name| shot(&folder, name));
+
+    for name in ["tile_rain", "tile_snow", "tile_thunder"] {
+        assert!(ran.out.contains(&format!("{name}: weather {name}")), "{}", ran.out);
+        let weather = shot(&folder, name);
+        for x in (0..640).step_by(32) {
+            for y in (0..480).step_by(32) {
+                let count = bluer(&weather, &clear, x..x + 32, y..y + 32);
+                assert!(count > 2 && count < 200, "{name} has {count} pixels in the tile at {x}, {y}");
+            }
+        }
+    }
+
+    let indoors = bluer(&rain, &clear, 64..224, 0..160) + bluer(&rain, &clear, 448..576, 64..160);
+    let outdoors = bluer(&rain, &clear, 64..224, 288..448);
+    assert!(indoors < 10 && outdoors > 100, "{indoors} pixels of rain indoors, {outdoors} outdoors");
+
+    // The figure has walked 108 pixels since it cast the spell.
+    let tunic = spots_where(0..640, 0..480, |x, y| heal[(x, y)].0 == [214, 40, 48]);
+    let light = spots_where(0..640, 0..480, |x, y| heal[(x, y)][1] > 235);
+    assert!(tunic.len() > 40 && light.len() > 400, "{} pixels of tunic, {} of light", tunic.len(), light.len());
+    assert!(middle_of(&light).distance(middle_of(&tunic)) < 25.0);
 }
 
 #[test]
