@@ -56,25 +56,6 @@ fn the_software_host_draws_a_weather() {
     assert!(picture.pixels().filter(|pixel| pixel[0] > 120 && pixel[0] / 2 > pixel[2]).count() > 1000);
 }
 
-#[test]
-fn the_c_client_draws_ef_rain_and_a_million_particles_in_its_own_space_beside_its_own_lua() {
-    let (folder, display) = (Folder::new(&[]), Display::start([640, 480]));
-    let mut client = compile("cc", "examples/c/client.c", "sdl2 gl lua5.1", &folder);
-    let ran = Ran::of(display.show(&mut client).arg(folder.path("shot.bmp"))).succeeds();
-    for line in ["Lua 5.1 chose weather 161", "lit from beacon at 520 -50 215", "ef_rain: 160 particles"] {
-        assert!(ran.out.contains(line), "{}{}", ran.out, ran.err);
-    }
-    let count = ran.out.lines().find_map(|line| line.strip_prefix("beacon: ")?.split(' ').next()?.parse::<f64>().ok());
-    assert_near(count.unwrap(), 1e6, 2.0);
-    let picture = image::open(folder.path("shot.bmp")).unwrap().into_rgb8();
-    let beacon = picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 200 && pixel[1] < 60);
-    let spots: Vec<_> = beacon.map(|(x, y, _)| glam::vec2(x as f32, y as f32)).collect();
-    // 20 units east, 20 up and 15 north, from 350 away at a pitch of 50°.
-    assert!((spots.iter().sum::<glam::Vec2>() / spots.len() as f32).distance(glam::vec2(426.0, 111.0)) < 3.0);
-    let blue = |left| picture.enumerate_pixels().filter(|(x, _, pixel)| (*x < 200) == left && pixel[2] > 70).count();
-    assert!(blue(true) > 50 && blue(false) > 5000, "{} pixels of rain, {} of motes", blue(true), blue(false));
-}
-
 /// A picture that a C example saved, given the prefix `shot`.
 fn shot(folder: &Folder, name: &str) -> image::RgbImage {
     image::open(folder.path(&format!("shot-{name}.bmp"))).unwrap().into_rgb8()
@@ -92,6 +73,46 @@ fn bluer(after: &image::RgbImage, before: &image::RgbImage, columns: Range<u32>,
 
 fn middle_of(spots: &[Vec2]) -> Vec2 {
     spots.iter().sum::<Vec2>() / spots.len() as f32
+}
+
+#[test]
+fn the_c_client_draws_spells_weather_and_a_million_particles_in_its_own_space_beside_its_own_lua() {
+    let (folder, display) = (Folder::new(&[]), Display::start([640, 480]));
+    let mut client = compile("cc", "examples/c/client.c", "sdl2 gl lua5.1", &folder);
+    let ran = Ran::of(display.show(&mut client).arg(folder.root().join("shot"))).succeeds();
+    for line in [
+        "Lua 5.1 chose weather 161",
+        "the menu chose tile_rain",
+        "lit from beacon at 520 -50 215",
+        "ef_rain: 160 particles",
+    ] {
+        assert!(ran.out.contains(line), "{}{}", ran.out, ran.err);
+    }
+    let count = ran.out.lines().find_map(|line| line.strip_prefix("beacon: ")?.split(' ').next()?.parse::<f64>().ok());
+    assert_near(count.unwrap(), 1e6, 2.0);
+    let [calm, heal, sword, menu, rain, beacon] =
+        ["calm", "heal", "sword", "menu", "rain", "beacon"].map(|name| shot(&folder, name));
+
+    let (near, far) = (calm[(140, 295)][0], calm[(440, 295)][0]);
+    assert!(near.saturating_sub(far) > 20, "the grass has {near} of red by the fire, and {far} away from it");
+
+    let on_figure = |picture: &image::RgbImage| bluer(picture, &calm, 312..328, 250..288);
+    assert!(bluer(&heal, &calm, 270..370, 270..340) > 500, "the sigil has not followed the figure");
+    assert_eq!(on_figure(&heal), 0, "the sigil is over the figure");
+    assert!(on_figure(&rain) > 2, "the rain is under the figure");
+
+    // The sword has swept through the south, and its tip is at (388, 277).
+    assert!(bluer(&sword, &calm, 350..400, 285..320) > 150, "no trail follows the sword");
+    assert_eq!(bluer(&sword, &calm, 480..640, 0..480), 0);
+
+    let letters = spots_where(8..240, 8..232, |x, y| menu[(x, y)].0 == [0xe8, 0xec, 0xf4]);
+    assert!(letters.len() > 1000, "{} pixels of text", letters.len());
+
+    // 8 units east of the figure, 20 up and 15 north, from 240 away at a pitch of 45°.
+    let red = spots_where(320..440, 50..170, |x, y| beacon[(x, y)][0] > 200 && beacon[(x, y)][1] < 60);
+    assert!(middle_of(&red).distance(vec2(381.0, 109.0)) < 4.0, "{}", middle_of(&red));
+    let (motes, drops) = (bluer(&beacon, &calm, 240..640, 0..240), bluer(&beacon, &calm, 0..640, 320..450));
+    assert!(motes > 5000 && drops > 20, "{motes} pixels of motes, {drops} of rain");
 }
 
 #[test]
