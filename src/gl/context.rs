@@ -52,13 +52,13 @@ pub(super) fn refusal(why: String) -> Error {
 const FUNCTIONS: &str = "ActiveTexture AttachShader BindBuffer BindBufferBase BindBufferRange BindFramebuffer \
     BindSampler BindTexture BindVertexArray BlendEquationSeparate BlendFuncSeparate BlitFramebuffer BufferData \
     BufferSubData ColorMask CompileShader CreateProgram CreateShader DeleteBuffers DeleteFramebuffers DeleteProgram \
-    DeleteSamplers DeleteShader DeleteTextures DeleteVertexArrays DepthFunc DepthMask Disable DrawBuffers DrawElements \
-    DrawElementsInstanced Enable EnableVertexAttribArray FramebufferTexture2D GenBuffers GenFramebuffers GenSamplers \
-    GenTextures GenVertexArrays GetBooleanv GetFloatv GetFramebufferAttachmentParameteriv GetIntegeri_v GetIntegerv \
-    GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetStringi GetUniformBlockIndex \
-    GetUniformLocation IsEnabled IsProgram LinkProgram PixelStorei ReadBuffer SamplerParameteri ShaderSource TexImage2D \
-    TexParameteri TexSubImage2D Uniform1f Uniform1i UniformBlockBinding UseProgram VertexAttribDivisor VertexAttribIPointer \
-    VertexAttribPointer Viewport";
+    DeleteSamplers DeleteShader DeleteTextures DeleteVertexArrays DepthFunc DepthMask Disable DrawBuffers \
+    DrawElements DrawElementsInstanced Enable EnableVertexAttribArray FramebufferTexture2D GenBuffers GenFramebuffers \
+    GenSamplers GenTextures GenVertexArrays GetBooleanv GetFloatv GetFramebufferAttachmentParameteriv GetIntegeri_v \
+    GetIntegerv GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetStringi GetUniformBlockIndex \
+    GetUniformLocation IsEnabled IsProgram LinkProgram PixelStorei ReadBuffer SamplerParameteri ShaderSource \
+    TexImage2D TexParameteri TexSubImage2D Uniform1f Uniform1i UniformBlockBinding UseProgram VertexAttribDivisor \
+    VertexAttribIPointer VertexAttribPointer Viewport";
 
 /// Loads those functions and no others, so that the tests prove the list whole.
 #[cfg(feature = "capi")]
