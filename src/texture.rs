@@ -189,6 +189,12 @@ impl Texture {
         })
     }
 
+    pub(crate) fn make_tiles(&self) {
+        for frame in 0..self.tiles.len() {
+            self.tile(frame as f32);
+        }
+    }
+
     pub(crate) fn tile(&self, frame: f32) -> &Arc<Texture> {
         let index = self.sheet.index(frame);
         self.tiles[index as usize].get_or_init(|| {

@@ -166,6 +166,7 @@ impl Engine {
             }
             effect.forget_rehearsal(&self.services);
         }
+        repertoire.make_tiles();
         repertoire
     }
 }

@@ -64,6 +64,17 @@ impl Repertoire {
         }
     }
 
+    /// Cuts the frames that a fill repeats or a texture function samples, which else the first draw would.
+    pub(crate) fn make_tiles(&self) {
+        for (_, Piece { source, style, call }) in &self.pieces {
+            let paint = call.as_ref().and_then(|(trace, call)| trace.calls[*call].paint.as_ref());
+            let sampled = paint.iter().flat_map(|paint| &paint.kernel.textures).map(|(index, _)| *index);
+            for index in sampled.chain(style.texture.filter(|_| style.is_tiled())) {
+                source.textures.get(usize::from(index)).inspect(|texture| texture.make_tiles());
+            }
+        }
+    }
+
     /// Has an effect's pieces use these textures, and not a rehearsal's copies.
     pub(crate) fn recast(&mut self, source: &Arc<Source>) {
         for (_, piece) in self.pieces.iter_mut().filter(|(_, piece)| piece.source.effect == source.effect) {
