@@ -19,6 +19,9 @@ use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
 use crate::view::Viewpoint;
 
+/// A preload makes room for so many, which is about 4 MB.
+const PRELOADED_QUADS: usize = 16_384;
+
 /// Triangles that are drawn alike. Cull neither side, and write no depth.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -90,6 +93,10 @@ impl Mesh {
         self.freed_textures.extend(gone.map(|(id, _)| id));
         let is_new = std::mem::replace(&mut self.repertoire, frame.repertoire.id) != frame.repertoire.id;
         let pieces = if is_new { &frame.repertoire.pieces[..] } else { &[] };
+        if !pieces.is_empty() {
+            touch(&mut self.vertices, 4 * PRELOADED_QUADS);
+            touch(&mut self.indices, QUAD_INDICES.len() * PRELOADED_QUADS);
+        }
         let preloaded = pieces.iter().filter_map(|(_, piece)| piece.source.texture(&piece.style));
         for texture in self.batches.iter().filter_map(|batch| batch.texture.as_ref()).chain(preloaded) {
             if self.known_textures.insert(texture.id(), Arc::downgrade(texture)).is_none() {
@@ -253,6 +260,13 @@ impl Mesh {
             _ => self.batches.push(Batch { indices: start..end, texture: texture.cloned(), blend, depth_test, soft }),
         }
     }
+}
+
+/// Reserving is not enough: the system hands out a page when it is first written, and that is the slow part.
+fn touch<T: Clone + Default>(list: &mut Vec<T>, room: usize) {
+    let len = list.len();
+    list.resize(len.max(room), T::default());
+    list.truncate(len);
 }
 
 fn add_bent(bent: Bent, sheet: &Sheet, view: &Viewpoint, lattice: &mut Lattice, sink: &mut Sink) {
