@@ -48,8 +48,8 @@ fn each_gpu_renderer_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() 
             frame.retain(|_, drawn_by| only.as_ref().is_none_or(|only| only == drawn_by.unwrap_or_default()));
             frame.tessellate(&mut mesh);
             let own = rasteriser::Rasteriser::default().draw(&mesh, SIZE, Vec3::ZERO);
-            // A tapering line is cut into triangles in two ways, which shows when there is little else.
-            let shares = if only.is_some() { [0.1, 0.15] } else { [0.01, 0.05] };
+            // Lines that taper or are thinner than a pixel differ at their edges, which shows when there is little else.
+            let shares = if only.is_some() { [0.15, 0.15] } else { [0.01, 0.05] };
             if only.is_some() && [&gpu, &cpu, &own].iter().all(|picture| lit_pixels(picture) == 0) {
                 continue;
             }
