@@ -93,11 +93,15 @@ pub fn run(engine: &mut Engine, seconds: f64, fps: f64) -> Vec<String> {
 
 /// Plays on to a moment at which a fair amount is drawn, such as a strike of lightning.
 pub fn run_until_busy(engine: &mut Engine) {
+    run_until_busy_at(engine, Vec3::ZERO);
+}
+
+pub fn run_until_busy_at(engine: &mut Engine, spot: Vec3) {
     let info = engine.weather().map(String::from).and_then(|name| engine.effect_info(&name).ok());
     let is_brief = info.and_then(|info| info.duration).is_some_and(|duration| duration < 1.0);
     run(engine, if is_brief { 0.2 } else { 0.8 }, 10.0);
     let is_busy = |engine: &mut Engine| {
-        let drawn = seen(engine);
+        let drawn = seen_in(engine, &looking_at(spot));
         drawn.iter().map(|seen| seen.points.len().max(1)).sum::<usize>() >= 90
             || drawn.iter().any(|seen| matches!(seen.shape, Shape::Fill { .. }) && seen.texture.is_some())
     };

@@ -172,7 +172,7 @@ fn nothing_jumps_when_the_origin_is_shifted() {
         engine.set_ground(grid([2, 2], &[0.0, 0.0, 0.0, 0.0])).unwrap();
         engine.set_wind([2.0, 0.0, 1.0]);
         engine.instance(Handle::WEATHER).set_origin(spot).set_target(spot + Vec3::X * 5.0);
-        run_until_busy(&mut engine);
+        run_until_busy_at(&mut engine, spot);
         let mut before = seen_in(&mut engine, &looking_at(spot));
         let painted = before.iter().any(Seen::is_painted).then(|| screen.shoot(&mut engine, &looking_at(spot)));
         before.iter_mut().for_each(|seen| seen.shift(-by));
