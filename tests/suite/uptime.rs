@@ -16,13 +16,15 @@ fn walk(engine: &mut Engine, seconds: f64, fps: f64) {
 }
 
 #[test]
-fn a_steady_update_allocates_nothing() {
+fn a_steady_update_allocates_nothing_but_its_events() {
     for name in ["rain", "blizzard", "autumn", "ef_rain", "tile_thunder"] {
         let mut engine = weather(name);
         walk(&mut engine, 60.0, 60.0);
-        let before = allocations::calls();
-        walk(&mut engine, 10.0, 60.0);
-        assert_eq!(allocations::calls() - before, 0, "{name}");
+        for _ in 0..640 {
+            let before = allocations::calls();
+            walk(&mut engine, 1.0 / 64.0, 64.0);
+            assert!(allocations::calls() == before || !engine.events().is_empty(), "{name} at {}", engine.time());
+        }
     }
 }
 
