@@ -188,6 +188,10 @@ impl Script {
         }
     }
 
+    pub(crate) fn asked_signals(&self) -> Vec<Arc<str>> {
+        self.state.lock().asked_signals.clone()
+    }
+
     pub(crate) fn has_init(&self) -> bool {
         self.functions.init.is_some()
     }

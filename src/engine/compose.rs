@@ -37,7 +37,7 @@ impl Engine {
         viewpoint.velocity =
             self.cameras.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.services.time);
         self.lead_all_children();
-        note_signals(&self.effects, &mut self.services.signals);
+        note_signals(&self.effects, &mut self.services);
         let drift = self.wind_history.drift(self.services.time, oldest_age(&self.effects));
         let mut frame = Frame {
             view: viewpoint,

@@ -19,7 +19,7 @@ use super::turn::{Spares, Turn};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
-use crate::script::{Fingerprint, Signals, with_stack};
+use crate::script::{Fingerprint, with_stack};
 use crate::texture::Texture;
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
@@ -315,9 +315,10 @@ pub(super) fn oldest_age(effects: &[Effect]) -> f64 {
     ages.chain(effects.iter().map(|effect| effect.sleepers.drifting)).fold(0.0, f64::max)
 }
 
-/// Brings `signals` up to date, if any effect reads them.
-pub(super) fn note_signals(effects: &[Effect], signals: &mut Signals) {
+/// Brings the signals up to date, if any effect reads them.
+pub(super) fn note_signals(effects: &[Effect], services: &mut Services) {
     if effects.iter().any(|effect| effect.is_playing() && effect.reads_signals()) {
-        signals.replace(effects.iter().flat_map(Effect::signals));
+        let feigned = services.feigned_signals.iter().map(|name| (name, 1.0));
+        services.signals.replace(effects.iter().flat_map(Effect::signals).chain(feigned));
     }
 }

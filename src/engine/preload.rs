@@ -8,6 +8,7 @@ use glam::Vec3;
 
 use super::effect::Effect;
 use super::{Engine, Handle};
+use crate::clock::Moment;
 use crate::error::Error;
 use crate::frame::Repertoire;
 use crate::limits::Limits;
@@ -17,6 +18,8 @@ use crate::view::{Map, View};
 /// A rehearsal lasts so many steps, of so many seconds each.
 const STEPS: u32 = 40;
 const STEP: f64 = 0.1;
+/// It is then played again for each signal, for this many.
+const SIGNAL_STEPS: u32 = 2;
 /// Particles are not what it is after.
 const QUALITY: f32 = 0.05;
 
@@ -145,20 +148,21 @@ impl Engine {
 
     fn rehearse(&mut self, name: &str) -> Repertoire {
         let (mut repertoire, start) = (Repertoire::default(), self.services.clock.now());
-        let view = View::of_map(Map::new(Vec3::ZERO, 32.0), [1280, 720]);
         self.set_quality(QUALITY);
         self.instance(Handle::WEATHER).set_target(Vec3::X * 6.0);
-        if self.set_weather(name, 0).is_err() {
-            return repertoire;
-        }
-        for _ in 0..STEPS {
-            self.update(STEP);
-            self.effects.iter_mut().for_each(|effect| effect.is_kept = true);
-            repertoire.add_drawn(&self.frame(&view));
-            if self.services.clock.since(start) > self.services.limits.deadline {
+        self.run_through(name, STEPS, start, &mut repertoire);
+
+        // What an effect draws may turn on the signals, so it is tried with each alone, and with all.
+        let scripts = self.effects.iter().flat_map(|effect| &effect.loaded);
+        let asked: Vec<_> = scripts.flat_map(|loaded| loaded.script.asked_signals()).collect();
+        for feigned in asked.chunks(1).chain((asked.len() > 1).then_some(&asked[..])) {
+            if self.is_overdue(start) {
                 break;
             }
+            self.services.feigned_signals = feigned.into();
+            self.run_through(name, SIGNAL_STEPS, start, &mut repertoire);
         }
+
         for effect in &mut self.effects {
             let Some(loaded) = &mut effect.loaded else { continue };
             for (trace, emitter) in loaded.traces() {
@@ -168,5 +172,26 @@ impl Engine {
         }
         repertoire.make_tiles();
         repertoire
+    }
+
+    /// Plays it from its start, for as many of the steps as the deadline leaves time for.
+    fn run_through(&mut self, name: &str, steps: u32, start: Moment, repertoire: &mut Repertoire) {
+        let view = View::of_map(Map::new(Vec3::ZERO, 32.0), [1280, 720]);
+        if self.set_weather(name, 0).is_err() {
+            return;
+        }
+        for _ in 0..steps {
+            self.update(STEP);
+            self.effects.iter_mut().for_each(|effect| effect.is_kept = true);
+            repertoire.add_drawn(&self.frame(&view));
+            if self.is_overdue(start) {
+                break;
+            }
+        }
+        self.instance(Handle::WEATHER).kill();
+    }
+
+    fn is_overdue(&self, start: Moment) -> bool {
+        self.services.clock.since(start) > self.services.limits.deadline
     }
 }

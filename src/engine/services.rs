@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::capacity::Capacity;
@@ -21,6 +23,8 @@ pub(super) struct Services {
     pub events: Vec<Event>,
     /// As they stood when an effect that reads them last needed them.
     pub signals: Signals,
+    /// Those that a rehearsal holds at 1.
+    pub feigned_signals: Vec<Arc<str>>,
     pub terrain: Terrain,
     /// The engine's, as of the end of the stride that is under way.
     pub time: f64,
@@ -40,6 +44,7 @@ impl Services {
             textures: TextureStore::default(),
             events: Vec::new(),
             signals: Signals::default(),
+            feigned_signals: Vec::new(),
             terrain: Terrain::default(),
             time: 0.0,
             wind: DVec3::ZERO,

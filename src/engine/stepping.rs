@@ -151,7 +151,7 @@ impl Engine {
 fn in_order(effects: &mut [Effect], services: &mut Services, mut visit: impl FnMut(&mut Effect, &mut Services)) {
     for readers in [false, true] {
         if readers {
-            note_signals(effects, &mut services.signals);
+            note_signals(effects, services);
         }
         let due = effects.iter_mut().filter(|effect| effect.is_playing() && effect.reads_signals() == readers);
         due.for_each(|effect| visit(effect, services));

@@ -215,6 +215,10 @@ fn read_param(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
 
 fn read_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
     if !state.is_traced() {
+        let asked = &mut state.asked_signals;
+        if asked.len() < MOST_SIGNALS && !asked.iter().any(|known| **known == *name) {
+            asked.push(name.into());
+        }
         return Ok(Value::Number(state.signals.get(name)));
     }
     let names = &mut state.traced_signals;

@@ -51,6 +51,8 @@ pub(super) struct State {
     pub paints: Vec<Function>,
     /// The signals that traces read, which know them by their places here.
     pub traced_signals: Vec<Arc<str>>,
+    /// Those that callbacks have read, which may decide what is drawn.
+    pub asked_signals: Vec<Arc<str>>,
     /// What `fx.state` starts as.
     pub first_state: Option<Table>,
     pub notes: Notes,
@@ -89,6 +91,7 @@ impl SharedState {
             textures: Vec::new(),
             paints: Vec::new(),
             traced_signals: Vec::new(),
+            asked_signals: Vec::new(),
             first_state: None,
             notes: Notes::default(),
             faults: 0,

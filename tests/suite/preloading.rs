@@ -79,6 +79,28 @@ fn a_renderer_builds_the_shaders_beforehand_and_draws_nothing_with_them() {
 }
 
 #[test]
+fn what_an_effect_draws_only_on_a_signal_is_built_beforehand_too() {
+    let (mut engine, mut screen, view) = (engine(&[]), Screen::new(), looking_at(Vec3::ZERO));
+    ["atmosphere", "storm", "snow"].iter().for_each(|name| engine.preload(name).unwrap());
+    screen.shoot(&mut engine, &view);
+    let ready = screen.renderer.stats().shaders_compiled;
+
+    engine.play("atmosphere").unwrap();
+    engine.set_weather("storm", 0).unwrap();
+    while engine.signal("flash") == 0.0 {
+        engine.update(0.1);
+    }
+    screen.shoot(&mut engine, &view);
+    // The ground is first wet and snowy, and then only snowy.
+    engine.set_weather("snow", 0).unwrap();
+    for seconds in [0.5, 100.0] {
+        engine.skip(seconds);
+        screen.shoot(&mut engine, &view);
+    }
+    assert_eq!(screen.renderer.stats().shaders_compiled, ready);
+}
+
+#[test]
 fn a_fault_is_told_once_and_a_save_during_the_preload_is_not_lost() {
     let folder = Folder::new(&[("test", &effect("", "oops("))]);
     let mut engine = folder.engine();
