@@ -35,7 +35,7 @@ local function around(fx, angle, out, rise)
   return feet + (outward * (out * fx.params.radius) + UP * (rise * fx.params.height + CLEARANCE)) * fx.scale
 end
 
-heal:emitter("circle", { burst = 1, life = DURATION, essential = true }, function(p, fx)
+heal:emitter("circle", { burst = 1, life = DURATION, layer = -2, essential = true }, function(p, fx)
   local centre, tint = around(fx, 0, 0, 0), fx.params.tint
   local ahead = around(fx, p.age * SPIN, 2, 0) - centre
   -- On a bridge or a roof, the slope of the ground below is no guide.

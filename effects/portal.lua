@@ -61,11 +61,15 @@ local WHIRL = texture(function(px, fx)
   return color, math.max(below(out, 1), smoothstep(-0.5, 0.4, edge)) * smoothstep(FRINGE, 1.1, out)
 end)
 
-portal:emitter("gate", { burst = 1, life = math.huge, essential = true }, function(_, fx)
-  local middle, size = on_gate(fx, 0, 0), fx.params.height * fx.scale * openness(fx, 0)
+portal:emitter("pool", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
+  local size = 2 * fx.params.height * fx.scale * openness(fx, 0)
   local tint, alpha = fx.params.tint, 0.5 * fx.intensity
-  shape.decal { pos = middle, size = 2 * size, texture = GLOW, color = tint, alpha = alpha, blend = "add" }
-  light.glow(middle, 2 * size, tint, alpha)
+  shape.decal { pos = on_gate(fx, 0, 0), size = size, texture = GLOW, color = tint, alpha = alpha, blend = "add" }
+end)
+
+portal:emitter("gate", { burst = 1, life = math.huge, essential = true }, function(_, fx)
+  local size = fx.params.height * fx.scale * openness(fx, 0)
+  light.glow(on_gate(fx, 0, 0), 2 * size, fx.params.tint, 0.5 * fx.intensity)
   quad {
     segments = vec2(64, 16),
     pos = function(uv) return on_gate(fx, uv.x, uv.y * FRINGE) end,
