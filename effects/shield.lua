@@ -18,7 +18,6 @@ local SEAM = 0.25 -- radii over which the scenery makes it glow
 local ACROSS, PITCH = 19, 0.155 -- plates in a row of their chart, and the distance between them on it
 local PULSE = 2.6 -- seconds between waves
 local WHITE = rgb(240, 255, 255)
-local ALWAYS = { burst = 1, life = math.huge, essential = true }
 
 ---@param fx mizzle.Fx
 ---@return number metres
@@ -30,6 +29,14 @@ end
 ---@return number alpha
 local function presence(fx)
   return smoothstep(0, RISE / 3, fx.time) * smoothstep(FALL * 0.2, FALL, fx.remaining) * math.min(fx.intensity, 1)
+end
+
+-- A 2D game has no depth to hide what is underground.
+---@param fx mizzle.Fx
+---@param pos mizzle.Vec
+---@return number alpha
+local function unburied(fx, pos)
+  return smoothstep(-0.1 * radius(fx), 0, pos.y - math.min(ground(pos), fx.origin.y))
 end
 
 -- Wraps a flat chart round a sphere without skewing it, so hexagons stay regular. Length 1 reaches the equator.
@@ -45,10 +52,11 @@ local SKIN = texture(function(px, fx)
   local seam = smoothstep(SEAM * radius(fx), 0, length(px.scene.pos - px.pos))
   local heat, tint = math.max((1 - facing) ^ 2 * 1.2, seam), fx.params.tint
   local color = curve(heat, { 0, tint * tint * 0.6 }, { 0.4, tint }, { 0.95, WHITE })
-  return color, mix(0.1, 1, heat) * smoothstep(0.02, 0.16, facing) * smoothstep(1, 0.92, px.uv.y)
+  local shown = smoothstep(0.02, 0.16, facing) * smoothstep(1, 0.92, px.uv.y) * unburied(fx, px.pos)
+  return color, mix(0.1, 1, heat) * shown
 end)
 
-shield:emitter("dome", ALWAYS, function(_, fx)
+shield:emitter("spill", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
   local alpha = presence(fx)
   local function spill(uv)
     return alpha * curve(uv.y, { 0, 0.02 }, { 0.5, 0.08 }, { 0.7, 0.4 }, { 0.8, 0.08 }, { 1, 0 })
@@ -62,13 +70,16 @@ shield:emitter("dome", ALWAYS, function(_, fx)
     alpha = spill,
     blend = "add",
   }
+end)
+
+shield:emitter("dome", { burst = 1, life = math.huge, essential = true }, function(_, fx)
   shape.dome {
     pos = fx.origin,
     radius = radius(fx),
     spread = SPREAD,
     segments = vec2(48, 18),
     texture = SKIN,
-    alpha = alpha,
+    alpha = presence(fx),
     glow = 1.3,
     lit = false,
   }
@@ -94,7 +105,7 @@ shield:emitter("plates", { burst = ACROSS * ACROSS, life = math.huge, essential 
   -- The far side and the middle stay faint, so that whoever is inside can be seen.
   local facing = dot(normal, normalize(fx.camera.pos - corner(0, 0)))
   local alpha = curve(facing, { -0.4, 0.15 }, { 0.3, 1 }, { 1, 0.45 }) * smoothstep(-0.25, -0.1, normal.y)
-  alpha = alpha * math.min(fx.intensity, 1)
+  alpha = alpha * unburied(fx, corner(0, 0)) * math.min(fx.intensity, 1)
   local color = mix(fx.params.tint, WHITE, 0.35 + 0.5 * flare)
   quad {
     segments = vec2(6, 1),
