@@ -174,6 +174,13 @@ impl Pack {
         self.add_layer(folder.clone(), Some(folder))
     }
 
+    /// Words for a layer with no files, as when a host names `effects/` and not the folder that holds it.
+    pub(crate) fn empty_layer(&self) -> Option<String> {
+        let layer = self.layers.iter().find(|layer| layer.index.is_empty())?;
+        let name = layer.folder.as_ref().map_or("a layer of the pack".into(), |folder| folder.root.to_string_lossy());
+        Some(format!("{name} has no files under effects/ or assets/"))
+    }
+
     pub(crate) fn problems(&self) -> impl Iterator<Item = Diagnostic> {
         self.layers.iter().flat_map(|layer| &layer.strays).map(|path| {
             Diagnostic::warning(path, "this is a link to a folder outside the pack, so it is not read")

@@ -1,10 +1,12 @@
 //! The names in a pack: effects, weathers and ids, merged over its layers.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::Path;
 
 use super::report::Problems;
 use super::services::Services;
-use crate::diagnostic::{Diagnostic, suggest, with_hint};
+use crate::diagnostic::{Diagnostic, nearest, suggest, with_hint};
 use crate::error::{Error, ErrorKind};
 use crate::pack::manifest::{self, Manifest, Place, Weather, WeatherLayer};
 use crate::pack::{EffectFile, fold};
@@ -18,6 +20,8 @@ pub(super) struct Catalog {
     pub ids: BTreeMap<u32, (String, Place)>,
     /// Each layer's last good `pack.toml`.
     manifests: Vec<Manifest>,
+    /// Why a name may be missing, if a layer holds nothing.
+    empty_layer: Option<String>,
     pub problems: Problems,
 }
 
@@ -26,6 +30,7 @@ impl Catalog {
         let pack = &services.pack;
         let mut problems: Vec<_> = pack.problems().collect();
         self.effects = pack.effects();
+        self.empty_layer = pack.empty_layer();
         self.spellings = self.effects.keys().map(|name| (fold(name), name.clone())).collect();
         self.manifests.resize(pack.layer_count(), Manifest::default());
         (self.weathers, self.ids) = Default::default();
@@ -115,15 +120,24 @@ impl Catalog {
     }
 
     pub(super) fn no_effect(&self, name: &str) -> Error {
-        let hint = self.weathers.contains_key(name).then(|| "it is a weather".to_owned());
-        let hint = hint.or_else(|| suggest(name, self.effects.keys()));
+        let hint = self.weathers.contains_key(name).then(|| "it is a weather, which is set and not played".to_owned());
+        let hint = hint.or_else(|| self.hint(name, self.effects.keys()));
         Error::new(ErrorKind::NotFound, with_hint(format!("there is no effect `{name}`"), hint))
     }
 
     pub(super) fn no_weather(&self, name: &str) -> Error {
         Error::new(
             ErrorKind::NotFound,
-            with_hint(format!("there is no effect or weather `{name}`"), suggest(name, self.names())),
+            with_hint(format!("there is no effect or weather `{name}`"), self.hint(name, self.names())),
         )
+    }
+
+    /// For a name that is misspelt, lacks its folder or is a file's path, or whose pack was given wrongly.
+    fn hint<'a>(&self, wanted: &str, names: impl Iterator<Item = &'a String>) -> Option<String> {
+        let stem = |name: &str| Path::new(&fold(name)).file_stem().map(OsStr::to_owned);
+        let names: Vec<_> = names.collect();
+        let meant = names.iter().find(|name| stem(name) == stem(wanted)).or_else(|| nearest(wanted, &names));
+        let guess = meant.map(|name| format!("did you mean `{name}`?"));
+        guess.or_else(|| self.empty_layer.clone()).or_else(|| suggest(wanted, names))
     }
 }

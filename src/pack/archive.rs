@@ -31,7 +31,8 @@ impl Archive {
             // Opening a named pipe would wait for ever.
             let found = path.metadata()?;
             if !found.is_file() {
-                return Err(io::Error::other("it is not a plain file"));
+                let what = if found.is_dir() { "it is a folder, not a zip" } else { "it is not a plain file" };
+                return Err(io::Error::other(what));
             }
             if found.len() > MOST_BYTES { Ok(None) } else { std::fs::read(path).map(Some) }
         };
