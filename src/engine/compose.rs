@@ -34,6 +34,9 @@ impl Engine {
             let blind = Viewpoint { id: view.id, selection: Selection::of(view), ..Viewpoint::default() };
             return Frame { view: blind, ..Frame::default() };
         };
+        if view.map.is_some_and(|map| !map.has_usable_tilt()) {
+            self.warn_host("a map's `tilt` is in radians, and is kept from 0 to 1.3");
+        }
         viewpoint.velocity =
             self.cameras.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.services.time);
         self.lead_all_children();

@@ -33,6 +33,10 @@ impl Map {
         (self.pixels_per_metre * self.zoom).abs()
     }
 
+    pub(crate) fn has_usable_tilt(&self) -> bool {
+        self.tilt() == f64::from(self.tilt)
+    }
+
     fn tilt(&self) -> f64 {
         f64::from(self.tilt).clamp(0.0, STEEPEST_TILT)
     }

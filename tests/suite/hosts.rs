@@ -1,7 +1,7 @@
 //! Hosts misbehave too.
 
 use glam::{Mat4, Vec3};
-use mizzle::{Engine, Fog, Handle, HeightField, Mesh, Space, Value, View};
+use mizzle::{Engine, Fog, Handle, HeightField, Map, Mesh, Pack, Space, Value, View};
 
 use crate::support::folder::Folder;
 use crate::support::*;
@@ -54,6 +54,32 @@ fn a_singular_camera_or_an_empty_view_gives_an_empty_frame() {
     }
     assert_eq!(seen_in(&mut engine, &View::flat([0, 0])), []);
     assert!(Space::new(Vec3::X, Vec3::X, Vec3::Z).is_err() && Space::new(Vec3::ZERO, Vec3::ZERO, Vec3::ZERO).is_err());
+}
+
+#[test]
+fn a_name_that_is_not_found_leads_to_the_cause() {
+    let folder = Folder::new(&[("spells/rune", &effect("", ""))]);
+    let refusal = |pack, name| Engine::new(pack, limits()).play(name).unwrap_err().to_string();
+    for name in ["rune", "effects/spells/rune.lua", "spells\\Rune.lua"] {
+        let said = refusal(Pack::builtin().overlay_dir(folder.root()).unwrap(), name);
+        assert!(said.ends_with("did you mean `spells/rune`?"), "{said}");
+    }
+    let too_deep = Pack::builtin().overlay_dir(folder.root().join("effects")).unwrap();
+    for pack in [too_deep, Pack::builtin().overlay_memory([("rune.lua", "")])] {
+        let said = refusal(pack, "spells/rune");
+        assert!(said.ends_with("has no files under effects/ or assets/"), "{said}");
+    }
+}
+
+#[test]
+fn a_tilt_in_degrees_is_told() {
+    let (mut engine, mut map) = (engine(&[]), Map::new(Vec3::ZERO, 32.0));
+    for tilt in [0.0, 1.3, 45.0] {
+        assert!(engine.take_diagnostics().is_empty());
+        map.tilt = tilt;
+        engine.frame(&View::of_map(map, SIZE));
+    }
+    assert_told(&mut engine, "radians");
 }
 
 #[test]
