@@ -85,6 +85,7 @@ typedef struct MizzleVec3 {
 typedef struct MizzleOptions {
   // The host's coordinates of one metre east, one up and one south. By default they are the
   // scripts' own: (1,0,0), (0,1,0) and (0,0,1). Ragnarok Online's are (5,0,0), (0,-5,0) and (0,0,-5).
+  // Set all three, or none.
   struct MizzleVec3 east;
   struct MizzleVec3 up;
   struct MizzleVec3 south;
@@ -447,7 +448,8 @@ bool MIZZLE_CALL mizzle_pack_add_files(struct MizzlePack *pack, struct MizzleFil
 // Frees a pack that was never given to `mizzle_new`.
 void MIZZLE_CALL mizzle_pack_free(struct MizzlePack *pack);
 
-// Starts an effect, which begins at the next update. Returns 0 if it cannot.
+// Starts an effect, which begins at the next update. Returns 0 if there is no such effect, or a limit is reached. One
+// whose script has a fault waits to be mended, and `mizzle_next_diagnostic` tells of it.
 MizzleHandle MIZZLE_CALL mizzle_play(struct MizzleEngine *engine, const char *effect);
 
 // Starts the effect that an id in pack.toml stands for. Returns 0 if it cannot.

@@ -114,6 +114,7 @@ impl From<[f32; 3]> for MizzleVec3 {
 pub struct MizzleOptions {
     /// The host's coordinates of one metre east, one up and one south. By default they are the
     /// scripts' own: (1,0,0), (0,1,0) and (0,0,1). Ragnarok Online's are (5,0,0), (0,-5,0) and (0,0,-5).
+    /// Set all three, or none.
     pub east: MizzleVec3,
     pub up: MizzleVec3,
     pub south: MizzleVec3,
@@ -219,7 +220,8 @@ unsafe fn sized<T: Copy>(given: *const T, name: &str) -> Result<Option<T>, Error
     }
     let (size, known) = (unsafe { given.cast::<u32>().read() } as usize, size_of::<T>());
     if size != known {
-        return Err(Error::invalid(format!("`{name}.size` is {size}, and this library knows only {known}")));
+        let advice = format!("set it to `sizeof({name})`, which this library knows as {known}");
+        return Err(Error::invalid(format!("`{name}.size` is {size}: {advice}")));
     }
     Ok(Some(unsafe { given.read() }))
 }

@@ -30,7 +30,8 @@ unsafe fn set_param(
     unsafe { attempt(engine, |engine| engine.instance(Handle(handle)).set_param(text(name)?, value?).map(drop)) }
 }
 
-/// Starts an effect, which begins at the next update. Returns 0 if it cannot.
+/// Starts an effect, which begins at the next update. Returns 0 if there is no such effect, or a limit is reached. One
+/// whose script has a fault waits to be mended, and `mizzle_next_diagnostic` tells of it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_play(engine: *mut MizzleEngine, effect: *const c_char) -> MizzleHandle {
     unsafe { with(engine, |engine| Ok(engine.engine.play(text(effect)?)?.0)) }

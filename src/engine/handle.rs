@@ -35,7 +35,9 @@ impl Engine {
     /// # Ok::<(), mizzle::Error>(())
     /// ```
     pub fn instance(&mut self, handle: Handle) -> InstanceMut<'_> {
-        if handle != Handle::WEATHER && !self.is_playing(handle) {
+        if handle.0 == 0 {
+            self.refusal = Some("the handle is stale: it is 0, as from a play that failed");
+        } else if handle != Handle::WEATHER && !self.is_playing(handle) {
             self.refusal = Some("the handle is stale: it names nothing that is playing");
         }
         InstanceMut { engine: self, handle }
