@@ -258,6 +258,17 @@ local function asOptions(options, known)
   return options or {}
 end
 
+---@param options table
+---@param name string
+---@return table? list
+local function listOption(options, name)
+  local list = options[name]
+  if list ~= nil and type(list) ~= "table" then
+    fail(("the option `%s` is a list, so put its %s in braces"):format(name, type(list)))
+  end
+  return list
+end
+
 local function asNothing() end
 
 -- Results -------------------------------------------------------------------------------------------------------------
@@ -317,6 +328,9 @@ end
 local function copyToSaveFolder(path, name)
   -- Under its own path, the copy would hide the library of the game's next version.
   local copy, bytes = "unpacked-" .. name, love.filesystem.read(path)
+  if not bytes then
+    fail(("cannot read %s. If it is a link, copy the file that it leads to"):format(path))
+  end
   if love.filesystem.read(copy) ~= bytes then
     -- Overwriting it in place would crash another running copy of the game.
     love.filesystem.remove(copy)
@@ -343,7 +357,7 @@ local function loadLibrary()
   library = library or try(love.filesystem.getSourceBaseDirectory() .. "/" .. name) or try(name)
   if not library then
     local advice = "cannot load %s. Put it beside mizzle.lua, beside the .love file, or on the system's library path."
-    fail(advice:format(name) .. " mizzle's docs/love.md says how to build it.\n" .. table.concat(reasons, "\n"))
+    fail(advice:format(name) .. " mizzle's docs/love.md says where to get it.\n" .. table.concat(reasons, "\n"))
   end
   return library
 end
@@ -1028,7 +1042,7 @@ end
 local function asPart(options)
   local from, limit = asNumber(options.fromLayer or -math.huge), asNumber(options.untilLayer or math.huge)
   local groups = 0
-  for _, group in ipairs(asTable(options.groups or {})) do
+  for _, group in ipairs(listOption(options, "groups") or {}) do
     groups = bit.bor(groups, bit.lshift(1, asGroup(group)))
   end
   if from >= limit or (options.groups and groups == 0) then
@@ -1162,7 +1176,7 @@ function mizzle.new(options)
   -- The collector frees the pack if a layer is refused.
   local pack = ffi.gc(C.mizzle_pack_new(options.bundled ~= false), C.mizzle_pack_free)
   local canWatch = false
-  for _, path in ipairs(asTable(options.packs or { love.filesystem.getInfo("effects") and "" })) do
+  for _, path in ipairs(listOption(options, "packs") or { love.filesystem.getInfo("effects") and "" }) do
     canWatch = addLayer(pack, path) or canWatch
   end
   local pointer = C.mizzle_new(ffi.gc(pack, nil), engineOptions)
