@@ -21,5 +21,22 @@ install_missing() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Makes std available for the target $1. Where rustup cannot supply it, it is built from source, and `std_flag` is set to
+# what cargo then needs.
+provide_std() {
+  std_flag=
+  if [ -z "${RUSTC_BOOTSTRAP:-}" ]; then
+    if [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1" 2>/dev/null; then return; fi
+  fi
+  local toolchain=$PWD/target/toolchain sources=$PWD/target/rust-src
+  if [ ! -d "$toolchain/lib/rustlib/src" ]; then
+    micromamba create -y -q -c conda-forge -p "$sources" --no-deps "rust-src=$(rustc --version | cut -d' ' -f2)"
+    mkdir -p "$toolchain" && cp -a "$(rustc --print sysroot)"/{bin,lib} "$toolchain"
+    cp -a "$sources/lib/rustlib/src" "$toolchain/lib/rustlib"
+  fi
+  export PATH=$toolchain/bin:$PATH RUSTC_BOOTSTRAP=1
+  std_flag=-Zbuild-std=std,panic_unwind
+}
+
 # Mesa complains on every start where there is no desktop session to set this.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
