@@ -1,0 +1,133 @@
+// The plain data that passes between a game and an engine.
+
+export type Vec3 = [x: number, y: number, z: number];
+
+/** Three numbers, or an object with axes, such as three.js's `Vector3`. Colours are sRGB, from 0 to 1. */
+export type Vec3Like = ArrayLike<number> | { readonly x: number; readonly y: number; readonly z: number };
+
+/** The game's coordinates of one metre east, one up and one south. */
+export interface Space {
+  east: Vec3Like;
+  up: Vec3Like;
+  south: Vec3Like;
+}
+
+/** How much scripts and files may ask for. docs/sandbox.md has the defaults. */
+export interface Limits {
+  particles?: number;
+  instances?: number;
+  directPrimitives?: number;
+  events?: number;
+  sourceBytes?: number;
+  scriptMemoryMib?: number;
+  textureSize?: number;
+  textureMemoryMib?: number;
+  textures?: number;
+  heightFieldSize?: number;
+  attrs?: number;
+  primitiveCalls?: number;
+  formulaNodes?: number;
+  steps?: number;
+  deadlineMs?: number;
+}
+
+/** Exponential with a `density`, and otherwise linear from `start` to `end`. */
+export type Fog = { color: Vec3Like; density: number } | { color: Vec3Like; start: number; end: number };
+
+/** A camera and the light that it sees, in the game's space. */
+export interface View {
+  /** World to camera: 16 numbers, column by column. A 2D game gives neither matrix. */
+  view?: ArrayLike<number> | undefined;
+  /** Camera to clip space. */
+  projection?: ArrayLike<number> | undefined;
+  /** Physical pixels. `draw` takes the viewport's by default. */
+  width?: number | undefined;
+  height?: number | undefined;
+  /** Physical pixels to each logical pixel, as `devicePixelRatio`. 1 by default. */
+  scaleFactor?: number | undefined;
+  /** A 2D game's offset, in logical pixels. */
+  scroll?: ArrayLike<number> | undefined;
+  /** The middle of the action. By default it is 8 m ahead of the camera. */
+  focus?: Vec3Like | undefined;
+  /** The colour that lit primitives are multiplied by. White by default. */
+  ambient?: Vec3Like | undefined;
+  fog?: Fog | undefined;
+  /** From 0 to 255. Tells the views of one frame apart, since each has its own flash limit. */
+  id?: number | undefined;
+  /** Shows only the instances in these groups. */
+  groups?: readonly number[] | undefined;
+  /** Shows only the scripts' layers from the first of these, up to and without the second. */
+  layers?: readonly [from: number, until: number] | undefined;
+}
+
+/** How a 2D game sees the world: east is to the right and south is down. */
+export interface MapView {
+  /** The point on the ground in the middle of the view. */
+  centre: Vec3Like;
+  pixelsPerMetre: number;
+  zoom?: number;
+  /** Radians from straight above, up to 1.3. */
+  tilt?: number;
+}
+
+/** A rectangle of samples, row by row. */
+export interface Heights {
+  heights: ArrayLike<number>;
+  columns: number;
+  rows: number;
+}
+
+/** Sample (column, row) lies at `corner + column * columnStep + row * rowStep`, raised by its height. */
+export interface HeightField extends Heights {
+  corner: Vec3Like;
+  columnStep: Vec3Like;
+  rowStep: Vec3Like;
+}
+
+/** Replaces the samples from this column and row on. */
+export interface HeightBlock extends Heights {
+  column: number;
+  row: number;
+}
+
+/** A number, a boolean, a choice, a vector, or a colour as three numbers or as "#rrggbb". */
+export type ParamValue = number | boolean | string | Vec3Like;
+
+/** A param and a value of it. A number's side with no bound is infinite. */
+export type Param = { name: string; about: string } & (
+  | { kind: "number"; value: number; min: number; max: number }
+  | { kind: "vector" | "color"; value: Vec3 }
+  | { kind: "boolean"; value: boolean }
+  | { kind: "choice"; value: string; choices: string[] }
+);
+
+export interface Info {
+  isWeather: boolean;
+  about: string;
+  /** Seconds; infinite if it is endless. */
+  duration: number;
+  /** With their defaults, in order of name. A weather has none of its own. */
+  params: Param[];
+}
+
+/** A message about a script, a texture or pack.toml. A part that it lacks is an empty string, or line 0. */
+export interface Diagnostic {
+  severity: "print" | "warning" | "error";
+  file: string;
+  line: number;
+  message: string;
+  excerpt: string;
+  hint: string;
+  /** All of the above, ready to log. */
+  text: string;
+}
+
+/** What one effect costs, as of the last update and the last draw. */
+export interface Stats {
+  effect: string;
+  instances: number;
+  particles: number;
+  drawCalls: number;
+  /** Spent in its scripts and its births. */
+  seconds: number;
+}
