@@ -1,0 +1,357 @@
+import { Core, succeeded } from "./core.js";
+import { finite, whole } from "./error.js";
+import { DiagnosticEvent, eventsOf, MizzleEventTarget } from "./events.js";
+import { Folder } from "./folder.js";
+import { putHeightField, updateHeights } from "./heights.js";
+import { Instance, seedOf } from "./instance.js";
+import { vec3 } from "./layouts.js";
+import { bytesOf } from "./memory.js";
+import { compile, sharedModule } from "./module.js";
+import { fetchLayer, makePack, type PackLayer } from "./pack.js";
+import { param } from "./params.js";
+import { MizzleDiagnostic, MizzleEntry, MizzleInfo, MizzleMap, MizzleOptions, MizzleStats } from "./structs.js";
+import { type DrawList, type PixelList, readDrawList, readPixelList } from "./triangles.js";
+import type * as types from "./types.js";
+import { putPart, putView } from "./view.js";
+import { type DrawOptions, Renderers, type WebGlOptions } from "./webgl/renderers.js";
+
+const WEATHER = 1n;
+const LOGGERS = { print: "log", warning: "warn", error: "error" } as const;
+
+export interface Options {
+  /** One layer or several, over the bundled effects. Later ones win, file by file. */
+  pack?: PackLayer | PackLayer[];
+  /** False leaves out the bundled effects, and all their textures but the three basic ones. */
+  bundled?: boolean;
+  /** By default a unit is a metre, with X east, Y up and Z south, as in three.js. */
+  space?: types.Space;
+  limits?: types.Limits;
+  webgl?: WebGlOptions;
+  /** The address or the bytes of `mizzle.wasm`, if it is not where the package has it. */
+  wasm?: string | URL | BufferSource;
+}
+
+/**
+ * An engine. A wrong name or argument throws. A fault in a script or a file is a "diagnostic" event, and everything
+ * else plays on.
+ */
+export class Mizzle extends MizzleEventTarget {
+  /** Whichever weather is set. What is set through it reaches every layer. */
+  readonly weather: Instance;
+  readonly #core: Core;
+  readonly #renderers: Renderers;
+  /** Each with the revision that was last read. */
+  readonly #folders: Map<Folder, number>;
+  #updates = 0;
+
+  private constructor(core: Core, folders: Folder[], webgl: WebGlOptions) {
+    super();
+    this.#core = core;
+    this.#folders = new Map(folders.map((folder) => [folder, folder.revision]));
+    this.#renderers = new Renderers(core, webgl);
+    this.weather = new Instance(core, WEATHER);
+  }
+
+  static async create(options: Options = {}): Promise<Mizzle> {
+    const [core, layers] = await Promise.all([
+      (options.wasm === undefined ? sharedModule() : compile(options.wasm)).then(Core.start),
+      Promise.all([options.pack ?? []].flat().map(fetchLayer)),
+    ]);
+    core.call((call) => {
+      const settings = call.memory.put(MizzleOptions, { ...options.space, ...options.limits }, "options");
+      const pack = makePack(call, layers, options.bundled ?? true);
+      call.engine = succeeded(call, call.native._mizzle_new(pack, settings));
+    });
+    const folders = layers.filter((layer) => layer instanceof Folder);
+    return new Mizzle(core, folders, options.webgl ?? {});
+  }
+
+  get version(): string {
+    return this.#core.call(({ native, memory }) => memory.text(native._mizzle_version()));
+  }
+
+  /** Frees its memory and its WebGL objects. Any other method throws afterwards. */
+  dispose(): void {
+    this.#renderers.dispose();
+    this.#core.dispose();
+  }
+
+  // Time
+
+  /** Advances by `dt` seconds, and sends the events. At most 0.25 count, so a tab that was hidden makes no burst. */
+  update(dt: number): void {
+    finite(dt, "dt");
+    this.#followFolders();
+    this.#core.call(({ native, engine }) => native._mizzle_update(engine, dt));
+    const update = ++this.#updates;
+    for (const event of eventsOf(this.#core, () => update === this.#updates)) this.dispatchEvent(event);
+    this.#report();
+  }
+
+  /** Jumps ahead, for a player who joins late, and drops the events on the way. */
+  skip(seconds: number): void {
+    this.#followFolders();
+    this.#core.call(({ native, engine }) => native._mizzle_skip(engine, finite(seconds, "seconds")));
+    this.#updates++;
+  }
+
+  // Playing
+
+  /** Starts an effect, by its name or by an id in pack.toml. It begins at the next update. */
+  play(effect: string | number): Instance {
+    this.#followFolders();
+    const handle = this.#core.attempt(({ native, memory, engine }) =>
+      typeof effect === "number"
+        ? native._mizzle_play_by_id(engine, whole(effect, "id"))
+        : native._mizzle_play(engine, memory.putText(effect)),
+    );
+    return new Instance(this.#core, handle);
+  }
+
+  /** Changes to a weather, an effect serving as one, an id in pack.toml, or null for none, over `fade` seconds. */
+  setWeather(weather: string | number | null, fade = 0): void {
+    finite(fade, "fade");
+    this.#followFolders();
+    this.#core.attempt(({ native, memory, engine }) =>
+      typeof weather === "number"
+        ? native._mizzle_set_weather_by_id(engine, whole(weather, "id"), fade)
+        : native._mizzle_set_weather(engine, weather === null ? 0 : memory.putText(weather), fade),
+    );
+  }
+
+  /** The name of the weather that was last set. */
+  get weatherName(): string | null {
+    return this.#core.call(({ native, memory, engine }) => memory.text(native._mizzle_weather(engine)) || null);
+  }
+
+  /**
+   * Loads an effect or a weather, with its textures and the effects that it plays, and keeps them until `unload`. The
+   * draws that follow build its shaders.
+   */
+  preload(name: string): void {
+    this.#followFolders();
+    this.#core.attempt(({ native, memory, engine }) => native._mizzle_preload(engine, memory.putText(name)));
+  }
+
+  unload(name: string): void {
+    this.#core.call(({ native, memory, engine }) => native._mizzle_unload(engine, memory.putText(name)));
+  }
+
+  /** Sets the seed of what starts from now on. Players with one seed see the same weather, on any system. */
+  setSeed(seed: number | bigint): void {
+    this.#core.call(({ native, engine }) => native._mizzle_set_seed(engine, seedOf(seed)));
+  }
+
+  /** Thins every emitter to this share of its births, from 0 to 1. */
+  setQuality(quality: number): void {
+    this.#core.call(({ native, engine }) => native._mizzle_set_quality(engine, finite(quality, "quality")));
+  }
+
+  /** Whether fills may flash at most three times a second. It is on at first. */
+  setFlashLimit(isOn: boolean): void {
+    this.#core.call(({ native, engine }) => native._mizzle_set_flash_limit(engine, !!isOn));
+  }
+
+  /** Dims the flashes of fills, from 1, as written, to 0, none at all. */
+  setFlashScale(scale: number): void {
+    this.#core.call(({ native, engine }) => native._mizzle_set_flash_scale(engine, finite(scale, "scale")));
+  }
+
+  // The world
+
+  /** The wind now, gusts included. */
+  get wind(): types.Vec3 {
+    return this.#core.vector(({ native, engine }, result) => native._mizzle_wind(result, engine));
+  }
+
+  /** Replaces the weather's wind with the game's own, in its units a second. Null goes back. */
+  setWind(wind: types.Vec3Like | null): void {
+    this.#core.call(({ native, memory, engine }) =>
+      wind === null
+        ? native._mizzle_reset_wind(engine)
+        : native._mizzle_set_wind(engine, memory.put(vec3, wind, "wind")),
+    );
+  }
+
+  /** Sets the direction towards the sun, or the moon, and the colour of its light under a clear sky. */
+  setSun(direction: types.Vec3Like, light: types.Vec3Like): void {
+    this.#core.call(({ native, memory, engine }) =>
+      native._mizzle_set_sun(engine, memory.put(vec3, direction, "direction"), memory.put(vec3, light, "light")),
+    );
+  }
+
+  /** Sets the terrain. Null makes it flat, at 0. */
+  setGround(field: types.HeightField | null): void {
+    this.#core.attempt(({ native, memory, engine }) =>
+      native._mizzle_set_ground(engine, putHeightField(memory, field)),
+    );
+  }
+
+  /** Sets the terrain from a Ragnarok Online .gat file, centred on the origin. */
+  setGroundFromGat(file: ArrayBuffer | ArrayBufferView): void {
+    const bytes = bytesOf(file, "file");
+    this.#core.attempt(({ native, memory, engine }) =>
+      native._mizzle_set_ground_gat(engine, memory.putBytes(bytes), bytes.length),
+    );
+  }
+
+  /** Sets the roofs; where there is none, give any height below the ground. Null removes them. */
+  setCover(field: types.HeightField | null): void {
+    this.#core.attempt(({ native, memory, engine }) => native._mizzle_set_cover(engine, putHeightField(memory, field)));
+  }
+
+  updateGround(block: types.HeightBlock): void {
+    this.#core.attempt((call) => updateHeights(call, "_mizzle_update_ground", block));
+  }
+
+  updateCover(block: types.HeightBlock): void {
+    this.#core.attempt((call) => updateHeights(call, "_mizzle_update_cover", block));
+  }
+
+  /** The point on the ground straight above or below this one. */
+  groundAt(point: types.Vec3Like): types.Vec3 {
+    return this.#core.vector(({ native, memory, engine }, result) =>
+      native._mizzle_ground_at(result, engine, memory.put(vec3, point, "point")),
+    );
+  }
+
+  /** The point straight above or below this one that the sky sees: on the roof, or else on the ground. */
+  coverAt(point: types.Vec3Like): types.Vec3 {
+    return this.#core.vector(({ native, memory, engine }, result) =>
+      native._mizzle_cover_at(result, engine, memory.put(vec3, point, "point")),
+    );
+  }
+
+  /** Follows a game that moves its origin to this point. Nothing is seen to jump. */
+  shiftOrigin(origin: types.Vec3Like): void {
+    this.#core.call(({ native, memory, engine }) =>
+      native._mizzle_shift_origin(engine, memory.put(vec3, origin, "origin")),
+    );
+  }
+
+  /** Gives a camera to the views that have no matrices, so that a 2D game sees what draws in the world. */
+  setMap(map: types.MapView | null): void {
+    this.#core.attempt(({ native, memory, engine }) =>
+      native._mizzle_set_map(engine, map ? memory.put(MizzleMap, { ...map, size: MizzleMap.size }, "map") : 0),
+    );
+  }
+
+  // Drawing
+
+  /**
+   * Draws into the bound framebuffer; call it after the opaque scenery. It assumes no state and restores all that it
+   * touches. While the context is lost it draws nothing, and afterwards it carries on.
+   */
+  draw(gl: WebGL2RenderingContext, view: types.View = {}, options: DrawOptions = {}): void {
+    this.#renderers.draw(gl, view, options);
+    this.#report();
+  }
+
+  /** How many shaders the last draw on this context was waiting for. A loading screen can draw until it is 0. */
+  shadersPending(gl: WebGL2RenderingContext): number {
+    return this.#renderers.shadersPending(gl);
+  }
+
+  /** What the view shows, as triangles for a renderer of the game's own. */
+  triangles(view: types.View): DrawList {
+    return this.#core.call((call) => {
+      const { native, memory, engine } = call;
+      const list = native._mizzle_draw_part(engine, putView(memory, view), putPart(memory, view));
+      return readDrawList(memory, succeeded(call, list));
+    });
+  }
+
+  /** The same, cut to the view and in pixels. */
+  trianglesInPixels(view: types.View): PixelList {
+    return this.#core.call((call) => {
+      const { native, memory, engine } = call;
+      const list = native._mizzle_draw_pixels(engine, putView(memory, view), putPart(memory, view));
+      return readPixelList(memory, succeeded(call, list));
+    });
+  }
+
+  /** Has the next list of triangles bring all its textures again. */
+  forgetTextures(): void {
+    this.#core.call(({ native, engine }) => native._mizzle_forget_textures(engine));
+  }
+
+  // Asking
+
+  /** The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does. */
+  signal(name: string): number {
+    return this.#core.call(({ native, memory, engine }) => native._mizzle_signal(engine, memory.putText(name)));
+  }
+
+  effects(): string[] {
+    return this.#entries("_mizzle_list_effects").map(({ name }) => name);
+  }
+
+  weathers(): string[] {
+    return this.#entries("_mizzle_list_weathers").map(({ name }) => name);
+  }
+
+  /** What each id in pack.toml stands for. The name is empty for one that draws nothing. */
+  ids(): Map<number, string> {
+    return new Map(this.#entries("_mizzle_list_ids").map(({ id, name }) => [id, name]));
+  }
+
+  /** Describes a weather, or an effect. Throws if there is none of that name, or its script does not load. */
+  info(name: string): types.Info {
+    this.#followFolders();
+    return this.#core.call((call) => {
+      const { native, memory, engine } = call;
+      const key = memory.putText(name);
+      const { isWeather, about, duration } = MizzleInfo.read(memory, succeeded(call, native._mizzle_info(engine, key)));
+      const params = isWeather ? [] : memory.list(param, (index) => native._mizzle_list_params(engine, key, index));
+      return { isWeather, about, duration, params };
+    });
+  }
+
+  /** The errors and warnings that still stand, in pack.toml and in the effects that have been used. */
+  problems(): types.Diagnostic[] {
+    return this.#core.call(({ native, memory, engine }) =>
+      memory.list(MizzleDiagnostic, (index) => native._mizzle_problem(engine, index)),
+    );
+  }
+
+  /** The cost of each effect that is playing. */
+  stats(): types.Stats[] {
+    return this.#core.call(({ native, memory, engine }) =>
+      memory.list(MizzleStats, (index) => native._mizzle_stats(engine, index)),
+    );
+  }
+
+  #entries(lister: `_mizzle_list_${"effects" | "weathers" | "ids"}`): { id: number; name: string }[] {
+    this.#followFolders();
+    return this.#core.call(({ native, memory, engine }) =>
+      memory.list(MizzleEntry, (index) => native[lister](engine, index)),
+    );
+  }
+
+  #followFolders(): void {
+    let hasChanged = false;
+    for (const [folder, revision] of this.#folders) {
+      hasChanged ||= folder.revision !== revision;
+      this.#folders.set(folder, folder.revision);
+    }
+    if (!hasChanged) return;
+    this.#core.call(({ native, engine }) => native._mizzle_reload(engine));
+    this.#tellFolders();
+  }
+
+  #tellFolders(): void {
+    for (const folder of this.#folders.keys()) folder.onProblems?.(this.problems());
+  }
+
+  #report(): void {
+    // A listener may have disposed of it.
+    if (!this.#core.isAlive) return;
+    const diagnostics = this.#core.call(({ native, memory, engine }) =>
+      memory.list(MizzleDiagnostic, () => native._mizzle_next_diagnostic(engine)),
+    );
+    if (diagnostics.some(({ severity }) => severity !== "print")) this.#tellFolders();
+    for (const diagnostic of diagnostics) {
+      if (this.dispatchEvent(new DiagnosticEvent(diagnostic))) console[LOGGERS[diagnostic.severity]](diagnostic.text);
+    }
+  }
+}
