@@ -1,0 +1,68 @@
+import {
+  BufferGeometry,
+  type Camera,
+  type Material,
+  Mesh,
+  MeshBasicMaterial,
+  type Scene,
+  type WebGLRenderer,
+} from "three";
+import type { Mizzle } from "./engine.js";
+import { fogOf, Lighting } from "./three/lighting.js";
+import type { View } from "./types.js";
+
+/**
+ * Draws an engine's effects in a three.js scene, with its camera, fog, lights and depth. Add it to the scene, and
+ * update the engine in each frame. Effects are in world space, wherever this object is.
+ */
+export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
+  readonly engine: Mizzle;
+  /** Replaces parts of the view that is read from the scene, or adds others, such as `focus`, `groups` and `layers`. */
+  view: View;
+  /** Whether the brightest directional light sets the engine's sun. */
+  setsSun = true;
+  readonly #lighting = new Lighting();
+
+  constructor(engine: Mizzle, view: View = {}) {
+    super(new BufferGeometry(), new MeshBasicMaterial({ transparent: true, depthWrite: false, fog: false }));
+    this.engine = engine;
+    this.view = view;
+    this.frustumCulled = false;
+    // After the scene's other transparent things.
+    this.renderOrder = 1_000_000;
+    this.geometry.setDrawRange(0, 0);
+  }
+
+  /** By now three.js has set this object's material, and with it the direction of the depth test. */
+  override onAfterRender(
+    renderer: WebGLRenderer,
+    scene: Scene,
+    camera: Camera,
+    _geometry: BufferGeometry,
+    material: Material,
+  ): void {
+    // A pass that overrides materials wants the scenery's depth or normals, and no effects.
+    if (material !== this.material) return;
+    const { ambient, sun } = this.#lighting.of(scene, camera);
+    if (sun && this.setsSun) this.engine.setSun(sun.direction, sun.light);
+    this.engine.draw(renderer.getContext() as WebGL2RenderingContext, {
+      view: camera.matrixWorldInverse.elements,
+      projection: camera.projectionMatrix.elements,
+      scaleFactor: renderer.getPixelRatio(),
+      ambient,
+      fog: fogOf(scene),
+      ...this.view,
+    });
+  }
+
+  override clone(): this {
+    return new Effects(this.engine, { ...this.view }).copy(this) as this;
+  }
+
+  /** Frees what it has made in three.js. The engine is the game's to dispose of. */
+  override dispose(): void {
+    super.dispose();
+    this.geometry.dispose();
+    this.material.dispose();
+  }
+}
