@@ -3,10 +3,12 @@
 Colours are sRGB in 0..1 with straight alpha. Pixels count from the top left.
 """
 
+import io
 import math
 import struct
-import zlib
 from pathlib import Path
+
+from PIL import Image
 
 WHITE = (1.0, 1.0, 1.0)
 
@@ -139,12 +141,14 @@ def _average(points):
 
 
 def _png(width, height, rows):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    pixels = zlib.compress(b"".join(b"\0" + b"".join(row) for row in rows), 9)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+    """With no more channels than it needs, since every web game downloads these."""
+    pixels = [pixel for row in rows for pixel in row]
+    mode = "L" if all(r == g == b for r, g, b, _ in pixels) else "RGB"
+    if any(pixel[3] < 255 for pixel in pixels):
+        mode += "A"
+    file = io.BytesIO()
+    Image.frombytes("RGBA", (width, height), b"".join(pixels)).convert(mode).save(file, "PNG", optimize=True)
+    return file.getvalue()
 
 
 def _tga(width, height, rows):
