@@ -1,0 +1,8 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  base: "./",
+  // The effects, their pictures and the API's description are read from the rest of the repository.
+  server: { fs: { allow: ["../.."] } },
+  build: { outDir: "../site", emptyOutDir: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 },
+});
