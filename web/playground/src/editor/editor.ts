@@ -1,0 +1,134 @@
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import type { Diagnostic } from "mizzle";
+import { PACK_FILE, shortPath } from "../files/paths.js";
+import type { Workspace } from "../files/workspace.js";
+import type { Names } from "./candidates.js";
+import { apiHelp } from "./completion.js";
+import { marks, setMarks } from "./marks.js";
+import { luaSyntax, tomlSyntax } from "./syntax.js";
+import { theme } from "./theme.js";
+import { wrapping } from "./wrapping.js";
+
+const TEXTURE_NAME = /(\btexture[\s(]*")([^"\n]*)"/g;
+
+const basics: Extension = [
+  lineNumbers(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  highlightSpecialChars(),
+  highlightSelectionMatches(),
+  drawSelection(),
+  history(),
+  indentOnInput(),
+  bracketMatching(),
+  closeBrackets(),
+  wrapping,
+  keymap.of([
+    { key: "Tab", run: acceptCompletion },
+    indentWithTab,
+    // Every edit is saved already, and the browser would offer to save the page.
+    { key: "Mod-s", run: () => true },
+    ...closeBracketsKeymap,
+    ...defaultKeymap,
+    ...searchKeymap,
+    ...historyKeymap,
+  ]),
+  marks,
+  theme,
+];
+
+/** CodeMirror on one of the workspace's files. Each file keeps its own cursor and history. */
+export class Editor {
+  path = "";
+  readonly #view: EditorView;
+  readonly #workspace: Workspace;
+  readonly #help: Extension;
+  readonly #setAside = new Map<string, EditorState>();
+  /** What is marked now; undefined once an edit may have moved the marks. */
+  #marked: string | undefined;
+  #isFollowing = false;
+
+  constructor(parent: HTMLElement, workspace: Workspace, names: Names) {
+    this.#view = new EditorView({ parent });
+    this.#workspace = workspace;
+    this.#help = apiHelp(names);
+  }
+
+  open(path: string): void {
+    if (path === this.path) return;
+    this.#setAside.set(this.path, this.#view.state);
+    this.path = path;
+    this.#marked = undefined;
+    this.#view.setState(this.#setAside.get(path) ?? this.#newState(path));
+    this.#view.dispatch({ scrollIntoView: true });
+    this.followWorkspace();
+  }
+
+  /** Takes up a change that was made elsewhere, as one step that can be undone. */
+  followWorkspace(): void {
+    const { state } = this.#view;
+    const insert = state.toText(this.#workspace.read(this.path) ?? "");
+    if (insert.eq(state.doc)) return;
+    this.#isFollowing = true;
+    this.#view.dispatch({ changes: { from: 0, to: state.doc.length, insert }, annotations: isolateHistory.of("full") });
+    this.#isFollowing = false;
+  }
+
+  mark(problems: Diagnostic[]): void {
+    const own = problems.filter(({ file, line }) => file === this.path && line > 0);
+    const key = own.map(({ text }) => text).join();
+    if (key !== this.#marked) this.#view.dispatch({ effects: setMarks.of(own) });
+    this.#marked = key;
+  }
+
+  goToLine(line: number): void {
+    const { doc } = this.#view.state;
+    const anchor = doc.line(Math.min(Math.max(line, 1), doc.lines)).to;
+    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.#view.focus();
+  }
+
+  /** Puts it in place of the texture nearest the cursor. False if the file names none. */
+  useTexture(name: string): boolean {
+    const { doc, selection } = this.#view.state;
+    const distance = (found: RegExpExecArray): number => Math.abs(found.index - selection.main.head);
+    const [nearest] = [...doc.toString().matchAll(TEXTURE_NAME)].sort((a, b) => distance(a) - distance(b));
+    if (!nearest) return false;
+    const [, call = "", old = ""] = nearest;
+    const from = nearest.index + call.length;
+    this.#view.dispatch({
+      changes: { from, to: from + old.length, insert: name },
+      selection: { anchor: from, head: from + name.length },
+      effects: EditorView.scrollIntoView(from, { y: "center" }),
+    });
+    this.#view.focus();
+    return true;
+  }
+
+  #newState(path: string): EditorState {
+    const onUpdate = EditorView.updateListener.of(({ docChanged, state }) => {
+      if (!docChanged) return;
+      this.#marked = undefined;
+      if (!this.#isFollowing) this.#workspace.write(path, state.doc.toString());
+    });
+    const label = EditorView.contentAttributes.of({ "aria-label": shortPath(path), "aria-describedby": "editor-keys" });
+    const language = path === PACK_FILE ? tomlSyntax : [luaSyntax, this.#help];
+    return EditorState.create({
+      doc: this.#workspace.read(path) ?? "",
+      extensions: [basics, language, label, onUpdate],
+    });
+  }
+}
