@@ -1,0 +1,39 @@
+import { Folder } from "mizzle";
+import { byId, messageOf } from "./dom.js";
+import { Pictures } from "./files/pictures.js";
+import { wireSwitcher } from "./panels/switcher.js";
+import { showTrouble } from "./panels/transport.js";
+import { openWorkspace } from "./panels/visit.js";
+import { Playground } from "./playground.js";
+import { Stage } from "./stage/stage.js";
+
+function makeStage(): Stage | undefined {
+  const canvas = byId<HTMLCanvasElement>("canvas");
+  const gl = canvas.getContext("webgl2", { alpha: false, antialias: true });
+  if (!gl) {
+    byId("no-webgl").hidden = false;
+    canvas.hidden = true;
+    return undefined;
+  }
+  canvas.addEventListener("webglcontextlost", () =>
+    showTrouble("The browser has reset the graphics. If the scene does not come back, reload the page."),
+  );
+  canvas.addEventListener("webglcontextrestored", () => showTrouble(undefined));
+  return new Stage(canvas, gl);
+}
+
+async function start(): Promise<void> {
+  wireSwitcher("panes");
+  wireSwitcher("drawer-tabs");
+  for (const closer of document.querySelectorAll<HTMLElement>("dialog .closes")) {
+    closer.onclick = () => closer.closest("dialog")?.close();
+  }
+
+  const folder = new Folder();
+  const pictures = new Pictures(folder);
+  const [workspace] = await Promise.all([openWorkspace(), pictures.load()]);
+  addEventListener("beforeunload", (event) => workspace.hasUnsavedEdits && event.preventDefault());
+  await new Playground({ workspace, pictures, folder, stage: makeStage() }).start();
+}
+
+start().catch((error: unknown) => showTrouble(`The playground could not start: ${messageOf(error)}`));
