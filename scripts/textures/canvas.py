@@ -3,12 +3,11 @@
 Colours are sRGB in 0..1 with straight alpha. Pixels count from the top left.
 """
 
-import io
 import math
 import struct
 from pathlib import Path
 
-from PIL import Image
+import oxipng
 
 WHITE = (1.0, 1.0, 1.0)
 
@@ -141,14 +140,9 @@ def _average(points):
 
 
 def _png(width, height, rows):
-    """With no more channels than it needs, since every web game downloads these."""
-    pixels = [pixel for row in rows for pixel in row]
-    mode = "L" if all(r == g == b for r, g, b, _ in pixels) else "RGB"
-    if any(pixel[3] < 255 for pixel in pixels):
-        mode += "A"
-    file = io.BytesIO()
-    Image.frombytes("RGBA", (width, height), b"".join(pixels)).convert(mode).save(file, "PNG", optimize=True)
-    return file.getvalue()
+    """As small as it can be, since every web game downloads these."""
+    image = oxipng.RawImage(b"".join(pixel for row in rows for pixel in row), width, height)
+    return image.create_optimized_png(level=4, deflate=oxipng.Deflaters.zopfli(5))
 
 
 def _tga(width, height, rows):
