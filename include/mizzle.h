@@ -702,6 +702,9 @@ struct MizzleVec3 MIZZLE_CALL mizzle_event_color(struct MizzleEngine *engine,
 // A string in an event's data, or null.
 const char *MIZZLE_CALL mizzle_event_text(struct MizzleEngine *engine, size_t index, const char *path);
 
+// All of an event's data as JSON, as `mizzle dump` writes it, or null past the last event. It is not converted.
+const char *MIZZLE_CALL mizzle_event_json(struct MizzleEngine *engine, size_t index);
+
 // The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does.
 double MIZZLE_CALL mizzle_signal(struct MizzleEngine *engine, const char *name);
 
@@ -710,6 +713,9 @@ double MIZZLE_CALL mizzle_signal_of(struct MizzleEngine *engine, MizzleHandle ha
 
 // Takes the oldest diagnostic that has not been taken, or returns null.
 const struct MizzleDiagnostic *MIZZLE_CALL mizzle_next_diagnostic(struct MizzleEngine *engine);
+
+// One of the errors and warnings that still stand, counting from 0, or null past the last. A good save clears them.
+const struct MizzleDiagnostic *MIZZLE_CALL mizzle_problem(struct MizzleEngine *engine, size_t index);
 
 // The cost of one of the effects that are playing, counting from 0, or null past the last.
 const struct MizzleStats *MIZZLE_CALL mizzle_stats(struct MizzleEngine *engine, size_t index);

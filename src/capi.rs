@@ -53,8 +53,10 @@ pub struct MizzleEngine {
     lists: lists::Lists,
     events: reports::Lent<reports::MizzleEvent>,
     diagnostics: reports::Lent<reports::MizzleDiagnostic>,
+    problems: reports::Lent<reports::MizzleDiagnostic>,
     stats: reports::Lent<reports::MizzleStats>,
     event_text: CString,
+    event_json: CString,
     untaken: std::vec::IntoIter<crate::Diagnostic>,
 }
 
@@ -260,8 +262,10 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
             lists: Default::default(),
             events: Default::default(),
             diagnostics: Default::default(),
+            problems: Default::default(),
             stats: Default::default(),
             event_text: CString::default(),
+            event_json: CString::default(),
             untaken: Default::default(),
         })
     })

@@ -6,7 +6,7 @@ use std::ffi::{CString, c_char};
 use super::playing::MizzleHandle;
 use super::{MizzleEngine, MizzleVec3, c_string, text, with};
 use crate::value::parse_color;
-use crate::{Error, Handle, Severity, Value};
+use crate::{Diagnostic, Error, Handle, Severity, Value};
 
 /// The last record of one kind that the host asked for, and the strings that it points to.
 pub(super) struct Lent<T> {
@@ -168,6 +168,18 @@ pub unsafe extern "C" fn mizzle_event_text(
     unsafe { with(engine, read) }
 }
 
+/// All of an event's data as JSON, as `mizzle dump` writes it, or null past the last event. It is not converted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_event_json(engine: *mut MizzleEngine, index: usize) -> *const c_char {
+    let read = |engine: &mut MizzleEngine| {
+        let Some(event) = engine.engine.events().get(index) else { return Ok(std::ptr::null()) };
+        let json = serde_json::to_string(&event.data).map_err(|error| Error::invalid(error.to_string()))?;
+        engine.event_json = c_string(&json);
+        Ok(engine.event_json.as_ptr())
+    };
+    unsafe { with(engine, read) }
+}
+
 /// The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_signal(engine: *mut MizzleEngine, name: *const c_char) -> f64 {
@@ -180,6 +192,22 @@ pub unsafe extern "C" fn mizzle_signal_of(engine: *mut MizzleEngine, handle: Miz
     unsafe { with(engine, |engine| Ok(engine.engine.signal_of(Handle(handle), text(name)?))) }
 }
 
+fn describe(found: &Diagnostic, text: &mut dyn FnMut(&str) -> *const c_char) -> MizzleDiagnostic {
+    MizzleDiagnostic {
+        severity: match found.severity {
+            Severity::Print => MIZZLE_PRINT,
+            Severity::Warning => MIZZLE_WARNING,
+            Severity::Error => MIZZLE_ERROR,
+        },
+        line: found.line.unwrap_or(0),
+        file: text(&found.file),
+        message: text(&found.message),
+        excerpt: text(found.excerpt.as_deref().unwrap_or_default()),
+        hint: text(found.hint.as_deref().unwrap_or_default()),
+        text: text(&found.to_string()),
+    }
+}
+
 /// Takes the oldest diagnostic that has not been taken, or returns null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_next_diagnostic(engine: *mut MizzleEngine) -> *const MizzleDiagnostic {
@@ -188,21 +216,17 @@ pub unsafe extern "C" fn mizzle_next_diagnostic(engine: *mut MizzleEngine) -> *c
             if untaken.len() == 0 {
                 *untaken = engine.take_diagnostics().into_iter();
             }
-            Ok(diagnostics.lend(|text| {
-                untaken.next().map(|found| MizzleDiagnostic {
-                    severity: match found.severity {
-                        Severity::Print => MIZZLE_PRINT,
-                        Severity::Warning => MIZZLE_WARNING,
-                        Severity::Error => MIZZLE_ERROR,
-                    },
-                    line: found.line.unwrap_or(0),
-                    file: text(&found.file),
-                    message: text(&found.message),
-                    excerpt: text(found.excerpt.as_deref().unwrap_or_default()),
-                    hint: text(found.hint.as_deref().unwrap_or_default()),
-                    text: text(&found.to_string()),
-                })
-            }))
+            Ok(diagnostics.lend(|text| untaken.next().map(|found| describe(&found, text))))
+        })
+    }
+}
+
+/// One of the errors and warnings that still stand, counting from 0, or null past the last. A good save clears them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_problem(engine: *mut MizzleEngine, index: usize) -> *const MizzleDiagnostic {
+    unsafe {
+        with(engine, |MizzleEngine { engine, problems, .. }| {
+            Ok(problems.lend(|text| engine.problems().nth(index).map(|found| describe(found, text))))
         })
     }
 }

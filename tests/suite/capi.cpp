@@ -86,6 +86,7 @@ static void null_is_harmless(MizzleEngine *engine) {
   assert(!mizzle_set_ground_gat(engine, nullptr, 99) && !mizzle_update_ground(engine, 0, 0, ~0u, ~0u, nullptr));
   assert(!mizzle_set_param_text(engine, MIZZLE_WEATHER, nullptr, nullptr) && mizzle_signal(engine, nullptr) == 0);
   assert(mizzle_event_number(engine, 99, nullptr, 7) == 7 && !mizzle_event_text(engine, 99, nullptr));
+  assert(!mizzle_event_json(engine, 99) && !mizzle_problem(engine, 99));
   assert(!mizzle_next_diagnostic(engine) && !mizzle_set_weather_by_id(engine, 12345, NAN));
   for (MizzleHandle stale : {MizzleHandle(0), MizzleHandle(77), ~MizzleHandle(0)}) {
     steer(engine, stale);
@@ -201,6 +202,7 @@ int main(int, char **args) {
   assert(mizzle_signal(engine, "n") == 4 && mizzle_wind(engine).x == 3 && mizzle_stats(engine, 0)->instances == 1);
   assert(number("origin.y") == 2 && mizzle_event_color(engine, 0, "tint", {}).x == 1 && mizzle_event_color(engine, 0, "v", {}).y == 1);
   assert(mizzle_signal_of(engine, MIZZLE_WEATHER, "n") == 4);
+  assert(strstr(mizzle_event_json(engine, 0), R"("heights":[2.0,4.0])"));
   assert(mizzle_ground_at(engine, {}).y == 2 && mizzle_cover_at(engine, {}).y == 4);
   lists_fill_a_menu(engine);
 
@@ -214,8 +216,10 @@ int main(int, char **args) {
   MizzleHandle waiting = mizzle_play(engine, "late");
   const MizzleDiagnostic *told = mizzle_next_diagnostic(engine);
   assert(told->severity == MIZZLE_ERROR && told->line == 2 && !strcmp(told->file, "effects/late.lua"));
+  assert(!strcmp(mizzle_problem(engine, 0)->text, told->text) && !mizzle_problem(engine, 1));
   late = "return effect { duration = 0.1 }";
   mizzle_reload(engine);
+  assert(!mizzle_problem(engine, 0));
   mizzle_update(engine, 0.2);
   assert(waiting && !mizzle_is_playing(engine, waiting));
   mizzle_free(engine);
