@@ -24,10 +24,12 @@ pub(super) struct Buffers {
     topologies: HashMap<Topology, Option<glow::Buffer>>,
     mesh_array: glow::VertexArray,
     particle_array: glow::VertexArray,
+    /// `new` cannot do it, since it runs in the host's state.
+    are_attributes_enabled: bool,
 }
 
 /// Points the bound vertex array into the bound buffer.
-unsafe fn point_at(gl: &glow::Context, layout: &Layout, stride: usize, start: usize, divisor: u32) {
+unsafe fn point_at(gl: &glow::Context, layout: &Layout, stride: usize, start: usize) {
     let mut offset = start as i32;
     for (location, &(count, kind)) in (0..).zip(layout) {
         if kind == FLOAT {
@@ -35,9 +37,16 @@ unsafe fn point_at(gl: &glow::Context, layout: &Layout, stride: usize, start: us
         } else {
             gl.vertex_attrib_pointer_i32(location, count, kind, stride as i32, offset);
         }
+        offset += count * 4;
+    }
+}
+
+/// Once for each array, since in a browser every call counts.
+unsafe fn enable_attributes(gl: &glow::Context, array: glow::VertexArray, layout: &Layout, divisor: u32) {
+    gl.bind_vertex_array(Some(array));
+    for location in 0..layout.len() as u32 {
         gl.vertex_attrib_divisor(location, divisor);
         gl.enable_vertex_attrib_array(location);
-        offset += count * 4;
     }
 }
 
@@ -51,11 +60,17 @@ impl Buffers {
             topologies: HashMap::new(),
             mesh_array: gl.create_vertex_array()?,
             particle_array: gl.create_vertex_array()?,
+            are_attributes_enabled: false,
         })
     }
 
     /// Each buffer gets new storage, so that the GPU need not have finished with the last frame's.
     pub(super) unsafe fn upload(&mut self, gl: &glow::Context, staging: &Staging, mesh: &Mesh) {
+        if !self.are_attributes_enabled {
+            enable_attributes(gl, self.mesh_array, VERTEX_LAYOUT, 0);
+            enable_attributes(gl, self.particle_array, SPAN_LAYOUT, 1);
+            self.are_attributes_enabled = true;
+        }
         if self.topologies.len() > MOST_TOPOLOGIES {
             self.topologies.drain().filter_map(|(_, buffer)| buffer).for_each(|buffer| gl.delete_buffer(buffer));
         }
@@ -71,7 +86,7 @@ impl Buffers {
             gl.buffer_data_u8_slice(ARRAY_BUFFER, cast_slice(mesh.vertices()), STREAM_DRAW);
             gl.bind_buffer(ELEMENT_ARRAY_BUFFER, Some(self.indices));
             gl.buffer_data_u8_slice(ELEMENT_ARRAY_BUFFER, cast_slice(mesh.indices()), STREAM_DRAW);
-            point_at(gl, VERTEX_LAYOUT, size_of::<Vertex>(), 0, 0);
+            point_at(gl, VERTEX_LAYOUT, size_of::<Vertex>(), 0);
         }
         gl.bind_buffer(ARRAY_BUFFER, Some(self.main));
     }
@@ -87,7 +102,7 @@ impl Buffers {
                 self.bind_indices(gl, *topology);
                 // There is no base instance before OpenGL 4.2.
                 let start = self.records_start + records.start as usize * size_of::<Span>();
-                point_at(gl, SPAN_LAYOUT, size_of::<Span>(), start, 1);
+                point_at(gl, SPAN_LAYOUT, size_of::<Span>(), start);
                 gl.bind_buffer_range(UNIFORM_BUFFER, 1, Some(self.main), *uniforms as i32, CALL_SIZE as i32);
                 gl.draw_elements_instanced(
                     glow::TRIANGLES,
