@@ -39,11 +39,12 @@ export class Core {
   call<Result>(work: (call: Call) => Result): Result {
     const call = this.#call;
     if (typeof call === "string") throw new MizzleError(call);
+    const stack = call.native.stackSave();
     try {
       return work(call);
     } catch (error) {
-      if (error instanceof MizzleError || error instanceof TypeError) throw error;
-      // A trap skips Rust's clean-up, so nothing in the memory can be trusted after it.
+      if (call.native.stackSave() === stack) throw error;
+      // It came from within the module and skipped Rust's clean-up, so nothing in the memory can be trusted.
       this.#call = `the engine has stopped, and a new one is needed: ${String(error)}`;
       throw new MizzleError(this.#call, { cause: error });
     } finally {

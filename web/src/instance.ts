@@ -6,8 +6,10 @@ import type { ParamValue, Vec3, Vec3Like } from "./types.js";
 
 const matrix = floats(16);
 
-type PointSetter = `_mizzle_${"set_origin" | "teleport" | "set_forward" | "set_up" | "set_target"}`;
-type NumberSetter = `_mizzle_${"set_scale" | "set_intensity" | "set_opacity" | "set_speed" | "skip_instance"}`;
+type PointSetter =
+  "_mizzle_set_origin" | "_mizzle_teleport" | "_mizzle_set_forward" | "_mizzle_set_up" | "_mizzle_set_target";
+type NumberSetter =
+  "_mizzle_set_scale" | "_mizzle_set_intensity" | "_mizzle_set_opacity" | "_mizzle_set_speed" | "_mizzle_skip_instance";
 
 export function seedOf(seed: number | bigint): bigint {
   return typeof seed === "bigint" ? seed : BigInt(whole(seed, "seed", Number.MAX_SAFE_INTEGER));

@@ -5,6 +5,7 @@ export interface Runtime {
   readonly wasmTable: WebAssembly.Table;
   UTF8ToString(pointer: number, mostBytes?: number): string;
   addFunction(callback: (...values: number[]) => unknown, signature: string): number;
+  stackSave(): number;
   removeFunction(pointer: number): void;
 }
 
