@@ -38,5 +38,13 @@ provide_std() {
   std_flag=-Zbuild-std=std,panic_unwind
 }
 
+# Prints the licences of the crates that a build holds. The arguments choose its features and its target.
+list_notices() (
+  PATH=$PATH:$PWD/target/tools/bin
+  command -v cargo-about >/dev/null || cargo install --quiet --locked --root target/tools --features cli cargo-about@0.9.3
+  cargo fetch --quiet --locked
+  cargo about generate --frozen --fail --config packaging/about.toml "$@" packaging/notices.hbs
+)
+
 # Mesa complains on every start where there is no desktop session to set this.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
