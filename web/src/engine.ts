@@ -8,8 +8,8 @@ import { vec3 } from "./layouts.js";
 import { bytesOf } from "./memory.js";
 import { compile, sharedModule } from "./module.js";
 import { fetchLayer, makePack, type PackLayer } from "./pack.js";
-import { param } from "./params.js";
-import { MizzleDiagnostic, MizzleEntry, MizzleInfo, MizzleMap, MizzleOptions, MizzleStats } from "./structs.js";
+import { infoOf } from "./params.js";
+import { MizzleDiagnostic, MizzleEntry, MizzleMap, MizzleOptions, MizzleStats } from "./structs.js";
 import { type DrawList, type PixelList, readDrawList, readPixelList } from "./triangles.js";
 import type * as types from "./types.js";
 import { putPart, putView } from "./view.js";
@@ -129,8 +129,9 @@ export class Mizzle extends MizzleEventTarget {
    * draws that follow build its shaders.
    */
   preload(name: string): void {
-    this.#followFolders();
-    this.#core.attempt(({ native, memory, engine }) => native._mizzle_preload(engine, memory.putText(name)));
+    this.#load(() =>
+      this.#core.attempt(({ native, memory, engine }) => native._mizzle_preload(engine, memory.putText(name))),
+    );
   }
 
   unload(name: string): void {
@@ -297,14 +298,7 @@ export class Mizzle extends MizzleEventTarget {
 
   /** Describes a weather, or an effect. Throws if there is none of that name, or its script does not load. */
   info(name: string): types.Info {
-    this.#followFolders();
-    return this.#core.call((call) => {
-      const { native, memory, engine } = call;
-      const key = memory.putText(name);
-      const { isWeather, about, duration } = MizzleInfo.read(memory, succeeded(call, native._mizzle_info(engine, key)));
-      const params = isWeather ? [] : memory.list(param, (index) => native._mizzle_list_params(engine, key, index));
-      return { isWeather, about, duration, params };
-    });
+    return this.#load(() => this.#core.call((call) => infoOf(call, name)));
   }
 
   /** The errors and warnings that still stand, in pack.toml and in the effects that have been used. */
@@ -326,6 +320,16 @@ export class Mizzle extends MizzleEventTarget {
     return this.#core.call(({ native, memory, engine }) =>
       memory.list(MizzleEntry, (index) => native[lister](engine, index)),
     );
+  }
+
+  /** The diagnostics say why something did not load, and an exception may mean that no update follows. */
+  #load<Result>(work: () => Result): Result {
+    this.#followFolders();
+    try {
+      return work();
+    } finally {
+      this.#report();
+    }
   }
 
   #followFolders(): void {

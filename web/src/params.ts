@@ -1,9 +1,9 @@
-import type { Call } from "./core.js";
+import { type Call, succeeded } from "./core.js";
 import { finite } from "./error.js";
 import { text, vec3 } from "./layouts.js";
 import type { Layout } from "./memory.js";
-import { MizzleParam } from "./structs.js";
-import type { Param, ParamValue } from "./types.js";
+import { MizzleInfo, MizzleParam } from "./structs.js";
+import type { Info, Param, ParamValue } from "./types.js";
 
 export const param: Layout<Param, never> = {
   ...MizzleParam,
@@ -23,6 +23,14 @@ export const param: Layout<Param, never> = {
     }
   },
 };
+
+export function infoOf(call: Call, name: string): Info {
+  const { native, memory, engine } = call;
+  const key = memory.putText(name);
+  const { isWeather, about, duration } = MizzleInfo.read(memory, succeeded(call, native._mizzle_info(engine, key)));
+  const params = isWeather ? [] : memory.list(param, (index) => native._mizzle_list_params(engine, key, index));
+  return { isWeather, about, duration, params };
+}
 
 /** Returns whether it was taken. */
 export function setParam({ native, memory, engine }: Call, handle: bigint, name: string, value: ParamValue): boolean {

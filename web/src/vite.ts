@@ -45,7 +45,7 @@ function overlayOf(root: string, { file, line, message, excerpt, hint }: Diagnos
       message: hint ? `${message}\nhelp: ${hint}` : message,
       stack: "",
       id: path,
-      frame: excerpt && `${line} | ${excerpt}`,
+      frame: excerpt && `${line} | ${excerpt}\n`,
       ...(line > 0 && { loc: { file: path, line, column: 1 } }),
     },
   };
