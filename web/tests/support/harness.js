@@ -5,7 +5,7 @@ import { createServer } from "vite";
 import { launch, openPage } from "./browser.js";
 
 /** Serves the built package, with page.js's helpers. */
-export async function serve() {
+export async function serve(headers = {}) {
   const root = fileURLToPath(new URL("../..", import.meta.url));
   const server = await createServer({
     root,
@@ -13,7 +13,7 @@ export async function serve() {
     logLevel: "error",
     appType: "mpa",
     optimizeDeps: { noDiscovery: true },
-    server: { port: 0, host: "127.0.0.1", ws: false, watch: null },
+    server: { port: 0, host: "127.0.0.1", ws: false, watch: null, headers },
   });
   await server.listen();
   return { url: `${server.resolvedUrls.local[0]}tests/support/index.html`, close: () => server.close() };
