@@ -302,8 +302,11 @@ test("an exception from inside a draw stops that engine, with the cause, and no 
     const messages = [await thrown(() => engines[0].draw(broken, viewOf())), await thrown(() => engines[0].update(0))];
     engines[0].dispose();
     engines[1].draw(sound, viewOf());
-    return { messages, color: pixel(sound) };
+    broken.activeTexture(broken.TEXTURE0);
+    const left = ["SAMPLER_BINDING", "VERTEX_ARRAY_BINDING"].filter((name) => broken.getParameter(broken[name]));
+    return { messages, left, color: pixel(sound) };
   });
   for (const message of seen.messages) assert.match(message, /^MizzleError: the engine has stopped/);
+  assert.deepEqual(seen.left, []);
   assert.deepEqual(seen.color, [0, 255, 0]);
 });

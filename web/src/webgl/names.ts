@@ -32,6 +32,11 @@ export class Names {
     return this.get(name) as object;
   }
 
+  /** Those that have been added and not taken. */
+  all(): Iterable<object | null> {
+    return this.#own.values();
+  }
+
   take(name: number): object | null {
     const object = this.get(name);
     this.#own.delete(name);

@@ -105,8 +105,12 @@ export class Renderers {
   #free(gl: WebGL2RenderingContext): void {
     const renderer = this.#all.get(gl);
     this.#all.delete(gl);
-    renderer?.listening.abort();
-    if (!renderer || !this.#core.isAlive) return;
+    if (!renderer) return;
+    renderer.listening.abort();
+    if (!this.#core.isAlive) {
+      deleteAll(gl, renderer.names);
+      return;
+    }
     this.#core.call(({ native }) => {
       native._mizzle_gl_free(renderer.pointer);
       for (const place of renderer.functions) native.removeFunction(place);
@@ -114,8 +118,23 @@ export class Renderers {
   }
 }
 
+const KINDS = ["Buffer", "Framebuffer", "Program", "Sampler", "Shader", "Texture", "VertexArray"] as const;
+
+function isOfKind(object: unknown, kind: (typeof KINDS)[number]): boolean {
+  // Not `instanceof`, since the canvas may belong to another frame.
+  return Object.prototype.toString.call(object).startsWith(`[object WebGL${kind}`);
+}
+
+/** In place of an engine that has stopped. Deleting also unbinds what it left bound. */
+function deleteAll(gl: WebGL2RenderingContext, names: Names): void {
+  for (const object of names.all()) {
+    const kind = KINDS.find((each) => isOfKind(object, each));
+    if (kind) gl[`delete${kind}`](object);
+  }
+}
+
 /** WebGL would otherwise throw from the middle of a draw, with the game's state not yet restored. */
 function checked(texture: WebGLTexture | undefined, name: string): WebGLTexture | undefined {
-  if (!texture || Object.prototype.toString.call(texture) === "[object WebGLTexture]") return texture;
+  if (!texture || isOfKind(texture, "Texture")) return texture;
   throw new TypeError(`\`${name}\` must be a WebGLTexture, not ${String(texture)}`);
 }
