@@ -4,6 +4,7 @@ import { toml } from "@codemirror/legacy-modes/mode/toml";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { API } from "./api.js";
+import { indentation } from "./indentation.js";
 
 const API_NAMES = new Set(API.globals.map(({ name }) => name));
 
@@ -32,5 +33,5 @@ const colours = syntaxHighlighting(
   ]),
 );
 
-export const luaSyntax: Extension = [StreamLanguage.define(mizzleLua), colours];
+export const luaSyntax: Extension = [StreamLanguage.define(mizzleLua), indentation, colours];
 export const tomlSyntax: Extension = [StreamLanguage.define(toml), colours];
