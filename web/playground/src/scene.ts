@@ -41,9 +41,14 @@ function isBetween(value: unknown, least: number, most: number): boolean {
   return typeof value === "number" && value >= least && value <= most;
 }
 
+/** The engine throws at a NUL. */
+function isText(value: unknown): boolean {
+  return typeof value === "string" && !value.includes("\0");
+}
+
 function isValue(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 3 && value.every(Number.isFinite);
-  return Number.isFinite(value) || typeof value === "boolean" || typeof value === "string";
+  return Number.isFinite(value) || typeof value === "boolean" || isText(value);
 }
 
 /** Links and storage may hold anything. */
@@ -60,6 +65,6 @@ export function isScene(value: unknown): value is Scene {
     isBetween(value.heading, 0, 360) &&
     typeof value.hasAtmosphere === "boolean" &&
     isRecord(value.params) &&
-    Object.values(value.params).every(isValue)
+    Object.entries(value.params).every(([name, param]) => isText(name) && isValue(param))
   );
 }
