@@ -153,6 +153,7 @@ export class Playground {
 
   #followEdit(path: string): void {
     this.#feed.sendSoon(path);
+    this.#parts.stage?.pacing.giveWayToTyping();
     const isDeleted = this.#parts.workspace.read(path) === undefined;
     if (isDeleted && path === scriptOf(this.#scene.name)) this.#open(FIRST_EFFECT);
     else if (isDeleted && path === this.#desk.editor.path) this.#desk.open(this.#scene.name);

@@ -154,7 +154,7 @@ export class Player {
   #frame(engine: Mizzle, now: number): void {
     const stage = this.#stage;
     const playing = this.#playing;
-    if (!playing || stage?.pacing.isGpuBusy) return;
+    if (!playing || stage?.pacing.mustWait) return;
     const elapsed = now - this.#lastFrame;
     this.#lastFrame = now;
     const isRunning = !this.#isPaused && !this.isCovered;

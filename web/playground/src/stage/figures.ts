@@ -2,7 +2,7 @@ import { BoxGeometry, ConeGeometry, CylinderGeometry, IcosahedronGeometry, type 
 import { joined, solid } from "./shapes.js";
 
 const CLOAK = "#c2453a";
-const STRAW = "#d2b06a";
+const STRAW = "#dcc070";
 const WOOD = "#7b5238";
 
 /** A traveller 1.7 m tall, who faces +Z. */

@@ -1,5 +1,7 @@
 const SLOW_FRAME = 45; // milliseconds; a screen that saves power gives 33
 const FAST_FRAME = 19; // milliseconds
+const CRAWLING_FRAME = 90; // milliseconds
+const KEYSTROKE = 170; // milliseconds for which a crawling scene gives way to one
 const LEAST_SCALE = 0.5;
 const SPELL = 700; // milliseconds over which frames are averaged
 
@@ -11,14 +13,22 @@ export class Pacing {
   #fence: WebGLSync | null = null;
   #frames = 0;
   #elapsed = 0;
+  #isCrawling = false;
+  #heldUntil = 0;
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
   }
 
-  get isGpuBusy(): boolean {
+  get mustWait(): boolean {
+    if (performance.now() < this.#heldUntil) return true;
     const gl = this.#gl;
     return this.#fence !== null && gl.getSyncParameter(this.#fence, gl.SYNC_STATUS) === gl.UNSIGNALED;
+  }
+
+  /** The page is painted no oftener than the scene, so letters would otherwise appear late. */
+  giveWayToTyping(): void {
+    if (this.#isCrawling) this.#heldUntil = performance.now() + KEYSTROKE;
   }
 
   /** Call after drawing. */
@@ -41,6 +51,7 @@ export class Pacing {
     this.#elapsed += Math.min(milliseconds, SPELL / 4);
     if (this.#elapsed < SPELL) return;
     const mean = this.#elapsed / this.#frames;
+    this.#isCrawling = mean > CRAWLING_FRAME;
     if (mean > SLOW_FRAME) this.scale = Math.max(this.scale * 0.8, LEAST_SCALE);
     if (mean < FAST_FRAME) this.scale = Math.min(this.scale * 1.1, 1);
     this.#frames = 0;

@@ -52,11 +52,15 @@ export class Stage {
       this.orbit.setAspect(this.#size.x / this.#size.y);
       this.isStale = true;
     }).observe(canvas);
-    canvas.addEventListener("webglcontextlost", () => this.pacing.forgetFrame());
-    canvas.addEventListener("webglcontextrestored", () => this.#recastShadows());
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.pacing.forgetFrame();
+      this.#recastShadows();
+    });
   }
 
   show(engine: Mizzle): void {
+    // An engine that stopped while drawing has not put the context back as three.js left it.
+    this.#renderer.resetState();
     this.#effects?.removeFromParent().dispose();
     this.#effects = new Effects(engine, { focus: this.orbit.focus });
     this.#scene.add(this.#effects);
