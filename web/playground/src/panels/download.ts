@@ -17,6 +17,9 @@ export function download(name: string, paths: string[], workspace: Workspace, pi
     label: "Get all my edits",
     run: () => saveZip("my_pack.zip", workspace.textsOf(changed), pictures.all),
   };
-  const hasOthers = changed.some((path) => !paths.includes(path));
-  tell(`Downloaded. To open it on the desktop, run \`mizzle ${zipName}\`.`, hasOthers ? everything : undefined);
+  const hasOthers = changed.some((path) => files[path] !== workspace.read(path));
+  tell(
+    `Downloaded. To open it on the desktop, run \`mizzle ${name} --pack ${zipName}\`.`,
+    hasOthers ? everything : undefined,
+  );
 }

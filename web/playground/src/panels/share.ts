@@ -7,7 +7,10 @@ import { warn } from "../notices.js";
 const LONG_LINK = 8000; // characters
 
 async function copy(field: HTMLInputElement): Promise<void> {
-  field.select();
+  field.focus();
+  // Backwards, so that the start of the address shows.
+  field.setSelectionRange(0, field.value.length, "backward");
+  field.scrollLeft = 0;
   try {
     await navigator.clipboard.writeText(field.value);
     byId("share-status").textContent = "Copied to the clipboard.";
