@@ -671,6 +671,10 @@ void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl,
 // The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
 void MIZZLE_CALL mizzle_gl_set_picture(struct MizzleGl *gl, uint32_t texture);
 
+// Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects are
+// still tested against the depth, but take the ground for the scenery, and nothing is soft.
+void MIZZLE_CALL mizzle_gl_set_depth_copying(struct MizzleGl *gl, bool on);
+
 // Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
 void MIZZLE_CALL mizzle_gl_set_flipped(struct MizzleGl *gl, bool is_flipped);
 

@@ -61,6 +61,7 @@ pub struct Renderer {
     abilities: Abilities,
     evaluator: Evaluator,
     is_flipped: bool,
+    copies_depth: bool,
     plan: Plan<Shader>,
     programs: Programs,
     buffers: Buffers,
@@ -82,6 +83,7 @@ impl Renderer {
         Ok(Renderer {
             evaluator: options.evaluator,
             is_flipped: false,
+            copies_depth: true,
             plan: Plan::default(),
             programs: Programs::new(&abilities, options.wait_for_shaders),
             buffers: Buffers::new(gl).map_err(context::refusal)?,
@@ -101,6 +103,12 @@ impl Renderer {
     /// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
     pub fn set_picture(&mut self, texture: Option<glow::Texture>) {
         self.picture.hosts = texture;
+    }
+
+    /// Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects
+    /// are still tested against the depth, but take the ground for the scenery, and nothing is soft.
+    pub fn set_depth_copying(&mut self, on: bool) {
+        self.copies_depth = on;
     }
 
     /// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
@@ -124,7 +132,7 @@ impl Renderer {
             return Ok(());
         }
         let framebuffer = Framebuffer::bound(gl, &self.abilities, &frame.view)?;
-        let has_depth = self.depth.hosts.is_some() || framebuffer.depth_format.is_some();
+        let has_depth = self.depth.hosts.is_some() || (self.copies_depth && framebuffer.depth_format.is_some());
         let target = Target {
             evaluator: self.evaluator,
             is_linear: framebuffer.is_linear,

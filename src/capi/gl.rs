@@ -91,6 +91,13 @@ pub unsafe extern "C" fn mizzle_gl_set_picture(gl: *mut MizzleGl, texture: u32) 
     unsafe { adjust(gl, |renderer| renderer.set_picture(std::num::NonZeroU32::new(texture).map(glow::NativeTexture))) }
 }
 
+/// Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects are
+/// still tested against the depth, but take the ground for the scenery, and nothing is soft.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_set_depth_copying(gl: *mut MizzleGl, on: bool) {
+    unsafe { adjust(gl, |renderer| renderer.set_depth_copying(on)) }
+}
+
 /// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_flipped(gl: *mut MizzleGl, is_flipped: bool) {

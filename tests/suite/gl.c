@@ -58,6 +58,7 @@ int main(void) {
   mizzle_gl_set_depth(gl, 0);
   mizzle_gl_set_picture(gl, 0);
   mizzle_gl_set_flipped(gl, true);
+  mizzle_gl_set_depth_copying(gl, true);
   assert(mizzle_gl_draw_part(gl, engine, &view, &(MizzlePart){sizeof(MizzlePart), .from_layer = 1, .until_layer = 2}));
   assert(mizzle_gl_shaders_pending(gl) == 0 && mizzle_gl_shaders_pending(NULL) == 0 && says(NULL, "the renderer is null"));
   assert(draws_red(gl, engine, &view) && !mizzle_next_diagnostic(engine));
