@@ -93,6 +93,7 @@ export interface Native extends Runtime {
   _mizzle_gl_new(loader: Pointer, options: Pointer): Pointer;
   _mizzle_gl_draw_part(gl: Pointer, engine: Pointer, view: Pointer, part: Pointer): Flag;
   _mizzle_gl_set_depth(gl: Pointer, texture: number): void;
+  _mizzle_gl_set_depth_copying(gl: Pointer, on: boolean): void;
   _mizzle_gl_set_picture(gl: Pointer, texture: number): void;
   _mizzle_gl_set_flipped(gl: Pointer, isFlipped: boolean): void;
   _mizzle_gl_shaders_pending(gl: Pointer): number;

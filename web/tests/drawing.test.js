@@ -310,3 +310,29 @@ test("an exception from inside a draw stops that engine, with the cause, and no 
   assert.deepEqual(seen.left, []);
   assert.deepEqual(seen.color, [0, 255, 0]);
 });
+
+test("where the canvas's depth cannot be copied, as in Firefox, the ground stands in", async (inPage) => {
+  const seen = await inPage(async (script) => {
+    const engine = await engineWith({ own: script });
+    const gl = context();
+    const blit = gl.blitFramebuffer.bind(gl);
+    let refusals = 0;
+    let error = gl.NO_ERROR;
+    gl.blitFramebuffer = (...values) => {
+      if (values[8] !== gl.DEPTH_BUFFER_BIT) return blit(...values);
+      refusals++;
+      error = gl.INVALID_OPERATION;
+    };
+    gl.getError = () => {
+      const pending = error;
+      error = gl.NO_ERROR;
+      return pending;
+    };
+    engine.play("own");
+    engine.update(0);
+    clear(gl);
+    for (let frame = 0; frame < 3; frame++) engine.draw(gl, viewOf());
+    return { refusals, ground: pixel(gl, 0.5, 0.1)[1], sky: pixel(gl, 0.5, 0.9)[1] };
+  }, READS_THE_SCENE);
+  assert.deepEqual(seen, { refusals: 2, ground: 255, sky: 0 });
+});

@@ -1,4 +1,5 @@
 import type { Memory } from "../memory.js";
+import type { CanvasDepth } from "./depth.js";
 import type { Questions } from "./mirror.js";
 import type { Names } from "./names.js";
 
@@ -6,6 +7,7 @@ import type { Names } from "./names.js";
 export interface Bridge {
   gl: WebGL2RenderingContext;
   questions: Questions;
+  canvasDepth: CanvasDepth;
   memory: Memory;
   names: Names;
 }

@@ -2,17 +2,15 @@
 
 import type { Pointer } from "../native.js";
 import type { Bridge, Functions } from "./bridge.js";
-import { hidesAStencil } from "./stencil.js";
 
 const NUM_EXTENSIONS = 0x821d;
 const STENCIL_BITS = 8;
 const EXTENSIONS = ["KHR_parallel_shader_compile", "EXT_clip_control"];
 
-export function queryFunctions({ gl, questions, memory, names }: Bridge): Functions {
+export function queryFunctions({ gl, questions, canvasDepth, memory, names }: Bridge): Functions {
   const extensions = EXTENSIONS.filter((name) => gl.getExtension(name));
-  const hasHiddenStencil = hidesAStencil(gl);
   const ofAttachment = (target: number, attachment: number, name: number): unknown => {
-    if (attachment !== gl.STENCIL || !hasHiddenStencil) {
+    if (attachment !== gl.STENCIL || canvasDepth !== "with a hidden stencil") {
       return questions.getFramebufferAttachmentParameter(target, attachment, name);
     }
     return name === gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE ? gl.FRAMEBUFFER_DEFAULT : STENCIL_BITS;

@@ -4,6 +4,7 @@ import type { Pointer } from "../native.js";
 import { MizzleGlOptions } from "../structs.js";
 import type { View } from "../types.js";
 import { putPart, putView } from "../view.js";
+import { type CanvasDepth, canvasDepthOf } from "./depth.js";
 import { functionsOf, signatureOf } from "./functions.js";
 import { Mirror } from "./mirror.js";
 import { Names } from "./names.js";
@@ -32,6 +33,7 @@ export interface DrawOptions {
 interface Renderer {
   pointer: Pointer;
   names: Names;
+  canvasDepth: CanvasDepth;
   /** Places in the module's table of functions. */
   functions: Pointer[];
   listening: AbortController;
@@ -58,9 +60,11 @@ export class Renderers {
       const viewport: Int32Array | null = gl.getParameter(gl.VIEWPORT);
       const viewInC = putView(memory, view, viewport?.subarray(2));
       const partInC = putPart(memory, view);
-      const { pointer, names } = this.#all.get(gl) ?? this.#make(call, gl);
+      const { pointer, names, canvasDepth } = this.#all.get(gl) ?? this.#make(call, gl);
       native._mizzle_gl_set_depth(pointer, names.borrow(checked(options.depth, "depth")));
       native._mizzle_gl_set_picture(pointer, names.borrow(checked(options.picture, "picture")));
+      const isOnCanvas = !gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING);
+      native._mizzle_gl_set_depth_copying(pointer, !isOnCanvas || canvasDepth !== "uncopyable");
       native._mizzle_gl_set_flipped(pointer, !!options.flipped);
       const isDrawn = native._mizzle_gl_draw_part(pointer, engine, viewInC, partInC);
       names.giveBack();
@@ -82,7 +86,8 @@ export class Renderers {
     const { waitForShaders = false, evaluateOnCpu = false, trackState = true } = this.#options;
     const names = new Names();
     const table = new Map<string, Pointer>();
-    const bridge = { gl, questions: trackState ? Mirror.of(gl) : gl, memory, names };
+    const canvasDepth = canvasDepthOf(gl);
+    const bridge = { gl, questions: trackState ? Mirror.of(gl) : gl, canvasDepth, memory, names };
     for (const [name, body] of Object.entries(functionsOf(bridge))) {
       table.set(`gl${name}`, native.addFunction(body, signatureOf(name, body.length)));
     }
@@ -91,7 +96,8 @@ export class Renderers {
     const pointer = native._mizzle_gl_new(loader, memory.put(MizzleGlOptions, settings, "webgl"));
     if (!pointer) throw new MizzleError(lastError({ ...call, engine: 0 }));
 
-    const renderer = { pointer, names, functions: [loader, ...table.values()], listening: new AbortController() };
+    const functions = [loader, ...table.values()];
+    const renderer = { pointer, names, canvasDepth, functions, listening: new AbortController() };
     const onLoss = (event: Event): void => {
       // Without this the browser never restores it.
       event.preventDefault();
