@@ -33,7 +33,7 @@ export function poseAt(motion: Motion, seconds: number, isOneShot: boolean): Pos
     const angle = Math.sin(seconds * SWING_SPEED) * 1.9;
     const onBlade = (reach: number): Vec3 => [
       Math.cos(angle) * reach,
-      1.2 + Math.sin(angle) * reach * 0.35,
+      1.2 - Math.sin(angle) * reach * 0.35,
       Math.sin(angle) * reach,
     ];
     return { ...still, origin: onBlade(0.5), target: onBlade(1.7), dummy: undefined };
