@@ -124,6 +124,18 @@ export function editing(test) {
     },
   );
 
+  test("a weather that is added to pack.toml joins the gallery", { prepare: withoutWebGl }, async (visitor, page) => {
+    const added = '\n[weather.mine]\nabout = "Snow again"\nlayers = [{ effect = "snow" }]\n';
+    await visitor.open("clear");
+    await page.locator(".cm-content").press("Control+End");
+    await page.locator(".cm-line", { hasText: "format = 1" }).waitFor({ state: "detached" });
+    await page.keyboard.insertText(added);
+    const saved = await page.evaluate(() => localStorage.getItem("mizzle:own:effects/pack.toml"));
+    assert.equal(saved, readFileSync(new URL("pack.toml", EFFECTS), "utf8") + added);
+    await visitor.open("mine");
+    await visitor.reads("#tabs", "snow.lua");
+  });
+
   const tinted = (tint) => square("color = fx.params.tint", `params = { tint = "${tint}" }`);
   test(
     "a param's control sets it, until a new default is typed",

@@ -87,6 +87,7 @@ export class Playground {
     const { workspace, pictures } = this.#parts;
     byId("open-gallery").onclick = () => {
       this.#player.isCovered = true;
+      this.#feed.sendLatest();
       showGallery(this.#player, this.#scene.name, workspace, (name) => this.#open(name));
     };
     byId("gallery").addEventListener("close", () => {

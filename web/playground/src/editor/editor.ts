@@ -17,6 +17,7 @@ import { PACK_FILE, shortPath } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import type { Names } from "./candidates.js";
 import { apiHelp } from "./completion.js";
+import { dictation } from "./dictation.js";
 import { marks, setMarks } from "./marks.js";
 import { luaSyntax, tomlSyntax } from "./syntax.js";
 import { theme } from "./theme.js";
@@ -36,6 +37,7 @@ const basics: Extension = [
   bracketMatching(),
   closeBrackets(),
   wrapping,
+  dictation,
   keymap.of([
     { key: "Tab", run: acceptCompletion },
     indentWithTab,
