@@ -4,5 +4,11 @@ export default defineConfig({
   base: "./",
   // The effects, their pictures and the API's description are read from the rest of the repository.
   server: { fs: { allow: ["../.."] } },
-  build: { outDir: "../site", emptyOutDir: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 },
+  build: {
+    outDir: "../site",
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1500,
+    license: { fileName: "THIRD-PARTY.md" },
+  },
 });

@@ -9,7 +9,8 @@ import { Stage } from "./stage/stage.js";
 
 function makeStage(): Stage | undefined {
   const canvas = byId<HTMLCanvasElement>("canvas");
-  const gl = canvas.getContext("webgl2", { alpha: false, antialias: true });
+  // Without a stencil, Firefox lets no effect read the depth.
+  const gl = canvas.getContext("webgl2", { alpha: false, antialias: true, stencil: true });
   if (!gl) {
     byId("no-webgl").hidden = false;
     canvas.hidden = true;
