@@ -38,13 +38,16 @@ async function measure({ names, isPreloaded, webgl, asTriangles }) {
     for (const name of names.slice(1)) engine.play(name);
     frame();
   });
-  const times = [];
-  while (times.length < 2 * FRAMES) {
-    await rest();
-    times.push(timed(frame));
-  }
-  const later = times.slice(FRAMES).sort((a, b) => a - b);
-  return { preload, first, median: later[FRAMES / 2] };
+  const median = async (between) => {
+    const times = [];
+    while (times.length < 2 * FRAMES) {
+      await between();
+      times.push(timed(frame));
+    }
+    return times.slice(FRAMES).sort((a, b) => a - b)[FRAMES / 2];
+  };
+  const paced = await median(rest);
+  return { preload, first, paced, running: await median(() => gl.getError()) };
 }
 
 const storm = { names: ["storm"], isPreloaded: true, webgl: {} };
@@ -62,11 +65,15 @@ const server = await serve({
   "Cross-Origin-Embedder-Policy": "require-corp",
 });
 const browser = await launch();
-console.log("| Milliseconds | Preload | First frame | Later frames, median |\n|---|--:|--:|--:|");
+console.log(
+  "| Milliseconds | Preload | First frame | Later, back to back | Later, 60 a second |\n|---|--:|--:|--:|--:|",
+);
 for (const [name, options] of Object.entries(CASES)) {
   const page = await openPage(browser, server.url);
-  const { preload, first, median } = await page.evaluate(measure, options);
-  console.log(`| ${name} | ${preload.toFixed(0)} | ${first.toFixed(1)} | ${median.toFixed(2)} |`);
+  const { preload, first, paced, running } = await page.evaluate(measure, options);
+  console.log(
+    `| ${name} | ${preload.toFixed(0)} | ${first.toFixed(1)} | ${running.toFixed(2)} | ${paced.toFixed(2)} |`,
+  );
   await page.close();
 }
 await Promise.all([browser.close(), server.close()]);
