@@ -1,9 +1,9 @@
 // The page's time for a storm's frames: the update and the draw, but not the GPU's own work.
 
-import { readdirSync, readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { fileURLToPath } from "node:url";
 import { launch, openPage } from "../tests/support/browser.js";
 import { serve } from "../tests/support/harness.js";
+import { downloadSize } from "../tests/support/size.js";
 
 async function measure({ names, isPreloaded, webgl, asTriangles }) {
   const FRAMES = 200;
@@ -78,8 +78,5 @@ for (const [name, options] of Object.entries(CASES)) {
 }
 await Promise.all([browser.close(), server.close()]);
 
-const web = new URL("..", import.meta.url);
-const code = readdirSync(new URL("dist", web), { recursive: true }).filter((name) => name.endsWith(".js"));
-const files = ["wasm/mizzle.wasm", "wasm/mizzle.js", ...code.map((name) => `dist/${name}`)];
-const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(new URL(file, web))).length, 0);
+const bytes = downloadSize(fileURLToPath(new URL("..", import.meta.url)));
 console.log(`\nThe module and all the JavaScript, gzipped: ${(bytes / 1e6).toFixed(2)} MB`);

@@ -2,19 +2,19 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { PNG } from "pngjs";
 import { eventually, launch, openPage, shareOf } from "./support/browser.js";
+import { downloadSize } from "./support/size.js";
 
 const web = fileURLToPath(new URL("..", import.meta.url));
 const game = mkdtempSync(join(tmpdir(), "mizzle gamé "));
 const run = (folder, ...command) => execFileSync(command[0], command.slice(1), { cwd: folder, encoding: "utf8" });
 const LOCAL = { host: "127.0.0.1", port: 0 };
-let tarball;
 let browser;
 let vite;
 
@@ -34,7 +34,7 @@ function shows(page, ...color) {
 }
 
 before(async () => {
-  tarball = join(game, run(web, "npm", "pack", "--silent", "--pack-destination", game).trim());
+  const tarball = join(game, run(web, "npm", "pack", "--silent", "--pack-destination", game).trim());
   cpSync(join(web, "tests/game"), game, { recursive: true });
   save("package.json", '{ "private": true, "type": "module" }');
   const { devDependencies } = JSON.parse(readFileSync(join(web, "package.json")));
@@ -49,8 +49,9 @@ after(async () => {
   rmSync(game, { recursive: true });
 });
 
-test("the tarball is under 2 MB, and names no folder of the machine that built it", () => {
-  assert.ok(statSync(tarball).size <= 2_000_000, `${statSync(tarball).size} bytes`);
+test("it is under 2 MB gzipped, and names no folder of the machine that built it", () => {
+  const size = downloadSize(join(game, "node_modules/mizzle"));
+  assert.ok(size <= 2_000_000, `${size} bytes`);
   const module = readFileSync(join(game, "node_modules/mizzle/wasm/mizzle.wasm"), "latin1");
   assert.ok(!module.includes(web.replace(/web.$/, "")) && !module.includes(".cargo"));
 });
