@@ -325,3 +325,12 @@ test("a script that does not load is told of before the exception", async (inPag
   assert.equal(message, "MizzleError: `own` does not load");
   assert.deepEqual(told, ["did you mean `about`?"]);
 });
+
+test("the module can come from another address, and a page in its place is named", async (inPage) => {
+  const [hasRain, message] = await inPage(async () => [
+    (await Mizzle.create({ wasm: "/wasm/mizzle.wasm" })).effects().includes("rain"),
+    await thrown(() => Mizzle.create({ wasm: "index.html" })),
+  ]);
+  assert.ok(hasRain);
+  assert.match(message, /^MizzleError: cannot compile index.html .*`wasm` option/);
+});
