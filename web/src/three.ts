@@ -61,7 +61,8 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
 
   /** Frees what it has made in three.js. The engine is the game's to dispose of. */
   override dispose(): void {
-    super.dispose();
+    // Older versions of three.js have none.
+    super.dispose?.();
     this.geometry.dispose();
     this.material.dispose();
   }
