@@ -1,9 +1,9 @@
 // The package is the desktop's engine: it has the same functions, and gives the same particles.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { runDesktop } from "./support/desktop.js";
 import { pageTests } from "./support/harness.js";
 
 const test = pageTests();
@@ -32,8 +32,7 @@ test("it calls every function of the header, and is of the crate's version", asy
 /** The middles of the plain quads that the desktop program draws, and that lie well within the view. */
 function quadsOnTheDesktop(name, seed, time) {
   const scene = `--seed ${seed} --time ${time} --camera 0,2,8 --look-at 0,2,0 --fov 55 --size 1280x720 --target 0,0,-6`;
-  const program = process.env.MIZZLE ?? pathOf("target/debug/mizzle");
-  const dump = JSON.parse(execFileSync(program, ["dump", name, ...scene.split(" ")], { maxBuffer: 1 << 28 }));
+  const dump = JSON.parse(runDesktop(["dump", name, ...scene.split(" ")]));
   const isPlain = (drawn) => drawn.kind === "quad" && !drawn.segments && drawn.texture !== "<function>";
   const isCentred = ({ pivot, facing }) => pivot.every((share) => share === 0.5) && facing !== "ground";
   const isSeen = ({ alpha, pos: [x, y, z] }) => alpha > 0.1 && Math.hypot(x, y - 2) < 0.4 * (8 - z) && z < 6;

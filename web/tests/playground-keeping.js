@@ -1,15 +1,13 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
 import { unzipSync } from "fflate";
 import { PNG } from "pngjs";
 import { square, withoutWebGl } from "./playground-support.js";
+import { runDesktop } from "./support/desktop.js";
 
-const MIZZLE = process.env.MIZZLE ?? fileURLToPath(new URL("../../target/debug/mizzle", import.meta.url));
 const MAGENTA = square('color = "#ff00ff"');
 
 function cyanPicture() {
@@ -39,8 +37,7 @@ export function keeping(test) {
     const [download] = await Promise.all([visitor.page.waitForEvent("download"), visitor.press("Download")]);
     const zip = join(folder, download.suggestedFilename());
     await download.saveAs(zip);
-    const run = (...words) =>
-      execFileSync(MIZZLE, words, { cwd: folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
+    const run = (...words) => runDesktop(words, folder);
     run("check", zip);
     return { paths: Object.keys(unzipSync(readFileSync(zip))), frame: JSON.parse(run("dump", zip, "--time", "1")) };
   }
