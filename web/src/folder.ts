@@ -32,8 +32,9 @@ export class Folder {
   }
 
   delete(path: string): boolean {
-    this.revision++;
-    return this.#files.delete(path);
+    const wasThere = this.#files.delete(path);
+    if (wasThere) this.revision++;
+    return wasThere;
   }
 
   paths(): string[] {
