@@ -1,4 +1,10 @@
 const FIRST_BORROWED = 1 << 30;
+const KINDS = ["Buffer", "Framebuffer", "Program", "Sampler", "Shader", "Texture", "VertexArray"] as const;
+
+export function isOfKind(object: unknown, kind: (typeof KINDS)[number]): boolean {
+  // Not `instanceof`, since the canvas may belong to another frame.
+  return Object.prototype.toString.call(object).startsWith(`[object WebGL${kind}`);
+}
 
 /**
  * OpenGL's numbers for WebGL's objects. Emscripten has such a table too, but it takes an object that the game made for
@@ -32,9 +38,12 @@ export class Names {
     return this.get(name) as object;
   }
 
-  /** Those that have been added and not taken. */
-  all(): Iterable<object | null> {
-    return this.#own.values();
+  /** In place of an engine that has stopped. Deleting also unbinds what it left bound. */
+  deleteAll(gl: WebGL2RenderingContext): void {
+    for (const object of this.#own.values()) {
+      const kind = KINDS.find((each) => isOfKind(object, each));
+      if (kind) gl[`delete${kind}`](object);
+    }
   }
 
   take(name: number): object | null {

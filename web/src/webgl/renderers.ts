@@ -7,7 +7,7 @@ import { putPart, putView } from "../view.js";
 import { type CanvasDepth, canvasDepthOf } from "./depth.js";
 import { functionsOf, signatureOf } from "./functions.js";
 import { Mirror } from "./mirror.js";
-import { Names } from "./names.js";
+import { isOfKind, Names } from "./names.js";
 
 export interface WebGlOptions {
   /** Whether a draw waits for a new formula's shader. By default the CPU stands in until it is ready. */
@@ -114,28 +114,13 @@ export class Renderers {
     if (!renderer) return;
     renderer.listening.abort();
     if (!this.#core.isAlive) {
-      deleteAll(gl, renderer.names);
+      renderer.names.deleteAll(gl);
       return;
     }
     this.#core.call(({ native }) => {
       native._mizzle_gl_free(renderer.pointer);
       for (const place of renderer.functions) native.removeFunction(place);
     });
-  }
-}
-
-const KINDS = ["Buffer", "Framebuffer", "Program", "Sampler", "Shader", "Texture", "VertexArray"] as const;
-
-function isOfKind(object: unknown, kind: (typeof KINDS)[number]): boolean {
-  // Not `instanceof`, since the canvas may belong to another frame.
-  return Object.prototype.toString.call(object).startsWith(`[object WebGL${kind}`);
-}
-
-/** In place of an engine that has stopped. Deleting also unbinds what it left bound. */
-function deleteAll(gl: WebGL2RenderingContext, names: Names): void {
-  for (const object of names.all()) {
-    const kind = KINDS.find((each) => isOfKind(object, each));
-    if (kind) gl[`delete${kind}`](object);
   }
 }
 
