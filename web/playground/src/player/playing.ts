@@ -7,7 +7,7 @@ const REST = 0.5; // seconds between two playings of a one-shot
 const SETTLED = 4; // seconds, for an endless effect that has no shot
 
 export function hasStopped(error: unknown): boolean {
-  return error instanceof MizzleError && error.message.includes("has stopped");
+  return error instanceof MizzleError && error.message.startsWith("the engine has stopped");
 }
 
 /** Undefined if the engine refuses, as it does while a script does not load. Its diagnostics give the reason. */
