@@ -1,8 +1,14 @@
 //! The device.
 
+mod pass;
+mod resources;
+
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
+
+pub use pass::{DEPTH_FORMAT, Pass, depth_test};
+pub use resources::{Pipeline, SAMPLER, TEXTURE, Triangles, UNIFORM};
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver or, on Debian and Ubuntu, the software one: \
     `apt install mesa-vulkan-drivers`. `mizzle dump` and `mizzle check` need none";

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use mizzle::{Evaluator, Frame, Renderer, RendererOptions};
-use wgpu::{LoadOp, Operations, StoreOp, TextureFormat, TextureUsages, TextureView};
+use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
 
 use crate::args::{EvaluatorChoice, SceneArgs};
-use crate::gpu::Gpu;
+use crate::gpu::{DEPTH_FORMAT, Gpu, Pass};
 use crate::scene::Scene;
-use crate::stage::{DEPTH_FORMAT, StagePainter};
+use crate::stage::StagePainter;
 use crate::wrong_call;
 
 /// Pictures of more pixels than this are not multisampled, to spare the memory.
@@ -65,7 +65,7 @@ impl Painter {
         options.depth_compare = wgpu::CompareFunction::GreaterEqual;
         options.evaluator = if args.evaluator == EvaluatorChoice::Cpu { Evaluator::Cpu } else { Evaluator::Gpu };
         options.wait_for_shaders = purpose == Purpose::Pictures;
-        let stage = scene.stage.is_shown().then(|| StagePainter::new(&gpu, &scene.stage, format, samples));
+        let stage = StagePainter::new(&gpu, &scene.stage, format, samples);
         Painter {
             renderer: Renderer::new(&gpu.device, options),
             gpu,
@@ -107,25 +107,10 @@ impl Painter {
         self.renderer.take_diagnostics().into_iter().for_each(crate::output::say);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut begin = |target: &TextureView, load, depth_load: Option<LoadOp<f32>>, resolves: bool| {
-            let color = wgpu::RenderPassColorAttachment {
-                view: multisampled.as_ref().unwrap_or(target),
-                depth_slice: None,
-                resolve_target: multisampled.as_ref().and(Some(target)).filter(|_| resolves),
-                ops: Operations { load, store: StoreOp::Store },
-            };
-            let depth_ops = depth_load.map(|load| Operations { load, store: StoreOp::Store });
-            let depth_stencil_attachment = depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops,
-                stencil_ops: None,
-            });
-            let descriptor = wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(color)],
-                depth_stencil_attachment,
-                ..Default::default()
-            };
-            encoder.begin_render_pass(&descriptor).forget_lifetime()
+        let pass_into = |target, resolves: bool| Pass {
+            resolve: multisampled.as_ref().and(Some(target)).filter(|_| resolves),
+            depth: depth.as_ref(),
+            ..Pass::over(multisampled.as_ref().unwrap_or(target))
         };
         let [r, g, b] = scene
             .stage
@@ -133,9 +118,10 @@ impl Painter {
             .unwrap_or_default()
             .to_array()
             .map(|srgb| egui::ecolor::linear_from_gamma(srgb).into());
-        let mut load = LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 });
-        let mut draw_scenery = |into: &TextureView, resolves| {
-            let mut pass = begin(into, load, Some(LoadOp::Clear(0.0)), resolves);
+        let mut clear = Some(wgpu::Color { r, g, b, a: 1.0 });
+        let mut draw_scenery = |into, resolves| {
+            let mut pass =
+                Pass { clear, depth_load: Some(LoadOp::Clear(0.0)), ..pass_into(into, resolves) }.begin(&mut encoder);
             self.stage.iter().for_each(|stage| stage.draw(&gpu.queue, &scene.shot(), &mut pass));
         };
         picture.inspect(|picture| draw_scenery(picture, true));
@@ -144,9 +130,10 @@ impl Painter {
             if picture.is_none() || multisampled.is_none() {
                 draw_scenery(target, false);
             }
-            load = LoadOp::Load;
+            clear = None;
         }
-        self.renderer.render(&mut begin(target, load, (!self.samples_depth).then_some(LoadOp::Load), true));
+        let depth_load = (!self.samples_depth).then_some(LoadOp::Load);
+        self.renderer.render(&mut Pass { clear, depth_load, ..pass_into(target, true) }.begin(&mut encoder));
         encoder
     }
 }

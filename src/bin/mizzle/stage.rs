@@ -16,7 +16,7 @@ use crate::camera::Camera;
 use crate::wrong_call;
 pub use light::Light;
 use model::Model;
-pub use painter::{DEPTH_FORMAT, Shot, StagePainter};
+pub use painter::{Shot, StagePainter};
 
 /// The height of white in a greyscale height map, in metres.
 const WHITE_HEIGHT: f32 = 10.0;

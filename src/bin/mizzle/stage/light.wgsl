@@ -49,13 +49,13 @@ fn finish(color: vec3f) -> vec4f {
     return vec4(c * (c * (c * 0.3053 + 0.6822) + 0.0125), 1.0);
 }
 
-struct Backdrop {
+struct Sight {
     @builtin(position) position: vec4f,
     @location(0) ray: vec3f,
 }
 
 @vertex
-fn backdrop(@builtin(vertex_index) index: u32) -> Backdrop {
+fn whole_view(@builtin(vertex_index) index: u32) -> Sight {
     let position = vec4(f32(index & 1u) * 4.0 - 1.0, f32(index & 2u) * 2.0 - 1.0, 0.0, 1.0);
-    return Backdrop(position, (stage.unproject * position).xyz);
+    return Sight(position, (stage.unproject * position).xyz);
 }

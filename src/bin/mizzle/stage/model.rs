@@ -23,6 +23,11 @@ pub struct Vertex {
     material: f32,
 }
 
+impl Vertex {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
+        wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4];
+}
+
 #[derive(Clone, Copy)]
 pub struct Paint(pub Vec3, pub Material);
 

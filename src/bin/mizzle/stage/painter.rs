@@ -1,17 +1,18 @@
 //! Draws the stage.
 
-use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable, bytes_of};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
-use wgpu::util::DeviceExt;
+use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::light::SUN_STRENGTH;
 use super::model::{Model, Vertex, scatter};
 use super::{Light, Stage, meadow};
 use crate::args::Viewpoint;
 use crate::camera::Camera;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Pipeline, SAMPLER, TEXTURE, Triangles, UNIFORM, depth_test};
 
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const NOISE_SIZE: u32 = 128;
 
 /// As in `light.wgsl`.
@@ -36,24 +37,13 @@ pub struct Shot<'a> {
     pub time: f64,
 }
 
-struct Part {
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-}
-
-impl Part {
-    fn bind(&self, pass: &mut wgpu::RenderPass) {
-        pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-    }
-}
-
 pub struct StagePainter {
     uniforms: wgpu::Buffer,
     group: wgpu::BindGroup,
-    parts: Vec<Part>,
+    figure: Triangles,
+    scenery: Triangles,
     ground_indices: u32,
-    shelters: std::ops::Range<u32>,
+    shelters: Range<u32>,
     things: wgpu::RenderPipeline,
     ground: wgpu::RenderPipeline,
     sky: wgpu::RenderPipeline,
@@ -61,112 +51,44 @@ pub struct StagePainter {
 }
 
 impl StagePainter {
-    pub fn new(gpu: &Gpu, stage: &Stage, format: wgpu::TextureFormat, samples: u32) -> StagePainter {
-        let device = &gpu.device;
-        let buffer = |contents: &[u8], usage| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    /// `None` if the stage has no scenery.
+    pub fn new(gpu: &Gpu, stage: &Stage, format: wgpu::TextureFormat, samples: u32) -> Option<StagePainter> {
+        let scenery = stage.scenery.as_ref()?;
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let uniforms = gpu.buffer(bytes_of(&Uniforms::zeroed()), usage);
+        let layout = gpu.layout(&[UNIFORM, TEXTURE, SAMPLER]);
+        let sampler = gpu.sampler([wgpu::AddressMode::Repeat; 2], wgpu::FilterMode::Linear);
+        let group = gpu.bind(&layout, [uniforms.as_entire_binding(), TextureView(&noise(gpu)), Sampler(&sampler)]);
+
+        let shader =
+            gpu.shader(concat!(include_str!("light.wgsl"), include_str!("stage.wgsl"), include_str!("tiles.wgsl")));
+        let screen = Pipeline {
+            layouts: &[&layout],
+            color: Some(format.into()),
+            depth: Some(depth_test(true)),
+            samples,
+            ..Pipeline::new(&shader, "whole_view", "tiles")
         };
-        let uniforms =
-            buffer(bytes_of(&Uniforms::zeroed()), wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+        let solid = Pipeline {
+            vertex: "solid",
+            vertices: Some((size_of::<Vertex>(), &Vertex::ATTRIBUTES)),
+            cull: Some(wgpu::Face::Back),
+            ..screen.clone()
+        };
         let mut figure = Model::default();
         meadow::figure(&mut figure);
-        let parts = stage.scenery.iter().chain([&figure]).map(|model| Part {
-            vertices: buffer(cast_slice(&model.vertices), wgpu::BufferUsages::VERTEX),
-            indices: buffer(cast_slice(&model.indices), wgpu::BufferUsages::INDEX),
-        });
-
-        let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-            ty,
-            count: None,
-        };
-        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-        let entries = [
-            entry(
-                0,
-                wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-            ),
-            entry(
-                1,
-                wgpu::BindingType::Texture {
-                    sample_type,
-                    view_dimension: wgpu::TextureViewDimension::D2,
-                    multisampled: false,
-                },
-            ),
-            entry(2, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
-        ];
-        let layout =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-        let (noise, sampler) = noise(gpu);
-        let resources = [
-            uniforms.as_entire_binding(),
-            wgpu::BindingResource::TextureView(&noise),
-            wgpu::BindingResource::Sampler(&sampler),
-        ];
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let group =
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries });
-
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &[Some(&layout)],
-            immediate_size: 0,
-        });
-        let source = concat!(include_str!("light.wgsl"), include_str!("stage.wgsl"), include_str!("tiles.wgsl"));
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("stage"),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-        let vertices = [Some(wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4],
-        })];
-        let pipeline = |fragment: &str, solid: bool| {
-            let (entry_point, buffers) =
-                if solid { (Some("solid"), &vertices[..]) } else { (Some("backdrop"), &[][..]) };
-            let targets = &[Some(format.into())];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(fragment),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState { module, entry_point, compilation_options: Default::default(), buffers },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(fragment),
-                    compilation_options: Default::default(),
-                    targets,
-                }),
-                primitive: wgpu::PrimitiveState { cull_mode: solid.then_some(wgpu::Face::Back), ..Default::default() },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(fragment != "sky"),
-                    depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-                multiview_mask: None,
-                cache: None,
-            })
-        };
-        StagePainter {
-            parts: parts.collect(),
-            ground_indices: stage.scenery.as_ref().map_or(0, |scenery| scenery.ground_indices),
-            shelters: stage.scenery.as_ref().map_or(0..0, |scenery| scenery.shelters.clone()),
-            things: pipeline("thing", true),
-            ground: pipeline("ground", true),
-            sky: pipeline("sky", false),
-            tiles: pipeline("tiles", false),
+        Some(StagePainter {
+            figure: Triangles::new(gpu, &figure.vertices, &figure.indices),
+            scenery: Triangles::new(gpu, &scenery.vertices, &scenery.indices),
+            ground_indices: scenery.ground_indices,
+            shelters: scenery.shelters.clone(),
+            things: gpu.pipeline(Pipeline { fragment: "thing", ..solid.clone() }),
+            ground: gpu.pipeline(Pipeline { fragment: "ground", ..solid }),
+            sky: gpu.pipeline(Pipeline { fragment: "sky", depth: Some(depth_test(false)), ..screen.clone() }),
+            tiles: gpu.pipeline(screen),
             uniforms,
             group,
-        }
+        })
     }
 
     pub fn draw(&self, queue: &wgpu::Queue, shot: &Shot, pass: &mut wgpu::RenderPass) {
@@ -177,21 +99,14 @@ impl StagePainter {
             pass.draw(0..3, 0..1);
             // Weather keeps out from under them here too, so they had better be seen.
             pass.set_pipeline(&self.things);
-            self.parts[0].bind(pass);
-            return pass.draw_indexed(self.shelters.clone(), 0, 0..1);
+            return self.scenery.draw(pass, self.shelters.clone());
         }
         // Near to far, so that a software adapter shades few pixels twice.
         pass.set_pipeline(&self.things);
-        for (number, part) in self.parts.iter().enumerate().rev() {
-            part.bind(pass);
-            pass.draw_indexed(
-                if number == 0 { self.ground_indices } else { 0 }..part.indices.size() as u32 / 4,
-                0,
-                0..1,
-            );
-        }
+        self.figure.draw(pass, self.figure.all());
+        self.scenery.draw(pass, self.ground_indices..self.scenery.all().end);
         pass.set_pipeline(&self.ground);
-        pass.draw_indexed(0..self.ground_indices, 0, 0..1);
+        self.scenery.draw(pass, 0..self.ground_indices);
         if shot.stage.background.is_none() {
             pass.set_pipeline(&self.sky);
             pass.draw(0..3, 0..1);
@@ -218,7 +133,7 @@ fn uniforms(shot: &Shot) -> Uniforms {
 }
 
 /// Four channels of smooth noise that tiles, each twice as fine as the last.
-fn noise(gpu: &Gpu) -> (wgpu::TextureView, wgpu::Sampler) {
+fn noise(gpu: &Gpu) -> wgpu::TextureView {
     let texel = |at: u32| {
         [0, 1, 2, 3].map(|channel| {
             let cells = 8 << channel;
@@ -229,25 +144,6 @@ fn noise(gpu: &Gpu) -> (wgpu::TextureView, wgpu::Sampler) {
             ((row(0) + (row(1) - row(0)) * t.y) * 255.0) as u8
         })
     };
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: NOISE_SIZE, height: NOISE_SIZE, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
     let texels: Vec<u8> = (0..NOISE_SIZE * NOISE_SIZE).flat_map(texel).collect();
-    let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &texels);
-    let (repeat, linear) = (wgpu::AddressMode::Repeat, wgpu::FilterMode::Linear);
-    let sampler = wgpu::SamplerDescriptor {
-        address_mode_u: repeat,
-        address_mode_v: repeat,
-        mag_filter: linear,
-        min_filter: linear,
-        ..Default::default()
-    };
-    (texture.create_view(&Default::default()), gpu.device.create_sampler(&sampler))
+    gpu.texture([NOISE_SIZE; 2], wgpu::TextureFormat::Rgba8Unorm, 1, &texels)
 }

@@ -82,7 +82,7 @@ fn ground(in: Point) -> @location(0) vec4f {
 }
 
 @fragment
-fn sky(in: Backdrop) -> @location(0) vec4f {
+fn sky(in: Sight) -> @location(0) vec4f {
     let ray = normalize(in.ray);
     let up = max(ray.y, 0.0);
     var color = mix(stage.zenith, stage.horizon, exp(-up * 4.2));

@@ -40,7 +40,7 @@ fn depth_of_map(pixel: vec2f, is_figure: bool) -> f32 {
 }
 
 @fragment
-fn tiles(in: Backdrop) -> Flat {
+fn tiles(in: Sight) -> Flat {
     let pixel = in.position.xy / stage.scale_factor;
     let spot = floor((pixel + stage.scroll) / 2.0);
     let tile = floor(spot / 16.0);

@@ -11,7 +11,7 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::studio::Studio;
 use super::{panels, theme};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Pass};
 use crate::painter::{Painter, Purpose};
 
 /// How soon to try again while the window cannot be drawn.
@@ -197,11 +197,7 @@ impl Window {
             deltas.iter().for_each(|delta| self.egui_renderer.update_texture(device, queue, id, delta));
         }
         let uploads = self.egui_renderer.update_buffers(device, queue, encoder, &shapes, &screen);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-        let pass = encoder
-            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
-        self.egui_renderer.render(&mut pass.forget_lifetime(), &shapes, &screen);
+        self.egui_renderer.render(&mut Pass::over(view).begin(encoder), &shapes, &screen);
         self.unused_textures.drain(..).for_each(|id| self.egui_renderer.free_texture(&id));
         self.unused_textures.extend(std::mem::take(&mut ui.textures_delta.free));
         uploads
