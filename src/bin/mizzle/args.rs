@@ -174,6 +174,9 @@ pub struct SceneArgs {
     /// Where particle functions run
     #[arg(long, value_enum, default_value_t)]
     pub evaluator: EvaluatorChoice,
+    /// How colours mix
+    #[arg(long, value_enum, default_value_t)]
+    pub blending: Blending,
     /// Hold fills to three flashes a second
     #[arg(long, value_enum, default_value_t)]
     pub flash_limit: Switch,
@@ -219,6 +222,15 @@ pub enum EvaluatorChoice {
     #[default]
     Gpu,
     Cpu,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Blending {
+    /// In light, as on an sRGB or float target
+    #[default]
+    Linear,
+    /// In stored values, as on a plain 8-bit target
+    Gamma,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]

@@ -2,6 +2,7 @@
 
 mod pass;
 mod resources;
+mod slide;
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,6 +10,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 pub use pass::{DEPTH_FORMAT, Pass, depth_test};
 pub use resources::{Pipeline, SAMPLER, TEXTURE, Triangles, UNIFORM};
+pub use slide::Slide;
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver or, on Debian and Ubuntu, the software one: \
     `apt install mesa-vulkan-drivers`. `mizzle dump` and `mizzle check` need none";
@@ -82,6 +84,10 @@ impl Gpu {
         Ok(())
     }
 
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
     pub fn target(
         &self,
         [width, height]: [u32; 2],
@@ -102,7 +108,7 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
-    /// Reads back an RGBA8 or BGRA8 texture.
+    /// Reads back an RGBA8 texture.
     pub fn read(&self, texture: &wgpu::Texture) -> Result<image::RgbaImage> {
         self.check()?;
         let (width, height) = (texture.width(), texture.height());
@@ -113,7 +119,7 @@ impl Gpu {
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut encoder = self.encoder();
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
@@ -125,14 +131,12 @@ impl Gpu {
         self.wait()?;
 
         let bytes = buffer.get_mapped_range(..).context("cannot read the picture back")?;
-        let (red, blue) =
-            if texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm { (2, 0) } else { (0, 2) };
         let mut pixels = Vec::new();
         let reserved = pixels.try_reserve_exact(width as usize * height as usize * 4);
         reserved.context("there is not enough memory for the picture; try a smaller --size")?;
         for line in bytes.chunks(row as usize) {
             let line = &line.as_chunks::<4>().0[..width as usize];
-            pixels.extend(line.iter().flat_map(|pixel| [pixel[red], pixel[1], pixel[blue], u8::MAX]));
+            pixels.extend(line.iter().flat_map(|pixel| [pixel[0], pixel[1], pixel[2], u8::MAX]));
         }
         image::RgbaImage::from_raw(width, height, pixels).context("cannot read the picture back")
     }

@@ -4,9 +4,9 @@ use anyhow::Result;
 use mizzle::{Evaluator, Frame, Renderer, RendererOptions};
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
 
-use crate::args::{EvaluatorChoice, SceneArgs};
+use crate::args::{Blending, EvaluatorChoice};
 use crate::gpu::{DEPTH_FORMAT, Gpu, Pass};
-use crate::scene::Scene;
+use crate::scene::{Drawing, Scene};
 use crate::stage::StagePainter;
 use crate::wrong_call;
 
@@ -24,6 +24,7 @@ pub enum Purpose {
 pub struct Painter {
     pub gpu: Gpu,
     pub renderer: Renderer,
+    drawing: Drawing,
     format: TextureFormat,
     samples: u32,
     stage: Option<StagePainter>,
@@ -32,8 +33,10 @@ pub struct Painter {
     targets: Option<Targets>,
 }
 
+#[derive(Clone)]
 struct Targets {
     size: [u32; 2],
+    canvas: TextureView,
     multisampled: Option<TextureView>,
     depth: Option<TextureView>,
     /// The scenery alone, made when an effect first reads it.
@@ -41,7 +44,7 @@ struct Targets {
 }
 
 impl Painter {
-    pub fn offscreen(scene: &Scene, args: &SceneArgs) -> Result<Painter> {
+    pub fn offscreen(scene: &Scene) -> Result<Painter> {
         let gpu = Gpu::headless()?;
         let (limits, [width, height]) = (gpu.device.limits(), scene.size);
         if width.max(height) > limits.max_texture_dimension_2d
@@ -49,10 +52,15 @@ impl Painter {
         {
             return Err(wrong_call(format!("--size {width}x{height} is too large for this graphics adapter")));
         }
-        Ok(Painter::new(gpu, TextureFormat::Rgba8UnormSrgb, scene, args, Purpose::Pictures))
+        Ok(Painter::new(gpu, scene, Purpose::Pictures))
     }
 
-    pub fn new(gpu: Gpu, format: TextureFormat, scene: &Scene, args: &SceneArgs, purpose: Purpose) -> Painter {
+    pub fn new(gpu: Gpu, scene: &Scene, purpose: Purpose) -> Painter {
+        let drawing = scene.drawing;
+        let format = match drawing.blending {
+            Blending::Linear => TextureFormat::Rgba8UnormSrgb,
+            Blending::Gamma => TextureFormat::Rgba8Unorm,
+        };
         let samples_depth =
             gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL);
         let affordable =
@@ -63,77 +71,85 @@ impl Painter {
         options.samples = samples;
         options.depth_format = scene.stage.is_shown().then_some(DEPTH_FORMAT);
         options.depth_compare = wgpu::CompareFunction::GreaterEqual;
-        options.evaluator = if args.evaluator == EvaluatorChoice::Cpu { Evaluator::Cpu } else { Evaluator::Gpu };
+        options.evaluator = if drawing.evaluator == EvaluatorChoice::Cpu { Evaluator::Cpu } else { Evaluator::Gpu };
         options.wait_for_shaders = purpose == Purpose::Pictures;
-        let stage = StagePainter::new(&gpu, &scene.stage, format, samples);
         Painter {
             renderer: Renderer::new(&gpu.device, options),
+            stage: StagePainter::new(&gpu, &scene.stage, format, samples),
             gpu,
+            drawing,
             format,
             samples,
-            stage,
             samples_depth,
             targets: None,
         }
     }
 
-    /// A texture that [`paint`](Self::paint) can draw into and that can be read back.
-    pub fn canvas(&self, size: [u32; 2]) -> TextureView {
-        self.gpu.target(size, self.format, 1, TextureUsages::COPY_SRC)
+    /// If not, the scene needs a new one.
+    pub fn suits(&self, scene: &Scene) -> bool {
+        self.drawing == scene.drawing
     }
 
     pub fn picture(&mut self, scene: &Scene, frame: &Frame) -> Result<image::RgbaImage> {
-        let canvas = self.canvas(scene.size);
-        let commands = self.paint(scene, frame, &canvas).finish();
-        self.gpu.queue.submit([commands]);
+        let mut encoder = self.gpu.encoder();
+        let canvas = self.paint(scene, frame, &mut encoder);
+        self.gpu.queue.submit([encoder.finish()]);
         self.gpu.read(canvas.texture())
     }
 
-    pub fn paint(&mut self, scene: &Scene, frame: &Frame, target: &TextureView) -> wgpu::CommandEncoder {
-        let (gpu, size) = (&self.gpu, scene.size);
-        let depth_usage = if self.samples_depth { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
-        let kept = self.targets.take().filter(|targets| targets.size == size);
-        let Targets { multisampled, depth, picture, .. } = self.targets.insert(kept.unwrap_or_else(|| Targets {
-            size,
-            multisampled:
-                (self.samples > 1).then(|| gpu.target(size, self.format, self.samples, TextureUsages::empty())),
-            depth: self.stage.is_some().then(|| gpu.target(size, DEPTH_FORMAT, self.samples, depth_usage)),
-            picture: None,
-        }));
-        let make_picture = || gpu.target(size, self.format, 1, TextureUsages::TEXTURE_BINDING);
-        let picture = frame.reads_picture().then(|| &*picture.get_or_insert_with(make_picture));
+    /// Returns the texture that will hold the picture.
+    pub fn paint(&mut self, scene: &Scene, frame: &Frame, encoder: &mut wgpu::CommandEncoder) -> TextureView {
+        let Targets { canvas, multisampled, depth, picture, .. } = self.targets(scene.size, frame.reads_picture());
+        let picture = picture.filter(|_| frame.reads_picture());
+        let gpu = &self.gpu;
         let sampled_depth = depth.as_ref().filter(|_| self.samples_depth);
-        self.renderer.prepare_with_scene(&gpu.device, &gpu.queue, frame, sampled_depth, picture);
+        self.renderer.prepare_with_scene(&gpu.device, &gpu.queue, frame, sampled_depth, picture.as_ref());
         self.renderer.take_diagnostics().into_iter().for_each(crate::output::say);
 
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let pass_into = |target, resolves: bool| Pass {
-            resolve: multisampled.as_ref().and(Some(target)).filter(|_| resolves),
-            depth: depth.as_ref(),
-            ..Pass::over(multisampled.as_ref().unwrap_or(target))
+        let pass = Pass { depth: depth.as_ref(), ..Pass::over(multisampled.as_ref().unwrap_or(&canvas)) };
+        let scenery = Pass {
+            clear: Some(self.opaque(scene.stage.background.unwrap_or_default())),
+            resolve: multisampled.as_ref().and(picture.as_ref()),
+            depth_load: Some(LoadOp::Clear(0.0)),
+            ..pass
         };
-        let [r, g, b] = scene
-            .stage
-            .background
-            .unwrap_or_default()
-            .to_array()
-            .map(|srgb| egui::ecolor::linear_from_gamma(srgb).into());
-        let mut clear = Some(wgpu::Color { r, g, b, a: 1.0 });
-        let mut draw_scenery = |into, resolves| {
-            let mut pass =
-                Pass { clear, depth_load: Some(LoadOp::Clear(0.0)), ..pass_into(into, resolves) }.begin(&mut encoder);
-            self.stage.iter().for_each(|stage| stage.draw(&gpu.queue, &scene.shot(), &mut pass));
-        };
-        picture.inspect(|picture| draw_scenery(picture, true));
-        if self.stage.is_some() {
-            // A window's target cannot always be copied, so without samples to resolve, the stage is drawn twice.
-            if picture.is_none() || multisampled.is_none() {
-                draw_scenery(target, false);
-            }
-            clear = None;
+        let mut scenery = scenery.begin(encoder);
+        if let Some(stage) = &self.stage {
+            stage.draw(&gpu.queue, &scene.shot(), &mut scenery);
         }
+        drop(scenery);
+        if let (Some(picture), None) = (&picture, &multisampled) {
+            let (from, to) = (canvas.texture(), picture.texture());
+            encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+        }
+
         let depth_load = (!self.samples_depth).then_some(LoadOp::Load);
-        self.renderer.render(&mut Pass { clear, depth_load, ..pass_into(target, true) }.begin(&mut encoder));
-        encoder
+        let effects = Pass { resolve: multisampled.as_ref().and(Some(&canvas)), depth_load, ..pass };
+        self.renderer.render(&mut effects.begin(encoder));
+        canvas
+    }
+
+    fn opaque(&self, srgb: glam::Vec3) -> wgpu::Color {
+        let stored = if self.format.is_srgb() { srgb.map(egui::ecolor::linear_from_gamma) } else { srgb };
+        let [r, g, b] = stored.as_dvec3().into();
+        wgpu::Color { r, g, b, a: 1.0 }
+    }
+
+    fn targets(&mut self, size: [u32; 2], needs_picture: bool) -> Targets {
+        let (gpu, format, samples) = (&self.gpu, self.format, self.samples);
+        let sampled = TextureUsages::TEXTURE_BINDING;
+        let depth_usage = if self.samples_depth { sampled } else { TextureUsages::empty() };
+        self.targets.take_if(|targets| targets.size != size);
+        let targets = self.targets.get_or_insert_with(|| Targets {
+            size,
+            canvas: gpu.target(size, format, 1, sampled | TextureUsages::COPY_SRC),
+            multisampled: (samples > 1).then(|| gpu.target(size, format, samples, TextureUsages::empty())),
+            depth: self.stage.is_some().then(|| gpu.target(size, DEPTH_FORMAT, samples, depth_usage)),
+            picture: None,
+        });
+        if needs_picture {
+            targets.picture.get_or_insert_with(|| gpu.target(size, format, 1, sampled | TextureUsages::COPY_DST));
+        }
+        targets.clone()
     }
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3};
 use mizzle::{Engine, Handle, Param, Value, View};
 
-use crate::args::{Motion, SceneArgs, StageChoice, Switch};
+use crate::args::{Blending, EvaluatorChoice, Motion, SceneArgs, StageChoice, Switch};
 use crate::camera::Camera;
 use crate::packs::{Folder, Folders, is_zip, script_name};
 use crate::stage::{Light, Shot, Stage};
@@ -26,12 +26,20 @@ const AIM: Vec3 = Vec3::new(6.0, 0.0, 0.0);
 /// Seconds: as far as `fx.past` looks back.
 const TRAIL: f64 = 2.0;
 
+/// The ways in which games differ in drawing the same frame.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Drawing {
+    pub evaluator: EvaluatorChoice,
+    pub blending: Blending,
+}
+
 pub struct Scene {
     pub engine: Engine,
     pub folders: Folders,
     pub stage: Stage,
     pub camera: Camera,
     pub tuning: Tuning,
+    pub drawing: Drawing,
     /// The effect or weather that is playing; empty for none.
     pub subject: String,
     pub origin: Vec3,
@@ -99,6 +107,7 @@ impl Scene {
             stage,
             camera,
             tuning,
+            drawing: Drawing { evaluator: args.evaluator, blending: args.blending },
             subject,
             origin,
             aim: args.target.map_or(AIM, |target| target - origin),

@@ -8,9 +8,11 @@ mod export;
 mod input;
 mod monitor;
 mod panels;
+mod screen;
 mod studio;
 mod theme;
 mod timeline;
+mod widgets;
 mod window;
 
 use std::path::PathBuf;

@@ -39,8 +39,8 @@ pub fn run(packs: &[PathBuf], args: &BenchArgs) -> Result<ExitCode> {
     playback.next(&mut scene);
     let start = scene.time();
 
-    let mut painter = Painter::offscreen(&scene, &args.scene)?;
-    let (canvas, mut room) = (painter.canvas(scene.size), Primitives::default());
+    let mut painter = Painter::offscreen(&scene)?;
+    let mut room = Primitives::default();
     let (mut cpu, mut evaluate, mut whole, mut particles, mut draw_calls) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for number in 0..WARM_UP + args.frames {
@@ -52,7 +52,9 @@ pub fn run(packs: &[PathBuf], args: &BenchArgs) -> Result<ExitCode> {
         let clock = Instant::now();
         scene.update(1.0 / playback.fps);
         let frame = scene.frame();
-        let commands = painter.paint(&scene, &frame, &canvas).finish();
+        let mut encoder = painter.gpu.encoder();
+        painter.paint(&scene, &frame, &mut encoder);
+        let commands = encoder.finish();
         let recorded = clock.elapsed();
         painter.gpu.queue.submit([commands]);
         painter.gpu.wait()?;

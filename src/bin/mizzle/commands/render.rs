@@ -32,7 +32,7 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
         return Err(wrong_call("a GIF can show at most 100 frames a second"));
     }
 
-    let mut painter = Painter::offscreen(&scene, &args.scene)?;
+    let mut painter = Painter::offscreen(&scene)?;
     let progress = if frames > 1 { ProgressBar::new(frames) } else { ProgressBar::hidden() };
     let mut pictures = progress.wrap_iter(std::iter::from_fn(|| {
         playback.next(&mut scene)?;

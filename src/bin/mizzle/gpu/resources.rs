@@ -97,7 +97,9 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
-    pub fn shader(&self, wgsl: &str) -> wgpu::ShaderModule {
+    /// Joins the parts, and tells them with `LINEAR_TARGET` whether `format` takes linear light.
+    pub fn shader_for(&self, format: wgpu::TextureFormat, parts: &[&str]) -> wgpu::ShaderModule {
+        let wgsl = format!("const LINEAR_TARGET = {};\n{}", format.is_srgb(), parts.concat());
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     }

@@ -46,7 +46,7 @@ fn ease(start: f32, end: f32, x: f32) -> f32 {
 // Near enough to sRGB's curve for scenery, and far cheaper on a software adapter.
 fn finish(color: vec3f) -> vec4f {
     let c = saturate(color);
-    return vec4(c * (c * (c * 0.3053 + 0.6822) + 0.0125), 1.0);
+    return vec4(select(c, c * (c * (c * 0.3053 + 0.6822) + 0.0125), LINEAR_TARGET), 1.0);
 }
 
 struct Sight {

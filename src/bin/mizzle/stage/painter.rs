@@ -60,8 +60,8 @@ impl StagePainter {
         let sampler = gpu.sampler([wgpu::AddressMode::Repeat; 2], wgpu::FilterMode::Linear);
         let group = gpu.bind(&layout, [uniforms.as_entire_binding(), TextureView(&noise(gpu)), Sampler(&sampler)]);
 
-        let shader =
-            gpu.shader(concat!(include_str!("light.wgsl"), include_str!("stage.wgsl"), include_str!("tiles.wgsl")));
+        let shader = gpu
+            .shader_for(format, &[include_str!("light.wgsl"), include_str!("stage.wgsl"), include_str!("tiles.wgsl")]);
         let screen = Pipeline {
             layouts: &[&layout],
             color: Some(format.into()),

@@ -1,16 +1,13 @@
 //! A control for every param, made from its declaration, and those of the scene.
 
-use clap::ValueEnum;
-use egui::{ComboBox, DragValue, Grid, Label, Slider, Ui};
+use egui::{ComboBox, DragValue, Label, Slider, Ui};
 use glam::Vec3;
 use mizzle::{Param, ParamKind, Value};
 
 use super::studio::Studio;
 use super::theme::heading;
+use super::widgets::{NAME_WIDTH, choice, row, table, vector};
 use super::{export, input};
-
-/// Points.
-const NAME_WIDTH: f32 = 72.0;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     ui.heading(&studio.scene.subject);
@@ -34,7 +31,7 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
             continue;
         }
         heading(ui, &effect);
-        Grid::new(ui.next_auto_id()).num_columns(2).min_col_width(NAME_WIDTH).show(ui, |ui| {
+        table(ui, |ui| {
             for (param, mut value) in params {
                 ui.scope(|ui| {
                     ui.set_width(NAME_WIDTH);
@@ -56,32 +53,26 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
 
 fn scene(ui: &mut Ui, studio: &mut Studio) {
     heading(ui, "Scene");
-    Grid::new("scene").num_columns(2).min_col_width(NAME_WIDTH).show(ui, |ui| {
-        let row = |ui: &mut Ui, name: &str, control: &mut dyn FnMut(&mut Ui) -> bool| {
-            ui.label(name);
-            let changed = ui.horizontal(control).inner;
-            ui.end_row();
-            changed
-        };
+    table(ui, |ui| {
         let scene = &mut studio.scene;
         let intensity = &mut scene.tuning.intensity;
-        let mut changed = row(ui, "intensity", &mut |ui| {
+        let mut changed = row(ui, "intensity", |ui| {
             ui.add(Slider::new(intensity, 0.0..=4.0).clamping(egui::SliderClamping::Never)).changed()
         });
         let mut wind = scene.engine.wind();
-        if row(ui, "wind", &mut |ui| vector(ui, &mut wind)) {
+        if row(ui, "wind", |ui| vector(ui, &mut wind)) {
             (scene.tuning.wind, changed) = (Some(Vec3::from(wind)), true);
         }
-        let reseeded = row(ui, "seed", &mut |ui| ui.add(DragValue::new(&mut scene.tuning.seed).speed(0.1)).changed());
-        row(ui, "hour", &mut |ui| choice(ui, &mut scene.stage.hour));
-        if row(ui, "atmosphere", &mut |ui| ui.checkbox(&mut scene.wants_atmosphere, "").changed()) {
+        let reseeded = row(ui, "seed", |ui| ui.add(DragValue::new(&mut scene.tuning.seed).speed(0.1)).changed());
+        row(ui, "hour", |ui| choice(ui, &mut scene.stage.hour));
+        if row(ui, "atmosphere", |ui| ui.checkbox(&mut scene.wants_atmosphere, "").changed()) {
             scene.tend_atmosphere();
         }
         let mut viewpoint = scene.camera.viewpoint;
-        if row(ui, "camera", &mut |ui| choice(ui, &mut viewpoint)) {
+        if row(ui, "camera", |ui| choice(ui, &mut viewpoint)) {
             input::set_viewpoint(viewpoint, scene);
         }
-        row(ui, "on click", &mut |ui| {
+        row(ui, "on click", |ui| {
             ComboBox::from_id_salt("on click")
                 .selected_text(studio.click_effect.as_deref().unwrap_or("nothing"))
                 .show_ui(ui, |ui| {
@@ -89,25 +80,11 @@ fn scene(ui: &mut Ui, studio: &mut Studio) {
                         ui.selectable_value(&mut studio.click_effect, Some(entry.name.clone()), &entry.name);
                     }
                 });
-            false
         });
         if changed || reseeded {
             studio.retune(reseeded || studio.paused);
         }
     });
-}
-
-/// Returns whether any was clicked.
-fn choice<T: ValueEnum + Copy + PartialEq>(ui: &mut Ui, chosen: &mut T) -> bool {
-    let named = T::value_variants().iter().filter_map(|&option| Some((option, option.to_possible_value()?)));
-    named
-        .fold(false, |clicked, (option, name)| clicked | ui.selectable_value(chosen, option, name.get_name()).clicked())
-}
-
-fn vector(ui: &mut Ui, parts: &mut [f32; 3]) -> bool {
-    parts
-        .iter_mut()
-        .fold(false, |changed, part| changed | ui.add(DragValue::new(part).speed(0.05).max_decimals(2)).changed())
 }
 
 /// Returns whether it was changed.

@@ -1,11 +1,16 @@
-//! What each effect costs, and the switches that hide emitters.
+//! How a game would draw the scene, what each effect costs, and the switches that hide emitters.
 
 use egui::Ui;
 
 use super::studio::{Part, Studio};
 use super::theme::heading;
+use super::widgets::{choice, row, table};
+use crate::args::EvaluatorChoice;
+use crate::scene::Drawing;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
+    heading(ui, "As a game draws it");
+    ways_of_drawing(ui, &mut studio.scene.drawing);
     heading(ui, "Cost");
     studio.monitor.graph(ui);
     let line = |stats: mizzle::EffectStats| {
@@ -24,6 +29,18 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
             .chain(direct)
             .for_each(|emitter| switches(ui, (effect.clone(), emitter), studio));
     }
+}
+
+fn ways_of_drawing(ui: &mut Ui, drawing: &mut Drawing) {
+    table(ui, |ui| {
+        row(ui, "with", |ui| {
+            ui.selectable_value(&mut drawing.evaluator, EvaluatorChoice::Gpu, "the GPU")
+                .on_hover_text("As the wgpu and OpenGL renderers draw it (V)");
+            ui.selectable_value(&mut drawing.evaluator, EvaluatorChoice::Cpu, "triangles")
+                .on_hover_text("As a game that takes plain triangles draws it (V)");
+        });
+        row(ui, "blending", |ui| choice(ui, &mut drawing.blending));
+    });
 }
 
 fn switches(ui: &mut Ui, part: Part, studio: &mut Studio) {

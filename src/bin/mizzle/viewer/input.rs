@@ -30,9 +30,15 @@ pub fn mouse(area: &Response, studio: &mut Studio) {
         scene.camera.eye.y = scene.camera.eye.y.max(scene.engine.ground_at(scene.camera.eye)[1] + CLEARANCE);
     }
     let pointer = area.interact_pointer_pos().filter(|_| area.clicked() || area.secondary_clicked());
-    if let Some(spot) = pointer.and_then(|at| ground_under(Vec2::new(at.x, at.y) * area.ctx.zoom_factor(), scene)) {
+    if let Some(spot) = pointer.and_then(|at| ground_under(in_scene(at, area), scene)) {
         studio.fire_at(spot, area.secondary_clicked());
     }
+}
+
+/// From a point of the window to the scene's logical pixels.
+fn in_scene(point: egui::Pos2, area: &Response) -> Vec2 {
+    let from_corner = (point - area.rect.min) * area.ctx.zoom_factor();
+    Vec2::new(from_corner.x, from_corner.y)
 }
 
 fn ground_under(pointer: Vec2, scene: &Scene) -> Option<Vec3> {
@@ -65,6 +71,8 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
             Key::CloseBracket | Key::PageDown => studio.choose_neighbour(1),
             Key::C => set_viewpoint(next::<Viewpoint>(studio.scene.camera.viewpoint), &mut studio.scene),
             Key::T => studio.scene.stage.hour = next::<Hour>(studio.scene.stage.hour),
+            Key::V => studio.scene.drawing.evaluator = next(studio.scene.drawing.evaluator),
+            Key::B => studio.scene.drawing.blending = next(studio.scene.drawing.blending),
             Key::P => studio.capture.screenshot(),
             Key::G => studio.capture.record(),
             _ => {}

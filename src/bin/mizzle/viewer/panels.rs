@@ -1,6 +1,6 @@
 //! Where each panel goes, and the list of things to play.
 
-use egui::{Color32, Frame, Panel, RichText, ScrollArea, Sense, Ui};
+use egui::{Color32, Frame, Panel, Rect, RichText, ScrollArea, Sense, Ui};
 use mizzle::Severity;
 
 use super::studio::Studio;
@@ -9,7 +9,8 @@ use super::{console, controls, costs, input, timeline};
 
 const MOST_PROBLEMS: usize = 3;
 
-pub fn show(ui: &mut Ui, studio: &mut Studio) {
+/// Returns the area that is left for the scene.
+pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
     input::keys(ui.ctx(), studio);
     if studio.panels_shown {
         let frame = Frame::new().fill(BACKGROUND).inner_margin(8);
@@ -25,6 +26,7 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
             studio.console.show(ui, input::HELP);
         });
     }
+    let area = ui.available_rect_before_wrap();
     egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
         input::mouse(&ui.interact(ui.max_rect(), ui.scope_id().with("scene"), Sense::CLICK | Sense::DRAG), studio);
         problems(ui, studio);
@@ -33,6 +35,7 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
     if let Some(focused) = ui.memory(|memory| memory.focused()).filter(|_| !ui.ctx().text_edit_focused()) {
         ui.memory_mut(|memory| memory.surrender_focus(focused));
     }
+    area
 }
 
 fn library(ui: &mut Ui, studio: &mut Studio) {

@@ -252,10 +252,13 @@ impl Studio {
         frame
     }
 
-    pub fn take_pictures(&mut self, painter: &mut Painter) {
+    /// They have the whole window's `size`, whatever the panels hide.
+    pub fn take_pictures(&mut self, painter: &mut Painter, size: [u32; 2]) {
         if self.capture.wants_picture() {
+            let shown = std::mem::replace(&mut self.scene.size, size);
             let frame = self.frame();
             self.capture.add(painter.picture(&self.scene, &frame), &self.scene.subject);
+            self.scene.size = shown;
         }
         match self.capture.take_news() {
             Some(Ok(path)) => self.console.note(format!("saved {}", path.display())),

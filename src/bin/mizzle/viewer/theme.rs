@@ -3,7 +3,7 @@
 use egui::{Color32, RichText, Ui};
 
 pub const ACCENT: Color32 = Color32::from_rgb(0x7c, 0xc4, 0xf0);
-pub const BACKGROUND: Color32 = Color32::from_rgba_premultiplied(0x11, 0x15, 0x1c, 0xf4);
+pub const BACKGROUND: Color32 = Color32::from_rgb(0x11, 0x15, 0x1c);
 
 pub fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);

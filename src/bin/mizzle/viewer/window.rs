@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use glam::{UVec2, Vec2};
 use wgpu::CurrentSurfaceTexture;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
+use super::screen::Screen;
 use super::studio::Studio;
 use super::{panels, theme};
 use crate::gpu::{Gpu, Pass};
@@ -21,6 +23,7 @@ const MOST_FPS: f64 = 240.0;
 
 pub struct Window {
     painter: Painter,
+    screen: Screen,
     egui: egui_winit::State,
     egui_renderer: egui_wgpu::Renderer,
     /// Freed a frame late, since the commands that use them have yet to be submitted.
@@ -70,10 +73,12 @@ impl Window {
             Some(most),
         );
         let egui_renderer = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        let painter = Painter::new(gpu, config.format, &studio.scene, &studio.args, Purpose::Window);
+        let screen = Screen::new(&gpu, config.format);
+        let painter = Painter::new(gpu, &studio.scene, Purpose::Window);
         let now = Instant::now();
         Ok(Window {
             painter,
+            screen,
             egui,
             egui_renderer,
             unused_textures: Vec::new(),
@@ -149,11 +154,14 @@ impl Window {
         };
         let work = Instant::now();
         let size = [self.config.width, self.config.height];
-        (studio.scene.size, studio.scene.scale_factor) = (size, self.window.scale_factor() as f32);
+        studio.scene.scale_factor = self.window.scale_factor() as f32;
 
         let was_paused = studio.paused;
         let context = self.egui.egui_ctx().clone();
-        let mut ui = context.run_ui(self.egui.take_egui_input(&self.window), |ui| panels::show(ui, studio));
+        let mut area = egui::Rect::ZERO;
+        let mut ui = context.run_ui(self.egui.take_egui_input(&self.window), |ui| area = panels::show(ui, studio));
+        let corner;
+        (corner, studio.scene.size) = pixels_of(area * ui.pixels_per_point, size);
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut ui.platform_output));
         // The time spent paused must not be played on resuming.
         studio.advance(if was_paused { 0.0 } else { elapsed });
@@ -164,7 +172,12 @@ impl Window {
         }
         let view = output.texture.create_view(&Default::default());
         let frame = studio.frame();
-        let mut encoder = self.painter.paint(&studio.scene, &frame, &view);
+        if !self.painter.suits(&studio.scene) {
+            self.painter = Painter::new(self.painter.gpu.clone(), &studio.scene, Purpose::Window);
+        }
+        let mut encoder = self.painter.gpu.encoder();
+        let canvas = self.painter.paint(&studio.scene, &frame, &mut encoder);
+        self.screen.draw(&self.painter.gpu, &canvas, corner, &view, &mut encoder);
         let wanted =
             ui.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |viewport| viewport.repaint_delay);
         let uploads = self.paint_panels(ui, &mut encoder, &view);
@@ -173,7 +186,7 @@ impl Window {
         self.painter.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         self.painter.gpu.queue.present(output);
-        studio.take_pictures(&mut self.painter);
+        studio.take_pictures(&mut self.painter, size);
 
         let busy = !studio.paused || stats.shaders_pending > 0 || studio.capture.is_recording();
         let interval = Duration::from_secs_f64(studio.args.fps.unwrap_or(MOST_FPS).recip());
@@ -202,4 +215,13 @@ impl Window {
         self.unused_textures.extend(std::mem::take(&mut ui.textures_delta.free));
         uploads
     }
+}
+
+/// The corner and the size of an area, held within the window and to one pixel at least.
+fn pixels_of(area: egui::Rect, window: [u32; 2]) -> ([u32; 2], [u32; 2]) {
+    let window = UVec2::from(window);
+    let whole = |point: egui::Pos2| Vec2::new(point.x, point.y).round().as_uvec2();
+    let corner = whole(area.min).min(window - 1);
+    let end = whole(area.max).clamp(corner + 1, window);
+    (corner.into(), (end - corner).into())
 }
