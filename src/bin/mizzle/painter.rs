@@ -1,5 +1,7 @@
 //! Draws a scene as a game would: the scenery first, then the effects against its depth.
 
+mod overdraw;
+
 use anyhow::Result;
 use mizzle::{Evaluator, Frame, Renderer, RendererOptions};
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
@@ -9,6 +11,8 @@ use crate::gpu::{DEPTH_FORMAT, Gpu, Pass};
 use crate::scene::{Drawing, Scene};
 use crate::stage::StagePainter;
 use crate::wrong_call;
+pub use overdraw::HEAT;
+use overdraw::Overdraw;
 
 /// Pictures of more pixels than this are not multisampled, to spare the memory.
 const MOST_SMOOTHED: u32 = 4096 * 2304;
@@ -28,6 +32,7 @@ pub struct Painter {
     format: TextureFormat,
     samples: u32,
     stage: Option<StagePainter>,
+    overdraw: Option<Overdraw>,
     /// Whether the depth can be tested and sampled in one pass, as soft particles need.
     samples_depth: bool,
     targets: Option<Targets>,
@@ -65,7 +70,7 @@ impl Painter {
             gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL);
         let affordable =
             (purpose == Purpose::Pictures || !gpu.is_software()) && scene.size[0] * scene.size[1] <= MOST_SMOOTHED;
-        let samples = if scene.stage.is_shown() && samples_depth && affordable { 4 } else { 1 };
+        let samples = if scene.stage.is_shown() && samples_depth && affordable && !drawing.overdraw { 4 } else { 1 };
 
         let mut options = RendererOptions::new(format);
         options.samples = samples;
@@ -76,6 +81,7 @@ impl Painter {
         Painter {
             renderer: Renderer::new(&gpu.device, options),
             stage: StagePainter::new(&gpu, &scene.stage, format, samples),
+            overdraw: drawing.overdraw.then(|| Overdraw::new(&gpu, format, scene.stage.is_shown())),
             gpu,
             drawing,
             format,
@@ -118,6 +124,10 @@ impl Painter {
             stage.draw(&gpu.queue, &scene.shot(), &mut scenery);
         }
         drop(scenery);
+        if let Some(overdraw) = &mut self.overdraw {
+            overdraw.draw(gpu, frame, &canvas, depth.as_ref(), encoder);
+            return canvas;
+        }
         if let (Some(picture), None) = (&picture, &multisampled) {
             let (from, to) = (canvas.texture(), picture.texture());
             encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());

@@ -26,11 +26,13 @@ const AIM: Vec3 = Vec3::new(6.0, 0.0, 0.0);
 /// Seconds: as far as `fx.past` looks back.
 const TRAIL: f64 = 2.0;
 
-/// The ways in which games differ in drawing the same frame.
+/// How a frame becomes a picture.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Drawing {
     pub evaluator: EvaluatorChoice,
     pub blending: Blending,
+    /// Shows how many primitives cover each pixel, in their place.
+    pub overdraw: bool,
 }
 
 pub struct Scene {
@@ -107,7 +109,7 @@ impl Scene {
             stage,
             camera,
             tuning,
-            drawing: Drawing { evaluator: args.evaluator, blending: args.blending },
+            drawing: Drawing { evaluator: args.evaluator, blending: args.blending, overdraw: false },
             subject,
             origin,
             aim: args.target.map_or(AIM, |target| target - origin),

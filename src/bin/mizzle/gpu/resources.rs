@@ -158,6 +158,9 @@ impl Triangles {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, indices: std::ops::Range<u32>) {
+        if indices.is_empty() {
+            return;
+        }
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(indices, 0, 0..1);

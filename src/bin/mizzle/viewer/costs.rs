@@ -1,11 +1,12 @@
 //! How a game would draw the scene, what each effect costs, and the switches that hide emitters.
 
-use egui::Ui;
+use egui::{Color32, RichText, Ui};
 
 use super::studio::{Part, Studio};
 use super::theme::heading;
 use super::widgets::{choice, row, table};
 use crate::args::EvaluatorChoice;
+use crate::painter::HEAT;
 use crate::scene::Drawing;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
@@ -40,7 +41,25 @@ fn ways_of_drawing(ui: &mut Ui, drawing: &mut Drawing) {
                 .on_hover_text("As a game that takes plain triangles draws it (V)");
         });
         row(ui, "blending", |ui| choice(ui, &mut drawing.blending));
+        row(ui, "overdraw", |ui| {
+            ui.checkbox(&mut drawing.overdraw, "").on_hover_text("Show how often each pixel is drawn over (O)");
+        });
     });
+    if drawing.overdraw {
+        ui.horizontal(heat_legend);
+    }
+}
+
+fn heat_legend(ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (doublings, rgb) in HEAT.into_iter().enumerate() {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        let ink = if doublings == 0 { Color32::WHITE } else { Color32::BLACK };
+        ui.label(
+            RichText::new(format!("  {}  ", 1 << doublings)).color(ink).background_color(Color32::from_rgb(r, g, b)),
+        );
+    }
+    ui.label(" layers");
 }
 
 fn switches(ui: &mut Ui, part: Part, studio: &mut Studio) {

@@ -73,6 +73,7 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
             Key::T => studio.scene.stage.hour = next::<Hour>(studio.scene.stage.hour),
             Key::V => studio.scene.drawing.evaluator = next(studio.scene.drawing.evaluator),
             Key::B => studio.scene.drawing.blending = next(studio.scene.drawing.blending),
+            Key::O => studio.scene.drawing.overdraw ^= true,
             Key::P => studio.capture.screenshot(),
             Key::G => studio.capture.record(),
             _ => {}
