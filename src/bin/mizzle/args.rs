@@ -156,7 +156,7 @@ pub struct SceneArgs {
     /// Pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
-    /// The scenery; none has white light and no fog [default: meadow, or none for dump]
+    /// The scenery; none has white light and no fog [default: meadow, or none for dump and over a transparent background]
     #[arg(long, value_enum)]
     pub stage: Option<StageChoice>,
     /// Play the `atmosphere` effect as well [default: on with the meadow, except for dump]
@@ -165,9 +165,9 @@ pub struct SceneArgs {
     /// The stage's light
     #[arg(long, value_enum, default_value_t)]
     pub hour: Hour,
-    /// The colour behind everything [default: the stage's sky, or black]
-    #[arg(long, value_name = "#RRGGBB", value_parser = color)]
-    pub background: Option<Vec3>,
+    /// What is behind everything [default: the stage's sky, or black]
+    #[arg(long, value_name = "#RRGGBB|transparent", value_parser = background)]
+    pub background: Option<Background>,
     /// A flat height, or a .gat file or greyscale image [default: the stage's]
     #[arg(long, value_name = "H|FILE", allow_hyphen_values = true)]
     pub ground: Option<String>,
@@ -180,6 +180,12 @@ pub struct SceneArgs {
     /// Hold fills to three flashes a second
     #[arg(long, value_enum, default_value_t)]
     pub flash_limit: Switch,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Background {
+    Color(Vec3),
+    Transparent,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
@@ -264,10 +270,14 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| "expected a width and a height from 1 to 16384, such as 1280x720".into())
 }
 
-fn color(text: &str) -> Result<Vec3, String> {
+fn background(text: &str) -> Result<Background, String> {
+    if text.eq_ignore_ascii_case("transparent") {
+        return Ok(Background::Transparent);
+    }
     let digits = text.strip_prefix('#').unwrap_or(text);
     let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
-    rgb.map(crate::color::hex).ok_or_else(|| "expected a colour such as '#20304a', in quotes".into())
+    let color = rgb.map(crate::color::hex).map(Background::Color);
+    color.ok_or_else(|| "expected a colour such as '#20304a', in quotes, or `transparent`".into())
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

@@ -135,8 +135,7 @@ impl Gpu {
         let reserved = pixels.try_reserve_exact(width as usize * height as usize * 4);
         reserved.context("there is not enough memory for the picture; try a smaller --size")?;
         for line in bytes.chunks(row as usize) {
-            let line = &line.as_chunks::<4>().0[..width as usize];
-            pixels.extend(line.iter().flat_map(|pixel| [pixel[0], pixel[1], pixel[2], u8::MAX]));
+            pixels.extend_from_slice(&line[..width as usize * 4]);
         }
         image::RgbaImage::from_raw(width, height, pixels).context("cannot read the picture back")
     }

@@ -13,6 +13,7 @@ use image::{Delay, ExtendedColorType, Frame, ImageEncoder, RgbaImage};
 
 /// From 1, which is slowest, to 30.
 const GIF_SPEED: i32 = 10;
+pub const NO_CLEAR_GIF: &str = "a GIF cannot be partly transparent: save PNGs, or give --background a colour";
 
 /// Unlike `eprintln!`, it does not panic when nobody is listening.
 pub fn say(message: impl Display) {
@@ -39,12 +40,16 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub fn write_png(path: &Path, picture: RgbaImage) -> Result<()> {
-    // The alpha is dropped in place, since there may be no room for a copy.
-    let ((width, height), mut bytes) = (picture.dimensions(), picture.into_raw());
-    let mut channels = (0..4).cycle();
-    bytes.retain(|_| channels.next() != Some(3));
-    write_whole(path, |file| Ok(PngEncoder::new(file).write_image(&bytes, width, height, ExtendedColorType::Rgb8)?))
+pub fn write_png(path: &Path, picture: RgbaImage, has_alpha: bool) -> Result<()> {
+    let (width, height) = picture.dimensions();
+    let mut bytes = picture.into_raw();
+    if !has_alpha {
+        // It is dropped in place, since there may be no room for a copy.
+        let mut channels = (0..4).cycle();
+        bytes.retain(|_| channels.next() != Some(3));
+    }
+    let color = if has_alpha { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
+    write_whole(path, |file| Ok(PngEncoder::new(file).write_image(&bytes, width, height, color)?))
 }
 
 pub fn write_gif(path: &Path, fps: f64, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<()> {

@@ -1,12 +1,15 @@
 //! Draws a scene as a game would: the scenery first, then the effects against its depth.
 
+mod matte;
 mod overdraw;
 
 use anyhow::Result;
+use glam::Vec3;
+use image::RgbaImage;
 use mizzle::{Evaluator, Frame, Renderer, RendererOptions};
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
 
-use crate::args::{Blending, EvaluatorChoice};
+use crate::args::{Background, Blending, EvaluatorChoice};
 use crate::gpu::{DEPTH_FORMAT, Gpu, Pass};
 use crate::scene::{Drawing, Scene};
 use crate::stage::StagePainter;
@@ -96,17 +99,39 @@ impl Painter {
         self.drawing == scene.drawing
     }
 
-    pub fn picture(&mut self, scene: &Scene, frame: &Frame) -> Result<image::RgbaImage> {
+    /// With straight alpha, if the background is transparent.
+    pub fn picture(&mut self, scene: &Scene, frame: &Frame) -> Result<RgbaImage> {
+        let picture = self.picture_over(scene.stage.background, scene, frame)?;
+        if !scene.stage.is_transparent() {
+            return Ok(picture);
+        }
+        let over_white = self.picture_over(Some(Background::Color(Vec3::ONE)), scene, frame)?;
+        Ok(matte::pull(picture, &over_white, self.drawing.blending))
+    }
+
+    fn picture_over(&mut self, background: Option<Background>, scene: &Scene, frame: &Frame) -> Result<RgbaImage> {
         let mut encoder = self.gpu.encoder();
-        let canvas = self.paint(scene, frame, &mut encoder);
+        let canvas = self.paint_over(background, scene, frame, &mut encoder);
         self.gpu.queue.submit([encoder.finish()]);
         self.gpu.read(canvas.texture())
     }
 
     /// Returns the texture that will hold the picture.
     pub fn paint(&mut self, scene: &Scene, frame: &Frame, encoder: &mut wgpu::CommandEncoder) -> TextureView {
-        let Targets { canvas, multisampled, depth, picture, .. } = self.targets(scene.size, frame.reads_picture());
-        let picture = picture.filter(|_| frame.reads_picture());
+        self.paint_over(scene.stage.background, scene, frame, encoder)
+    }
+
+    fn paint_over(
+        &mut self,
+        background: Option<Background>,
+        scene: &Scene,
+        frame: &Frame,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> TextureView {
+        // Nothing is behind a transparent picture, so there is nothing to bend.
+        let reads_picture = frame.reads_picture() && !scene.stage.is_transparent();
+        let Targets { canvas, multisampled, depth, picture, .. } = self.targets(scene.size, reads_picture);
+        let picture = picture.filter(|_| reads_picture);
         let gpu = &self.gpu;
         let sampled_depth = depth.as_ref().filter(|_| self.samples_depth);
         self.renderer.prepare_with_scene(&gpu.device, &gpu.queue, frame, sampled_depth, picture.as_ref());
@@ -114,7 +139,7 @@ impl Painter {
 
         let pass = Pass { depth: depth.as_ref(), ..Pass::over(multisampled.as_ref().unwrap_or(&canvas)) };
         let scenery = Pass {
-            clear: Some(self.opaque(scene.stage.background.unwrap_or_default())),
+            clear: Some(self.clear_color(background)),
             resolve: multisampled.as_ref().and(picture.as_ref()),
             depth_load: Some(LoadOp::Clear(0.0)),
             ..pass
@@ -139,7 +164,12 @@ impl Painter {
         canvas
     }
 
-    fn opaque(&self, srgb: glam::Vec3) -> wgpu::Color {
+    fn clear_color(&self, background: Option<Background>) -> wgpu::Color {
+        let srgb = match background {
+            None => return wgpu::Color::BLACK,
+            Some(Background::Transparent) => return wgpu::Color::TRANSPARENT,
+            Some(Background::Color(srgb)) => srgb,
+        };
         let stored = if self.format.is_srgb() { srgb.map(egui::ecolor::linear_from_gamma) } else { srgb };
         let [r, g, b] = stored.as_dvec3().into();
         wgpu::Color { r, g, b, a: 1.0 }

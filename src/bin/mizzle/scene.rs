@@ -85,7 +85,7 @@ impl Scene {
         }
         engine.set_flash_limit(args.flash_limit == Switch::On);
 
-        let stage = Stage::new(args, args.stage.unwrap_or(default_stage), &mut engine)?;
+        let stage = Stage::new(args, default_stage, &mut engine)?;
         let ground = engine.ground_at(args.origin)[1];
         let mut camera = Camera::new(
             args.view,

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 use mizzle::{Engine, HeightField, Limits};
 
-use crate::args::{Hour, SceneArgs, StageChoice, numbers};
+use crate::args::{Background, Hour, SceneArgs, StageChoice, numbers};
 use crate::camera::Camera;
 use crate::wrong_call;
 pub use light::Light;
@@ -25,7 +25,7 @@ const LONGEST_GROUND: u64 = 128 << 20;
 
 pub struct Stage {
     pub hour: Hour,
-    pub background: Option<Vec3>,
+    pub background: Option<Background>,
     /// `None` for `--stage none`.
     scenery: Option<Model>,
     /// Whether the pavilion and the tree are there.
@@ -36,8 +36,10 @@ pub struct Stage {
 
 impl Stage {
     /// Also gives the engine the ground and the roofs.
-    pub fn new(args: &SceneArgs, choice: StageChoice, engine: &mut Engine) -> Result<Stage> {
-        let shown = choice == StageChoice::Meadow;
+    pub fn new(args: &SceneArgs, usual: StageChoice, engine: &mut Engine) -> Result<Stage> {
+        // A picture for another tool is of the effect alone.
+        let usual = if args.background == Some(Background::Transparent) { StageChoice::None } else { usual };
+        let shown = args.stage.unwrap_or(usual) == StageChoice::Meadow;
         let furnished = shown && args.ground.is_none();
         let ground =
             args.ground.as_deref().map(read_ground).or(furnished.then(|| Ok(meadow::ground()?))).transpose()?;
@@ -64,6 +66,10 @@ impl Stage {
 
     pub fn is_shown(&self) -> bool {
         self.scenery.is_some()
+    }
+
+    pub fn is_transparent(&self) -> bool {
+        self.background == Some(Background::Transparent)
     }
 
     pub fn light(&self, camera: &Camera) -> Light {

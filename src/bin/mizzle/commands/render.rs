@@ -5,7 +5,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use crate::args::{RenderArgs, StageChoice};
-use crate::output::{write_gif, write_png};
+use crate::output::{NO_CLEAR_GIF, write_gif, write_png};
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
@@ -28,6 +28,10 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     if format == Format::Png && frames > 1 {
         return Err(wrong_call(format!("a PNG holds one frame, not {frames}: give -o a .gif or a folder")));
     }
+    let has_alpha = scene.stage.is_transparent();
+    if format == Format::Gif && has_alpha {
+        return Err(wrong_call(NO_CLEAR_GIF));
+    }
     if format == Format::Gif && fps > 100.0 {
         return Err(wrong_call("a GIF can show at most 100 frames a second"));
     }
@@ -42,11 +46,11 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     }));
     let digits = (frames - 1).to_string().len().max(4);
     match format {
-        Format::Png => pictures.try_for_each(|picture| write_png(out, picture?))?,
+        Format::Png => pictures.try_for_each(|picture| write_png(out, picture?, has_alpha))?,
         Format::Gif => write_gif(out, fps, pictures)?,
-        Format::Folder => pictures
-            .enumerate()
-            .try_for_each(|(number, picture)| write_png(&out.join(format!("{number:0digits$}.png")), picture?))?,
+        Format::Folder => pictures.enumerate().try_for_each(|(number, picture)| {
+            write_png(&out.join(format!("{number:0digits$}.png")), picture?, has_alpha)
+        })?,
     }
     progress.finish_and_clear();
     Ok(scene.report())

@@ -42,7 +42,7 @@ impl Capture {
         self.is_recording().then_some(GIF_FPS.recip())
     }
 
-    pub fn add(&mut self, picture: Result<RgbaImage>, subject: &str) {
+    pub fn add(&mut self, picture: Result<RgbaImage>, subject: &str, has_alpha: bool) {
         let is_gif = self.is_recording();
         self.pictures.push(picture.map(|picture| match picture.dimensions() {
             (width, height) if is_gif && width > GIF_WIDTH => {
@@ -63,7 +63,7 @@ impl Capture {
             if is_gif {
                 write_gif(&target, GIF_FPS, pictures)
             } else {
-                pictures.try_for_each(|picture| write_png(&target, picture?))
+                pictures.try_for_each(|picture| write_png(&target, picture?, has_alpha))
             }
         };
         self.writers.push((path, std::thread::spawn(write)));

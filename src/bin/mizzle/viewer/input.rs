@@ -75,7 +75,7 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
             Key::B => studio.scene.drawing.blending = next(studio.scene.drawing.blending),
             Key::O => studio.scene.drawing.overdraw ^= true,
             Key::P => studio.capture.screenshot(),
-            Key::G => studio.capture.record(),
+            Key::G => studio.record(),
             _ => {}
         }
     }

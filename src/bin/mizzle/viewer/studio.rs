@@ -11,6 +11,7 @@ use super::capture::Capture;
 use super::console::Console;
 use super::monitor::Monitor;
 use crate::args::{SceneArgs, StageChoice};
+use crate::output::NO_CLEAR_GIF;
 use crate::packs::{Folder, Folders, is_pack, script_name};
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
@@ -252,12 +253,23 @@ impl Studio {
         frame
     }
 
+    pub fn record(&mut self) {
+        if self.scene.stage.is_transparent() {
+            return self.console.fail(NO_CLEAR_GIF.into());
+        }
+        self.capture.record();
+    }
+
     /// They have the whole window's `size`, whatever the panels hide.
     pub fn take_pictures(&mut self, painter: &mut Painter, size: [u32; 2]) {
         if self.capture.wants_picture() {
             let shown = std::mem::replace(&mut self.scene.size, size);
             let frame = self.frame();
-            self.capture.add(painter.picture(&self.scene, &frame), &self.scene.subject);
+            self.capture.add(
+                painter.picture(&self.scene, &frame),
+                &self.scene.subject,
+                self.scene.stage.is_transparent(),
+            );
             self.scene.size = shown;
         }
         match self.capture.take_news() {

@@ -48,7 +48,7 @@ fn clock(ui: &mut Ui, studio: &mut Studio) {
             .on_hover_text("Save the next three seconds (G)")
             .clicked()
         {
-            studio.capture.record();
+            studio.record();
         }
         if ui.button("PNG").on_hover_text("Save a screenshot (P)").clicked() {
             studio.capture.screenshot();
