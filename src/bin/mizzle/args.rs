@@ -6,6 +6,10 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 use glam::Vec3;
 
+/// Of a picture, in pixels.
+pub const LARGEST_SIDE: u32 = 16_384;
+pub const LEAST_FPS: f64 = 0.01;
+
 /// Weather and particle effects, scripted in Lua.
 ///
 /// WHAT is an effect's name, a weather's name, an id or the path of a .lua or .zip file.
@@ -76,6 +80,9 @@ pub struct RenderArgs {
     /// A .png, a .gif, or a folder for numbered PNGs
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    /// Spread the frames over one sprite sheet; --size is a cell's
+    #[arg(long, value_name = "COLUMNSxROWS", value_parser = pair("columns and rows", "8x4"))]
+    pub sheet: Option<[u32; 2]>,
     #[command(flatten)]
     pub scene: SceneArgs,
 }
@@ -115,7 +122,7 @@ pub struct SceneArgs {
     #[arg(long, value_name = "T", value_parser = within(0.0..=1e9), allow_hyphen_values = true)]
     pub until: Option<f64>,
     /// Frames a second, and the step used to reach --time [default: 60, or 25 for a GIF]
-    #[arg(long, value_name = "N", value_parser = within(0.01..=10_000.0), allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = within(LEAST_FPS..=10_000.0), allow_hyphen_values = true)]
     pub fps: Option<f64>,
     /// The seed of everything random
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -153,9 +160,9 @@ pub struct SceneArgs {
     /// The vertical field of view
     #[arg(long, value_name = "DEGREES", value_parser = within(0.1..=179.0), allow_hyphen_values = true)]
     pub fov: Option<f64>,
-    /// Pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: [u32; 2],
+    /// Pixels [default: 1280x720, or 256x256 for a sheet's cell]
+    #[arg(long, value_name = "WxH", value_parser = pair("a width and a height", "1280x720"))]
+    pub size: Option<[u32; 2]>,
     /// The scenery; none has white light and no fog [default: meadow, or none for dump and over a transparent background]
     #[arg(long, value_enum)]
     pub stage: Option<StageChoice>,
@@ -180,6 +187,12 @@ pub struct SceneArgs {
     /// Hold fills to three flashes a second
     #[arg(long, value_enum, default_value_t)]
     pub flash_limit: Switch,
+}
+
+impl SceneArgs {
+    pub fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or([1280, 720])
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -264,10 +277,12 @@ fn vector(text: &str) -> Result<Vec3, String> {
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|pixels| (1..=16_384).contains(pixels));
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| "expected a width and a height from 1 to 16384, such as 1280x720".into())
+fn pair(what: &'static str, example: &'static str) -> impl Fn(&str) -> Result<[u32; 2], String> + Clone {
+    move |text| {
+        let side = |text: &str| text.trim().parse().ok().filter(|count| (1..=LARGEST_SIDE).contains(count));
+        let sides = text.split_once(['x', 'X', '×']).and_then(|(across, down)| Some([side(across)?, side(down)?]));
+        sides.ok_or_else(|| format!("expected {what} from 1 to {LARGEST_SIDE}, such as {example}"))
+    }
 }
 
 fn background(text: &str) -> Result<Background, String> {

@@ -131,12 +131,10 @@ impl Gpu {
         self.wait()?;
 
         let bytes = buffer.get_mapped_range(..).context("cannot read the picture back")?;
-        let mut pixels = Vec::new();
-        let reserved = pixels.try_reserve_exact(width as usize * height as usize * 4);
-        reserved.context("there is not enough memory for the picture; try a smaller --size")?;
-        for line in bytes.chunks(row as usize) {
-            pixels.extend_from_slice(&line[..width as usize * 4]);
+        let mut picture = crate::output::blank_picture(width, height)?;
+        for (line, padded) in picture.chunks_mut(width as usize * 4).zip(bytes.chunks(row as usize)) {
+            line.copy_from_slice(&padded[..line.len()]);
         }
-        image::RgbaImage::from_raw(width, height, pixels).context("cannot read the picture back")
+        Ok(picture)
     }
 }

@@ -40,6 +40,15 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub fn blank_picture(width: u32, height: u32) -> Result<RgbaImage> {
+    const TOO_LARGE: &str = "there is not enough memory for the picture; try a smaller --size";
+    let length = width as usize * height as usize * 4;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length).context(TOO_LARGE)?;
+    bytes.resize(length, 0);
+    RgbaImage::from_raw(width, height, bytes).context(TOO_LARGE)
+}
+
 pub fn write_png(path: &Path, picture: RgbaImage, has_alpha: bool) -> Result<()> {
     let (width, height) = picture.dimensions();
     let mut bytes = picture.into_raw();

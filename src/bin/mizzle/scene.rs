@@ -2,6 +2,7 @@
 
 mod motion;
 mod playback;
+mod rehearsal;
 mod tuning;
 
 use std::path::{Path, PathBuf};
@@ -98,7 +99,7 @@ impl Scene {
             return Err(wrong_call("the camera cannot be at the point that it looks at"));
         }
 
-        let (tuning, origin, size) = (Tuning::new(args), args.origin, args.size);
+        let (tuning, origin, size) = (Tuning::new(args), args.origin, args.size());
         // A dump is of the subject alone, unless more is asked for.
         let is_usual = stage.is_shown() && default_stage == StageChoice::Meadow;
         let (wants_atmosphere, atmosphere) = (args.atmosphere.map_or(is_usual, |switch| switch == Switch::On), None);

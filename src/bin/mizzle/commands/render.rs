@@ -1,3 +1,5 @@
+mod sheet;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -5,10 +7,11 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use crate::args::{RenderArgs, StageChoice};
-use crate::output::{NO_CLEAR_GIF, write_gif, write_png};
+use crate::output::{NO_CLEAR_GIF, say, write_gif, write_png};
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
+use sheet::{Sheet, USUAL_CELL};
 
 #[derive(PartialEq)]
 enum Format {
@@ -19,14 +22,24 @@ enum Format {
 
 pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     let (out, format) = (&args.output, format_of(&args.output)?);
-    let mut scene = Scene::open(packs, &args.what, &args.scene, StageChoice::Meadow)?;
+    let mut scene_args = args.scene.clone();
+    let sheet = args.sheet.map(|cells| Sheet::new(cells, *scene_args.size.get_or_insert(USUAL_CELL))).transpose()?;
+    if sheet.is_some() && format != Format::Png {
+        return Err(wrong_call("a sheet is one picture: give -o a .png"));
+    }
+    let mut scene = Scene::open(packs, &args.what, &scene_args, StageChoice::Meadow)?;
     if !scene.has_loaded() {
         return Ok(scene.report());
     }
-    let mut playback = Playback::new(&mut scene, &args.scene, if format == Format::Gif { 25.0 } else { 60.0 })?;
+    let mut playback = match &sheet {
+        Some(sheet) => sheet.playback(&mut scene, &scene_args)?,
+        None => Playback::new(&mut scene, &scene_args, if format == Format::Gif { 25.0 } else { 60.0 })?,
+    };
     let (frames, fps) = (playback.frames, playback.fps);
-    if format == Format::Png && frames > 1 {
-        return Err(wrong_call(format!("a PNG holds one frame, not {frames}: give -o a .gif or a folder")));
+    if format == Format::Png && frames > 1 && sheet.is_none() {
+        return Err(wrong_call(format!(
+            "a PNG holds one frame, not {frames}: give -o a .gif or a folder, or use --sheet"
+        )));
     }
     let has_alpha = scene.stage.is_transparent();
     if format == Format::Gif && has_alpha {
@@ -46,6 +59,7 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     }));
     let digits = (frames - 1).to_string().len().max(4);
     match format {
+        Format::Png if let Some(sheet) = &sheet => write_png(out, sheet.lay_out(pictures)?, has_alpha)?,
         Format::Png => pictures.try_for_each(|picture| write_png(out, picture?, has_alpha))?,
         Format::Gif => write_gif(out, fps, pictures)?,
         Format::Folder => pictures.enumerate().try_for_each(|(number, picture)| {
@@ -53,6 +67,9 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
         })?,
     }
     progress.finish_and_clear();
+    if sheet.is_some() {
+        say(format_args!("{frames} frames, to be played at {} a second", (fps * 1000.0).round() / 1000.0));
+    }
     Ok(scene.report())
 }
 

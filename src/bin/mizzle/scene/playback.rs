@@ -1,10 +1,10 @@
 //! Steps a scene through the frames that `--time`, `--until` and `--fps` ask for.
 
 use anyhow::Result;
-use mizzle::{Event, Handle};
+use mizzle::Event;
 
 use super::Scene;
-use crate::args::SceneArgs;
+use crate::args::{LEAST_FPS, SceneArgs};
 use crate::wrong_call;
 
 /// The engine drops what a step has beyond this many seconds.
@@ -14,11 +14,6 @@ const MOST_STEPS: f64 = 20_000.0;
 /// Seconds before `--time` in which frames are made, since the flash limit remembers them.
 const LEAD_IN: f64 = 2.0;
 const MOST_FRAMES: f64 = 1e7;
-/// The seconds in which an endless effect's full swing is looked for, and the step.
-const SEARCH: std::ops::Range<f64> = 2.0..14.0;
-const SEARCH_STEP: f64 = 0.05;
-/// Seconds for which a weather in full swing has been wetting or whitening the ground.
-const WEATHERED: f64 = 120.0;
 
 pub struct Playback {
     pub fps: f64,
@@ -32,10 +27,13 @@ pub struct Playback {
 impl Playback {
     pub fn new(scene: &mut Scene, args: &SceneArgs, default_fps: f64) -> Result<Playback> {
         let fps = args.fps.unwrap_or(default_fps);
-        let start = args.time.or(args.until.and(Some(0.0))).unwrap_or_else(|| full_swing(scene));
+        let start = args.time.or(args.until.and(Some(0.0))).unwrap_or_else(|| scene.rehearse_to_full_swing());
         let frames = args.until.map_or(1.0, |until| ((until - start) * fps - 1e-6).ceil());
         if frames < 1.0 {
             return Err(wrong_call("--until must be later than --time"));
+        }
+        if fps < LEAST_FPS {
+            return Err(wrong_call(format!("the frames would be over {} s apart", LEAST_FPS.recip())));
         }
         if frames > MOST_FRAMES {
             return Err(wrong_call(format!("that is {frames} frames, and the limit is {MOST_FRAMES}")));
@@ -77,43 +75,4 @@ impl Playback {
             self.events.extend_from_slice(scene.engine.events());
         }
     }
-}
-
-/// Plays the subject through once, to find the first moment at which it is about as busy as it gets.
-fn full_swing(scene: &mut Scene) -> f64 {
-    scene.report();
-    let layers: Vec<String> = scene.engine.weather_layers().map(|(effect, _)| effect.into()).collect();
-    let mut busyness = Vec::new();
-    scene.engine.update(0);
-    while scene.engine.is_playing(Handle::WEATHER) && scene.time() < SEARCH.end {
-        scene.update(SEARCH_STEP);
-        scene.frame();
-        let count =
-            |stats: mizzle::EffectStats| (stats.reserved as f64).ln_1p() + (stats.direct_primitives as f64).ln_1p();
-        busyness.push(
-            scene
-                .engine
-                .stats()
-                .filter(|stats| layers.iter().any(|layer| *layer == *stats.effect))
-                .map(count)
-                .sum::<f64>(),
-        );
-    }
-    // A one-shot's first and last moments are seldom its best.
-    let ended = !scene.engine.is_playing(Handle::WEATHER);
-    let first = if ended { busyness.len() * 3 / 10 } else { (SEARCH.start / SEARCH_STEP) as usize - 1 };
-    let peak = busyness.iter().skip(first).copied().fold(0.0, f64::max);
-    let step = busyness.iter().skip(first).position(|busy| *busy >= peak - 0.05).unwrap_or(0) + first + 1;
-
-    // What the rehearsal printed is printed again, but a problem is told only once.
-    let problems = scene.engine.take_diagnostics().into_iter().filter(|note| note.severity != mizzle::Severity::Print);
-    for problem in problems {
-        scene.failed |= problem.severity == mizzle::Severity::Error;
-        crate::output::say(scene.folders.locate(problem));
-    }
-    scene.restart();
-    if !ended {
-        scene.weather_the_world(WEATHERED);
-    }
-    step as f64 / SEARCH_STEP.recip().round()
 }

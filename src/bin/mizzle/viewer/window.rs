@@ -43,7 +43,7 @@ impl Window {
     pub fn open(event_loop: &ActiveEventLoop, studio: &Studio) -> Result<Window> {
         let attributes = winit::window::Window::default_attributes()
             .with_title("mizzle")
-            .with_inner_size(LogicalSize::<u32>::from(studio.args.size));
+            .with_inner_size(LogicalSize::<u32>::from(studio.args.size()));
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
