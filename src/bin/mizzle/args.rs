@@ -136,9 +136,9 @@ pub struct SceneArgs {
     /// Seconds until the effect ends [default: its own]
     #[arg(long, value_name = "T", value_parser = within(0.0..=f64::INFINITY), allow_hyphen_values = true)]
     pub duration: Option<f64>,
-    /// Where the effect is, and the figure stands
-    #[arg(long, value_name = "X,Y,Z", default_value = "0,0,0", value_parser = vector, allow_hyphen_values = true)]
-    pub origin: Vec3,
+    /// Where the effect is, and the figure stands [default: 0,0,0, or on a backdrop's ground]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    pub origin: Option<Vec3>,
     /// What the effect aims at [default: 6 m along X from the origin]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     pub target: Option<Vec3>,
@@ -166,7 +166,10 @@ pub struct SceneArgs {
     /// The scenery; none has white light and no fog [default: meadow, or none for dump and over a transparent background]
     #[arg(long, value_enum)]
     pub stage: Option<StageChoice>,
-    /// Play the `atmosphere` effect as well [default: on with the meadow, except for dump]
+    /// A .gltf or .glb scene, or a picture, in place of the meadow
+    #[arg(long, value_name = "FILE")]
+    pub backdrop: Option<PathBuf>,
+    /// Play the `atmosphere` effect as well [default: on with the meadow or a glTF scene, except for dump]
     #[arg(long, value_enum)]
     pub atmosphere: Option<Switch>,
     /// The stage's light

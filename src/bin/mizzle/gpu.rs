@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail};
 
 pub use pass::{DEPTH_FORMAT, Pass, depth_test};
-pub use resources::{Pipeline, SAMPLER, TEXTURE, Triangles, UNIFORM};
+pub use resources::{Pipeline, SAMPLER, TEXTURE, Triangles, UNIFORM, texture_of};
 pub use slide::Slide;
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver or, on Debian and Ubuntu, the software one: \

@@ -50,12 +50,6 @@ impl Folder {
         parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
-    /// What to show of it first.
-    pub fn first_name(&self) -> Result<Option<String>> {
-        let own = Engine::new(self.lay_over(Pack::empty())?, Limits::default());
-        Ok(own.weathers().chain(own.effects()).next().map(String::from))
-    }
-
     pub fn lay_over(&self, pack: Pack) -> Result<Pack> {
         if self.root.is_file() {
             return pack.overlay_zip_file(&self.root).map_err(wrong_call);
@@ -86,6 +80,20 @@ impl Folders {
     pub fn add(&mut self, folder: Folder) {
         self.0.retain(|known| *known != folder);
         self.0.push(folder);
+    }
+
+    /// Adds the pack that a script brings, and returns the effect's name.
+    pub fn add_script(&mut self, script: &Path) -> Result<String> {
+        let (folder, within) = Folder::of_file(script)?;
+        self.add(folder);
+        Ok(script_name(&within).unwrap_or(&within).into())
+    }
+
+    /// Returns what to show of it first.
+    pub fn add_pack(&mut self, folder: Folder) -> Result<Option<String>> {
+        let own = Engine::new(folder.lay_over(Pack::empty())?, Limits::default());
+        self.add(folder);
+        Ok(own.weathers().chain(own.effects()).next().map(String::from))
     }
 
     pub fn pack(&self) -> Result<Pack> {

@@ -34,8 +34,9 @@ pub struct Painter {
     drawing: Drawing,
     format: TextureFormat,
     samples: u32,
-    stage: Option<StagePainter>,
+    stage: StagePainter,
     overdraw: Option<Overdraw>,
+    has_depth: bool,
     /// Whether the depth can be tested and sampled in one pass, as soft particles need.
     samples_depth: bool,
     targets: Option<Targets>,
@@ -73,22 +74,24 @@ impl Painter {
             gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::READ_ONLY_DEPTH_STENCIL);
         let affordable =
             (purpose == Purpose::Pictures || !gpu.is_software()) && scene.size[0] * scene.size[1] <= MOST_SMOOTHED;
-        let samples = if scene.stage.is_shown() && samples_depth && affordable && !drawing.overdraw { 4 } else { 1 };
+        let has_depth = scene.stage.is_solid();
+        let samples = if has_depth && samples_depth && affordable && !drawing.overdraw { 4 } else { 1 };
 
         let mut options = RendererOptions::new(format);
         options.samples = samples;
-        options.depth_format = scene.stage.is_shown().then_some(DEPTH_FORMAT);
+        options.depth_format = has_depth.then_some(DEPTH_FORMAT);
         options.depth_compare = wgpu::CompareFunction::GreaterEqual;
         options.evaluator = if drawing.evaluator == EvaluatorChoice::Cpu { Evaluator::Cpu } else { Evaluator::Gpu };
         options.wait_for_shaders = purpose == Purpose::Pictures;
         Painter {
             renderer: Renderer::new(&gpu.device, options),
             stage: StagePainter::new(&gpu, &scene.stage, format, samples),
-            overdraw: drawing.overdraw.then(|| Overdraw::new(&gpu, format, scene.stage.is_shown())),
+            overdraw: drawing.overdraw.then(|| Overdraw::new(&gpu, format, has_depth)),
             gpu,
             drawing,
             format,
             samples,
+            has_depth,
             samples_depth,
             targets: None,
         }
@@ -96,7 +99,7 @@ impl Painter {
 
     /// If not, the scene needs a new one.
     pub fn suits(&self, scene: &Scene) -> bool {
-        self.drawing == scene.drawing
+        self.drawing == scene.drawing && self.stage.suits(&scene.stage)
     }
 
     /// With straight alpha, if the background is transparent.
@@ -144,11 +147,7 @@ impl Painter {
             depth_load: Some(LoadOp::Clear(0.0)),
             ..pass
         };
-        let mut scenery = scenery.begin(encoder);
-        if let Some(stage) = &self.stage {
-            stage.draw(&gpu.queue, &scene.shot(), &mut scenery);
-        }
-        drop(scenery);
+        self.stage.draw(gpu, &scene.shot(), &mut scenery.begin(encoder));
         if let Some(overdraw) = &mut self.overdraw {
             overdraw.draw(gpu, frame, &canvas, depth.as_ref(), encoder);
             return canvas;
@@ -184,7 +183,7 @@ impl Painter {
             size,
             canvas: gpu.target(size, format, 1, sampled | TextureUsages::COPY_SRC),
             multisampled: (samples > 1).then(|| gpu.target(size, format, samples, TextureUsages::empty())),
-            depth: self.stage.is_some().then(|| gpu.target(size, DEPTH_FORMAT, samples, depth_usage)),
+            depth: self.has_depth.then(|| gpu.target(size, DEPTH_FORMAT, samples, depth_usage)),
             picture: None,
         });
         if needs_picture {

@@ -1,29 +1,25 @@
 //! What every command shares: an engine playing one thing on a stage, seen by a camera.
 
 mod motion;
+mod opening;
 mod playback;
 mod rehearsal;
 mod tuning;
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3};
 use mizzle::{Engine, Handle, Param, Value, View};
 
-use crate::args::{Blending, EvaluatorChoice, Motion, SceneArgs, StageChoice, Switch};
+use crate::args::{Blending, EvaluatorChoice, Motion};
 use crate::camera::Camera;
-use crate::packs::{Folder, Folders, is_zip, script_name};
+use crate::packs::Folders;
 use crate::stage::{Light, Shot, Stage};
-use crate::wrong_call;
 pub use playback::Playback;
 pub use tuning::Tuning;
 
 /// The effect that `--atmosphere` plays.
 const ATMOSPHERE: &str = "atmosphere";
-/// From a one-shot to its target, in metres.
-const AIM: Vec3 = Vec3::new(6.0, 0.0, 0.0);
 /// Seconds: as far as `fx.past` looks back.
 const TRAIL: f64 = 2.0;
 
@@ -57,77 +53,11 @@ pub struct Scene {
     extras: Vec<Handle>,
     pub wants_atmosphere: bool,
     atmosphere: Option<Handle>,
+    limits_flashes: bool,
     failed: bool,
 }
 
 impl Scene {
-    pub fn open(packs: &[PathBuf], what: &str, args: &SceneArgs, default_stage: StageChoice) -> Result<Scene> {
-        Scene::open_in(Folders::new(packs)?, what, args, default_stage)
-    }
-
-    pub fn open_in(mut folders: Folders, what: &str, args: &SceneArgs, default_stage: StageChoice) -> Result<Scene> {
-        let mut subject = what.to_owned();
-        if script_name(what).is_some() {
-            let (folder, within) = Folder::of_file(Path::new(what))?;
-            folders.add(folder);
-            subject = script_name(&within).unwrap_or(&within).into();
-        } else if is_zip(Path::new(what)) {
-            let folder = Folder::around(Path::new(what))?;
-            subject = folder.first_name()?.ok_or_else(|| wrong_call(format!("{what} has no effect or weather")))?;
-            folders.add(folder);
-        }
-        let mut engine = folders.engine()?;
-        if let Some(id) = subject.parse::<u32>().ok().filter(|_| engine.weather_info(&subject).is_err()) {
-            subject = engine.ids().find(|known| known.0 == id).map_or(subject.clone(), |(_, name)| name.into());
-        }
-        if let Some(error) = engine.weather_info(&subject).err().filter(|_| !subject.is_empty()) {
-            // A broken pack.toml may be why the name is missing, and then the call is not at fault.
-            return Err(if folders.report(&mut engine) { error.into() } else { wrong_call(error) });
-        }
-        engine.set_flash_limit(args.flash_limit == Switch::On);
-
-        let stage = Stage::new(args, default_stage, &mut engine)?;
-        let ground = engine.ground_at(args.origin)[1];
-        let mut camera = Camera::new(
-            args.view,
-            args.origin.with_y(if stage.is_shown() { args.origin.y.max(ground) } else { args.origin.y }),
-        );
-        camera.translate(args.look_at.map_or(Vec3::ZERO, |focus| focus - camera.focus));
-        (camera.eye, camera.focus) = (args.camera.unwrap_or(camera.eye), args.look_at.unwrap_or(camera.focus));
-        camera.fov = args.fov.map_or(camera.fov, |degrees| degrees as f32);
-        if camera.eye == camera.focus {
-            return Err(wrong_call("the camera cannot be at the point that it looks at"));
-        }
-
-        let (tuning, origin, size) = (Tuning::new(args), args.origin, args.size());
-        // A dump is of the subject alone, unless more is asked for.
-        let is_usual = stage.is_shown() && default_stage == StageChoice::Meadow;
-        let (wants_atmosphere, atmosphere) = (args.atmosphere.map_or(is_usual, |switch| switch == Switch::On), None);
-        let (scale_factor, began, extras, failed) = (1.0, 0.0, Vec::new(), false);
-        let mut scene = Scene {
-            engine,
-            folders,
-            stage,
-            camera,
-            tuning,
-            drawing: Drawing { evaluator: args.evaluator, blending: args.blending, overdraw: false },
-            subject,
-            origin,
-            aim: args.target.map_or(AIM, |target| target - origin),
-            motion: args.motion,
-            size,
-            scale_factor,
-            began,
-            extras,
-            wants_atmosphere,
-            atmosphere,
-            failed,
-        };
-        scene.restart();
-        scene.tuning.apply(&mut scene.engine).map_err(wrong_call)?;
-        Ok(scene)
-    }
-
     /// Seconds since the subject began.
     pub fn time(&self) -> f64 {
         self.engine.time() - self.began
@@ -240,6 +170,7 @@ impl Scene {
         let to = Vec3::from(self.engine.ground_at(self.origin + by));
         self.camera.translate(to - Vec3::from(self.engine.ground_at(self.origin)));
         self.origin = to;
+        self.stage.follow(to, &mut self.engine);
         self.engine.instance(Handle::WEATHER).set_origin(to).set_target(to + self.aim);
         self.tend_atmosphere();
     }
@@ -293,7 +224,7 @@ impl Scene {
         view.scale_factor = self.scale_factor;
         view.focus = Some(self.camera.focus.into());
         view.scroll = self.camera.scroll(logical).into();
-        if self.stage.is_shown() {
+        if self.stage.is_solid() {
             view.ambient = light.on_effects().into();
             (view.sun, view.sunlight) = (Some(light.to_sun.into()), light.sun.into());
             view.fog = Some(mizzle::Fog::exponential(light.horizon.into(), light.fog_density));

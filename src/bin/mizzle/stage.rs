@@ -1,71 +1,113 @@
 //! A small world for weather to fall on. It knows the hour, and nothing of the weather.
 
+mod files;
+mod level;
 mod light;
 mod meadow;
 mod model;
 mod painter;
+mod scenery;
+mod survey;
 
 use std::path::Path;
+use std::rc::Rc;
 
-use anyhow::{Context, Result};
-use glam::Vec3;
-use mizzle::{Engine, HeightField, Limits};
+use anyhow::Result;
+use glam::{Vec3, Vec3Swizzles};
+use mizzle::{Engine, HeightField};
 
-use crate::args::{Background, Hour, SceneArgs, StageChoice, numbers};
+use crate::args::{Background, Hour, SceneArgs, StageChoice};
 use crate::camera::Camera;
-use crate::wrong_call;
+pub use level::LevelCamera;
+use level::{Heights, REACH};
 pub use light::Light;
-use model::Model;
+use meadow::Meadow;
 pub use painter::{Shot, StagePainter};
-
-/// The height of white in a greyscale height map, in metres.
-const WHITE_HEIGHT: f32 = 10.0;
-/// A file longer than this is no height field within the limits.
-const LONGEST_GROUND: u64 = 128 << 20;
+use scenery::Scenery;
+pub use scenery::is_backdrop;
 
 pub struct Stage {
     pub hour: Hour,
     pub background: Option<Background>,
-    /// `None` for `--stage none`.
-    scenery: Option<Model>,
-    /// Whether the pavilion and the tree are there.
-    furnished: bool,
     /// The way that the figure faces.
     pub heading: Vec3,
+    scenery: Rc<Scenery>,
+    /// With `--stage none` a backdrop still gives its ground and cover.
+    is_hidden: bool,
+    /// From `--ground`, which replaces the scenery's.
+    given_ground: Option<HeightField>,
+    /// Where the figure stood when a level was last surveyed.
+    surveyed: Vec3,
 }
 
 impl Stage {
-    /// Also gives the engine the ground and the roofs.
     pub fn new(args: &SceneArgs, usual: StageChoice, engine: &mut Engine) -> Result<Stage> {
         // A picture for another tool is of the effect alone.
-        let usual = if args.background == Some(Background::Transparent) { StageChoice::None } else { usual };
-        let shown = args.stage.unwrap_or(usual) == StageChoice::Meadow;
-        let furnished = shown && args.ground.is_none();
-        let ground =
-            args.ground.as_deref().map(read_ground).or(furnished.then(|| Ok(meadow::ground()?))).transpose()?;
-        let cells = ground.as_ref().map_or([0; 2], HeightField::cells);
-        engine.set_ground(ground)?;
-
-        let mut scenery = shown.then(Model::default);
-        if let Some(scenery) = &mut scenery {
-            let height = |x: f32, z: f32| engine.ground_at([x, 0.0, z])[1];
-            scenery.terrain(if furnished { meadow::DETAILED } else { cells }, height);
-            if furnished {
-                let cover = meadow::furnish(scenery, height)?;
-                engine.set_cover(Some(cover))?;
-            }
-        }
+        let is_alone = args.background == Some(Background::Transparent) && args.backdrop.is_none();
+        let is_hidden = args.stage.unwrap_or(if is_alone { StageChoice::None } else { usual }) == StageChoice::None;
+        let given_ground = args.ground.as_deref().map(files::read_ground).transpose()?;
+        let scenery = match &args.backdrop {
+            Some(path) => Scenery::open(path)?,
+            None if is_hidden => Scenery::None,
+            None => Scenery::Meadow(Meadow::new(given_ground.clone(), engine)?),
+        };
         Ok(Stage {
             hour: args.hour,
             background: args.background,
-            scenery,
-            furnished,
             heading: Vec3::new(0.8, 0.0, 0.6),
+            scenery: Rc::new(scenery),
+            is_hidden,
+            given_ground,
+            surveyed: Vec3::ZERO,
         })
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.scenery.is_some()
+    /// It must then be [laid](Stage::lay) again.
+    pub fn set_backdrop(&mut self, path: &Path) -> Result<()> {
+        self.scenery = Rc::new(Scenery::open(path)?);
+        self.is_hidden = false;
+        Ok(())
+    }
+
+    /// Gives the engine the ground and the roofs, of a level only those near `about`.
+    pub fn lay(&mut self, about: Vec3, engine: &mut Engine) -> Result<(), mizzle::Error> {
+        let (ground, cover) = match &*self.scenery {
+            Scenery::Meadow(meadow) => (Some(meadow.ground.clone()), meadow.cover.clone()),
+            Scenery::Level(level) => {
+                let Heights { ground, cover } = level.survey(about)?;
+                (Some(ground), Some(cover))
+            }
+            Scenery::None | Scenery::Picture(_) => (None, None),
+        };
+        self.surveyed = about;
+        engine.set_ground(self.given_ground.clone().or(ground))?;
+        engine.set_cover(cover)
+    }
+
+    /// Lays it again once the figure has gone far.
+    pub fn follow(&mut self, figure: Vec3, engine: &mut Engine) {
+        if self.level().is_some() && figure.xz().distance(self.surveyed.xz()) > REACH / 2.0 {
+            // If that fails, the old heights still serve.
+            let _ = self.lay(figure, engine);
+        }
+    }
+
+    fn level(&self) -> Option<&level::Level> {
+        if let Scenery::Level(level) = &*self.scenery { Some(level) } else { None }
+    }
+
+    /// Where a level has the figure begin, but for its height.
+    pub fn start(&self) -> Option<Vec3> {
+        self.level().map(level::Level::start)
+    }
+
+    pub fn own_camera(&self) -> Option<LevelCamera> {
+        self.level()?.camera
+    }
+
+    /// Whether it shows a world, with depth, light and fog.
+    pub fn is_solid(&self) -> bool {
+        !self.is_hidden && matches!(*self.scenery, Scenery::Meadow(_) | Scenery::Level(_))
     }
 
     pub fn is_transparent(&self) -> bool {
@@ -75,22 +117,4 @@ impl Stage {
     pub fn light(&self, camera: &Camera) -> Light {
         Light::new(self.hour, camera.eye.distance(camera.focus))
     }
-}
-
-fn read_ground(given: &str) -> Result<HeightField> {
-    if let Some(&[height]) = numbers(given).as_deref() {
-        return Ok(HeightField::new([1, 1], vec![height as f32], Vec3::ZERO, Vec3::X, Vec3::Z)?);
-    }
-    let (path, mut bytes) = (Path::new(given), Vec::new());
-    let read = std::fs::File::open(path)
-        .and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, LONGEST_GROUND), &mut bytes));
-    read.map_err(|error| {
-        wrong_call(format!("--ground takes a height or a file, and {given} cannot be read: {error}"))
-    })?;
-    let field = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gat")) {
-        HeightField::from_gat(&bytes, &Limits::default())
-    } else {
-        HeightField::from_image(&bytes, WHITE_HEIGHT, &Limits::default())
-    };
-    field.context(given.to_owned())
 }

@@ -26,7 +26,6 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::args::ViewArgs;
-use crate::packs::Folders;
 use studio::Studio;
 use window::Window;
 
@@ -44,7 +43,7 @@ struct App {
 }
 
 pub fn run(packs: &[PathBuf], args: ViewArgs) -> Result<ExitCode> {
-    let studio = Studio::open(Folders::new(packs)?, args.what.as_deref().unwrap_or(OPENS_ON), args.scene)?;
+    let studio = Studio::open(packs, args.what.as_deref().unwrap_or(OPENS_ON), args.scene)?;
     let event_loop = EventLoop::new().map_err(|_| {
         anyhow!("there is no display to open a window on. Save a picture instead: `mizzle render rain -o rain.gif --until 3`")
     })?;

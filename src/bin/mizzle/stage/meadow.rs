@@ -1,21 +1,46 @@
 //! The stage's own scenery. `stage.wgsl` has the same places, for their shadows.
 
+mod painter;
+
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use mizzle::HeightField;
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use mizzle::{Engine, HeightField};
 
 use super::model::{Material, Model, Paint, scatter};
+use super::survey::Grid;
 use crate::color::hex;
+pub use painter::MeadowPainter;
 
 /// Cells about the origin that are drawn with a vertex every metre.
-pub const DETAILED: [u32; 2] = [36, 36];
+const DETAILED: [u32; 2] = [36, 36];
 const PAVILION: Vec3 = Vec3::new(-4.5, 0.0, -4.0);
 const TREE: Vec2 = Vec2::new(4.6, -5.5);
 /// Metres from the origin to the edge of the ground's samples, and of the cover's.
 const GROUND_REACH: u32 = 128;
 const COVER_REACH: f32 = 10.0;
 const COVER_STEP: f32 = 0.08;
+
+pub struct Meadow {
+    pub model: Model,
+    pub ground: HeightField,
+    /// That of the pavilion and the tree, which stand only on the meadow's own ground.
+    pub cover: Option<HeightField>,
+}
+
+impl Meadow {
+    /// The engine is given the ground, so that the model has the heights that effects will find.
+    pub fn new(given_ground: Option<HeightField>, engine: &mut Engine) -> Result<Meadow, mizzle::Error> {
+        let is_furnished = given_ground.is_none();
+        let ground = given_ground.map_or_else(own_ground, Ok)?;
+        engine.set_ground(Some(ground.clone()))?;
+        let height = |x: f32, z: f32| engine.ground_at([x, 0.0, z])[1];
+        let mut model = Model::default();
+        model.terrain(if is_furnished { DETAILED } else { ground.cells() }, height);
+        let cover = is_furnished.then(|| furnish(&mut model, height)).transpose()?;
+        Ok(Meadow { model, ground, cover })
+    }
+}
 
 fn plain(rgb: u32) -> Paint {
     Paint(hex(rgb), Material::Plain)
@@ -34,7 +59,7 @@ fn height(at: Vec2) -> f32 {
     rolling * ease(0.5, 4.0, at.length()) * ease(3.2, 6.0, at.distance(PAVILION.xz()))
 }
 
-pub fn ground() -> Result<HeightField, mizzle::Error> {
+fn own_ground() -> Result<HeightField, mizzle::Error> {
     let (side, reach) = (GROUND_REACH * 2 + 1, GROUND_REACH as f32);
     let heights =
         (0..side * side).map(|at| height(Vec2::new((at % side) as f32, (at / side) as f32) - reach)).collect();
@@ -42,13 +67,13 @@ pub fn ground() -> Result<HeightField, mizzle::Error> {
 }
 
 /// Adds everything that stands on the ground, and returns the cover that it gives.
-pub fn furnish(model: &mut Model, ground: impl Fn(f32, f32) -> f32) -> Result<HeightField, mizzle::Error> {
+fn furnish(model: &mut Model, ground: impl Fn(f32, f32) -> f32) -> Result<HeightField, mizzle::Error> {
     let on_ground = |at: Vec2| Vec3::new(at.x, ground(at.x, at.y), at.y);
     let first_shelter = model.indices.len();
     pavilion(model);
     tree(model, on_ground(TREE));
     model.shelters = first_shelter as u32..model.indices.len() as u32;
-    let cover = seen_from_above(model, first_shelter);
+    let cover = seen_from_above(model);
 
     let around = |salt: u32, number: u32, near: f32, far: f32| {
         Vec2::from_angle(scatter(salt, number) * TAU) * (near + (far - near) * scatter(salt + 1, number).powf(1.4))
@@ -173,25 +198,11 @@ pub fn figure(model: &mut Model) {
     model.loft(&[(1.6, 0.0), (1.54, 0.37), (1.73, 0.0)].map(ring), 12, 1.0, 0.03, paint(0xdcbc78));
 }
 
-/// The highest of the triangles from `first` on, over a grid about the origin.
-fn seen_from_above(model: &Model, first: usize) -> Result<HeightField, mizzle::Error> {
+fn seen_from_above(model: &Model) -> Result<HeightField, mizzle::Error> {
     const NO_ROOF: f32 = -1000.0;
     let side = (2.0 * COVER_REACH / COVER_STEP) as u32 + 1;
-    let mut heights = vec![NO_ROOF; (side * side) as usize];
-    for triangle in model.indices[first..].as_chunks::<3>().0 {
-        let corners = triangle.map(|index| Vec3::from(model.vertices[index as usize].position));
-        let [a, b, c] = corners.map(|corner| (corner.xz() + COVER_REACH) / COVER_STEP);
-        let (low, high) =
-            (a.min(b).min(c).ceil().as_uvec2(), a.max(b).max(c).as_uvec2().min(glam::UVec2::splat(side - 1)));
-        for (column, row) in (low.y..=high.y).flat_map(|row| (low.x..=high.x).map(move |column| (column, row))) {
-            let at = Vec2::new(column as f32, row as f32);
-            let weights = Vec3::new((b - at).perp_dot(c - at), (c - at).perp_dot(a - at), (a - at).perp_dot(b - at))
-                / (b - a).perp_dot(c - a);
-            if weights.is_finite() && weights.min_element() >= -1e-4 {
-                let height = &mut heights[(row * side + column) as usize];
-                *height = height.max(weights.dot(corners.map(|corner| corner.y).into()));
-            }
-        }
-    }
-    HeightField::new([side; 2], heights, [-COVER_REACH, 0.0, -COVER_REACH], Vec3::X * COVER_STEP, Vec3::Z * COVER_STEP)
+    let grid = Grid { corner: Vec2::splat(-COVER_REACH), step: COVER_STEP, size: UVec2::splat(side) };
+    let shelters = &model.indices[model.shelters.start as usize..model.shelters.end as usize];
+    let corner = |index: u32| Vec3::from(model.vertices[index as usize].position);
+    grid.field(grid.highest(shelters.as_chunks::<3>().0.iter().map(|triangle| triangle.map(corner)), NO_ROOF))
 }

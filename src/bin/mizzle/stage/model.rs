@@ -5,6 +5,8 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use crate::gpu::Pipeline;
+
 /// How `stage.wgsl` shades a triangle.
 #[derive(Clone, Copy)]
 pub enum Material {
@@ -23,9 +25,12 @@ pub struct Vertex {
     material: f32,
 }
 
-impl Vertex {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
+/// One of the stage's pipelines, changed to draw a [`Model`].
+pub fn for_models<'a>(fragment: &'a str, stage: &Pipeline<'a>) -> Pipeline<'a> {
+    const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
         wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4];
+    let vertices = Some((size_of::<Vertex>(), &ATTRIBUTES[..]));
+    Pipeline { vertex: "solid", fragment, vertices, cull: Some(wgpu::Face::Back), ..stage.clone() }
 }
 
 #[derive(Clone, Copy)]

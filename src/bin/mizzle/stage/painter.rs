@@ -1,19 +1,28 @@
 //! Draws the stage.
 
-use std::ops::Range;
+use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable, bytes_of};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::BindingResource::{Sampler, TextureView};
 
+use super::level::LevelPainter;
 use super::light::SUN_STRENGTH;
-use super::model::{Model, Vertex, scatter};
-use super::{Light, Stage, meadow};
+use super::meadow::{self, MeadowPainter};
+use super::model::{Model, for_models, scatter};
+use super::scenery::Scenery;
+use super::{Light, Stage};
 use crate::args::Viewpoint;
 use crate::camera::Camera;
-use crate::gpu::{Gpu, Pipeline, SAMPLER, TEXTURE, Triangles, UNIFORM, depth_test};
+use crate::gpu::{Gpu, Pipeline, SAMPLER, Slide, TEXTURE, Triangles, UNIFORM, depth_test};
 
 const NOISE_SIZE: u32 = 128;
+const SHADER: [&str; 4] = [
+    include_str!("light.wgsl"),
+    include_str!("stage.wgsl"),
+    include_str!("meadow/tiles.wgsl"),
+    include_str!("level/level.wgsl"),
+];
 
 /// As in `light.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -38,75 +47,102 @@ pub struct Shot<'a> {
 }
 
 pub struct StagePainter {
+    scenery: Rc<Scenery>,
+    sight: Sight,
+}
+
+enum Sight {
+    Nothing,
+    Picture(Slide, wgpu::TextureView),
+    World(Box<World>),
+}
+
+/// The land, the figure on it and the sky over it.
+struct World {
     uniforms: wgpu::Buffer,
     group: wgpu::BindGroup,
+    land: Land,
     figure: Triangles,
-    scenery: Triangles,
-    ground_indices: u32,
-    shelters: Range<u32>,
     things: wgpu::RenderPipeline,
-    ground: wgpu::RenderPipeline,
     sky: wgpu::RenderPipeline,
-    tiles: wgpu::RenderPipeline,
+}
+
+enum Land {
+    Meadow(MeadowPainter),
+    Level(LevelPainter),
 }
 
 impl StagePainter {
-    /// `None` if the stage has no scenery.
-    pub fn new(gpu: &Gpu, stage: &Stage, format: wgpu::TextureFormat, samples: u32) -> Option<StagePainter> {
-        let scenery = stage.scenery.as_ref()?;
+    pub fn new(gpu: &Gpu, stage: &Stage, format: wgpu::TextureFormat, samples: u32) -> StagePainter {
+        let world = |land: &dyn Fn(&Pipeline) -> Land| Sight::World(Box::new(World::new(gpu, format, samples, land)));
+        let sight = match &*stage.scenery {
+            _ if stage.is_hidden => Sight::Nothing,
+            Scenery::None => Sight::Nothing,
+            Scenery::Picture(picture) => Sight::Picture(
+                Slide::new(gpu, include_str!("picture.wgsl"), format),
+                gpu.texture(picture.dimensions().into(), wgpu::TextureFormat::Rgba8Unorm, 1, picture),
+            ),
+            Scenery::Meadow(meadow) => world(&|base| Land::Meadow(MeadowPainter::new(gpu, &meadow.model, base))),
+            Scenery::Level(level) => world(&|base| Land::Level(LevelPainter::new(gpu, level, base))),
+        };
+        StagePainter { scenery: stage.scenery.clone(), sight }
+    }
+
+    pub fn suits(&self, stage: &Stage) -> bool {
+        Rc::ptr_eq(&self.scenery, &stage.scenery)
+    }
+
+    pub fn draw(&mut self, gpu: &Gpu, shot: &Shot, pass: &mut wgpu::RenderPass) {
+        match &mut self.sight {
+            Sight::Nothing => {}
+            Sight::Picture(slide, texture) => slide.draw(gpu, texture, pass),
+            Sight::World(world) => world.draw(gpu, shot, pass),
+        }
+    }
+}
+
+impl World {
+    fn new(gpu: &Gpu, format: wgpu::TextureFormat, samples: u32, land: &dyn Fn(&Pipeline) -> Land) -> World {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let uniforms = gpu.buffer(bytes_of(&Uniforms::zeroed()), usage);
         let layout = gpu.layout(&[UNIFORM, TEXTURE, SAMPLER]);
         let sampler = gpu.sampler([wgpu::AddressMode::Repeat; 2], wgpu::FilterMode::Linear);
-        let group = gpu.bind(&layout, [uniforms.as_entire_binding(), TextureView(&noise(gpu)), Sampler(&sampler)]);
-
-        let shader = gpu
-            .shader_for(format, &[include_str!("light.wgsl"), include_str!("stage.wgsl"), include_str!("tiles.wgsl")]);
-        let screen = Pipeline {
+        let shader = gpu.shader_for(format, &SHADER);
+        let base = Pipeline {
             layouts: &[&layout],
             color: Some(format.into()),
             depth: Some(depth_test(true)),
             samples,
-            ..Pipeline::new(&shader, "whole_view", "tiles")
-        };
-        let solid = Pipeline {
-            vertex: "solid",
-            vertices: Some((size_of::<Vertex>(), &Vertex::ATTRIBUTES)),
-            cull: Some(wgpu::Face::Back),
-            ..screen.clone()
+            ..Pipeline::new(&shader, "whole_view", "sky")
         };
         let mut figure = Model::default();
         meadow::figure(&mut figure);
-        Some(StagePainter {
-            figure: Triangles::new(gpu, &figure.vertices, &figure.indices),
-            scenery: Triangles::new(gpu, &scenery.vertices, &scenery.indices),
-            ground_indices: scenery.ground_indices,
-            shelters: scenery.shelters.clone(),
-            things: gpu.pipeline(Pipeline { fragment: "thing", ..solid.clone() }),
-            ground: gpu.pipeline(Pipeline { fragment: "ground", ..solid }),
-            sky: gpu.pipeline(Pipeline { fragment: "sky", depth: Some(depth_test(false)), ..screen.clone() }),
-            tiles: gpu.pipeline(screen),
+        World {
+            group: gpu.bind(&layout, [uniforms.as_entire_binding(), TextureView(&noise(gpu)), Sampler(&sampler)]),
             uniforms,
-            group,
-        })
+            land: land(&base),
+            figure: Triangles::new(gpu, &figure.vertices, &figure.indices),
+            things: gpu.pipeline(for_models("thing", &base)),
+            sky: gpu.pipeline(Pipeline { depth: Some(depth_test(false)), ..base }),
+        }
     }
 
-    pub fn draw(&self, queue: &wgpu::Queue, shot: &Shot, pass: &mut wgpu::RenderPass) {
-        queue.write_buffer(&self.uniforms, 0, bytes_of(&uniforms(shot)));
+    fn draw(&mut self, gpu: &Gpu, shot: &Shot, pass: &mut wgpu::RenderPass) {
+        gpu.queue.write_buffer(&self.uniforms, 0, bytes_of(&uniforms(shot)));
         pass.set_bind_group(0, &self.group, &[]);
-        if shot.camera.viewpoint == Viewpoint::Tiles {
-            pass.set_pipeline(&self.tiles);
-            pass.draw(0..3, 0..1);
-            // Weather keeps out from under them here too, so they had better be seen.
-            pass.set_pipeline(&self.things);
-            return self.scenery.draw(pass, self.shelters.clone());
+        if let (Land::Meadow(meadow), Viewpoint::Tiles) = (&self.land, shot.camera.viewpoint) {
+            return meadow.draw_map(&self.things, pass);
         }
         // Near to far, so that a software adapter shades few pixels twice.
         pass.set_pipeline(&self.things);
         self.figure.draw(pass, self.figure.all());
-        self.scenery.draw(pass, self.ground_indices..self.scenery.all().end);
-        pass.set_pipeline(&self.ground);
-        self.scenery.draw(pass, 0..self.ground_indices);
+        match &mut self.land {
+            Land::Meadow(meadow) => meadow.draw(&self.things, pass),
+            Land::Level(level) => {
+                level.cast_shadows(gpu, &self.group, shot.light.to_sun, shot.feet);
+                level.draw(pass);
+            }
+        }
         if shot.stage.background.is_none() {
             pass.set_pipeline(&self.sky);
             pass.draw(0..3, 0..1);
@@ -119,12 +155,13 @@ fn uniforms(shot: &Shot) -> Uniforms {
     let size = *size;
     let clip = camera.projection(size) * camera.view();
     let (heading, scroll) = (shot.stage.heading, camera.scroll(size));
+    let is_furnished = matches!(&*shot.stage.scenery, Scenery::Meadow(meadow) if meadow.cover.is_some());
     let fields = [
         camera.eye.extend(light.fog_density),
         light.zenith.extend(light.stars),
         light.horizon.extend(shot.time.rem_euclid(20_000.0) as f32),
         light.to_sun.extend(light.lamp),
-        (light.sun * SUN_STRENGTH).extend(shot.stage.furnished.into()),
+        (light.sun * SUN_STRENGTH).extend(is_furnished.into()),
         light.shade.extend(shot.scale_factor),
         feet.extend(heading.x.atan2(heading.z)),
         Vec4::new(scroll.x, scroll.y, size.x, size.y),

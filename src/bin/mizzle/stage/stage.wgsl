@@ -38,6 +38,13 @@ fn beneath(at: vec3f, toward: vec3f, blur: f32) -> f32 {
     return max(by_roof, ease(2.2 + blur * 2.0, 2.2 - blur * 2.0, crown) * ease(3.2, 2.4, at.y)) * stage.furnished;
 }
 
+// 1 in the figure's shadow.
+fn by_figure(at: vec3f) -> f32 {
+    let behind = at.xz - stage.feet.xz;
+    let shadow = -stage.to_sun.xz / stage.to_sun.y * 1.55;
+    return ease(0.36, 0.16, distance(behind, shadow * saturate(dot(behind, shadow) / dot(shadow, shadow))));
+}
+
 fn lit(albedo: vec3f, at: vec3f, normal: vec3f, sunlit: f32, open: f32) -> vec3f {
     let to_lamp = LAMP - at;
     let square = dot(to_lamp, to_lamp);
@@ -74,10 +81,8 @@ fn ground(in: Point) -> @location(0) vec4f {
     let open = 1.0 - beneath(at, vec3(0.0, 1.0, 0.0), 0.3);
 
     let behind = at.xz - stage.feet.xz;
-    let shadow = -stage.to_sun.xz / stage.to_sun.y * 1.55;
-    let by_figure = ease(0.36, 0.16, distance(behind, shadow * saturate(dot(behind, shadow) / dot(shadow, shadow))));
     let dappled = at + vec3(fine.r - 0.5, 0.0, fine.g - 0.5) * ease(-1.0, 3.0, at.x);
-    let sunlit = 1.0 - max(beneath(dappled, stage.to_sun, 0.15), by_figure);
+    let sunlit = 1.0 - max(beneath(dappled, stage.to_sun, 0.15), by_figure(at));
     return fogged(lit(albedo, at, normal, sunlit, open) * (1.0 - 0.25 * ease(0.55, 0.1, length(behind))), at);
 }
 

@@ -1,7 +1,7 @@
 //! What the viewer is showing, and what can be done to it.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use glam::Vec3;
@@ -11,10 +11,11 @@ use super::capture::Capture;
 use super::console::Console;
 use super::monitor::Monitor;
 use crate::args::{SceneArgs, StageChoice};
-use crate::output::NO_CLEAR_GIF;
-use crate::packs::{Folder, Folders, is_pack, script_name};
+use crate::output::{NO_CLEAR_GIF, shown};
+use crate::packs::{Folder, is_pack, script_name};
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
+use crate::stage::is_backdrop;
 
 /// Seconds between the end of a one-shot and its next start.
 const LOOP_REST: f64 = 0.4;
@@ -58,9 +59,15 @@ pub struct Studio {
 }
 
 impl Studio {
-    pub fn open(folders: Folders, what: &str, args: SceneArgs) -> Result<Studio> {
+    pub fn open(packs: &[PathBuf], what: &str, args: SceneArgs) -> Result<Studio> {
+        let mut scene = Scene::open(packs, what, &args, StageChoice::Meadow)?;
+        scene.engine.watch()?;
+        // A one-shot is watched from its start.
+        if args.time.is_some() || scene.one_shot_duration().is_none() {
+            Playback::new(&mut scene, &args, 60.0)?.next(&mut scene);
+        }
         let mut studio = Studio {
-            scene: open_scene(folders, what, &args)?,
+            scene,
             args,
             paused: false,
             speed: 1.0,
@@ -83,31 +90,34 @@ impl Studio {
         Ok(studio)
     }
 
-    /// Opens a script or a pack that was dropped on the window.
+    /// Opens a script, a pack or a backdrop that was dropped on the window.
     pub fn open_path(&mut self, path: &Path) {
-        let text = path.to_string_lossy();
-        let opened = (|| {
-            let mut folders = self.scene.folders.clone();
-            let args = SceneArgs { set: Vec::new(), time: None, ..self.args.clone() };
-            if script_name(&text).is_some() {
-                return open_scene(folders, &text, &args);
-            }
-            let folder = if is_pack(path) { Folder::around(path)? } else { Folder::of_file(path)?.0 };
-            let first = folder.first_name()?;
-            folders.add(folder);
-            open_scene(folders, first.as_ref().unwrap_or(&self.scene.subject), &args)
-        })();
+        let opened = if is_backdrop(path) { self.scene.set_backdrop(path) } else { self.open_pack(path) };
         match opened {
-            Ok(mut scene) => {
-                (scene.stage.hour, scene.camera, scene.origin) =
-                    (self.scene.stage.hour, self.scene.camera, self.scene.origin);
-                self.scene = scene;
-                self.restart();
+            Ok(()) => {
+                self.ended = None;
                 self.list_entries();
-                self.console.note(format!("opened {text}"));
+                self.console.note(format!("opened {}", shown(path)));
             }
             Err(error) => self.console.fail(format!("{error:#}")),
         }
+    }
+
+    fn open_pack(&mut self, path: &Path) -> Result<()> {
+        let mut folders = self.scene.folders.clone();
+        let first = if script_name(&path.to_string_lossy()).is_some() {
+            Some(folders.add_script(path)?)
+        } else {
+            folders.add_pack(if is_pack(path) { Folder::around(path)? } else { Folder::of_file(path)?.0 })?
+        };
+        self.scene.set_folders(folders)?;
+        self.scene.tuning.forget_params();
+        if let Some(first) = first {
+            self.scene.engine.weather_info(&first)?;
+            self.scene.subject = first;
+        }
+        self.restart();
+        Ok(())
     }
 
     fn list_entries(&mut self) {
@@ -278,14 +288,4 @@ impl Studio {
             None => {}
         }
     }
-}
-
-fn open_scene(folders: Folders, what: &str, args: &SceneArgs) -> Result<Scene> {
-    let mut scene = Scene::open_in(folders, what, args, StageChoice::Meadow)?;
-    scene.engine.watch()?;
-    // A one-shot is watched from its start.
-    if args.time.is_some() || scene.one_shot_duration().is_none() {
-        Playback::new(&mut scene, args, 60.0)?.next(&mut scene);
-    }
-    Ok(scene)
 }

@@ -1,0 +1,95 @@
+//! An artist's own scene, from a glTF file, as triangles in the world.
+
+mod document;
+mod geometry;
+mod heights;
+mod material;
+mod painter;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use glam::{Mat4, Vec3, Vec3Swizzles};
+use image::RgbaImage;
+
+use document::Document;
+use geometry::Geometry;
+pub use heights::{Heights, REACH};
+use material::Material;
+pub use painter::LevelPainter;
+
+pub struct Level {
+    /// One for each material.
+    parts: Vec<Part>,
+    /// By their number in the file.
+    pictures: BTreeMap<usize, RgbaImage>,
+    low: Vec3,
+    high: Vec3,
+    pub camera: Option<LevelCamera>,
+}
+
+struct Part {
+    material: Material,
+    geometry: Geometry,
+}
+
+#[derive(Clone, Copy)]
+pub struct LevelCamera {
+    pub eye: Vec3,
+    pub forward: Vec3,
+    /// Vertical, in degrees.
+    pub fov: f32,
+}
+
+impl Level {
+    /// `folder` holds the files that it names.
+    pub fn load(bytes: &[u8], folder: &Path) -> Result<Level> {
+        let document = Document::open(bytes, folder)?;
+        let nodes = document.placed_nodes()?;
+        let primitives = || {
+            let meshes = nodes.iter().filter_map(|(node, placing)| Some((node.mesh()?, *placing)));
+            meshes
+                .flat_map(|(mesh, placing)| mesh.primitives().map(move |primitive| (primitive, placing, mesh.index())))
+        };
+        geometry::check_size(primitives().map(|(primitive, ..)| primitive))?;
+
+        let mut parts = BTreeMap::new();
+        for (primitive, placing, mesh) in primitives() {
+            let material = primitive.material();
+            let new_part = || Part { material: Material::of(&material), geometry: Geometry::default() };
+            let part = parts.entry(material.index()).or_insert_with(new_part);
+            let added = part.geometry.add(&document, &primitive, placing, &part.material);
+            added.with_context(|| format!("mesh {mesh} is damaged"))?;
+        }
+        let parts: Vec<Part> = parts.into_values().filter(|part| !part.geometry.indices.is_empty()).collect();
+        ensure!(!parts.is_empty(), "its scene has no triangles");
+
+        let corners = || parts.iter().flat_map(|part| part.geometry.triangles()).flatten();
+        Ok(Level {
+            pictures: document.pictures(parts.iter().flat_map(|part| part.material.pictures()).collect())?,
+            low: corners().fold(Vec3::MAX, Vec3::min),
+            high: corners().fold(Vec3::MIN, Vec3::max),
+            camera: nodes.iter().find_map(|(node, placing)| camera_of(node, *placing)),
+            parts,
+        })
+    }
+
+    /// A place to stand, as seen from above: the world's origin if the level lies about it.
+    pub fn start(&self) -> Vec3 {
+        let holds_origin = self.low.xz().max_element() <= 0.0 && self.high.xz().min_element() >= 0.0;
+        if holds_origin { Vec3::ZERO } else { self.low.midpoint(self.high) }
+    }
+}
+
+fn camera_of(node: &gltf::Node, placing: Mat4) -> Option<LevelCamera> {
+    let camera = node.camera()?;
+    let gltf::camera::Projection::Perspective(lens) = camera.projection() else { return None };
+    let forward = placing.transform_vector3(Vec3::NEG_Z).try_normalize()?;
+    let eye = placing.transform_point3(Vec3::ZERO);
+    geometry::is_within_reach(eye).then(|| LevelCamera {
+        eye,
+        forward,
+        fov: lens.yfov().to_degrees().clamp(1.0, 150.0),
+    })
+}

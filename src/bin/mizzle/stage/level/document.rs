@@ -1,0 +1,169 @@
+//! A glTF file and the files that it names. The gltf crate panics on much that is damaged, so that is checked here.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::Mat4;
+use gltf::accessor::{DataType, Dimensions};
+use gltf::json::validation::Checked::Valid;
+use gltf::{Accessor, Gltf, Node, buffer, json};
+use image::RgbaImage;
+
+use crate::stage::files;
+
+/// Pixels a side.
+const LARGEST_TEXTURE: u32 = 2048;
+/// For the buffers together, and for the textures' pixels together.
+const MOST_MIB: usize = 1024;
+
+pub struct Document<'a> {
+    gltf: gltf::Document,
+    buffers: Vec<Vec<u8>>,
+    folder: &'a Path,
+}
+
+impl<'a> Document<'a> {
+    pub fn open(bytes: &[u8], folder: &'a Path) -> Result<Document<'a>> {
+        let Gltf { document, mut blob } = parse(bytes)?;
+        let gltf = validate(document.into_json())?;
+        let mut buffers = Vec::new();
+        let mut total = 0;
+        for buffer in gltf.buffers() {
+            let data = match buffer.source() {
+                buffer::Source::Bin => blob.take().context("its binary part is missing")?,
+                buffer::Source::Uri(uri) => read_uri(uri, folder)?,
+            };
+            ensure!(data.len() >= buffer.length(), "buffer {} is cut short", buffer.index());
+            total += data.len();
+            ensure!(total <= MOST_MIB << 20, "its buffers are over the limit of {MOST_MIB} MiB");
+            buffers.push(data);
+        }
+        for view in gltf.views() {
+            let fits = view.offset().saturating_add(view.length()) <= view.buffer().length();
+            ensure!(fits, "buffer view {} reaches past its buffer", view.index());
+        }
+        Ok(Document { gltf, buffers, folder })
+    }
+
+    pub fn buffer(&self, buffer: gltf::Buffer) -> Option<&[u8]> {
+        self.buffers.get(buffer.index()).map(Vec::as_slice)
+    }
+
+    /// Each node of its scene, and where that is in the world.
+    pub fn placed_nodes(&self) -> Result<Vec<(Node<'_>, Mat4)>> {
+        let scene = self.gltf.default_scene().or(self.gltf.scenes().next()).context("it has no scene")?;
+        let mut placed: Vec<_> = scene.nodes().map(|node| place(node, Mat4::IDENTITY)).collect();
+        let mut seen = BTreeSet::new();
+        let mut next = 0;
+        while let Some((node, placing)) = placed.get(next).cloned() {
+            ensure!(seen.insert(node.index()), "node {} is in the scene twice, or inside itself", node.index());
+            placed.extend(node.children().map(|child| place(child, placing)));
+            next += 1;
+        }
+        Ok(placed)
+    }
+
+    pub fn pictures(&self, wanted: BTreeSet<usize>) -> Result<BTreeMap<usize, RgbaImage>> {
+        let mut pictures = BTreeMap::new();
+        let mut total = 0;
+        for image in self.gltf.images().filter(|image| wanted.contains(&image.index())) {
+            let bytes = match image.source() {
+                gltf::image::Source::Uri { uri, .. } => read_uri(uri, self.folder)?,
+                gltf::image::Source::View { view, .. } => {
+                    self.buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec()
+                }
+            };
+            let picture = files::decode_picture(&bytes, None, LARGEST_TEXTURE)
+                .with_context(|| format!("image {} cannot be read", image.index()))?;
+            total += picture.len();
+            ensure!(total <= MOST_MIB << 20, "its textures are over the limit of {MOST_MIB} MiB");
+            pictures.insert(image.index(), picture);
+        }
+        Ok(pictures)
+    }
+}
+
+fn place(node: Node, parent: Mat4) -> (Node, Mat4) {
+    let placing = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+    (node, placing)
+}
+
+fn parse(bytes: &[u8]) -> Result<Gltf> {
+    const HEADER: usize = 12;
+    if let [b'g', b'l', b'T', b'F', version, _, _, _, a, b, c, d, ..] = *bytes {
+        ensure!(version == 2, "it is glTF {version}, and only glTF 2 can be read");
+        let length = u32::from_le_bytes([a, b, c, d]) as usize;
+        ensure!(
+            (HEADER..=bytes.len()).contains(&length),
+            "it is cut short or damaged: it should be {length} bytes long"
+        );
+    }
+    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+    Gltf::from_slice_without_validation(bytes).context("it is damaged, or not glTF 2")
+}
+
+fn validate(mut root: json::Root) -> Result<gltf::Document> {
+    // The stage has its own light, and shows nothing in motion.
+    root.extensions_required.retain(|name| name != "KHR_lights_punctual");
+    root.animations.clear();
+    // Nor are the bounds used, which some exporters leave out.
+    for accessor in &mut root.accessors {
+        accessor.min = Some([0; 3].into());
+        accessor.max = Some([0; 3].into());
+    }
+    let is_known = |name: &&String| json::extensions::ENABLED_EXTENSIONS.contains(&name.as_str());
+    if let Some(extension) = root.extensions_required.iter().find(|name| !is_known(name)) {
+        bail!("it needs the extension {extension}, which is not supported: export it without that");
+    }
+    for (number, mesh) in root.meshes.iter().enumerate() {
+        let mut accessors = mesh.primitives.iter().flat_map(|primitive| primitive.attributes.values());
+        ensure!(accessors.all(|index| root.get(*index).is_some()), "mesh {number} names an accessor that is missing");
+    }
+    for (number, image) in root.images.iter().enumerate() {
+        let is_whole = if image.buffer_view.is_some() { image.mime_type.is_some() } else { image.uri.is_some() };
+        ensure!(is_whole, "image {number} has no `uri`, or no `mimeType` for its buffer view");
+    }
+    for (number, camera) in root.cameras.iter().enumerate() {
+        let is_perspective = camera.type_ == Valid(json::camera::Type::Perspective);
+        let has_lens = if is_perspective { camera.perspective.is_some() } else { camera.orthographic.is_some() };
+        ensure!(has_lens, "camera {number} is not of the type that it names");
+    }
+    match gltf::Document::from_json(root) {
+        Err(gltf::Error::Validation(faults)) if !faults.is_empty() => {
+            bail!("{} is damaged: {}", faults[0].0, faults[0].1)
+        }
+        result => Ok(result?),
+    }
+}
+
+fn read_uri(uri: &str, folder: &Path) -> Result<Vec<u8>> {
+    if uri.starts_with("data:") {
+        return Ok(buffer::Data::from_source(buffer::Source::Uri(uri), None)
+            .context("its embedded data is damaged")?
+            .0);
+    }
+    let name = urlencoding::decode(uri).unwrap_or(uri.into()).replace('\\', "/");
+    files::read(&folder.join(&name)).with_context(|| format!("it needs {name}, which cannot be read"))
+}
+
+/// That it holds what is expected, and lies within its views.
+pub fn check_accessor(accessor: &Accessor, dimensions: &[Dimensions], types: &[DataType]) -> Result<()> {
+    let number = accessor.index();
+    let is_expected = dimensions.contains(&accessor.dimensions()) && types.contains(&accessor.data_type());
+    ensure!(is_expected, "accessor {number} has the wrong type");
+    let fits = |view: buffer::View, offset: usize, count: usize, size: usize| {
+        let stride = view.stride().unwrap_or(size);
+        let last = count.saturating_sub(1).saturating_mul(stride).saturating_add(offset);
+        count > 0 && stride >= size && last.saturating_add(size) <= view.length()
+    };
+    let size = accessor.size();
+    let dense_fits = accessor.view().is_none_or(|view| fits(view, accessor.offset(), accessor.count(), size));
+    let sparse_fits = accessor.sparse().is_none_or(|sparse| {
+        let (indices, values) = (sparse.indices(), sparse.values());
+        fits(indices.view(), indices.offset(), sparse.count(), indices.index_type().size())
+            && fits(values.view(), values.offset(), sparse.count(), size)
+    });
+    ensure!(dense_fits && sparse_fits, "accessor {number} is empty, or reaches past its buffer view");
+    Ok(())
+}
