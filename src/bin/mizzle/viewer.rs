@@ -6,6 +6,8 @@ mod controls;
 mod costs;
 mod export;
 mod input;
+mod library;
+mod menu;
 mod monitor;
 mod panels;
 mod screen;

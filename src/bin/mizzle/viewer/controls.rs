@@ -11,7 +11,7 @@ use super::{export, input};
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     ui.heading(&studio.scene.subject);
-    if let Some(entry) = studio.entries.iter().find(|entry| entry.name == studio.scene.subject) {
+    if let Some(entry) = studio.library.find(&studio.scene.subject) {
         ui.label(&entry.about);
     }
     ui.horizontal(|ui| {
@@ -76,8 +76,8 @@ fn scene(ui: &mut Ui, studio: &mut Studio) {
             ComboBox::from_id_salt("on click")
                 .selected_text(studio.click_effect.as_deref().unwrap_or("nothing"))
                 .show_ui(ui, |ui| {
-                    for entry in studio.entries.iter().filter(|entry| entry.is_one_shot) {
-                        ui.selectable_value(&mut studio.click_effect, Some(entry.name.clone()), &entry.name);
+                    for name in studio.library.one_shots() {
+                        ui.selectable_value(&mut studio.click_effect, Some(name.into()), name);
                     }
                 });
         });

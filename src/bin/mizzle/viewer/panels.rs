@@ -1,11 +1,11 @@
-//! Where each panel goes, and the list of things to play.
+//! Where each panel goes.
 
 use egui::{Color32, Frame, Panel, Rect, RichText, ScrollArea, Sense, Ui};
 use mizzle::Severity;
 
 use super::studio::Studio;
-use super::theme::{BACKGROUND, heading};
-use super::{console, controls, costs, input, timeline};
+use super::theme::BACKGROUND;
+use super::{console, controls, costs, input, menu, timeline};
 
 const MOST_PROBLEMS: usize = 3;
 
@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
     input::keys(ui.ctx(), studio);
     if studio.panels_shown {
         let frame = Frame::new().fill(BACKGROUND).inner_margin(8);
-        Panel::left("library").frame(frame).resizable(false).exact_size(150.0).show(ui, |ui| library(ui, studio));
+        Panel::left("library").frame(frame).resizable(false).exact_size(150.0).show(ui, |ui| menu::show(ui, studio));
         Panel::right("controls").frame(frame).resizable(false).exact_size(262.0).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 controls::show(ui, studio);
@@ -36,57 +36,6 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
         ui.memory_mut(|memory| memory.surrender_focus(focused));
     }
     area
-}
-
-fn library(ui: &mut Ui, studio: &mut Studio) {
-    let search = ui.add(egui::TextEdit::singleline(&mut studio.search).hint_text("Search"));
-    ui.horizontal(|ui| {
-        ui.label("Fade");
-        ui.add(egui::DragValue::new(&mut studio.fade).range(0.0..=60.0).speed(0.05).suffix(" s"));
-    });
-    let wanted = studio.search.trim().to_lowercase();
-    let mut found: Vec<_> = studio
-        .entries
-        .iter()
-        .filter(|entry| format!("{} {}", entry.name, entry.about).to_lowercase().contains(&wanted))
-        .collect();
-    let mut chosen = None;
-    if search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
-        chosen = found
-            .iter()
-            .min_by_key(|entry| (entry.name != wanted, !entry.name.contains(&wanted)))
-            .map(|entry| entry.name.clone());
-    }
-    found.sort_by_key(|entry| (!entry.is_weather, entry.is_one_shot));
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-            for group in found.chunk_by(|a, b| (a.is_weather, a.is_one_shot) == (b.is_weather, b.is_one_shot)) {
-                heading(
-                    ui,
-                    if group[0].is_weather {
-                        "Weathers"
-                    } else if group[0].is_one_shot {
-                        "One-shots"
-                    } else {
-                        "Effects"
-                    },
-                );
-                for entry in group {
-                    if ui
-                        .selectable_label(entry.name == studio.scene.subject, &entry.name)
-                        .on_hover_text(&entry.about)
-                        .clicked()
-                    {
-                        chosen = Some(entry.name.clone());
-                    }
-                }
-            }
-        });
-    });
-    if let Some(name) = chosen {
-        studio.choose(&name);
-    }
 }
 
 /// What still stands, over the scene, whether or not the panels are shown.

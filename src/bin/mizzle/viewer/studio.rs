@@ -9,6 +9,7 @@ use mizzle::{Frame, Handle};
 
 use super::capture::Capture;
 use super::console::Console;
+use super::library::{Kind, Library};
 use super::monitor::Monitor;
 use crate::args::{SceneArgs, StageChoice};
 use crate::output::{NO_CLEAR_GIF, shown};
@@ -19,19 +20,9 @@ use crate::stage::is_backdrop;
 
 /// Seconds between the end of a one-shot and its next start.
 const LOOP_REST: f64 = 0.4;
-/// Seconds of each frame spent loading the effects in the list.
-const INDEX_BUDGET: f64 = 0.004;
 
 /// An effect's name, and an emitter's or `None` for its `draw`.
 pub type Part = (String, Option<String>);
-
-/// A line of the list.
-pub struct Entry {
-    pub name: String,
-    pub about: String,
-    pub is_weather: bool,
-    pub is_one_shot: bool,
-}
 
 pub struct Studio {
     pub scene: Scene,
@@ -43,9 +34,7 @@ pub struct Studio {
     pub fade: f64,
     pub panels_shown: bool,
     pub search: String,
-    pub entries: Vec<Entry>,
-    /// How many of the entries have been described.
-    described: usize,
+    pub library: Library,
     /// What a click on the ground plays.
     pub click_effect: Option<String>,
     pub hidden: BTreeSet<Part>,
@@ -75,8 +64,7 @@ impl Studio {
             fade: 1.5,
             panels_shown: true,
             search: String::new(),
-            entries: Vec::new(),
-            described: 0,
+            library: Library::default(),
             click_effect: None,
             hidden: BTreeSet::new(),
             solo: None,
@@ -86,7 +74,7 @@ impl Studio {
             capture: Capture::default(),
             reloads: 0,
         };
-        studio.list_entries();
+        studio.note_reload();
         Ok(studio)
     }
 
@@ -96,7 +84,7 @@ impl Studio {
         match opened {
             Ok(()) => {
                 self.ended = None;
-                self.list_entries();
+                self.note_reload();
                 self.console.note(format!("opened {}", shown(path)));
             }
             Err(error) => self.console.fail(format!("{error:#}")),
@@ -120,51 +108,21 @@ impl Studio {
         Ok(())
     }
 
-    fn list_entries(&mut self) {
-        let engine = &self.scene.engine;
-        let old = std::mem::take(&mut self.entries);
-        let entry = |name: &str, is_weather| {
-            let known = old.iter().find(|entry| entry.name == name);
-            let (about, is_one_shot) =
-                known.map_or((String::new(), false), |entry| (entry.about.clone(), entry.is_one_shot));
-            Entry { name: name.into(), about, is_weather, is_one_shot }
-        };
-        self.entries = engine
-            .weathers()
-            .map(|name| entry(name, true))
-            .chain(engine.effects().map(|name| entry(name, false)))
-            .collect();
-        (self.described, self.reloads) = (0, engine.reloads());
-    }
-
-    /// Loads a few more effects, to learn what they are.
-    fn describe_entries(&mut self) {
-        let start = std::time::Instant::now();
-        while let Some(entry) =
-            self.entries.get_mut(self.described).filter(|_| start.elapsed().as_secs_f64() < INDEX_BUDGET)
-        {
-            if entry.is_weather {
-                entry.about = self.scene.engine.weather_info(&entry.name).map(|info| info.about).unwrap_or_default();
-            } else if let Ok(info) = self.scene.engine.effect_info(&entry.name) {
-                (entry.about, entry.is_one_shot) = (info.about, info.duration.is_some());
-            }
-            if entry.is_one_shot {
-                self.click_effect.get_or_insert_with(|| entry.name.clone());
-            }
-            self.described += 1;
-        }
+    fn note_reload(&mut self) {
+        self.library.list(&self.scene.engine);
+        self.reloads = self.scene.engine.reloads();
     }
 
     /// Whether a paused viewer has something new to show.
     pub fn has_news(&mut self) -> bool {
         self.scene.engine.update(0);
-        self.capture.has_news() || self.described < self.entries.len() || self.scene.engine.reloads() != self.reloads
+        self.capture.has_news() || !self.library.is_described() || self.scene.engine.reloads() != self.reloads
     }
 
     pub fn choose(&mut self, name: &str) {
         self.scene.tuning.forget_params();
         (self.ended, self.solo) = (None, None);
-        let is_one_shot = self.entries.iter().any(|entry| entry.name == name && entry.is_one_shot);
+        let is_one_shot = self.library.is(name, Kind::OneShot);
         if is_one_shot {
             self.click_effect = Some(name.into());
         }
@@ -177,9 +135,8 @@ impl Studio {
     }
 
     pub fn choose_neighbour(&mut self, step: isize) {
-        let at = self.entries.iter().position(|entry| entry.name == self.scene.subject).unwrap_or(0);
-        if let Some(next) = (at as isize + step).checked_rem_euclid(self.entries.len() as isize) {
-            self.choose(&self.entries[next as usize].name.clone());
+        if let Some(name) = self.library.neighbour(&self.scene.subject, step).map(String::from) {
+            self.choose(&name);
         }
     }
 
@@ -229,9 +186,12 @@ impl Studio {
         self.scene.update(if self.paused { 0.0 } else { dt });
         self.hear_events();
         if self.scene.engine.reloads() != self.reloads {
-            self.list_entries();
+            self.note_reload();
         }
-        self.describe_entries();
+        self.library.describe_some(&mut self.scene.engine);
+        if self.click_effect.is_none() {
+            self.click_effect = self.library.one_shots().next().map(String::from);
+        }
 
         let time = self.scene.time();
         if !self.scene.engine.is_playing(Handle::WEATHER) && self.scene.engine.weather_layers().next().is_some() {
