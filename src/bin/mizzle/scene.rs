@@ -43,7 +43,7 @@ pub struct Scene {
     pub subject: String,
     pub origin: Vec3,
     /// From the origin to the target.
-    aim: Vec3,
+    pub aim: Vec3,
     motion: Motion,
     pub size: [u32; 2],
     pub scale_factor: f32,
@@ -156,8 +156,8 @@ impl Scene {
     }
 
     /// Plays one more instance of an effect beside the subject.
-    pub fn fire(&mut self, effect: &str, origin: Vec3, target: Option<Vec3>) -> Result<Handle, mizzle::Error> {
-        let (handle, target) = (self.engine.play(effect)?, target.unwrap_or(origin + self.aim));
+    pub fn fire(&mut self, effect: &str, origin: Vec3, target: Vec3) -> Result<Handle, mizzle::Error> {
+        let handle = self.engine.play(effect)?;
         self.engine.instance(handle).set_origin(origin).set_target(target).set_forward((target - origin).with_y(0.0));
         self.extras.push(handle);
         if self.extras.len().is_power_of_two() {

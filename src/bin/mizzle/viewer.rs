@@ -4,6 +4,7 @@ mod capture;
 mod console;
 mod controls;
 mod costs;
+mod cues;
 mod export;
 mod input;
 mod library;

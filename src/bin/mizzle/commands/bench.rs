@@ -91,9 +91,8 @@ fn add_crowd(scene: &mut Scene, instances: u32) -> Result<()> {
     let layers = scene.engine.weather_info(&scene.subject).map(|info| info.layers).unwrap_or_default();
     for (number, layer) in (1..instances).flat_map(|number| layers.iter().map(move |layer| (number as f32, layer))) {
         let (sin, cos) = (number * GOLDEN_ANGLE).sin_cos();
-        let handle = scene
-            .fire(&layer.effect, scene.origin + Vec3::new(sin, 0.0, cos) * SPACING * number.sqrt(), None)
-            .map_err(wrong_call)?;
+        let origin = scene.origin + Vec3::new(sin, 0.0, cos) * SPACING * number.sqrt();
+        let handle = scene.fire(&layer.effect, origin, origin + scene.aim).map_err(wrong_call)?;
         let mut instance = scene.engine.instance(handle);
         layer.params.iter().for_each(|(name, value)| _ = instance.set_param(name, value.clone()));
         // A `--set` may be meant for another layer.

@@ -9,6 +9,7 @@ use mizzle::{Frame, Handle};
 
 use super::capture::Capture;
 use super::console::Console;
+use super::cues::Cues;
 use super::library::{Kind, Library};
 use super::monitor::Monitor;
 use crate::args::{SceneArgs, StageChoice};
@@ -37,6 +38,7 @@ pub struct Studio {
     pub library: Library,
     /// What a click on the ground plays.
     pub click_effect: Option<String>,
+    pub cues: Cues,
     pub hidden: BTreeSet<Part>,
     pub solo: Option<Part>,
     /// When the subject was seen to end.
@@ -66,6 +68,7 @@ impl Studio {
             search: String::new(),
             library: Library::default(),
             click_effect: None,
+            cues: Cues::default(),
             hidden: BTreeSet::new(),
             solo: None,
             ended: None,
@@ -84,6 +87,7 @@ impl Studio {
         match opened {
             Ok(()) => {
                 self.ended = None;
+                self.cues.clear();
                 self.note_reload();
                 self.console.note(format!("opened {}", shown(path)));
             }
@@ -130,6 +134,7 @@ impl Studio {
             self.scene.subject = name.into();
             self.restart();
         } else {
+            self.cues.carry_over(&self.scene);
             self.scene.change_to(name, self.fade);
         }
     }
@@ -141,6 +146,7 @@ impl Studio {
     }
 
     pub fn restart(&mut self) {
+        self.cues.clear();
         self.scene.restart();
         self.scene.engine.update(0);
         self.hear_events();
@@ -148,9 +154,21 @@ impl Studio {
 
     pub fn seek(&mut self, time: f64) {
         if time < self.scene.time() {
-            self.scene.restart();
+            self.rewind();
         }
         self.scene.skip(time - self.scene.time());
+    }
+
+    fn rewind(&mut self) {
+        self.scene.restart();
+        self.cues.rewind();
+    }
+
+    /// Plays up to the same moment again, so that a change shows in what was born before it.
+    pub fn replay(&mut self) {
+        let time = self.scene.time();
+        self.rewind();
+        self.scene.skip(time);
     }
 
     pub fn step(&mut self, seconds: f64) {
@@ -166,23 +184,22 @@ impl Studio {
     pub fn retune(&mut self, replay: bool) {
         let _ = self.scene.tuning.apply(&mut self.scene.engine);
         if replay {
-            let time = self.scene.time();
-            self.scene.restart();
-            self.scene.skip(time);
+            self.replay();
         }
     }
 
     /// Plays the chosen one-shot at `spot`, or from the figure with `spot` as its target.
     pub fn fire_at(&mut self, spot: Vec3, from_figure: bool) {
         let Some(effect) = self.click_effect.clone() else { return };
-        let (origin, target) = if from_figure { (self.scene.origin, Some(spot)) } else { (spot, None) };
-        if let Err(error) = self.scene.fire(&effect, origin, target) {
+        let (origin, target) = if from_figure { (self.scene.origin, spot) } else { (spot, spot + self.scene.aim) };
+        if let Err(error) = self.cues.add(&mut self.scene, effect, origin, target) {
             self.console.fail(error.to_string());
         }
     }
 
     pub fn advance(&mut self, elapsed: f64) {
         let dt = self.capture.step().unwrap_or(elapsed) * self.speed;
+        self.cues.play_due(&mut self.scene);
         self.scene.update(if self.paused { 0.0 } else { dt });
         self.hear_events();
         if self.scene.engine.reloads() != self.reloads {
@@ -201,6 +218,7 @@ impl Studio {
         }
         let end = self.args.until.or(self.ended.map(|ended| ended + LOOP_REST));
         if self.looping && !self.paused && end.is_some_and(|end| time >= end) {
+            self.cues.carry_over(&self.scene);
             self.scene.replay_subject();
             self.seek(self.args.until.and(self.args.time).unwrap_or(0.0));
         }

@@ -3,6 +3,7 @@
 use egui::{Color32, RichText, Ui};
 
 pub const ACCENT: Color32 = Color32::from_rgb(0x7c, 0xc4, 0xf0);
+pub const WARM: Color32 = Color32::from_rgb(0xff, 0xa8, 0x40);
 pub const BACKGROUND: Color32 = Color32::from_rgb(0x11, 0x15, 0x1c);
 
 pub fn set_style(context: &egui::Context) {

@@ -4,6 +4,7 @@ use egui::{Button, DragValue, Slider, Ui};
 
 use super::input::STEP;
 use super::studio::Studio;
+use super::theme::WARM;
 
 /// Seconds of an endless effect that the slider grows by.
 const STRETCH: f64 = 20.0;
@@ -70,7 +71,13 @@ fn scrubber(ui: &mut Ui, studio: &mut Studio) {
     ui.spacing_mut().slider_width = ui.available_width().max(20.0);
     let slider =
         Slider::new(&mut time, 0.0..=length).show_value(false).smart_aim(false).clamping(egui::SliderClamping::Edits);
-    if ui.add(slider).changed() {
+    let slider = ui.add(slider);
+    // The knob stops short of each end by its own radius.
+    let rail = slider.rect.x_range().shrink(slider.rect.height() / 2.5);
+    for share in studio.cues.times().map(|time| time / length).filter(|share| (0.0..=1.0).contains(share)) {
+        ui.painter().circle_filled(egui::pos2(egui::lerp(rail, share as f32), slider.rect.bottom()), 2.5, WARM);
+    }
+    if slider.changed() {
         studio.paused = true;
         studio.seek(time);
     }
