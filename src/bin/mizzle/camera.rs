@@ -70,6 +70,12 @@ impl Camera {
         (near, (far - near).normalize_or(self.forward()))
     }
 
+    /// Where a place shows in the view, in logical pixels; `None` behind the camera.
+    pub fn project(&self, place: Vec3, size: Vec2) -> Option<Vec2> {
+        let clip = self.projection(size) * self.view() * place.extend(1.0);
+        (clip.w > NEAR).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * size)
+    }
+
     pub fn translate(&mut self, by: Vec3) {
         (self.eye, self.focus) = (self.eye + by, self.focus + by);
     }

@@ -44,7 +44,7 @@ pub struct Scene {
     pub origin: Vec3,
     /// From the origin to the target.
     pub aim: Vec3,
-    motion: Motion,
+    pub motion: Motion,
     pub size: [u32; 2],
     pub scale_factor: f32,
     /// The engine's time when the subject began.
@@ -91,14 +91,21 @@ impl Scene {
         }
         // A value that an edit has made invalid is simply dropped.
         let _ = self.tuning.apply(&mut self.engine);
-        // Weather happens where the player looks; a one-shot is best seen from the side.
-        let forward = if self.one_shot_duration().is_some() { self.aim.with_y(0.0) } else { self.camera.heading() };
-        self.engine
-            .instance(Handle::WEATHER)
-            .teleport(self.origin)
-            .set_forward(forward)
-            .set_target(self.origin + self.aim);
+        // Weather happens where the player looks.
+        self.engine.instance(Handle::WEATHER).teleport(self.origin).set_forward(self.camera.heading()).set_up(Vec3::Y);
+        self.place(self.origin, self.origin + self.aim);
         self.strike_pose(0.0);
+    }
+
+    /// Moves the subject, and the figure with it. A one-shot turns to its target.
+    pub fn place(&mut self, origin: Vec3, target: Vec3) {
+        self.origin = origin;
+        self.aim = target - origin;
+        self.stage.follow(origin, &mut self.engine);
+        self.engine.instance(Handle::WEATHER).set_origin(origin).set_target(target);
+        if self.one_shot_duration().is_some() {
+            self.engine.instance(Handle::WEATHER).set_forward(self.aim.with_y(0.0));
+        }
         self.tend_atmosphere();
     }
 
@@ -169,10 +176,7 @@ impl Scene {
     pub fn walk(&mut self, by: Vec3) {
         let to = Vec3::from(self.engine.ground_at(self.origin + by));
         self.camera.translate(to - Vec3::from(self.engine.ground_at(self.origin)));
-        self.origin = to;
-        self.stage.follow(to, &mut self.engine);
-        self.engine.instance(Handle::WEATHER).set_origin(to).set_target(to + self.aim);
-        self.tend_atmosphere();
+        self.place(to, to + self.aim);
     }
 
     /// Each layer's effect, and its params with their present values.

@@ -72,6 +72,10 @@ fn scene(ui: &mut Ui, studio: &mut Studio) {
         if row(ui, "camera", |ui| choice(ui, &mut viewpoint)) {
             input::set_viewpoint(viewpoint, scene);
         }
+        let mut motion = scene.motion;
+        if row(ui, "motion", |ui| choice(ui, &mut motion)) {
+            studio.set_motion(motion);
+        }
         row(ui, "on click", |ui| {
             ComboBox::from_id_salt("on click")
                 .selected_text(studio.click_effect.as_deref().unwrap_or("nothing"))

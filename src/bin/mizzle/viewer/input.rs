@@ -4,21 +4,21 @@ use clap::ValueEnum;
 use egui::{Key, Response};
 use glam::{Vec2, Vec3};
 
+use super::pointing::ground_under;
 use super::studio::Studio;
 use crate::args::{Hour, Viewpoint};
 use crate::camera::Camera;
 use crate::scene::Scene;
 
 pub const STEP: f64 = 1.0 / 60.0;
-pub const HELP: &str = "Drag to orbit, scroll to zoom, W A S D to walk. Click to play a one-shot there; right-click to aim it. H hides the panels.";
+pub const HELP: &str = "Drag to orbit, scroll to zoom, W A S D to walk. Drag a ring to move it; with Shift, up and down. Click to play a one-shot there; right-click to aim it. H hides the panels.";
 /// Metres a second.
 const WALK: f32 = 4.0;
 const RUN: f32 = 20.0;
 const RADIANS_PER_POINT: f32 = 0.006;
 const ZOOM_PER_POINT: f32 = 0.003;
-/// How far the camera stays above the ground, and how far a click reaches, in metres.
+/// How far the camera stays above the ground, in metres.
 const CLEARANCE: f32 = 0.3;
-const REACH: f32 = 400.0;
 
 /// `area` is the part of the window that shows the scene.
 pub fn mouse(area: &Response, studio: &mut Studio) {
@@ -30,25 +30,9 @@ pub fn mouse(area: &Response, studio: &mut Studio) {
         scene.camera.eye.y = scene.camera.eye.y.max(scene.engine.ground_at(scene.camera.eye)[1] + CLEARANCE);
     }
     let pointer = area.interact_pointer_pos().filter(|_| area.clicked() || area.secondary_clicked());
-    if let Some(spot) = pointer.and_then(|at| ground_under(in_scene(at, area), scene)) {
+    if let Some(spot) = pointer.and_then(|at| ground_under(at, 0.0, area, scene)) {
         studio.fire_at(spot, area.secondary_clicked());
     }
-}
-
-/// From a point of the window to the scene's logical pixels.
-fn in_scene(point: egui::Pos2, area: &Response) -> Vec2 {
-    let from_corner = (point - area.rect.min) * area.ctx.zoom_factor();
-    Vec2::new(from_corner.x, from_corner.y)
-}
-
-fn ground_under(pointer: Vec2, scene: &Scene) -> Option<Vec3> {
-    const STRIDE: f32 = 0.05;
-    let (start, direction) = scene.camera.ray(pointer, scene.logical_size());
-    let points = (0..(REACH / STRIDE) as u32).map(|step| start + direction * step as f32 * STRIDE);
-    points
-        .map(|point| (point, Vec3::from(scene.engine.ground_at(point))))
-        .find(|(point, ground)| point.y <= ground.y)
-        .map(|hit| hit.1)
 }
 
 pub fn keys(context: &egui::Context, studio: &mut Studio) {
@@ -71,6 +55,7 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
             Key::CloseBracket | Key::PageDown => studio.choose_neighbour(1),
             Key::C => set_viewpoint(next::<Viewpoint>(studio.scene.camera.viewpoint), &mut studio.scene),
             Key::T => studio.scene.stage.hour = next::<Hour>(studio.scene.stage.hour),
+            Key::M => studio.set_motion(next(studio.scene.motion)),
             Key::V => studio.scene.drawing.evaluator = next(studio.scene.drawing.evaluator),
             Key::B => studio.scene.drawing.blending = next(studio.scene.drawing.blending),
             Key::O => studio.scene.drawing.overdraw ^= true,

@@ -5,7 +5,7 @@ use mizzle::Severity;
 
 use super::studio::Studio;
 use super::theme::BACKGROUND;
-use super::{console, controls, costs, input, menu, timeline};
+use super::{console, controls, costs, handles, input, menu, timeline};
 
 const MOST_PROBLEMS: usize = 3;
 
@@ -28,7 +28,11 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
     }
     let area = ui.available_rect_before_wrap();
     egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-        input::mouse(&ui.interact(ui.max_rect(), ui.scope_id().with("scene"), Sense::CLICK | Sense::DRAG), studio);
+        let scene = ui.interact(area, ui.scope_id().with("scene"), Sense::CLICK | Sense::DRAG);
+        input::mouse(&scene, studio);
+        if studio.panels_shown {
+            handles::show(ui, &scene, studio);
+        }
         problems(ui, studio);
     });
     // Otherwise Space and the arrows would go on working the last control that was clicked.

@@ -12,7 +12,7 @@ use super::console::Console;
 use super::cues::Cues;
 use super::library::{Kind, Library};
 use super::monitor::Monitor;
-use crate::args::{SceneArgs, StageChoice};
+use crate::args::{Motion, SceneArgs, StageChoice};
 use crate::output::{NO_CLEAR_GIF, shown};
 use crate::packs::{Folder, is_pack, script_name};
 use crate::painter::Painter;
@@ -169,6 +169,18 @@ impl Studio {
         let time = self.scene.time();
         self.rewind();
         self.scene.skip(time);
+    }
+
+    /// Where time stands still, nothing else would show it.
+    pub fn show_change(&mut self) {
+        if self.paused {
+            self.replay();
+        }
+    }
+
+    pub fn set_motion(&mut self, motion: Motion) {
+        self.scene.motion = motion;
+        self.replay();
     }
 
     pub fn step(&mut self, seconds: f64) {

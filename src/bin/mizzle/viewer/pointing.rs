@@ -1,0 +1,27 @@
+//! Between the window's points and the scene's places.
+
+use egui::{Pos2, Response};
+use glam::{Vec2, Vec3};
+
+use crate::scene::Scene;
+
+/// How far the pointer reaches into the scene, and in what steps, in metres.
+const REACH: f32 = 400.0;
+const STRIDE: f32 = 0.02;
+
+/// What the pointer is on, if the ground were `lift` metres higher. `area` is the part of the window that shows the scene.
+pub fn ground_under(pointer: Pos2, lift: f32, area: &Response, scene: &Scene) -> Option<Vec3> {
+    let from_corner = (pointer - area.rect.min) * area.ctx.zoom_factor();
+    let (start, direction) = scene.camera.ray(Vec2::new(from_corner.x, from_corner.y), scene.logical_size());
+    let lifted = |point: Vec3| Vec3::from(scene.engine.ground_at(point)) + Vec3::Y * lift;
+    let is_above = |point: Vec3| point.y > lifted(point).y;
+    let starts_above = is_above(start);
+    let mut points = (0..(REACH / STRIDE) as u32).map(|step| start + direction * step as f32 * STRIDE);
+    points.find(|&point| is_above(point) != starts_above).map(lifted)
+}
+
+/// `None` behind the camera.
+pub fn point_of(place: Vec3, area: &Response, scene: &Scene) -> Option<Pos2> {
+    let pixel = scene.camera.project(place, scene.logical_size())?;
+    Some(area.rect.min + egui::vec2(pixel.x, pixel.y) / area.ctx.zoom_factor())
+}
