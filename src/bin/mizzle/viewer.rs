@@ -1,23 +1,11 @@
 //! The window. [`studio`] is its state, [`panels`] and [`input`] change that, and [`window`] shows it.
 
-mod capture;
 mod console;
-mod controls;
-mod costs;
-mod cues;
-mod export;
-mod handles;
 mod input;
-mod library;
-mod menu;
 mod monitor;
 mod panels;
-mod pointing;
-mod screen;
 mod studio;
 mod theme;
-mod timeline;
-mod widgets;
 mod window;
 
 use std::path::PathBuf;

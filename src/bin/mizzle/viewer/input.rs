@@ -1,14 +1,17 @@
 //! The mouse and the keys, where no panel wants them.
 
+pub mod handles;
+mod pointing;
+
 use clap::ValueEnum;
 use egui::{Key, Response};
 use glam::{Vec2, Vec3};
 
-use super::pointing::ground_under;
 use super::studio::Studio;
 use crate::args::{Hour, Viewpoint};
 use crate::camera::Camera;
 use crate::scene::Scene;
+use pointing::ground_under;
 
 pub const STEP: f64 = 1.0 / 60.0;
 pub const HELP: &str = "Drag to orbit, scroll to zoom, W A S D to walk. Drag a ring to move it; with Shift, up and down. Click to play a one-shot there; right-click to aim it. H hides the panels.";

@@ -1,11 +1,18 @@
 //! Where each panel goes.
 
+mod controls;
+mod costs;
+mod export;
+mod menu;
+mod timeline;
+mod widgets;
+
 use egui::{Color32, Frame, Panel, Rect, RichText, ScrollArea, Sense, Ui};
 use mizzle::Severity;
 
 use super::studio::Studio;
 use super::theme::BACKGROUND;
-use super::{console, controls, costs, handles, input, menu, timeline};
+use super::{console, input};
 
 const MOST_PROBLEMS: usize = 3;
 
@@ -31,7 +38,7 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
         let scene = ui.interact(area, ui.scope_id().with("scene"), Sense::CLICK | Sense::DRAG);
         input::mouse(&scene, studio);
         if studio.panels_shown {
-            handles::show(ui, &scene, studio);
+            input::handles::show(ui, &scene, studio);
         }
         problems(ui, studio);
     });

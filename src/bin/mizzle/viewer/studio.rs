@@ -1,5 +1,9 @@
 //! What the viewer is showing, and what can be done to it.
 
+mod capture;
+mod cues;
+mod library;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -7,10 +11,7 @@ use anyhow::Result;
 use glam::Vec3;
 use mizzle::{Frame, Handle};
 
-use super::capture::Capture;
 use super::console::Console;
-use super::cues::Cues;
-use super::library::{Kind, Library};
 use super::monitor::Monitor;
 use crate::args::{Motion, SceneArgs, StageChoice};
 use crate::output::{NO_CLEAR_GIF, shown};
@@ -18,6 +19,10 @@ use crate::packs::{Folder, is_pack, script_name};
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
 use crate::stage::is_backdrop;
+use capture::Capture;
+use cues::Cues;
+pub use library::Kind;
+use library::Library;
 
 /// Seconds between the end of a one-shot and its next start.
 const LOOP_REST: f64 = 0.4;

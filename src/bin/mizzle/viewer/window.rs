@@ -1,5 +1,7 @@
 //! The surface, and egui over it.
 
+mod screen;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,11 +12,11 @@ use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
-use super::screen::Screen;
 use super::studio::Studio;
 use super::{panels, theme};
 use crate::gpu::{Gpu, Pass};
 use crate::painter::{Painter, Purpose};
+use screen::Screen;
 
 /// How soon to try again while the window cannot be drawn.
 const RETRY: Duration = Duration::from_millis(100);

@@ -2,9 +2,9 @@
 
 use egui::{ScrollArea, Ui};
 
-use super::library::Kind;
-use super::studio::Studio;
-use super::theme::heading;
+use crate::viewer::studio::Kind;
+use crate::viewer::studio::Studio;
+use crate::viewer::theme::heading;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     let search = ui.add(egui::TextEdit::singleline(&mut studio.search).hint_text("Search"));

@@ -4,10 +4,11 @@ use egui::{ComboBox, DragValue, Label, Slider, Ui};
 use glam::Vec3;
 use mizzle::{Param, ParamKind, Value};
 
-use super::studio::Studio;
-use super::theme::heading;
+use super::export;
 use super::widgets::{NAME_WIDTH, choice, row, table, vector};
-use super::{export, input};
+use crate::viewer::input;
+use crate::viewer::studio::Studio;
+use crate::viewer::theme::heading;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     ui.heading(&studio.scene.subject);

@@ -3,12 +3,12 @@
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Response, Sense, Ui, vec2};
 use glam::Vec3;
 
-use super::library::Kind;
 use super::pointing::{ground_under, point_of};
-use super::studio::Studio;
-use super::theme::WARM;
 use crate::args::Motion;
 use crate::scene::Scene;
+use crate::viewer::studio::Kind;
+use crate::viewer::studio::Studio;
+use crate::viewer::theme::WARM;
 
 const ORIGIN: Color32 = Color32::from_rgb(0x60, 0xf0, 0xd0);
 /// Points.

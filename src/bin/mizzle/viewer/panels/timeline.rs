@@ -2,9 +2,9 @@
 
 use egui::{Button, DragValue, Slider, Ui};
 
-use super::input::STEP;
-use super::studio::Studio;
-use super::theme::WARM;
+use crate::viewer::input::STEP;
+use crate::viewer::studio::Studio;
+use crate::viewer::theme::WARM;
 
 /// Seconds of an endless effect that the slider grows by.
 const STRETCH: f64 = 20.0;

@@ -2,12 +2,12 @@
 
 use egui::{Color32, RichText, Ui};
 
-use super::studio::{Part, Studio};
-use super::theme::heading;
 use super::widgets::{choice, row, table};
 use crate::args::EvaluatorChoice;
 use crate::painter::HEAT;
 use crate::scene::Drawing;
+use crate::viewer::studio::{Part, Studio};
+use crate::viewer::theme::heading;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     heading(ui, "As a game draws it");
