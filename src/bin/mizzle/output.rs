@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::PngEncoder;
 use image::{Delay, ExtendedColorType, Frame, ImageEncoder, RgbaImage};
 
+const LONGEST_FILE_MIB: u64 = 512;
 /// From 1, which is slowest, to 30.
 const GIF_SPEED: i32 = 10;
 pub const NO_CLEAR_GIF: &str = "a GIF cannot be partly transparent: save PNGs, or give --background a colour";
@@ -18,6 +19,18 @@ pub const NO_CLEAR_GIF: &str = "a GIF cannot be partly transparent: save PNGs, o
 /// Unlike `eprintln!`, it does not panic when nobody is listening.
 pub fn say(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    // A pipe or a device might never end.
+    let file = std::fs::metadata(path)?;
+    if !file.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    if file.len() > LONGEST_FILE_MIB << 20 {
+        return Err(io::Error::other(format!("it is over the limit of {LONGEST_FILE_MIB} MiB")));
+    }
+    std::fs::read(path)
 }
 
 /// The file appears whole or not at all, so a failure never spoils an earlier one.
@@ -83,4 +96,9 @@ pub fn write_gif(path: &Path, fps: f64, pictures: impl Iterator<Item = Result<Rg
 /// With forward slashes on every system, as the paths within a pack are.
 pub fn shown(path: &Path) -> String {
     path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Without the current folder, if it lies in that.
+pub fn shown_from_here(path: &Path) -> String {
+    shown(path.strip_prefix(dunce::canonicalize(".").unwrap_or_default()).unwrap_or(path))
 }

@@ -1,12 +1,16 @@
 //! Which folders make up the pack, and how their files are named in messages.
 
+mod drafts;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mizzle::{Diagnostic, Engine, Limits, Pack, Severity};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::output::{folder_of, say};
+use crate::output::{folder_of, read, say, shown_from_here};
 use crate::wrong_call;
+pub use drafts::Drafts;
 
 #[derive(Clone, PartialEq)]
 pub struct Folder {
@@ -50,6 +54,22 @@ impl Folder {
         parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
     }
 
+    /// Where a file of the pack is, or would be. As in a pack, case and how accents are composed do not matter.
+    pub fn file(&self, path: &str) -> PathBuf {
+        let fold = |name: &str| name.to_lowercase().nfc().collect::<String>();
+        let mut file = self.root.clone();
+        for part in path.split('/').skip(usize::from(self.flat)) {
+            let mut names = std::fs::read_dir(&file).into_iter().flatten().flatten().map(|entry| entry.file_name());
+            let spelt = if file.join(part).exists() {
+                None
+            } else {
+                names.find(|name| fold(&name.to_string_lossy()) == fold(part))
+            };
+            file.push(spelt.unwrap_or(part.into()));
+        }
+        file
+    }
+
     pub fn lay_over(&self, pack: Pack) -> Result<Pack> {
         if self.root.is_file() {
             return pack.overlay_zip_file(&self.root).map_err(wrong_call);
@@ -58,14 +78,18 @@ impl Folder {
     }
 }
 
-/// The folders over the bundled pack, the topmost last.
-#[derive(Clone)]
-pub struct Folders(pub Vec<Folder>);
+/// What lies over the bundled pack.
+#[derive(Clone, Default)]
+pub struct Folders {
+    /// The topmost last.
+    pub layers: Vec<Folder>,
+    pub drafts: Option<Drafts>,
+}
 
 impl Folders {
     pub fn new(given: &[PathBuf]) -> Result<Folders> {
         let here = [PathBuf::from(".")];
-        let mut folders = Folders(Vec::new());
+        let mut folders = Folders::default();
         for path in if given.is_empty() && Path::new("effects").is_dir() { &here[..] } else { given } {
             let folder = Folder::around(path)?;
             folders.add(if path.join("assets").is_dir() && folder.flat {
@@ -78,8 +102,8 @@ impl Folders {
     }
 
     pub fn add(&mut self, folder: Folder) {
-        self.0.retain(|known| *known != folder);
-        self.0.push(folder);
+        self.layers.retain(|known| *known != folder);
+        self.layers.push(folder);
     }
 
     /// Adds the pack that a script brings, and returns the effect's name.
@@ -97,16 +121,30 @@ impl Folders {
     }
 
     pub fn pack(&self) -> Result<Pack> {
-        self.0.iter().try_fold(Pack::builtin(), |pack, folder| folder.lay_over(pack))
+        let pack = self.layers.iter().try_fold(Pack::builtin(), |pack, folder| folder.lay_over(pack))?;
+        Ok(self.drafts.clone().into_iter().fold(pack, Pack::overlay))
     }
 
     pub fn engine(&self) -> Result<Engine> {
         Ok(Engine::new(self.pack()?, Limits::default()))
     }
 
+    /// The topmost folder in which a file of the pack holds these bytes.
+    pub fn home_of(&self, path: &str, bytes: &[u8]) -> Option<Folder> {
+        self.layers.iter().rfind(|folder| read(&folder.file(path)).is_ok_and(|own| own == bytes)).cloned()
+    }
+
+    /// Where new files go: into the topmost folder, or else the current one.
+    pub fn own(&self) -> Result<Folder> {
+        match self.layers.iter().rfind(|folder| folder.root.is_dir()) {
+            Some(folder) => Ok(folder.clone()),
+            None => Ok(Folder { root: real_path(Path::new("."))?, flat: false }),
+        }
+    }
+
     /// Renames a diagnostic's file to a path that opens from the current folder.
     pub fn locate(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let candidates = self.0.iter().rev().map(|folder| {
+        let candidates = self.layers.iter().rev().map(|folder| {
             let within = diagnostic.file.strip_prefix("effects/").filter(|_| folder.flat);
             folder.root.join(within.unwrap_or(&diagnostic.file))
         });
@@ -117,8 +155,7 @@ impl Folders {
         };
         let found: Vec<PathBuf> = candidates.filter(|path| path.exists()).collect();
         if let Some(path) = found.iter().filter(|_| found.len() > 1).find(holds_excerpt).or(found.first()) {
-            let here = dunce::canonicalize(".").unwrap_or_default();
-            diagnostic.file = crate::output::shown(path.strip_prefix(here).unwrap_or(path));
+            diagnostic.file = shown_from_here(path);
         }
         diagnostic
     }

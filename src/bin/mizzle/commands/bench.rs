@@ -9,6 +9,7 @@ use mizzle::{Handle, Primitives};
 use serde::Serialize;
 
 use crate::args::{BenchArgs, EvaluatorChoice, StageChoice};
+use crate::packs::Folders;
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
@@ -30,7 +31,7 @@ struct Report {
 }
 
 pub fn run(packs: &[PathBuf], args: &BenchArgs) -> Result<ExitCode> {
-    let mut scene = Scene::open(packs, &args.what, &args.scene, StageChoice::Meadow)?;
+    let mut scene = Scene::open(Folders::new(packs)?, &args.what, &args.scene, StageChoice::Meadow)?;
     if !scene.has_loaded() {
         return Ok(scene.report());
     }

@@ -39,7 +39,7 @@ pub fn run(packs: &[PathBuf], paths: &[PathBuf]) -> Result<ExitCode> {
         findings.check(&folders, &[folder], &within)?;
     }
     if paths.is_empty() {
-        findings.check(&base, &base.0, "")?;
+        findings.check(&base, &base.layers, "")?;
     }
     if findings.effects == 0 && !findings.has_manifest {
         say("mizzle: there is nothing to check: a pack has its .lua files in effects/");

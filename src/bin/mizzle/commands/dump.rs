@@ -9,6 +9,7 @@ use mizzle::{Frame, Primitives, Value};
 use serde::{Serialize, Serializer};
 
 use crate::args::{DumpArgs, StageChoice};
+use crate::packs::Folders;
 use crate::scene::{Playback, Scene};
 
 #[derive(Serialize)]
@@ -34,7 +35,7 @@ impl Serialize for Evaluated<'_> {
 }
 
 pub fn run(packs: &[PathBuf], args: &DumpArgs) -> Result<ExitCode> {
-    let mut scene = Scene::open(packs, &args.what, &args.scene, StageChoice::None)?;
+    let mut scene = Scene::open(Folders::new(packs)?, &args.what, &args.scene, StageChoice::None)?;
     if !scene.has_loaded() {
         return Ok(scene.report());
     }

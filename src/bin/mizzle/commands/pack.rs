@@ -12,7 +12,7 @@ pub fn run(packs: &[PathBuf], folder: Option<&Path>, output: Option<&Path>) -> R
     let given = folder.map_or_else(|| packs.to_vec(), |folder| vec![folder.into()]);
     let folders = Folders::new(&given)?;
     let [folder]: &[Folder; 1] = folders
-        .0
+        .layers
         .as_slice()
         .try_into()
         .map_err(|_| wrong_call("name one folder to pack, or run this in one that has effects/"))?;

@@ -8,6 +8,7 @@ use indicatif::ProgressBar;
 
 use crate::args::{RenderArgs, StageChoice};
 use crate::output::{NO_CLEAR_GIF, say, write_gif, write_png};
+use crate::packs::Folders;
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
@@ -27,7 +28,7 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     if sheet.is_some() && format != Format::Png {
         return Err(wrong_call("a sheet is one picture: give -o a .png"));
     }
-    let mut scene = Scene::open(packs, &args.what, &scene_args, StageChoice::Meadow)?;
+    let mut scene = Scene::open(Folders::new(packs)?, &args.what, &scene_args, StageChoice::Meadow)?;
     if !scene.has_loaded() {
         return Ok(scene.report());
     }

@@ -1,6 +1,6 @@
 //! Makes a scene from the command line, and gives it other packs or another backdrop.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use glam::Vec3;
@@ -19,8 +19,7 @@ const AIM: Vec3 = Vec3::new(6.0, 0.0, 0.0);
 const NEAREST_FOCUS: f32 = 5.0;
 
 impl Scene {
-    pub fn open(packs: &[PathBuf], what: &str, args: &SceneArgs, usual_stage: StageChoice) -> Result<Scene> {
-        let mut folders = Folders::new(packs)?;
+    pub fn open(mut folders: Folders, what: &str, args: &SceneArgs, usual_stage: StageChoice) -> Result<Scene> {
         let name = bring_in(what, &mut folders)?;
         let mut engine = folders.engine()?;
         let subject = find_subject(name, &mut engine, &folders)?;

@@ -9,19 +9,13 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use mizzle::{HeightField, Limits};
 
 use crate::args::numbers;
+use crate::output::read;
 use crate::wrong_call;
 
 /// The height of white in a greyscale height map, in metres.
 const WHITE_HEIGHT: f32 = 10.0;
+/// Of a picture's pixels.
 const MOST_MIB: u64 = 512;
-
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    // A pipe or a device might never end.
-    let file = std::fs::metadata(path)?;
-    ensure!(file.is_file(), "it is not a file");
-    ensure!(file.len() <= MOST_MIB << 20, "it is over the limit of {MOST_MIB} MiB");
-    Ok(std::fs::read(path)?)
-}
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))

@@ -8,7 +8,7 @@ use image::{ImageFormat, RgbaImage};
 use super::files::{self, has_extension};
 use super::level::Level;
 use super::meadow::Meadow;
-use crate::output::shown;
+use crate::output::{folder_of, read, shown};
 use crate::wrong_call;
 
 const LEVELS: [&str; 2] = ["gltf", "glb"];
@@ -32,13 +32,13 @@ pub fn is_backdrop(path: &Path) -> bool {
 
 impl Scenery {
     pub fn open(path: &Path) -> Result<Scenery> {
-        let bytes = files::read(path).map_err(|error| wrong_call(format!("cannot open {}: {error}", shown(path))))?;
+        let bytes = read(path).map_err(|error| wrong_call(format!("cannot open {}: {error}", shown(path))))?;
         Scenery::decode(&bytes, path).with_context(|| format!("cannot use {} as a backdrop", shown(path)))
     }
 
     fn decode(bytes: &[u8], path: &Path) -> Result<Scenery> {
         if has_extension(path, &LEVELS) {
-            return Ok(Scenery::Level(Level::load(bytes, crate::output::folder_of(path))?));
+            return Ok(Scenery::Level(Level::load(bytes, folder_of(path))?));
         }
         if has_extension(path, &OTHER_SCENES) {
             bail!("a scene must be glTF: export it as a .glb or .gltf file");

@@ -44,11 +44,13 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
     }
     let input = context.input(Clone::clone);
     let pressed = input.events.iter().filter_map(|event| match event {
-        egui::Event::Key { key, pressed: true, modifiers, .. } if !modifiers.command => Some(*key),
+        egui::Event::Key { key, pressed: true, modifiers, .. } => Some((*key, *modifiers)),
         _ => None,
     });
-    for key in pressed {
+    for (key, modifiers) in pressed {
         match key {
+            _ if modifiers.command => command(key, modifiers.shift, studio),
+            Key::E => studio.script.is_shown ^= true,
             Key::H => studio.panels_shown ^= true,
             Key::Space => studio.paused ^= true,
             Key::R => studio.restart(),
@@ -68,7 +70,7 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
         }
     }
 
-    let held = |keys: [Key; 2]| f32::from(keys.iter().any(|&key| input.key_down(key)));
+    let held = |keys: [Key; 2]| f32::from(keys.iter().any(|&key| input.key_down(key)) && !input.modifiers.command);
     let ahead = studio.scene.camera.heading();
     let way = ahead * (held([Key::W, Key::ArrowUp]) - held([Key::S, Key::ArrowDown]))
         + ahead.cross(Vec3::Y) * (held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]));
@@ -76,6 +78,16 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
         studio.scene.stage.heading = way;
         studio.scene.walk(way * if input.modifiers.shift { RUN } else { WALK } * input.stable_dt.min(0.25));
         context.request_repaint();
+    }
+}
+
+/// With Ctrl, or ⌘.
+fn command(key: Key, with_shift: bool, studio: &mut Studio) {
+    match key {
+        _ if studio.script.has_draft() => {}
+        Key::Z if !with_shift => studio.undo(),
+        Key::Z | Key::Y => studio.redo(),
+        _ => {}
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod controls;
 mod costs;
+mod editor;
 mod export;
 mod menu;
 mod timeline;
@@ -15,6 +16,8 @@ use super::theme::BACKGROUND;
 use super::{console, input};
 
 const MOST_PROBLEMS: usize = 3;
+/// Points.
+const CONTROLS_WIDTH: f32 = 262.0;
 
 /// Returns the area that is left for the scene.
 pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
@@ -22,12 +25,12 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
     if studio.panels_shown {
         let frame = Frame::new().fill(BACKGROUND).inner_margin(8);
         Panel::left("library").frame(frame).resizable(false).exact_size(150.0).show(ui, |ui| menu::show(ui, studio));
-        Panel::right("controls").frame(frame).resizable(false).exact_size(262.0).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                controls::show(ui, studio);
-                costs::show(ui, studio);
-            });
-        });
+        let width = if studio.script.is_shown {
+            (ui.available_width() * 0.46).clamp(CONTROLS_WIDTH, 700.0)
+        } else {
+            CONTROLS_WIDTH
+        };
+        Panel::right("workbench").frame(frame).resizable(false).exact_size(width).show(ui, |ui| workbench(ui, studio));
         Panel::bottom("timeline").frame(frame).resizable(false).exact_size(112.0).show(ui, |ui| {
             timeline::show(ui, studio);
             studio.console.show(ui, input::HELP);
@@ -42,11 +45,27 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) -> Rect {
         }
         problems(ui, studio);
     });
+    editor::settle(ui.ctx(), studio);
     // Otherwise Space and the arrows would go on working the last control that was clicked.
     if let Some(focused) = ui.memory(|memory| memory.focused()).filter(|_| !ui.ctx().text_edit_focused()) {
         ui.memory_mut(|memory| memory.surrender_focus(focused));
     }
     area
+}
+
+fn workbench(ui: &mut Ui, studio: &mut Studio) {
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut studio.script.is_shown, false, "Controls");
+        ui.selectable_value(&mut studio.script.is_shown, true, "Script").on_hover_text("Drag any number in it (E)");
+    });
+    ui.separator();
+    if studio.script.is_shown {
+        return editor::show(ui, studio);
+    }
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        controls::show(ui, studio);
+        costs::show(ui, studio);
+    });
 }
 
 /// What still stands, over the scene, whether or not the panels are shown.

@@ -2,10 +2,14 @@
 
 mod capture;
 mod cues;
+mod dropping;
+mod history;
 mod library;
+mod saving;
+pub mod script;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use glam::Vec3;
@@ -14,15 +18,16 @@ use mizzle::{Frame, Handle};
 use super::console::Console;
 use super::monitor::Monitor;
 use crate::args::{Motion, SceneArgs, StageChoice};
-use crate::output::{NO_CLEAR_GIF, shown};
-use crate::packs::{Folder, is_pack, script_name};
+use crate::output::NO_CLEAR_GIF;
+use crate::packs::{Drafts, Folders};
 use crate::painter::Painter;
 use crate::scene::{Playback, Scene};
-use crate::stage::is_backdrop;
 use capture::Capture;
 use cues::Cues;
+use history::History;
 pub use library::Kind;
 use library::Library;
+use script::Script;
 
 /// Seconds between the end of a one-shot and its next start.
 const LOOP_REST: f64 = 0.4;
@@ -51,12 +56,17 @@ pub struct Studio {
     pub console: Console,
     pub monitor: Monitor,
     pub capture: Capture,
+    pub script: Script,
+    pub history: History,
+    drafts: Drafts,
     reloads: u64,
 }
 
 impl Studio {
     pub fn open(packs: &[PathBuf], what: &str, args: SceneArgs) -> Result<Studio> {
-        let mut scene = Scene::open(packs, what, &args, StageChoice::Meadow)?;
+        let drafts = Drafts::default();
+        let folders = Folders { drafts: Some(drafts.clone()), ..Folders::new(packs)? };
+        let mut scene = Scene::open(folders, what, &args, StageChoice::Meadow)?;
         scene.engine.watch()?;
         // A one-shot is watched from its start.
         if args.time.is_some() || scene.one_shot_duration().is_none() {
@@ -80,45 +90,18 @@ impl Studio {
             console: Console::default(),
             monitor: Monitor::default(),
             capture: Capture::default(),
+            script: Script::default(),
+            history: History::default(),
+            drafts,
             reloads: 0,
         };
         studio.note_reload();
         Ok(studio)
     }
 
-    /// Opens a script, a pack or a backdrop that was dropped on the window.
-    pub fn open_path(&mut self, path: &Path) {
-        let opened = if is_backdrop(path) { self.scene.set_backdrop(path) } else { self.open_pack(path) };
-        match opened {
-            Ok(()) => {
-                self.ended = None;
-                self.cues.clear();
-                self.note_reload();
-                self.console.note(format!("opened {}", shown(path)));
-            }
-            Err(error) => self.console.fail(format!("{error:#}")),
-        }
-    }
-
-    fn open_pack(&mut self, path: &Path) -> Result<()> {
-        let mut folders = self.scene.folders.clone();
-        let first = if script_name(&path.to_string_lossy()).is_some() {
-            Some(folders.add_script(path)?)
-        } else {
-            folders.add_pack(if is_pack(path) { Folder::around(path)? } else { Folder::of_file(path)?.0 })?
-        };
-        self.scene.set_folders(folders)?;
-        self.scene.tuning.forget_params();
-        if let Some(first) = first {
-            self.scene.engine.weather_info(&first)?;
-            self.scene.subject = first;
-        }
-        self.restart();
-        Ok(())
-    }
-
     fn note_reload(&mut self) {
         self.library.list(&self.scene.engine);
+        self.script.doubt();
         self.reloads = self.scene.engine.reloads();
     }
 

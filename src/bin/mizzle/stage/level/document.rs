@@ -144,7 +144,7 @@ fn read_uri(uri: &str, folder: &Path) -> Result<Vec<u8>> {
             .0);
     }
     let name = urlencoding::decode(uri).unwrap_or(uri.into()).replace('\\', "/");
-    files::read(&folder.join(&name)).with_context(|| format!("it needs {name}, which cannot be read"))
+    crate::output::read(&folder.join(&name)).with_context(|| format!("it needs {name}, which cannot be read"))
 }
 
 /// That it holds what is expected, and lies within its views.
