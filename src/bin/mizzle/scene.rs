@@ -8,7 +8,7 @@ mod tuning;
 
 use std::process::ExitCode;
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{DVec3, UVec2, Vec2, Vec3};
 use mizzle::{Engine, Handle, Param, Value, View};
 
 use crate::args::{Blending, EvaluatorChoice, Motion};
@@ -177,6 +177,12 @@ impl Scene {
         let to = Vec3::from(self.engine.ground_at(self.origin + by));
         self.camera.translate(to - Vec3::from(self.engine.ground_at(self.origin)));
         self.place(to, to + self.aim);
+    }
+
+    /// Without its gusts.
+    pub fn mean_wind(&self) -> Vec3 {
+        let own = || Some(DVec3::from(self.engine.weather_info(&self.subject).ok()?.wind).as_vec3());
+        self.tuning.wind.or_else(own).unwrap_or_default()
     }
 
     /// Each layer's effect, and its params with their present values.

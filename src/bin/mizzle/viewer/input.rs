@@ -85,6 +85,7 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
 fn command(key: Key, with_shift: bool, studio: &mut Studio) {
     match key {
         _ if studio.script.has_draft() => {}
+        Key::S => studio.save_weather(),
         Key::Z if !with_shift => studio.undo(),
         Key::Z | Key::Y => studio.redo(),
         _ => {}

@@ -3,7 +3,6 @@
 mod controls;
 mod costs;
 mod editor;
-mod export;
 mod menu;
 mod timeline;
 mod widgets;

@@ -7,6 +7,7 @@ mod history;
 mod library;
 mod saving;
 pub mod script;
+mod weather;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -56,6 +57,8 @@ pub struct Studio {
     pub console: Console,
     pub monitor: Monitor,
     pub capture: Capture,
+    /// What the tuned weather will be saved as.
+    pub weather_name: String,
     pub script: Script,
     pub history: History,
     drafts: Drafts,
@@ -90,6 +93,7 @@ impl Studio {
             console: Console::default(),
             monitor: Monitor::default(),
             capture: Capture::default(),
+            weather_name: String::new(),
             script: Script::default(),
             history: History::default(),
             drafts,
@@ -113,6 +117,7 @@ impl Studio {
 
     pub fn choose(&mut self, name: &str) {
         self.scene.tuning.forget_params();
+        self.weather_name.clear();
         (self.ended, self.solo) = (None, None);
         let is_one_shot = self.library.is(name, Kind::OneShot);
         if is_one_shot {

@@ -1,10 +1,9 @@
 //! A control for every param, made from its declaration, and those of the scene.
 
-use egui::{ComboBox, DragValue, Label, Slider, Ui};
+use egui::{ComboBox, DragValue, Label, Slider, TextEdit, Ui};
 use glam::Vec3;
 use mizzle::{Param, ParamKind, Value};
 
-use super::export;
 use super::widgets::{NAME_WIDTH, choice, row, table, vector};
 use crate::viewer::input;
 use crate::viewer::studio::Studio;
@@ -15,17 +14,7 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
     if let Some(entry) = studio.library.find(&studio.scene.subject) {
         ui.label(&entry.about);
     }
-    ui.horizontal(|ui| {
-        if ui.button("Reset").on_hover_text("Go back to the values in the files").clicked() {
-            studio.scene.tuning.reset();
-            studio.retune(studio.paused);
-        }
-        if ui.button("Copy as weather").on_hover_text("Copy these values, to paste into pack.toml").clicked() {
-            let text = export::as_weather(&mut studio.scene);
-            ui.ctx().copy_text(text.clone());
-            studio.console.note(format!("copied:\n{text}"));
-        }
-    });
+    as_weather(ui, studio);
     scene(ui, studio);
     for (effect, params) in studio.scene.params() {
         if params.is_empty() {
@@ -52,6 +41,31 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
     }
 }
 
+fn as_weather(ui: &mut Ui, studio: &mut Studio) {
+    ui.horizontal(|ui| {
+        let usual = studio.name_to_save();
+        let name = ui.add(TextEdit::singleline(&mut studio.weather_name).hint_text(usual).desired_width(136.0));
+        let is_entered = name.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let save =
+            ui.button("Save weather").on_hover_text("Write these values into pack.toml, under this name (Ctrl+S)");
+        if save.clicked() || is_entered {
+            studio.save_weather();
+        }
+    });
+    ui.horizontal(|ui| {
+        if ui.button("Reset").on_hover_text("Go back to the values in the files").clicked() {
+            studio.scene.tuning.reset();
+            studio.retune(studio.paused);
+        }
+        if ui.button("Copy as weather").on_hover_text("Copy these values, to paste into pack.toml").clicked()
+            && let Ok(text) = studio.weather_as_text()
+        {
+            ui.ctx().copy_text(text.clone());
+            studio.console.note(format!("copied:\n{text}"));
+        }
+    });
+}
+
 fn scene(ui: &mut Ui, studio: &mut Studio) {
     heading(ui, "Scene");
     table(ui, |ui| {
@@ -60,7 +74,7 @@ fn scene(ui: &mut Ui, studio: &mut Studio) {
         let mut changed = row(ui, "intensity", |ui| {
             ui.add(Slider::new(intensity, 0.0..=4.0).clamping(egui::SliderClamping::Never)).changed()
         });
-        let mut wind = scene.engine.wind();
+        let mut wind = scene.mean_wind().into();
         if row(ui, "wind", |ui| vector(ui, &mut wind)) {
             (scene.tuning.wind, changed) = (Some(Vec3::from(wind)), true);
         }

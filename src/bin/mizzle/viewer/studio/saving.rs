@@ -1,11 +1,12 @@
 //! Trying changes on the engine, and writing them to the user's files.
 
-use anyhow::Result;
-use mizzle::Limits;
+use anyhow::{Context, Result, bail, ensure};
+use mizzle::{Engine, Limits, Pack};
 
-use super::Studio;
-use super::history::Change;
+use super::history::{Change, read_if_there};
 use super::script::Edit;
+use super::weather::{MANIFEST, Weather};
+use super::{Kind, Studio};
 use crate::output::shown_from_here;
 
 impl Studio {
@@ -38,6 +39,49 @@ impl Studio {
         };
         let made = change.and_then(|change| self.history.make(change));
         self.bring_in(made, "saved");
+    }
+
+    /// What has been typed, or else a weather's own name, or one made from an effect's.
+    pub fn name_to_save(&self) -> String {
+        match self.weather_name.trim() {
+            "" if self.library.is(&self.scene.subject, Kind::Weather) => self.scene.subject.clone(),
+            "" => format!("my_{}", self.scene.subject.replace('/', "_")),
+            typed => typed.into(),
+        }
+    }
+
+    pub fn weather_as_text(&mut self) -> Result<String> {
+        Weather::of(&mut self.scene)?.written_into("", &self.name_to_save())
+    }
+
+    /// From then on the saved weather plays, with nothing tuned.
+    pub fn save_weather(&mut self) {
+        let name = self.name_to_save();
+        let made = self.change_for_weather(&name).and_then(|change| self.history.make(change));
+        let is_saved = made.is_ok();
+        self.bring_in(made, &format!("saved the weather {name} in"));
+        if is_saved {
+            self.scene.tuning.reset();
+            self.weather_name.clear();
+            self.cues.carry_over(&self.scene);
+            self.scene.change_to(&name, 0.0);
+        }
+    }
+
+    fn change_for_weather(&mut self, name: &str) -> Result<Change> {
+        let is_effect = self.scene.engine.effects().any(|effect| effect.to_lowercase() == name.to_lowercase());
+        ensure!(!is_effect, "an effect is called {name}, so a weather cannot be");
+        ensure!(self.scene.has_loaded(), "a weather cannot be saved while one of its effects does not load");
+        let weather = Weather::of(&mut self.scene)?;
+        let folder = self.scene.folders.own()?;
+        let file = folder.file(MANIFEST);
+        let before = read_if_there(&file)?;
+        let rewrite = || {
+            let text = weather.written_into(str::from_utf8(before.as_deref().unwrap_or(b"format = 1\n"))?, name)?;
+            check_manifest(&text, name).map(|()| text)
+        };
+        let after = rewrite().with_context(|| format!("{} was left as it is", shown_from_here(&file)))?;
+        Ok(Change { folder, path: MANIFEST.into(), before, after: Some(after.into()) })
     }
 
     pub fn undo(&mut self) {
@@ -79,5 +123,14 @@ impl Studio {
         self.scene.engine.reload();
         self.note_reload();
         self.show_change();
+    }
+}
+
+/// One value past its limit would cost the pack all its weathers.
+fn check_manifest(text: &str, weather: &str) -> Result<()> {
+    let engine = Engine::new(Pack::empty().overlay_memory([(MANIFEST, text)]), Limits::default());
+    match engine.problems().next() {
+        Some(problem) if engine.weathers().all(|name| name != weather) => bail!("{}", problem.message),
+        _ => Ok(()),
     }
 }
