@@ -53,20 +53,16 @@ impl Console {
 
     pub fn show(&self, ui: &mut Ui, if_empty: &str) {
         ui.separator();
+        let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
         if self.0.is_empty() {
-            ui.label(if_empty);
+            area.show(ui, |ui| ui.label(if_empty));
             return;
         }
         let height = ui.text_style_height(&egui::TextStyle::Monospace);
-        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(true).show_rows(
-            ui,
-            height,
-            self.0.len(),
-            |ui, rows| {
-                for (color, line) in self.0.range(rows) {
-                    ui.add(egui::Label::new(RichText::new(line).monospace().color(*color)).truncate());
-                }
-            },
-        );
+        area.stick_to_bottom(true).show_rows(ui, height, self.0.len(), |ui, rows| {
+            for (color, line) in self.0.range(rows) {
+                ui.add(egui::Label::new(RichText::new(line).monospace().color(*color)).truncate());
+            }
+        });
     }
 }

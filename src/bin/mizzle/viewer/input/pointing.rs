@@ -12,7 +12,7 @@ const STRIDE: f32 = 0.02;
 /// What the pointer is on, if the ground were `lift` metres higher. `area` is the part of the window that shows the scene.
 pub fn ground_under(pointer: Pos2, lift: f32, area: &Response, scene: &Scene) -> Option<Vec3> {
     let from_corner = (pointer - area.rect.min) * area.ctx.zoom_factor();
-    let (start, direction) = scene.camera.ray(Vec2::new(from_corner.x, from_corner.y), scene.logical_size());
+    let (start, direction) = scene.camera.ray(Vec2::new(from_corner.x, from_corner.y), view_size(area));
     let lifted = |point: Vec3| Vec3::from(scene.engine.ground_at(point)) + Vec3::Y * lift;
     let is_above = |point: Vec3| point.y > lifted(point).y;
     let starts_above = is_above(start);
@@ -22,6 +22,11 @@ pub fn ground_under(pointer: Pos2, lift: f32, area: &Response, scene: &Scene) ->
 
 /// `None` behind the camera.
 pub fn point_of(place: Vec3, area: &Response, scene: &Scene) -> Option<Pos2> {
-    let pixel = scene.camera.project(place, scene.logical_size())?;
+    let pixel = scene.camera.project(place, view_size(area))?;
     Some(area.rect.min + egui::vec2(pixel.x, pixel.y) / area.ctx.zoom_factor())
+}
+
+/// In logical pixels. The scene itself learns of a new size only after the panels are laid out.
+fn view_size(area: &Response) -> Vec2 {
+    Vec2::new(area.rect.width(), area.rect.height()) * area.ctx.zoom_factor()
 }
