@@ -5,6 +5,8 @@
 
 mod architecture;
 mod atmosphere;
+mod backdrops;
+mod baking;
 mod bending;
 mod births;
 mod bundled;
@@ -17,6 +19,7 @@ mod culling;
 mod devices;
 mod docs;
 mod drawing;
+mod editing;
 mod embedding;
 mod files;
 mod flashes;

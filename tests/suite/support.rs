@@ -5,9 +5,12 @@ pub mod clock;
 pub mod folder;
 #[cfg(target_os = "linux")]
 pub mod gl;
+pub mod gltf;
 pub mod pictures;
 pub mod programs;
 pub mod screen;
+#[cfg(target_os = "linux")]
+pub mod viewer;
 
 use std::collections::BTreeSet;
 use std::time::Duration;

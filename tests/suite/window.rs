@@ -2,61 +2,29 @@
 
 #![cfg(target_os = "linux")]
 
-use std::fs::{self, File};
+use glam::{IVec2, ivec2};
 
-use crate::support::folder::{Folder, wait_until};
-use crate::support::programs::{Display, Running, mizzle_command};
+use crate::support::folder::{Folder, plain_png, wait_until};
+use crate::support::viewer::*;
 use crate::support::*;
 
-const WINDOW: [u32; 2] = [900, 560];
-const RED: [u8; 3] = [255, 0, 0];
-const GREEN: [u8; 3] = [0, 255, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
 const ERROR_INK: [u8; 3] = [0xff, 0x7a, 0x70];
-
-struct Viewer {
-    _program: Running,
-    display: Display,
-    folder: Folder,
-}
+const ORIGIN_RING: [u8; 3] = [0x60, 0xf0, 0xd0];
+const TARGET_RING: [u8; 3] = [0xff, 0xa8, 0x40];
+/// A point of the scene, and the ends of the timeline's slider.
+const MIDDLE: IVec2 = ivec2(394, 224);
+const SLIDER: [IVec2; 2] = [ivec2(160, 488), ivec2(470, 488)];
 
 impl Viewer {
-    fn open(files: &[(&str, &str)]) -> Viewer {
-        let (display, folder) = (Display::start(WINDOW), Folder::new(files));
-        let mut command = mizzle_command(folder.root(), "test --stage none --size 900x560 --fps 15");
-        let log = File::create(folder.path("log.txt")).unwrap();
-        let viewer =
-            Viewer { _program: Running(display.show(&mut command).stderr(log).spawn().unwrap()), display, folder };
-        viewer.wait_for_title("test");
-        // With no window manager, nothing else gives it the keyboard.
-        viewer.display.xdotool("search --name mizzle windowfocus --sync").succeeds();
-        viewer
-    }
-
-    fn wait_for_title(&self, subject: &str) {
-        wait_until(&format!("it shows {subject}"), || {
-            self.display.xdotool(&format!("search --name mizzle:.{subject}$")).status == Some(0)
-        });
-    }
-
-    /// The columns of the pixels that have this colour.
-    fn columns(&self, color: [u8; 3]) -> Vec<u32> {
-        self.display.picture().enumerate_pixels().filter(|(.., pixel)| pixel.0 == color).map(|(x, ..)| x).collect()
-    }
-
-    #[track_caller]
-    fn wait_for(&self, color: [u8; 3], shown: bool) {
-        wait_until(&format!("{color:?} is shown: {shown}"), || (self.columns(color).len() > 200) == shown);
-    }
-
     #[track_caller]
     fn wait_for_motion(&self, color: [u8; 3]) {
-        let before = self.columns(color);
-        wait_until("it moves", || self.columns(color) != before);
+        let before = self.pixels(color);
+        wait_until("it moves", || self.pixels(color) != before);
     }
 
-    fn wait_for_log(&self, text: &str) {
-        wait_until(text, || fs::read_to_string(self.folder.path("log.txt")).unwrap().contains(text));
+    #[track_caller]
+    fn wait_for_color_at(&self, at: IVec2, is_right: impl Fn([u8; 3]) -> bool) {
+        wait_until("the colour is right", || is_right(self.display.picture().get_pixel(at.x as u32, at.y as u32).0));
     }
 }
 
@@ -75,7 +43,7 @@ fn a_save_changes_the_pixels_and_a_broken_one_plays_on_under_its_error() {
     viewer.wait_for(GREEN, true);
     viewer.wait_for(RED, false);
 
-    viewer.display.xdotool("key h").succeeds();
+    viewer.xdotool("key h");
     for (broken, message) in
         [(swinging("}"), "test.lua:2: Expected"), ("while true do end".into(), "test.lua:1: the script ran too long")]
     {
@@ -100,24 +68,158 @@ fn the_keys_and_the_mouse_work_it() {
         "mousemove 400 200 mousedown 1 sleep 0.3 mousemove 430 200 sleep 0.3 mousemove 470 200 sleep 0.3 mouseup 1",
         "click 4",
     ] {
-        let before = viewer.columns(RED);
-        viewer.display.xdotool(gesture).succeeds();
-        wait_until(gesture, || viewer.columns(RED) != before);
+        let before = viewer.pixels(RED);
+        viewer.xdotool(gesture);
+        wait_until(gesture, || viewer.pixels(RED) != before);
     }
-    viewer.display.xdotool("mousemove 400 420 sleep 0.3 click 1").succeeds();
+    viewer.xdotool("mousemove 400 420 sleep 0.3 click 1");
     viewer.wait_for_log("fired");
 
-    viewer.display.xdotool("key p").succeeds();
+    viewer.xdotool("key p");
     viewer.wait_for_log("saved test-1.png");
     assert_eq!(image::image_dimensions(viewer.folder.path("test-1.png")).unwrap(), WINDOW.into());
 
     // A paused viewer still hears of a new file, which the search then finds.
-    viewer.display.xdotool("key space").succeeds();
+    viewer.xdotool("key space");
     viewer.folder.write("zephyr", "print('listed') ".to_owned() + &swinging("'#00ff00'"));
     viewer.wait_for_log("listed");
-    viewer.display.xdotool("mousemove 60 16 sleep 0.3 click 1 sleep 1 type zeph\r").succeeds();
+    viewer.xdotool("mousemove 60 16 sleep 0.3 click 1 sleep 1 type zeph\r");
     viewer.wait_for_title("zephyr");
     viewer.wait_for(GREEN, true);
-    viewer.display.xdotool("key space").succeeds();
+    viewer.xdotool("key space");
     viewer.wait_for_motion(GREEN);
+}
+
+#[test]
+fn the_handles_move_the_origin_and_the_target() {
+    let marks = "function e.draw(fx)
+        quad { pos = fx.origin, size = 1, color = '#ff0000' }
+        quad { pos = fx.target, size = 1, color = '#0000ff' }
+      end";
+    let folder = Folder::new(&[("test", &effect("", marks))]);
+    let viewer = Viewer::open_in(folder, "test", "--target 2,0,0 --camera 0,5,7 --look-at 0,0,0");
+    // The ring cuts the middle out of its mark.
+    let middle_of = |color| {
+        let pixels = viewer.pixels(color);
+        let ends = [IVec2::min, IVec2::max].map(|end| pixels.iter().copied().reduce(end).unwrap());
+        (ends[0] + ends[1]) / 2
+    };
+    let assert_at = |color, wanted: IVec2| assert!((middle_of(color) - wanted).abs().max_element() <= 4, "{wanted}");
+    let (origin, target) = (viewer.patches(ORIGIN_RING, 1)[0], viewer.patches(TARGET_RING, 1)[0]);
+
+    viewer.drag(target, [30, -80]);
+    assert_at(BLUE, target + ivec2(30, -80));
+    assert_at(RED, origin);
+    viewer.drag(origin, [-90, 60]);
+    assert_at(RED, origin + ivec2(-90, 60));
+    assert_at(BLUE, target + ivec2(30, -80));
+
+    // Lifted, it stays that high as it is dragged about.
+    viewer.act("keydown shift");
+    viewer.drag(origin + ivec2(-90, 60), [0, -30]);
+    viewer.act("keyup shift");
+    viewer.drag(viewer.patches(ORIGIN_RING, 1)[0], [-60, 0]);
+    let stem = viewer.pixels(ORIGIN_RING).last().unwrap().y - middle_of(RED).y;
+    assert!((24..36).contains(&stem), "{stem}");
+
+    viewer.act("key m");
+    viewer.wait_for_motion(RED);
+}
+
+#[test]
+fn a_one_shot_loops() {
+    let flash =
+        "function e.draw(fx) quad { pos = vec3(0, 2, 0), color = fx.time < 0.5 and '#ff0000' or '#0000ff' } end";
+    let viewer = Viewer::open(&[("test", &effect("duration = 1", flash))]);
+    for color in [BLUE, RED, BLUE, RED] {
+        viewer.wait_for(color, true);
+    }
+}
+
+#[test]
+fn scrubbing_keeps_what_was_played_by_clicking() {
+    let shot = "e:emitter('a', { burst = 1, life = 999 }, function(p)
+        quad { pos = p.origin + vec3(random(), 1, 0), color = when(below(p.age, 60), '#ff0000', '#0000ff') }
+      end)";
+    let folder = Folder::new(&[("test", &effect("", "")), ("a_shot", &effect("duration = 1", shot))]);
+    let viewer = Viewer::open_in(folder, "test", "--time 100 --until 400");
+    let scrub = |seconds: i32| {
+        let at = SLIDER[0] + (SLIDER[1] - SLIDER[0]) * seconds / 400;
+        viewer.xdotool(&format!("mousemove {} {} mousedown 1", at.x, at.y));
+    };
+    viewer.click(ivec2(300, 400));
+    viewer.wait_for(RED, true);
+    let first = viewer.patches(RED, 1);
+
+    scrub(300);
+    viewer.wait_for(BLUE, true);
+    scrub(50);
+    viewer.wait_for(BLUE, false);
+    assert_eq!(viewer.pixels(RED), []);
+    scrub(350);
+    assert_eq!(viewer.patches(BLUE, 1), first);
+    scrub(145);
+    assert_eq!(viewer.patches(RED, 1), first);
+}
+
+#[test]
+fn it_shows_what_each_kind_of_game_gets() {
+    let veil = "function e.draw() quad { space = 'screen', pos = vec2(244, 224), size = 60, alpha = 0.5 } end";
+    let viewer = Viewer::open(&[("test", &effect("", veil))]);
+    viewer.wait_for_color_at(MIDDLE, |[grey, ..]| grey.abs_diff(188) <= 1);
+    viewer.xdotool("key b");
+    viewer.wait_for_color_at(MIDDLE, |[grey, ..]| grey.abs_diff(128) <= 1);
+
+    // Triangles never have the scenery's picture, so they leave this out.
+    let lens = "local lens = texture(function(px) return px.scene.color(vec2(0, 0)) + '#00ff00' end)
+                function e.draw() quad { pos = vec3(0, 2, 0), size = 2, texture = lens } end";
+    viewer.folder.write("test", effect("", lens));
+    viewer.wait_for(GREEN, true);
+    viewer.xdotool("key v");
+    viewer.wait_for(GREEN, false);
+
+    viewer.xdotool("key o");
+    for (layers, heat) in [(1, [0x24, 0x40, 0xb0]), (4, [0x38, 0xc0, 0x50]), (32, [0xe0, 0x28, 0x28])] {
+        viewer.folder.write(
+            "test",
+            effect("", &veil.replace("quad", &format!("for _ = 1, {layers} do quad")).replace('}', "} end")),
+        );
+        viewer.wait_for_color_at(MIDDLE, |color| color == heat);
+    }
+}
+
+#[test]
+fn a_dropped_file_is_a_backdrop_or_a_script_or_is_told_why_not() {
+    let viewer = Viewer::open(&[(
+        "test",
+        &effect("", "function e.init(fx) print('stands at ' .. math.round(fx.origin.y)) end"),
+    )]);
+    let (document, bytes) = gltf::level();
+    let level = gltf::glb(&document, &bytes);
+    let drop = |name: &str, bytes: &[u8]| {
+        viewer.folder.write(name, bytes);
+        viewer.drop_file(&viewer.folder.path(name));
+    };
+    drop("level.glb", &level);
+    viewer.wait_for_color_at(ivec2(200, 430), |[r, g, b]| g > 200 && r.max(b) < 40);
+    viewer.wait_for_log("stands at 2");
+    drop("torn.glb", &level[..100]);
+    viewer.wait_for_log("torn.glb as a backdrop: it is cut short");
+    drop("sky.png", &plain_png([0, 0, 255, 255]));
+    viewer.wait_for(BLUE, true);
+    drop("loose/other.lua", swinging("'#ff0000'").as_bytes());
+    viewer.wait_for_title("other");
+    viewer.wait_for(RED, true);
+    viewer.wait_for(BLUE, true);
+}
+
+#[test]
+fn a_transparent_background_shows_as_a_chequer_and_is_saved_as_alpha() {
+    let viewer = Viewer::open_in(Folder::new(&[("test", &swinging("'#ff0000'"))]), "test", "--background transparent");
+    viewer.wait_for([51; 3], true);
+    viewer.xdotool("key p");
+    viewer.wait_for_log("saved test-1.png");
+    let picture = image::open(viewer.folder.path("test-1.png")).unwrap().into_rgba8();
+    assert_eq!(picture.get_pixel(0, 0)[3], 0);
+    assert!(picture.pixels().any(|pixel| pixel.0 == [255, 0, 0, 255]));
 }

@@ -63,7 +63,7 @@ impl Drop for Running {
 
 /// An X server of the test's own, whose screen is a file.
 pub struct Display {
-    name: String,
+    pub name: String,
     _server: Running,
     folder: tempfile::TempDir,
 }
