@@ -28,7 +28,7 @@
 // The version that this header is of. A program runs on any library that is at least as new.
 #define MIZZLE_VERSION_MAJOR 0
 
-#define MIZZLE_VERSION_MINOR 1
+#define MIZZLE_VERSION_MINOR 2
 
 #define MIZZLE_VERSION_PATCH 0
 

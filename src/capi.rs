@@ -23,7 +23,7 @@ use packs::MizzlePack;
 
 /// The version that this header is of. A program runs on any library that is at least as new.
 pub const MIZZLE_VERSION_MAJOR: u32 = 0;
-pub const MIZZLE_VERSION_MINOR: u32 = 1;
+pub const MIZZLE_VERSION_MINOR: u32 = 2;
 pub const MIZZLE_VERSION_PATCH: u32 = 0;
 pub const MIZZLE_VERSION_NUMBER: u32 =
     MIZZLE_VERSION_MAJOR * 1_000_000 + MIZZLE_VERSION_MINOR * 1000 + MIZZLE_VERSION_PATCH;
