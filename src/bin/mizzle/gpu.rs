@@ -131,7 +131,7 @@ impl Gpu {
         self.wait()?;
 
         let bytes = buffer.get_mapped_range(..).context("cannot read the picture back")?;
-        let mut picture = crate::output::blank_picture(width, height)?;
+        let mut picture = crate::pictures::blank_picture(width, height)?;
         for (line, padded) in picture.chunks_mut(width as usize * 4).zip(bytes.chunks(row as usize)) {
             line.copy_from_slice(&padded[..line.len()]);
         }

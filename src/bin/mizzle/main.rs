@@ -4,10 +4,12 @@ mod args;
 mod camera;
 mod color;
 mod commands;
+mod files;
 mod gpu;
-mod output;
+mod messages;
 mod packs;
 mod painter;
+mod pictures;
 mod scene;
 mod stage;
 mod viewer;
@@ -17,7 +19,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::{Args, Command};
-use output::say;
+use messages::say;
 
 /// A mistake on the command line, as against a fault in a pack or in the machine.
 #[derive(Debug)]

@@ -8,7 +8,8 @@ use anyhow::Result;
 use mizzle::{Diagnostic, Engine, Limits, Pack, Severity};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::output::{folder_of, read, say, shown_from_here};
+use crate::files::{folder_of, has_extension, read};
+use crate::messages::{say, shown_from_here};
 use crate::wrong_call;
 pub use drafts::Drafts;
 
@@ -195,7 +196,7 @@ pub fn is_pack(path: &Path) -> bool {
 }
 
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    has_extension(path, &["zip"])
 }
 
 /// A path without `.lua`, if it ends so.

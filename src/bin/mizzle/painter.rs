@@ -138,7 +138,7 @@ impl Painter {
         let gpu = &self.gpu;
         let sampled_depth = depth.as_ref().filter(|_| self.samples_depth);
         self.renderer.prepare_with_scene(&gpu.device, &gpu.queue, frame, sampled_depth, picture.as_ref());
-        self.renderer.take_diagnostics().into_iter().for_each(crate::output::say);
+        self.renderer.take_diagnostics().into_iter().for_each(crate::messages::say);
 
         let pass = Pass { depth: depth.as_ref(), ..Pass::over(multisampled.as_ref().unwrap_or(&canvas)) };
         let scenery = Pass {

@@ -1,6 +1,6 @@
 //! A small world for weather to fall on. It knows the hour, and nothing of the weather.
 
-mod files;
+mod ground;
 mod level;
 mod light;
 mod meadow;
@@ -45,7 +45,7 @@ impl Stage {
         // A picture for another tool is of the effect alone.
         let is_alone = args.background == Some(Background::Transparent) && args.backdrop.is_none();
         let is_hidden = args.stage.unwrap_or(if is_alone { StageChoice::None } else { usual }) == StageChoice::None;
-        let given_ground = args.ground.as_deref().map(files::read_ground).transpose()?;
+        let given_ground = args.ground.as_deref().map(ground::read_ground).transpose()?;
         let scenery = match &args.backdrop {
             Some(path) => Scenery::open(path)?,
             None if is_hidden => Scenery::None,

@@ -11,7 +11,7 @@ use mizzle::{
 
 use crate::args::Viewpoint;
 use crate::camera::Camera;
-use crate::output::say;
+use crate::messages::say;
 use crate::packs::{Folder, Folders, is_pack, script_name, whole_path};
 use crate::wrong_call;
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::output::{say, shown};
+use crate::messages::{say, shown};
 use crate::packs::{Folders, script_name};
 use crate::wrong_call;
 
@@ -56,7 +56,7 @@ fn copy_of(folders: &Folders, effect: &str) -> Result<Vec<u8>> {
 /// Returns false, and changes nothing, if the file is there already.
 fn create(path: &Path, contents: &[u8]) -> Result<bool> {
     let attempt = || -> io::Result<bool> {
-        fs::create_dir_all(crate::output::folder_of(path))?;
+        fs::create_dir_all(crate::files::folder_of(path))?;
         let mut file = match File::create_new(path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
             opened => opened?,

@@ -4,7 +4,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use mizzle::{Engine, Limits, Pack};
 
-use crate::output::{say, shown, write_whole};
+use crate::files::write_whole;
+use crate::messages::{say, shown};
 use crate::packs::{Folder, Folders};
 use crate::wrong_call;
 

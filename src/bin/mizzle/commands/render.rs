@@ -7,9 +7,10 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use crate::args::{RenderArgs, StageChoice};
-use crate::output::{NO_CLEAR_GIF, say, write_gif, write_png};
+use crate::messages::say;
 use crate::packs::Folders;
 use crate::painter::Painter;
+use crate::pictures::{NO_CLEAR_GIF, write_gif, write_png};
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
 use sheet::{Sheet, USUAL_CELL};

@@ -55,7 +55,7 @@ impl Scene {
         // What the rehearsal printed is printed again, but a problem is told only once.
         for problem in self.engine.take_diagnostics().into_iter().filter(|note| note.severity != Severity::Print) {
             self.failed |= problem.severity == Severity::Error;
-            crate::output::say(self.folders.locate(problem));
+            crate::messages::say(self.folders.locate(problem));
         }
         self.restart();
         Rehearsal { busyness, has_ended }

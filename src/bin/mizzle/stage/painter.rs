@@ -48,10 +48,10 @@ pub struct Shot<'a> {
 
 pub struct StagePainter {
     scenery: Rc<Scenery>,
-    sight: Sight,
+    shown: Shown,
 }
 
-enum Sight {
+enum Shown {
     Nothing,
     Picture(Slide, wgpu::TextureView),
     World(Box<World>),
@@ -74,18 +74,18 @@ enum Land {
 
 impl StagePainter {
     pub fn new(gpu: &Gpu, stage: &Stage, format: wgpu::TextureFormat, samples: u32) -> StagePainter {
-        let world = |land: &dyn Fn(&Pipeline) -> Land| Sight::World(Box::new(World::new(gpu, format, samples, land)));
-        let sight = match &*stage.scenery {
-            _ if stage.is_hidden => Sight::Nothing,
-            Scenery::None => Sight::Nothing,
-            Scenery::Picture(picture) => Sight::Picture(
+        let world = |land: &dyn Fn(&Pipeline) -> Land| Shown::World(Box::new(World::new(gpu, format, samples, land)));
+        let shown = match &*stage.scenery {
+            _ if stage.is_hidden => Shown::Nothing,
+            Scenery::None => Shown::Nothing,
+            Scenery::Picture(picture) => Shown::Picture(
                 Slide::new(gpu, include_str!("picture.wgsl"), format),
                 gpu.texture(picture.dimensions().into(), wgpu::TextureFormat::Rgba8Unorm, 1, picture),
             ),
             Scenery::Meadow(meadow) => world(&|base| Land::Meadow(MeadowPainter::new(gpu, &meadow.model, base))),
             Scenery::Level(level) => world(&|base| Land::Level(LevelPainter::new(gpu, level, base))),
         };
-        StagePainter { scenery: stage.scenery.clone(), sight }
+        StagePainter { scenery: stage.scenery.clone(), shown }
     }
 
     pub fn suits(&self, stage: &Stage) -> bool {
@@ -93,10 +93,10 @@ impl StagePainter {
     }
 
     pub fn draw(&mut self, gpu: &Gpu, shot: &Shot, pass: &mut wgpu::RenderPass) {
-        match &mut self.sight {
-            Sight::Nothing => {}
-            Sight::Picture(slide, texture) => slide.draw(gpu, texture, pass),
-            Sight::World(world) => world.draw(gpu, shot, pass),
+        match &mut self.shown {
+            Shown::Nothing => {}
+            Shown::Picture(slide, texture) => slide.draw(gpu, texture, pass),
+            Shown::World(world) => world.draw(gpu, shot, pass),
         }
     }
 }

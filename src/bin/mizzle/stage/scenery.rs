@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use image::{ImageFormat, RgbaImage};
 
-use super::files::{self, has_extension};
 use super::level::Level;
 use super::meadow::Meadow;
-use crate::output::{folder_of, read, shown};
+use crate::files::{folder_of, has_extension, read};
+use crate::messages::shown;
+use crate::pictures::decode_picture;
 use crate::wrong_call;
 
 const LEVELS: [&str; 2] = ["gltf", "glb"];
@@ -43,6 +44,6 @@ impl Scenery {
         if has_extension(path, &OTHER_SCENES) {
             bail!("a scene must be glTF: export it as a .glb or .gltf file");
         }
-        Ok(Scenery::Picture(files::decode_picture(bytes, ImageFormat::from_path(path).ok(), LARGEST_PICTURE)?))
+        Ok(Scenery::Picture(decode_picture(bytes, ImageFormat::from_path(path).ok(), LARGEST_PICTURE)?))
     }
 }

@@ -6,7 +6,7 @@ use egui::{Color32, RichText, ScrollArea, Ui};
 use mizzle::{Diagnostic, Event, Severity, Value};
 
 use super::theme::ACCENT;
-use crate::output::say;
+use crate::messages::say;
 use crate::packs::brief;
 
 const MOST_LINES: usize = 500;

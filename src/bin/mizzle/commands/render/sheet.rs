@@ -62,7 +62,7 @@ impl Sheet {
     /// In reading order.
     pub fn lay_out(&self, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<RgbaImage> {
         let [width, height] = self.cell;
-        let mut sheet = crate::output::blank_picture(self.columns * width, self.rows * height)?;
+        let mut sheet = crate::pictures::blank_picture(self.columns * width, self.rows * height)?;
         for (number, picture) in (0..).zip(pictures) {
             let (column, row) = (number % self.columns, number / self.columns);
             sheet.copy_from(&picture?, column * width, row * height).context("a frame does not fit its cell")?;

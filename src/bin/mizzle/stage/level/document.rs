@@ -10,7 +10,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::{Accessor, Gltf, Node, buffer, json};
 use image::RgbaImage;
 
-use crate::stage::files;
+use crate::pictures::decode_picture;
 
 /// Pixels a side.
 const LARGEST_TEXTURE: u32 = 2048;
@@ -74,7 +74,7 @@ impl<'a> Document<'a> {
                     self.buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec()
                 }
             };
-            let picture = files::decode_picture(&bytes, None, LARGEST_TEXTURE)
+            let picture = decode_picture(&bytes, None, LARGEST_TEXTURE)
                 .with_context(|| format!("image {} cannot be read", image.index()))?;
             total += picture.len();
             ensure!(total <= MOST_MIB << 20, "its textures are over the limit of {MOST_MIB} MiB");
@@ -144,7 +144,7 @@ fn read_uri(uri: &str, folder: &Path) -> Result<Vec<u8>> {
             .0);
     }
     let name = urlencoding::decode(uri).unwrap_or(uri.into()).replace('\\', "/");
-    crate::output::read(&folder.join(&name)).with_context(|| format!("it needs {name}, which cannot be read"))
+    crate::files::read(&folder.join(&name)).with_context(|| format!("it needs {name}, which cannot be read"))
 }
 
 /// That it holds what is expected, and lies within its views.

@@ -6,7 +6,7 @@ mod listing;
 use egui::color_picker::{Alpha, color_picker_color32};
 use egui::{Button, Color32, ComboBox, Label, Panel, RichText, ScrollArea, Ui};
 
-use crate::output::shown_from_here;
+use crate::messages::shown_from_here;
 use crate::viewer::studio::Studio;
 use crate::viewer::studio::script::{Edit, OpenFile};
 use crate::viewer::theme::WARM;

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use anyhow::{Result, anyhow};
 use image::{RgbaImage, imageops};
 
-use crate::output::{write_gif, write_png};
+use crate::pictures::{write_gif, write_png};
 
 const GIF_FPS: f64 = 25.0;
 const GIF_FRAMES: usize = 75;

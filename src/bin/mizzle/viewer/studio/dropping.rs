@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Studio;
-use crate::output::shown;
+use crate::messages::shown;
 use crate::packs::{Folder, is_pack, script_name};
 use crate::stage::is_backdrop;
 

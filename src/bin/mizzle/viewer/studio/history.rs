@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::output::{shown_from_here, write_whole};
+use crate::files::write_whole;
+use crate::messages::shown_from_here;
 use crate::packs::Folder;
 
 /// `None` stands for a file that is not there.
@@ -80,7 +81,7 @@ impl Change {
 }
 
 pub fn read_if_there(file: &Path) -> Result<Option<Vec<u8>>> {
-    match crate::output::read(file) {
+    match crate::files::read(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some).with_context(|| format!("cannot read {}", shown_from_here(file))),
     }

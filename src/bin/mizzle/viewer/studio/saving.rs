@@ -7,7 +7,7 @@ use super::history::{Change, read_if_there};
 use super::script::Edit;
 use super::weather::{MANIFEST, Weather};
 use super::{Kind, Studio};
-use crate::output::shown_from_here;
+use crate::messages::shown_from_here;
 
 impl Studio {
     /// Plays the open script with these edits to what is saved, in place of any that were tried before.

@@ -1,56 +1,39 @@
-//! Messages and files.
+//! Picture files, in and out.
 
-use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{BufWriter, Cursor, Seek};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::PngEncoder;
-use image::{Delay, ExtendedColorType, Frame, ImageEncoder, RgbaImage};
+use image::{
+    Delay, DynamicImage, ExtendedColorType, Frame, ImageDecoder, ImageEncoder, ImageFormat, ImageReader, RgbaImage,
+};
 
-const LONGEST_FILE_MIB: u64 = 512;
+use crate::files::write_whole;
+use crate::messages::shown;
+
+/// Of a picture's pixels.
+const MOST_MIB: u64 = 512;
 /// From 1, which is slowest, to 30.
 const GIF_SPEED: i32 = 10;
 pub const NO_CLEAR_GIF: &str = "a GIF cannot be partly transparent: save PNGs, or give --background a colour";
 
-/// Unlike `eprintln!`, it does not panic when nobody is listening.
-pub fn say(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{message}");
-}
-
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    // A pipe or a device might never end.
-    let file = std::fs::metadata(path)?;
-    if !file.is_file() {
-        return Err(io::Error::other("it is not a file"));
+/// Upright, and shrunk to `largest` pixels a side. Only a TGA needs its format to be `named`.
+pub fn decode_picture(bytes: &[u8], named: Option<ImageFormat>, largest: u32) -> Result<RgbaImage> {
+    let format = image::guess_format(bytes).ok().or(named).context("it is not a PNG, JPEG, TGA or BMP picture")?;
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    ensure!(width.min(height) > 0, "it has no pixels");
+    ensure!(decoder.total_bytes() <= MOST_MIB << 20, "at {width}x{height} it is over the limit of {MOST_MIB} MiB");
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    if width.max(height) > largest {
+        picture = picture.thumbnail(largest, largest);
     }
-    if file.len() > LONGEST_FILE_MIB << 20 {
-        return Err(io::Error::other(format!("it is over the limit of {LONGEST_FILE_MIB} MiB")));
-    }
-    std::fs::read(path)
-}
-
-/// The file appears whole or not at all, so a failure never spoils an earlier one.
-pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let attempt = || {
-        let folder = folder_of(path);
-        std::fs::create_dir_all(folder)?;
-        // tempfile's own files are private to their owner, and a picture should not be.
-        let mut file = tempfile::Builder::new().prefix(".mizzle").make_in(folder, |path| File::create_new(path))?;
-        let mut buffered = BufWriter::new(&mut file);
-        write(&mut buffered)?;
-        buffered.into_inner().map_err(|error| error.into_error())?;
-        file.persist(path).map_err(|error| error.error)?;
-        anyhow::Ok(())
-    };
-    attempt().with_context(|| format!("cannot write {}", shown(path)))
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    Ok(picture.into_rgba8())
 }
 
 pub fn blank_picture(width: u32, height: u32) -> Result<RgbaImage> {
@@ -91,14 +74,4 @@ pub fn write_gif(path: &Path, fps: f64, pictures: impl Iterator<Item = Result<Rg
     drop(encoder);
     buffered.into_inner().map_err(|error| error.into_error()).and_then(Seek::rewind).with_context(failed)?;
     write_whole(path, |file| Ok(std::io::copy(&mut draft, file).map(drop)?))
-}
-
-/// With forward slashes on every system, as the paths within a pack are.
-pub fn shown(path: &Path) -> String {
-    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// Without the current folder, if it lies in that.
-pub fn shown_from_here(path: &Path) -> String {
-    shown(path.strip_prefix(dunce::canonicalize(".").unwrap_or_default()).unwrap_or(path))
 }
