@@ -46,5 +46,15 @@ list_notices() (
   cargo about generate --frozen --fail --config packaging/about.toml "$@" packaging/notices.hbs
 )
 
+# Writes the Lua and TOML blocks of the page $1 into the pack $2. A Lua block starts with its path.
+extract_scripts() {
+  mkdir -p "$2/effects/lib"
+  awk -v pack="$2" '
+    /^```/ && file { close(file); file = ""; next }
+    /^```toml/ { file = pack "/effects/pack.toml"; printf "" >file; next }
+    /^```lua/ { getline; file = pack "/" $2 }
+    file { print >file }' "$1"
+}
+
 # Mesa complains on every start where there is no desktop session to set this.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
