@@ -19,7 +19,7 @@ pub(crate) mod tables;
 pub(crate) mod thinning;
 
 #[cfg(gpu)]
-pub(crate) use blocks::runs;
+pub(crate) use blocks::stretches;
 pub use drawn::Drawn;
 pub use geometry::Vertex;
 pub use mesh::{Batch, Mesh};

@@ -76,7 +76,7 @@ impl Pack {
     pub fn empty() -> Pack {
         let basics =
             BASICS.iter().filter_map(|name| Some((format!("assets/{name}"), ASSETS.get_file(name)?.contents())));
-        Pack::bare().overlay(Memory(basics.collect()))
+        Pack::bare().overlay(InMemory(basics.collect()))
     }
 
     /// The bundled effects and weathers.
@@ -87,7 +87,7 @@ impl Pack {
             files.extend(dir.files().map(|file| (format!("{top}/{}", file.path().display()), file.contents())));
             pending.extend(dir.dirs().map(|dir| (top, dir)));
         }
-        Pack::bare().overlay(Memory(files))
+        Pack::bare().overlay(InMemory(files))
     }
 
     /// Adds a layer from the host's own source of files.
@@ -111,7 +111,7 @@ impl Pack {
     /// ```
     #[must_use]
     pub fn overlay_memory<P: Into<String>, B: Into<Vec<u8>>>(self, files: impl IntoIterator<Item = (P, B)>) -> Pack {
-        self.overlay(Memory(files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect()))
+        self.overlay(InMemory(files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect()))
     }
 
     /// Adds the folder that holds `effects/` and `assets/`.
@@ -336,9 +336,9 @@ pub(crate) fn fold(path: &str) -> String {
     parts.join("/").to_lowercase().nfc().collect()
 }
 
-struct Memory<B>(BTreeMap<String, B>);
+struct InMemory<B>(BTreeMap<String, B>);
 
-impl<B: AsRef<[u8]> + Send + 'static> Files for Memory<B> {
+impl<B: AsRef<[u8]> + Send + 'static> Files for InMemory<B> {
     fn list(&self) -> Vec<String> {
         self.0.keys().cloned().collect()
     }

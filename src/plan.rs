@@ -17,7 +17,7 @@ use std::sync::Arc;
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::sorting::Sorter;
 use crate::evaluate::thinning::{MOST_PRIMITIVES, Ration};
-use crate::evaluate::{Mesh, Vertex, runs};
+use crate::evaluate::{Mesh, Vertex, stretches};
 use crate::frame::{Content, Draw, Frame, Span};
 use crate::primitive::{Blend, Topology};
 use crate::trace::Call;
@@ -77,9 +77,9 @@ pub(crate) enum Geometry {
 #[derive(Clone)]
 enum Route<S> {
     Gpu(S),
-    /// The GPU, in the order that the CPU finds. It has a shader for each call that each draw of its run draws.
+    /// The GPU, in the order that the CPU finds. It has a shader for each call that each draw of its stretch draws.
     Sorted(Vec<Vec<Option<S>>>),
-    /// The same, for the rest of that run.
+    /// The same, for the rest of that stretch.
     SortedAlready,
     /// The CPU, until a shader is ready.
     StandIn,
@@ -123,14 +123,14 @@ impl<S: Clone> Plan<S> {
         // Which draws the GPU can take decides how much of the others the CPU can afford.
         let can_use_gpu = target.evaluator == Evaluator::Gpu && frame.world.terrain.fits(target.largest_texture);
         let mut routes = Vec::with_capacity(frame.draws.len());
-        for run in runs(&frame.draws) {
-            if can_use_gpu && matches!(run[0].content, Content::Sorted { .. }) {
-                let first = self.route_sorted(frame, run, target, &mut shaders);
+        for stretch in stretches(&frame.draws) {
+            if can_use_gpu && matches!(stretch[0].content, Content::Sorted { .. }) {
+                let first = self.route_sorted(frame, stretch, target, &mut shaders);
                 let rest = if let Route::Sorted(_) = first { Route::SortedAlready } else { first.clone() };
-                routes.extend([first].into_iter().chain(std::iter::repeat_n(rest, run.len() - 1)));
+                routes.extend([first].into_iter().chain(std::iter::repeat_n(rest, stretch.len() - 1)));
                 continue;
             }
-            routes.extend(run.iter().map(|draw| match draw.content {
+            routes.extend(stretch.iter().map(|draw| match draw.content {
                 Content::Call { group, call } if can_use_gpu => {
                     self.route(frame, draw, &frame.groups[group].trace.calls[call], target, &mut shaders)
                 }
@@ -197,18 +197,18 @@ impl<S: Clone> Plan<S> {
     fn route_sorted(
         &mut self,
         frame: &Frame,
-        run: &[Draw],
+        stretch: &[Draw],
         target: &Target,
         shaders: &mut impl FnMut(&Recipe) -> Readiness<S>,
     ) -> Route<S> {
-        let Content::Sorted { screen, .. } = run[0].content else { return Route::Cpu };
+        let Content::Sorted { screen, .. } = stretch[0].content else { return Route::Cpu };
         let calls_of = |draw: &Draw| &frame.groups[draw.content.group().unwrap_or_default()].trace.calls;
         let is_drawn = |call: &Call| call.style.screen == screen && !lacks_picture(call, target);
-        if !run.iter().flat_map(calls_of).any(|call| is_drawn(call) && call.paint.is_some()) {
+        if !stretch.iter().flat_map(calls_of).any(|call| is_drawn(call) && call.paint.is_some()) {
             return Route::Cpu;
         }
-        let mut found = vec![Vec::new(); run.len()];
-        for (draw, found) in run.iter().zip(&mut found) {
+        let mut found = vec![Vec::new(); stretch.len()];
+        for (draw, found) in stretch.iter().zip(&mut found) {
             for call in calls_of(draw) {
                 match is_drawn(call).then(|| self.route(frame, draw, call, target, shaders)) {
                     None => found.push(None),
@@ -243,14 +243,16 @@ impl<S: Clone> Plan<S> {
         self.passes.push(Pass { shader, pictures, geometry });
     }
 
-    fn add_sorted(&mut self, frame: &Frame, run: &[Draw], shaders: &[Vec<Option<S>>], ration: &Ration) {
+    fn add_sorted(&mut self, frame: &Frame, stretch: &[Draw], shaders: &[Vec<Option<S>>], ration: &Ration) {
         let mut offsets = HashMap::new();
-        for alike in self.sorter.sort(frame, run, ration).chunk_by(|a, b| a.maker == b.maker) {
+        for alike in self.sorter.sort(frame, stretch, ration).chunk_by(|a, b| a.maker == b.maker) {
             let maker @ (place, call) = alike[0].maker;
-            let Some((shader, group)) = shaders[place][call].clone().zip(run[place].content.group()) else { continue };
+            let Some((shader, group)) = shaders[place][call].clone().zip(stretch[place].content.group()) else {
+                continue;
+            };
             let owner = &frame.groups[group];
             let (topology, pictures) =
-                (owner.style_of(call).topology(), Pictures::of(&owner.trace.calls[call], &run[place].source));
+                (owner.style_of(call).topology(), Pictures::of(&owner.trace.calls[call], &stretch[place].source));
             let geometry = Geometry::Particles {
                 uniforms: *offsets.entry(maker).or_insert_with(|| self.staging.add_call(owner, call, &pictures)),
                 records: self.staging.add_records(alike.iter().map(|placed| placed.birth)),

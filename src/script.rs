@@ -21,7 +21,6 @@ mod explain;
 mod fault;
 #[expect(unsafe_code, reason = "it reads Luau's stack")]
 mod fields;
-mod handle;
 mod locals;
 mod maths;
 mod memory;
@@ -39,6 +38,7 @@ mod simulating;
 mod site;
 mod sources;
 mod state;
+mod texture_handle;
 mod textures;
 mod tracing;
 mod words;

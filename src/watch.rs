@@ -41,11 +41,11 @@ struct Flags {
 impl Watcher {
     pub(crate) fn start(folders: Vec<Folder>) -> Result<Watcher, Error> {
         let (flags, (wake, woken)) = (Arc::<Flags>::default(), sync_channel(1));
-        let lookout =
-            Lookout { events: subscribe(&folders, &wake), stamps: stamp(&folders), folders, wake: wake.clone() };
+        let scanner =
+            Scanner { events: subscribe(&folders, &wake), stamps: stamp(&folders), folders, wake: wake.clone() };
         let thread = std::thread::Builder::new().name("mizzle watcher".into());
         let shared = flags.clone();
-        match thread.spawn(move || lookout.run(&shared, &woken)) {
+        match thread.spawn(move || scanner.run(&shared, &woken)) {
             Ok(thread) => Ok(Watcher { flags, wake, thread: Some(thread) }),
             Err(error) => Err(Error::new(ErrorKind::Io, format!("cannot start watching: {error}"))),
         }
@@ -82,14 +82,14 @@ impl Drop for Subscription {
     }
 }
 
-struct Lookout {
+struct Scanner {
     folders: Vec<Folder>,
     stamps: Stamps,
     wake: SyncSender<()>,
     events: Option<Subscription>,
 }
 
-impl Lookout {
+impl Scanner {
     fn run(mut self, flags: &Flags, woken: &Receiver<()>) {
         let mut poll = POLL;
         loop {

@@ -23,7 +23,7 @@ const SLEW: f32 = 1.0;
 pub(super) struct Flashes {
     pub limited: bool,
     pub scale: f32,
-    views: BTreeMap<u8, History>,
+    views: BTreeMap<u8, FlashHistory>,
 }
 
 impl Default for Flashes {
@@ -33,7 +33,7 @@ impl Default for Flashes {
 }
 
 #[derive(Default)]
-struct History {
+struct FlashHistory {
     /// Of the last frame.
     time: f64,
     /// The most lately drawn is last.
@@ -50,7 +50,7 @@ struct PartHistory {
     shown: Vec<Fill>,
 }
 
-impl History {
+impl FlashHistory {
     /// Leaves the other parts that are still being drawn.
     fn take_part(&mut self, selection: Selection, time: f64) -> PartHistory {
         let own = self.parts.iter().position(|part| part.selection == selection).map(|place| self.parts.remove(place));

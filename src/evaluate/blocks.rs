@@ -45,7 +45,7 @@ impl Block<'_> {
 }
 
 /// Draws in a row that can share their work: calls of one group, those that are sorted as one, or any other alone.
-pub(crate) fn runs(draws: &[Draw]) -> impl Iterator<Item = &[Draw]> {
+pub(crate) fn stretches(draws: &[Draw]) -> impl Iterator<Item = &[Draw]> {
     draws.chunk_by(|a, b| match (&a.content, &b.content) {
         (Content::Call { group, call }, Content::Call { group: next_group, call: next }) => {
             group == next_group && call < next
@@ -64,13 +64,13 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    /// Visits each call that `run` draws, for each block of `share` of the group's particles.
-    pub(super) fn visit(&mut self, frame: &Frame, run: &[Draw], share: f32, visit: &mut dyn FnMut(usize, &Block)) {
-        let Some(group) = run[0].content.group() else { return };
+    /// Visits each call that `stretch` draws, for each block of `share` of the group's particles.
+    pub(super) fn visit(&mut self, frame: &Frame, stretch: &[Draw], share: f32, visit: &mut dyn FnMut(usize, &Block)) {
+        let Some(group) = stretch[0].content.group() else { return };
         let calls = frame.groups[group].trace.calls.iter().enumerate();
         self.wanted.clear();
         self.wanted.extend(calls.map(|(index, call)| {
-            run.iter().any(|draw| match draw.content {
+            stretch.iter().any(|draw| match draw.content {
                 Content::Call { call, .. } => call == index,
                 Content::Sorted { screen, .. } => screen == call.style.screen,
                 Content::Direct(_) => false,

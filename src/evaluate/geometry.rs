@@ -6,7 +6,7 @@ mod fill;
 mod grid;
 mod lens;
 mod line;
-mod pack;
+mod octet;
 mod quad;
 mod vertex;
 mod wide;
@@ -23,7 +23,7 @@ pub(super) use fill::{add_fill, fill_corner};
 pub(super) use grid::Grid;
 use lens::Lens;
 pub(super) use lens::unprojection;
-use pack::Pack;
+use octet::Octet;
 pub use vertex::Vertex;
 pub(super) use vertex::{Sink, Strip};
 use wide::WIDTH;
@@ -35,10 +35,10 @@ pub(super) fn add_block(block: &Block, sheet: &Sheet, view: &Viewpoint, sink: &m
     let mut kept = [0; LANES + WIDTH];
     let count = culling::choose(block, &lens, &mut kept);
     for start in (0..count).step_by(WIDTH) {
-        let pack = Pack::new(block, std::array::from_fn(|lane| kept[start + lane]), WIDTH.min(count - start));
+        let octet = Octet::new(block, std::array::from_fn(|lane| kept[start + lane]), WIDTH.min(count - start));
         match block.style.kind {
-            Kind::Line => line::add(&pack, &lens, sink),
-            _ => quad::add(&pack, &lens, sink),
+            Kind::Line => line::add(&octet, &lens, sink),
+            _ => quad::add(&octet, &lens, sink),
         }
     }
 }

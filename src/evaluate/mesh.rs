@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use super::bending::{Bender, Bent};
-use super::blocks::{Block, Blocks, runs};
+use super::blocks::{Block, Blocks, stretches};
 use super::geometry::{Lattice, Sink, Strip, Vertex, add_block, add_fill};
 use super::painting::{Painter, is_laid};
 use super::pixels::Job;
@@ -62,7 +62,7 @@ struct Scratch {
     painter: Painter,
     /// For each call. Their vertices are made block by block, and only the indices put them in order.
     strips: Vec<Vec<Strip>>,
-    /// Each with its draw's place in the run, and its call.
+    /// Each with its draw's place in the stretch, and its call.
     sorted: Vec<(Strip, [u32; 2])>,
     /// The fields of primitives that were drawn directly.
     columns: Vec<Column>,
@@ -147,38 +147,38 @@ impl Mesh {
 
     pub(crate) fn add(&mut self, frame: &Frame, draws: &[Draw], ration: &Ration) {
         let mut scratch = std::mem::take(&mut self.scratch.strips);
-        for run in runs(draws) {
-            match &run[0].content {
+        for stretch in stretches(draws) {
+            match &stretch[0].content {
                 Content::Direct(range) => {
                     scratch.resize_with(scratch.len().max(1), Vec::new);
-                    self.add_direct(frame, &frame.direct[range.clone()], &run[0].source, &mut scratch[0]);
+                    self.add_direct(frame, &frame.direct[range.clone()], &stretch[0].source, &mut scratch[0]);
                 }
                 &Content::Call { group, .. } => {
-                    self.make_strips(frame, run, group, ration, &mut scratch);
+                    self.make_strips(frame, stretch, group, ration, &mut scratch);
                     for (call, strips) in scratch[..frame.groups[group].trace.calls.len()].iter_mut().enumerate() {
                         let style = batch_style(frame, group, call);
-                        self.join(strips.drain(..), &style, run[0].source.texture(&style));
+                        self.join(strips.drain(..), &style, stretch[0].source.texture(&style));
                     }
                 }
-                Content::Sorted { .. } => self.add_sorted(frame, run, ration, &mut scratch),
+                Content::Sorted { .. } => self.add_sorted(frame, stretch, ration, &mut scratch),
             }
         }
         self.scratch.strips = scratch;
     }
 
-    /// Adds the corners of what `run` draws of one group. `strips` gets a list for each call.
+    /// Adds the corners of what `stretch` draws of one group. `strips` gets a list for each call.
     fn make_strips(
         &mut self,
         frame: &Frame,
-        run: &[Draw],
+        stretch: &[Draw],
         group: usize,
         ration: &Ration,
         strips: &mut Vec<Vec<Strip>>,
     ) {
-        let (group, source) = (&frame.groups[group], &run[0].source);
+        let (group, source) = (&frame.groups[group], &stretch[0].source);
         strips.resize_with(strips.len().max(group.trace.calls.len()), Vec::new);
         let Scratch { blocks, bender, lattice, painter, .. } = &mut self.scratch;
-        blocks.visit(frame, run, ration.share(group), &mut |call, block| {
+        blocks.visit(frame, stretch, ration.share(group), &mut |call, block| {
             let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
             let (sheet, maker) = (sheet_of(source.texture(&block.style)), (frame, group, call));
             let job = group.trace.calls[call].paint.as_ref().map(|paint| Job { frame, source, group, paint });
@@ -197,11 +197,11 @@ impl Mesh {
         });
     }
 
-    fn add_sorted(&mut self, frame: &Frame, run: &[Draw], ration: &Ration, strips: &mut Vec<Vec<Strip>>) {
-        let group_of = |place: usize| run[place].content.group().unwrap_or_default();
+    fn add_sorted(&mut self, frame: &Frame, stretch: &[Draw], ration: &Ration, strips: &mut Vec<Vec<Strip>>) {
+        let group_of = |place: usize| stretch[place].content.group().unwrap_or_default();
         let mut sorted = std::mem::take(&mut self.scratch.sorted);
-        for place in 0..run.len() {
-            self.make_strips(frame, &run[place..=place], group_of(place), ration, strips);
+        for place in 0..stretch.len() {
+            self.make_strips(frame, &stretch[place..=place], group_of(place), ration, strips);
             for (call, strips) in (0..).zip(strips.iter_mut()) {
                 sorted.extend(strips.drain(..).map(|strip| (strip, [place as u32, call])));
             }
@@ -211,7 +211,7 @@ impl Mesh {
         for alike in sorted.chunk_by(|a, b| a.1 == b.1) {
             let [place, call] = alike[0].1.map(|index| index as usize);
             let style = batch_style(frame, group_of(place), call);
-            self.join(alike.iter().map(|(strip, _)| *strip), &style, run[place].source.texture(&style));
+            self.join(alike.iter().map(|(strip, _)| *strip), &style, stretch[place].source.texture(&style));
         }
         sorted.clear();
         self.scratch.sorted = sorted;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bending::{Bender, Bent};
-use super::blocks::{Block, Blocks, runs};
+use super::blocks::{Block, Blocks, stretches};
 use super::drawn::Drawn;
 use super::sorting::depth;
 use super::thinning::Ration;
@@ -19,7 +19,7 @@ pub struct Primitives {
     store: Store,
     /// The depth, block and lane of each sorted primitive.
     order: Vec<(f32, usize, usize)>,
-    runs: Vec<Run>,
+    stretches: Vec<Stretch>,
 }
 
 impl std::fmt::Debug for Primitives {
@@ -30,7 +30,7 @@ impl std::fmt::Debug for Primitives {
 
 /// Where the primitives of some draws are. Only one of the ranges holds anything.
 #[derive(Default)]
-struct Run {
+struct Stretch {
     first_draw: usize,
     direct: Range<usize>,
     blocks: Range<usize>,
@@ -121,16 +121,16 @@ impl Frame {
     /// Whatever is transparent or not finite is left out.
     pub fn evaluate<'a>(&'a self, room: &'a mut Primitives) -> impl Iterator<Item = Drawn<'a>> {
         room.fill(self);
-        let Primitives { store, order, runs, .. } = &*room;
-        runs.iter().flat_map(move |run| {
-            let direct = self.direct[run.direct.clone()].iter();
+        let Primitives { store, order, stretches, .. } = &*room;
+        stretches.iter().flat_map(move |stretch| {
+            let direct = self.direct[stretch.direct.clone()].iter();
             let direct = direct.filter_map(|primitive| {
                 let corners = primitive.corners(&self.corners);
                 let shown = if corners.is_empty() { *primitive } else { Bent { primitive, corners }.summary()? };
-                Some(Drawn::new(self, &self.draws[run.first_draw], &shown, corners, None))
+                Some(Drawn::new(self, &self.draws[stretch.first_draw], &shown, corners, None))
             });
-            let sorted = order[run.sorted.clone()].iter().map(|&(_, block, lane)| (block, lane));
-            direct.chain(store.lanes(run.blocks.clone()).chain(sorted).filter_map(|(block, lane)| {
+            let sorted = order[stretch.sorted.clone()].iter().map(|&(_, block, lane)| (block, lane));
+            direct.chain(store.lanes(stretch.blocks.clone()).chain(sorted).filter_map(|(block, lane)| {
                 let (primitive, index) = store.get(block, lane)?;
                 Some(Drawn::new(
                     self,
@@ -146,15 +146,15 @@ impl Frame {
 
 impl Primitives {
     fn fill(&mut self, frame: &Frame) {
-        let Primitives { blocks, bender, store, order, runs: found } = self;
+        let Primitives { blocks, bender, store, order, stretches: found } = self;
         store.blocks.clear();
         store.numbers.clear();
         store.corners.clear();
         order.clear();
         found.clear();
         let (ration, mut first_draw) = (Ration::of_whole(frame), 0);
-        for draws in runs(&frame.draws) {
-            let (mut run, first) = (Run { first_draw, ..Run::default() }, store.blocks.len());
+        for draws in stretches(&frame.draws) {
+            let (mut stretch, first) = (Stretch { first_draw, ..Stretch::default() }, store.blocks.len());
             for own in draws.chunk_by(|a, b| a.content.group() == b.content.group()) {
                 if let Some(group) = own[0].content.group().map(|group| &frame.groups[group]) {
                     blocks.visit(frame, own, ration.share(group), &mut |call, block| match block.style.segments {
@@ -168,8 +168,8 @@ impl Primitives {
             }
             store.blocks[first..].sort_by_key(|block| (block.draw, block.call));
             match &draws[0].content {
-                Content::Direct(range) => run.direct = range.clone(),
-                Content::Call { .. } => run.blocks = first..store.blocks.len(),
+                Content::Direct(range) => stretch.direct = range.clone(),
+                Content::Call { .. } => stretch.blocks = first..store.blocks.len(),
                 Content::Sorted { .. } => {
                     let start = order.len();
                     let place = |(block, lane)| {
@@ -178,10 +178,10 @@ impl Primitives {
                     order.extend(store.lanes(first..store.blocks.len()).filter_map(place));
                     // A stable sort, so that ties keep the order of birth and never flicker.
                     order[start..].sort_by(|a, b| b.0.total_cmp(&a.0));
-                    run.sorted = start..order.len();
+                    stretch.sorted = start..order.len();
                 }
             }
-            found.push(run);
+            found.push(stretch);
         }
     }
 }

@@ -19,7 +19,7 @@ const REFINEMENTS: u32 = 5;
 const SLOPE_REACH: f32 = 0.5;
 const BATCH: usize = 64;
 
-type Batch = [f32; BATCH];
+type Lanes = [f32; BATCH];
 
 /// What lies behind one place in the view.
 #[derive(Clone, Copy, Default)]
@@ -66,12 +66,12 @@ pub(super) fn look(view: &Viewpoint, terrain: &Terrain, places: &[Vec2], out: &m
 }
 
 struct Rays {
-    start: [Batch; 3],
-    step: [Batch; 3],
+    start: [Lanes; 3],
+    step: [Lanes; 3],
 }
 
 #[inline(always)]
-fn each(value: impl Fn(usize) -> f32) -> Batch {
+fn each(value: impl Fn(usize) -> f32) -> Lanes {
     let mut out = [0.0; BATCH];
     for (lane, out) in out.iter_mut().enumerate() {
         *out = value(lane);
@@ -82,7 +82,7 @@ fn each(value: impl Fn(usize) -> f32) -> Batch {
 impl Rays {
     /// How high each is over the ground, at a depth and then moved by `aside`.
     #[inline(always)]
-    fn clearance(&self, terrain: &Terrain, depths: &Batch, aside: Vec3) -> Batch {
+    fn clearance(&self, terrain: &Terrain, depths: &Lanes, aside: Vec3) -> Lanes {
         let along =
             |axis: usize| each(|lane| self.start[axis][lane] + self.step[axis][lane] * depths[lane] + aside[axis]);
         let (heights, mut ground) = (along(1), [0.0; BATCH]);
@@ -93,13 +93,13 @@ impl Rays {
 
 /// Two depths, and the clearance at each.
 struct Bracket {
-    near: [Batch; 2],
-    far: [Batch; 2],
+    near: [Lanes; 2],
+    far: [Lanes; 2],
 }
 
 impl Bracket {
     #[inline(always)]
-    fn crossing(&self) -> Batch {
+    fn crossing(&self) -> Lanes {
         let Bracket { near: [near, above], far: [far, below] } = self;
         each(|lane| near[lane] + (far[lane] - near[lane]) * above[lane] / (above[lane] - below[lane]))
     }
@@ -107,7 +107,7 @@ impl Bracket {
 
 /// The depth at which each ray first passes into the ground, which is NaN if it never does, and the slopes there.
 #[multiversion(targets("x86_64+avx+avx2", "x86_64+sse4.1", "x86+avx+avx2", "x86+sse4.1"))]
-fn search(rays: &Rays, terrain: &Terrain, start: f32) -> (Batch, [Batch; 2]) {
+fn search(rays: &Rays, terrain: &Terrain, start: f32) -> (Lanes, [Lanes; 2]) {
     let mut found = Bracket { near: [[f32::NAN; BATCH]; 2], far: [[f32::NAN; BATCH]; 2] };
     let (mut reach, mut before) = (1.0, [[start; BATCH], rays.clearance(terrain, &[start; BATCH], Vec3::ZERO)]);
     for _ in 0..STEPS {

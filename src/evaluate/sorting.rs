@@ -38,7 +38,7 @@ pub(crate) struct Sorter {
 #[cfg(gpu)]
 pub(crate) struct Placed {
     depth: f32,
-    /// Its draw's place in the run, and its call.
+    /// Its draw's place in the stretch, and its call.
     pub maker: (usize, usize),
     pub birth: Span,
 }
@@ -46,9 +46,9 @@ pub(crate) struct Placed {
 #[cfg(gpu)]
 impl Sorter {
     /// The primitives of draws that are sorted as one.
-    pub(crate) fn sort(&mut self, frame: &Frame, run: &[Draw], ration: &Ration) -> &[Placed] {
+    pub(crate) fn sort(&mut self, frame: &Frame, stretch: &[Draw], ration: &Ration) -> &[Placed] {
         self.order.clear();
-        for (place, draw) in run.iter().enumerate() {
+        for (place, draw) in stretch.iter().enumerate() {
             let Some(group) = draw.content.group().map(|group| &frame.groups[group]) else { continue };
             self.blocks.visit(frame, std::slice::from_ref(draw), ration.share(group), &mut |call, block| {
                 let mut add = |primitive: &Primitive, corners: &[Corner], birth| {

@@ -28,7 +28,7 @@ pub(crate) enum DepthTest {
 
 /// Where `px.scene` comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Scenery {
+pub(super) enum ScenerySource {
     Sky,
     Depth,
     Ground,
@@ -41,7 +41,7 @@ pub(super) enum Scenery {
 pub(crate) struct ShaderKey {
     call: Option<(u64, Style)>,
     bend: Option<u64>,
-    paint: Option<(u64, Scenery, DepthTest)>,
+    paint: Option<(u64, ScenerySource, DepthTest)>,
     is_linear: bool,
     scene_depth: SceneDepth,
 }
@@ -54,7 +54,7 @@ pub(crate) struct Recipe {
     pub blend: Blend,
     pub depth_test: DepthTest,
     pub scene_depth: SceneDepth,
-    pub(super) scenery: Scenery,
+    pub(super) scenery: ScenerySource,
     pub(super) is_linear: bool,
 }
 
@@ -62,24 +62,24 @@ impl Recipe {
     pub(crate) fn mesh(blend: Blend, depth_test: bool, reads_depth: bool, target: &Target) -> Recipe {
         let scene_depth = if reads_depth { target.scene_depth } else { SceneDepth::None };
         let depth_test = if depth_test { DepthTest::InFront } else { DepthTest::All };
-        Recipe { call: None, blend, depth_test, scene_depth, scenery: Scenery::Sky, is_linear: target.is_linear }
+        Recipe { call: None, blend, depth_test, scene_depth, scenery: ScenerySource::Sky, is_linear: target.is_linear }
     }
 
     pub(super) fn particles(call: &Arc<Call>, target: &Target, view: &Viewpoint) -> Recipe {
         let Style { kind, blend, depth_test, soft, .. } = call.style;
         let is_tested_fill = kind == Kind::Fill && target.has_depth_buffer;
         let scenery = match target.scene_depth {
-            _ if call.paint.as_ref().is_none_or(|paint| !paint.reads_scenery) => Scenery::Sky,
-            _ if view.rays.is_flat => Scenery::Ground,
-            _ if is_tested_fill && depth_test => Scenery::Sky,
-            SceneDepth::None if is_tested_fill => Scenery::LaidOnGround,
-            SceneDepth::None => Scenery::Ground,
-            _ => Scenery::Depth,
+            _ if call.paint.as_ref().is_none_or(|paint| !paint.reads_scenery) => ScenerySource::Sky,
+            _ if view.rays.is_flat => ScenerySource::Ground,
+            _ if is_tested_fill && depth_test => ScenerySource::Sky,
+            SceneDepth::None if is_tested_fill => ScenerySource::LaidOnGround,
+            SceneDepth::None => ScenerySource::Ground,
+            _ => ScenerySource::Depth,
         };
-        let mesh = Recipe::mesh(blend, depth_test, soft || scenery == Scenery::Depth, target);
+        let mesh = Recipe::mesh(blend, depth_test, soft || scenery == ScenerySource::Depth, target);
         let depth_test = match (scenery, &call.paint) {
-            (Scenery::LaidOnGround, _) => DepthTest::InFront,
-            (Scenery::Depth, Some(paint)) if is_tested_fill && paint.spares_sky => DepthTest::Behind,
+            (ScenerySource::LaidOnGround, _) => DepthTest::InFront,
+            (ScenerySource::Depth, Some(paint)) if is_tested_fill && paint.spares_sky => DepthTest::Behind,
             _ => mesh.depth_test,
         };
         Recipe { call: Some(call.clone()), scenery, depth_test, ..mesh }

@@ -1,7 +1,7 @@
 //! Joins the WGSL files, a few constants and a call's formulas into one shader.
 
 use super::fields;
-use super::recipe::{DepthTest, Recipe, SceneDepth, Scenery};
+use super::recipe::{DepthTest, Recipe, SceneDepth, ScenerySource};
 use super::uniforms::{LITERALS, paint_places};
 use crate::formula::graph::Action;
 use crate::formula::inputs::{Own, Pixel};
@@ -108,14 +108,16 @@ fn pixels(call: &Call, paint: &Paint, recipe: &Recipe) -> String {
         ),
         include_str!("wgsl/painted.wgsl"),
         match scenery {
-            Scenery::Sky => include_str!("wgsl/sky.wgsl"),
-            Scenery::Depth => include_str!("wgsl/depth.wgsl"),
-            Scenery::Ground | Scenery::LaidOnGround => include_str!("wgsl/ground.wgsl"),
+            ScenerySource::Sky => include_str!("wgsl/sky.wgsl"),
+            ScenerySource::Depth => include_str!("wgsl/depth.wgsl"),
+            ScenerySource::Ground | ScenerySource::LaidOnGround => include_str!("wgsl/ground.wgsl"),
         },
         if paint.reads_picture { include_str!("wgsl/picture.wgsl") } else { "" },
         &format!("fn paint(p: Pixel) -> vec4f {{\n{steps}return vec4({});\n}}\n", outputs.join(", ")),
         match scenery {
-            Scenery::LaidOnGround => "@fragment fn fragment(in: Varyings) -> Painted { return paint_pixel(in); }\n",
+            ScenerySource::LaidOnGround => {
+                "@fragment fn fragment(in: Varyings) -> Painted { return paint_pixel(in); }\n"
+            }
             _ => "@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return paint_pixel(in).color; }\n",
         },
     ]

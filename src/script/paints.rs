@@ -5,9 +5,9 @@ use mlua::{AnyUserData, Function, Lua, Value};
 use super::context::{self, Fx, unknown};
 use super::convert::expected;
 use super::fault::Fault;
-use super::handle::Handle;
 use super::site::Site;
 use super::state::{Mode, SharedState, State};
+use super::texture_handle::TextureHandle;
 use crate::formula::exact::Sample;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{Own, Picture, Pixel};
@@ -22,15 +22,15 @@ struct Px;
 struct Scene;
 
 /// Makes textures of functions.
-pub(super) struct Painter {
+pub(super) struct PaintMaker {
     state: SharedState,
     px: AnyUserData,
     fx: AnyUserData,
     sample: Function,
 }
 
-impl Painter {
-    pub(super) fn new(lua: &Lua, state: &SharedState) -> mlua::Result<Painter> {
+impl PaintMaker {
+    pub(super) fn new(lua: &Lua, state: &SharedState) -> mlua::Result<PaintMaker> {
         let color = state.function(lua, scene_color)?;
         context::register::<Scene>(lua, state, "px.scene", move |lua, state, name| match name {
             "pos" => give(lua, state, Pixel::ScenePos, 3),
@@ -51,11 +51,11 @@ impl Painter {
             _ => Err(unknown_of_pixel(name).into()),
         })?;
         let (px, fx) = (lua.create_any_userdata(Px)?, lua.create_any_userdata(Fx)?);
-        Ok(Painter { state: state.clone(), px, fx, sample: state.function(lua, sample)? })
+        Ok(PaintMaker { state: state.clone(), px, fx, sample: state.function(lua, sample)? })
     }
 
     /// At the top level it is kept, to be traced where it is used. In a particle function it is traced at once.
-    pub(super) fn make(&self, lua: &Lua, function: Function, options: &Value) -> mlua::Result<Handle> {
+    pub(super) fn make(&self, lua: &Lua, function: Function, options: &Value) -> mlua::Result<TextureHandle> {
         // Scripts that are older than `sample` may test a global of that name for nil.
         if lua.globals().raw_get::<Value>("sample")?.is_nil() {
             lua.globals().raw_set("sample", &self.sample)?;
@@ -64,7 +64,7 @@ impl Painter {
             check_place(state, options)?;
             if state.mode == Mode::Load {
                 state.paints.push(function.clone());
-                return Ok(Some(Handle::TopLevel(state.paints.len() as u8 - 1)));
+                return Ok(Some(TextureHandle::TopLevel(state.paints.len() as u8 - 1)));
             }
             state.tracing.in_texture = true;
             Ok(None)
@@ -72,14 +72,14 @@ impl Painter {
         kept.map_or_else(|| self.trace(&function), Ok)
     }
 
-    fn trace(&self, function: &Function) -> mlua::Result<Handle> {
+    fn trace(&self, function: &Function) -> mlua::Result<TextureHandle> {
         let returned = function.call::<(Value, Value)>((&self.px, &self.fx));
         self.state.attempt(|state| {
             state.tracing.in_texture = false;
             let (color, alpha) = returned?;
             let color = read_result(state, &color, &alpha).map_err(|fault| fault.at(Site::of(function)))?;
             state.tracing.paints.push(color);
-            Ok(Handle::local(state.tracing.paints.len() as u8 - 1, state.tracing.generation))
+            Ok(TextureHandle::local(state.tracing.paints.len() as u8 - 1, state.tracing.generation))
         })
     }
 }
@@ -159,8 +159,8 @@ fn scene_color(lua: &Lua, state: &mut State, offset: Value) -> mlua::Result<Valu
 
 fn sample(lua: &Lua, state: &mut State, (texture, uv, frame): (Value, Value, Value)) -> mlua::Result<(Value, Value)> {
     need_texture(state, "sample")?;
-    let index = match Handle::of(&texture) {
-        Some(Handle::File(index)) => index,
+    let index = match TextureHandle::of(&texture) {
+        Some(TextureHandle::File(index)) => index,
         Some(_) => {
             let fault = Fault::new("`sample` reads pictures, and this texture is a function");
             return Err(fault.hint("keep that function in a local, and call it").into());

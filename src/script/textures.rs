@@ -5,10 +5,10 @@ use mlua::{LightUserData, Lua, Value};
 
 use super::convert::{expected, table, whole};
 use super::fault::Fault;
-use super::handle::Handle;
-use super::paints::{MOST_PAINTS, Painter};
+use super::paints::{MOST_PAINTS, PaintMaker};
 use super::site::Site;
 use super::state::{SharedState, State};
+use super::texture_handle::TextureHandle;
 use crate::primitive::Style;
 use crate::texture::{MAX_FRAMES, TextureSpec};
 
@@ -18,18 +18,18 @@ const WIDEST_GAP: u32 = 4096;
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     let metatable = lua.create_table_from([("__type", "Texture"), ("__metatable", "Texture")])?;
     lua.set_type_metatable::<LightUserData>(Some(metatable));
-    let (painter, state) = (Painter::new(lua, state)?, state.clone());
+    let (painter, state) = (PaintMaker::new(lua, state)?, state.clone());
     let texture = lua.create_function(move |lua, (first, options): (Value, Value)| {
         let handle = match first {
             Value::Function(function) => painter.make(lua, function, &options),
             path => state.attempt(|state| name_file(lua, state, &path, &options)),
         };
-        handle.map(Handle::to_lua)
+        handle.map(TextureHandle::to_lua)
     })?;
     lua.globals().set("texture", texture)
 }
 
-fn name_file(lua: &Lua, state: &mut State, path: &Value, options: &Value) -> mlua::Result<Handle> {
+fn name_file(lua: &Lua, state: &mut State, path: &Value, options: &Value) -> mlua::Result<TextureHandle> {
     let spec = read_spec(state, path, options)?;
     let index = state.textures.iter().position(|(known, _)| *known == spec).unwrap_or(state.textures.len());
     if index == state.textures.len() {
@@ -39,7 +39,7 @@ fn name_file(lua: &Lua, state: &mut State, path: &Value, options: &Value) -> mlu
         }
         state.textures.push((spec, Site::here(lua)));
     }
-    Ok(Handle::File(index as u16))
+    Ok(TextureHandle::File(index as u16))
 }
 
 fn read_spec(state: &mut State, path: &Value, options: &Value) -> mlua::Result<TextureSpec> {
@@ -72,10 +72,10 @@ fn read_spec(state: &mut State, path: &Value, options: &Value) -> mlua::Result<T
 /// Reads a primitive's `texture`. Functions from a particle function are numbered after those of the top level.
 #[inline]
 pub(super) fn apply(state: &State, value: &Value, style: &mut Style) -> Result<(), Fault> {
-    match Handle::of(value) {
-        Some(Handle::File(index)) => style.texture = Some(index),
-        Some(Handle::TopLevel(index)) => style.paint = Some(index),
-        Some(Handle::Local(index, generation)) => {
+    match TextureHandle::of(value) {
+        Some(TextureHandle::File(index)) => style.texture = Some(index),
+        Some(TextureHandle::TopLevel(index)) => style.paint = Some(index),
+        Some(TextureHandle::Local(index, generation)) => {
             let is_current = generation == state.tracing.generation as u16 && state.is_traced();
             if !is_current || usize::from(index) >= state.tracing.paints.len() {
                 let fault = Fault::new("this texture was made in another run of a particle function");

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::lens::{Clip, Lens};
-use super::pack::Pack;
+use super::octet::Octet;
 use super::wide::{Mask, WIDTH, Wide};
 use crate::evaluate::blocks::Block;
 use crate::formula::op::{LANES, Lanes};
@@ -32,11 +32,11 @@ pub(super) fn choose(block: &Block, lens: &Lens, kept: &mut [u16; LANES + WIDTH]
 
     let mut count = 0;
     for (first, fault) in (0..block.len).step_by(WIDTH).zip(faults) {
-        let pack = Pack::starting(block, first);
+        let octet = Octet::starting(block, first);
         let seen =
-            if block.style.kind == Kind::Line { line_shows(&pack, lens) } else { quad_shows(&pack, lens, slopes) };
-        let seen = seen & fault.is_finite() & pack.load(block.living).above(-0.5);
-        for lane in 0..pack.len {
+            if block.style.kind == Kind::Line { line_shows(&octet, lens) } else { quad_shows(&octet, lens, slopes) };
+        let seen = seen & fault.is_finite() & octet.load(block.living).above(-0.5);
+        for lane in 0..octet.len {
             kept[count % LANES] = (first + lane) as u16;
             count += usize::from(seen.at(lane));
         }
@@ -46,19 +46,19 @@ pub(super) fn choose(block: &Block, lens: &Lens, kept: &mut [u16; LANES + WIDTH]
 
 /// `slopes` is how far a metre can carry a point across the view's sides, and across its top and bottom.
 #[inline(always)]
-fn quad_shows(pack: &Pack, lens: &Lens, slopes: [f32; 2]) -> Mask {
-    let (size, pivot) = (pack.pair(SIZE), pack.pair(PIVOT));
+fn quad_shows(octet: &Octet, lens: &Lens, slopes: [f32; 2]) -> Mask {
+    let (size, pivot) = (octet.pair(SIZE), octet.pair(PIVOT));
     let reach = size.x.abs() * ((pivot.x - 0.5).abs() + 0.5) + size.y.abs() * ((pivot.y - 0.5).abs() + 0.5);
-    let [x, y, _, w] = lens.project(lens.relative(pack, POS));
+    let [x, y, _, w] = lens.project(lens.relative(octet, POS));
     let is_out = (x.abs() - w).above(reach * slopes[0]) | (y.abs() - w).above(reach * slopes[1]);
-    pack.alpha(ALPHA).above(0.0) & !is_out
+    octet.alpha(ALPHA).above(0.0) & !is_out
 }
 
 #[inline(always)]
-fn line_shows(pack: &Pack, lens: &Lens) -> Mask {
-    let (a, b) = (lens.project(lens.relative(pack, FROM)), lens.project(lens.relative(pack, TO)));
+fn line_shows(octet: &Octet, lens: &Lens) -> Mask {
+    let (a, b) = (lens.project(lens.relative(octet, FROM)), lens.project(lens.relative(octet, TO)));
     // A mitre reaches as far as the whole width, and the soft edge a little further.
-    let width = pack.number(field::WIDTH).max(pack.number(WIDTH_TO)).max(0.0);
+    let width = octet.number(field::WIDTH).max(octet.number(WIDTH_TO)).max(0.0);
     let (pixels, pixels_by_depth) = if lens.style.screen || lens.style.has(PIXELS) {
         (width * lens.view.scale_factor + 2.0, Wide::ZERO)
     } else {
@@ -66,7 +66,7 @@ fn line_shows(pack: &Pack, lens: &Lens) -> Mask {
     };
     let is_out =
         are_beyond(0, [&a, &b], pixels, pixels_by_depth, lens) | are_beyond(1, [&a, &b], pixels, pixels_by_depth, lens);
-    pack.alpha(ALPHA).max(pack.alpha(ALPHA_TO)).above(0.0) & !is_out
+    octet.alpha(ALPHA).max(octet.alpha(ALPHA_TO)).above(0.0) & !is_out
 }
 
 /// Whether both ends are past the same edge of the view, by more than the pixels given.

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, Mat4, Vec3, Vec4};
 
-use super::pack::Pack;
+use super::octet::Octet;
 use super::vertex::Vertex;
 use super::wide::{Wide, Wide2, Wide3};
 use crate::primitive::field::{FRAME, GLOW};
@@ -88,8 +88,8 @@ impl<'a> Lens<'a> {
 
     /// A position from the eye, or in logical pixels.
     #[inline(always)]
-    pub(super) fn relative(&self, pack: &Pack, field: usize) -> Wide3 {
-        pack.vector(field) - self.eye.into()
+    pub(super) fn relative(&self, octet: &Octet, field: usize) -> Wide3 {
+        octet.vector(field) - self.eye.into()
     }
 
     #[inline(always)]
@@ -141,11 +141,11 @@ impl<'a> Lens<'a> {
 
     /// The texture coordinates of each frame's top left corner, and a frame's size.
     #[inline(always)]
-    pub(super) fn frames(&self, pack: &Pack) -> (Wide2, [f32; 2]) {
+    pub(super) fn frames(&self, octet: &Octet) -> (Wide2, [f32; 2]) {
         let (grid, (start, size)) = (self.sheet.grid.as_vec2(), self.sheet.inset());
         let mut cell = Wide2 { x: Wide::ZERO, y: Wide::ZERO };
         if grid.element_product() > 1.0 {
-            let frame = pack.number(FRAME).floor().modulo(grid.element_product());
+            let frame = octet.number(FRAME).floor().modulo(grid.element_product());
             cell.y = ((frame + 0.5) / grid.x).floor();
             cell.x = frame - cell.y * grid.x;
         }

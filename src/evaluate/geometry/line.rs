@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::lens::{Clip, Lens, Shade};
-use super::pack::Pack;
+use super::octet::Octet;
 use super::vertex::{Sink, Vertex};
 use super::wide::{Mask, WIDTH, Wide, Wide2, Wide3};
 use crate::primitive::field::{
@@ -58,7 +58,7 @@ impl Rails {
 }
 
 struct Lines<'a> {
-    pack: &'a Pack<'a>,
+    octet: &'a Octet<'a>,
     lens: &'a Lens<'a>,
     points: [Wide3; 2],
     clips: [Clip; 2],
@@ -74,7 +74,7 @@ impl Lines<'_> {
 
     #[inline(always)]
     fn end(&self, which: usize) -> End {
-        let Lines { pack, lens, clips: [a, b], .. } = self;
+        let Lines { octet, lens, clips: [a, b], .. } = self;
         let is_cut = self.clips[which][3].below(self.nearest);
         let along = is_cut.pick((Wide::from(self.nearest) - a[3]) / (b[3] - a[3]), which as f32);
         let clip = [a[0].mix(b[0], along), a[1].mix(b[1], along), a[2].mix(b[2], along), a[3].mix(b[3], along)];
@@ -83,7 +83,7 @@ impl Lines<'_> {
         } else {
             Wide::from(lens.view.pixels_per_metre) / clip[3]
         };
-        let width = pack.number(field::WIDTH).mix(pack.number(WIDTH_TO), along).max(0.0) * unit;
+        let width = octet.number(field::WIDTH).mix(octet.number(WIDTH_TO), along).max(0.0) * unit;
         End { along, is_cut, centre: self.to_pixels(clip), width, z: clip[2] / clip[3] }
     }
 
@@ -93,7 +93,7 @@ impl Lines<'_> {
         if !self.lens.style.has(joint) {
             return normal;
         }
-        let neighbour = self.lens.project(self.lens.relative(self.pack, joint));
+        let neighbour = self.lens.project(self.lens.relative(self.octet, joint));
         let onward = (self.to_pixels(neighbour) - end.centre) * if joint == AFTER { 1.0 } else { -1.0 };
         let mitre = (normal + onward.normalize_or(Wide2 { x: Wide::ZERO, y: Wide::ZERO }).perp()).normalize_or(normal);
         let across = mitre * (Wide::ONE / mitre.dot(normal).max(SHARPEST_MITRE));
@@ -102,12 +102,13 @@ impl Lines<'_> {
 
     #[inline(always)]
     fn rails(&self, end: &End, across: Wide2, widest: Wide) -> Rails {
-        let Lines { pack, lens, points, .. } = self;
+        let Lines { octet, lens, points, .. } = self;
         // An end thinner than a pixel is drawn a pixel wide, and dimmed so that the whole line keeps its light.
         let dimming = (Wide::ONE - end.width).max(0.0) * 3.0 / (widest.max(1.0) + 2.0);
-        let color = pack.vector(COLOR).mix(pack.vector(COLOR_TO), end.along);
-        let alpha = pack.alpha(ALPHA).mix(pack.alpha(ALPHA_TO), end.along) * (Wide::ONE - dimming);
-        let shade = lens.shade(color, alpha, points[0].mix(points[1], end.along), pack.number(SOFT), pack.number(GLOW));
+        let color = octet.vector(COLOR).mix(octet.vector(COLOR_TO), end.along);
+        let alpha = octet.alpha(ALPHA).mix(octet.alpha(ALPHA_TO), end.along) * (Wide::ONE - dimming);
+        let shade =
+            lens.shade(color, alpha, points[0].mix(points[1], end.along), octet.number(SOFT), octet.number(GLOW));
 
         let (half, pixel) = (end.width.max(1.0) * 0.5, 2.0 / lens.view.size);
         let offsets = [half + 0.5, half - 0.5, -half + 0.5, -half - 0.5];
@@ -118,7 +119,7 @@ impl Lines<'_> {
             rails.v[rail] = EDGE_TEXELS[rail].into();
         }
         if lens.style.is_textured() {
-            let (start, extent) = lens.frames(pack);
+            let (start, extent) = lens.frames(octet);
             rails.u = start.x + end.along * extent[0];
             for (v, offset) in rails.v.iter_mut().zip(offsets) {
                 *v = start.y + (Wide::from(0.5) - offset / (half * 2.0 + 1.0)) * extent[1];
@@ -129,11 +130,11 @@ impl Lines<'_> {
 }
 
 #[inline(always)]
-pub(super) fn add(pack: &Pack, lens: &Lens, sink: &mut Sink) {
-    let points = [lens.relative(pack, FROM), lens.relative(pack, TO)];
+pub(super) fn add(octet: &Octet, lens: &Lens, sink: &mut Sink) {
+    let points = [lens.relative(octet, FROM), lens.relative(octet, TO)];
     let clips = [lens.project(points[0]), lens.project(points[1])];
     let nearest = NEAREST * Vec3::from_slice(&lens.rows[3]).length();
-    let lines = Lines { pack, lens, points, clips, nearest };
+    let lines = Lines { octet, lens, points, clips, nearest };
     let (start, finish) = (lines.end(0), lines.end(1));
     let run = finish.centre - start.centre;
     // It is not finite where the line has no length.
@@ -145,7 +146,7 @@ pub(super) fn add(pack: &Pack, lens: &Lens, sink: &mut Sink) {
     let shows = clips[0][3].max(clips[1][3]).above(nearest) & a.is_finite() & b.is_finite();
     let (has_middle, is_textured) = (widest.above(1.0), lens.style.is_textured());
     let depth = lens.depth((points[0] + points[1]) * 0.5);
-    for lane in 0..pack.len.min(WIDTH) {
+    for lane in 0..octet.len.min(WIDTH) {
         if !shows.at(lane) {
             continue;
         }

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use mizzle::{Engine, HeightField};
 
-use super::model::{Material, Model, Paint, scatter};
+use super::model::{Model, Paint, Shading, scatter};
 use super::survey::Grid;
 use crate::color::hex;
 pub use painter::MeadowPainter;
@@ -43,7 +43,7 @@ impl Meadow {
 }
 
 fn plain(rgb: u32) -> Paint {
-    Paint(hex(rgb), Material::Plain)
+    Paint(hex(rgb), Shading::Plain)
 }
 
 fn height(at: Vec2) -> f32 {
@@ -133,7 +133,7 @@ fn pavilion(model: &mut Model) {
         slate,
     );
     model.block(PAVILION + Vec3::Y * 2.3, Vec3::new(0.02, 1.0, 0.02), wood);
-    model.blob(PAVILION + Vec3::Y * 2.1, 0.19, 0.23, 0.0, Paint(hex(0xffd592), Material::Glowing));
+    model.blob(PAVILION + Vec3::Y * 2.1, 0.19, 0.23, 0.0, Paint(hex(0xffd592), Shading::Glowing));
 }
 
 fn tree(model: &mut Model, foot: Vec3) {
@@ -163,7 +163,7 @@ fn fir(model: &mut Model, foot: Vec3, height: f32, shade: f32) {
     let ring = |(up, radius): (f32, f32)| (foot + Vec3::Y * up * height, radius * height);
     let rings =
         [(-0.1, 0.03), (0.14, 0.03), (0.12, 0.27), (0.44, 0.11), (0.4, 0.2), (0.7, 0.06), (0.66, 0.13), (1.0, 0.0)];
-    model.loft(&rings.map(ring), 5, 1.0, 0.15, Paint(hex(0x2c5a3c).lerp(hex(0x487a44), shade), Material::Plain));
+    model.loft(&rings.map(ring), 5, 1.0, 0.15, Paint(hex(0x2c5a3c).lerp(hex(0x487a44), shade), Shading::Plain));
 }
 
 fn tuft(model: &mut Model, foot: Vec3, salt: u32) {
@@ -173,14 +173,14 @@ fn tuft(model: &mut Model, foot: Vec3, salt: u32) {
         let (root, tip) = (foot + out * 0.03, foot + out * 0.11 + Vec3::Y * (0.11 + 0.14 * scatter(salt, blade + 3)));
         model.leaf(
             [root - across, root + across, tip],
-            Paint(hex(0x5c9440).lerp(hex(0x94b854), scatter(salt, 7)), Material::Plain),
+            Paint(hex(0x5c9440).lerp(hex(0x94b854), scatter(salt, 7)), Shading::Plain),
         );
     }
 }
 
 /// Someone in a red cloak and a straw hat, 1.7 m tall, facing +Z.
 pub fn figure(model: &mut Model) {
-    let paint = |rgb| Paint(hex(rgb), Material::Figure);
+    let paint = |rgb| Paint(hex(rgb), Shading::Figure);
     let ring = |(height, radius): (f32, f32)| (Vec3::Y * height, radius);
     for side in [-0.09, 0.09] {
         model.block(Vec3::X * side, Vec3::new(0.1, 0.5, 0.11), paint(0x3a3340));

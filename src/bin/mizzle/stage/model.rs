@@ -9,7 +9,7 @@ use crate::gpu::Pipeline;
 
 /// How `stage.wgsl` shades a triangle.
 #[derive(Clone, Copy)]
-pub enum Material {
+pub enum Shading {
     Plain,
     Glowing,
     /// Its vertices are moved to where the figure stands.
@@ -22,7 +22,7 @@ pub struct Vertex {
     pub position: [f32; 3],
     normal: [f32; 3],
     color: [f32; 3],
-    material: f32,
+    shading: f32,
 }
 
 /// One of the stage's pipelines, changed to draw a [`Model`].
@@ -34,7 +34,7 @@ pub fn for_models<'a>(fragment: &'a str, stage: &Pipeline<'a>) -> Pipeline<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Paint(pub Vec3, pub Material);
+pub struct Paint(pub Vec3, pub Shading);
 
 #[derive(Default)]
 pub struct Model {
@@ -65,13 +65,13 @@ impl Model {
         self.polygon(&[b, a, c], Vec3::Y, paint);
     }
 
-    fn polygon(&mut self, corners: &[Vec3], normal: Vec3, Paint(color, material): Paint) {
+    fn polygon(&mut self, corners: &[Vec3], normal: Vec3, Paint(color, shading): Paint) {
         let first = self.vertices.len() as u32;
         let vertex = |corner: &Vec3| Vertex {
             position: (*corner).into(),
             normal: normal.into(),
             color: color.into(),
-            material: material as u8 as f32,
+            shading: shading as u8 as f32,
         };
         self.vertices.extend(corners.iter().map(vertex));
         self.indices.extend((2..corners.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));
@@ -134,7 +134,7 @@ impl Model {
             let rise = |along: Vec3| height((at + along).x, (at + along).z) - height((at - along).x, (at - along).z);
             let normal = Vec3::new(-rise(Vec3::X / 2.0), 1.0, -rise(Vec3::Z / 2.0)).normalize();
             let position = at.with_y(height(at.x, at.z)).into();
-            self.vertices.push(Vertex { position, normal: normal.into(), color: [1.0; 3], material: 0.0 });
+            self.vertices.push(Vertex { position, normal: normal.into(), color: [1.0; 3], shading: 0.0 });
         }
         let width = columns.len() as u32;
         for corner in

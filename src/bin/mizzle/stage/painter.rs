@@ -48,10 +48,10 @@ pub struct Shot<'a> {
 
 pub struct StagePainter {
     scenery: Rc<Scenery>,
-    shown: Shown,
+    content: Content,
 }
 
-enum Shown {
+enum Content {
     Nothing,
     Picture(Slide, wgpu::TextureView),
     World(Box<World>),
@@ -74,18 +74,18 @@ enum Land {
 
 impl StagePainter {
     pub fn new(gpu: &Gpu, stage: &Stage, format: wgpu::TextureFormat, samples: u32) -> StagePainter {
-        let world = |land: &dyn Fn(&Pipeline) -> Land| Shown::World(Box::new(World::new(gpu, format, samples, land)));
-        let shown = match &*stage.scenery {
-            _ if stage.is_hidden => Shown::Nothing,
-            Scenery::None => Shown::Nothing,
-            Scenery::Picture(picture) => Shown::Picture(
+        let world = |land: &dyn Fn(&Pipeline) -> Land| Content::World(Box::new(World::new(gpu, format, samples, land)));
+        let content = match &*stage.scenery {
+            _ if stage.is_hidden => Content::Nothing,
+            Scenery::None => Content::Nothing,
+            Scenery::Picture(picture) => Content::Picture(
                 Slide::new(gpu, include_str!("picture.wgsl"), format),
                 gpu.texture(picture.dimensions().into(), wgpu::TextureFormat::Rgba8Unorm, 1, picture),
             ),
             Scenery::Meadow(meadow) => world(&|base| Land::Meadow(MeadowPainter::new(gpu, &meadow.model, base))),
             Scenery::Level(level) => world(&|base| Land::Level(LevelPainter::new(gpu, level, base))),
         };
-        StagePainter { scenery: stage.scenery.clone(), shown }
+        StagePainter { scenery: stage.scenery.clone(), content }
     }
 
     pub fn suits(&self, stage: &Stage) -> bool {
@@ -93,10 +93,10 @@ impl StagePainter {
     }
 
     pub fn draw(&mut self, gpu: &Gpu, shot: &Shot, pass: &mut wgpu::RenderPass) {
-        match &mut self.shown {
-            Shown::Nothing => {}
-            Shown::Picture(slide, texture) => slide.draw(gpu, texture, pass),
-            Shown::World(world) => world.draw(gpu, shot, pass),
+        match &mut self.content {
+            Content::Nothing => {}
+            Content::Picture(slide, texture) => slide.draw(gpu, texture, pass),
+            Content::World(world) => world.draw(gpu, shot, pass),
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::scene::Scene;
 pub use curves::Key;
 pub use numbers::{Pace, round_step};
 pub use text::{Edit, Text};
-pub use tokens::Kind as TokenKind;
+pub use tokens::TokenKind;
 
 #[derive(Default)]
 pub struct Script {

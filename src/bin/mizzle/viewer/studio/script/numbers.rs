@@ -1,7 +1,7 @@
 //! Reads a number in a script, and writes it again as it is dragged.
 
 use super::text::{Edit, Text};
-use super::tokens::Kind;
+use super::tokens::TokenKind;
 
 /// A drag of so many points doubles a number, or brings it to 0.
 const POINTS_TO_DOUBLE: f64 = 150.0;
@@ -19,7 +19,7 @@ pub enum Pace {
 
 impl Text {
     pub fn number(&self, token: usize) -> Option<f64> {
-        if !self.is(token, Kind::Number) {
+        if !self.is(token, TokenKind::Number) {
             return None;
         }
         let written = self.word(token).replace('_', "").to_lowercase();
@@ -57,7 +57,8 @@ impl Text {
 
     /// Whether it is an index, a loop's bound or one of the [`COUNTS`].
     fn counts(&self, token: usize) -> bool {
-        let is_in_a_list = |before: &usize| self.is(*before, Kind::Number) || matches!(self.word(*before), "," | "{");
+        let is_in_a_list =
+            |before: &usize| self.is(*before, TokenKind::Number) || matches!(self.word(*before), "," | "{");
         let Some(before) = (0..token).rev().find(|before| !is_in_a_list(before)) else { return false };
         let back = |steps: usize| before.checked_sub(steps).map_or("", |token| self.word(token));
         back(0) == "[" || (back(0) == "=" && (COUNTS.contains(&back(1)) || back(2) == "for"))

@@ -1,6 +1,6 @@
 //! A script's bytes and tokens. A token keeps its place in the list when a literal is rewritten.
 
-use super::tokens::{Kind, Token, scan};
+use super::tokens::{Token, TokenKind, scan};
 
 /// A token, and what to write in its place.
 pub type Edit = (usize, String);
@@ -21,7 +21,7 @@ impl Text {
         self.tokens.get(token).and_then(|token| str::from_utf8(&self.bytes[token.span.clone()]).ok()).unwrap_or("")
     }
 
-    pub fn is(&self, token: usize, kind: Kind) -> bool {
+    pub fn is(&self, token: usize, kind: TokenKind) -> bool {
         self.tokens.get(token).is_some_and(|token| token.kind == kind)
     }
 

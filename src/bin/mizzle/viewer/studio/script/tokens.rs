@@ -8,7 +8,7 @@ const KEYWORDS: [&str; 22] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Keyword,
     Name,
     /// With the minus that negates it.
@@ -19,7 +19,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Range<usize>,
 }
 
@@ -30,19 +30,21 @@ pub fn scan(text: &[u8]) -> Vec<Token> {
         let rest = &text[at..];
         let may_negate = || {
             // Dropping the minus of `return-1` would join the two.
-            let is_apart = tokens.last().is_none_or(|last| last.kind == Kind::Symbol || last.span.end < at);
+            let is_apart = tokens.last().is_none_or(|last| last.kind == TokenKind::Symbol || last.span.end < at);
             is_apart && !tokens.last().is_some_and(|last| ends_a_value(last, text))
         };
         let (kind, length) = match rest {
             [b'-', b'-', comment @ ..] => (None, 2 + long_bracket(comment).unwrap_or_else(|| line(comment))),
-            [b'-', digits @ ..] if starts_a_number(digits) && may_negate() => (Some(Kind::Number), 1 + number(digits)),
-            _ if starts_a_number(rest) => (Some(Kind::Number), number(rest)),
-            [b'"' | b'\'' | b'`', ..] => (Some(Kind::String), quoted(rest)),
-            [b'.', b'.', b'.', ..] => (Some(Kind::Symbol), 3),
-            [b'.', b'.', ..] | [b'=' | b'~' | b'<' | b'>', b'=', ..] => (Some(Kind::Symbol), 2),
-            _ if let Some(length) = long_bracket(rest) => (Some(Kind::String), length),
+            [b'-', digits @ ..] if starts_a_number(digits) && may_negate() => {
+                (Some(TokenKind::Number), 1 + number(digits))
+            }
+            _ if starts_a_number(rest) => (Some(TokenKind::Number), number(rest)),
+            [b'"' | b'\'' | b'`', ..] => (Some(TokenKind::String), quoted(rest)),
+            [b'.', b'.', b'.', ..] => (Some(TokenKind::Symbol), 3),
+            [b'.', b'.', ..] | [b'=' | b'~' | b'<' | b'>', b'=', ..] => (Some(TokenKind::Symbol), 2),
+            _ if let Some(length) = long_bracket(rest) => (Some(TokenKind::String), length),
             [first, ..] if is_in_a_word(first) => word(rest),
-            [first, ..] if first.is_ascii_graphic() => (Some(Kind::Symbol), 1),
+            [first, ..] if first.is_ascii_graphic() => (Some(TokenKind::Symbol), 1),
             _ => (None, 1),
         };
         tokens.extend(kind.map(|kind| Token { kind, span: at..at + length }));
@@ -55,7 +57,7 @@ pub fn scan(text: &[u8]) -> Vec<Token> {
 fn ends_a_value(token: &Token, text: &[u8]) -> bool {
     let closes =
         matches!(&text[token.span.clone()], b")" | b"]" | b"}" | b"..." | b"end" | b"true" | b"false" | b"nil");
-    closes || matches!(token.kind, Kind::Name | Kind::Number | Kind::String)
+    closes || matches!(token.kind, TokenKind::Name | TokenKind::Number | TokenKind::String)
 }
 
 fn is_in_a_word(byte: &u8) -> bool {
@@ -74,10 +76,10 @@ fn line(text: &[u8]) -> usize {
     run(text, |byte| !matches!(byte, b'\n' | b'\r'))
 }
 
-fn word(text: &[u8]) -> (Option<Kind>, usize) {
+fn word(text: &[u8]) -> (Option<TokenKind>, usize) {
     let length = run(text, is_in_a_word);
     let is_keyword = KEYWORDS.iter().any(|keyword| keyword.as_bytes() == &text[..length]);
-    (Some(if is_keyword { Kind::Keyword } else { Kind::Name }), length)
+    (Some(if is_keyword { TokenKind::Keyword } else { TokenKind::Name }), length)
 }
 
 /// As Luau reads one: digits, an exponent, and any letters that follow.

@@ -3,25 +3,25 @@ use crate::evaluate::blocks::Block;
 use crate::formula::op::{LANES, Lanes};
 
 /// Up to eight of a block's primitives.
-pub(super) struct Pack<'a> {
+pub(super) struct Octet<'a> {
     pub block: &'a Block<'a>,
     pub len: usize,
     lanes: [u16; WIDTH],
     is_unbroken: bool,
 }
 
-impl<'a> Pack<'a> {
+impl<'a> Octet<'a> {
     /// The first `len` of `lanes` count, and rise.
     #[inline(always)]
-    pub(super) fn new(block: &'a Block<'a>, lanes: [u16; WIDTH], len: usize) -> Pack<'a> {
+    pub(super) fn new(block: &'a Block<'a>, lanes: [u16; WIDTH], len: usize) -> Octet<'a> {
         let is_unbroken = len == WIDTH && usize::from(lanes[WIDTH - 1] - lanes[0]) == WIDTH - 1;
-        Pack { block, len, lanes, is_unbroken }
+        Octet { block, len, lanes, is_unbroken }
     }
 
     /// The eight from `first`, which is a multiple of eight.
     #[inline(always)]
-    pub(super) fn starting(block: &'a Block<'a>, first: usize) -> Pack<'a> {
-        Pack { block, len: WIDTH.min(block.len - first), lanes: [first as u16; WIDTH], is_unbroken: true }
+    pub(super) fn starting(block: &'a Block<'a>, first: usize) -> Octet<'a> {
+        Octet { block, len: WIDTH.min(block.len - first), lanes: [first as u16; WIDTH], is_unbroken: true }
     }
 
     #[inline(always)]
