@@ -9,11 +9,11 @@ use crate::support::*;
 
 const DEFINITIONS: &str = include_str!("../../include/mizzle.d.lua");
 
-/// The folder and the text of each page.
+/// The path and the text of each page.
 fn pages() -> Vec<(std::path::PathBuf, String)> {
     let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
     let paths = docs.filter(|path| path.is_file()).chain([format!("{ROOT}/README.md").into()]);
-    paths.map(|path| (path.parent().unwrap().into(), fs::read_to_string(&path).unwrap())).collect()
+    paths.map(|path| (path.clone(), fs::read_to_string(&path).unwrap())).collect()
 }
 
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
@@ -40,12 +40,22 @@ fn every_lua_and_toml_block_runs_without_a_warning() {
     assert!(count >= 10);
 }
 
+/// Its headings, as a link spells them.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter_map(|line| line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' '));
+    let is_kept = |c: &char| c.is_alphanumeric() || "-_".contains(*c);
+    headings.map(|heading| heading.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect()).collect()
+}
+
 #[test]
 fn every_link_leads_somewhere() {
-    for (folder, page) in pages() {
-        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(folder.join(target).exists(), "{target}");
+    for (path, page) in pages() {
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).iter().any(|own| own == anchor);
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{link} in {}", path.display());
         }
     }
 }
