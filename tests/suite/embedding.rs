@@ -149,7 +149,8 @@ fn the_c_tile_game_tiles_its_weather_keeps_rain_outdoors_and_heals_its_figure_wi
 #[test]
 fn every_c_function_works_from_cpp_and_shrugs_off_null_and_stale_handles() {
     let folder = Folder::new(&[("effects/pack.toml", "[ids]\n9 = 'probe'")]);
-    mizzle(folder.root(), "pack -o pack.zip").succeeds();
+    // The program would refuse it, since `probe` comes from another layer.
+    folder.write("pack.zip", mizzle::Pack::empty().overlay_dir(folder.root()).unwrap().to_zip().unwrap());
     Ran::of(compile("c++", "tests/suite/capi.cpp", "", &folder).arg(folder.root())).succeeds();
     let program = concat!(include_str!("capi.cpp"), include_str!("gl.c"));
     let untried: Vec<_> =

@@ -115,3 +115,18 @@ fn the_program_writes_a_zip_that_every_command_opens() {
     mizzle(elsewhere.root(), "list --pack short.zip").exits(2, "cut short");
     mizzle(elsewhere.root(), "pack").exits(2, "name one folder");
 }
+
+#[test]
+fn a_pack_with_an_error_is_not_written() {
+    let folder = Folder::new(&[
+        ("base/effects/lib/tint.lua", "return '#ff0000'"),
+        (
+            "top/effects/dusk.lua",
+            "local e = effect {} local tint = require 'lib/tint'\nfunction e.draw() fill { color = tint } end return e",
+        ),
+    ]);
+    mizzle(folder.root(), "pack top").exits(1, "top/effects/dusk.lua:1");
+    assert!(!folder.path("top.zip").exists());
+    mizzle(folder.root(), "pack top --pack base").exits(0, "with 1 effect");
+    assert!(folder.path("top.zip").exists());
+}

@@ -45,9 +45,8 @@ pub fn run(packs: &[PathBuf], paths: &[PathBuf]) -> Result<ExitCode> {
         say("mizzle: there is nothing to check: a pack has its .lua files in effects/");
         return Ok(ExitCode::FAILURE);
     }
-    let count = |severity| findings.told.iter().filter(|found| found.severity == severity).count();
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    let (errors, warnings) = (findings.count(Severity::Error), findings.count(Severity::Warning));
     let verdict = if errors + warnings == 0 {
         "all is well".into()
     } else {
@@ -55,6 +54,13 @@ pub fn run(packs: &[PathBuf], paths: &[PathBuf]) -> Result<ExitCode> {
     };
     say(format_args!("checked {}: {verdict}", counted(findings.effects, "effect")));
     Ok(if errors > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Checks `own`, which is one of `folders`, and tells what is wrong with it.
+pub fn has_errors(folders: &Folders, own: &Folder) -> Result<bool> {
+    let mut findings = Findings::default();
+    findings.check(folders, std::slice::from_ref(own), "")?;
+    Ok(findings.count(Severity::Error) > 0)
 }
 
 /// The pack that `path` is in, and its place below `effects/`.
@@ -118,6 +124,10 @@ impl Findings {
         }
         self.tell(folders, &mut engine);
         Ok(())
+    }
+
+    fn count(&self, severity: Severity) -> usize {
+        self.told.iter().filter(|found| found.severity == severity).count()
     }
 
     fn tell(&mut self, folders: &Folders, engine: &mut Engine) {

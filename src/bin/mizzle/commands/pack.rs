@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use mizzle::{Engine, Limits, Pack};
 
+use super::check::has_errors;
 use crate::files::write_whole;
 use crate::messages::{say, shown};
 use crate::packs::{Folder, Folders};
@@ -21,6 +22,8 @@ pub fn run(packs: &[PathBuf], folder: Option<&Path>, output: Option<&Path>) -> R
     let output = output.map_or_else(|| Path::new(name).with_added_extension("zip"), PathBuf::from);
 
     let zip = folder.lay_over(Pack::empty())?.to_zip()?;
+    let with_those_below = Folders::new(&[packs, &given].concat())?;
+    ensure!(!has_errors(&with_those_below, folder)?, "the pack has errors, so {} was not written", shown(&output));
     let effects =
         Engine::new(Pack::empty().overlay_zip(&*zip).map_err(wrong_call)?, Limits::default()).effects().count();
     write_whole(&output, |file| Ok(file.write_all(&zip)?))?;
