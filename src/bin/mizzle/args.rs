@@ -53,7 +53,7 @@ pub enum Command {
         #[arg(long, value_name = "EFFECT")]
         from: Option<String>,
     },
-    /// Write a pack as one zip file
+    /// Check a pack, and write it as one zip file
     Pack {
         /// The pack's folder [default: the pack in use]
         folder: Option<PathBuf>,
@@ -139,7 +139,7 @@ pub struct SceneArgs {
     /// Where the effect is, and the figure stands [default: 0,0,0, or on a backdrop's ground]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     pub origin: Option<Vec3>,
-    /// What the effect aims at [default: 6 m along X from the origin]
+    /// What the effect aims at [default: 6 m along X from the origin; in the viewer, a spot in sight]
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     pub target: Option<Vec3>,
     /// How the effect moves about the origin

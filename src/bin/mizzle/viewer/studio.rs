@@ -32,6 +32,8 @@ use script::Script;
 
 /// Seconds between the end of a one-shot and its next start.
 const LOOP_REST: f64 = 0.4;
+/// From the figure to the target, in metres. The other commands' would lie behind a panel.
+const AIM_IN_SIGHT: Vec3 = Vec3::new(3.5, 0.0, -2.5);
 
 /// An effect's name, and an emitter's or `None` for its `draw`.
 pub type Part = (String, Option<String>);
@@ -71,6 +73,10 @@ impl Studio {
         let folders = Folders { drafts: Some(drafts.clone()), ..Folders::new(packs)? };
         let mut scene = Scene::open(folders, what, &args, StageChoice::Meadow)?;
         scene.engine.watch()?;
+        if args.target.is_none() {
+            scene.aim = AIM_IN_SIGHT;
+            scene.restart();
+        }
         // A one-shot is watched from its start.
         if args.time.is_some() || scene.one_shot_duration().is_none() {
             Playback::new(&mut scene, &args, 60.0)?.next(&mut scene);
@@ -118,7 +124,8 @@ impl Studio {
     pub fn choose(&mut self, name: &str) {
         self.scene.tuning.forget_params();
         self.weather_name.clear();
-        (self.ended, self.solo) = (None, None);
+        self.ended = None;
+        self.solo = None;
         let is_one_shot = self.library.is(name, Kind::OneShot);
         if is_one_shot {
             self.click_effect = Some(name.into());
