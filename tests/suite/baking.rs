@@ -102,6 +102,30 @@ fn a_sheet_holds_its_frames_in_reading_order() {
 }
 
 #[test]
+fn a_sheet_is_framed_to_hold_all_of_a_spell_and_says_how() {
+    let bolt = "e:emitter('a', { burst = 1, life = 1 }, function(p, fx)
+        quad { pos = mix(fx.origin, fx.target, p.t) + vec3(0, 3, 0) * p.t * (1 - p.t), size = 0.6 }
+      end)";
+    for options in ["--size 64x64", "--size 64x32 --view ro", "--size 48x64 --origin 90,4,0 --target 99,9,-7 --fov 60"]
+    {
+        let args = format!("test --sheet 1x20 --background transparent {options}");
+        let sheet = render("duration = 1", bolt, &args);
+        let cell = glam::uvec2(sheet.width(), sheet.height() / 20);
+        let drawn: Vec<_> = sheet.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).collect();
+        let spots = || drawn.iter().map(|&(x, y, _)| glam::uvec2(x, y % cell.y));
+        let [low, high] = [glam::UVec2::min, glam::UVec2::max].map(|end| spots().reduce(end).unwrap());
+        assert!((0..20).all(|frame| drawn.iter().any(|(_, y, _)| y / cell.y == frame)), "{options}");
+        assert!(low.min_element() > 0 && high.cmplt(cell - 1).all(), "{options}: {low} to {high}");
+        assert!(((high - low).as_vec2() / cell.as_vec2()).max_element() > 0.8, "{options}: {low} to {high}");
+    }
+
+    let args = "test --sheet 2x2 --size 32x32 --stage none";
+    let told = run_render("duration = 1", bolt, &format!("{args} -o a.png")).1.succeeds().err;
+    let framing = told.lines().find_map(|line| line.strip_prefix("framed by ")).unwrap();
+    assert_eq!(render("duration = 1", bolt, &format!("{args} {framing}")), render("duration = 1", bolt, args));
+}
+
+#[test]
 fn what_cannot_be_baked_is_refused() {
     for (args, cause) in [
         ("-o a.gif --background transparent", "a GIF cannot be partly transparent"),

@@ -1,5 +1,6 @@
 //! What every command shares: an engine playing one thing on a stage, seen by a camera.
 
+mod framing;
 mod motion;
 mod opening;
 mod playback;

@@ -33,6 +33,9 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     if !scene.has_loaded() {
         return Ok(scene.report());
     }
+    if sheet.is_some() {
+        sheet::aim_camera(&mut scene, &scene_args);
+    }
     let mut playback = match &sheet {
         Some(sheet) => sheet.playback(&mut scene, &scene_args)?,
         None => Playback::new(&mut scene, &scene_args, if format == Format::Gif { 25.0 } else { 60.0 })?,

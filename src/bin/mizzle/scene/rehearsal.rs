@@ -1,6 +1,6 @@
 //! Plays the subject through once, to learn when it is worth looking at, and then starts it again.
 
-use mizzle::{EffectStats, Handle, Severity};
+use mizzle::{EffectStats, Frame, Handle, Severity};
 
 use super::Scene;
 
@@ -21,7 +21,7 @@ struct Rehearsal {
 impl Scene {
     /// The first moment at which it is about as busy as it gets.
     pub(super) fn rehearse_to_full_swing(&mut self) -> f64 {
-        let Rehearsal { busyness, has_ended } = self.rehearse(SEARCH.end);
+        let Rehearsal { busyness, has_ended } = self.rehearse(SEARCH.end, &mut |_| {});
         // A one-shot's first and last moments are seldom its best.
         let first = if has_ended { busyness.len() * 3 / 10 } else { (SEARCH.start * STEPS_A_SECOND) as usize - 1 };
         let peak = busyness.iter().skip(first).copied().fold(0.0, f64::max);
@@ -34,11 +34,15 @@ impl Scene {
 
     /// When its last particle is gone, if that is ever.
     pub fn rehearse_to_end(&mut self) -> Option<f64> {
-        let Rehearsal { busyness, has_ended } = self.rehearse(LONGEST_SHOT);
+        let Rehearsal { busyness, has_ended } = self.rehearse(LONGEST_SHOT, &mut |_| {});
         has_ended.then(|| busyness.len().max(1) as f64 / STEPS_A_SECOND)
     }
 
-    fn rehearse(&mut self, seconds: f64) -> Rehearsal {
+    pub(super) fn watch_through(&mut self, watch: &mut dyn FnMut(&Frame)) {
+        self.rehearse(LONGEST_SHOT, watch);
+    }
+
+    fn rehearse(&mut self, seconds: f64, watch: &mut dyn FnMut(&Frame)) -> Rehearsal {
         self.report();
         let layers: Vec<String> = self.engine.weather_layers().map(|(effect, _)| effect.into()).collect();
         let is_layer = |stats: &EffectStats| layers.iter().any(|layer| *layer == *stats.effect);
@@ -47,7 +51,7 @@ impl Scene {
         self.engine.update(0);
         while self.engine.is_playing(Handle::WEATHER) && self.time() < seconds {
             self.update(STEPS_A_SECOND.recip());
-            self.frame();
+            watch(&self.frame());
             busyness.push(self.engine.stats().filter(is_layer).map(count).sum());
         }
         let has_ended = !self.engine.is_playing(Handle::WEATHER);

@@ -1,9 +1,11 @@
 //! `--sheet`: frames side by side in one picture.
 
 use anyhow::{Context, Result};
+use glam::Vec3;
 use image::{GenericImage, RgbaImage};
 
 use crate::args::{LARGEST_SIDE, SceneArgs};
+use crate::messages::say;
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
 
@@ -68,5 +70,20 @@ impl Sheet {
             sheet.copy_from(&picture?, column * width, row * height).context("a frame does not fit its cell")?;
         }
         Ok(sheet)
+    }
+}
+
+/// Fills the cells with the effect, unless the camera has been chosen.
+pub fn aim_camera(scene: &mut Scene, args: &SceneArgs) {
+    let is_chosen = args.camera.is_some() || args.look_at.is_some() || args.backdrop.is_some();
+    if !is_chosen && scene.fit_camera(args.fov) {
+        let typed = |point: Vec3| format!("{},{},{}", point.x, point.y, point.z);
+        let camera = scene.camera;
+        say(format_args!(
+            "framed by --camera {} --look-at {} --fov {}",
+            typed(camera.eye),
+            typed(camera.focus),
+            camera.fov
+        ));
     }
 }
