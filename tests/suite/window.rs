@@ -146,6 +146,14 @@ fn a_one_shot_loops() {
 }
 
 #[test]
+fn a_click_plays_the_one_shot_that_it_opened_on() {
+    let shot = "function e.init(fx) print(length(fx.origin) > 0 and 'clicked' or 'opened') end function e.draw() end";
+    let viewer = Viewer::open(&[("test", &effect("duration = 99", shot))]);
+    viewer.click(ivec2(300, 400));
+    viewer.wait_for_log("clicked");
+}
+
+#[test]
 fn scrubbing_keeps_what_was_played_by_clicking() {
     let shot = "e:emitter('a', { burst = 1, life = 999 }, function(p)
         quad { pos = p.origin + vec3(random(), 1, 0), color = when(below(p.age, 60), '#ff0000', '#0000ff') }

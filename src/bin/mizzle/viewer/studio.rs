@@ -81,6 +81,7 @@ impl Studio {
         if args.time.is_some() || scene.one_shot_duration().is_none() {
             Playback::new(&mut scene, &args, 60.0)?.next(&mut scene);
         }
+        let click_effect = scene.one_shot_duration().map(|_| scene.subject.clone());
         let mut studio = Studio {
             scene,
             args,
@@ -91,7 +92,7 @@ impl Studio {
             panels_shown: true,
             search: String::new(),
             library: Library::default(),
-            click_effect: None,
+            click_effect,
             cues: Cues::default(),
             hidden: BTreeSet::new(),
             solo: None,
