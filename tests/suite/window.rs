@@ -154,6 +154,25 @@ fn a_click_plays_the_one_shot_that_it_opened_on() {
 }
 
 #[test]
+fn a_save_shows_in_what_a_paused_one_shot_has_already_emitted() {
+    let emitting = |count: u32| {
+        let body = format!(
+            "function e.init(fx) fx:emit('a', {{ count = {count} }}) end
+             e:emitter('a', {{ life = 99 }}, function(p)
+               quad {{ space = 'screen', pos = vec2(50 + 60 * p.index, 50), size = 30, color = '#ff0000' }}
+             end)"
+        );
+        effect("duration = 99", &body)
+    };
+    let viewer = Viewer::open(&[("test", &emitting(1))]);
+    viewer.patches(RED, 1);
+    viewer.xdotool("key space key p");
+    viewer.wait_for_log("saved test-1.png");
+    viewer.folder.write("test", emitting(3));
+    assert_eq!(viewer.patches(RED, 3).len(), 3);
+}
+
+#[test]
 fn scrubbing_keeps_what_was_played_by_clicking() {
     let shot = "e:emitter('a', { burst = 1, life = 999 }, function(p)
         quad { pos = p.origin + vec3(random(), 1, 0), color = when(below(p.age, 60), '#ff0000', '#0000ff') }

@@ -217,6 +217,10 @@ impl Studio {
         self.hear_events();
         if self.scene.engine.reloads() != self.reloads {
             self.note_reload();
+            // A weather is left as it is, since playing it again would dry the ground.
+            if self.scene.one_shot_duration().is_some() {
+                self.show_change();
+            }
         }
         self.library.describe_some(&mut self.scene.engine);
         if self.click_effect.is_none() {
