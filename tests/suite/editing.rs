@@ -173,6 +173,9 @@ fn a_weather_is_saved_among_the_comments_and_then_plays_as_it_was_tuned() {
     viewer.wait_for_square(30);
     assert!(viewer.file("effects/pack.toml").starts_with(saved.split("\n[ids]").next().unwrap().as_bytes()));
     mizzle(viewer.folder.root(), "check").exits(0, "all is well");
+
+    viewer.act("key ctrl+z");
+    viewer.wait_for_title("damp");
 }
 
 #[test]

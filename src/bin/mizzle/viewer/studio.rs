@@ -61,6 +61,8 @@ pub struct Studio {
     pub capture: Capture,
     /// What the tuned weather will be saved as.
     pub weather_name: String,
+    /// What was playing before each save of a weather.
+    saved_from: Vec<String>,
     pub script: Script,
     pub history: History,
     drafts: Drafts,
@@ -101,6 +103,7 @@ impl Studio {
             monitor: Monitor::default(),
             capture: Capture::default(),
             weather_name: String::new(),
+            saved_from: Vec::new(),
             script: Script::default(),
             history: History::default(),
             drafts,

@@ -63,6 +63,7 @@ impl Studio {
         if is_saved {
             self.scene.tuning.reset();
             self.weather_name.clear();
+            self.saved_from.push(self.scene.subject.clone());
             self.cues.carry_over(&self.scene);
             self.scene.change_to(&name, 0.0);
         }
@@ -87,6 +88,12 @@ impl Studio {
     pub fn undo(&mut self) {
         let made = self.history.undo();
         self.bring_in(made, "undid a change to");
+        // That may have taken away the weather that is playing.
+        while self.scene.engine.weather_info(&self.scene.subject).is_err()
+            && let Some(earlier) = self.saved_from.pop()
+        {
+            self.choose(&earlier);
+        }
     }
 
     pub fn redo(&mut self) {
