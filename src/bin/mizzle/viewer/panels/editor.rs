@@ -7,6 +7,7 @@ use egui::color_picker::{Alpha, color_picker_color32};
 use egui::{Button, Color32, ComboBox, Label, Panel, RichText, ScrollArea, Ui};
 
 use crate::messages::shown_from_here;
+use crate::viewer::console::color_of;
 use crate::viewer::studio::Studio;
 use crate::viewer::studio::script::{Edit, OpenFile};
 use crate::viewer::theme::WARM;
@@ -32,7 +33,9 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
         Panel::bottom("selected").frame(frame).resizable(false).show(ui, |ui| edits = selected(ui, open, token));
     }
     let area = ScrollArea::vertical().id_salt(&open.path).auto_shrink(false);
-    if let Some(edits) = area.show(ui, |ui| listing::show(ui, open)).inner.or(edits) {
+    let problems = studio.scene.engine.problems().filter(|problem| problem.file == open.path);
+    let marks: Vec<_> = problems.filter_map(|problem| Some((problem.line?, color_of(problem.severity)))).collect();
+    if let Some(edits) = area.show(ui, |ui| listing::show(ui, open, &marks)).inner.or(edits) {
         studio.try_edits(&edits);
     }
 }
@@ -76,7 +79,8 @@ fn toolbar(ui: &mut Ui, studio: &mut Studio) {
 
 /// A colour's picker, or a curve's graph.
 fn selected(ui: &mut Ui, open: &mut OpenFile, token: usize) -> Option<Vec<Edit>> {
-    if ui.small_button("Close").clicked() {
+    let is_escaped = open.draft.is_none() && ui.input(|input| input.key_pressed(egui::Key::Escape));
+    if ui.small_button("Close").clicked() || is_escaped {
         open.selected = None;
     }
     let Some([r, g, b]) = open.shown().color(token) else { return curve::show(ui, open, token) };

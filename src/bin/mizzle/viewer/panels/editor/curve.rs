@@ -36,7 +36,12 @@ pub fn show(ui: &mut Ui, open: &mut OpenFile, token: usize) -> Option<Vec<Edit>>
         let grip = Rect::from_center_size(point, egui::Vec2::splat(RADIUS * 3.0));
         let grip =
             ui.interact(grip, area.id.with(number), Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
+        painter.circle_filled(point, RADIUS + 3.0, Color32::BLACK);
         painter.circle(point, RADIUS, color_of(key).unwrap_or(WARM), (1.5, Color32::WHITE));
+        if let Some(value) = key.number {
+            let align = if point.x > plot.center().x { Align2::RIGHT_BOTTOM } else { Align2::LEFT_BOTTOM };
+            painter.text(point - vec2(0.0, RADIUS + 1.0), align, value, FontId::monospace(11.0), Color32::LIGHT_GRAY);
+        }
         if grip.hovered() || grip.dragged() {
             let value = key.number.map_or(String::new(), |value| format!(", {value}"));
             let corner = area.rect.left_top() + vec2(6.0, 3.0);

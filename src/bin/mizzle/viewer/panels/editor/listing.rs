@@ -28,8 +28,8 @@ struct Line {
     literals: Vec<(usize, Range<usize>)>,
 }
 
-/// Returns the edits of a number that is being dragged.
-pub fn show(ui: &mut Ui, open: &mut OpenFile) -> Option<Vec<Edit>> {
+/// `marks` tint some lines, by their numbers. Returns the edits of a number that is being dragged.
+pub fn show(ui: &mut Ui, open: &mut OpenFile, marks: &[(u32, Color32)]) -> Option<Vec<Edit>> {
     ui.spacing_mut().item_spacing.y = 2.0;
     let mut edits = None;
     for (number, Line { mut job, literals, .. }) in (1..).zip(lines(open.shown())) {
@@ -38,6 +38,9 @@ pub fn show(ui: &mut Ui, open: &mut OpenFile) -> Option<Vec<Edit>> {
         let (_, area) = ui.allocate_space(vec2(ui.available_width(), galley.size().y));
         if !ui.is_rect_visible(area) {
             continue;
+        }
+        if let Some((_, color)) = marks.iter().find(|(line, _)| *line == number) {
+            ui.painter().rect_filled(area, 2, color.gamma_multiply(0.25));
         }
         let corner = area.min + vec2(MARGIN, 0.0);
         ui.painter().text(corner - vec2(8.0, 0.0), Align2::RIGHT_TOP, number, FONT, COMMENT.gamma_multiply(0.6));
