@@ -41,6 +41,9 @@ fn handle(ui: &mut Ui, area: &Response, name: &str, color: Color32, place: Vec3,
     if let Some(foot) = point_of(foot, area, scene).filter(|_| seen_at == Some(centre)) {
         painter.line_segment([centre, foot], (1.5, color));
     }
+    if let Some(way) = seen_at.filter(|at| *at != centre).map(|at| (at - centre).normalized()) {
+        painter.arrow(centre + way * RADIUS, way * (GRIP - RADIUS - 2.0), (2.0, color));
+    }
     let is_active = grip.hovered() || grip.dragged();
     painter.circle_stroke(centre, RADIUS, (5.0, Color32::from_black_alpha(110)));
     painter.circle(centre, RADIUS, color.gamma_multiply(if is_active { 0.6 } else { 0.0 }), (3.0, color));

@@ -80,5 +80,7 @@ fn scrubber(ui: &mut Ui, studio: &mut Studio) {
     if slider.changed() {
         studio.paused = true;
         studio.seek(time);
+        // The clock beside it has been drawn already.
+        ui.ctx().request_repaint();
     }
 }
