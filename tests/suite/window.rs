@@ -55,6 +55,7 @@ fn a_save_changes_the_pixels_and_a_broken_one_plays_on_under_its_error() {
     viewer.folder.write("test", swinging("'#0000ff'"));
     viewer.wait_for(BLUE, true);
     viewer.wait_for(ERROR_INK, false);
+    viewer.wait_for_log("no errors are left");
 }
 
 #[test]

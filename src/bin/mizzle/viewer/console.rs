@@ -12,7 +12,10 @@ use crate::packs::brief;
 const MOST_LINES: usize = 500;
 
 #[derive(Default)]
-pub struct Console(VecDeque<(Color32, String)>);
+pub struct Console {
+    lines: VecDeque<(Color32, String)>,
+    had_errors: bool,
+}
 
 pub fn color_of(severity: Severity) -> Color32 {
     match severity {
@@ -35,8 +38,19 @@ impl Console {
         self.tell(Severity::Error, text);
     }
 
+    /// Tells when the last error has gone, since its lines stay here.
+    pub fn follow_errors(&mut self, has_errors: bool) {
+        if self.had_errors && !has_errors {
+            self.note("no errors are left".into());
+        }
+        self.had_errors = has_errors;
+    }
+
     pub fn event(&mut self, event: &Event, time: f64) {
-        let data = serde_json::to_string(&event.data).ok().filter(|_| event.data != Value::Nil).unwrap_or_default();
+        let data = match &event.data {
+            Value::Nil => String::new(),
+            data => serde_json::to_string(&rounded(data)).unwrap_or_default(),
+        };
         self.add(ACCENT, &format!("{time:.2} s  {} sent {:?} {data}", event.effect, event.name));
     }
 
@@ -47,22 +61,34 @@ impl Console {
     }
 
     fn add(&mut self, color: Color32, text: &str) {
-        self.0.extend(text.lines().map(|line| (color, line.to_owned())));
-        self.0.drain(..self.0.len().saturating_sub(MOST_LINES));
+        self.lines.extend(text.lines().map(|line| (color, line.to_owned())));
+        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
     }
 
     pub fn show(&self, ui: &mut Ui, if_empty: &str) {
         ui.separator();
         let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        if self.0.is_empty() {
+        if self.lines.is_empty() {
             area.show(ui, |ui| ui.label(if_empty));
             return;
         }
         let height = ui.text_style_height(&egui::TextStyle::Monospace);
-        area.stick_to_bottom(true).show_rows(ui, height, self.0.len(), |ui, rows| {
-            for (color, line) in self.0.range(rows) {
+        area.stick_to_bottom(true).show_rows(ui, height, self.lines.len(), |ui, rows| {
+            for (color, line) in self.lines.range(rows) {
                 ui.add(egui::Label::new(RichText::new(line).monospace().color(*color)).truncate());
             }
         });
+    }
+}
+
+/// To thousandths, so that it fits on a line.
+fn rounded(value: &Value) -> Value {
+    let round = |number: f64| (number * 1000.0).round() / 1000.0;
+    match value {
+        Value::Number(number) => Value::Number(round(*number)),
+        Value::Vector(parts) => Value::Vector(parts.map(|part| round(part.into()) as f32)),
+        Value::List(items) => Value::List(items.iter().map(rounded).collect()),
+        Value::Table(fields) => Value::Table(fields.iter().map(|(key, field)| (key.clone(), rounded(field))).collect()),
+        other => other.clone(),
     }
 }

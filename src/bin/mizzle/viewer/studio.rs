@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use glam::Vec3;
-use mizzle::{Frame, Handle};
+use mizzle::{Frame, Handle, Severity};
 
 use super::console::Console;
 use super::monitor::Monitor;
@@ -258,6 +258,7 @@ impl Studio {
         for diagnostic in self.scene.engine.take_diagnostics() {
             self.console.diagnostic(self.scene.folders.locate(diagnostic));
         }
+        self.console.follow_errors(self.scene.engine.problems().any(|problem| problem.severity == Severity::Error));
         frame
     }
 
