@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use glam::{Vec2, vec2};
 
 use crate::support::folder::Folder;
-use crate::support::programs::{Display, Ran, mizzle};
+use crate::support::programs::{Display, Ran};
 use crate::support::*;
 
 /// `cargo test` builds the examples beside the program.

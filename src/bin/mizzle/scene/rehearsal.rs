@@ -39,6 +39,8 @@ impl Scene {
     }
 
     pub(super) fn watch_through(&mut self, watch: &mut dyn FnMut(&Frame)) {
+        self.engine.update(0);
+        watch(&self.frame());
         self.rehearse(LONGEST_SHOT, watch);
     }
 
