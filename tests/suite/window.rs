@@ -93,8 +93,8 @@ fn the_keys_and_the_mouse_work_it() {
 
 #[test]
 fn the_usual_target_is_in_sight_beside_the_script() {
-    let mark = "function e.draw(fx) quad { pos = fx.target + vec3(0, 1, 0), size = 0.5, color = '#00ff00' } end";
-    let viewer = Viewer::open_in(Folder::new(&[("test", &effect("", mark))]), "test", "");
+    let mark = "function e.draw(fx) quad { pos = fx.target + vec3(0, 1, 0), size = 0.5, color = vec3(0, 1, 0) } end";
+    let viewer = Viewer::open(&[("test", &effect("", mark))]);
     viewer.act("key e");
     let (mark, ring) = (viewer.patches(GREEN, 1)[0], viewer.patches(TARGET_RING, 1)[0]);
     assert!((mark.x - ring.x).abs() < 10, "the mark is at {mark}, and the ring at {ring}");

@@ -33,7 +33,7 @@ use script::Script;
 /// Seconds between the end of a one-shot and its next start.
 const LOOP_REST: f64 = 0.4;
 /// From the figure to the target, in metres. The other commands' would lie behind a panel.
-const AIM_IN_SIGHT: Vec3 = Vec3::new(3.5, 0.0, -2.5);
+const AIM_IN_SIGHT: Vec3 = Vec3::new(3.0, 0.0, -2.5);
 
 /// An effect's name, and an emitter's or `None` for its `draw`.
 pub type Part = (String, Option<String>);
