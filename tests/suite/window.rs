@@ -59,6 +59,16 @@ fn a_save_changes_the_pixels_and_a_broken_one_plays_on_under_its_error() {
 }
 
 #[test]
+fn the_console_follows_its_last_line() {
+    let viewer = Viewer::open(&[("test", &swinging("'#ff0000'"))]);
+    viewer.wait_for(RED, true);
+    viewer.folder.write("test", "for line = 1, 9 do print(line) end ".to_owned() + &swinging("'#00ff00'"));
+    viewer.wait_for(GREEN, true);
+    viewer.folder.write("test", swinging("}"));
+    wait_until("the error is in the console", || viewer.pixels(ERROR_INK).iter().any(|pixel| pixel.y > SLIDER[0].y));
+}
+
+#[test]
 fn the_keys_and_the_mouse_work_it() {
     let marker = "function e.draw(fx) quad { pos = fx.origin + vec3(1, 1, 0), color = '#ff0000' } end";
     let shot = effect("duration = 1", "function e.init() print('fired') end function e.draw() end");

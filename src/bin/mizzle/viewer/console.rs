@@ -69,7 +69,8 @@ impl Console {
         ui.separator();
         let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
         if self.lines.is_empty() {
-            area.show(ui, |ui| ui.label(if_empty));
+            // Sharing the lines' area would stop that from following its end.
+            area.id_salt("help").show(ui, |ui| ui.label(if_empty));
             return;
         }
         let height = ui.text_style_height(&egui::TextStyle::Monospace);
