@@ -18,6 +18,9 @@ import { type DrawOptions, Renderers, type WebGlOptions } from "./webgl/renderer
 const WEATHER = 1n;
 const LOGGERS = { print: "log", warning: "warn", error: "error" } as const;
 
+/** A page has only the wall clock, which also runs while the browser compiles the module or serves another tab. */
+const DEADLINE_MS = 2000;
+
 export interface Options {
   /** One layer or several, over the bundled effects. Later ones win, file by file. */
   pack?: PackLayer | PackLayer[];
@@ -58,7 +61,8 @@ export class Mizzle extends MizzleEventTarget {
       Promise.all([options.pack ?? []].flat().map(fetchLayer)),
     ]);
     core.call((call) => {
-      const settings = call.memory.put(MizzleOptions, { ...options.space, ...options.limits }, "options");
+      const limits = { ...options.limits, deadlineMs: options.limits?.deadlineMs || DEADLINE_MS };
+      const settings = call.memory.put(MizzleOptions, { ...options.space, ...limits }, "options");
       const pack = makePack(call, layers, options.bundled ?? true);
       call.engine = succeeded(call, call.native._mizzle_new(pack, settings));
     });

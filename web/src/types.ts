@@ -28,6 +28,7 @@ export interface Limits {
   primitiveCalls?: number;
   formulaNodes?: number;
   steps?: number;
+  /** 2,000 by default, which is longer than on the desktop. */
   deadlineMs?: number;
 }
 

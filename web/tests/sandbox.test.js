@@ -41,6 +41,24 @@ test("an endless loop is a diagnostic", (inPage) =>
     [inUpdate("local t = table.create(1e5, 1) while true do table.find(t, 2) end"), /ran too long/],
   ]));
 
+test("a browser that stalls for a second stops no script", async (inPage) => {
+  const [usual, strict] = await inPage(async () => {
+    const toldWith = async (limits) => {
+      const engine = await engineWith({ own: "for _ = 1, 1e4 do end return effect {}" }, { limits });
+      const start = performance.now();
+      let readings = 0;
+      performance.now = () => start + (++readings > 100 ? 1000 : 0);
+      engine.play("own");
+      engine.update(0);
+      delete performance.now;
+      return engine.told.map(({ message }) => message).join();
+    };
+    return [await toldWith({}), await toldWith({ deadlineMs: 250 })];
+  });
+  assert.equal(usual, "");
+  assert.match(strict, /ran too long/);
+});
+
 test("a memory hog is a diagnostic", (inPage) =>
   assertSurvives(
     inPage,
