@@ -87,6 +87,8 @@ test("a saved file changes the running game, and an error is in the overlay unti
   save("effects/own.lua", filling('texture = texture "new/tile.png"'));
   await overlay.waitFor({ state: "detached" });
   await shows(page, 0, 0, 255);
+  // The answer to a fault can come after its mending, and must not cover the game then.
+  server.ws.send({ type: "error", err: { plugin: "mizzle", message: "late", stack: "" } });
   save("assets/new/tile.png", picture(255, 0, 255));
   await shows(page, 255, 0, 255);
   assert.equal(await page.evaluate(() => window.hasStayed), true);

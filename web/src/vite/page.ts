@@ -28,12 +28,20 @@ export function follow(files: Saved[], hot: HotContext | undefined): Folder {
 
   // A fault is shown once for each save, so that an overlay that was dismissed stays away.
   let shown: string | undefined;
+  let hasFault = false;
   hot?.on(SAVED, (saved) => {
     take(saved);
     shown = undefined;
   });
+  // A fault may be mended on its way to the server and back. Vite opens the overlay just after this event.
+  hot?.on("vite:error", () => {
+    setTimeout(() => {
+      if (!hasFault) closeOverlay();
+    });
+  });
   folder.onProblems = (problems) => {
     const fault = problems.find(({ severity }) => severity === "error");
+    hasFault = fault !== undefined;
     if (!fault) closeOverlay();
     else if (fault.text !== shown) hot?.send(FAULT, fault);
     shown = fault?.text;
