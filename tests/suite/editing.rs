@@ -112,6 +112,23 @@ fn a_picked_colour_is_written_in_the_form_that_it_had() {
 }
 
 #[test]
+fn a_typed_colour_is_written_on_enter_if_it_is_one() {
+    let viewer = editing_text(SQUARE);
+    viewer.click(viewer.patches(RED, 2).into_iter().find(|patch| patch.x > 550).unwrap());
+    let enter = |code: &str| {
+        viewer.click(ivec2(650, 290));
+        viewer.act("key ctrl+a");
+        viewer.act(&format!("type {code}"));
+        assert_eq!(viewer.file("test"), SQUARE);
+        viewer.act("key Return");
+    };
+    enter("#12345");
+    enter("00ff7f");
+    viewer.wait_for([0, 255, 127], true);
+    assert_eq!(viewer.file("test"), with(SQUARE, "#F00", "#00FF7F"));
+}
+
+#[test]
 fn a_curves_point_moves_between_its_neighbours() {
     let curved = with(SQUARE, "= SIZE", "= curve(0.5, { 0, 10 }, { 0.50, 20 }, { 0.9, 100 })");
     let viewer = editing_text(&curved);

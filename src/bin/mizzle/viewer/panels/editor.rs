@@ -1,10 +1,10 @@
 //! The script, whose numbers, colours and curves can be changed. All else is for a text editor.
 
+mod color;
 mod curve;
 mod listing;
 
-use egui::color_picker::{Alpha, color_picker_color32};
-use egui::{Button, Color32, ComboBox, Label, Panel, RichText, ScrollArea, Ui};
+use egui::{Button, ComboBox, Label, Panel, RichText, ScrollArea, Ui};
 
 use crate::messages::shown_from_here;
 use crate::viewer::console::color_of;
@@ -13,9 +13,7 @@ use crate::viewer::studio::script::{Edit, OpenFile};
 use crate::viewer::theme::WARM;
 
 const HELP: &str = "Drag a number: with Shift finely, with Ctrl in whole steps. Click a colour or a curve.";
-/// Points.
-const PICKER_WIDTH: f32 = 170.0;
-/// The most that a picker or a graph hides of the script.
+/// The most that a picker or a graph hides of the script, in points.
 const SELECTED_HEIGHT: f32 = 290.0;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
@@ -80,14 +78,17 @@ fn toolbar(ui: &mut Ui, studio: &mut Studio) {
 /// A colour's picker, or a curve's graph.
 fn selected(ui: &mut Ui, open: &mut OpenFile, token: usize) -> Option<Vec<Edit>> {
     let is_escaped = open.draft.is_none() && ui.input(|input| input.key_pressed(egui::Key::Escape));
-    if ui.small_button("Close").clicked() || is_escaped {
-        open.selected = None;
-    }
-    let Some([r, g, b]) = open.shown().color(token) else { return curve::show(ui, open, token) };
-    let mut color = Color32::from_rgb(r, g, b);
-    ui.spacing_mut().slider_width = PICKER_WIDTH;
-    color_picker_color32(ui, &mut color, Alpha::Opaque)
-        .then(|| open.saved.recolored(token, [color.r(), color.g(), color.b()]))
+    let color = open.shown().color(token);
+    let mut typed = None;
+    ui.horizontal(|ui| {
+        if ui.button("Close").clicked() || is_escaped {
+            open.selected = None;
+        }
+        typed = color.and_then(|color| color::code(ui, color));
+    });
+    let Some(color) = color else { return curve::show(ui, open, token) };
+    let chosen = color::picker(ui, color).or(typed)?;
+    Some(open.saved.recolored(token, chosen))
 }
 
 /// How far the pointer has come since the button went down.
