@@ -261,6 +261,30 @@ fn a_dropped_file_is_a_backdrop_or_a_script_or_is_told_why_not() {
 }
 
 #[test]
+fn a_backdrop_follows_its_file_even_while_paused_and_outlives_a_bad_export() {
+    let (mut document, bytes) = gltf::level();
+    let folder =
+        Folder::new(&[("test", &effect("", "function e.init(fx) print('at ' .. math.round(fx.origin.y)) end"))]);
+    folder.write("level.glb", gltf::glb(&document, &bytes));
+    let viewer = Viewer::open_in(folder, "test", "");
+    viewer.drop_file(&viewer.folder.path("level.glb"));
+    let lawn = ivec2(200, 430);
+    viewer.wait_for_color_at(lawn, |[r, g, b]| g > 200 && r.max(b) < 40);
+    viewer.xdotool("key space");
+
+    document["nodes"][0]["translation"][1] = 9.into();
+    document["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0, 0, 1, 1].into();
+    let raised = gltf::glb(&document, &bytes);
+    viewer.folder.write("level.glb", &raised[..100]);
+    viewer.wait_for_log("level.glb as a backdrop: it is cut short");
+    viewer.wait_for_color_at(lawn, |[r, g, b]| g > 200 && r.max(b) < 40);
+    viewer.folder.write("level.glb", &raised);
+    viewer.wait_for_color_at(lawn, |[r, g, b]| b > 200 && r.max(g) < 40);
+    viewer.xdotool("key r");
+    viewer.wait_for_log("at 9");
+}
+
+#[test]
 fn a_transparent_background_shows_as_a_chequer_and_is_saved_as_alpha() {
     let viewer = Viewer::open_in(Folder::new(&[("test", &swinging("'#ff0000'"))]), "test", "--background transparent");
     viewer.wait_for([51; 3], true);

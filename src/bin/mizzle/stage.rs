@@ -65,8 +65,12 @@ impl Stage {
     /// It must then be [laid](Stage::lay) again.
     pub fn set_backdrop(&mut self, path: &Path) -> Result<()> {
         self.scenery = Rc::new(Scenery::open(path)?);
-        self.is_hidden = false;
         Ok(())
+    }
+
+    /// Takes back `--stage none`.
+    pub fn reveal(&mut self) {
+        self.is_hidden = false;
     }
 
     /// Gives the engine the ground and the roofs, of a level only those near `about`.

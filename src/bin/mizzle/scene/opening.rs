@@ -74,12 +74,24 @@ impl Scene {
     pub fn set_backdrop(&mut self, path: &Path) -> Result<()> {
         let was_solid = self.stage.is_solid();
         self.stage.set_backdrop(path)?;
+        self.stage.reveal();
         self.origin = take_place(None, &mut self.stage, &mut self.engine)?;
         self.camera = usual_camera(self.camera.viewpoint, self.origin, &self.stage, &self.engine);
         if was_solid != self.stage.is_solid() {
             self.wants_atmosphere = !was_solid;
         }
         self.restart();
+        Ok(())
+    }
+
+    /// Takes a new version of the backdrop. The figure and the camera stay where they are above its ground.
+    pub fn renew_backdrop(&mut self, path: &Path) -> Result<()> {
+        let old_height = self.engine.ground_at(self.origin)[1];
+        self.stage.set_backdrop(path)?;
+        self.stage.lay(self.origin, &mut self.engine)?;
+        let rise = Vec3::Y * (self.engine.ground_at(self.origin)[1] - old_height);
+        self.camera.translate(rise);
+        self.place(self.origin + rise, self.origin + rise + self.aim);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! What the viewer is showing, and what can be done to it.
 
+mod backdrop;
 mod capture;
 mod cues;
 mod dropping;
@@ -23,6 +24,7 @@ use crate::packs::{Drafts, Folders};
 use crate::painter::Painter;
 use crate::pictures::NO_CLEAR_GIF;
 use crate::scene::{Playback, Scene};
+use backdrop::BackdropFile;
 use capture::Capture;
 use cues::Cues;
 use history::History;
@@ -66,6 +68,7 @@ pub struct Studio {
     pub script: Script,
     pub history: History,
     drafts: Drafts,
+    backdrop: Option<BackdropFile>,
     reloads: u64,
 }
 
@@ -73,6 +76,7 @@ impl Studio {
     pub fn open(packs: &[PathBuf], what: &str, args: SceneArgs) -> Result<Studio> {
         let drafts = Drafts::default();
         let folders = Folders { drafts: Some(drafts.clone()), ..Folders::new(packs)? };
+        let backdrop = args.backdrop.as_deref().map(BackdropFile::new);
         let mut scene = Scene::open(folders, what, &args, StageChoice::Meadow)?;
         scene.engine.watch()?;
         if args.target.is_none() {
@@ -108,6 +112,7 @@ impl Studio {
             script: Script::default(),
             history: History::default(),
             drafts,
+            backdrop,
             reloads: 0,
         };
         studio.note_reload();
@@ -123,7 +128,8 @@ impl Studio {
     /// Whether a paused viewer has something new to show.
     pub fn has_news(&mut self) -> bool {
         self.scene.engine.update(0);
-        self.capture.has_news() || !self.library.is_described() || self.scene.engine.reloads() != self.reloads
+        let has_reloaded = self.follow_backdrop() || self.scene.engine.reloads() != self.reloads;
+        has_reloaded || self.capture.has_news() || !self.library.is_described()
     }
 
     pub fn choose(&mut self, name: &str) {
@@ -216,6 +222,7 @@ impl Studio {
 
     pub fn advance(&mut self, elapsed: f64) {
         let dt = self.capture.step().unwrap_or(elapsed) * self.speed;
+        self.follow_backdrop();
         self.cues.play_due(&mut self.scene);
         self.scene.update(if self.paused { 0.0 } else { dt });
         self.hear_events();

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Studio;
+use super::backdrop::BackdropFile;
 use crate::messages::shown;
 use crate::packs::{Folder, is_pack, script_name};
 use crate::stage::is_backdrop;
@@ -12,7 +13,7 @@ use crate::stage::is_backdrop;
 impl Studio {
     /// Opens a script, a pack or a backdrop.
     pub fn open_path(&mut self, path: &Path) {
-        let opened = if is_backdrop(path) { self.scene.set_backdrop(path) } else { self.open_pack(path) };
+        let opened = if is_backdrop(path) { self.open_backdrop(path) } else { self.open_pack(path) };
         match opened {
             Ok(()) => {
                 self.ended = None;
@@ -22,6 +23,13 @@ impl Studio {
             }
             Err(error) => self.console.fail(format!("{error:#}")),
         }
+    }
+
+    fn open_backdrop(&mut self, path: &Path) -> Result<()> {
+        let file = BackdropFile::new(path);
+        self.scene.set_backdrop(path)?;
+        self.backdrop = Some(file);
+        Ok(())
     }
 
     fn open_pack(&mut self, path: &Path) -> Result<()> {
