@@ -10,6 +10,10 @@ permissions:
 
 jobs:
   linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        checks: [.ci/run, .ci/release]
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
@@ -19,7 +23,7 @@ jobs:
           fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup default 1.95 && rustup component add clippy rustfmt
-      - run: .ci/run
+      - run: ${{ matrix.checks }}
 
   others:
     strategy:
