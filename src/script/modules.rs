@@ -1,5 +1,6 @@
 //! Runs an effect's file and the modules that it requires.
 
+use memchr::memmem;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value};
 
@@ -35,7 +36,7 @@ pub(super) fn run_effect(
             let is_module = files > 0;
             match sources.add(pack, &path, &limits) {
                 Ok(text) => {
-                    if TESTS_OF_CURL.iter().any(|test| sources.mention(test)) {
+                    if TESTS_OF_CURL.iter().any(|test| memmem::find(&text, test).is_some()) {
                         hide_curl(lua)?;
                     }
                     lua.load(&*text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function()

@@ -3,6 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use memchr::memmem;
+
 use super::site::Site;
 use crate::diagnostic::{Diagnostic, line_of};
 use crate::limits::Limits;
@@ -52,7 +54,7 @@ impl Sources {
     }
 
     pub(super) fn mention(&self, word: &[u8]) -> bool {
-        self.paths().any(|path| self.text(path).windows(word.len()).any(|text| text == word))
+        self.paths().any(|path| memmem::find(self.text(path), word).is_some())
     }
 
     pub(super) fn mention_field(&self, name: &str) -> bool {
