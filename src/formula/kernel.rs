@@ -1,7 +1,8 @@
 //! Cuts out of a graph what some outputs need, at one rate. Slower values are its inputs.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::FxHashMap;
 
 use super::graph::{Action, Graph, NodeId, Term};
 use super::inputs::{Own, Picture, Rate};
@@ -46,8 +47,8 @@ pub(crate) struct Kernel {
 impl Kernel {
     pub(crate) fn new(graph: &Graph, outputs: &[Term], rate: Rate) -> Kernel {
         let mut kernel = Kernel::default();
-        let mut placed: HashMap<NodeId, Operand> = HashMap::new();
-        let mut known: HashMap<Step, Operand> = HashMap::new();
+        let mut placed: Vec<Option<Operand>> = vec![None; graph.nodes().len()];
+        let mut known: FxHashMap<Step, Operand> = FxHashMap::default();
         let needed = graph.reach(outputs.iter().copied());
         for (id, node) in graph.nodes().iter().enumerate() {
             if needed[id] && node.rate == rate {
@@ -55,7 +56,7 @@ impl Kernel {
                 for (arg, &term) in step.args.iter_mut().zip(node.args()) {
                     *arg = kernel.operand(graph, term, &mut placed);
                 }
-                placed.insert(id as NodeId, *known.entry(step).or_insert_with(|| kernel.push(step)));
+                placed[id] = Some(*known.entry(step).or_insert_with(|| kernel.push(step)));
             }
         }
         kernel.outputs = outputs.iter().map(|&term| kernel.operand(graph, term, &mut placed)).collect();
@@ -114,19 +115,19 @@ impl Kernel {
         Action::Fetch(Picture::Texture { index: place as u16, is_sheet })
     }
 
-    fn operand(&mut self, graph: &Graph, term: Term, placed: &mut HashMap<NodeId, Operand>) -> Operand {
+    fn operand(&mut self, graph: &Graph, term: Term, placed: &mut [Option<Operand>]) -> Operand {
         match term {
             // Equal literals are kept apart, since an edit may change one of them.
             Term::Plain(value) => {
                 self.literals.push(value as f32);
                 Operand::Literal(self.literals.len() as u32 - 1)
             }
-            Term::Node(id) if graph.rate(term) > Rate::Frame => *placed.entry(id).or_insert_with(|| {
+            Term::Node(id) if graph.rate(term) > Rate::Frame => *placed[id as usize].get_or_insert_with(|| {
                 let action = Action::Own(Own::Carried(self.carried.len() as u16));
                 self.carried.push(term);
                 self.push(Step { action, args: [Operand::Literal(0); 3] })
             }),
-            Term::Node(id) => *placed.entry(id).or_insert_with(|| {
+            Term::Node(id) => *placed[id as usize].get_or_insert_with(|| {
                 self.row.push(id);
                 Operand::Row(self.row.len() as u32 - 1)
             }),

@@ -4,6 +4,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::graph::{Action, NodeId};
 use super::kernel::{Kernel, Operand, Step};
 use super::op::Op;
@@ -60,7 +62,7 @@ fn simplify(Kernel { steps, outputs, literals, .. }: &Kernel, row_names: &[u32])
         other => renamed(other, names),
     };
     let mut names = Vec::with_capacity(steps.len());
-    let (mut steps, mut known, mut first_of_value) = (steps.clone(), HashMap::new(), HashMap::new());
+    let (mut steps, mut known, mut first_of_value) = (steps.clone(), FxHashMap::default(), HashMap::new());
     for (index, step) in steps.iter_mut().enumerate() {
         let arity = step.action.arity();
         for arg in &mut step.args[..arity] {
