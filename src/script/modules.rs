@@ -35,12 +35,7 @@ pub(super) fn run_effect(
             }
             let is_module = files > 0;
             match sources.add(pack, &path, &limits) {
-                Ok(text) => {
-                    if TESTS_OF_CURL.iter().any(|test| memmem::find(&text, test).is_some()) {
-                        hide_curl(lua)?;
-                    }
-                    lua.load(&*text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function()
-                }
+                Ok(text) => compile_file(lua, &path, &text),
                 Err(_) if is_module && pack.layer_of(&path).is_none() => Err(missing_module(pack, &path).into()),
                 Err(refusal) => {
                     let site = Site { file: path, line: refusal.line.unwrap_or(is_module.into()) };
@@ -55,14 +50,25 @@ pub(super) fn run_effect(
     })
 }
 
-/// The script's globals fall back on the built-in ones, which are read-only.
-fn hide_curl(lua: &Lua) -> mlua::Result<()> {
-    let Some(fallback) = lua.globals().metatable() else { return Ok(()) };
+fn compile_file(lua: &Lua, path: &str, text: &[u8]) -> mlua::Result<Function> {
+    // Luau binds the globals that exist as it loads, which would shut out a `curl` that another file sets later.
+    let curl = replace_curl(lua, Value::Nil)?;
+    let chunk = lua.load(text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function();
+    if TESTS_OF_CURL.iter().all(|test| memmem::find(text, test).is_none()) {
+        replace_curl(lua, curl)?;
+    }
+    chunk
+}
+
+/// Returns the former one. The script's globals fall back on the built-in ones, which are read-only.
+fn replace_curl(lua: &Lua, curl: Value) -> mlua::Result<Value> {
+    let Some(fallback) = lua.globals().metatable() else { return Ok(Value::Nil) };
     let built_in: Table = fallback.raw_get("__index")?;
+    let former = built_in.raw_get("curl")?;
     built_in.set_readonly(false);
-    built_in.raw_set("curl", Value::Nil)?;
+    let replaced = built_in.raw_set("curl", curl);
     built_in.set_readonly(true);
-    Ok(())
+    replaced.map(|()| former)
 }
 
 fn missing_module(pack: &Pack, path: &str) -> Fault {

@@ -275,6 +275,19 @@ fn curl_is_about_a_unit_long_and_has_no_divergence() {
 }
 
 #[test]
+fn a_curl_that_one_file_sets_wins_in_the_others() {
+    for (module, body) in [
+        ("curl = 3", "require 'lib/own' print(curl)"),
+        ("curl = curl or 3", "require 'lib/own' print(curl)"),
+        ("return function() return curl end", "local read = require 'lib/own' curl = 3 print(read())"),
+    ] {
+        let mut engine = engine(&[("lib/own", module), ("test", &effect("", body))]);
+        engine.play("test").unwrap();
+        assert_told(&mut engine, "effects/test.lua:2: 3");
+    }
+}
+
+#[test]
 fn a_scripts_own_curl_wins() {
     for own in ["curl = curl or 3", "if not curl then curl = 3 end", "if curl == nil then curl = 3 end", "curl = 3"] {
         assert_at(
