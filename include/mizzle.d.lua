@@ -3,11 +3,11 @@
 -- Units are metres, seconds and radians, and Y is up. Screen space is pixels from the top left, with y down.
 -- In a particle function or a texture function, a number or a vector may be a formula, which has the same type here.
 
----No table can stand in for it, not even one with the same fields.
+---A value that only mizzle can create. A table cannot be used in its place, even one with the same fields.
 ---@class mizzle.Builtin
 ---@field private is_not_a_table true
 
----Three numbers. Operators work on each axis, and a lone number stands for all three.
+---A vector of three numbers. Operators work on each component, and a number operand is used for all three.
 ---@class mizzle.Vec: mizzle.Builtin
 ---@field x number
 ---@field y number
@@ -20,13 +20,13 @@
 ---@operator pow(mizzle.Value): mizzle.Vec
 ---@operator unm: mizzle.Vec
 
----sRGB: `"#rrggbb"`, or a vector in 0..1.
+---An sRGB colour: either `"#rrggbb"` or a vector with components in 0..1.
 ---@alias mizzle.Color mizzle.Vec|string
 
 ---A number, a vector or a colour.
 ---@alias mizzle.Value number|mizzle.Vec|string
 
----Seconds, or a range of them as `{ min, max }`. `math.huge` lasts until the instance's end.
+---A lifetime in seconds, or a random range as `{ min, max }`. With `math.huge`, particles live until the instance ends.
 ---@alias mizzle.Life number|number[]|{ min: number, max: number }
 
 ---@alias mizzle.Blend
@@ -39,9 +39,9 @@
 ---| "screen" # pixels from the top left; z is ignored
 
 ---@alias mizzle.Facing
----| "camera" # square to the view
----| "upright" # turns to the camera about Y only
----| "ground" # flat, its width along X and its height along Z; depth-tested a little nearer, so as not to flicker
+---| "camera" # faces the camera
+---| "upright" # turns towards the camera, but stays vertical
+---| "ground" # lies level, with its width along X and its height along Z, and has a depth bias to stop z-fighting
 
 ---What `texture` returns.
 ---@class mizzle.Texture: mizzle.Builtin
@@ -49,79 +49,80 @@
 -- Effects
 
 ---@class mizzle.EffectOptions
----@field about? string One line for lists and the viewer.
----@field params? table<string, mizzle.ParamOptions|mizzle.Value|boolean> What can be tuned. A bare value is a default.
----@field state? table<string, any> What `fx.state` starts as. Traced functions can read its numbers and vectors.
----@field tick? number Seconds between updates: 1/60.
----@field duration? number Seconds until it ends. Without one it is endless.
----@field linger? number Seconds that it goes on once told to stop: 0.
----@field layer? number Higher layers are drawn later: 0.
----@field catch_up? number A skip runs only the ticks of its last so many seconds. Without it, all run.
----@field radius? number Promises to draw within so many metres of the origin or target, so it can be left out unseen.
+---@field about? string A one-line description, shown in lists and the viewer.
+---@field params? table<string, mizzle.ParamOptions|mizzle.Value|boolean> Tunable values. A bare value is the default.
+---@field state? table<string, any> The initial `fx.state`. Traced functions can read its numbers and vectors.
+---@field tick? number Seconds between calls of `update`. Default: 1/60.
+---@field duration? number Seconds until the instance ends. Without it, the effect is endless.
+---@field linger? number Seconds for which the instance keeps going after it is stopped. Default: 0.
+---@field layer? number Higher layers are drawn later. Default: 0.
+---@field catch_up? number When the host skips ahead, only the last `catch_up` seconds of ticks run. Default: all run.
+---@field radius? number Enables culling: the effect must draw within this many metres of its origin or target.
 
 ---@class mizzle.ParamOptions
----@field default? mizzle.Value|boolean Its type is the param's. Only a choice may leave it out.
----@field min? number The least that a number may be.
----@field max? number The most that a number may be.
----@field choices? string[] Makes it a choice among these words.
----@field about? string What it does, and in which unit.
+---@field default? mizzle.Value|boolean Also sets the param's type. It is required unless there are `choices`.
+---@field min? number The lowest value allowed for a number.
+---@field max? number The highest value allowed for a number.
+---@field choices? string[] Makes the param a choice among these strings.
+---@field about? string A description of what the param does, with its unit.
 
 ---@class mizzle.EmitterOptions
----@field rate? number|fun(fx: mizzle.Fx): number Births a second. A number is multiplied by `fx.intensity`.
----@field burst? number Births at the start.
----@field life? mizzle.Life How long each particle lives: 1.
----@field prewarm? boolean Start as if it had always been running.
----@field attrs? table<string, mizzle.Value> Defaults of the values that `fx:emit` sets and `p` reads.
----@field stagger? boolean Each instance starts at its own point between two births.
----@field layer? number Replaces the effect's.
----@field sort? boolean|"scene" Draw far to near: within the emitter, or among all such emitters in the layer.
----@field init? fun(p: mizzle.Particle, fx: mizzle.Fx) Traced. Sets every entry of `p.state`.
+---@field rate? number|fun(fx: mizzle.Fx): number Spawns a second. A number is multiplied by `fx.intensity`.
+---@field burst? number How many particles spawn at once when the instance starts.
+---@field life? mizzle.Life How long each particle lives, in seconds. Default: 1.
+---@field prewarm? boolean Starts as if the emitter had already been running for one particle lifetime.
+---@field attrs? table<string, mizzle.Value> Custom attributes and their defaults. `fx:emit` sets them; `p` has them.
+---@field stagger? boolean Starts each instance at a different point between two spawns, to keep them out of step.
+---@field layer? number Overrides the effect's `layer`.
+---@field sort? boolean|"scene" Draws far to near: within the emitter, or across all `"scene"` emitters in the layer.
+---@field init? fun(p: mizzle.Particle, fx: mizzle.Fx) Traced. Sets every entry of `p.state` when the particle spawns.
 ---@field update? fun(p: mizzle.Particle, fx: mizzle.Fx, dt: number) Traced. Changes `p.state` on each tick.
 ---@field history? number How many seconds back `p.state_at` can look.
----@field essential? boolean The host's quality setting does not thin it.
+---@field essential? boolean Stops the host's quality setting from reducing this emitter's particles.
 
----Runs once, with formulas for numbers, and calls `line` and `quad`. Branch with `when`, not `if`.
+---Draws one particle with `line` and `quad`. It is traced: it runs once, with formulas in place of numbers.
+---Branch with `when`, not `if`.
 ---@alias mizzle.ParticleFunction fun(p: mizzle.Particle, fx: mizzle.Fx)
 
 ---@class mizzle.Effect
 ---@field emitter fun(self: mizzle.Effect, name: string, options: mizzle.EmitterOptions, draw: mizzle.ParticleFunction)
----@field init? fun(fx: mizzle.Fx) Runs once for each instance.
----@field update? fun(fx: mizzle.Fx, dt: number) Runs every `tick` seconds, whatever the frame rate.
----@field draw? fun(fx: mizzle.Fx) Runs once for each view and frame, and should change nothing.
+---@field init? fun(fx: mizzle.Fx) Runs once, when an instance starts.
+---@field update? fun(fx: mizzle.Fx, dt: number) Runs every `tick` seconds at any frame rate, until the instance ends.
+---@field draw? fun(fx: mizzle.Fx) Runs once for each view in each frame. It should not change any state.
 
 ---Declares the file's effect, which the file must return.
 ---@param options mizzle.EffectOptions
 ---@return mizzle.Effect
 function effect(options) end
 
----The playing instance. Its fields cannot be set.
+---The playing instance of an effect. You cannot assign to its fields.
 ---@class mizzle.Fx
 ---@field state table<any, any> The instance's own table. Plain data in it survives a reload.
 ---@field params table<string, any> The params' current values.
----@field signals table<string, number> What the host reads for each signal: 0 if none sets it.
----@field intensity number How strong the host wants it: 1.
----@field time number Seconds since the start.
----@field ticks integer n during tick n, from 0. Not in traced functions.
----@field remaining number Seconds to the end, or `math.huge`, which in a traced function is 1e9.
----@field origin mizzle.Vec Where it is. For weather, that is where the player is.
----@field forward mizzle.Vec Which way it faces.
----@field up mizzle.Vec Its top, at right angles to `forward`.
----@field target mizzle.Vec What it aims at.
----@field past fun(seconds: number): mizzle.Past How it stood so long ago, up to 2 seconds.
----@field scale number How big the host wants it: 1. The script applies it.
----@field wind mizzle.Vec Metres a second.
+---@field signals table<string, number> Each signal's value as the host reads it, or 0 if no instance sets it.
+---@field intensity number How strong the host wants the effect to be. Default: 1.
+---@field time number Seconds since the instance started.
+---@field ticks integer The number of the current tick, counting from 0. Not available in traced functions.
+---@field remaining number Seconds until the instance ends. If endless: `math.huge`, or 1e9 in a traced function.
+---@field origin mizzle.Vec The instance's position. For a weather, this is the player's position.
+---@field forward mizzle.Vec The direction that the instance faces.
+---@field up mizzle.Vec The instance's up direction, at right angles to `forward`.
+---@field target mizzle.Vec The position that the instance aims at.
+---@field past fun(seconds: number): mizzle.Past The instance's pose that many seconds ago, up to 2.
+---@field scale number How large the host wants the effect to be. The script must apply it. Default: 1.
+---@field wind mizzle.Vec The wind's velocity, in metres a second.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
 ---@field camera mizzle.Camera Only in `draw` and traced functions.
 ---@field screen mizzle.Vec The view's size in pixels. Only in `draw` and traced functions.
----@field sun mizzle.Vec A unit vector towards the sun, or the moon. Only where `camera` is.
----@field sunlight mizzle.Vec The colour of its light under a clear sky. Only where `camera` is.
----@field ambient mizzle.Vec The colour that lit primitives are multiplied by. Only where `camera` is.
----@field emit fun(self: mizzle.Fx, emitter: string, options?: mizzle.EmitOptions) Gives birth to particles.
----@field event fun(self: mizzle.Fx, name: string, data?: any, delay?: number) Sends plain data to the host.
----@field signal fun(self: mizzle.Fx, name: string, value: number) Sets a number that the host reads, until set again.
+---@field sun mizzle.Vec A unit vector towards the sun or the moon. Only in `draw` and traced functions.
+---@field sunlight mizzle.Vec The sun's or moon's colour under a clear sky. Only in `draw` and traced functions.
+---@field ambient mizzle.Vec The colour that lit primitives are multiplied by. Only in `draw` and traced functions.
+---@field emit fun(self: mizzle.Fx, emitter: string, options?: mizzle.EmitOptions) Spawns particles.
+---@field event fun(self: mizzle.Fx, name: string, data?: any, delay?: number) Sends the host a one-off message.
+---@field signal fun(self: mizzle.Fx, name: string, value: number) Publishes a number for the host to read.
 ---@field stop fun(self: mizzle.Fx, child?: number) Ends the instance, or a child, after its `linger`.
----@field play fun(self: mizzle.Fx, effect: string, options?: mizzle.PlayOptions): number Starts a child.
----@field set fun(self: mizzle.Fx, child: number, options: mizzle.ChildOptions) Steers a child.
+---@field play fun(self: mizzle.Fx, effect: string, options?: mizzle.PlayOptions): number Starts a child effect.
+---@field set fun(self: mizzle.Fx, child: number, options: mizzle.ChildOptions) Changes a child's options.
 
 ---@class mizzle.Past
 ---@field origin mizzle.Vec
@@ -129,9 +130,9 @@ function effect(options) end
 ---@field forward mizzle.Vec
 ---@field up mizzle.Vec
 
----What is left out is the parent's.
+---Options for a child effect. The child takes its position, directions, scale and intensity from the parent by default.
 ---@class mizzle.ChildOptions
----@field pos? mizzle.Vec Its `fx.origin`.
+---@field pos? mizzle.Vec The child's `fx.origin`.
 ---@field target? mizzle.Vec
 ---@field forward? mizzle.Vec
 ---@field up? mizzle.Vec
@@ -140,152 +141,153 @@ function effect(options) end
 ---@field params? table<string, mizzle.Value|boolean>
 
 ---@class mizzle.PlayOptions: mizzle.ChildOptions
----@field delay? number Seconds until it starts.
----@field follow? boolean It keeps its place on the parent as that moves and turns.
+---@field delay? number Seconds until the child starts.
+---@field follow? boolean Attaches the child, so that it moves and turns with the parent.
 
 ---@class mizzle.Camera
----@field pos mizzle.Vec Where it is.
----@field focus mizzle.Vec The middle of the action.
----@field forward mizzle.Vec Which way it looks.
----@field right mizzle.Vec The picture's right, in the world.
----@field up mizzle.Vec The picture's up, in the world.
----@field velocity mizzle.Vec Metres a second, since the view's last frame.
+---@field pos mizzle.Vec The camera's position.
+---@field focus mizzle.Vec The view's point of interest, usually the player.
+---@field forward mizzle.Vec The direction that the camera looks in.
+---@field right mizzle.Vec The world direction that points to the right on screen.
+---@field up mizzle.Vec The world direction that points up on screen.
+---@field velocity mizzle.Vec The camera's velocity since the view's last frame, in metres a second.
 ---@field pixel fun(pos: mizzle.Vec): number How many metres a pixel covers at `pos`.
 ---@field scroll mizzle.Vec How far a 2D game has scrolled, in pixels.
 
 ---Any other field sets the attr of that name.
 ---@class mizzle.EmitOptions
----@field count? number How many: 1.
----@field pos? mizzle.Vec Their `p.origin`: `fx.origin`.
----@field life? mizzle.Life Replaces the emitter's.
----@field delay? number Seconds until they are born.
+---@field count? number How many particles to spawn. Default: 1.
+---@field pos? mizzle.Vec Where they spawn, which becomes their `p.origin`. Default: `fx.origin`.
+---@field life? mizzle.Life Overrides the emitter's `life`.
+---@field delay? number Seconds until they spawn.
 ---@field [string] any
 
----One particle. Any other field is an attr of its emitter.
+---One particle. Any other field is an attr of its emitter. An attr cannot have the name of a field listed here.
 ---@class mizzle.Particle
----@field age number Seconds since its birth.
----@field life number Seconds from its birth to its death.
+---@field age number Seconds since it spawned.
+---@field life number Its whole lifetime, in seconds.
 ---@field t number `age / life`, from 0 to 1.
----@field origin mizzle.Vec The `pos` given to `fx:emit`, or else `fx.origin` at its birth.
----@field drift mizzle.Vec How far the wind has carried the air since its birth.
+---@field origin mizzle.Vec The `pos` given to `fx:emit`, or else `fx.origin` when it spawned.
+---@field drift mizzle.Vec How far the wind has carried the air since the particle spawned.
 ---@field drift_at fun(age: number): mizzle.Vec What `drift` was at an earlier age.
----@field forward mizzle.Vec `fx.forward` at its birth.
----@field up mizzle.Vec `fx.up` at its birth.
----@field velocity mizzle.Vec How fast the instance was moving at its birth, in metres a second.
----@field index number 0, 1, 2 … in order of birth.
+---@field forward mizzle.Vec `fx.forward` when the particle spawned.
+---@field up mizzle.Vec `fx.up` when the particle spawned.
+---@field velocity mizzle.Vec The instance's velocity when the particle spawned, in metres a second.
+---@field index number Its serial number in the emitter, counting from 0 in the order of spawning.
 ---@field state table<string, any> The numbers and vectors that the emitter's `init` and `update` set.
 ---@field state_at fun(age: number): table<string, any> What `state` was at an earlier age, within `history`.
----@field emit fun(self: mizzle.Particle, emitter: string, options?: mizzle.EmitOptions) In `update`: gives birth.
----@field event fun(self: mizzle.Particle, name: string, test?: number, pos?: mizzle.Vec) In `update`: tells the host.
----@field kill fun(self: mizzle.Particle, test?: number) In `update`: ends it, unless `test` is 0.
+---@field emit fun(self: mizzle.Particle, emitter: string, options?: mizzle.EmitOptions) In `update`: spawns more.
+---@field event fun(self: mizzle.Particle, name: string, test?: number, pos?: mizzle.Vec) In `update`: sends an event.
+---@field kill fun(self: mizzle.Particle, test?: number) In `update`: removes the particle, unless `test` is 0.
 ---@field [string] any
 
 -- Drawing
 
 ---@class mizzle.Line
----@field from? mizzle.Vec Needed, unless it has `segments`.
+---@field from? mizzle.Vec Where the line starts. `from` and `to` are required unless it has `segments`.
 ---@field to? mizzle.Vec
----@field segments? integer Bends it. Its functions are given `s`, from 0 to 1.
----@field pos? fun(s: number): mizzle.Vec With `segments`, places each point.
----@field width? number|fun(s: number): number Metres. Not together with `pixels`.
----@field pixels? number|fun(s: number): number The width on screen: 1.
----@field glow? number|fun(s: number): number Multiplies its linear light, past white: 1.
----@field width_to? number The width at `to`, in the same unit.
----@field color? mizzle.Color|fun(s: number): mizzle.Color White.
+---@field segments? integer Makes the line a ribbon. Fields that are functions get `s`, from 0 to 1 along it.
+---@field pos? fun(s: number): mizzle.Vec With `segments`, returns the position of each point.
+---@field width? number|fun(s: number): number The width in metres. It cannot be used together with `pixels`.
+---@field pixels? number|fun(s: number): number The width on screen, in pixels. Default: 1.
+---@field glow? number|fun(s: number): number Multiplies the colour in linear light, for HDR. Default: 1.
+---@field width_to? number The width at `to`, in the same unit as `width` or `pixels`.
+---@field color? mizzle.Color|fun(s: number): mizzle.Color Default: white.
 ---@field color_to? mizzle.Color The colour at `to`.
----@field alpha? number|fun(s: number): number 0..1: 1.
+---@field alpha? number|fun(s: number): number The opacity, in 0..1. Default: 1.
 ---@field alpha_to? number The alpha at `to`.
 ---@field before? mizzle.Vec The point before `from`, to mitre the joint.
 ---@field after? mizzle.Vec The point after `to`, to mitre the joint.
----@field texture? mizzle.Texture Its u runs along the line.
----@field frame? number The frame of a sheet, floored and wrapped.
+---@field texture? mizzle.Texture The texture's horizontal axis runs along the line.
+---@field frame? number The frame of a sprite sheet. It is rounded down, and wraps round after the last.
 ---@field blend? mizzle.Blend
 ---@field space? mizzle.Space
----@field depth_test? boolean Whether scenery hides it: true.
----@field lit? boolean Whether it takes the host's ambient light: true in the world; on screen, only if set.
----@field fog? boolean Whether it takes the host's fog: true.
----@field soft? number Metres over which it fades into scenery.
+---@field depth_test? boolean Whether scenery in front hides it. Default: true.
+---@field lit? boolean Whether the host's ambient light tints it. Default: true in world space, false in screen space.
+---@field fog? boolean Whether the host's fog affects it. Default: true.
+---@field soft? number Fades it out over this many metres as it nears the scenery behind it.
 
 ---Draws a line, in `draw` or a particle function.
 ---@param fields mizzle.Line
 function line(fields) end
 
 ---@class mizzle.Quad
----@field pos mizzle.Vec|fun(uv: mizzle.Vec): mizzle.Vec Where its pivot is; with `segments`, each corner.
----@field segments? integer|mizzle.Vec Bends it, in columns and rows. Its functions are given `uv`, from 0 to 1.
----@field size? number|mizzle.Vec Full width and height: 1.
----@field rotation? number Radians, anticlockwise as seen.
----@field facing? mizzle.Facing|mizzle.Vec A word, or the normal.
----@field up? mizzle.Vec Where the top of the picture points.
----@field pivot? mizzle.Vec From `vec2(0, 0)`, the picture's top left, to `vec2(1, 1)`: the centre.
----@field color? mizzle.Color|fun(uv: mizzle.Vec): mizzle.Color White.
----@field alpha? number|fun(uv: mizzle.Vec): number 0..1: 1.
----@field glow? number|fun(uv: mizzle.Vec): number Multiplies its linear light, past white: 1.
+---@field pos mizzle.Vec|fun(uv: mizzle.Vec): mizzle.Vec The position of its pivot or, with `segments`, of each vertex.
+---@field segments? integer|mizzle.Vec Makes it a grid of columns and rows. Fields that are functions get `uv`, in 0..1.
+---@field size? number|mizzle.Vec The full width and height. Default: 1.
+---@field rotation? number Radians, anticlockwise as seen from the front.
+---@field facing? mizzle.Facing|mizzle.Vec One of the named facings, or the quad's normal.
+---@field up? mizzle.Vec The direction in which the top of the texture should point.
+---@field pivot? mizzle.Vec The point placed at `pos`, from `vec2(0, 0)` at top left to `vec2(1, 1)`. Default: centre.
+---@field color? mizzle.Color|fun(uv: mizzle.Vec): mizzle.Color Default: white.
+---@field alpha? number|fun(uv: mizzle.Vec): number The opacity, in 0..1. Default: 1.
+---@field glow? number|fun(uv: mizzle.Vec): number Multiplies the colour in linear light, for HDR. Default: 1.
 ---@field texture? mizzle.Texture
----@field frame? number The frame of a sheet, floored and wrapped.
+---@field frame? number The frame of a sprite sheet. It is rounded down, and wraps round after the last.
 ---@field uv? mizzle.Vec[]|{ min: mizzle.Vec, max: mizzle.Vec } The part of the frame to show, as two corners in 0..1.
 ---@field blend? mizzle.Blend
 ---@field space? mizzle.Space
----@field depth_test? boolean Whether scenery hides it: true.
----@field lit? boolean Whether it takes the host's ambient light: true in the world; on screen, only if set.
----@field fog? boolean Whether it takes the host's fog: true.
----@field soft? number Metres over which it fades into scenery.
+---@field depth_test? boolean Whether scenery in front hides it. Default: true.
+---@field lit? boolean Whether the host's ambient light tints it. Default: true in world space, false in screen space.
+---@field fog? boolean Whether the host's fog affects it. Default: true.
+---@field soft? number Fades it out over this many metres as it nears the scenery behind it.
 
 ---Draws a two-sided rectangle, in `draw` or a particle function.
 ---@param fields mizzle.Quad
 function quad(fields) end
 
 ---@class mizzle.Fill
----@field color? mizzle.Color White.
----@field alpha? number 0..1: 1.
+---@field color? mizzle.Color Default: white.
+---@field alpha? number The opacity, in 0..1. Default: 1.
 ---@field texture? mizzle.Texture Stretched over the view, unless there is a `tile`.
 ---@field tile? number|mizzle.Vec Repeats the texture at this size in pixels.
 ---@field offset? mizzle.Vec Moves the texture, in pixels.
----@field frame? number The frame of a sheet, floored and wrapped.
+---@field frame? number The frame of a sprite sheet. It is rounded down, and wraps round after the last.
 ---@field blend? mizzle.Blend
----@field space? mizzle.Space With `"world"` it is drawn among the world's primitives, by `layer`: `"screen"`.
----@field depth_test? boolean In the world, puts it behind all scenery, so that it covers the sky alone: false.
----@field lit? boolean Whether it takes the host's ambient light: false.
+---@field space? mizzle.Space With `"world"`, it is drawn among world primitives, by `layer`. Default: `"screen"`.
+---@field depth_test? boolean In world space, puts it behind all scenery, so it covers only the sky. Default: false.
+---@field lit? boolean Whether the host's ambient light tints it. Default: false.
 
----Covers the view, in `draw` only. The flash limit holds fills to three flashes a second.
+---Covers the whole view. Call it only in `draw`. The flash limit allows fills at most three flashes a second.
 ---@param fields mizzle.Fill
 function fill(fields) end
 
 ---@class mizzle.TextureOptions
----@field columns? integer Cuts a sheet into frames, numbered from 0, row by row: 1.
----@field rows? integer 1.
----@field margin? integer Pixels to leave out all around the sheet: 0.
----@field spacing? integer Pixels to leave out between its frames: 0.
+---@field columns? integer The columns of a sprite sheet. Frames are numbered from 0, row by row. Default: 1.
+---@field rows? integer The rows of a sprite sheet. Default: 1.
+---@field margin? integer Pixels to ignore around the edge of the sheet. Default: 0.
+---@field spacing? integer Pixels to ignore between the sheet's frames. Default: 0.
 ---@field key? mizzle.Color A colour to make transparent.
 ---@field filter? "linear"|"nearest"
 
 ---One pixel of a primitive.
 ---@class mizzle.Pixel
----@field uv mizzle.Vec Over the primitive, from 0 to 1 from its top left.
----@field screen mizzle.Vec In the view, in pixels.
----@field pos mizzle.Vec This point of the primitive.
----@field normal mizzle.Vec The primitive's.
----@field ray mizzle.Vec The unit direction from the eye.
----@field scene mizzle.Scene What lies behind it.
+---@field uv mizzle.Vec The texture coordinates, from 0 to 1 across the primitive, starting at its top left.
+---@field screen mizzle.Vec The pixel's position in the view, in pixels.
+---@field pos mizzle.Vec The position of this point on the primitive.
+---@field normal mizzle.Vec The primitive's normal at this point.
+---@field ray mizzle.Vec The unit direction from the camera through the pixel.
+---@field scene mizzle.Scene The scenery behind the pixel.
 
 ---@class mizzle.Scene
----@field pos mizzle.Vec Where the scenery is. The sky is 10 km away.
----@field normal mizzle.Vec Which way it faces.
----@field distance number Metres from the eye.
+---@field pos mizzle.Vec The position of the scenery. The sky counts as 10 km away.
+---@field normal mizzle.Vec The direction that its surface faces.
+---@field distance number Its distance from the camera, in metres.
 ---@field sky number 1 where there is no scenery, and otherwise 0.
----@field color fun(offset?: mizzle.Vec): mizzle.Vec The host's picture, so many pixels away, if it gives one.
+---@field color fun(offset?: mizzle.Vec): mizzle.Vec The scene colour, `offset` pixels away, if the host supplies it.
 
----Runs once, with formulas for numbers, and returns a colour and an alpha, which is 1 if left out.
+---Returns a pixel's colour and its alpha, which is 1 if left out. It is traced: it runs once, with formulas in place of
+---numbers.
 ---@alias mizzle.TextureFunction fun(px: mizzle.Pixel, fx: mizzle.Fx): mizzle.Color, number?
 
----Names an image; the same call gives the same texture. Or makes one of a function, at the top level or in a particle
----function.
+---Given a path, returns a texture for that image. The same arguments always give the same texture.
+---Given a function, makes a procedural texture. Do that at the top level or in a particle function.
 ---@param source string|mizzle.TextureFunction a path under assets/, or a function
 ---@param options? mizzle.TextureOptions
 ---@return mizzle.Texture
 function texture(source, options) end
 
----Reads an image, in a texture function. It repeats outside 0..1.
+---Reads an image's colour and alpha at `uv`, in a texture function. The image repeats outside 0..1.
 ---@param image mizzle.Texture
 ---@param uv mizzle.Vec
 ---@param frame? number
@@ -318,7 +320,7 @@ function rgb(r, g, b) end
 ---@return number
 function length(v) end
 
----The same direction with length 1. Zero stays zero.
+---`v` scaled to length 1. A zero vector stays zero.
 ---@param v mizzle.Vec
 ---@return mizzle.Vec
 function normalize(v) end
@@ -342,7 +344,7 @@ function rotate(v, axis, angle) end
 
 -- The world
 
----Folds a position into the box about `centre`. An axis whose size is 0 is left alone.
+---Moves `pos` by whole multiples of `size` into the box around `centre`. An axis whose size is 0 is left unchanged.
 ---@param pos mizzle.Value
 ---@param centre mizzle.Value
 ---@param size mizzle.Value
@@ -359,9 +361,9 @@ function ground(pos) end
 ---@return number
 function cover(pos) end
 
--- Shaping. What returns `any` gives a vector if any argument is one, and otherwise a number.
+-- Interpolation and tests. A result of type `any` is a vector if any argument is one, and otherwise a number.
 
----`a` at 0 and `b` at 1, and beyond them outside that range.
+---Blends linearly from `a` to `b` as `t` goes from 0 to 1. `t` is not clamped.
 ---@param a mizzle.Value
 ---@param b mizzle.Value
 ---@param t mizzle.Value
@@ -380,7 +382,7 @@ function clamp(x, low, high) end
 ---@return T
 function fract(x) end
 
----Eases from 0 at `from` to 1 at `to`, which may be the smaller.
+---Goes smoothly from 0 to 1 as `x` goes from `from` to `to`. To fade out, make `from` greater than `to`.
 ---@param from mizzle.Value
 ---@param to mizzle.Value
 ---@param x mizzle.Value
@@ -406,24 +408,25 @@ function above(a, b) end
 ---@return any
 function when(test, yes, no) end
 
----Straight lines between keys, level before the first and after the last: `curve(p.t, { 0, a }, { 1, b })`.
+---Interpolates linearly between keys, as in `curve(p.t, { 0, a }, { 1, b })`. It is constant before the first key and
+---after the last.
 ---@param t number
 ---@param ... mizzle.Value[] `{ time, value }`, in order of time
 ---@return any
 function curve(t, ...) end
 
--- Chance
+-- Random numbers and noise
 
----A real number from `low` to `high`, or from 0 to 1. Each axis of a vector is drawn apart.
+---A random real number from `low` to `high`, or from 0 to 1. Each component of a vector is chosen separately.
 ---In a particle function each call has one value for that particle's whole life.
 ---@param low mizzle.Value
 ---@param high mizzle.Value
----@param name? string gives the same draw wherever it is used
+---@param name? string calls with the same name share one random value
 ---@return any
 ---@overload fun(name?: string): number
 function random(low, high, name) end
 
----0..1, always the same for the same whole number.
+---A pseudo-random number in 0..1 that depends only on `math.floor(n)`.
 ---@generic T: number|mizzle.Vec
 ---@param n T
 ---@return T
@@ -434,7 +437,7 @@ function hash(n) end
 ---@return number
 function noise(at) end
 
----Smooth swirls, about 1 long, with no divergence: what they carry never bunches up.
+---Curl noise: a smooth, swirling vector about 1 long. It has no divergence, so particles carried by it never bunch up.
 ---@param pos mizzle.Vec
 ---@return mizzle.Vec
 function curl(pos) end
@@ -518,7 +521,7 @@ function math.floor(x) end
 ---@return any
 function math.ceil(x) end
 
----Halves go away from zero.
+---Rounds to the nearest whole number. Halves are rounded away from zero.
 ---@param x mizzle.Value
 ---@return any
 function math.round(x) end
@@ -650,6 +653,6 @@ function math.isinf(x) end
 ---@return boolean
 function math.isfinite(x) end
 
----Does nothing: random numbers follow the instance's seed.
+---Does nothing. Random numbers depend on the instance's seed.
 ---@param seed? number
 function math.randomseed(seed) end
