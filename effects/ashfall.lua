@@ -16,10 +16,10 @@ local ashfall = effect {
 }
 
 local CINDERS, NOISE = texture("cinders.png", { columns = 2, rows = 2 }), texture "noise.png"
-local REST = 2.5 -- seconds that a flake lies before it is lost in the rest
+local REST = 2.5 -- seconds that a flake lies before it merges into the layer of ash
 
 function ashfall.update(fx)
-  -- Counted from the last tick that ran, so that a late joiner finds what has already fallen.
+  -- Counted from the last tick that ran, so that a player who joins late sees the ash that has already fallen.
   local fallen = (fx.time - fx.state.since) * fx.intensity / fx.params.buildup
   fx.state.depth, fx.state.since = math.min(fx.state.depth + fallen, 1), fx.time
   fx:signal("gloom", math.min(0.65 * math.sqrt(fx.intensity), 1))
@@ -31,10 +31,10 @@ local BLANKET = texture(function(px, fx)
   local scene, now = px.scene, air.of(fx)
   local spot = scene.pos - fx.shift
   local drifts, grain = sample(NOISE, vec2(spot.x, spot.z) / 23), sample(NOISE, vec2(spot.z, spot.x) / 4.3)
-  -- Looking a little to one side frays the edge of a roof's shelter.
+  -- Sampling the cover a little to one side roughens the edge of a roof's shelter.
   local overhead = cover(scene.pos + (drifts + grain - 1) * 1.5) - scene.pos.y - scene.distance * 0.004
   local lying = math.sqrt(fx.state.depth) * smoothstep(1.2, 0.5, overhead)
-  -- Grass stands on edge, yet is buried with the ground.
+  -- Blades of grass are vertical, but ash should bury them along with the ground.
   local level = math.max(smoothstep(0.3, 0.85, scene.normal.y), smoothstep(0.45, 0.1, scene.pos.y - ground(scene.pos)))
   local depth = lying * level * 0.8 - (drifts.x * 0.5 + grain.y * 0.2 + grain.z * 0.3) + 0.08
   local relief = 0.2 + 0.35 * drifts.y + 0.2 * grain.y + 0.16 * grain.z + 0.32 * scene.normal.y ^ 4

@@ -24,7 +24,7 @@ local SNOW = { builds = 70, fades = 120 }
 local FLASH_LIGHT = vec3(0.85, 0.9, 1) -- what lightning lifts the dimmed scene to
 
 local SKY, LIGHTNING = texture(sky.paint), texture(sky.lightning)
--- A storm should not pay for snow. Each coat is clear by the time that it is dropped.
+-- One texture for each case, so that a storm does not compute snow. A coat has faded out before it is switched off.
 local DRY = texture(land.painter { water = false, snow = false })
 local WET = texture(land.painter { water = true, snow = false })
 local SNOWY = texture(land.painter { water = false, snow = true })
@@ -52,7 +52,7 @@ function atmosphere.draw(fx)
   local is_snowy = params.snow and state.snow > 0
   local is_murky = now.gloom > 0 or now.density > 0
 
-  -- Multiplying reaches walls and figures even where the host gives no depth.
+  -- A multiply blend also dims walls and characters when the host gives no depth.
   if is_murky then
     local light = mix(now.dimming, math.max(now.dimming, FLASH_LIGHT), flash * 0.6)
     fill { space = "world", blend = "multiply", color = light }
@@ -63,7 +63,7 @@ function atmosphere.draw(fx)
   if params.sky or now.density > 0 then
     fill { space = "world", depth_test = true, texture = SKY }
   end
-  -- Apart from the sky, since a player who asks for gentler flashes dims only a fill's own fields.
+  -- Separate from the sky, because the setting for gentler flashes dims only a fill's own `color` and `alpha`.
   if params.sky and flash > 0 then
     fill { space = "world", depth_test = true, blend = "add", texture = LIGHTNING, alpha = flash }
   end

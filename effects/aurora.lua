@@ -6,7 +6,7 @@ local aurora = effect {
   params = {
     brightness = { default = 1, min = 0.2, max = 2, about = "How bright the curtains are, as a factor" },
     height = { default = 1, min = 0.4, max = 2, about = "How tall the rays are, as a factor" },
-    tint = { default = "#35ff9a", about = "The colour of the hem" },
+    tint = { default = "#35ff9a", about = "The colour of the curtains' lower edge" },
     crown = { default = "#a14dff", about = "The colour that the rays fade to" },
   },
   tick = 0.1,
@@ -17,7 +17,7 @@ local aurora = effect {
 local UP = vec3(0, 1, 0)
 local LIFE = 7 -- seconds
 local DISTANCE = 300 -- metres; the curtains move with the camera, so they seem much further
-local CURTAINS = { -- the hem's mean height, its swing and how far off centre its ring is, as parts of DISTANCE
+local CURTAINS = { -- the lower edge's mean height, its swing and its ring's offset, as fractions of DISTANCE
   { name = "low", hem = 0.15, swing = 0.04, rays = 0.2, strength = 0.6 },
   { name = "middle", hem = 0.25, swing = 0.1, rays = 0.36, strength = 1 },
   { name = "high", hem = 0.52, swing = 0.2, rays = 0.55, strength = 0.7 },
@@ -26,7 +26,7 @@ local CURTAINS = { -- the hem's mean height, its swing and how far off centre it
 }
 local FIELD = { width = 80, height = 8 }
 local VEILS, VEIL_SIZE = 1160, vec2(8, 7) -- how many lie on the ground; metres
-local WIDE_SHARE, WIDE_SIZE = 0.14, vec2(16, 16) -- of them, the faint ones that spread the hem's glow; metres
+local WIDE_SHARE, WIDE_SIZE = 0.14, vec2(16, 16) -- the share and size (metres) of the faint, wide veils
 local BAND = 21 -- metres from one band of light on the ground to the next
 
 ---Ripples that run both ways along a curtain and join up where `along` comes round to 2 pi.
@@ -47,7 +47,7 @@ for number, curtain in ipairs(CURTAINS) do
     local phase = number * 1.9
     local centre = fx.camera.pos + vec3(0, curtain.hem, curtain.aside or 0) * DISTANCE
     local strength = curtain.strength * fx.intensity * brightness(fx) * smoothstep(0, 0.03, weather.sky(fx))
-    local shimmer = math.abs(fx.time * 0.3 % 2000 - 1000) + 10 * number -- to and fro, so that it stays small
+    local shimmer = math.abs(fx.time * 0.3 % 2000 - 1000) + 10 * number -- runs back and forth, so that it stays small
     local function bearing(along) return along + 0.078 * ripple(fx, along, 9, 0.16, phase) end
     local function sheet(look)
       local function column(uv)
@@ -81,7 +81,7 @@ for number, curtain in ipairs(CURTAINS) do
   end)
 end
 
--- A camera that looks down sees winding bands on the ground: the hem's light, with the crown's behind it.
+-- A camera that looks down sees winding bands on the ground: `tint` from the lower edge, with `crown` behind it.
 aurora:emitter("veils", { rate = VEILS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
   local is_wide = below(random(), WIDE_SHARE)
   local behind = when(is_wide, 0, random() ^ 1.5) -- 0 under the hem and 1 under the crown

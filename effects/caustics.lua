@@ -1,7 +1,7 @@
 local caustics = effect {
   about = "The net of light that dances on the bed of shallow water",
   params = {
-    size = { default = 1.25, min = 0.1, max = 10, about = "About how wide a mesh of the net is, in metres" },
+    size = { default = 1.25, min = 0.1, max = 10, about = "About how wide one cell of the net is, in metres" },
     tint = { default = "#0f7f9f", about = "The colour of the water" },
     murk = { default = 0.5, min = 0, max = 1, about = "How much the water hides; 0 leaves only the net" },
   },
@@ -10,13 +10,13 @@ local caustics = effect {
 
 local NET, NOISE = texture "caustics.png", texture "noise.png"
 local MESHES_IN_TILE = 5
-local PERIOD = 120 -- seconds, in which every motion comes round a whole number of times
+local PERIOD = 120 -- seconds, after which every motion repeats exactly
 local SURFACE = 9 -- metres above the eye, where the sky shows the net too
 local NEAR_VIEW = 10 -- metres: a camera further than this from its focus sees through clearer water
 
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx
----@return number metres of water before the scenery
+---@return number metres of water between the camera and the scenery
 local function depth(px, fx)
   return px.scene.distance * (NEAR_VIEW / math.max(length(fx.camera.focus - fx.camera.pos), NEAR_VIEW))
 end
@@ -38,7 +38,7 @@ local LIGHT = texture(function(px, fx)
   local sway = vec2(waves.x + 0.5 * waves.z, waves.y - 0.5 * waves.z) * 0.013
   local first = sample(NET, uv + sway + cycle * vec2(3, 1) % 1)
   local second = sample(NET, uv * 0.6 + vec2(-uv.y, uv.x) * 0.5 - sway + cycle * vec2(-2, 2) % 1)
-  -- The swell is broad enough to show where the net is too fine to.
+  -- The swell is a broad pattern, which stays visible where the net is too fine to see.
   local swell = smoothstep(0.25, 0.75, sample(NOISE, uv * 0.17 + sway * 0.5 + cycle * vec2(1, -2) % 1).y)
   local net = (first * 0.6 + second * 0.35 + first * second) * mix(0.6, 1.15, swell) + 0.14 * swell
 

@@ -12,12 +12,12 @@ local shadows = effect {
 }
 
 local NOISE = texture "noise.png"
-local SHADE = "#0e1a38" -- what the blue of the sky leaves
+local SHADE = "#0e1a38" -- the colour of ground that is lit only by the blue sky
 local CLOUDS_IN_TILE = 5
 local REPEAT = 7 -- tiles, after which the pattern is the same
 local ALOFT = 1.6 -- how much faster the wind is at the clouds
 local PREVAILING = vec3(0.9, 0, 0.35) -- metres a second, so that they move in a calm
-local CHURN = 900 -- seconds in which the shapes come round again
+local CHURN = 900 -- seconds after which the shapes repeat
 
 ---@param fx mizzle.Fx
 ---@return mizzle.Vec tiles that the clouds have moved, also between ticks
@@ -39,7 +39,7 @@ local SHADOWS = texture(function(px, fx)
   local banks = sample(NOISE, uv * (2 / REPEAT) + vec2(fx.time / CHURN % 1, 0))
   local cloud = mix(sample(NOISE, uv + vec2(banks.x, banks.y) * 0.15).y, banks.x, 0.3)
   local edge, blur = mix(0.8, 0.2, fx.params.coverage), 0.2 * fx.params.softness
-  -- What faces away from the sun has little of it to lose, and what is far off is seen through the host's haze.
+  -- Shadows are fainter on surfaces that face away from the sun, and far off, where the host's haze hides them.
   local sunlit = mix(0.45, 1, smoothstep(-0.1, 0.25, dot(px.scene.normal, fx.sun)))
   local range = fx.params.size * 10 + length(fx.camera.focus - fx.camera.pos) * 4
   local seen = smoothstep(range, range * 0.3, px.scene.distance) * (1 - px.scene.sky)

@@ -26,7 +26,7 @@ local WIND_ALOFT = 1.6 -- times the wind on the ground
 
 local PATCHES, PATCH_LIFE = 44, 50 -- how many; seconds
 local PATCH_WIDTH = 17 -- metres
-local ROOF = 1 -- metres: what is covered higher than this is indoors
+local ROOF = 1 -- metres: a place whose cover is higher than this counts as indoors
 local FIELD = { width = 90, height = 10 }
 
 function clouds.update(fx)

@@ -8,7 +8,7 @@ local snow = effect {
 
 local FLAKES = 2 -- a tick, at intensity 1
 local LIFE = 320 -- ticks
-local LULL = 160 -- ticks before the end in which none is born
+local LULL = 160 -- ticks before the end in which no flakes spawn
 local FADE_IN, FADE_OUT = 10, 256 -- the ticks at which one fade ends and the other begins
 local RADIUS = { 1, 300 } -- units
 local HEIGHT = 100 -- units

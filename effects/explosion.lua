@@ -49,7 +49,7 @@ function explosion.update(fx)
   fx:signal("light", ease.into(1 - fx.time / BURN))
 end
 
--- It copies the host's picture, which would wipe out whatever was drawn before it.
+-- The shock wave redraws the scene colour, which would erase any effect drawn before it.
 explosion:emitter("shock", { burst = 1, life = 0.45, layer = -110, essential = true }, function(p, fx)
   local bend = BEND * fx.scale * (1 - p.t) / fx.camera.pixel(p.origin)
   local lens = texture(function(px)

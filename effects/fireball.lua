@@ -27,7 +27,7 @@ local LOFT = 0.8 -- metres that it climbs at first, for each metre forwards
 local STEERING = 3 -- how hard it turns. At 1 or less it would circle the target
 local NEAR = 8 -- metres from the target, within which its turns tighten
 local BLAST = 0.8 -- the explosion's scale
-local SHED = { velocity = vec3(0, 0, 0) } -- the attrs of what the ball leaves behind
+local SHED = { velocity = vec3(0, 0, 0) } -- the attrs of the particles that the ball leaves behind
 
 function fireball.init(fx)
   fx.state.pos = fx.origin + (fx.forward * REACH + UP * fx.params.height) * fx.scale - fx.shift

@@ -15,7 +15,7 @@ local TAU = 2 * math.pi
 local COUNTS = { far = 380, middle = 260, near = 110 }
 local LIFE = 13 -- seconds, on average
 local ROAM = 1.1 -- metres
-local GRIP = 0.12 -- the part of the wind that they fail to fly against
+local GRIP = 0.12 -- the fraction of the wind's speed at which they drift
 local BODY = 0.035 -- metres
 local EAVES = 1 -- metres over which it dims as it flies under a roof
 local EMBER = 0.06 -- the light left between glows

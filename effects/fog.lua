@@ -14,8 +14,8 @@ local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
 local SHEETS = 130
 local LIFE = 22 -- seconds
 local WIDTH = 14 -- metres
-local WANDER = 0.22 -- metres a second, so that it stirs in a calm
-local GRIP = 0.4 -- the part of the wind that is felt so near the ground
+local WANDER = 0.22 -- metres a second, so that it moves even with no wind
+local GRIP = 0.4 -- the fraction of the wind's speed that reaches the ground
 
 function fog.update(fx)
   fx:signal("haze", math.min(0.55 * math.sqrt(fx.intensity), 1))

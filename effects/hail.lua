@@ -42,7 +42,7 @@ falling.emitters(hail, { count = 2600, speed = 13, rest = 1.5 }, function(stone,
   local height, progress = bounce(peak, stone.rested)
   local skip = vec3(math.cos(heading), 0, math.sin(heading)) * (peak * SCATTER)
   local step = cover(stone.pos + skip) - cover(stone.pos)
-  -- One that would go over an edge bounces on the spot instead.
+  -- A stone that would bounce over an edge bounces on the spot instead.
   skip = (skip + vec3(0, step, 0)) * below(math.abs(step), peak)
   local pos = stone.pos + skip * (progress * (2 - progress)) + vec3(0, height * stone.room.scale, 0)
 

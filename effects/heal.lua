@@ -26,9 +26,9 @@ local TURNS = 1.6 -- of a ribbon on its way up
 
 ---@param fx mizzle.Fx
 ---@param angle number radians from straight ahead
----@param out number radii
----@param rise number heights
----@return mizzle.Vec pos a point about the one healed
+---@param out number distance from the middle, as a fraction of the `radius` param
+---@param rise number height, as a fraction of the `height` param
+---@return mizzle.Vec pos a point near the character being healed
 local function around(fx, angle, out, rise)
   local feet = fx.params.on == "target" and fx.target or fx.origin
   local outward = rotate(normalize(fx.forward * vec3(1, 0, 1)), UP, angle)
@@ -94,7 +94,7 @@ heal:emitter("ribbons", { burst = RIBBONS, life = DURATION * 0.85, essential = t
 end)
 
 ---@param fx mizzle.Fx
----@return number births a second
+---@return number rate particles to spawn each second
 local function spark_rate(fx)
   return 70 * fx.intensity * smoothstep(DURATION * 0.8, DURATION * 0.4, fx.time)
 end

@@ -5,13 +5,13 @@ local haze = effect {
     mirage = { default = 0.8, min = 0, max = 1, about = "How much far, level ground looks like water" },
     tint = { default = "#ffdca0", about = "The colour of the veil" },
   },
-  layer = -110, -- it copies the host's picture, which would wipe out whatever was drawn before it
+  layer = -110, -- drawn early: it redraws the scene colour, which would erase any effect drawn before it
 }
 
 local NOISE = texture "noise.png"
 local MIRAGE = "#b0d8ff"
-local BEND = 0.008 -- view heights: about the furthest that the picture is moved
-local PERIOD = 60 -- seconds, in which every motion comes round a whole number of times
+local BEND = 0.008 -- about the furthest that the scene is displaced, as a fraction of the view's height
+local PERIOD = 60 -- seconds, after which every motion repeats exactly
 
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx

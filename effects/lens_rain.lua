@@ -5,18 +5,18 @@ local rain = effect {
   about = "Drops on the lens that bend the view and run down it; none land under a roof",
   params = {
     size = { default = 0.07, min = 0.01, max = 0.2, about = "How wide a large drop is, in heights of the view" },
-    refraction = { default = 1, min = 0, max = 3, about = "How much of the view a drop takes in" },
+    refraction = { default = 1, min = 0, max = 3, about = "How strongly a drop bends the view" },
   },
 }
 
-local DROPS = texture("drops.png", { columns = 4, rows = 2 }) -- four glosses, above their four outlines
+local DROPS = texture("drops.png", { columns = 4, rows = 2 }) -- four highlights, above their four outlines
 local BEADS = 5 -- how many a running drop leaves along its track
 
 ---@param p mizzle.Particle
 ---@param fx mizzle.Fx
 ---@return number alpha 0 for a drop that never reached the lens
 local function landed(p, fx)
-  local eye = fx.camera.pos + p.origin - fx.origin -- where it was at the birth, if it follows the player
+  local eye = fx.camera.pos + p.origin - fx.origin -- the camera's position at the spawn, if it follows the player
   local exposure = clamp(0.8 + 0.65 * fx.camera.forward.y, 0, 1) * weather.outdoors(eye, 1)
   return smoothstep(0, 0.1, exposure - random(0, 0.9))
 end
@@ -33,7 +33,7 @@ local function drop(p, fx, pos, size, alpha)
   local shape, splat = math.floor(random(0, 4)), curve(p.age, { 0, 0.5 }, { 0.05, 1.2 }, { 0.15, 1 })
   local lens = texture(function(px)
     local aside, inwards = px.uv - vec2(0.5, 0.5), (fx.screen / 2 - px.screen) / fx.screen.y
-    local field = math.min(size.x / fx.screen.y * 6, 0.3) -- a speck that took in more would sparkle
+    local field = math.min(size.x / fx.screen.y * 6, 0.3) -- a tiny drop that refracted more would sparkle
     local bend = (inwards * 0.4 - aside * field * (1 + 3 * dot(aside, aside))) * fx.params.refraction
     -- The depth behind a bent ray is unknown, so whatever is well above the horizon is taken for sky.
     local sky = smoothstep(0, 0.2, px.ray.y - bend.y)
@@ -57,7 +57,7 @@ rain:emitter("runners", { rate = 4, life = { 3, 5 }, prewarm = true }, function(
   local function path(run)
     return start + vec2(slant * run + 0.018 * noise(course + run * 7), run) * fx.screen.y
   end
-  -- It clings, then slips and catches by turns, ever faster.
+  -- The drop clings at first, then alternately slips and sticks, getting faster.
   local slip, beat = math.max(p.t - 0.2, 0) / 0.8, random(14, 24)
   local run = reach * (slip - 0.85 * math.sin(slip * beat) / beat) ^ 1.6
   local haste = slip * (1 - 0.85 * math.cos(slip * beat))

@@ -52,7 +52,7 @@ function missile.update(fx)
   end
 end
 
----It leaves the way that the caster faces and bends towards wherever the target has got to.
+---The bolt sets off in the direction that the caster faces, and curves towards the target's current position.
 ---@param fx mizzle.Fx
 ---@param ago number seconds
 ---@return mizzle.Vec pos where it was then

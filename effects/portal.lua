@@ -25,7 +25,7 @@ local WHITE, VOID = rgb(245, 250, 255), rgb(6, 2, 22)
 local NOISE, BEAM, GLOW = texture "noise.png", texture "beam.png", texture "glow.png"
 
 ---@param fx mizzle.Fx
----@param lag number seconds by which it opens later
+---@param lag number seconds by which it opens later and closes earlier
 ---@return number
 local function openness(fx, lag)
   return ease.back((fx.time - lag) / OPEN) * ease.back((fx.remaining - lag) / (CLOSE - lag))
@@ -33,7 +33,7 @@ end
 
 ---@param fx mizzle.Fx
 ---@param turn number round it, from 0 to 1
----@param out number radii from its middle
+---@param out number distance from its middle, in radii
 ---@return mizzle.Vec
 local function on_gate(fx, turn, out)
   local radius, angle = fx.params.height * fx.scale / 2, turn * math.tau
@@ -49,7 +49,7 @@ local WHIRL = texture(function(px, fx)
   local arms = sample(NOISE, vec2(turn + 0.28 * depth, 0.14 * depth) + cycle * vec2(-3, 2) % 1)
   local flames = sample(NOISE, vec2(2 * turn + 0.9 * out, 0.9 * out) + cycle * vec2(-9, -5) % 1)
 
-  -- What lies beyond depends on the ray alone, so it seems endlessly far away.
+  -- The sky inside depends only on the ray's direction, so it seems infinitely far away.
   local beyond = sample(NOISE, vec2(dot(px.ray, cross(fx.forward, fx.up)), dot(px.ray, fx.up)) * 2)
   local sky = mix(VOID, tint * 0.35, smoothstep(0.4, 0.9, beyond.x)) + smoothstep(0.8, 0.92, beyond.z)
 

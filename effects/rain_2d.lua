@@ -15,14 +15,14 @@ local rain = effect {
 }
 
 local DROPS = 1100 -- in the air, in a square of 1000 by 1000 pixels
-local NEAR_DROPS = 110 -- likewise
-local SPLASHES = 1200 -- a second, likewise
+local NEAR_DROPS = 110 -- in the same area
+local SPLASHES = 1200 -- a second, in the same area
 local FALL = 0.45 -- seconds
 local SPLASH = 0.4 -- seconds
-local ZOOM = 1.2 -- at the top of a fall
+local ZOOM = 1.2 -- a drop's magnification at the top of its fall
 local RING_SIZE = vec2(19, 9) -- pixels
 local HOP = 7 -- pixels
-local GRIP = 1.5 -- the slant is overdrawn, since the fall is seen from above
+local GRIP = 1.5 -- exaggerates the slant, since the fall is seen from above
 
 function rain.update(fx)
   fx:signal("gloom", math.min(0.6 * math.sqrt(fx.intensity), 0.9))

@@ -3,13 +3,13 @@ local rainbow = effect {
   params = {
     distance = { default = 70, min = 2, max = 2000, about = "Metres to the shower; nearer scenery hides the bow" },
     rise = { default = 12, min = 0, max = 40, about = "The least height of its top, in degrees, however high the sun" },
-    secondary = { default = 0.22, min = 0, max = 1, about = "How bright the outer bow is, beside the inner" },
+    secondary = { default = 0.22, min = 0, max = 1, about = "How bright the outer bow is, relative to the inner" },
   },
   layer = -40,
 }
 
 local UP, SEGMENTS = vec3(0, 1, 0), 64
--- Degrees from the axis to the edges of the spectrum's picture, whose colours then fall at their true angles.
+-- Degrees from the axis to the edges of the spectrum texture, so that its colours fall at their true angles.
 local PRIMARY, SECONDARY = { violet = 38.8, red = 43 }, { violet = 56.5, red = 49.5 }
 
 ---@return mizzle.Vec axis away from the sun
@@ -29,14 +29,14 @@ local SHOWER = texture(function(px, fx)
 end)
 
 ---@param bow { violet: number, red: number }
----@param eye mizzle.Vec from where it has its true angles
+---@param eye mizzle.Vec the viewpoint from which the bow has its true angles
 local function arc(fx, bow, eye, distance, alpha)
   local axis, top = axes(fx)
   local angle, spread = math.rad(bow.red + bow.violet) / 2, math.rad(bow.red - bow.violet)
   local middle, across = rotate(axis, cross(axis, top), angle), rotate(top, cross(axis, top), angle)
   local points, widths, alphas = {}, {}, {}
   for i = -1, SEGMENTS + 1 do
-    local turn = math.tau * (i / SEGMENTS - 0.5) * math.sign(spread) -- running backwards turns the picture over
+    local turn = math.tau * (i / SEGMENTS - 0.5) * math.sign(spread) -- running backwards flips the texture
     local point = eye + rotate(middle, axis, turn) * distance
     -- A line is widened on the screen, where a wide lens stretches angles towards the edges.
     local ahead = math.max(dot(normalize(point - fx.camera.pos), fx.camera.forward), 0.3)

@@ -12,7 +12,7 @@ local sandstorm = effect {
 
 local TAU = 2 * math.pi
 local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
-local PREVAILING = vec3(0.3, 0, 0.08) -- metres a second: the way it blows in a calm
+local PREVAILING = vec3(0.3, 0, 0.08) -- metres a second: sets its direction when there is no wind
 local BILLOWS, BILLOW_LIFE = 150, 4 -- how many; seconds
 local GRAINS, GRAIN_LIFE = 9000, 1.2
 local EXPOSURE = 1 / 45 -- seconds of travel that a grain's streak shows
@@ -31,7 +31,7 @@ end
 sandstorm:emitter("billows", { rate = BILLOWS / BILLOW_LIFE, life = BILLOW_LIFE, prewarm = true }, function(p, fx)
   local room = weather.ground(fx, weather.BOXES[1])
   local spot, alpha = room.place((blow(p, fx, random(0.5, 0.9))))
-  -- A view from above looks through few billows, so each must count for more.
+  -- A view from above looks through few billows, so each must be more opaque.
   local density = mix(0.65, 1, fx.camera.forward.y ^ 2)
   weather.sheet(fx, room, {
     pos = spot,

@@ -13,9 +13,9 @@ local shield = effect {
   radius = 20, -- metres, with its params at their greatest
 }
 
-local SPREAD = math.rad(115) -- from its top to its rim: past the level, to meet ground that falls away
-local SEAM = 0.25 -- radii over which the scenery makes it glow
-local ACROSS, PITCH = 19, 0.155 -- plates in a row of their chart, and the distance between them on it
+local SPREAD = math.rad(115) -- from its top to its rim: past the level, to meet ground that slopes away
+local SEAM = 0.25 -- it glows within this distance of the scenery, in radii
+local ACROSS, PITCH = 19, 0.155 -- plates in a row of the flat layout, and their spacing in it
 local PULSE = 2.6 -- seconds between waves
 local WHITE = rgb(240, 255, 255)
 
@@ -39,7 +39,7 @@ local function unburied(fx, pos)
   return smoothstep(-0.1 * radius(fx), 0, pos.y - math.min(ground(pos), fx.origin.y))
 end
 
--- Wraps a flat chart round a sphere without skewing it, so hexagons stay regular. Length 1 reaches the equator.
+-- Wraps the flat layout round a sphere without skew, so hexagons stay regular. Length 1 reaches the equator.
 ---@param spot mizzle.Vec
 ---@return mizzle.Vec direction
 local function from_chart(spot)
@@ -90,7 +90,7 @@ shield:emitter("plates", { burst = ACROSS * ACROSS, life = math.huge, essential 
   local middle = vec2(column + row % 2 / 2, row * math.sqrt(3) / 2) * PITCH
   local normal = from_chart(middle)
 
-  -- They lock in from the ground up, and fly off in no order.
+  -- The plates lock in from the ground up, and fly off in random order.
   local built = ease.out((fx.time / RISE - 0.2 - 0.6 * normal.y) / 0.3)
   local broken = ease.into((1 - fx.remaining / FALL - random(0, 0.4)) / 0.6)
   local function corner(turn, out)

@@ -22,7 +22,7 @@ local slash = effect {
 
 local SHOULDER, HILT, TIP = 1.2, 0.5, 1.9 -- metres: the arc's height, and its inner and outer radii
 local SWEEP, SWING = math.rad(250), 0.32 -- how far the arc goes, and in how many seconds
-local SLOW, FAST = 1, 7 -- metres a second at the tip: no light, and all of it
+local SLOW, FAST = 1, 7 -- tip speeds, in metres a second, for no light and for full light
 local MOMENT = 0.02 -- seconds over which speed is measured
 local WHITE = rgb(255, 255, 250)
 local NOISE, BEAM = texture "noise.png", texture "beam.png"

@@ -15,12 +15,12 @@ local snow = effect {
 local TAU = 2 * math.pi
 local CRYSTALS = texture("crystals.png", { columns = 2, rows = 2 })
 local FLAKES = 1500 -- in the air, in a square of 1000 by 1000 pixels
-local NEAR_FLAKES = 130 -- likewise
+local NEAR_FLAKES = 130 -- in the same area
 local FALL = 5 -- seconds
 local MELT = 2.5 -- seconds
 local BRAKE = 0.5 -- seconds in which a flake slows to a halt
 local SWAY = 11 -- pixels to either side
-local ZOOM = 1.45 -- at the top of a fall
+local ZOOM = 1.45 -- a flake's magnification at the top of its fall
 local EXPOSURE = 1 / 35 -- seconds of travel that a flake is smeared over
 
 function snow.update(fx)
@@ -29,7 +29,7 @@ function snow.update(fx)
   fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
 end
 
--- How far a flake has come after `time` seconds in the air, and how fast it is going, sway aside.
+-- How far a flake has come after `time` seconds in the air, and how fast it is going, ignoring its sway.
 local function fly(p, fx, time)
   local sink, grip = vec2(0, fx.params.speed * random(0.7, 1.3)), random(0.8, 1.2)
   local phase = random(0, TAU) + time * random(0.9, 2.1)
@@ -41,7 +41,7 @@ end
 overhead.mist(snow, { density = 26, alpha = 0.09, travel = vec2(6, 12) })
 
 snow:emitter("flakes", { rate = overhead.count(FLAKES) / FALL, life = FALL + MELT, prewarm = true }, function(p, fx)
-  -- It moves by a clock that eases to a stop at the landing, so nothing skates.
+  -- A flake's motion uses a clock that eases to a stop as it lands, so it does not slide along the ground.
   local left = math.max(FALL - p.age, 0)
   local pace = math.min(left / BRAKE, 1)
   local to_go = left - BRAKE * pace * (1 - pace / 2)

@@ -19,7 +19,7 @@ local function sunshine(fx)
   return smoothstep(-0.03, 0.05, fx.sun.y) * (1 - 0.7 * fx.signals.gloom)
 end
 
--- Shafts too far off to pass by: a fan about the sun.
+-- Distant shafts, which the camera can never reach, are drawn as a fan around the sun.
 local FAN = texture(function(px, fx)
   local side = normalize(cross(fx.sun, vec3(0.001, 1, 0)))
   local around = normalize(vec2(dot(px.ray, side), dot(px.ray, cross(side, fx.sun))))

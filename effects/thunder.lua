@@ -22,7 +22,7 @@ local SPREAD = math.rad(28) -- how far to either side of straight ahead it strik
 local HEIGHT = 0.72 -- of a bolt, for each metre of distance
 local FORKS = 8 -- each with a twig
 local TRUNK_SEGMENTS, FORK_SEGMENTS = 64, 24
-local KINKS = { 3.1, 8.3, 21.7, 57.1 } -- in a bolt's height, from broad to fine
+local KINKS = { 3.1, 8.3, 21.7, 57.1 } -- kinks over a bolt's height, from broad to fine
 
 -- The shape follows from `seed`, and not from `random`, so that all the parts of a bolt agree on it.
 local ATTRS = { bearing = 0, distance = 1, side = 1, seed = 0 }
@@ -39,7 +39,7 @@ end
 local function strike(fx)
   local distance = fx.params.distance * random(0.5, 1.5)
   local bearing = sky.bearing(fx.forward) + random(-SPREAD, SPREAD)
-  local side = random(0.4, 1.1) * (random() < 0.5 and -1 or 1) -- for a view from above, in half its height
+  local side = random(0.4, 1.1) * (random() < 0.5 and -1 or 1) -- for a view from above, in half view heights
   local bolt = { bearing = bearing, distance = distance, side = side, seed = math.random(1000) }
   fx:emit("trunk", bolt)
   bolt.count = 2 * FORKS
@@ -57,7 +57,7 @@ function thunder.update(fx, dt)
   if rounds.begins(fx, dt) then
     state.pause, state.charge = 0, rounds.rest_of_wait()
   end
-  -- The wait is counted in intervals, not seconds, so that a new `interval` tells at once.
+  -- The wait is counted in intervals, not seconds, so that a change to `interval` takes effect at once.
   if state.pause > 0 then
     state.pause = state.pause - dt
   elseif state.charge > 0 then
@@ -78,8 +78,8 @@ function thunder.draw(fx)
   end
 end
 
----Where this view shows a strike. Lightning that nobody sees is wasted, so a view that faces away gets it turned about
----the player by right angles, and one that looks down gets it close by.
+---Where this view shows a strike. To keep the bolt in sight, it is rotated about the player by right angles for a view
+---that faces away, and moved close by for a view that looks down.
 ---@param p mizzle.Particle
 ---@param fx mizzle.Fx
 ---@return fun(point: mizzle.Vec): mizzle.Vec place from a bolt one unit tall, with its foot at zero, to the world
@@ -103,7 +103,7 @@ end
 ---@param from mizzle.Vec
 ---@param way mizzle.Vec to about where it ends
 ---@param seed number
----@return fun(s: number): mizzle.Vec path with kinks on kinks, which starts exactly at `from`
+---@return fun(s: number): mizzle.Vec path with kinks at several scales, which starts exactly at `from`
 local function crooked(from, way, seed)
   local function wander(s)
     local sum = vec3(0, 0, 0)
@@ -162,7 +162,7 @@ thunder:emitter("trunk", { life = STRIKE, attrs = ATTRS, essential = true }, fun
   channel(p, fx, { path = path, segments = TRUNK_SEGMENTS, weight = function(s) return mix(0.75, 1, s) end, alpha = 1 })
 end)
 
--- The second stroke follows the trunk alone, so the forks die first.
+-- The second stroke lights only the trunk, so the forks fade first.
 thunder:emitter("forks", { life = 0.45, attrs = ATTRS, essential = true }, function(p, fx)
   local number, is_twig = p.index % FORKS, below(p.index % (2 * FORKS), FORKS)
   local seed = p.seed + 16 * number
@@ -170,7 +170,7 @@ thunder:emitter("forks", { life = 0.45, attrs = ATTRS, essential = true }, funct
   local rise, side = 0.9 - 0.7 * (number + chance(1, 0.1, 1)) / FORKS, math.sign(chance(2, -1, 1))
   local outward = vec3(side * chance(3, 0.4, 1), -chance(4, 0.55, 1), chance(5, -0.25, 0.25))
   local way = outward * (rise * chance(6, 0.2, 0.75))
-  -- Each starts at a corner of its parent, since the path strays from the line between two.
+  -- Each fork starts at a vertex of its parent, since between vertices the path strays from the drawn line.
   local root = crooked(FOOT, UP, p.seed)(math.round(rise * TRUNK_SEGMENTS) / TRUNK_SEGMENTS)
   local twig_root = crooked(root, way, seed + 7)(math.round(chance(7, 0.2, 0.6) * FORK_SEGMENTS) / FORK_SEGMENTS)
   local twig_way = way * vec3(chance(8, -0.4, 0.7), 0.45, 0.45)

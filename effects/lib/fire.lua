@@ -10,7 +10,7 @@ local WISPS = texture("wisps.png", { columns = 2, rows = 2 })
 local WHITE, SOOT, ASH = rgb(255, 252, 235), rgb(70, 62, 60), rgb(150, 144, 140)
 local BLOOM = 1.4 -- the `glow` of what is hottest
 local STREAK = 0.045 -- seconds of its path that a spark shows
-local SKIN = { from = 0, to = 0.12, glow = 1 } -- the heats over which a part of a flame fades in
+local SKIN = { from = 0, to = 0.12, glow = 1 } -- the range of heat over which this layer of a flame fades in
 local HEART = { from = 0.22, to = 0.67, glow = BLOOM }
 
 ---@param pos mizzle.Vec
@@ -64,7 +64,7 @@ end
 ---@param look { pos: mizzle.Vec, size: mizzle.Vec, up: mizzle.Vec, speed: number } `speed` is in lengths a second
 function fire.tongue(p, fx, look)
   local scroll, strength = vec2(random(), random() + 0.3 * look.speed * p.age), math.sqrt(math.sin(math.pi * p.t))
-  -- Every particle's skin is drawn before any heart, so that many tongues make one fire.
+  -- The outer layer of every flame is drawn before any inner layer, so that many tongues merge into one fire.
   for _, part in ipairs { SKIN, HEART } do
     local paint = texture(function(px)
       local rise, eddy = 1 - px.uv.y, sample(NOISE, px.uv * vec2(0.2, 0.3) + scroll) - 0.5

@@ -1,4 +1,4 @@
--- Things that shine. Added light alone washes out against a bright day, so each has a body of plain colour too.
+-- Glowing things. Additive light alone washes out in bright daylight, so each also has a body of plain colour.
 
 local light = {}
 

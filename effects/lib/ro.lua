@@ -1,4 +1,4 @@
--- Ragnarok Online's clock, units and axes, so that its effects can be written in its own figures.
+-- Ragnarok Online's clock, units and axes, so that its effects can be written with the original numbers.
 
 local ro = {}
 
@@ -53,7 +53,7 @@ local SHOWER_ALPHA = 200 / 255
 local SWAY_TURN = { math.rad(2), math.rad(3) } -- a tick
 local ROCK = 0.9 -- radians to either side
 
--- How many units aside a thing is that swings at up to `speed`, and how far through its swing, from -1 to 1.
+-- Returns the sideways offset, in units, of a thing that sways at up to `speed`, and its swing from -1 to 1.
 local function sway(speed, ticks)
   local turn = random(SWAY_TURN[1], SWAY_TURN[2])
   local swing = math.sin(random(0, 2 * math.pi) + turn * ticks)
@@ -73,7 +73,7 @@ function ro.shower(effect, shower)
     for slot = 1, math.floor(shower.count * fx.intensity + 0.5) do
       if fx.ticks >= (landings[slot] or 0) then
         local speed = shower.speeds[math.random(#shower.speeds)]
-        -- One that replaces none starts part of the way down, or they would arrive late and all together.
+        -- The first in each slot starts part of the way down, or they would all arrive late and together.
         local height = landings[slot] == fx.ticks and SHOWER_HEIGHT or random(1, SHOWER_HEIGHT)
         local ticks = math.floor(height / speed + SLACK)
         landings[slot] = fx.ticks + math.max(ticks, 1)

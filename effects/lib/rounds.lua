@@ -1,11 +1,11 @@
--- Cuts time into rounds. An effect that starts each one afresh owes nothing to those before, so a player who joins
--- after a week runs only the last round, and still sees what the others see.
+-- Divides time into rounds. If an effect resets its state at the start of each round, a player who joins after a week
+-- needs to run only the last round, and still sees what the others see.
 
 local rounds = {}
 
 rounds.LENGTH = 30 -- seconds
 
----Whether this tick is the first of a later round.
+---Whether this tick starts a new round. It is false for the first round.
 ---@param fx mizzle.Fx
 ---@param dt number
 ---@return boolean
@@ -20,7 +20,7 @@ function rounds.left(fx, dt)
   return rounds.LENGTH - fx.ticks % math.round(rounds.LENGTH / dt) * dt
 end
 
----What is left of a wait that is 1 on average, for one who arrives in the middle of it.
+---The random time that remains of a wait whose mean length is 1, for a round that starts partway through the wait.
 ---@return number
 function rounds.rest_of_wait()
   return 2 - 2 * math.sqrt(random())

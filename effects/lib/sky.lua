@@ -1,8 +1,8 @@
--- For what happens in the sky. A camera that looks down sees none of it, and needs something nearer the ground.
+-- Helpers for effects in the sky. A camera that looks down sees no sky, so these effects also draw near the ground.
 
 local sky = {}
 
----1 for a view with no sky to speak of; 0 for one with plenty.
+---1 for a view with almost no sky; 0 for one with plenty.
 ---@param fx mizzle.Fx
 ---@return number
 function sky.hidden(fx)

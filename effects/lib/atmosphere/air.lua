@@ -1,4 +1,4 @@
--- The light and the haze that the weather's signals call for. The sky and the ground both take theirs from here.
+-- Computes the light and the haze from the weather's signals, for both the sky and the ground.
 
 local coats = require "lib/std/coats"
 
@@ -10,7 +10,7 @@ local STORM_LIGHT = vec3(0.54, 0.55, 0.66) -- what the thickest cloud lets throu
 local NEAR_VIEW = 11 -- metres: a camera further than this from its subject sees through thinner air
 local EVERY_PART = { gloom = true, haze = true }
 
----All of it is the same for every pixel, and so is free.
+---These values are the same for every pixel, so they add nothing to a texture function's cost.
 ---@class air.Air
 ---@field daylight mizzle.Vec the colour of something white under a clear sky
 ---@field overcast number how much of the sky is hidden, 0..1
@@ -25,7 +25,7 @@ local EVERY_PART = { gloom = true, haze = true }
 ---@field thinning number how fast the haze thins with height, for each metre
 ---@field floor number the height of that ground
 
----How many metres off the subject is. A host need not name a focus, so a high camera's is the ground.
+---The distance to the subject, in metres. The host may not set a focus, so a high camera uses the ground instead.
 ---@param camera mizzle.Camera
 ---@param floor number
 ---@return number
@@ -35,7 +35,7 @@ end
 
 ---Reads the signals, in `draw` or a traced function.
 ---@param fx mizzle.Fx
----@param parts? { gloom: boolean, haze: boolean } which are wanted: all
+---@param parts? { gloom: boolean, haze: boolean } which to include; all by default
 ---@return air.Air
 function air.of(fx, parts)
   parts = parts or EVERY_PART
@@ -43,7 +43,7 @@ function air.of(fx, parts)
   local haze, dust = clamp(fx.signals.haze, 0, 1), clamp(fx.signals.dust, 0, 1)
   local overcast = math.min(math.max(gloom * 2.2, haze * 1.3, dust), 1)
 
-  -- Hosts keep `ambient` high so that effects show after dark. The sun tells the hour better.
+  -- Hosts keep `ambient` high so that effects show after dark. The sun is a better guide to the time of day.
   local day = math.min(dot(fx.sunlight, LUMINANCE) * smoothstep(-0.2, 0.5, fx.sun.y) * 1.1, 1)
   local daylight = fx.ambient * mix(0.27, 1, day)
   local sunlight = fx.sunlight * smoothstep(-0.15, 0, fx.sun.y)
@@ -57,7 +57,7 @@ function air.of(fx, parts)
   local sand = SAND * (1 - 0.5 * gloom) * mix(daylight, dot(daylight, LUMINANCE), 0.6)
   local floor = ground(fx.camera.focus)
   local nearness = NEAR_VIEW / math.max(viewing_distance(fx.camera, floor), NEAR_VIEW)
-  -- From above, haze gives no depth and only veils.
+  -- Seen from above, haze adds no sense of depth and only hides the scene, so it is thinned.
   local veiling = mix(1, 0.65, smoothstep(-0.3, -0.7, fx.camera.forward.y))
   local density = 0.016 * gloom * gloom + 0.03 * haze + 0.04 * haze * haze + 0.022 * dust
   return {
@@ -107,11 +107,11 @@ function air.grey(now)
   return mix(dull, now.color * 0.75, math.sqrt(now.dust)), math.max(0.32 * now.gloom, 0.3 * now.dust)
 end
 
----Roughly what `atmosphere` makes of a colour in the host's picture. It leaves out puddles, snow and single clouds.
+---Roughly how a scene colour looks through `atmosphere`. It leaves out puddles, snow and single clouds.
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx
 ---@param color mizzle.Vec from `px.scene.color`
----@param sky? number 1 if the colour is the sky's, and 0 if it is the scenery's: `px.scene.sky`
+---@param sky? number 1 if the colour is the sky's, and 0 if it is the scenery's (default `px.scene.sky`)
 ---@return mizzle.Vec
 function air.tint(px, fx, color, sky)
   sky = sky or px.scene.sky

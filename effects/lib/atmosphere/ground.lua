@@ -20,7 +20,7 @@ local START = vec2(0.56, 0.96) -- of the broad tile, at the world's origin
 ---@field fine mizzle.Vec three more
 ---@field open number 1 under the sky and 0 under cover
 ---@field remote number 1 where the view is so wide that puddles and drifts would be specks
----@field is_flat number 1 in a view with no perspective, whose figures may be sprites that pass for ground
+---@field is_flat number 1 in a view with no perspective, where sprites cannot be told from the ground
 
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx
@@ -29,14 +29,14 @@ local function survey(px, fx)
   local pos = px.scene.pos
   local fixed = pos * (1 / MAP) - fract(fx.shift / MAP)
   local spot = { at = vec2(fixed.x, fixed.z) }
-  -- Bent, so that from far above the tiles do not line up in rows.
+  -- Warped, so that from far above the tiles do not line up in rows.
   spot.broad_at = spot.at * BROAD + math.sin(vec2(fixed.z, fixed.x) * vec2(5 * TAU, -3 * TAU)) * 0.2 + START
   spot.broad = sample(NOISE, spot.broad_at)
   spot.fine = sample(NOISE, spot.at * FINE)
 
-  -- Looking a little to one side frays the edge of a roof's shelter.
+  -- Sampling the cover a little to one side roughens the edge of a roof's shelter.
   local aside = vec3(spot.fine.x + spot.fine.z - 1, 0, spot.fine.y - spot.fine.z) * 0.45
-  -- Far terrain is drawn more coarsely than the host's heights, and must not pass for a roof over itself.
+  -- Far terrain is drawn more coarsely than the host's heights, and must not be mistaken for ground under a roof.
   spot.open = smoothstep(1.1, 0.6, cover(pos + aside) - pos.y - px.scene.distance * 0.004)
 
   local camera = fx.camera
@@ -46,7 +46,7 @@ local function survey(px, fx)
   return spot
 end
 
----Makes the function of a texture that covers the scenery. What it leaves out costs nothing.
+---Makes the texture function that covers the scenery. Features that `has` turns off cost nothing.
 ---@param has { water: boolean, snow: boolean }
 ---@return mizzle.TextureFunction
 function land.painter(has)

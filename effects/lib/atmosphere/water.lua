@@ -24,7 +24,7 @@ local function ripples(fx, spot)
   local centre = scatter * (1 - 2 * RIPPLE_REACH) + vec2(RIPPLE_REACH, RIPPLE_REACH)
   local behind = age * RIPPLE_REACH - length(at - cell - centre)
   local wave = math.sin(behind * 52) * clamp(math.min(behind * 60, 1.6 - behind * 7), 0, 1) * (1 - age)
-  -- The grain blurs away just where rings would be too fine to draw, and would flicker.
+  -- The fine noise blurs to 0.5 at the distance where rings would be too fine to draw and would flicker, so fade by it.
   local is_sharp = clamp(math.abs(spot.fine.z - 0.5) * 30 - 1, 0, 1)
   return wave * is_sharp * math.min(fx.signals.wetness * 1.5, 1)
 end

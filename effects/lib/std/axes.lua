@@ -12,9 +12,9 @@ local function beside(axis)
   return vec3(upright - axis.x * axis.x, -axis.x * upright, -axis.x * axis.z)
 end
 
----@param axis? mizzle.Vec of any length: straight up
+---@param axis? mizzle.Vec of any length; defaults to straight up
 ---@param start? mizzle.Vec roughly where the angle 0 points
----@return fun(angle: number): mizzle.Vec outward the direction so far anticlockwise about the axis
+---@return fun(angle: number): mizzle.Vec outward the direction at that angle, anticlockwise about the axis
 ---@return mizzle.Vec axis of length 1
 function axes.about(axis, start)
   local along = normalize(axis or UP)

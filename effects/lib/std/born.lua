@@ -1,8 +1,8 @@
--- Evenly spread places to be born. The round ones have radius 1, so each is an offset or a direction to multiply:
+-- Evenly distributed spawn positions. The round shapes have radius 1, so multiply each to get an offset or a velocity:
 --
 --   local pos = p.origin + born.disc() * 0.5 + born.cone(0.3) * (4 * p.age)
 --
--- Each call is a new draw, as with `random`.
+-- Each call gives a new random result, as `random` does.
 
 local axes = require "lib/std/axes"
 
@@ -22,7 +22,7 @@ end
 
 ---A direction near an axis.
 ---@param spread number the most radians from the axis; `math.pi / 2` makes a dome
----@param axis? mizzle.Vec straight up
+---@param axis? mizzle.Vec defaults to straight up
 ---@return mizzle.Vec
 function born.cone(spread, axis)
   local outward, along = axes.about(axis)
@@ -31,7 +31,7 @@ function born.cone(spread, axis)
 end
 
 ---A direction at right angles to an axis: a point on a circle.
----@param axis? mizzle.Vec straight up
+---@param axis? mizzle.Vec defaults to straight up
 ---@return mizzle.Vec
 function born.ring(axis)
   local outward = axes.about(axis)
@@ -39,7 +39,7 @@ function born.ring(axis)
 end
 
 ---A point inside a circle.
----@param axis? mizzle.Vec straight up
+---@param axis? mizzle.Vec defaults to straight up
 ---@return mizzle.Vec
 function born.disc(axis)
   return born.ring(axis) * math.sqrt(random())

@@ -1,4 +1,4 @@
--- Lays translucent coats over each other in a texture function, so that one primitive does the work of several.
+-- Blends translucent layers ("coats") in one texture function, so that one primitive does the work of several.
 --
 --   local paint = coats.new()
 --   paint:add("#000000", damp)
@@ -27,7 +27,7 @@ end
 ---@param alpha number 0..1
 function Stack:add(color, alpha)
   if self.is_bare then
-    -- On a grid, a clear corner's colour bleeds into its cells, so it must not be black.
+    -- When computed on a grid, a transparent vertex's colour bleeds into its cells, so it must not be black.
     self.is_bare, alpha = false, math.max(alpha, TRACE)
   end
   local rest = 1 - alpha
@@ -35,7 +35,7 @@ function Stack:add(color, alpha)
   self.clear = self.clear * rest
 end
 
----The one coat that looks like them all.
+---The single colour and alpha that look like all the coats together.
 ---@return mizzle.Vec color
 ---@return number alpha
 function Stack:result()

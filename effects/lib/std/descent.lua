@@ -7,11 +7,11 @@ local descent = {}
 local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
 local FADE = 0.15 -- the part of a fall spent fading in
-local AIM = 0.03 -- the part of a fall spent unseen, finding where the wind will take it
+local AIM = 0.03 -- the part of a fall spent invisible, sampling the wind to predict where it will land
 local BRAKE = 0.6 -- seconds in which a swaying thing slows to a halt
 local CLEARANCE = 0.03 -- metres between a resting thing and the surface
 local ROOF = 0.2 -- metres below `cover` at which a thing is indoors
-local GLANCE = 0.12 -- seconds between a swaying thing's looks for a roof
+local GLANCE = 0.12 -- seconds between a swaying thing's checks for a roof
 
 -- Returns the offset and its velocity.
 local function sway(reach, time)
@@ -56,7 +56,7 @@ function descent.follow(p, fx, motion, height, room)
   local left, rested = math.max(flight - p.age, 0), math.max(p.age - flight, 0)
   local landed = above(rested, 0)
 
-  -- Sideways motion runs on a clock that stops at the landing, so nothing skates.
+  -- Sideways motion uses a clock that stops at the landing, so nothing slides along the ground.
   local brake = reach > 0 and math.min(BRAKE, flight) or 0.001
   local halt, pace = flight - brake / 2, math.min(left / brake, 1)
   local clock = flight - left - brake / 2 * (1 - pace) ^ 2
@@ -64,8 +64,8 @@ function descent.follow(p, fx, motion, height, room)
   local spot, alpha = room.place(p.drift_at(clock) * grip + swing)
   local glide = (fx.wind * vec3(grip, 0, grip) + swing_velocity) * (pace * scale)
 
-  -- The fall is measured from the roof or ground that its first wind aims it at. Gusts move the
-  -- goal, and the height allows for the ground there only late, so that cliffs do not jolt it.
+  -- The fall's height is measured from the roof or ground where the initial wind would land it. Gusts move the
+  -- landing point, and the ground height there is blended in only near the end, so that cliffs do not jolt it.
   local early = clamp(p.age, 0.001, flight * AIM)
   local first_wind = p.drift_at(early) / early
   local goal = spot + first_wind * ((halt - clock) * grip * scale) - swing * scale + sway(reach, halt) * scale

@@ -1,4 +1,4 @@
--- Ways to go from 0 to 1 as `t` does. Each clamps `t`, so `ease.out(p.age / 0.3)` takes 0.3 seconds and then stays.
+-- Easing curves from 0 to 1. Each clamps `t`, so `ease.out(p.age / 0.3)` takes 0.3 seconds and then stays at 1.
 
 local ease = {}
 
@@ -6,7 +6,7 @@ local BOUNCES = 3 -- after the first fall
 
 ---Starts slowly.
 ---@param t number
----@param power? number 2; more is sharper
+---@param power? number defaults to 2; more is sharper
 ---@return number
 function ease.into(t, power)
   return clamp(t, 0, 1) ^ (power or 2)
@@ -14,7 +14,7 @@ end
 
 ---Ends slowly.
 ---@param t number
----@param power? number 2; more is sharper
+---@param power? number defaults to 2; more is sharper
 ---@return number
 function ease.out(t, power)
   return 1 - ease.into(1 - t, power)
@@ -22,7 +22,7 @@ end
 
 ---Starts and ends slowly.
 ---@param t number
----@param power? number 2; more is sharper
+---@param power? number defaults to 2; more is sharper
 ---@return number
 function ease.in_out(t, power)
   return (ease.into(2 * t, power) + ease.out(2 * t - 1, power)) / 2
@@ -30,7 +30,7 @@ end
 
 ---Overshoots, and comes back.
 ---@param t number
----@param pull? number 1.7, which overshoots by a tenth
+---@param pull? number defaults to 1.7, which overshoots by a tenth
 ---@return number
 function ease.back(t, pull)
   local left = 1 - clamp(t, 0, 1)
@@ -39,7 +39,7 @@ end
 
 ---Overshoots, and quivers to a halt.
 ---@param t number
----@param swings? number 3
+---@param swings? number defaults to 3
 ---@return number
 function ease.elastic(t, swings)
   local done = clamp(t, 0, 1)
@@ -62,8 +62,8 @@ end
 
 ---An envelope: from 0 up to 1, and back to 0 at the end.
 ---@param t number
----@param rise? number the part spent fading in: 0.1
----@param fall? number the part spent fading out: 0.3
+---@param rise? number the fraction spent fading in (default 0.1)
+---@param fall? number the fraction spent fading out (default 0.3)
 ---@return number
 function ease.fade(t, rise, fall)
   return smoothstep(-1e-6, rise or 0.1, t) * smoothstep(-1e-6, fall or 0.3, 1 - t)

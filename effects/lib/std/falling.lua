@@ -43,7 +43,7 @@ local function follow(p, fx, motion, box)
   local thing, level, surface = descent.follow(p, fx, motion, box.height, room)
   thing.room = room
   if motion.rest then
-    -- What has landed from a box high in the air would lie in one small patch of the view.
+    -- Hide things that land from a box high in the air, because they would all lie in one small patch of the view.
     local aloft = (level - surface) / room.scale
     thing.alpha = thing.alpha * when(thing.landed, smoothstep(1.4 * box.height, 0.8 * box.height, aloft), 1)
   end

@@ -1,11 +1,11 @@
--- Motion. A particle with a state adds up accelerations, in metres a second squared, and steps:
+-- Forces. A stateful particle adds up accelerations, in metres a second squared, and passes them to `force.step`:
 --
 --   update = function(p, fx, dt)
 --     force.step(p.state, dt, force.gravity() + force.drag(p.state.velocity, 0.5, fx.wind))
 --     p:emit("dust", { count = 4 * force.bounce(p.state), pos = p.state.pos })
 --   end
 --
--- One with no state uses `force.throw`, which costs the CPU nothing.
+-- A stateless particle uses `force.throw`, which costs the CPU nothing.
 
 local options = require "lib/std/options"
 
@@ -19,14 +19,14 @@ local LEAST_DRAG = 0.02 -- a second: below this, `throw` would jitter in 32 bits
 ---@field pos mizzle.Vec
 ---@field velocity mizzle.Vec metres a second
 
----Downwards.
----@param strength? number 9.8; smoke has less than 0
+---The downward acceleration of gravity.
+---@param strength? number defaults to 9.8; use a negative value for smoke that rises
 ---@return mizzle.Vec
 function force.gravity(strength)
   return vec3(0, -(strength or GRAVITY), 0)
 end
 
----Towards rest, or towards the wind's velocity.
+---An acceleration that slows a body to rest, or to the wind's velocity.
 ---@param velocity mizzle.Vec
 ---@param rate number about two thirds of the difference go in `1 / rate` seconds; keep it below `1 / dt`
 ---@param wind? mizzle.Vec
@@ -35,7 +35,7 @@ function force.drag(velocity, rate, wind)
   return ((wind or vec3(0, 0, 0)) - velocity) * rate
 end
 
----Towards a point, equally at any distance.
+---An acceleration towards a point, equally strong at any distance.
 ---@param pos mizzle.Vec
 ---@param centre mizzle.Vec
 ---@param strength number less than 0 repels
@@ -44,20 +44,20 @@ function force.attraction(pos, centre, strength)
   return normalize(centre - pos) * strength
 end
 
----Anticlockwise about an axis through `centre`. Alone it flings things out: add drag and attraction to hold them.
+---An anticlockwise swirl about an axis through `centre`. Alone it flings things out: add drag and attraction.
 ---@param pos mizzle.Vec
 ---@param centre mizzle.Vec
 ---@param strength number
----@param axis? mizzle.Vec straight up
+---@param axis? mizzle.Vec defaults to straight up
 ---@return mizzle.Vec
 function force.vortex(pos, centre, strength, axis)
   return normalize(cross(axis or vec3(0, 1, 0), pos - centre)) * strength
 end
 
----Along eddies that stay put. Give it `pos - fx.shift`, and subtract a travel as well to move them.
+---An acceleration along fixed eddies. Pass `pos - fx.shift`. To move the eddies, also subtract an offset that grows.
 ---@param pos mizzle.Vec
 ---@param strength number
----@param size? number about how many metres an eddy spans: 1
+---@param size? number about how many metres an eddy spans (default 1)
 ---@return mizzle.Vec
 function force.turbulence(pos, strength, size)
   return curl(pos / (size or 1)) * strength
@@ -68,7 +68,7 @@ end
 ---@param dt number
 ---@param acceleration mizzle.Vec
 function force.step(body, dt, acceleration)
-  -- `type` cannot tell a formula from `fx`, nor one for a number from one for a vector.
+  -- `type` cannot tell a formula from `fx`, or a number formula from a vector formula.
   if type(dt) ~= "number" and tostring(dt) ~= "a formula for a number" then
     error("`force.step(state, dt, acceleration)` needs a number for `dt`, as in `update = function(p, fx, dt)`", 2)
   end
@@ -77,10 +77,10 @@ function force.step(body, dt, acceleration)
 end
 
 ---@class force.Surface
----@field bounce? number the part of its speed into the ground that it gets back: 0.5
----@field friction? number 0 slides for ever, and 1 holds on a slope of 45 degrees: 0.4
----@field radius? number metres that its middle stays above the ground: 0
----@field settle? number metres a second below which a touch is no hit: 0.7. It must exceed gravity times `dt`
+---@field bounce? number the fraction of its speed into the ground that it gets back (default 0.5)
+---@field friction? number 0 slides for ever, and 1 holds on a slope of 45 degrees (default 0.4)
+---@field radius? number metres that its middle stays above the ground (default 0)
+---@field settle? number metres a second below which contact is not a hit (default 0.7). Must exceed gravity times `dt`
 
 local check_surface = options.checker("force.bounce", "", "bounce friction radius settle")
 
@@ -108,12 +108,12 @@ function force.bounce(body, surface)
 end
 
 ---@class force.Air
----@field gravity? number 9.8
----@field drag? number as the `rate` of `force.drag`: none
+---@field gravity? number defaults to 9.8
+---@field drag? number like the `rate` of `force.drag`; none by default
 
 local check_air = options.checker("force.throw", "", "gravity drag")
 
----Where something thrown has got to, with no state.
+---The position and velocity of a thrown thing at a given age, for a stateless particle.
 ---@param velocity mizzle.Vec at the start
 ---@param age number seconds; before 0 it waits at the start, which suits a tail
 ---@param air? force.Air

@@ -20,11 +20,11 @@ local function listed(names)
   return (names:gsub(" +", ", "))
 end
 
----Make it once, at the top level. Call it straight from the function that it guards, or it blames the wrong line.
+---Makes a checker, once, at the top level. Call that directly from the function it guards, or errors name a wrong line.
 ---@param owner string that function's name
 ---@param required string names, separated by spaces
 ---@param optional string the same
----@param find_fault? fun(given: table): string? what else is wrong, in words that follow the function's name
+---@param find_fault? fun(given: table): string? returns any other error, worded to follow the function's name
 ---@return fun(given: any) check
 function options.checker(owner, required, optional, find_fault)
   local needed, known = options.set(required), options.set(required .. " " .. optional)

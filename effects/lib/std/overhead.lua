@@ -19,8 +19,8 @@ local MARGIN = 128 -- pixels beyond each edge of the screen, for whatever reache
 local FIELD = LARGEST + vec2(MARGIN, MARGIN) * 2
 local COPIES = 2 -- the places where each particle is drawn, which is cheaper than moving twice as many
 local SAMPLE = 1000 * 1000 -- square pixels
-local CROSSING = 0.08 -- the part of a doubling in which all cross to the larger field, before the margin runs out
-local FADE = 0.01 -- the part of a doubling over which each fades out to do so
+local CROSSING = 0.08 -- the fraction of a doubling in which all move to the larger field, before the margin runs out
+local FADE = 0.01 -- the fraction of a doubling over which each particle fades out to move
 local MIST_LIFE = 7 -- seconds
 local MIST_SIZE = vec2(420, 260) -- pixels
 
@@ -41,7 +41,7 @@ function overhead.project(fx, metres)
   return vec2(metres.x, metres.z) * fx.params.pixels_per_metre
 end
 
--- As `overhead.place`, indoors and out.
+-- Like `overhead.place`, but ignores roofs.
 local function spread(fx, travel, zoom, draw)
   local half, excess = fx.screen / 2, fx.screen / LARGEST
   local steps = math.log(math.max(excess.x, excess.y, 1)) / math.log(2)

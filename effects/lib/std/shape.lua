@@ -1,4 +1,4 @@
--- Surfaces, each of which is one bent `quad`. The fields that give a quad its look go to it:
+-- Surfaces, each drawn as one grid: a `quad` with `segments`. Appearance fields such as `color` are passed on to it:
 --
 --   shape.ring { pos = p.origin, radius = 4 * p.t, width = 0.5, color = "#ffd080", alpha = 1 - p.t }
 --
@@ -9,7 +9,7 @@ local options = require "lib/std/options"
 
 local shape = {}
 
-local LIFT = 0.04 -- metres above the ground, to clear the bumps between corners
+local LIFT = 0.04 -- metres above the ground, to clear the bumps between vertices
 local LOOK = "segments texture frame uv color alpha glow blend space depth_test lit fog soft facing"
 local IS_LOOK = options.set(LOOK)
 local ROUND = "axis start rotation arc "
@@ -25,12 +25,12 @@ local ROUND = "axis start rotation arc "
 ---@field [string] any
 
 ---@class shape.Round: shape.Look
----@field axis? mizzle.Vec straight up
----@field start? mizzle.Vec roughly where `uv.x` is 0: +X, for an upright axis
----@field rotation? number radians by which it is turned from there: 0
----@field arc? number radians that it spans: `math.tau`
+---@field axis? mizzle.Vec defaults to straight up
+---@field start? mizzle.Vec roughly where `uv.x` is 0; defaults to +X for an upright axis
+---@field rotation? number radians by which it is turned from there (default 0)
+---@field arc? number radians that it spans (default `math.tau`)
 
----A bent quad takes `facing = "camera"` without a word, and does not turn.
+---A grid accepts `facing = "camera"` but does not turn to the camera, so report that as an error here.
 ---@param fields table
 ---@return string?
 local function facing_fault(fields)
@@ -80,9 +80,9 @@ end
 ---@class shape.Ring: shape.Round
 ---@field pos mizzle.Vec its middle
 ---@field radius number metres to its outer edge
----@field width? number metres inwards from there: all the way, which makes a disc
+---@field width? number metres inwards from there; by default all the way, which makes a disc
 ---@field facing? "ground" lays it over the terrain
----@field lift? number metres above the terrain, if it lies there: 0.04
+---@field lift? number metres above the terrain, if it lies there (default 0.04)
 
 local check_ring = options.checker("shape.ring", "pos radius", "width lift " .. ROUND .. LOOK, facing_fault)
 
@@ -105,8 +105,8 @@ end
 ---@class shape.Dome: shape.Round
 ---@field pos mizzle.Vec the middle of its sphere
 ---@field radius number metres
----@field height? number metres from `pos` to its top: the radius
----@field spread? number radians from its top to its rim: `math.pi / 2`. `math.pi` makes a whole sphere
+---@field height? number metres from `pos` to its top; defaults to the radius
+---@field spread? number radians from its top to its rim (default `math.pi / 2`). `math.pi` makes a whole sphere
 
 local check_dome = options.checker("shape.dome", "pos radius", "height spread " .. ROUND .. LOOK, facing_fault)
 
@@ -150,7 +150,7 @@ end
 ---@class shape.Ribbon: shape.Look
 ---@field pos fun(s: number): mizzle.Vec the path of its middle
 ---@field width number|fun(s: number): number metres
----@field up? mizzle.Vec|fun(s: number): mizzle.Vec from its middle towards its top edge: straight up
+---@field up? mizzle.Vec|fun(s: number): mizzle.Vec from its middle towards its top edge; defaults to straight up
 
 local check_ribbon = options.checker("shape.ribbon", "pos width", "up " .. LOOK, function(fields)
   if type(fields.pos) ~= "function" then
@@ -159,7 +159,7 @@ local check_ribbon = options.checker("shape.ribbon", "pos width", "up " .. LOOK,
   return facing_fault(fields)
 end)
 
----A strip that keeps its own tilt, where a bent `line` would face the camera. `uv.x` runs along it.
+---A strip that keeps its own tilt, unlike a `line` with `segments`, which faces the camera. `uv.x` runs along it.
 ---@param fields shape.Ribbon
 function shape.ribbon(fields)
   check_ribbon(fields)
@@ -197,12 +197,12 @@ end
 ---@class shape.Decal: shape.Look
 ---@field pos mizzle.Vec its middle, whose height does not matter
 ---@field size number|mizzle.Vec metres from edge to edge, or `vec2(width, length)`
----@field rotation? number radians, anticlockwise from above. At 0 the picture's top is towards -Z
----@field lift? number metres above the terrain: 0.04
+---@field rotation? number radians, anticlockwise from above. At 0 the texture's top is towards -Z
+---@field lift? number metres above the terrain (default 0.04)
 
 local check_decal = options.checker("shape.decal", "pos size", "rotation lift " .. LOOK, facing_fault)
 
----A picture laid over the terrain.
+---A texture laid over the terrain.
 ---@param fields shape.Decal
 function shape.decal(fields)
   check_decal(fields)

@@ -7,17 +7,17 @@ local ease = require "lib/std/ease"
 local force = require "lib/std/force"
 local options = require "lib/std/options"
 
-local SLOWEST = 0.75 -- the part of `speed` that the slowest have
+local SLOWEST = 0.75 -- the speed of the slowest particles, as a fraction of `speed`
 local LOOK = "size texture frame uv color alpha glow blend rotation facing up pivot space depth_test lit fog soft"
 local IS_LOOK = options.set(LOOK)
 
----It may also have the `quad`'s other fields, but for `pos` and `segments`.
+---It may also have the `quad`'s other fields, except `pos` and `segments`.
 ---@class spray.Options: force.Air
----@field speed? number metres a second, of the fastest: 5
----@field spread? number the most radians from the instance's `up`: 0.3
----@field size? number|mizzle.Vec metres: 0.1
----@field alpha? number before it fades: 1
----@field texture? mizzle.Texture `dot.png`
+---@field speed? number metres a second, of the fastest particles (default 5)
+---@field spread? number the greatest angle from the instance's `up`, in radians (default 0.3)
+---@field size? number|mizzle.Vec metres (default 0.1)
+---@field alpha? number the alpha before it fades (default 1)
+---@field texture? mizzle.Texture defaults to `dot.png`
 ---@field [string] any
 
 local check = options.checker("spray", "", "speed spread gravity drag " .. LOOK)

@@ -12,8 +12,8 @@
 --   end
 --   return motes
 --
--- Particles are folded into boxes that follow the view. A box that changed its width smoothly would slide them all, so
--- it only doubles and halves, and as the camera zooms its particles cross to the next width one by one, faded out.
+-- Particles wrap around inside boxes that follow the view. Resizing a box smoothly would slide all its particles, so
+-- its width only doubles or halves. As the camera zooms, each particle in turn fades out and moves to the new width.
 
 local weather = {}
 
@@ -21,7 +21,7 @@ local weather = {}
 ---@field width number metres, for a camera at eye level
 ---@field height number metres
 ---@field name? string for its emitter
----@field share? number its part of all the particles
+---@field share? number its fraction of all the particles
 
 ---@type weather.Box[] far to near, the order to draw them in
 weather.BOXES = {
@@ -30,9 +30,9 @@ weather.BOXES = {
   { name = "near", width = 11, height = 7, share = 0.18 },
 }
 
----A box as one particle finds it, fitted to the view.
+---A box that has been fitted to the view, for one particle.
 ---@class weather.Room
----@field scale number how much larger than life its motion is: 1 for most views, more on a map, less in a scope
+---@field scale number the factor by which motion is scaled: 1 for most views, more on a map, less in a scope
 ---@field place fun(travel: mizzle.Vec, height?: number): mizzle.Vec, number see `weather.air` and `weather.ground`
 
 local UP, LEVEL = vec3(0, 1, 0), vec3(1, 0, 1)
@@ -40,10 +40,10 @@ local FULL_WIDTH = 64 -- metres: the widest box in which things move at their tr
 local LEAD = 0.33 -- how far ahead of the camera a box's centre is at least, in widths
 local FIT = 0.29 -- the height of a view that a box fills, in widths
 local SLACK = 1.6 -- how much wider than that a box may be before it shrinks
-local CROSSING = 0.07 -- the part of a doubling over which a particle fades out, and again in
+local CROSSING = 0.07 -- the fraction of a doubling in width over which a particle fades out, and again in
 local EYE_LEVEL = 2.5 -- metres above the ground
 local GLANCING = 0.35 -- the sine of the shallowest angle at which a view is taken to meet the ground
-local FASTEST = 30 -- metres a second: the most of a camera's speed that shows, so that a cut draws no long streaks
+local FASTEST = 30 -- metres a second: the most camera speed that counts, so that a cut draws no long streaks
 local SHEET_BLUR = 6 -- metres over which a sheet fades as it nears a roof
 local STEEPEST = 1.5 -- metres of rise in a metre, beyond which a surface has an edge and not a slope
 
@@ -75,7 +75,7 @@ local function doublings(ratio)
   return math.log(math.max(ratio, 1e-4)) / math.log(2)
 end
 
--- Each particle makes a change at its own point in it. Returns whether this one has, and an alpha to hide the moment.
+-- Each particle switches at its own random `progress`. Returns whether this one has, and an alpha that hides the jump.
 local function crossing(progress)
   local past = progress - random(CROSSING, 1 - CROSSING, "weather crossing")
   return above(past, 0), math.min(math.abs(past) * (1 / CROSSING), 1)
@@ -91,7 +91,7 @@ local function fit(box, centre, wanted)
   end
   return {
     centre = centre,
-    -- Both widths tile the wider, so one fold a frame keeps the sums small for either.
+    -- Both widths tile the wider one, so one `wrap` a frame keeps the numbers small for either.
     corner = wrap(vec3(0, 0, 0), centre, LEVEL * (2 * narrow)) - centre,
     narrow = narrow,
     progress = fract(steps),
@@ -100,7 +100,7 @@ local function fit(box, centre, wanted)
   }
 end
 
--- Returns the particle's scale, and a function that folds it into the box.
+-- Returns the particle's scale, and a function that wraps its position into the box.
 local function enter(fitted)
   local is_wide, shown = crossing(fitted.progress)
   local width, scale = fitted.narrow * (1 + is_wide), when(is_wide, fitted.wide_scale, fitted.narrow_scale)
@@ -118,7 +118,7 @@ local function fit_in_air(fx, box, reach)
   local forward, depth = fx.camera.forward, math.max(reach, box.width * LEAD)
   local wanted, steepness = math.max(width_to_fill(fx, reach), box.width), math.abs(forward.y)
   if box.width < FULL_WIDTH then
-    -- A scope would see next to none at their true density. The outermost box keeps its things at life size.
+    -- At their true density, a scope would see almost no particles. The outermost box keeps them at life size.
     wanted = math.min(wanted, width_to_fill(fx, depth) * SLACK)
   end
   local height = box.height * math.max(wanted / FULL_WIDTH, 1)
@@ -151,10 +151,10 @@ function weather.air(fx, box)
   if box.width >= FULL_WIDTH then
     pull = math.max(pull, downward)
   elseif box.width < FULL_WIDTH / 4 then
-    reach = reach * mix(0.2, 0.7, downward) -- it hangs before the rest, and before what stands in front of the focus
+    reach = reach * mix(0.2, 0.7, downward) -- in front of the other boxes, and of scenery before the focus
   end
 
-  -- A box that flew from the camera to a far focus would make its particles flicker, so they cross one by one.
+  -- Moving a box from the camera to a far focus would make its particles flicker, so they switch one by one.
   local close, distant, fitted = fit_in_air(fx, box, 0), fit_in_air(fx, box, reach), {}
   local is_distant, shown = crossing(pull * smoothstep(LEAD, 1.5 * LEAD, reach / box.width))
   for _, key in ipairs { "centre", "corner", "narrow", "progress", "narrow_scale", "wide_scale", "storeys" } do
@@ -172,7 +172,7 @@ function weather.air(fx, box)
     local storey, floor = box.height * scale, ground(spot)
     local sill = math.max((spot.y + storeys - floor) / storey - 0.5, 0)
     local within = fract(height / box.height - sill)
-    -- One that leaves by the sill comes back at the top. A sill that is the ground needs no fade.
+    -- A particle that leaves through the bottom of the box returns at the top. No fade is needed at ground level.
     alpha = alpha * smoothstep(1, 0.9, within) * math.min(within / clamp(sill, 1e-4, 0.1), 1)
     return vec3(spot.x, floor + (sill + within) * storey, spot.z), alpha
   end
@@ -203,7 +203,7 @@ function weather.ground(fx, box)
   return { scale = scale, place = place }
 end
 
----The size to draw a small thing at: its own, or `share` of the view's height where it would be lost.
+---The size to draw a small thing at: `size`, or `share` of the view's height if that is larger.
 ---@param fx mizzle.Fx
 ---@param room weather.Room
 ---@param pos mizzle.Vec
@@ -211,12 +211,12 @@ end
 ---@param share number
 ---@return number metres
 function weather.legible(fx, room, pos, size, share)
-  -- A box that fills a wide screen from afar is thinner, so each thing in it counts for more.
+  -- A distant box that fills a wide screen has sparser particles, so each is drawn larger.
   local pixels = fx.screen.y * share * math.max(breadth(fx), 1) ^ (0.75 * weather.remoteness(fx))
   return math.max(size * math.min(room.scale, 1), fx.camera.pixel(pos) * pixels)
 end
 
----A velocity as the camera finds it, so that streaks slant past a runner. One that watches from afar adds nothing.
+---A velocity relative to the camera, so that streaks slant past a runner. A long lens's own motion is ignored.
 ---@param fx mizzle.Fx
 ---@param velocity mizzle.Vec metres a second
 ---@return mizzle.Vec
@@ -239,7 +239,7 @@ end
 ---@param blur number metres
 ---@return number alpha
 function weather.outdoors(pos, blur)
-  -- Roofs have sharp edges, so it blends what it finds at the corners of a grid that is fixed in the world.
+  -- Roofs have sharp edges, so this blends samples from the corners of a grid that is fixed in the world.
   local corner = wrap(vec3(0, 0, 0), pos - LEVEL * (blur / 2), LEVEL * blur)
   local across = (pos - corner) / blur
   local function open(east, south)
@@ -268,7 +268,7 @@ function weather.in_the_open(head, tail)
   return above(math.min(head.y, tail.y), math.max(cover(head), cover(tail), corners))
 end
 
----Finds the roof or the ground that the sky sees at `spot`, for a mark that lies on it.
+---Finds the top surface at `spot`, which is a roof or else the ground, for a mark that lies on it.
 ---@param fx mizzle.Fx
 ---@param spot mizzle.Vec
 ---@return mizzle.Vec pos
@@ -302,8 +302,8 @@ end
 ---@field color? mizzle.Vec|string
 ---@field alpha number
 
----Draws a soft picture of fog or dust that stands on the ground. It stays level when the camera rolls, grows with a
----map, and keeps out of doors and off the lens.
+---Draws a soft sprite of fog or dust that stands on the ground. It stays level when the camera rolls, grows in a map
+---view, and fades out indoors and near the camera.
 ---@param fx mizzle.Fx
 ---@param room weather.Room
 ---@param sheet weather.Sheet
@@ -312,7 +312,7 @@ function weather.sheet(fx, room, sheet)
   local from_above = camera.forward.y ^ 2
   local height = sheet.size.y * mix(1, room.scale, math.abs(camera.forward.y))
   local pos = sheet.pos + UP * (height * sheet.rise)
-  -- The sheets of a map are larger than houses, and only a roof that is high for them counts.
+  -- In a map view the sheets are larger than houses, so only a roof that is high for their size hides them.
   local open = weather.outdoors(sheet.pos + UP * math.min(height * sheet.rise, room.scale ^ 2), SHEET_BLUR)
   quad {
     pos = pos,
