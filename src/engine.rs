@@ -3,40 +3,21 @@
 //! An [`effect::Effect`] is one script with its [`instance::Instance`]s, whose particles are
 //! [`births::Births`]. [`compose`] turns them all into a frame.
 
-mod births;
-mod cameras;
-mod capacity;
-mod catalog;
-mod compose;
+mod assets;
+mod budget;
+mod context;
 mod controls;
-mod direct;
+mod diagnostics;
 mod effect;
-mod emitters;
 mod event;
-mod family;
-mod fill;
-mod flash;
-mod handle;
-mod health;
-mod inspect;
+mod frame;
+mod hierarchy;
 mod instance;
-mod kin;
-mod loaded;
-mod part;
-mod preload;
-mod reach;
-mod readings;
-mod reloading;
-mod report;
-mod residence;
-mod rota;
-mod scenery;
+mod particles;
+mod query;
 mod services;
-mod sky;
-mod sleepers;
-mod stepping;
-mod texture_store;
-mod turn;
+mod terrain;
+mod update;
 mod weather;
 
 use std::collections::BTreeMap;
@@ -49,22 +30,22 @@ use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::space::Space;
 use crate::wind::WindHistory;
-use cameras::Cameras;
-use catalog::Catalog;
+use assets::catalog::Catalog;
+use budget::time::Rota;
 pub use controls::Handle;
+use diagnostics::Problems;
 use effect::Effect;
+pub use effect::preload::Preload;
+use effect::preload::Preloaded;
+use effect::reload::Retry;
 pub use event::Event;
-use family::{Families, Family};
-use flash::Flashes;
-pub use handle::InstanceMut;
-pub use inspect::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
-pub use preload::Preload;
-use preload::Preloaded;
-use reloading::Retry;
-use report::Problems;
-use rota::Rota;
+use frame::camera_motion::Cameras;
+use frame::flash_limit::Flashes;
+use hierarchy::control_group::{Families, Family};
+pub use instance::setters::InstanceMut;
+pub use query::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
 use services::Services;
-use sky::Sky;
+use weather::fade::Sky;
 
 /// Plays the effects and weathers of a [`Pack`]. The [crate's front page](crate) has a tour.
 pub struct Engine {
@@ -125,7 +106,7 @@ impl Engine {
             #[cfg(feature = "watch")]
             watcher: None,
         };
-        engine.catalog.read(&mut engine.services);
+        engine.read_catalog();
         engine
     }
 

@@ -19,18 +19,18 @@ impl Handle {
     /// holds through changes of weather.
     pub const WEATHER: Handle = Handle(1);
 
-    pub(super) fn new(effect: usize, serial: u64) -> Handle {
+    pub(crate) fn new(effect: usize, serial: u64) -> Handle {
         Handle((effect as u64 + 1) << SERIAL_BITS | serial)
     }
 
-    pub(super) fn effect(self) -> usize {
+    pub(crate) fn effect(self) -> usize {
         ((self.0 >> SERIAL_BITS) as usize).wrapping_sub(1)
     }
 }
 
 /// What the host has set, in the scripts' space.
 #[derive(Clone)]
-pub(super) struct Controls {
+pub(crate) struct Controls {
     pub origin: DVec3,
     pub teleported: bool,
     pub forward: DVec3,
@@ -69,7 +69,7 @@ impl Default for Controls {
 
 impl Controls {
     /// `up`, at right angles to `forward`.
-    pub(super) fn upright(&self) -> DVec3 {
+    pub(crate) fn upright(&self) -> DVec3 {
         let square = |up: DVec3| Some(up.reject_from_normalized(self.forward)).filter(|up| up.length_squared() > 1e-12);
         // It has pitched up or down from facing −Z.
         let pitched = DVec3::Z * self.forward.y.signum();
@@ -77,15 +77,15 @@ impl Controls {
     }
 
     /// Whether a view with this mask shows it.
-    pub(super) fn is_chosen_by(&self, groups: u32) -> bool {
+    pub(crate) fn is_chosen_by(&self, groups: u32) -> bool {
         !self.is_hidden && self.group & groups != 0
     }
 
-    pub(super) fn stance(&self) -> Stance {
+    pub(crate) fn stance(&self) -> Stance {
         [self.origin, self.target.unwrap_or(self.origin), self.forward, self.upright()]
     }
 
-    pub(super) fn shift(&mut self, by: DVec3) {
+    pub(crate) fn shift(&mut self, by: DVec3) {
         self.origin += by;
         self.target = self.target.map(|target| target + by);
     }
@@ -93,14 +93,14 @@ impl Controls {
 
 /// What a parent asks of one child.
 #[derive(Clone, Default)]
-pub(super) struct Look {
+pub(crate) struct Look {
     pub intensity: f64,
     pub opacity: f64,
     pub params: BTreeMap<String, Value>,
 }
 
 impl Look {
-    pub(super) fn blend(&self, to: &Look, t: f64, params: &[Param]) -> Look {
+    pub(crate) fn blend(&self, to: &Look, t: f64, params: &[Param]) -> Look {
         let mix = |from: f64, to: f64| from + (to - from) * t;
         let named = |param: &&Param| self.params.contains_key(&param.name) || to.params.contains_key(&param.name);
         let params = params.iter().filter(named).map(|param| {

@@ -1,21 +1,24 @@
 //! One effect file and its instances. Whatever goes wrong in here stays in here.
 
-mod loading;
+mod cache;
+mod load;
+pub(super) mod preload;
+pub(super) mod reload;
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::capacity::{Account, Shortfall};
+use super::budget::particles::{Account, Shortfall};
+use super::budget::time::{Record, Usage};
+use super::context::compiled::Loaded;
+use super::context::errors::Health;
+use super::context::{Spares, Turn};
 use super::controls::Handle;
-use super::health::Health;
+use super::diagnostics::Problems;
+use super::instance::dormant::Sleepers;
 use super::instance::{Instance, Stride};
-use super::loaded::Loaded;
-use super::report::Problems;
-use super::rota::{Record, Usage};
 use super::services::Services;
-use super::sleepers::Sleepers;
-use super::turn::{Spares, Turn};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
@@ -25,18 +28,18 @@ use crate::texture::Texture;
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
 const MOST_WAITING: usize = 16;
 /// How many generations of children an instance can have.
-pub(super) const DEEPEST: usize = 8;
+pub(crate) const DEEPEST: usize = 8;
 /// Bytes of Lua memory that are not worth the time to win back.
 const LITTLE_MEMORY: usize = 2 << 20;
 
 /// What it put into the last frame.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Output {
+pub(crate) struct Output {
     pub draw_calls: usize,
     pub direct: usize,
 }
 
-pub(super) struct Effect {
+pub(crate) struct Effect {
     pub name: Arc<str>,
     pub path: String,
     /// What the last attempt to load read, whether or not it worked.
@@ -69,7 +72,7 @@ pub(super) struct Effect {
 }
 
 impl Effect {
-    pub(super) fn new(name: &str, path: String) -> Effect {
+    pub(crate) fn new(name: &str, path: String) -> Effect {
         Effect {
             name: name.into(),
             path,
@@ -94,32 +97,32 @@ impl Effect {
         }
     }
 
-    pub(super) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
         self.load_error.iter().chain(self.health.problems()).chain(&self.texture_problems.0)
     }
 
-    pub(super) fn has_problems(&self) -> bool {
+    pub(crate) fn has_problems(&self) -> bool {
         self.problems().next().is_some()
     }
 
-    pub(super) fn is_playing(&self) -> bool {
+    pub(crate) fn is_playing(&self) -> bool {
         self.instance_count() > 0
     }
 
-    pub(super) fn is_needed(&self) -> bool {
+    pub(crate) fn is_needed(&self) -> bool {
         self.is_playing() || self.is_kept
     }
 
-    pub(super) fn instance_count(&self) -> usize {
+    pub(crate) fn instance_count(&self) -> usize {
         self.instances.len() + self.sleepers.len()
     }
 
     /// Asleep or awake.
-    pub(super) fn all_instances(&self) -> impl Iterator<Item = &Instance> {
+    pub(crate) fn all_instances(&self) -> impl Iterator<Item = &Instance> {
         self.instances.iter().chain(self.sleepers.iter())
     }
 
-    pub(super) fn draws_in(&self, layers: &Range<f64>) -> bool {
+    pub(crate) fn draws_in(&self, layers: &Range<f64>) -> bool {
         self.loaded.as_ref().is_some_and(|loaded| {
             let declaration = &loaded.script.declaration;
             layers.contains(&declaration.layer)
@@ -127,23 +130,23 @@ impl Effect {
         })
     }
 
-    pub(super) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
         self.loaded.iter().flat_map(|loaded| &loaded.source.textures)
     }
 
-    pub(super) fn reads_signals(&self) -> bool {
+    pub(crate) fn reads_signals(&self) -> bool {
         self.loaded.as_ref().is_some_and(|loaded| loaded.script.reads_signals)
     }
 
-    pub(super) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
+    pub(crate) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
         self.instances.iter().flat_map(Instance::signals)
     }
 
-    pub(super) fn is_idle(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         self.all_instances().all(|instance| !instance.has_started())
     }
 
-    pub(super) fn add(&mut self, handle: Handle, seed: u64) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, handle: Handle, seed: u64) -> Result<(), Error> {
         if self.loaded.is_none() && self.instances.len() >= MOST_WAITING {
             let message =
                 format!("`{}` does not load, and {MOST_WAITING} instances already wait for it to be mended", self.name);
@@ -157,7 +160,7 @@ impl Effect {
     }
 
     /// Gives `work` the means to run callbacks, and then deals with what they left.
-    pub(super) fn take_turn(
+    pub(crate) fn take_turn(
         &mut self,
         allowed: Duration,
         services: &mut Services,
@@ -196,7 +199,7 @@ impl Effect {
     }
 
     /// `kind` is 0 for an update and 1 for a frame.
-    pub(super) fn note_overload(&mut self, kind: usize, is_to_blame: bool, services: &mut Services) {
+    pub(crate) fn note_overload(&mut self, kind: usize, is_to_blame: bool, services: &mut Services) {
         self.health.is_overloaded[kind] = is_to_blame && self.is_playing() && !self.health.is_halted();
         if self.health.is_overloaded[kind] {
             let deadline = services.limits.deadline;
@@ -210,7 +213,7 @@ impl Effect {
     }
 
     /// Traces what new instances need and tells the capacity of every rate, before any birth is made.
-    pub(super) fn declare_needs(&mut self, allowed: Duration, services: &mut Services) -> Usage {
+    pub(crate) fn declare_needs(&mut self, allowed: Duration, services: &mut Services) -> Usage {
         services.capacity.own = Account::default();
         services.capacity.add_alive(self.sleepers.account.alive);
         services.capacity.add_demand(self.sleepers.account.demand);
@@ -225,7 +228,7 @@ impl Effect {
     }
 
     /// Those of its instances that have so many ancestors.
-    pub(super) fn advance(
+    pub(crate) fn advance(
         &mut self,
         stride: Stride,
         depth: usize,
@@ -260,7 +263,7 @@ impl Effect {
     }
 
     /// Call it at the end of an update.
-    pub(super) fn lull(&mut self, now: f64) {
+    pub(crate) fn lull(&mut self, now: f64) {
         let Some(Loaded { script, .. }) = &self.loaded else { return };
         let declaration = &script.declaration;
         if !script.needs_ticks()
@@ -273,7 +276,7 @@ impl Effect {
     }
 
     /// Brings those that `choose` takes out up to date.
-    pub(super) fn wake(&mut self, choose: impl FnOnce(&mut Sleepers, f64) -> Vec<Instance>, services: &mut Services) {
+    pub(crate) fn wake(&mut self, choose: impl FnOnce(&mut Sleepers, f64) -> Vec<Instance>, services: &mut Services) {
         let mut woken = choose(&mut self.sleepers, services.time);
         if woken.is_empty() {
             return;
@@ -289,7 +292,7 @@ impl Effect {
     }
 
     /// Gives up what it holds beyond its share, if other effects have taken the total over the limit.
-    pub(super) fn make_way(&mut self, services: &mut Services) {
+    pub(crate) fn make_way(&mut self, services: &mut Services) {
         let mut owed = services.capacity.owed_by(self.account);
         if owed == 0 {
             return;
@@ -309,14 +312,14 @@ impl Effect {
 }
 
 /// The longest that any particle has lived.
-pub(super) fn oldest_age(effects: &[Effect]) -> f64 {
+pub(crate) fn oldest_age(effects: &[Effect]) -> f64 {
     let instances = effects.iter().flat_map(|effect| &effect.instances);
     let ages = instances.flat_map(|instance| instance.births.iter().map(|births| births.oldest_age(instance.time)));
     ages.chain(effects.iter().map(|effect| effect.sleepers.drifting)).fold(0.0, f64::max)
 }
 
 /// Brings the signals up to date, if any effect reads them.
-pub(super) fn note_signals(effects: &[Effect], services: &mut Services) {
+pub(crate) fn note_signals(effects: &[Effect], services: &mut Services) {
     if effects.iter().any(|effect| effect.is_playing() && effect.reads_signals()) {
         let feigned = services.feigned_signals.iter().map(|name| (name, 1.0));
         services.signals.replace(effects.iter().flat_map(Effect::signals).chain(feigned));

@@ -1,22 +1,26 @@
 //! One playing of an effect: its clock, its ticks and its particles.
 
-mod brood;
 mod child;
-mod reloading;
-mod simulating;
-mod ticking;
+pub(super) mod culling;
+pub(super) mod dormant;
+mod getters;
+mod parent;
+mod reload;
+pub(super) mod setters;
+mod simulate;
+mod tick;
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::births::{Births, Path};
-use super::capacity::Account;
+use super::budget::particles::Account;
+use super::context::Turn;
+use super::context::compiled::Variant;
 use super::controls::{Controls, Handle, Look};
 use super::event::Event;
-use super::loaded::Variant;
-use super::reach::{Haunt, Reach};
-use super::turn::Turn;
+use super::instance::culling::{Haunt, Reach};
+use super::particles::{Births, Path};
 use crate::formula::exact::Scope;
 use crate::formula::inputs::{ENDLESS, STANCE, Shared, SharedValues, World};
 use crate::formula::random::derive;
@@ -24,11 +28,11 @@ use crate::past::Past;
 use crate::primitive::Drawings;
 use crate::script::{Bidding, BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Order, Script};
 use crate::trace::Row;
-use brood::Brood;
-pub(super) use brood::Given;
 use child::Childhood;
-pub(super) use child::Lead;
-pub(super) use ticking::{Skip, Stride};
+pub(crate) use child::Lead;
+use parent::Brood;
+pub(crate) use parent::Given;
+pub(crate) use tick::{LONGEST_SKIP, Skip, Stride};
 
 /// Seconds unseen after which an instance may sleep.
 const DROWSY: f64 = 0.5;
@@ -52,7 +56,7 @@ impl Callbacks {
     }
 }
 
-pub(super) struct Instance {
+pub(crate) struct Instance {
     pub handle: Handle,
     pub seed: u64,
     pub controls: Controls,
@@ -99,7 +103,7 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub(super) fn new(handle: Handle, seed: u64) -> Instance {
+    pub(crate) fn new(handle: Handle, seed: u64) -> Instance {
         Instance {
             handle,
             seed,
@@ -132,7 +136,7 @@ impl Instance {
         }
     }
 
-    pub(super) fn has_started(&self) -> bool {
+    pub(crate) fn has_started(&self) -> bool {
         !matches!(self.callbacks, Callbacks::Unstarted)
     }
 
@@ -141,12 +145,12 @@ impl Instance {
     }
 
     /// Whether it has been neither stopped, nor played out, nor broken by an error.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         self.stopped.is_none() && !self.is_over && !matches!(self.callbacks, Callbacks::Failed)
     }
 
     /// With its children.
-    pub(super) fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.stopped.get_or_insert(self.time);
         self.tell_children(self.time, Bidding::Stop);
     }
@@ -167,14 +171,14 @@ impl Instance {
     }
 
     /// Ends its callbacks until the next save. A flash that they were showing must not stay on.
-    pub(super) fn fail(&mut self) {
+    pub(crate) fn fail(&mut self) {
         if self.has_started() {
             self.callbacks = Callbacks::Failed;
         }
         self.signals.clear();
     }
 
-    pub(super) fn opacity(&self) -> f64 {
+    pub(crate) fn opacity(&self) -> f64 {
         self.controls.opacity * self.look.as_ref().map_or(1.0, |look| look.opacity)
     }
 
@@ -182,38 +186,38 @@ impl Instance {
         self.controls.intensity * self.look.as_ref().map_or(1.0, |look| look.intensity)
     }
 
-    pub(super) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
+    pub(crate) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
         self.signals.iter().map(|(name, value)| (name, value * self.opacity()))
     }
 
     /// What tells the particles of one of its emitters from all others.
-    pub(super) fn seed_of(&self, emitter: &EmitterDeclaration) -> u32 {
+    pub(crate) fn seed_of(&self, emitter: &EmitterDeclaration) -> u32 {
         derive(self.seed ^ emitter.stream, &[]) as u32
     }
 
-    pub(super) fn count_living(&self, declaration: &Declaration) -> u64 {
+    pub(crate) fn count_living(&self, declaration: &Declaration) -> u64 {
         let emitters = self.births.iter().zip(&declaration.emitters);
         emitters.map(|(births, emitter)| births.count_living(self.time, self.seed_of(emitter))).sum()
     }
 
     /// Seconds: the longest life of those of its particles that the wind carries.
-    pub(super) fn drifting(&self) -> f64 {
+    pub(crate) fn drifting(&self) -> f64 {
         self.births.iter().filter(|births| births.drifts).map(|births| births.longest_life).fold(0.0, f32::max).into()
     }
 
     /// `None` if its effect has no `radius`.
-    pub(super) fn reach(&self, declaration: &Declaration) -> Option<Reach> {
+    pub(crate) fn reach(&self, declaration: &Declaration) -> Option<Reach> {
         declaration.radius.map(|radius| self.haunt.reach(&self.controls, radius, self.drifting()))
     }
 
-    pub(super) fn account(&self) -> Account {
+    pub(crate) fn account(&self) -> Account {
         let mut account = Account::default();
         self.births.iter().for_each(|births| account.add(births.account()));
         account
     }
 
     /// Whether it is long unseen, and a skip later would come to the same as updates now. Its script must run no ticks.
-    pub(super) fn may_sleep(&self, declaration: &Declaration) -> bool {
+    pub(crate) fn may_sleep(&self, declaration: &Declaration) -> bool {
         let is_left_out = declaration.radius.is_some() || self.controls.is_hidden;
         let is_alone = self.speaker == self.handle && self.brood.is_empty();
         let is_silent = self.signals.is_empty() && self.events.is_empty();
@@ -228,7 +232,7 @@ impl Instance {
             && self.births.iter().all(is_plain)
     }
 
-    pub(super) fn waiting_events(&self) -> usize {
+    pub(crate) fn waiting_events(&self) -> usize {
         self.events.len()
     }
 
@@ -245,7 +249,7 @@ impl Instance {
         self.tick_base.1 + (self.ticks - self.tick_base.0) as f64 * tick
     }
 
-    pub(super) fn shift(&mut self, by: DVec3) {
+    pub(crate) fn shift(&mut self, by: DVec3) {
         self.controls.shift(by);
         self.last_origin += by;
         self.haunt.shift(by);
@@ -256,7 +260,7 @@ impl Instance {
     }
 
     /// The host's values where they are valid, else the weather's, else the defaults.
-    pub(super) fn resolve_params(&self, declaration: &Declaration, out: &mut Vec<DVec3>) {
+    pub(crate) fn resolve_params(&self, declaration: &Declaration, out: &mut Vec<DVec3>) {
         out.clear();
         out.extend(declaration.params.iter().map(|param| {
             let by_host = self.controls.params.get(&param.name).and_then(|value| param.encode(value).ok());
@@ -267,7 +271,7 @@ impl Instance {
     }
 
     /// If they call for a trace that there is no time for, the old ones stand for now.
-    pub(super) fn refresh_params(&mut self, turn: &mut Turn) {
+    pub(crate) fn refresh_params(&mut self, turn: &mut Turn) {
         if !self.params_stale {
             return;
         }
@@ -289,7 +293,7 @@ impl Instance {
     }
 
     /// Fills in what this instance adds to the values that its script reads.
-    pub(super) fn share(&self, time: f64, origin: DVec3, shared: &mut SharedValues) {
+    pub(crate) fn share(&self, time: f64, origin: DVec3, shared: &mut SharedValues) {
         shared.set_number(Shared::Time, time);
         shared.set_number(Shared::Intensity, self.intensity());
         shared.set_number(Shared::Scale, self.controls.scale);
@@ -299,12 +303,12 @@ impl Instance {
         shared.set(Shared::Target, self.controls.target.unwrap_or(origin));
     }
 
-    pub(super) fn present(&self) -> (f64, DVec3) {
+    pub(crate) fn present(&self) -> (f64, DVec3) {
         (self.time, self.controls.origin)
     }
 
     /// The same for its traced functions. `inputs` becomes its params, and all that follows them.
-    pub(super) fn share_with_traces(&self, (time, origin): (f64, DVec3), turn: &mut Turn, inputs: &mut Vec<DVec3>) {
+    pub(crate) fn share_with_traces(&self, (time, origin): (f64, DVec3), turn: &mut Turn, inputs: &mut Vec<DVec3>) {
         self.share(time, origin, &mut turn.shared);
         turn.shared.set_number(Shared::Remaining, (self.end(&turn.declaration) - time).clamp(0.0, ENDLESS.into()));
         inputs.clone_from(&self.params);
@@ -313,7 +317,7 @@ impl Instance {
     }
 
     /// Fills in the start of `out`.
-    pub(super) fn write_row(&self, row: &Row, moment: (f64, DVec3), world: &World, turn: &mut Turn, out: &mut [f32]) {
+    pub(crate) fn write_row(&self, row: &Row, moment: (f64, DVec3), world: &World, turn: &mut Turn, out: &mut [f32]) {
         if row.len() == 0 {
             return;
         }
@@ -361,7 +365,7 @@ impl Instance {
         }
     }
 
-    pub(super) fn draw(&mut self, turn: &mut Turn, out: &mut Drawings) {
+    pub(crate) fn draw(&mut self, turn: &mut Turn, out: &mut Drawings) {
         if !self.is_running() || !turn.has_time() {
             return;
         }
@@ -371,7 +375,7 @@ impl Instance {
         }
     }
 
-    pub(super) fn declare_needs(&mut self, turn: &mut Turn) {
+    pub(crate) fn declare_needs(&mut self, turn: &mut Turn) {
         let declaration = turn.declaration.clone();
         if !self.has_started() {
             self.variant = None;

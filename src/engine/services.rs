@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::capacity::Capacity;
+use super::assets::textures::TextureStore;
+use super::budget::particles::Capacity;
+use super::diagnostics::Log;
 use super::event::Event;
-use super::report::Log;
-use super::texture_store::TextureStore;
 use crate::clock::Clock;
 use crate::height_field::Terrain;
 use crate::limits::Limits;
@@ -13,7 +13,7 @@ use crate::pack::Pack;
 use crate::script::Signals;
 
 /// What every effect draws on.
-pub(super) struct Services {
+pub(crate) struct Services {
     pub pack: Pack,
     pub limits: Limits,
     pub clock: Clock,
@@ -34,7 +34,7 @@ pub(super) struct Services {
 }
 
 impl Services {
-    pub(super) fn new(pack: Pack, limits: Limits) -> Services {
+    pub(crate) fn new(pack: Pack, limits: Limits) -> Services {
         Services {
             capacity: Capacity::new(limits.particles),
             pack,

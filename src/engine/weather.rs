@@ -1,8 +1,10 @@
 //! Keeps the weather's instances in step with the weather that was asked for.
 
+pub(super) mod fade;
+
 use super::Engine;
 use super::controls::{Handle, Look};
-use super::sky::Layer;
+use super::weather::fade::Layer;
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::error::{Error, ErrorKind};
 use crate::formula::random::derive;
@@ -110,7 +112,7 @@ impl Engine {
     }
 
     /// Follows an edit of `pack.toml`, unless that left the present weather at fault.
-    pub(super) fn retune(&mut self) {
+    pub(crate) fn retune(&mut self) {
         let Some(weather) = self.weather().and_then(|name| self.catalog.weather(name)) else { return };
         let faults = self.faults_of(&weather);
         if faults.is_empty() && weather.layers.iter().all(|layer| self.catalog.missing_effect(layer).is_none()) {
@@ -152,7 +154,7 @@ impl Engine {
     }
 
     /// Moves the fade on, and starts whichever wanted layers are missing.
-    pub(super) fn tend_weather(&mut self) {
+    pub(crate) fn tend_weather(&mut self) {
         // First, since a layer that has left makes room for another.
         self.blend_layers();
         let mut refusals = Vec::new();
@@ -189,32 +191,6 @@ impl Engine {
         });
         self.sky.settled = false;
         Ok(())
-    }
-
-    fn blend_layers(&mut self) {
-        if self.sky.settled {
-            return;
-        }
-        let t = self.sky.progress(self.services.time);
-        let mut layers = std::mem::take(&mut self.sky.layers);
-        layers.retain(|layer| {
-            if t == 1.0 && layer.role.is_none() {
-                self.remove(layer.handle);
-                return false;
-            }
-            let loaded = self.effects[layer.handle.effect()].loaded.as_ref().filter(|_| t < 1.0);
-            let look = loaded.map_or_else(
-                || layer.to.clone(),
-                |loaded| layer.from.blend(&layer.to, t, &loaded.script.declaration.params),
-            );
-            if let Some(instance) = self.find(layer.handle) {
-                instance.look = Some(look);
-                instance.params_stale = true;
-            }
-            true
-        });
-        self.sky.layers = layers;
-        self.sky.settled = t == 1.0;
     }
 }
 

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 
 use glam::{DMat3, DVec3};
 
-use super::brood::Given;
+use super::parent::Given;
 use super::{Instance, Skip, Stride};
-use crate::engine::births::TOLERANCE;
+use crate::engine::context::Turn;
 use crate::engine::controls::Look;
-use crate::engine::turn::Turn;
+use crate::engine::particles::TOLERANCE;
 use crate::script::{Bidding, Order, Steering};
 
 /// A place that moves evenly between two times.
@@ -34,7 +34,7 @@ impl Glide {
 
 /// What a parent passes down.
 #[derive(Clone)]
-pub(in crate::engine) struct Lead {
+pub(crate) struct Lead {
     /// Of its origin, over its last stride.
     way: Glide,
     has_jumped: bool,
@@ -50,7 +50,7 @@ pub(in crate::engine) struct Lead {
     tick: f64,
 }
 
-pub(in crate::engine) struct Childhood {
+pub(crate) struct Childhood {
     pub depth: usize,
     /// The parent's time that it has reached, or will start at.
     clock: f64,
@@ -81,12 +81,12 @@ impl Childhood {
 
 impl Instance {
     /// 0 for one that the host plays.
-    pub(in crate::engine) fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         self.childhood.as_ref().map_or(0, |childhood| childhood.depth)
     }
 
     /// `is_between_updates` if the host may have moved it since the last.
-    pub(in crate::engine) fn lead(&self, tick: f64, is_between_updates: bool) -> Lead {
+    pub(crate) fn lead(&self, tick: f64, is_between_updates: bool) -> Lead {
         let (controls, (since, was)) = (&self.controls, self.brood.since);
         let (up, end) =
             (controls.upright(), (self.time, if is_between_updates { controls.origin } else { self.last_origin }));
@@ -112,7 +112,7 @@ impl Instance {
     }
 
     /// `given` must be the order to play it.
-    pub(in crate::engine) fn become_child(&mut self, depth: usize, lead: &Lead, given: Given) {
+    pub(crate) fn become_child(&mut self, depth: usize, lead: &Lead, given: Given) {
         let Bidding::Play { delay, follow: follows, .. } = given.order.bidding else { return };
         let (clock, own) = (given.time + delay, given.order.steering.clone());
         let pos = own.pos.unwrap_or(given.origin);
@@ -125,11 +125,11 @@ impl Instance {
         self.childhood = Some(Box::new(childhood));
     }
 
-    pub(in crate::engine) fn hear(&mut self, given: Given) {
+    pub(crate) fn hear(&mut self, given: Given) {
         self.childhood.iter_mut().for_each(|childhood| childhood.orders.push_back(given.clone()));
     }
 
-    pub(in crate::engine) fn follow(&mut self, lead: &Lead, is_between_updates: bool) {
+    pub(crate) fn follow(&mut self, lead: &Lead, is_between_updates: bool) {
         let Some(childhood) = &mut self.childhood else { return };
         childhood.lead = lead.clone();
         self.controls.teleported |= childhood.follows && lead.has_jumped;

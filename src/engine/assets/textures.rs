@@ -1,0 +1,160 @@
+//! The textures in use, shared among effects, and those lately used.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::ErrorKind;
+use std::sync::Arc;
+
+use crate::diagnostic::nearest;
+use crate::limits::Limits;
+use crate::pack::Pack;
+use crate::texture::{self, Texture, TextureSpec};
+
+/// Textures that nothing holds may take one part in so many of the `texture_memory` limit.
+const IDLE_SHARE: usize = 4;
+const MOST_IDLE: usize = 1024;
+
+pub(crate) struct Entry {
+    /// The last good pixels, or else a placeholder.
+    pub texture: Arc<Texture>,
+    /// What is wrong with the file, and a hint.
+    pub fault: Option<(String, Option<String>)>,
+    /// Of the file's bytes.
+    hash: Option<u64>,
+    /// Whether the file must be read before it is used again.
+    is_stale: bool,
+    last_used: u64,
+}
+
+impl Entry {
+    fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.texture) == 1
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct TextureStore {
+    entries: HashMap<TextureSpec, Entry>,
+    uses: u64,
+    /// Set when a texture is refused for lack of room, which may pass.
+    pub was_full: bool,
+}
+
+impl TextureStore {
+    pub(crate) fn get(&mut self, spec: &TextureSpec, pack: &Pack, limits: &Limits) -> &Entry {
+        let mut entry = self.entries.remove(spec).unwrap_or_else(|| Entry {
+            texture: Arc::new(Texture::placeholder(&spec.path)),
+            fault: None,
+            hash: None,
+            is_stale: true,
+            last_used: 0,
+        });
+        if std::mem::take(&mut entry.is_stale) {
+            self.read(&mut entry, spec, pack, limits);
+        }
+        self.uses += 1;
+        entry.last_used = self.uses;
+        self.entries.entry(spec.clone()).or_insert(entry)
+    }
+
+    /// Has each file read again when it is next asked for.
+    pub(crate) fn doubt_all(&mut self) {
+        self.entries.values_mut().for_each(|entry| entry.is_stale = true);
+    }
+
+    pub(crate) fn doubt_faulty(&mut self) {
+        self.entries.values_mut().for_each(|entry| entry.is_stale |= entry.fault.is_some());
+    }
+
+    /// Notes that these were in use until now.
+    pub(crate) fn touch(&mut self, textures: &[Arc<Texture>]) {
+        self.uses += 1;
+        for entry in self.entries.values_mut() {
+            if textures.iter().any(|texture| Arc::ptr_eq(texture, &entry.texture)) {
+                entry.last_used = self.uses;
+            }
+        }
+    }
+
+    /// Takes those of `other` that it lacks and has room for.
+    pub(crate) fn take_over(&mut self, other: &mut TextureStore, limits: &Limits) {
+        for (spec, entry) in other.entries.drain() {
+            if !self.entries.contains_key(&spec) && self.make_room(entry.texture.bytes(), limits) {
+                self.entries.insert(spec, entry);
+            }
+        }
+    }
+
+    pub(crate) fn forget(&mut self, textures: &[Arc<Texture>]) {
+        self.entries.retain(|_, entry| !textures.iter().any(|texture| Arc::ptr_eq(texture, &entry.texture)));
+    }
+
+    pub(crate) fn trim(&mut self, limits: &Limits) {
+        self.keep_idle_within(limits.texture_memory / IDLE_SHARE);
+    }
+
+    /// Drops those that no effect or frame holds, the least recently used first.
+    fn keep_idle_within(&mut self, most_bytes: usize) {
+        loop {
+            let idle = || self.entries.iter().filter(|(_, entry)| entry.is_idle());
+            if idle().map(|(_, entry)| entry.texture.bytes()).sum::<usize>() <= most_bytes
+                && idle().count() <= MOST_IDLE
+            {
+                return;
+            }
+            let oldest = idle().min_by_key(|(_, entry)| entry.last_used).map(|(spec, _)| spec.clone());
+            oldest.and_then(|spec| self.entries.remove(&spec));
+        }
+    }
+
+    /// Returns whether there is room for so many more bytes, once idle textures have made way.
+    fn make_room(&mut self, bytes: usize, limits: &Limits) -> bool {
+        let held: usize =
+            self.entries.values().filter(|entry| !entry.is_idle()).map(|entry| entry.texture.bytes()).sum();
+        let Some(spare) = limits.texture_memory.checked_sub(held.saturating_add(bytes)) else { return false };
+        self.keep_idle_within(spare);
+        true
+    }
+
+    fn read(&mut self, entry: &mut Entry, spec: &TextureSpec, pack: &Pack, limits: &Limits) {
+        let path = &spec.path;
+        let unusable = |why: &str| Some((format!("the texture `{path}` cannot be used: {why}"), None));
+        let known_hash = entry.hash.take();
+        let bytes = match pack.read(&format!("assets/{path}"), limits.texture_memory) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                let is_missing = error.kind() == ErrorKind::NotFound;
+                entry.fault = if is_missing { Some(missing(path, pack)) } else { unusable(&error.to_string()) };
+                return;
+            }
+        };
+        let mut hasher = DefaultHasher::new();
+        bytes.hash(&mut hasher);
+        entry.hash = Some(hasher.finish());
+        if entry.hash == known_hash {
+            return;
+        }
+        let loaded = texture::measure(path, &bytes, limits).and_then(|needed| {
+            if self.make_room(needed, limits) {
+                return Texture::load(spec, &bytes);
+            }
+            self.was_full = true;
+            entry.hash = None;
+            entry.is_stale = true;
+            Err(format!("it would pass the `texture_memory` limit of {} MiB", limits.texture_memory >> 20))
+        });
+        entry.fault = loaded.as_ref().err().and_then(|why| unusable(why));
+        if let Ok(texture) = loaded {
+            entry.texture = Arc::new(texture);
+        }
+    }
+}
+
+fn missing(path: &str, pack: &Pack) -> (String, Option<String>) {
+    let paths = pack.paths("assets/");
+    let hint = match nearest(path.trim_start_matches("assets/"), paths.keys()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "paths start inside the pack's assets/ folder".into(),
+    };
+    (format!("there is no texture `{path}`"), Some(hint))
+}

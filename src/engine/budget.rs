@@ -1,0 +1,4 @@
+//! Shares the limits on particles and on time among the effects, so that one cannot starve the others.
+
+pub(super) mod particles;
+pub(super) mod time;

@@ -1,0 +1,182 @@
+pub(super) mod compiled;
+pub(super) mod errors;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::DVec3;
+
+use super::budget::particles::Shortfall;
+use super::budget::time::Usage;
+use super::context::compiled::{Loaded, Variant};
+use super::context::errors::Health;
+use super::particles::{MOST_DELAYED, MOST_RUNS, Simulator};
+use super::services::Services;
+use crate::clock::Moment;
+use crate::diagnostic::Diagnostic;
+use crate::formula::inputs::{Shared, SharedValues};
+use crate::script::{Command, Declaration, Failure, Locals};
+
+/// Operations on formulas that take about as long as is worth a look at the clock.
+const WORK_PER_READING: usize = 20_000;
+
+/// Kept between turns, so that a steady update allocates nothing.
+#[derive(Default)]
+pub(crate) struct Spares {
+    commands: Vec<Command>,
+    pub params: Vec<DVec3>,
+    /// What a row is worked out from, and with.
+    pub inputs: Vec<DVec3>,
+    pub values: Vec<f64>,
+    pub simulator: Option<Box<Simulator>>,
+}
+
+/// What the instances of one effect share during one call from the host.
+pub(crate) struct Turn<'a> {
+    pub loaded: &'a mut Loaded,
+    pub health: &'a mut Health,
+    pub services: &'a mut Services,
+    pub declaration: Arc<Declaration>,
+    pub shared: SharedValues,
+    /// Whether anything happens on a tick.
+    pub needs_ticks: bool,
+    /// Those waiting and those delivered in this update.
+    pub events: usize,
+    pub overran: bool,
+    pub is_skipping: bool,
+    pub left_out_ticks: bool,
+    pub spares: &'a mut Spares,
+    allowed: Duration,
+    start: Moment,
+    /// Since the clock was last read.
+    work: usize,
+}
+
+impl<'a> Turn<'a> {
+    pub(crate) fn new(
+        loaded: &'a mut Loaded,
+        health: &'a mut Health,
+        services: &'a mut Services,
+        spares: &'a mut Spares,
+        allowed: Duration,
+    ) -> Turn<'a> {
+        let declaration = loaded.script.declaration.clone();
+        let needs_ticks = loaded.script.needs_ticks();
+        let mut shared = SharedValues::default();
+        shared.set(Shared::Wind, services.wind);
+        shared.set(Shared::Shift, services.shift);
+        Turn {
+            start: services.clock.now(),
+            loaded,
+            health,
+            services,
+            declaration,
+            shared,
+            needs_ticks,
+            events: 0,
+            overran: false,
+            is_skipping: false,
+            left_out_ticks: false,
+            spares,
+            allowed,
+            work: 0,
+        }
+    }
+
+    /// Whether the effect may run more Lua.
+    pub(crate) fn has_time(&mut self) -> bool {
+        self.overran = self.overran || self.services.clock.since(self.start) >= self.allowed;
+        !self.overran
+    }
+
+    /// Whether an instance may start, which costs nothing if there is no Lua to run.
+    pub(crate) fn has_time_to_start(&mut self) -> bool {
+        let runs_lua = (self.needs_ticks || self.loaded.script.has_init()) && !self.health.is_halted();
+        !runs_lua || self.has_time()
+    }
+
+    /// Whether it may work out this many operations. A few are always allowed.
+    pub(crate) fn has_time_for(&mut self, operations: usize) -> bool {
+        self.work += operations;
+        if self.work > WORK_PER_READING && self.has_time() {
+            self.work = 0;
+        }
+        self.work <= WORK_PER_READING
+    }
+
+    pub(crate) fn usage(&self) -> Usage {
+        Usage { time: self.services.clock.since(self.start), overran: self.overran }
+    }
+
+    pub(crate) fn fail(&mut self, failure: Failure) {
+        self.health.fail(failure, &mut self.services.log);
+    }
+
+    pub(crate) fn warn(&mut self, message: &str) {
+        self.health.problems.report(Diagnostic::warning(self.loaded.script.path(), message), &mut self.services.log);
+    }
+
+    /// `None` if it has yet to be traced, and there is no time.
+    pub(crate) fn variant(&mut self, params: &[DVec3]) -> Option<Arc<Variant>> {
+        if let Some(known) = self.loaded.known_variant(params) {
+            return Some(known);
+        }
+        if self.health.is_halted() {
+            return Some(Arc::default());
+        }
+        if !self.has_time() {
+            return None;
+        }
+        let (variant, failure) = self.loaded.trace(params);
+        if let Some(failure) = failure {
+            self.fail(*failure);
+        }
+        Some(variant)
+    }
+
+    pub(crate) fn new_locals(&mut self) -> Option<Locals> {
+        self.loaded.script.new_locals().map_err(|failure| self.fail(*failure)).ok()
+    }
+
+    /// Those of the last callback. Return the list with [`give_back`](Self::give_back).
+    pub(crate) fn take_commands(&mut self) -> Vec<Command> {
+        self.loaded.script.take_commands(&mut self.spares.commands);
+        std::mem::take(&mut self.spares.commands)
+    }
+
+    pub(crate) fn give_back(&mut self, emptied: Vec<Command>) {
+        self.spares.commands = emptied;
+    }
+
+    pub(crate) fn admit_event(&mut self) -> bool {
+        let limit = self.services.limits.events as usize;
+        if self.events == limit {
+            self.warn(&format!("the effect is over the `events` limit of {limit}, and the rest are dropped"));
+        }
+        self.events += 1;
+        self.events <= limit
+    }
+
+    pub(crate) fn report_shortfalls(&mut self) {
+        let happened = std::mem::take(&mut self.services.capacity.shortfalls);
+        for shortfall in Shortfall::ALL.into_iter().filter(|&shortfall| happened[shortfall as usize]) {
+            if std::mem::replace(&mut self.health.told_of_shortfalls[shortfall as usize], true) {
+                continue;
+            }
+            let full = format!("the `particles` limit of {} is reached", self.services.limits.particles);
+            self.warn(&match shortfall {
+                Shortfall::Thinned => format!("{full}, so its rates are thinned"),
+                Shortfall::Refused => format!("{full}, so some of its births are refused"),
+                Shortfall::CutShort => format!("{full}, so its oldest particles make way for other effects"),
+                Shortfall::TooManyDelayed => {
+                    format!(
+                        "an emitter can have {MOST_DELAYED} delayed `fx:emit` calls waiting, and the rest are refused"
+                    )
+                }
+                Shortfall::TooManyRuns => {
+                    format!("an emitter can have {MOST_RUNS} batches of births alive, and the rest are refused")
+                }
+            });
+        }
+    }
+}

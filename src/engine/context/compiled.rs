@@ -1,0 +1,94 @@
+//! A script that loaded, with its traces and textures.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::diagnostic::Diagnostic;
+use crate::engine::services::Services;
+use crate::frame::Source;
+use crate::script::{EmitterDeclaration, Failure, Script};
+use crate::texture::Texture;
+use crate::trace::{Canvas, Trace};
+
+const MOST_VARIANTS: usize = 64;
+
+/// The particle functions as traced for one combination of boolean and choice params.
+#[derive(Default)]
+pub(crate) struct Variant {
+    switches: Vec<f64>,
+    /// One for each emitter, or none if tracing failed.
+    pub traces: Vec<Arc<Trace>>,
+    /// The same for each texture function of the top level.
+    pub canvases: Vec<Canvas>,
+}
+
+pub(crate) struct Loaded {
+    pub script: Script,
+    pub source: Arc<Source>,
+    variants: Vec<Arc<Variant>>,
+}
+
+impl Loaded {
+    pub(crate) fn new(name: &Arc<str>, script: Script) -> Loaded {
+        let source = Source { effect: name.clone(), path: script.path().into(), textures: Vec::new() };
+        Loaded { script, source: Arc::new(source), variants: Vec::new() }
+    }
+
+    fn switches(&self, params: &[DVec3]) -> impl Iterator<Item = f64> {
+        let params = self.script.declaration.params.iter().zip(params);
+        params.filter(|(param, _)| param.is_switch()).map(|(_, value)| value.x)
+    }
+
+    pub(crate) fn known_variant(&self, params: &[DVec3]) -> Option<Arc<Variant>> {
+        self.variants.iter().find(|variant| variant.switches.iter().copied().eq(self.switches(params))).cloned()
+    }
+
+    /// A combination that fails is remembered too, and draws nothing.
+    pub(crate) fn trace(&mut self, params: &[DVec3]) -> (Arc<Variant>, Option<Box<Failure>>) {
+        if self.variants.len() >= MOST_VARIANTS {
+            self.variants.retain(|variant| Arc::strong_count(variant) > 1);
+        }
+        let ((traces, canvases), failure) = match self.script.trace_all(params) {
+            Ok(traced) => (traced, None),
+            Err(failure) => (Default::default(), Some(failure)),
+        };
+        let traces = traces.into_iter().map(Arc::new).collect();
+        let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces, canvases });
+        self.variants.push(variant.clone());
+        (variant, failure)
+    }
+
+    /// Of every variant so far.
+    pub(crate) fn traces(&self) -> impl Iterator<Item = (&Arc<Trace>, &EmitterDeclaration)> {
+        self.variants.iter().flat_map(|variant| variant.traces.iter().zip(&self.script.declaration.emitters))
+    }
+
+    fn set_textures(&mut self, textures: Vec<Arc<Texture>>) {
+        self.source = Arc::new(Source { effect: self.source.effect.clone(), path: self.source.path.clone(), textures });
+    }
+
+    pub(crate) fn has_new_textures(&self) -> bool {
+        self.script.texture_count() > self.source.textures.len()
+    }
+
+    /// Lets go of the textures, until they are next resolved.
+    pub(crate) fn put_back_textures(&mut self, services: &mut Services) {
+        if !self.source.textures.is_empty() {
+            services.textures.touch(&self.source.textures);
+            self.set_textures(Vec::new());
+        }
+    }
+
+    /// Looks every texture up again, and returns what is wrong with them.
+    pub(crate) fn resolve_textures(&mut self, services: &mut Services) -> Vec<Diagnostic> {
+        let (mut textures, mut faults) = (Vec::new(), Vec::new());
+        for (spec, place) in self.script.textures() {
+            let entry = services.textures.get(&spec, &services.pack, &services.limits);
+            textures.push(entry.texture.clone());
+            faults.extend(entry.fault.clone().map(|(message, hint)| place.saying(&message).hint(hint)));
+        }
+        self.set_textures(textures);
+        faults
+    }
+}

@@ -1,0 +1,68 @@
+//! Loads effects as they are used, and lets go of those that have long been idle, so that memory follows what is
+//! playing.
+
+use super::Effect;
+use crate::engine::Engine;
+use crate::error::Error;
+
+/// Idle effects that stay loaded, if together they are within one effect's `script_memory`.
+const MOST_IDLE: usize = 64;
+
+impl Engine {
+    /// The effect's place in the list. It is loaded and up to date, if it can be.
+    pub(crate) fn effect_index(&mut self, name: &str) -> Result<usize, Error> {
+        let (path, index) = (self.catalog.path_of(name), self.effect_place(name)?);
+        if self.effects[index].loaded.is_none() {
+            self.tidy();
+        }
+        self.uses += 1;
+        self.effects[index].last_used = self.uses;
+        self.effects[index].refresh(path, &mut self.services);
+        Ok(index)
+    }
+
+    /// The same, without loading it.
+    pub(crate) fn effect_place(&mut self, name: &str) -> Result<usize, Error> {
+        let name = self.catalog.proper_name(name);
+        if let Some(place) = self.effects.iter().position(|effect| *effect.name == *name) {
+            return Ok(place);
+        }
+        self.effects.push(Effect::new(name, self.catalog.path_of(name).ok_or_else(|| self.catalog.no_effect(name))?));
+        Ok(self.effects.len() - 1)
+    }
+
+    /// Whether [`effect_index`](Self::effect_index) may have to run a script's top level.
+    pub(crate) fn would_load(&self, name: &str) -> bool {
+        let name = self.catalog.proper_name(name);
+        let known = self.effects.iter().find(|effect| *effect.name == *name);
+        known.is_none_or(|effect| effect.is_stale || effect.loaded.is_none())
+    }
+
+    /// Rests the effects that have stopped, and releases what has been idle longest.
+    pub(crate) fn tidy(&mut self) {
+        let mut any_rested = false;
+        for effect in &mut self.effects {
+            if effect.is_playing() {
+                effect.last_used = self.uses;
+            }
+            any_rested |= effect.rest(&mut self.services);
+        }
+        if any_rested {
+            self.release_idle_effects();
+            self.services.textures.trim(&self.services.limits);
+        }
+    }
+
+    fn release_idle_effects(&mut self) {
+        let mut idle: Vec<_> =
+            self.effects.iter_mut().filter(|effect| !effect.is_needed() && effect.loaded.is_some()).collect();
+        idle.sort_by_key(|effect| std::cmp::Reverse(effect.last_used));
+        let mut memory = 0;
+        for (place, effect) in idle.into_iter().enumerate() {
+            memory += effect.loaded.as_ref().map_or(0, |loaded| loaded.script.memory());
+            if place >= MOST_IDLE || memory > self.services.limits.script_memory {
+                effect.release();
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Puts the particles of an effect's emitters into a frame.
+
+use std::sync::Arc;
+
+use super::draw_list::{MOST_DATA, Part, Rank};
+use crate::engine::context::Turn;
+use crate::engine::context::compiled::Variant;
+use crate::engine::instance::Instance;
+use crate::frame::{Content, Frame, Group, Span};
+use crate::script::Sort;
+use crate::trace::Trace;
+
+pub(crate) fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part: &mut Part) {
+    let instances: Vec<_> = instances.iter().filter(|instance| instance.is_shown && instance.opacity() > 0.0).collect();
+    let mut variants: Vec<&Arc<Variant>> = Vec::new();
+    for variant in instances.iter().filter_map(|instance| instance.variant.as_ref()) {
+        if !variants.iter().any(|known| Arc::ptr_eq(known, variant)) {
+            variants.push(variant);
+        }
+    }
+    let declaration = turn.declaration.clone();
+    let mut members = Vec::with_capacity(instances.len());
+    let layers = frame.view.selection.layers();
+    for (index, emitter) in
+        declaration.emitters.iter().enumerate().filter(|(_, emitter)| layers.contains(&emitter.layer))
+    {
+        for variant in &variants {
+            let Some(trace) = variant.traces.get(index).filter(|trace| !trace.calls.is_empty()) else { continue };
+            members.clear();
+            members.extend(instances.iter().copied().filter(|instance| {
+                let shares = instance.variant.as_ref().is_some_and(|own| Arc::ptr_eq(own, variant));
+                shares && instance.births.get(index).is_some_and(|births| births.alive > 0)
+            }));
+            if members.is_empty() {
+                continue;
+            }
+            let Some(group) = add_group(&members, index, trace, turn, frame) else { continue };
+            for (call, screen) in trace.calls.iter().map(|call| call.style.screen).enumerate() {
+                let rank = Rank { screen, layer: emitter.layer };
+                if emitter.sort == Sort::Never {
+                    part.contents.push((rank, Content::Call { group, call }));
+                } else if trace.calls[..call].iter().all(|earlier| earlier.style.screen != screen) {
+                    let pool = (emitter.sort == Sort::Scene).then_some(emitter.layer.to_bits());
+                    part.contents.push((rank, Content::Sorted { group, screen, pool }));
+                }
+            }
+        }
+    }
+}
+
+/// Adds the particles that `members` have in the emitter at `index`, and returns their group.
+fn add_group(
+    members: &[&Instance],
+    index: usize,
+    trace: &Arc<Trace>,
+    turn: &mut Turn,
+    frame: &mut Frame,
+) -> Option<usize> {
+    let declaration = turn.declaration.clone();
+    let (emitter, row_len) = (&declaration.emitters[index], trace.row.len());
+    let states_of = |instance: &Instance| instance.births[index].memory.as_ref().map_or(0, |memory| memory.len());
+    let column_len: usize = members.iter().map(|instance| states_of(instance)).sum();
+    let states = column_len * trace.simulation.as_ref().map_or(0, |simulation| simulation.column_count());
+    let attrs: usize = members.iter().map(|instance| instance.births[index].attr_count()).sum();
+    if frame.numbers() + row_len * members.len() + attrs + states > MOST_DATA {
+        turn.warn(&format!("the instances of `{}` hold too much data to be drawn", emitter.name));
+        return None;
+    }
+
+    let rows = frame.data.len();
+    frame.data.resize(rows + row_len * members.len(), 0.0);
+    let (first_span, mut particles, mut first_state) = (frame.spans.len(), 0, 0);
+    for (slot, instance) in members.iter().enumerate() {
+        if !turn.has_time_for(trace.row.cost()) {
+            break;
+        }
+        instance.write_row(
+            &trace.row,
+            instance.present(),
+            &frame.world,
+            turn,
+            &mut frame.data[rows + slot * row_len..],
+        );
+        let seed = instance.seed_of(emitter);
+        let template = Span { seed, slot: slot as u32, opacity: instance.opacity() as f32, ..Span::default() };
+        instance.births[index].write_spans(instance.time, template, first_state, frame);
+        particles += instance.births[index].alive as usize;
+        first_state += states_of(instance);
+    }
+    if particles == 0 {
+        return None;
+    }
+
+    frame.groups.push(Group {
+        emitter: Some(emitter.name.clone()),
+        trace: trace.clone(),
+        spans: first_span..frame.spans.len(),
+        rows,
+        states: frame.states.len(),
+        column_len,
+        particles,
+        essential: emitter.essential,
+        segments: None,
+    });
+    if let Some(simulation) = &trace.simulation {
+        frame.states.reserve(states + 3);
+        let columns =
+            simulation.shown.iter().flat_map(|&kept| (0..simulation.columns_of(kept)).map(move |knot| (kept, knot)));
+        for (column, instance) in columns.flat_map(|column| members.iter().map(move |instance| (column, instance))) {
+            if let Some(memory) = &instance.births[index].memory {
+                memory.show(column, instance.time, instance.horizon(declaration.tick), &mut frame.states);
+            }
+        }
+        frame.states.resize(frame.states.len().next_multiple_of(4), 0.0);
+    }
+    Some(frame.groups.len() - 1)
+}

@@ -1,0 +1,66 @@
+//! What the host can read of one instance.
+
+use super::Instance;
+use crate::engine::Engine;
+use crate::engine::controls::Handle;
+use crate::param::Param;
+use crate::value::Value;
+
+impl Engine {
+    /// Its own seconds since it started, with any skip that it has been told to make. For [`Handle::WEATHER`], those of
+    /// the oldest layer. `None` once it has ended.
+    ///
+    /// To carry an effect into another engine, play it there with this age and its [`seed_of`](Engine::seed_of):
+    ///
+    /// ```
+    /// # use mizzle::{Engine, Limits, Pack};
+    /// # let [mut old, mut new] = [(); 2].map(|()| Engine::new(Pack::builtin(), Limits::default()));
+    /// # let shield = old.play("shield")?;
+    /// if let (Some(age), Some(seed)) = (old.age_of(shield), old.seed_of(shield)) {
+    ///     let copy = new.play("shield")?;
+    ///     new.instance(copy).set_seed(seed).skip(age);
+    /// }
+    /// # Ok::<(), mizzle::Error>(())
+    /// ```
+    pub fn age_of(&self, handle: Handle) -> Option<f64> {
+        let slept = |handle: Handle| self.effects[handle.effect()].sleepers.slept(handle, self.services.time);
+        self.peek_all(handle)
+            .map(|instance| instance.time + instance.owed_skip + slept(instance.handle))
+            .reduce(f64::max)
+    }
+
+    /// Its seed. `None` once it has ended, and for [`Handle::WEATHER`], whose layers each have their own.
+    pub fn seed_of(&self, handle: Handle) -> Option<u64> {
+        self.peek(handle).map(|instance| instance.seed)
+    }
+
+    /// As [`signal`](Engine::signal), among one instance and the effects that it has played.
+    pub fn signal_of(&self, handle: Handle, name: &str) -> f64 {
+        self.peek_all(handle).filter_map(|instance| self.strongest(instance, name)).reduce(f64::max).unwrap_or(0.0)
+    }
+
+    /// The value that one of its params has now. For [`Handle::WEATHER`], that of the first layer with such a param.
+    pub fn param_of(&self, handle: Handle, name: &str) -> Option<Value> {
+        self.declared_param(handle, name).map(|(_, value)| value)
+    }
+
+    pub(crate) fn declared_param(&self, handle: Handle, name: &str) -> Option<(&Param, Value)> {
+        self.peek_all(handle).find_map(|instance| {
+            let declaration = &self.effects[instance.handle.effect()].loaded.as_ref()?.script.declaration;
+            let place = declaration.params.iter().position(|param| param.name == name)?;
+            let (param, mut values) = (&declaration.params[place], Vec::new());
+            instance.resolve_params(declaration, &mut values);
+            Some((param, param.decode(values[place])))
+        })
+    }
+
+    fn peek_all(&self, handle: Handle) -> impl Iterator<Item = &Instance> {
+        self.named_by(handle).filter_map(|handle| self.peek(handle))
+    }
+
+    fn strongest(&self, instance: &Instance, name: &str) -> Option<f64> {
+        let own = instance.signals().filter(|signal| **signal.0 == *name).map(|signal| signal.1);
+        let children = instance.brood.children.iter().filter_map(|&(_, child)| self.strongest(self.peek(child)?, name));
+        own.chain(children).reduce(f64::max)
+    }
+}

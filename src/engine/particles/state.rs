@@ -1,0 +1,214 @@
+//! The states of one emitter's particles, in columns. Each has a place for every particle of every run, in turn.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use multiversion::multiversion;
+
+use crate::formula::inputs::Kept;
+use crate::script::Emit;
+use crate::trace::simulation::Simulation;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Alive,
+    /// It has had the last step of its life.
+    Spent,
+    /// It is killed at the next tick.
+    Dying,
+    Killed,
+}
+
+/// What a step of `update` asked for, which happens at the end of that step.
+pub(crate) enum Wish {
+    Emit(Emit),
+    Event { name: Arc<str>, pos: Option<[f32; 3]> },
+}
+
+/// The next tick, which the states have already been carried to, so that drawing can interpolate.
+#[derive(Clone, Copy)]
+pub(crate) struct Horizon {
+    pub number: i64,
+    pub time: f64,
+    /// Seconds from one tick to the next.
+    pub tick: f64,
+}
+
+impl Horizon {
+    pub(super) fn back(self, ticks: i64) -> Horizon {
+        Horizon { number: self.number - ticks, time: self.time - ticks as f64 * self.tick, ..self }
+    }
+}
+
+pub(crate) struct Memory {
+    pub simulation: Arc<Simulation>,
+    /// For `init` and for `update`, as of the last tick. `None` if they must be worked out afresh.
+    pub rows: Option<[Vec<f32>; 2]>,
+    /// Each with its time.
+    pub wishes: Vec<(f64, Wish)>,
+    /// For each number of the state: a tick before the horizon, and at it.
+    pub(super) earlier: Vec<Vec<f32>>,
+    pub(super) later: Vec<Vec<f32>>,
+    /// For each number, a ring of knots. It is empty if nothing looks back at that one.
+    pub(super) rings: Vec<Vec<Vec<f32>>>,
+    /// How many have had their `init`, and so the length of the columns above.
+    pub(super) started: usize,
+    pub(super) fates: Vec<Fate>,
+    pub(super) generations: Vec<u8>,
+    pub(super) dying: usize,
+    /// Since they were last sifted, and in all.
+    pub(super) newly_killed: usize,
+    pub(super) killed: usize,
+}
+
+/// Doubling a long column would waste more memory than a particle may take.
+pub(super) fn grow<T: Copy>(column: &mut Vec<T>, len: usize, value: T) {
+    if len > column.capacity() {
+        column.reserve_exact(len + len / 16 + 16 - column.len());
+    }
+    column.resize(len, value);
+}
+
+/// `kept` must rise.
+fn keep<T: Copy>(column: &mut Vec<T>, kept: &[Range<usize>]) {
+    let mut len = 0;
+    for range in kept {
+        let range = range.start.min(column.len())..range.end.min(column.len());
+        column.copy_within(range.clone(), len);
+        len += range.len();
+    }
+    column.truncate(len);
+    if column.capacity() > 4 * len + 1024 {
+        column.shrink_to(2 * len);
+    }
+}
+
+impl Memory {
+    pub(super) fn new(simulation: Arc<Simulation>, len: usize) -> Memory {
+        let numbers = simulation.is_position.len();
+        let knots =
+            |slot| if simulation.shown.contains(&Kept::Then(slot as u8)) { simulation.history.knots } else { 0 };
+        Memory {
+            rows: None,
+            wishes: Vec::new(),
+            earlier: vec![Vec::new(); numbers],
+            later: vec![Vec::new(); numbers],
+            rings: (0..numbers).map(|slot| vec![Vec::new(); knots(slot)]).collect(),
+            started: 0,
+            fates: vec![Fate::Alive; len],
+            generations: vec![0; len],
+            dying: 0,
+            newly_killed: 0,
+            killed: 0,
+            simulation,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.fates.len()
+    }
+
+    pub(super) fn add(&mut self, count: u32, generation: u8) {
+        let len = self.len() + count as usize;
+        grow(&mut self.fates, len, Fate::Alive);
+        grow(&mut self.generations, len, generation);
+    }
+
+    /// Every column that holds the number at `slot`.
+    pub(super) fn columns_of(&mut self, slot: usize) -> impl Iterator<Item = &mut Vec<f32>> {
+        [&mut self.earlier[slot], &mut self.later[slot]].into_iter().chain(&mut self.rings[slot])
+    }
+
+    pub(super) fn keep(&mut self, kept: &[Range<usize>]) {
+        for slot in 0..self.later.len() {
+            self.columns_of(slot).for_each(|column| keep(column, kept));
+        }
+        keep(&mut self.fates, kept);
+        keep(&mut self.generations, kept);
+        self.started = kept.iter().map(|range| range.end.min(self.started).saturating_sub(range.start)).sum();
+        [self.dying, self.killed] =
+            [Fate::Dying, Fate::Killed].map(|one| self.fates.iter().filter(|fate| **fate == one).count());
+        self.newly_killed = 0;
+    }
+
+    /// Call it as a tick comes, for the places from `first` on.
+    pub(crate) fn bury_from(&mut self, first: usize) {
+        if self.dying > 0 {
+            for fate in self.fates[first..].iter_mut().filter(|fate| **fate == Fate::Dying) {
+                *fate = Fate::Killed;
+                self.dying -= 1;
+                self.killed += 1;
+                self.newly_killed += 1;
+            }
+        }
+    }
+
+    /// Notes the states from `first` on, which are those of tick `number`, if that is a knot.
+    pub(super) fn record(&mut self, number: i64, first: usize) {
+        let every = i64::from(self.simulation.history.every);
+        for (ring, now) in self.rings.iter_mut().zip(&self.later).filter(|(ring, _)| !ring.is_empty()) {
+            if number % every == 0 {
+                let knot = (number / every).rem_euclid(ring.len() as i64) as usize;
+                ring[knot][first..].copy_from_slice(&now[first..]);
+            }
+        }
+    }
+
+    pub(super) fn shift(&mut self, by: DVec3) {
+        let simulation = self.simulation.clone();
+        for entry in simulation.entries.iter().filter(|entry| entry.is_vector) {
+            for (slot, by) in entry.slots().zip(by.to_array()).filter(|(slot, _)| simulation.is_position[*slot]) {
+                self.columns_of(slot).flatten().for_each(|value| *value = (f64::from(*value) + by) as f32);
+            }
+        }
+        for (_, wish) in &mut self.wishes {
+            match wish {
+                Wish::Emit(Emit { pos: Some(pos), .. }) => *pos += by,
+                Wish::Event { pos: Some(pos), .. } => *pos = (Vec3::from(*pos).as_dvec3() + by).as_vec3().into(),
+                _ => {}
+            }
+        }
+        self.rows = None;
+    }
+
+    /// Takes over what `old` held, for the entries that match. `init` must have filled in as many as it had.
+    pub(super) fn inherit(&mut self, mut old: Memory) {
+        let (was, now) = (old.simulation.clone(), self.simulation.clone());
+        for entry in &now.entries {
+            let same = was.entries.iter().find(|was| was.name == entry.name && was.is_vector == entry.is_vector);
+            for (slot, old_slot) in entry.slots().zip(same.into_iter().flat_map(|same| same.slots())) {
+                self.columns_of(slot).for_each(|column| column.clone_from(&old.later[old_slot]));
+                std::mem::swap(&mut self.earlier[slot], &mut old.earlier[old_slot]);
+                if was.history == now.history && self.rings[slot].len() == old.rings[old_slot].len() {
+                    std::mem::swap(&mut self.rings[slot], &mut old.rings[old_slot]);
+                }
+            }
+        }
+    }
+
+    /// Adds its part of one of the columns that a frame shows.
+    pub(crate) fn show(&self, (kept, knot): (Kept, usize), now: f64, horizon: Horizon, out: &mut Vec<f32>) {
+        let (every, end) = (i64::from(self.simulation.history.every.max(1)), out.len() + self.len());
+        let newest = horizon.back(1 + (horizon.number - 1).rem_euclid(every));
+        match (kept, knot) {
+            (Kept::Alive, _) => out.extend(self.fates.iter().map(|fate| f32::from(*fate != Fate::Killed))),
+            (Kept::Lead, _) => out.resize(end, (now - newest.time).max(0.0) as f32),
+            (Kept::Now(slot) | Kept::Then(slot), 0) => {
+                let share = (1.0 - (horizon.time - now) / horizon.tick).clamp(0.0, 1.0) as f32;
+                interpolate(&self.earlier[usize::from(slot)], &self.later[usize::from(slot)], share, out);
+            }
+            (Kept::Now(slot) | Kept::Then(slot), _) => {
+                let ring = &self.rings[usize::from(slot)];
+                out.extend(&ring[(newest.number / every + 1 - knot as i64).rem_euclid(ring.len() as i64) as usize]);
+            }
+        }
+        // Any that have yet to start are not drawn.
+        out.resize(end, f32::NAN);
+    }
+}
+
+#[multiversion(targets("x86_64+avx+avx2", "x86+avx+avx2"))]
+fn interpolate(earlier: &[f32], later: &[f32], share: f32, out: &mut Vec<f32>) {
+    out.extend(earlier.iter().zip(later).map(|(earlier, later)| earlier + (later - earlier) * share));
+}

@@ -1,0 +1,113 @@
+//! The weather that was asked for, how far the change to it has come, and its wind.
+
+use glam::DVec3;
+
+use crate::engine::Engine;
+use crate::engine::controls::{Handle, Look};
+use crate::engine::diagnostics::Problems;
+use crate::formula::op::{Op, ease};
+use crate::pack::manifest::Weather;
+use crate::wind::CELLS_PER_SECOND;
+
+/// Steps in which a skip crosses a fade.
+const FADE_STEPS: f64 = 64.0;
+/// Swells of a gust each second.
+const GUST_RATE: f64 = 0.45;
+/// How far a full gust blows sideways, for each metre a second of wind.
+const GUST_VEER: f64 = 0.35;
+
+pub(crate) struct Layer {
+    pub handle: Handle,
+    /// Which of the wanted weather's layers it plays; `None` if it is leaving.
+    pub role: Option<usize>,
+    /// Which of the weather's layers of this effect it is; `None` once another has taken its place.
+    pub occurrence: Option<usize>,
+    /// Whether the host ended it, as against its playing out.
+    pub was_cut: bool,
+    pub from: Look,
+    pub to: Look,
+}
+
+#[derive(Default)]
+pub(crate) struct Sky {
+    pub name: Option<String>,
+    /// It stands until another is asked for, whether or not its layers could be started.
+    pub wanted: Weather,
+    pub layers: Vec<Layer>,
+    /// When the present weather was set, and over how many seconds.
+    pub start: f64,
+    pub fade: f64,
+    /// Whether the layers have reached their looks.
+    pub settled: bool,
+    pub wind_from: DVec3,
+    pub host_wind: Option<DVec3>,
+    /// What is wrong with the weather's params.
+    pub problems: Problems,
+    /// Why some of its layers are not playing yet.
+    pub refusals: Problems,
+}
+
+impl Sky {
+    pub(crate) fn progress(&self, time: f64) -> f64 {
+        if self.fade > 0.0 { ease(((time - self.start) / self.fade).clamp(0.0, 1.0)) } else { 1.0 }
+    }
+
+    pub(crate) fn wind_at(&self, time: f64) -> DVec3 {
+        self.host_wind.unwrap_or_else(|| {
+            let Weather { wind, gust, .. } = self.wanted;
+            let swell = |phase: f64| gust * Op::Noise1.exact([(time - self.start) * GUST_RATE + phase, 0.0, 0.0]);
+            let gusty = wind * (1.0 + swell(0.0)) + wind.cross(DVec3::Y) * GUST_VEER * swell(1000.5);
+            let progress = self.progress(time);
+            if progress < 1.0 { self.wind_from.lerp(gusty, progress) } else { gusty }
+        })
+    }
+
+    /// The step that a skip should take while a fade is under way.
+    pub(crate) fn stride(&self, time: f64) -> Option<f64> {
+        (time < self.start + self.fade).then(|| (self.fade / FADE_STEPS).max(1.0 / CELLS_PER_SECOND))
+    }
+
+    /// Follows the host's stopping or killing of an instance. If that is the whole weather, its layers are left to
+    /// end as they will, in still air.
+    pub(crate) fn note_ended(&mut self, handle: Handle, time: f64) {
+        if handle == Handle::WEATHER {
+            self.name = None;
+            self.wanted = Weather::default();
+            (self.start, self.fade) = (time, 0.0);
+            self.settled = true;
+            self.refusals.0.clear();
+        }
+        for layer in &mut self.layers {
+            layer.was_cut |= layer.handle == handle;
+        }
+    }
+}
+
+impl Engine {
+    /// Gives each layer its opacity, intensity and params at this point of the fade, and removes those that have left.
+    pub(super) fn blend_layers(&mut self) {
+        if self.sky.settled {
+            return;
+        }
+        let t = self.sky.progress(self.services.time);
+        let mut layers = std::mem::take(&mut self.sky.layers);
+        layers.retain(|layer| {
+            if t == 1.0 && layer.role.is_none() {
+                self.remove(layer.handle);
+                return false;
+            }
+            let loaded = self.effects[layer.handle.effect()].loaded.as_ref().filter(|_| t < 1.0);
+            let look = loaded.map_or_else(
+                || layer.to.clone(),
+                |loaded| layer.from.blend(&layer.to, t, &loaded.script.declaration.params),
+            );
+            if let Some(instance) = self.find(layer.handle) {
+                instance.look = Some(look);
+                instance.params_stale = true;
+            }
+            true
+        });
+        self.sky.layers = layers;
+        self.sky.settled = t == 1.0;
+    }
+}
