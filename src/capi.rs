@@ -242,7 +242,7 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
         let pack = if pack.is_null() {
             Pack::builtin()
         } else {
-            unsafe { Box::from_raw(pack) }.0.ok_or_else(|| Error::invalid("the pack is spoilt"))?
+            unsafe { Box::from_raw(pack) }.0.ok_or_else(|| Error::invalid("the pack is invalid"))?
         };
         let options = unsafe { options.as_ref() }.copied().unwrap_or_default();
         let axes = [options.east, options.up, options.south].map(<[f32; 3]>::from);
@@ -342,7 +342,7 @@ pub unsafe extern "C" fn mizzle_set_seed(engine: *mut MizzleEngine, seed: u64) {
     unsafe { act(engine, |engine| engine.set_seed(seed)) }
 }
 
-/// Thins every emitter to this share of its births, from 0 to 1.
+/// Thins every emitter to this share of its spawns, from 0 to 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_quality(engine: *mut MizzleEngine, quality: f32) {
     unsafe { act(engine, |engine| engine.set_quality(quality)) }

@@ -1,7 +1,7 @@
-//! Playing effects: the clock, instances, weather, events and reloading.
+//! Plays effects: their clock, instances, particles, weather and reloading.
 //!
-//! An [`effect::Effect`] is one script with its [`instance::Instance`]s, whose particles are
-//! [`births::Births`]. [`compose`] turns them all into a frame.
+//! An [`effect::Effect`] is one script with its [`instance::Instance`]s, each of which has
+//! [`particles::Particles`] for every emitter. [`update`] moves them on in time, and [`frame`] gathers what a view shows.
 
 mod assets;
 mod budget;
@@ -24,14 +24,14 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
-use crate::evaluate::survey::Surveyor;
+use crate::evaluate::fill_sampler::FillSampler;
 use crate::formula::random::derive;
 use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::space::Space;
 use crate::wind::WindHistory;
 use assets::catalog::Catalog;
-use budget::time::Rota;
+use budget::time::TimeBudget;
 pub use controls::Handle;
 use diagnostics::Problems;
 use effect::Effect;
@@ -39,13 +39,13 @@ pub use effect::preload::Preload;
 use effect::preload::Preloaded;
 use effect::reload::Retry;
 pub use event::Event;
-use frame::camera_motion::Cameras;
-use frame::flash_limit::Flashes;
-use hierarchy::control_group::{Families, Family};
+use frame::camera_motion::CameraMotion;
+use frame::flash_limit::FlashLimit;
+use hierarchy::control_group::{ControlGroup, ControlGroups};
 pub use instance::setters::InstanceMut;
 pub use query::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
 use services::Services;
-use weather::fade::Sky;
+use weather::fade::WeatherState;
 
 /// Plays the effects and weathers of a [`Pack`]. The [crate's front page](crate) has a tour.
 pub struct Engine {
@@ -57,16 +57,16 @@ pub struct Engine {
     uses: u64,
     preloaded: Preloaded,
     retry: Retry,
-    host_mistakes: Problems,
+    host_problems: Problems,
     refusal: Option<&'static str>,
-    families: Families,
-    sky: Sky,
-    flashes: Flashes,
-    surveyor: Surveyor,
-    cameras: Cameras,
+    control_groups: ControlGroups,
+    weather_state: WeatherState,
+    flash_limit: FlashLimit,
+    fill_sampler: FillSampler,
+    camera_motion: CameraMotion,
     wind_history: WindHistory,
-    update_rota: Rota,
-    frame_rota: Rota,
+    update_budget: TimeBudget,
+    frame_budget: TimeBudget,
     space: Space,
     seed: u64,
     /// Plays since the seed was set.
@@ -88,16 +88,16 @@ impl Engine {
             uses: 0,
             preloaded: Preloaded::default(),
             retry: Retry::default(),
-            host_mistakes: Problems::default(),
+            host_problems: Problems::default(),
             refusal: None,
-            families: Families::from([(Handle::WEATHER, Family::default())]),
-            sky: Sky::default(),
-            flashes: Flashes::default(),
-            surveyor: Surveyor::default(),
-            cameras: Cameras::default(),
+            control_groups: ControlGroups::from([(Handle::WEATHER, ControlGroup::default())]),
+            weather_state: WeatherState::default(),
+            flash_limit: FlashLimit::default(),
+            fill_sampler: FillSampler::default(),
+            camera_motion: CameraMotion::default(),
             wind_history: WindHistory::new(),
-            update_rota: Rota::default(),
-            frame_rota: Rota::default(),
+            update_budget: TimeBudget::default(),
+            frame_budget: TimeBudget::default(),
             space: Space::default(),
             seed: 0,
             plays: 0,
@@ -135,7 +135,7 @@ impl Engine {
     /// is time to place it through [`instance`](Engine::instance).
     ///
     /// A script that fails to load is a [`Diagnostic`](crate::Diagnostic), not an error: the
-    /// instance waits, and begins when the file is mended.
+    /// instance waits, and begins when the file is fixed.
     ///
     /// # Errors
     /// If there is no such effect, or too many instances.
@@ -172,24 +172,24 @@ impl Engine {
         self.all_signals().map(|(name, _)| (name, self.signal(name))).collect()
     }
 
-    /// Thins every emitter that is not `essential` to this share of its births, from 0 to 1.
+    /// Thins every emitter that is not `essential` to this share of its spawns, from 0 to 1.
     pub fn set_quality(&mut self, quality: f32) {
         if let Some(quality) = self.usable("the quality is NaN", share(quality)) {
-            self.services.capacity.quality = quality;
+            self.services.particle_budget.quality = quality;
         }
     }
 
     /// Whether fills may flash at most three times a second, as WCAG 2.3.1 asks. It is on at first.
     /// Quads, lines and signals are not covered.
     pub fn set_flash_limit(&mut self, on: bool) {
-        self.flashes.limited = on;
+        self.flash_limit.limited = on;
     }
 
     /// Dims the sudden changes of fills, from 1, as written, to 0, none at all. Steady fills stay.
     /// The host should scale its own answer to a `flash` signal likewise.
     pub fn set_flash_scale(&mut self, scale: f32) {
         if let Some(scale) = self.usable("the flash scale is NaN", share(scale)) {
-            self.flashes.scale = scale as f32;
+            self.flash_limit.scale = scale as f32;
         }
     }
 
@@ -214,11 +214,11 @@ impl Engine {
 
     /// Tells of a mistake in what the host passed, once.
     pub(crate) fn warn_host(&mut self, message: &str) {
-        self.tell_host(Diagnostic::warning("", message));
+        self.report_to_host(Diagnostic::warning("", message));
     }
 
-    pub(crate) fn tell_host(&mut self, diagnostic: Diagnostic) {
-        self.host_mistakes.report(diagnostic, &mut self.services.log);
+    pub(crate) fn report_to_host(&mut self, diagnostic: Diagnostic) {
+        self.host_problems.report(diagnostic, &mut self.services.log);
     }
 
     fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {

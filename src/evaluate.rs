@@ -1,25 +1,27 @@
-//! A frame on the CPU. [`blocks`] runs the particle functions, and [`bending`] those of corners; [`mesh`]
-//! makes triangles of the results, [`pixel_mesh`] cuts those to the screen, and [`primitives`] lists them. [`pixels`] runs texture functions, for
-//! [`painting`] and for [`survey`].
+//! Evaluates a frame on the CPU.
+//!
+//! [`blocks`] runs the particle functions, [`segments`] the corner functions of ribbons and grids, and [`pixels`] the
+//! texture functions. [`mesh`] makes triangles of the results, [`pixel_mesh`] clips those to the screen, and
+//! [`primitives`] lists them for `dump`.
 
-mod bending;
+pub(crate) mod block_builder;
 mod blocks;
 mod drawn;
+pub(crate) mod fill_sampler;
 mod geometry;
-pub(crate) mod lineup;
 mod mesh;
-mod painting;
 mod pixel_mesh;
 mod pixels;
 mod primitives;
+mod procedural;
 mod scenery;
+mod segments;
 pub(crate) mod sorting;
-pub(crate) mod survey;
 pub(crate) mod tables;
 pub(crate) mod thinning;
 
 #[cfg(gpu)]
-pub(crate) use blocks::stretches;
+pub(crate) use blocks::draw_runs;
 pub use drawn::Drawn;
 pub use geometry::Vertex;
 pub use mesh::{Batch, Mesh};

@@ -1,6 +1,6 @@
 //! What one view shows at one moment: the plain data that the engine hands to a renderer.
 
-mod repertoire;
+mod preload_list;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,11 +11,11 @@ use crate::formula::inputs::{BEFORE_CORNERS, World};
 use crate::primitive::{Corner, Primitive, Style, Topology};
 use crate::texture::Texture;
 use crate::trace::Trace;
-use crate::trace::paint::Paint;
+use crate::trace::procedural::Procedural;
 use crate::view::Viewpoint;
 #[cfg(gpu)]
-pub(crate) use repertoire::Piece;
-pub(crate) use repertoire::Repertoire;
+pub(crate) use preload_list::PreloadItem;
+pub(crate) use preload_list::PreloadList;
 
 /// Everything that one [`View`](crate::View) shows, from [`Engine::frame`](crate::Engine::frame).
 ///
@@ -29,15 +29,15 @@ pub struct Frame {
     pub(crate) draws: Vec<Draw>,
     pub(crate) groups: Vec<Group>,
     pub(crate) spans: Vec<Span>,
-    /// Rows of once-a-frame values, and attrs. Each starts on a multiple of four.
+    /// Instance data, which is worked out once a frame, and attrs. Each starts on a multiple of four.
     pub(crate) data: Vec<f32>,
     /// Columns of particles' states. They are apart from the data, which renderers copy and compare.
     pub(crate) states: Vec<f32>,
     pub(crate) direct: Vec<Primitive>,
-    /// Of the primitives from `draw` that bend.
+    /// Of the primitives from `draw` with segments.
     pub(crate) corners: Vec<Corner>,
     /// Of all that is preloaded.
-    pub(crate) repertoire: Arc<Repertoire>,
+    pub(crate) preload_list: Arc<PreloadList>,
 }
 
 /// What an effect's primitives refer to.
@@ -91,8 +91,8 @@ pub(crate) struct Group {
     pub emitter: Option<Arc<str>>,
     pub trace: Arc<Trace>,
     pub spans: Range<usize>,
-    /// Where the first instance's row starts in [`Frame::data`].
-    pub rows: usize,
+    /// Where the first instance's data starts in [`Frame::data`].
+    pub instances: usize,
     /// Where its first column starts in [`Frame::states`], and the length of each.
     pub states: usize,
     pub column_len: usize,
@@ -110,7 +110,7 @@ impl Group {
             emitter: None,
             trace,
             spans,
-            rows: 0,
+            instances: 0,
             states: 0,
             column_len: 0,
             particles: 0,
@@ -125,7 +125,7 @@ impl Group {
     }
 }
 
-/// Particles that were born at even intervals along a straight line. It is also the vertex
+/// Particles that were spawned at even intervals along a straight line. It is also the vertex
 /// shader's instance record.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -149,9 +149,9 @@ pub(crate) struct Span {
     pub state: u32,
 }
 
-/// The instance that drew a painted primitive, and which of its primitives that is.
+/// The instance that drew a primitive with a texture function, and which of its primitives that is.
 #[derive(Clone, Copy)]
-pub(crate) struct Maker {
+pub(crate) struct DrawnBy {
     pub slot: u32,
     pub seed: u32,
     pub index: u32,
@@ -187,17 +187,17 @@ impl Frame {
         draw.content.group().and_then(|group| self.groups[group].emitter.as_deref())
     }
 
-    /// Adds primitives that `draw` made as particles of `trace`, and returns their group. `rows` has one for each slot.
-    pub(crate) fn add_painted<'a>(
+    /// Adds primitives that `draw` made as particles of `trace`, and returns their group. `instances` has one for each slot.
+    pub(crate) fn add_procedural<'a>(
         &mut self,
         trace: &Arc<Trace>,
-        rows: &[f32],
-        primitives: impl IntoIterator<Item = (Maker, &'a Primitive)>,
+        instances: &[f32],
+        primitives: impl IntoIterator<Item = (DrawnBy, &'a Primitive)>,
     ) -> usize {
-        let (first_row, first_span) = (self.data.len(), self.spans.len());
-        self.data.extend_from_slice(rows);
+        let (first_instance, first_span) = (self.data.len(), self.spans.len());
+        self.data.extend_from_slice(instances);
         let mut segments = None;
-        for (Maker { slot, seed, index }, primitive) in primitives {
+        for (DrawnBy { slot, seed, index }, primitive) in primitives {
             let attrs = (self.data.len() / 4) as u32;
             self.spans.push(Span { life: 1.0, index, count: 1, seed, slot, opacity: 1.0, attrs, ..Span::default() });
             self.data.extend_from_slice(&primitive.fields);
@@ -210,28 +210,28 @@ impl Frame {
         self.groups.push(Group {
             particles: spans.len(),
             spans,
-            rows: first_row,
+            instances: first_instance,
             segments,
             ..Group::empty(trace.clone())
         });
         self.groups.len() - 1
     }
 
-    /// Takes back the last [`add_painted`](Self::add_painted).
-    pub(crate) fn remove_painted(&mut self) {
+    /// Takes back the last [`add_procedural`](Self::add_procedural).
+    pub(crate) fn remove_procedural(&mut self) {
         if let Some(group) = self.groups.pop() {
             self.spans.truncate(group.spans.start);
-            self.data.truncate(group.rows);
+            self.data.truncate(group.instances);
         }
     }
 
-    /// Whether a texture function reads the host's picture, so that a host need copy it only then.
+    /// Whether a texture function reads the scene colour, so that a host need copy it only then.
     pub fn reads_picture(&self) -> bool {
-        self.paints().any(|paint| paint.reads_picture)
+        self.procedurals().any(|procedural| procedural.reads_scene_color)
     }
 
-    pub(crate) fn paints(&self) -> impl Iterator<Item = &Paint> {
-        self.groups.iter().flat_map(|group| &group.trace.calls).filter_map(|call| call.paint.as_ref())
+    pub(crate) fn procedurals(&self) -> impl Iterator<Item = &Procedural> {
+        self.groups.iter().flat_map(|group| &group.trace.calls).filter_map(|call| call.procedural.as_ref())
     }
 
     /// How many a renderer must hold in its data texture.

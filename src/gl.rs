@@ -20,9 +20,9 @@ use glow::HasContext;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::frame::Frame;
-use crate::plan::{Evaluator, Factor, Geometry, Pictures, Plan, RendererStats, SceneDepth, Target, blend_factors};
+use crate::plan::{DrawTextures, Evaluator, Factor, Geometry, Plan, RendererStats, SceneDepth, Target, blend_factors};
 use buffers::Buffers;
-use context::Abilities;
+use context::Capabilities;
 #[cfg(feature = "capi")]
 pub(crate) use context::load;
 use copies::SceneCopy;
@@ -37,8 +37,8 @@ use textures::{ALL_UNITS, PLAIN_UNITS, Textures, Unit};
 pub struct RendererOptions {
     /// Where particle functions run.
     pub evaluator: Evaluator,
-    /// Whether `draw` waits for a new formula's shader, as a tool that saves pictures should. By default one shader is
-    /// started in each frame, and the CPU stands in meanwhile, thinned if need be.
+    /// Whether `draw` waits for a new formula's shader, as a tool that saves images should. By default one shader is
+    /// started in each frame, and the CPU fallback draws meanwhile, thinned if need be.
     pub wait_for_shaders: bool,
 }
 
@@ -58,7 +58,7 @@ pub struct RendererOptions {
 /// # Ok(()) } }
 /// ```
 pub struct Renderer {
-    abilities: Abilities,
+    capabilities: Capabilities,
     evaluator: Evaluator,
     is_flipped: bool,
     copies_depth: bool,
@@ -79,18 +79,18 @@ impl Renderer {
     /// # Safety
     /// The context must be current.
     pub unsafe fn new(gl: &glow::Context, options: RendererOptions) -> Result<Renderer, Error> {
-        let abilities = Abilities::of(gl)?;
+        let capabilities = Capabilities::of(gl)?;
         Ok(Renderer {
             evaluator: options.evaluator,
             is_flipped: false,
             copies_depth: true,
             plan: Plan::default(),
-            programs: Programs::new(&abilities, options.wait_for_shaders),
+            programs: Programs::new(&capabilities, options.wait_for_shaders),
             buffers: Buffers::new(gl).map_err(context::refusal)?,
             textures: Textures::new(gl).map_err(context::refusal)?,
             depth: SceneCopy::new(Unit::SceneDepth),
-            picture: SceneCopy::new(Unit::ScenePicture),
-            abilities,
+            picture: SceneCopy::new(Unit::SceneColor),
+            capabilities,
         })
     }
 
@@ -100,7 +100,7 @@ impl Renderer {
         self.depth.hosts = texture;
     }
 
-    /// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
+    /// The same for the scene colour, which `px.scene.color` reads. It must be encoded as the framebuffer is.
     pub fn set_picture(&mut self, texture: Option<glow::Texture>) {
         self.picture.hosts = texture;
     }
@@ -111,7 +111,7 @@ impl Renderer {
         self.copies_depth = on;
     }
 
-    /// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
+    /// Whether the framebuffer holds its image upside down, with the top in row 0, as many hosts' textures do.
     pub fn set_flipped(&mut self, is_flipped: bool) {
         self.is_flipped = is_flipped;
     }
@@ -131,29 +131,30 @@ impl Renderer {
             self.plan.pending = 0;
             return Ok(());
         }
-        let framebuffer = Framebuffer::bound(gl, &self.abilities, &frame.view)?;
+        let framebuffer = Framebuffer::bound(gl, &self.capabilities, &frame.view)?;
         let has_depth = self.depth.hosts.is_some() || (self.copies_depth && framebuffer.depth_format.is_some());
         let target = Target {
             evaluator: self.evaluator,
             is_linear: framebuffer.is_linear,
             has_depth_buffer: framebuffer.depth_format.is_some(),
-            has_picture: true,
+            has_scene_color: true,
             scene_depth: if has_depth { SceneDepth::Single } else { SceneDepth::None },
             depth_mapping: framebuffer.depth_mapping,
-            uniform_alignment: self.abilities.uniform_alignment,
+            uniform_alignment: self.capabilities.uniform_alignment,
             largest_buffer: 1 << 30,
-            largest_texture: self.abilities.largest_texture,
+            largest_texture: self.capabilities.largest_texture,
         };
-        let units = if frame.paints().next().is_some() || !self.plan.is_warm(frame) { ALL_UNITS } else { PLAIN_UNITS };
-        let saved = Saved::take_over(gl, &self.abilities, units);
-        self.plan.build(frame, &target, |recipe| self.programs.get(gl, recipe));
+        let units =
+            if frame.procedurals().next().is_some() || !self.plan.is_warm(frame) { ALL_UNITS } else { PLAIN_UNITS };
+        let saved = Saved::take_over(gl, &self.capabilities, units);
+        self.plan.build(frame, &target, |desc| self.programs.get(gl, desc));
         if !self.plan.passes.is_empty() {
             self.upload(gl, frame, &framebuffer);
             self.draw_passes(gl, &framebuffer);
         }
-        saved.restore(gl, &self.abilities);
+        saved.restore(gl, &self.capabilities);
         // Otherwise they would keep a texture alive that its effect has let go.
-        self.plan.passes.iter_mut().for_each(|pass| pass.pictures = Pictures::One(None));
+        self.plan.passes.iter_mut().for_each(|pass| pass.draw_textures = DrawTextures::One(None));
         Ok(())
     }
 
@@ -192,7 +193,7 @@ impl Renderer {
         }
         let shaders = self.plan.passes.iter().map(|pass| &pass.shader);
         let reads =
-            [shaders.clone().any(|shader| shader.reads_depth), shaders.clone().any(|shader| shader.reads_picture)];
+            [shaders.clone().any(|shader| shader.reads_depth), shaders.clone().any(|shader| shader.reads_scene_color)];
         for (copy, _) in [&mut self.depth, &mut self.picture].into_iter().zip(reads).filter(|(_, is_read)| *is_read) {
             let texture = copy.take(gl, framebuffer);
             self.textures.bind_unfiltered(gl, copy.unit, texture);
@@ -217,8 +218,8 @@ impl Renderer {
                 gl.depth_func(framebuffer.comparison(shader.depth_test));
             }
             last = Some(shader);
-            for (unit, texture) in Unit::PICTURES.into_iter().zip(pass.pictures.all()) {
-                self.textures.bind_picture(gl, unit, texture.as_ref(), self.abilities.largest_texture);
+            for (unit, texture) in Unit::DRAW_TEXTURES.into_iter().zip(pass.draw_textures.all()) {
+                self.textures.bind_texture(gl, unit, texture.as_ref(), self.capabilities.largest_texture);
             }
             self.buffers.draw(gl, &pass.geometry);
         }

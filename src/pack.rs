@@ -155,7 +155,7 @@ impl Pack {
         let top = self.layers.len() - 1;
         let mut paths: Vec<_> = self.layers[top].index.values().flatten().collect();
         paths.sort();
-        archive::write(paths.into_iter().map(|path| match self.read_from(top, path, archive::MOST_BYTES as usize) {
+        archive::write(paths.into_iter().map(|path| match self.read_from(top, path, archive::MAX_BYTES as usize) {
             Ok(bytes) => Ok((path.replace('\\', "/"), bytes)),
             Err(error) => Err(Error::new(ErrorKind::Io, format!("cannot read {path}: {error}"))),
         }))

@@ -2,13 +2,13 @@
 //! only carries it out.
 
 mod cache;
+mod draw_textures;
 mod fields;
-mod pictures;
-mod recipe;
+mod pipeline;
 mod settings;
 mod shader;
 mod uniforms;
-mod warming;
+mod warmup;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -16,25 +16,25 @@ use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
 use crate::evaluate::sorting::Sorter;
-use crate::evaluate::thinning::{MOST_PRIMITIVES, Ration};
-use crate::evaluate::{Mesh, Vertex, stretches};
+use crate::evaluate::thinning::{CpuBudget, MAX_PRIMITIVES};
+use crate::evaluate::{Mesh, Vertex, draw_runs};
 use crate::frame::{Content, Draw, Frame, Span};
 use crate::primitive::{Blend, Topology};
 use crate::trace::Call;
 pub(crate) use cache::Cache;
-pub(crate) use pictures::{Pictures, levels_of};
-pub(crate) use recipe::{DepthTest, Recipe, SceneDepth, ShaderKey};
+pub(crate) use draw_textures::{DrawTextures, levels_of};
+pub(crate) use pipeline::{DepthTest, PipelineDesc, SceneDepth, ShaderKey};
 pub use settings::{Evaluator, RendererStats};
 pub(crate) use uniforms::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
-use warming::Warming;
+use warmup::Warmup;
 
 /// The most corners that one instance record covers.
-const LONGEST_RECORD: u32 = 8192;
+const MAX_RECORD: u32 = 8192;
 /// Primitives a frame that the CPU makes for emitters whose shaders are not ready.
 const STAND_IN_PRIMITIVES: usize = 24_000;
 /// A renderer drops its index buffers when it has more, since `segments` may change in every frame.
-pub(crate) const MOST_TOPOLOGIES: usize = 256;
-const MOST_REFUSALS: usize = 64;
+pub(crate) const MAX_TOPOLOGIES: usize = 256;
+const MAX_REFUSALS: usize = 64;
 
 /// What a plan must suit.
 pub(crate) struct Target {
@@ -43,7 +43,7 @@ pub(crate) struct Target {
     pub is_linear: bool,
     pub has_depth_buffer: bool,
     pub scene_depth: SceneDepth,
-    pub has_picture: bool,
+    pub has_scene_color: bool,
     /// The depth buffer holds the first times a projected z, plus the second.
     pub depth_mapping: [f32; 2],
     pub uniform_alignment: usize,
@@ -61,7 +61,7 @@ pub(crate) enum Readiness<S> {
 /// One draw call, with a renderer's handle to its shader.
 pub(crate) struct Pass<S> {
     pub shader: S,
-    pub pictures: Pictures,
+    pub draw_textures: DrawTextures,
     pub geometry: Geometry,
 }
 
@@ -77,9 +77,9 @@ pub(crate) enum Geometry {
 #[derive(Clone)]
 enum Route<S> {
     Gpu(S),
-    /// The GPU, in the order that the CPU finds. It has a shader for each call that each draw of its stretch draws.
+    /// The GPU, in the order that the CPU finds. It has a shader for each call that each draw of its run draws.
     Sorted(Vec<Vec<Option<S>>>),
-    /// The same, for the rest of that stretch.
+    /// The same, for the rest of that run.
     SortedAlready,
     /// The CPU, until a shader is ready.
     StandIn,
@@ -90,12 +90,12 @@ pub(crate) struct Plan<S> {
     pub passes: Vec<Pass<S>>,
     pub staging: Staging,
     pub mesh: Mesh,
-    /// How many draws the CPU stands in for, and how many that are preloaded wait for a shader.
+    /// How many draws the CPU fallback draws for, and how many that are preloaded wait for a shader.
     pub pending: usize,
     pub diagnostics: Vec<Diagnostic>,
     refusals: HashSet<ShaderKey>,
     sorter: Sorter,
-    warming: Warming,
+    warmup: Warmup,
 }
 
 impl<S> Default for Plan<S> {
@@ -108,14 +108,19 @@ impl<S> Default for Plan<S> {
             diagnostics: Vec::new(),
             refusals: HashSet::new(),
             sorter: Sorter::default(),
-            warming: Warming::default(),
+            warmup: Warmup::default(),
         }
     }
 }
 
 impl<S: Clone> Plan<S> {
     /// `shaders` finds or starts a shader. One for a mesh may not be pending.
-    pub(crate) fn build(&mut self, frame: &Frame, target: &Target, mut shaders: impl FnMut(&Recipe) -> Readiness<S>) {
+    pub(crate) fn build(
+        &mut self,
+        frame: &Frame,
+        target: &Target,
+        mut shaders: impl FnMut(&PipelineDesc) -> Readiness<S>,
+    ) {
         self.passes.clear();
         self.mesh.clear();
         self.staging.begin(frame, target);
@@ -123,14 +128,14 @@ impl<S: Clone> Plan<S> {
         // Which draws the GPU can take decides how much of the others the CPU can afford.
         let can_use_gpu = target.evaluator == Evaluator::Gpu && frame.world.terrain.fits(target.largest_texture);
         let mut routes = Vec::with_capacity(frame.draws.len());
-        for stretch in stretches(&frame.draws) {
-            if can_use_gpu && matches!(stretch[0].content, Content::Sorted { .. }) {
-                let first = self.route_sorted(frame, stretch, target, &mut shaders);
+        for run in draw_runs(&frame.draws) {
+            if can_use_gpu && matches!(run[0].content, Content::Sorted { .. }) {
+                let first = self.route_sorted(frame, run, target, &mut shaders);
                 let rest = if let Route::Sorted(_) = first { Route::SortedAlready } else { first.clone() };
-                routes.extend([first].into_iter().chain(std::iter::repeat_n(rest, stretch.len() - 1)));
+                routes.extend([first].into_iter().chain(std::iter::repeat_n(rest, run.len() - 1)));
                 continue;
             }
-            routes.extend(stretch.iter().map(|draw| match draw.content {
+            routes.extend(run.iter().map(|draw| match draw.content {
                 Content::Call { group, call } if can_use_gpu => {
                     self.route(frame, draw, &frame.groups[group].trace.calls[call], target, &mut shaders)
                 }
@@ -179,16 +184,16 @@ impl<S: Clone> Plan<S> {
         draw: &Draw,
         call: &Arc<Call>,
         target: &Target,
-        shaders: &mut impl FnMut(&Recipe) -> Readiness<S>,
+        shaders: &mut impl FnMut(&PipelineDesc) -> Readiness<S>,
     ) -> Route<S> {
-        if !call.fits_shader || lacks_picture(call, target) {
+        if !call.fits_shader || lacks_scene_color(call, target) {
             return Route::Cpu;
         }
-        let recipe = &Recipe::particles(call, target, &frame.view);
-        match shaders(recipe) {
+        let desc = &PipelineDesc::particles(call, target, &frame.view);
+        match shaders(desc) {
             Readiness::Ready(shader) => return Route::Gpu(shader),
             Readiness::Pending => return Route::StandIn,
-            Readiness::Refused(why) => self.report(recipe, &draw.source.path, "so the CPU draws it", &why),
+            Readiness::Refused(why) => self.report(desc, &draw.source.path, "so the CPU draws it", &why),
         }
         Route::Cpu
     }
@@ -197,18 +202,18 @@ impl<S: Clone> Plan<S> {
     fn route_sorted(
         &mut self,
         frame: &Frame,
-        stretch: &[Draw],
+        run: &[Draw],
         target: &Target,
-        shaders: &mut impl FnMut(&Recipe) -> Readiness<S>,
+        shaders: &mut impl FnMut(&PipelineDesc) -> Readiness<S>,
     ) -> Route<S> {
-        let Content::Sorted { screen, .. } = stretch[0].content else { return Route::Cpu };
+        let Content::Sorted { screen, .. } = run[0].content else { return Route::Cpu };
         let calls_of = |draw: &Draw| &frame.groups[draw.content.group().unwrap_or_default()].trace.calls;
-        let is_drawn = |call: &Call| call.style.screen == screen && !lacks_picture(call, target);
-        if !stretch.iter().flat_map(calls_of).any(|call| is_drawn(call) && call.paint.is_some()) {
+        let is_drawn = |call: &Call| call.style.screen == screen && !lacks_scene_color(call, target);
+        if !run.iter().flat_map(calls_of).any(|call| is_drawn(call) && call.procedural.is_some()) {
             return Route::Cpu;
         }
-        let mut found = vec![Vec::new(); stretch.len()];
-        for (draw, found) in stretch.iter().zip(&mut found) {
+        let mut found = vec![Vec::new(); run.len()];
+        for (draw, found) in run.iter().zip(&mut found) {
             for call in calls_of(draw) {
                 match is_drawn(call).then(|| self.route(frame, draw, call, target, shaders)) {
                     None => found.push(None),
@@ -220,8 +225,8 @@ impl<S: Clone> Plan<S> {
         Route::Sorted(found)
     }
 
-    fn report(&mut self, recipe: &Recipe, file: &str, outcome: &str, why: &str) {
-        if self.refusals.len() < MOST_REFUSALS && self.refusals.insert(recipe.key()) {
+    fn report(&mut self, desc: &PipelineDesc, file: &str, outcome: &str, why: &str) {
+        if self.refusals.len() < MAX_REFUSALS && self.refusals.insert(desc.key()) {
             let why = why.split_whitespace().collect::<Vec<_>>().join(" ");
             let message = format!("the graphics driver refused a shader, {outcome}: {why}");
             self.diagnostics.push(Diagnostic::warning(file, &message));
@@ -231,50 +236,50 @@ impl<S: Clone> Plan<S> {
     fn add_particles(&mut self, frame: &Frame, draw: &Draw, shader: S) {
         let Content::Call { group, call } = draw.content else { return };
         let (spans, owner) = (frame.spans_of(group), &frame.groups[group]);
-        let (topology, pictures) =
-            (owner.style_of(call).topology(), Pictures::of(&owner.trace.calls[call], &draw.source));
+        let (topology, draw_textures) =
+            (owner.style_of(call).topology(), DrawTextures::of(&owner.trace.calls[call], &draw.source));
         let length = record_length(spans).min(most_in_record(topology));
         let geometry = Geometry::Particles {
-            uniforms: self.staging.add_call(owner, call, &pictures),
+            uniforms: self.staging.add_call(owner, call, &draw_textures),
             records: self.staging.add_spans(group, spans, length),
             topology,
             indices: length * topology.index_count(),
         };
-        self.passes.push(Pass { shader, pictures, geometry });
+        self.passes.push(Pass { shader, draw_textures, geometry });
     }
 
-    fn add_sorted(&mut self, frame: &Frame, stretch: &[Draw], shaders: &[Vec<Option<S>>], ration: &Ration) {
+    fn add_sorted(&mut self, frame: &Frame, run: &[Draw], shaders: &[Vec<Option<S>>], budget: &CpuBudget) {
         let mut offsets = HashMap::new();
-        for alike in self.sorter.sort(frame, stretch, ration).chunk_by(|a, b| a.maker == b.maker) {
+        for alike in self.sorter.sort(frame, run, budget).chunk_by(|a, b| a.maker == b.maker) {
             let maker @ (place, call) = alike[0].maker;
-            let Some((shader, group)) = shaders[place][call].clone().zip(stretch[place].content.group()) else {
+            let Some((shader, group)) = shaders[place][call].clone().zip(run[place].content.group()) else {
                 continue;
             };
             let owner = &frame.groups[group];
-            let (topology, pictures) =
-                (owner.style_of(call).topology(), Pictures::of(&owner.trace.calls[call], &stretch[place].source));
+            let (topology, draw_textures) =
+                (owner.style_of(call).topology(), DrawTextures::of(&owner.trace.calls[call], &run[place].source));
             let geometry = Geometry::Particles {
-                uniforms: *offsets.entry(maker).or_insert_with(|| self.staging.add_call(owner, call, &pictures)),
-                records: self.staging.add_records(alike.iter().map(|placed| placed.birth)),
+                uniforms: *offsets.entry(maker).or_insert_with(|| self.staging.add_call(owner, call, &draw_textures)),
+                records: self.staging.add_records(alike.iter().map(|placed| placed.spawn)),
                 topology,
                 indices: topology.index_count(),
             };
-            self.passes.push(Pass { shader, pictures, geometry });
+            self.passes.push(Pass { shader, draw_textures, geometry });
         }
     }
 
     /// Turns the mesh's batches so far into passes.
-    fn close_batches(&mut self, target: &Target, shaders: &mut impl FnMut(&Recipe) -> Readiness<S>) {
+    fn close_batches(&mut self, target: &Target, shaders: &mut impl FnMut(&PipelineDesc) -> Readiness<S>) {
         let mut batches = std::mem::take(&mut self.mesh.batches);
         for batch in batches.drain(..) {
-            let recipe = Recipe::mesh(batch.blend, batch.depth_test, batch.soft, target);
-            match shaders(&recipe) {
+            let desc = PipelineDesc::mesh(batch.blend, batch.depth_test, batch.soft, target);
+            match shaders(&desc) {
                 Readiness::Ready(shader) => self.passes.push(Pass {
                     shader,
-                    pictures: Pictures::One(batch.texture),
+                    draw_textures: DrawTextures::One(batch.texture),
                     geometry: Geometry::Mesh(batch.indices),
                 }),
-                Readiness::Refused(why) => self.report(&recipe, "", "so some primitives are left out", &why),
+                Readiness::Refused(why) => self.report(&desc, "", "so some primitives are left out", &why),
                 Readiness::Pending => {}
             }
         }
@@ -283,12 +288,12 @@ impl<S: Clone> Plan<S> {
 }
 
 /// The CPU leaves such a call out.
-fn lacks_picture(call: &Call, target: &Target) -> bool {
-    !target.has_picture && call.paint.as_ref().is_some_and(|paint| paint.reads_picture)
+fn lacks_scene_color(call: &Call, target: &Target) -> bool {
+    !target.has_scene_color && call.procedural.as_ref().is_some_and(|procedural| procedural.reads_scene_color)
 }
 
 /// For the stand-ins, and for the CPU's other draws.
-fn rations<S>(frame: &Frame, routes: &[Route<S>], target: &Target) -> [Ration; 2] {
+fn rations<S>(frame: &Frame, routes: &[Route<S>], target: &Target) -> [CpuBudget; 2] {
     let mut takes = vec![[false; 2]; frame.groups.len()];
     for (draw, route) in frame.draws.iter().zip(routes) {
         match (draw.content.group(), route) {
@@ -298,11 +303,11 @@ fn rations<S>(frame: &Frame, routes: &[Route<S>], target: &Target) -> [Ration; 2
         }
     }
     // A line has eight vertices.
-    let room = (target.largest_buffer.min(1 << 30) as usize / (8 * size_of::<Vertex>())).min(MOST_PRIMITIVES);
+    let room = (target.largest_buffer.min(1 << 30) as usize / (8 * size_of::<Vertex>())).min(MAX_PRIMITIVES);
     let room = room.saturating_sub(frame.direct.len() + STAND_IN_PRIMITIVES);
     [
-        Ration::new(frame, STAND_IN_PRIMITIVES, |group| takes[group][0]),
-        Ration::new(frame, room, |group| takes[group][1]),
+        CpuBudget::new(frame, STAND_IN_PRIMITIVES, |group| takes[group][0]),
+        CpuBudget::new(frame, room, |group| takes[group][1]),
     ]
 }
 
@@ -310,11 +315,11 @@ fn rations<S>(frame: &Frame, routes: &[Route<S>], target: &Target) -> [Ration; 2
 /// the mean wastes at most half of them.
 fn record_length(spans: &[Span]) -> u32 {
     let particles: u64 = spans.iter().map(|span| u64::from(span.count)).sum();
-    particles.div_ceil(spans.len().max(1) as u64).clamp(1, LONGEST_RECORD.into()) as u32
+    particles.div_ceil(spans.len().max(1) as u64).clamp(1, MAX_RECORD.into()) as u32
 }
 
 fn most_in_record(topology: Topology) -> u32 {
-    (LONGEST_RECORD / topology.corners()).max(1)
+    (MAX_RECORD / topology.corners()).max(1)
 }
 
 /// The triangles of the longest record.

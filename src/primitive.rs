@@ -69,8 +69,8 @@ pub(crate) struct Style {
     /// An index into the effect's textures.
     pub texture: Option<u16>,
     /// Which texture function it has instead.
-    pub paint: Option<u8>,
-    /// If it bends. A line has one row.
+    pub procedural: Option<u8>,
+    /// If it has segments. A line has one row.
     pub segments: Option<Topology>,
     pub screen: bool,
     pub depth_test: bool,
@@ -92,14 +92,14 @@ impl Style {
         self.segments.unwrap_or(Topology::QUAD)
     }
 
-    /// How many [`Corner`]s it has, which is none unless it bends.
+    /// How many [`Corner`]s it has, which is none unless it has segments.
     pub(crate) fn corner_count(&self) -> usize {
         self.segments
             .map_or(0, |segments| if self.kind == Kind::Line { segments.columns + 1 } else { segments.corners() })
             as usize
     }
 
-    /// What the functions of a bent primitive are given at one of its corners.
+    /// What the functions of a ribbon or grid are given at one of its corners.
     pub(crate) fn corner_place(&self, corner: usize) -> [f64; 2] {
         let Topology { columns, rows } = self.segments.unwrap_or(Topology::QUAD);
         let (column, row) = (corner as u32 % (columns + 1), corner as u32 / (columns + 1));
@@ -107,7 +107,7 @@ impl Style {
     }
 
     pub(crate) fn is_textured(&self) -> bool {
-        self.texture.is_some() || self.paint.is_some()
+        self.texture.is_some() || self.procedural.is_some()
     }
 
     pub(crate) fn is_tiled(&self) -> bool {
@@ -119,7 +119,7 @@ impl Style {
 pub(crate) struct Primitive {
     pub style: Style,
     pub fields: [f32; FIELDS],
-    /// Where its corners start, if `draw` made it and it bends.
+    /// Where its corners start, if `draw` made it and it has segments.
     pub first_corner: u32,
 }
 

@@ -2,11 +2,12 @@
 //! they do is the engine's business.
 //!
 //! [`sandbox`] builds the VM and [`state`] is what its callbacks share. The Lua API is in
-//! [`declare`], [`context`], [`methods`], [`primitives`], [`paints`] and [`maths`]. [`explain`] turns whatever
+//! [`declare`], [`context`], [`methods`], [`primitives`], [`procedural`] and [`maths`]. [`explain`] turns whatever
 //! goes wrong into a diagnostic.
 
+mod actions;
+mod api_error;
 mod audit;
-mod bends;
 mod budget;
 mod catcher;
 mod children;
@@ -15,33 +16,32 @@ mod context;
 mod convert;
 mod declaration;
 mod declare;
-mod deeds;
 mod emitters;
 mod explain;
-mod fault;
 #[expect(unsafe_code, reason = "it reads Luau's stack")]
 mod fields;
-mod locals;
+mod instance_state;
 mod maths;
-mod memory;
 mod methods;
 mod modules;
 mod notes;
-mod paints;
+mod particle_state;
 mod past;
 mod plain;
+mod primitive_call;
 mod primitives;
-mod reading;
+mod procedural;
 mod sandbox;
+mod segments;
 mod signals;
-mod simulating;
+mod simulation;
 mod site;
 mod sources;
 mod state;
+mod strings;
 mod texture_handle;
 mod textures;
 mod tracing;
-mod words;
 mod wraps;
 
 use std::sync::Arc;
@@ -59,13 +59,13 @@ use crate::pack::Pack;
 use crate::past::Past;
 use crate::primitive::Drawings;
 use crate::texture::TextureSpec;
+pub(crate) use api_error::Cause;
 use budget::Budget;
 use catcher::Catcher;
-pub(crate) use command::{Bidding, Command, Emit, LONGEST_DELAY, Order, Steering};
-pub(crate) use declaration::{Attr, BirthRate, Declaration, EmitterDeclaration, Sort};
-pub(crate) use explain::Failure;
-pub(crate) use fault::Cause;
-pub(crate) use locals::Locals;
+pub(crate) use command::{ChildAction, ChildCommand, ChildControls, Command, Emit, MAX_DELAY};
+pub(crate) use declaration::{Attr, Declaration, EmitterDeclaration, Sort, SpawnRate};
+pub(crate) use explain::ScriptError;
+pub(crate) use instance_state::InstanceState;
 pub(crate) use signals::Signals;
 pub(crate) use sources::{Fingerprint, Sources};
 use state::{Functions, Mode, SharedState};
@@ -83,7 +83,7 @@ pub(crate) fn with_stack<R>(work: impl FnOnce() -> R) -> R {
 pub(crate) struct Context<'a> {
     pub shared: &'a SharedValues,
     pub params: &'a [DVec3],
-    pub locals: &'a Locals,
+    pub locals: &'a InstanceState,
     pub past: Option<&'a Arc<Past>>,
     pub ticks: u64,
     /// How many it has played.
@@ -110,7 +110,7 @@ pub(crate) struct Script {
     lua: Lua,
 }
 
-type Outcome<T> = Result<T, Box<Failure>>;
+type Outcome<T> = Result<T, Box<ScriptError>>;
 
 impl Script {
     /// Runs the file at `path`. Whether or not it loads, `sources` gains every file that it asked for.
@@ -182,7 +182,7 @@ impl Script {
     }
 
     /// Tells it the signals, for the callbacks and traces that follow.
-    pub(crate) fn hear(&self, signals: &Signals) {
+    pub(crate) fn set_signals(&self, signals: &Signals) {
         if self.reads_signals {
             self.state.lock().signals.copy_from(signals);
         }
@@ -202,7 +202,7 @@ impl Script {
 
     /// Whether any of its Lua runs on a tick.
     pub(crate) fn needs_ticks(&self) -> bool {
-        self.has_update() || self.declaration.emitters.iter().any(|emitter| emitter.rate == BirthRate::Function)
+        self.has_update() || self.declaration.emitters.iter().any(|emitter| emitter.rate == SpawnRate::Function)
     }
 
     pub(crate) fn has_draw(&self) -> bool {
@@ -230,7 +230,7 @@ impl Script {
                     declared.name,
                     convert::describe(&rate)
                 );
-                Err(Failure::new(self.sources.place(Diagnostic::error("", &message), &declared.site)))
+                Err(ScriptError::new(self.sources.place(Diagnostic::error("", &message), &declared.site)))
             }
         }
     }
@@ -252,11 +252,11 @@ impl Script {
         let mut past = context.past.cloned();
         past.iter_mut().for_each(|past| Arc::make_mut(past).shift(-shift));
         let unshifted = Context { shared: &context.shared.shifted(-shift), past: past.as_ref(), ..*context };
-        self.state.lock().set_rehearsing(true, -shift);
-        let rehearsed = self.draw_into(&unshifted, out);
-        self.state.lock().set_rehearsing(false, shift);
+        self.state.lock().set_dry_run(true, -shift);
+        let dry_run = self.draw_into(&unshifted, out);
+        self.state.lock().set_dry_run(false, shift);
         out.truncate(before);
-        rehearsed.and_then(|()| self.draw_into(context, out))
+        dry_run.and_then(|()| self.draw_into(context, out))
     }
 
     fn draw_into(&self, context: &Context, out: &mut Drawings) -> Outcome<()> {
@@ -277,9 +277,9 @@ impl Script {
         notes.into_iter().map(|(note, site)| self.sources.place(note, &site)).collect()
     }
 
-    /// Points a diagnostic at the line that gave an order.
-    pub(crate) fn blame(&self, order: &Order, diagnostic: Diagnostic) -> Diagnostic {
-        self.sources.place(diagnostic, &order.site)
+    /// Points a diagnostic at the line that gave a command to a child.
+    pub(crate) fn blame(&self, command: &ChildCommand, diagnostic: Diagnostic) -> Diagnostic {
+        self.sources.place(diagnostic, &command.site)
     }
 
     pub(crate) fn path(&self) -> &str {
@@ -321,11 +321,11 @@ impl Script {
     /// Makes a call, of a function and its arguments, on what is left of the budget.
     fn go_on(&self, call: impl IntoLuaMulti) -> Outcome<Value> {
         let returned = self.budget.finish(with_stack(|| self.catcher.call(call)));
-        let faults = self.state.lock().check_faults();
-        returned.and_then(|returned| faults.map(|()| returned)).map_err(|error| self.explain(&error))
+        let errors = self.state.lock().check_error_count();
+        returned.and_then(|returned| errors.map(|()| returned)).map_err(|error| self.explain(&error))
     }
 
-    fn explain(&self, error: &mlua::Error) -> Box<Failure> {
+    fn explain(&self, error: &mlua::Error) -> Box<ScriptError> {
         explain::failure(error, &self.catcher.take_sites(), &self.sources, &self.state.lock().limits)
     }
 }

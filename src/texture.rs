@@ -1,4 +1,4 @@
-//! Pictures, ready to upload.
+//! Images, ready to upload.
 
 mod decode;
 mod mips;

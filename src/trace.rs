@@ -1,55 +1,55 @@
 //! A particle function, traced: a kernel for each primitive that it draws.
 
-mod bend;
-mod canvas;
-pub(crate) mod paint;
-mod row;
+mod corner_function;
+mod instance_data;
+pub(crate) mod procedural;
 pub(crate) mod simulation;
+mod top_level;
 
 use std::sync::Arc;
 
 use crate::formula::graph::{Action, Graph, NodeId, Term};
-use crate::formula::inputs::{CORNER_LEN, Lookup, Own, Rate};
+use crate::formula::inputs::{CORNER_LEN, Lookup, Rate, Varying};
 use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 use crate::primitive::{FIELDS, Style};
-pub(crate) use bend::Bend;
-pub(crate) use canvas::{Canvas, MOST_STYLES};
-use paint::{DEAREST_PIXEL, Paint};
-pub(crate) use row::Row;
+pub(crate) use corner_function::CornerFunction;
+pub(crate) use instance_data::InstanceData;
+use procedural::{MAX_SHADER_PIXEL_COST, Procedural};
 use simulation::Simulation;
+pub(crate) use top_level::{MAX_STYLES, TopLevelProcedural};
 
 /// A particle counts once against the limit for each so much of its cost.
 const COST_PER_WEIGHT: usize = 4096;
-/// A driver may take minutes to compile a dearer kernel.
-const DEAREST_SHADER: usize = 6000;
-/// A shader may work out so many corners, to find which way a bent primitive runs.
+/// A driver may take minutes to compile a costlier kernel.
+const MAX_VERTEX_COST: usize = 6000;
+/// A shader may work out so many corners, to find which way a ribbon or grid runs.
 const NEIGHBOURS: usize = 4;
-/// On the CPU, a painted primitive has at least about so many corners, in the room of so many plain ones.
-const PAINTED_CORNERS: usize = 12;
-const PAINTED_ROOM: usize = 3;
+/// On the CPU, a primitive with a texture function has at least about so many corners, in the room of so many plain ones.
+const PROCEDURAL_CORNERS: usize = 12;
+const PROCEDURAL_ROOM: usize = 3;
 
 /// A `line` or `quad` call as a script made it.
 #[derive(Clone, Copy)]
-pub(crate) struct Sketch {
+pub(crate) struct TracedCall {
     pub style: Style,
     pub fields: [Term; FIELDS],
-    /// One of its corners, if it bends.
-    pub bend: Option<[Term; CORNER_LEN]>,
+    /// One of its corners, if it has segments.
+    pub corner_function: Option<[Term; CORNER_LEN]>,
     /// What its texture function returns.
-    pub paint: Option<[Term; 4]>,
+    pub procedural: Option<[Term; 4]>,
 }
 
 /// What one call does for each particle.
 #[cfg_attr(not(gpu), expect(dead_code))]
 pub(crate) struct Call {
     pub style: Style,
-    /// Its outputs are the fields, and then what is carried to the paint and to the corners.
+    /// Its outputs are the fields, and then what is carried to the pixels and to the corners.
     pub kernel: Kernel,
-    pub bend: Option<Bend>,
-    pub paint: Option<Paint>,
-    /// Where the kernel's values start in an instance's row.
-    pub row_start: usize,
+    pub corner_function: Option<CornerFunction>,
+    pub procedural: Option<Procedural>,
+    /// Where the kernel's values start in an instance's data.
+    pub instance_offset: usize,
     pub fits_shader: bool,
 }
 
@@ -60,51 +60,57 @@ pub(crate) struct Trace {
     /// Of one particle on the CPU.
     pub cost: usize,
     pub primitives: usize,
-    /// Whether its births must keep the instance's pose.
+    /// Whether its spawns must keep the instance's pose.
     pub reads_pose: bool,
     pub reads_drift: bool,
     /// Each call's part starts on a whole RGBA texel.
-    pub row: Row,
+    pub instance_data: InstanceData,
     /// If its particles have state.
     pub simulation: Option<Arc<Simulation>>,
 }
 
-impl Sketch {
+impl TracedCall {
     /// All that it works out.
     pub(crate) fn terms(&self) -> impl Iterator<Item = Term> + use<> {
-        let (bend, paint) = (self.bend.into_iter().flatten(), self.paint.into_iter().flatten());
-        self.fields.into_iter().take(self.style.kind.len()).chain(bend).chain(paint)
+        let (corner_function, procedural) =
+            (self.corner_function.into_iter().flatten(), self.procedural.into_iter().flatten());
+        self.fields.into_iter().take(self.style.kind.len()).chain(corner_function).chain(procedural)
     }
 }
 
 impl Call {
-    /// `row` gains the nodes that its kernels read, and `outputs` those of the particle's kernel.
-    fn new(graph: &Graph, sketch: &Sketch, row: &mut Vec<NodeId>, outputs: &mut Vec<Term>) -> Call {
-        let mut add_to_row = |kernel: &Kernel| {
-            let start = row.len();
-            row.extend(&kernel.row);
+    /// `instance_data` gains the nodes that its kernels read, and `outputs` those of the particle's kernel.
+    fn new(graph: &Graph, traced_call: &TracedCall, instance_data: &mut Vec<NodeId>, outputs: &mut Vec<Term>) -> Call {
+        let mut add_to_instance = |kernel: &Kernel| {
+            let start = instance_data.len();
+            instance_data.extend(&kernel.instance_data);
             // Padded with any node that has a value.
-            row.resize(row.len().next_multiple_of(4), row.first().copied().unwrap_or_default());
+            instance_data
+                .resize(instance_data.len().next_multiple_of(4), instance_data.first().copied().unwrap_or_default());
             start
         };
-        let pixel = sketch.paint.map(|color| Kernel::new(graph, &color, Rate::Pixel));
-        let corner = sketch.bend.map(|corner| Kernel::new(graph, &corner, Rate::Corner));
+        let pixel = traced_call.procedural.map(|color| Kernel::new(graph, &color, Rate::Pixel));
+        let corner = traced_call.corner_function.map(|corner| Kernel::new(graph, &corner, Rate::Corner));
         let first = outputs.len();
-        outputs.extend(&sketch.fields[..sketch.style.kind.len()]);
+        outputs.extend(&traced_call.fields[..traced_call.style.kind.len()]);
         outputs.extend(pixel.iter().chain(&corner).flat_map(|faster| &faster.carried));
         let kernel = Kernel::new(graph, &outputs[first..], Rate::Particle);
-        let row_start = add_to_row(&kernel);
-        let paint = pixel.map(|pixel| (add_to_row(&pixel), pixel)).map(|(start, pixel)| Paint::new(pixel, start));
-        let bend = corner.map(|corner| (add_to_row(&corner), corner)).map(|(start, corner)| Bend::new(corner, start));
-        let vertex_cost = kernel.cost() + bend.as_ref().map_or(0, |bend| bend.kernel.cost() * NEIGHBOURS);
-        let fits_shader =
-            vertex_cost <= DEAREST_SHADER && paint.as_ref().is_none_or(|paint| paint.cost <= DEAREST_PIXEL);
-        Call { style: sketch.style, kernel, bend, paint, row_start, fits_shader }
+        let instance_offset = add_to_instance(&kernel);
+        let procedural =
+            pixel.map(|pixel| (add_to_instance(&pixel), pixel)).map(|(start, pixel)| Procedural::new(pixel, start));
+        let corner_function = corner
+            .map(|corner| (add_to_instance(&corner), corner))
+            .map(|(start, corner)| CornerFunction::new(corner, start));
+        let vertex_cost = kernel.cost()
+            + corner_function.as_ref().map_or(0, |corner_function| corner_function.kernel.cost() * NEIGHBOURS);
+        let fits_shader = vertex_cost <= MAX_VERTEX_COST
+            && procedural.as_ref().is_none_or(|procedural| procedural.cost <= MAX_SHADER_PIXEL_COST);
+        Call { style: traced_call.style, kernel, corner_function, procedural, instance_offset, fits_shader }
     }
 
-    /// How many of the values that its particle carries are for the paint. Those for the corners follow.
-    pub(crate) fn carried_to_paint(&self) -> usize {
-        self.paint.as_ref().map_or(0, |paint| paint.kernel.carried.len())
+    /// How many of the values that its particle carries are for the pixels. Those for the corners follow.
+    pub(crate) fn carried_to_pixels(&self) -> usize {
+        self.procedural.as_ref().map_or(0, |procedural| procedural.kernel.carried.len())
     }
 
     fn cells(&self) -> usize {
@@ -112,31 +118,41 @@ impl Call {
     }
 
     fn cost_of_corners(&self) -> usize {
-        self.bend.as_ref().map_or(0, |bend| bend.kernel.cost() * self.style.corner_count())
+        self.corner_function
+            .as_ref()
+            .map_or(0, |corner_function| corner_function.kernel.cost() * self.style.corner_count())
     }
 
-    fn cost_of_paint(&self) -> usize {
-        self.paint.as_ref().map_or(0, |paint| paint.cost * PAINTED_CORNERS.max(self.style.corner_count()))
+    fn cost_of_pixels(&self) -> usize {
+        self.procedural
+            .as_ref()
+            .map_or(0, |procedural| procedural.cost * PROCEDURAL_CORNERS.max(self.style.corner_count()))
     }
 }
 
 impl Trace {
-    pub(crate) fn new(graph: &Graph, sketches: &[Sketch]) -> Trace {
-        let (mut row, mut outputs) = (Vec::new(), Vec::new());
-        let calls: Vec<_> =
-            sketches.iter().map(|sketch| Arc::new(Call::new(graph, sketch, &mut row, &mut outputs))).collect();
+    pub(crate) fn new(graph: &Graph, traced_calls: &[TracedCall]) -> Trace {
+        let (mut instance_data, mut outputs) = (Vec::new(), Vec::new());
+        let calls: Vec<_> = traced_calls
+            .iter()
+            .map(|traced_call| Arc::new(Call::new(graph, traced_call, &mut instance_data, &mut outputs)))
+            .collect();
         let stages: Vec<usize> = calls.iter().map(|call| call.kernel.outputs.len()).collect();
         let whole = Kernel::new(graph, &outputs, Rate::Particle);
-        let (row, place_in_row) = Row::new(graph, &sketches.iter().flat_map(Sketch::terms).collect::<Vec<_>>(), &row);
-        let room = |call: &Arc<Call>| call.cells().max(if call.paint.is_some() { PAINTED_ROOM } else { 1 });
+        let (instance_data, place_in_instance) = InstanceData::new(
+            graph,
+            &traced_calls.iter().flat_map(TracedCall::terms).collect::<Vec<_>>(),
+            &instance_data,
+        );
+        let room = |call: &Arc<Call>| call.cells().max(if call.procedural.is_some() { PROCEDURAL_ROOM } else { 1 });
         Trace {
-            cost: whole.cost() + calls.iter().map(|call| call.cost_of_corners() + call.cost_of_paint()).sum::<usize>(),
+            cost: whole.cost() + calls.iter().map(|call| call.cost_of_corners() + call.cost_of_pixels()).sum::<usize>(),
             primitives: calls.iter().map(room).sum(),
-            reads_pose: whole.does(|action| matches!(action, Action::Own(Own::Pose(_)))),
+            reads_pose: whole.does(|action| matches!(action, Action::Varying(Varying::Pose(_)))),
             reads_drift: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Drift(_)))),
-            schedule: Schedule::new(whole, &stages, place_in_row),
+            schedule: Schedule::new(whole, &stages, place_in_instance),
             calls,
-            row,
+            instance_data,
             simulation: None,
         }
     }

@@ -15,7 +15,7 @@ pub use map::Map;
 pub(crate) use rays::Rays;
 
 /// How many parts of one view are remembered.
-pub(crate) const MOST_PARTS: usize = 16;
+pub(crate) const MAX_PARTS: usize = 16;
 /// How far ahead of the camera the focus lies when the host gives none, in metres.
 const DEFAULT_FOCUS: f64 = 8.0;
 const FLAT_CAMERA: [[f32; 4]; 4] =

@@ -22,7 +22,7 @@ const SETTLE: Duration = Duration::from_millis(12);
 /// The same for a file that is missing or empty, as some editors leave it in mid-save.
 const SETTLE_UNFINISHED: Duration = Duration::from_millis(200);
 /// Files that never stand still are reloaded this often.
-const LONGEST_WAIT: Duration = Duration::from_millis(600);
+const MAX_WAIT: Duration = Duration::from_millis(600);
 
 type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
@@ -77,7 +77,7 @@ impl Drop for Subscription {
     /// notify tells its thread to end, but does not wait for it.
     fn drop(&mut self) {
         self.watcher = None;
-        let _ = self.handler.recv_timeout(LONGEST_WAIT);
+        let _ = self.handler.recv_timeout(MAX_WAIT);
         std::thread::sleep(SETTLE);
     }
 }
@@ -104,7 +104,7 @@ impl Scanner {
                 continue;
             }
             let mut still_since = Instant::now();
-            while start.elapsed() < LONGEST_WAIT && still_since.elapsed() < self.patience(&now) {
+            while start.elapsed() < MAX_WAIT && still_since.elapsed() < self.patience(&now) {
                 std::thread::sleep(SETTLE);
                 let later = stamp(&self.folders);
                 if later != now {

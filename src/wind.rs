@@ -78,7 +78,7 @@ impl WindHistory {
             sum += wind / CELLS_PER_SECOND;
             cells.push(Cell::new(start, sum.as_vec3() - start));
         }
-        // The difference of two sums is too coarse to carry on for minutes.
+        // The difference of two operations is too coarse to carry on for minutes.
         if reach > MEMORY - 1.0 {
             cells.push(Cell::new(sum.as_vec3(), (earlier / CELLS_PER_SECOND).as_vec3()));
         }

@@ -1,4 +1,4 @@
-//! From saving `rain.lua` to a finished picture of it, in a host that draws as fast as it can.
+//! From saving `rain.lua` to a finished image of it, in a host that draws as fast as it can.
 
 use std::time::{Duration, Instant};
 

@@ -1119,7 +1119,7 @@ end
 ---@field bundled? boolean Whether the bundled effects lie under them; true by default
 ---@field watch? boolean Whether saving a file reloads it; true by default
 ---@field limits? table<string, integer> By their names in `MizzleOptions`
----@field waitForShaders? boolean By default the CPU stands in until a shader is ready
+---@field waitForShaders? boolean By default the CPU fallback draws until a shader is ready
 ---@field evaluateOnCpu? boolean For a driver that cannot be trusted with the particles
 
 local OPTIONS = "pixelsPerMetre, tilt, axes, packs, bundled, watch, limits, waitForShaders, evaluateOnCpu"

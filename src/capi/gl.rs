@@ -22,7 +22,7 @@ pub type MizzleGlLoader = Option<unsafe extern "C" fn(name: *const c_char) -> *m
 pub struct MizzleGlOptions {
     /// `sizeof(MizzleGlOptions)`.
     pub size: u32,
-    /// Unless 0, a draw waits for a new formula's shader. By default the CPU stands in until it is ready.
+    /// Unless 0, a draw waits for a new formula's shader. By default the CPU fallback draws until it is ready.
     pub wait_for_shaders: u32,
     /// Unless 0, particles are worked out on the CPU, for a driver that cannot be trusted with them.
     pub evaluate_on_cpu: u32,
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn mizzle_gl_draw_part(
         with(engine, |engine| {
             let MizzleGl { context, renderer } = gl.as_mut().ok_or_else(|| Error::invalid("the renderer is null"))?;
             renderer.draw(context, &frame_of(engine, view, part)?)?;
-            renderer.take_diagnostics().into_iter().for_each(|diagnostic| engine.engine.tell_host(diagnostic));
+            renderer.take_diagnostics().into_iter().for_each(|diagnostic| engine.engine.report_to_host(diagnostic));
             Ok(true)
         })
     }
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn mizzle_gl_set_depth(gl: *mut MizzleGl, texture: u32) {
     unsafe { adjust(gl, |renderer| renderer.set_depth(std::num::NonZeroU32::new(texture).map(glow::NativeTexture))) }
 }
 
-/// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
+/// The same for the scene colour, which `px.scene.color` reads. It must be encoded as the framebuffer is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_picture(gl: *mut MizzleGl, texture: u32) {
     unsafe { adjust(gl, |renderer| renderer.set_picture(std::num::NonZeroU32::new(texture).map(glow::NativeTexture))) }
@@ -98,7 +98,7 @@ pub unsafe extern "C" fn mizzle_gl_set_depth_copying(gl: *mut MizzleGl, on: bool
     unsafe { adjust(gl, |renderer| renderer.set_depth_copying(on)) }
 }
 
-/// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
+/// Whether the framebuffer holds its image upside down, with the top in row 0, as many hosts' textures do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_flipped(gl: *mut MizzleGl, is_flipped: bool) {
     unsafe { adjust(gl, |renderer| renderer.set_flipped(is_flipped)) }

@@ -31,7 +31,7 @@ unsafe fn set_param(
 }
 
 /// Starts an effect, which begins at the next update. Returns 0 if there is no such effect, or a limit is reached. One
-/// whose script has a fault waits to be mended, and `mizzle_next_diagnostic` tells of it.
+/// whose script has an error waits to be fixed, and `mizzle_next_diagnostic` tells of it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_play(engine: *mut MizzleEngine, effect: *const c_char) -> MizzleHandle {
     unsafe { with(engine, |engine| Ok(engine.engine.play(text(effect)?)?.0)) }
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn mizzle_set_origin(engine: *mut MizzleEngine, handle: Mi
     unsafe { steer(engine, handle, |instance| _ = instance.set_origin(origin)) }
 }
 
-/// Moves it with no particles born along the way.
+/// Moves it with no particles spawned along the way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_teleport(engine: *mut MizzleEngine, handle: MizzleHandle, origin: MizzleVec3) {
     unsafe { steer(engine, handle, |instance| _ = instance.teleport(origin)) }

@@ -66,7 +66,7 @@ pub struct MizzleStats {
     pub instances: u64,
     pub particles: u64,
     pub draw_calls: u64,
-    /// Spent in its scripts and its births, without tessellating.
+    /// Spent in its scripts and its spawns, without tessellating.
     pub seconds: f64,
 }
 

@@ -1,3 +1,5 @@
+//! What an effect's instances need to run its script: the compiled script, its errors, and the time that is left.
+
 pub(super) mod compiled;
 pub(super) mod errors;
 
@@ -8,33 +10,33 @@ use glam::DVec3;
 
 use super::budget::particles::Shortfall;
 use super::budget::time::Usage;
-use super::context::compiled::{Loaded, Variant};
-use super::context::errors::Health;
-use super::particles::{MOST_DELAYED, MOST_RUNS, Simulator};
+use super::context::compiled::{Compiled, Variant};
+use super::context::errors::ErrorState;
+use super::particles::{MAX_BATCHES, MAX_DELAYED, Simulator};
 use super::services::Services;
 use crate::clock::Moment;
 use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::{Shared, SharedValues};
-use crate::script::{Command, Declaration, Failure, Locals};
+use crate::script::{Command, Declaration, InstanceState, ScriptError};
 
 /// Operations on formulas that take about as long as is worth a look at the clock.
 const WORK_PER_READING: usize = 20_000;
 
-/// Kept between turns, so that a steady update allocates nothing.
+/// Kept between calls, so that a steady update allocates nothing.
 #[derive(Default)]
-pub(crate) struct Spares {
+pub(crate) struct Scratch {
     commands: Vec<Command>,
     pub params: Vec<DVec3>,
-    /// What a row is worked out from, and with.
+    /// What instance data is worked out from, and with.
     pub inputs: Vec<DVec3>,
     pub values: Vec<f64>,
     pub simulator: Option<Box<Simulator>>,
 }
 
 /// What the instances of one effect share during one call from the host.
-pub(crate) struct Turn<'a> {
-    pub loaded: &'a mut Loaded,
-    pub health: &'a mut Health,
+pub(crate) struct EffectContext<'a> {
+    pub compiled: &'a mut Compiled,
+    pub errors: &'a mut ErrorState,
     pub services: &'a mut Services,
     pub declaration: Arc<Declaration>,
     pub shared: SharedValues,
@@ -45,30 +47,30 @@ pub(crate) struct Turn<'a> {
     pub overran: bool,
     pub is_skipping: bool,
     pub left_out_ticks: bool,
-    pub spares: &'a mut Spares,
+    pub scratch: &'a mut Scratch,
     allowed: Duration,
     start: Moment,
     /// Since the clock was last read.
     work: usize,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> EffectContext<'a> {
     pub(crate) fn new(
-        loaded: &'a mut Loaded,
-        health: &'a mut Health,
+        compiled: &'a mut Compiled,
+        errors: &'a mut ErrorState,
         services: &'a mut Services,
-        spares: &'a mut Spares,
+        scratch: &'a mut Scratch,
         allowed: Duration,
-    ) -> Turn<'a> {
-        let declaration = loaded.script.declaration.clone();
-        let needs_ticks = loaded.script.needs_ticks();
+    ) -> EffectContext<'a> {
+        let declaration = compiled.script.declaration.clone();
+        let needs_ticks = compiled.script.needs_ticks();
         let mut shared = SharedValues::default();
         shared.set(Shared::Wind, services.wind);
         shared.set(Shared::Shift, services.shift);
-        Turn {
+        EffectContext {
             start: services.clock.now(),
-            loaded,
-            health,
+            compiled,
+            errors,
             services,
             declaration,
             shared,
@@ -77,7 +79,7 @@ impl<'a> Turn<'a> {
             overran: false,
             is_skipping: false,
             left_out_ticks: false,
-            spares,
+            scratch,
             allowed,
             work: 0,
         }
@@ -91,7 +93,7 @@ impl<'a> Turn<'a> {
 
     /// Whether an instance may start, which costs nothing if there is no Lua to run.
     pub(crate) fn has_time_to_start(&mut self) -> bool {
-        let runs_lua = (self.needs_ticks || self.loaded.script.has_init()) && !self.health.is_halted();
+        let runs_lua = (self.needs_ticks || self.compiled.script.has_init()) && !self.errors.is_halted();
         !runs_lua || self.has_time()
     }
 
@@ -108,44 +110,44 @@ impl<'a> Turn<'a> {
         Usage { time: self.services.clock.since(self.start), overran: self.overran }
     }
 
-    pub(crate) fn fail(&mut self, failure: Failure) {
-        self.health.fail(failure, &mut self.services.log);
+    pub(crate) fn fail(&mut self, failure: ScriptError) {
+        self.errors.fail(failure, &mut self.services.log);
     }
 
     pub(crate) fn warn(&mut self, message: &str) {
-        self.health.problems.report(Diagnostic::warning(self.loaded.script.path(), message), &mut self.services.log);
+        self.errors.problems.report(Diagnostic::warning(self.compiled.script.path(), message), &mut self.services.log);
     }
 
     /// `None` if it has yet to be traced, and there is no time.
     pub(crate) fn variant(&mut self, params: &[DVec3]) -> Option<Arc<Variant>> {
-        if let Some(known) = self.loaded.known_variant(params) {
+        if let Some(known) = self.compiled.known_variant(params) {
             return Some(known);
         }
-        if self.health.is_halted() {
+        if self.errors.is_halted() {
             return Some(Arc::default());
         }
         if !self.has_time() {
             return None;
         }
-        let (variant, failure) = self.loaded.trace(params);
+        let (variant, failure) = self.compiled.trace(params);
         if let Some(failure) = failure {
             self.fail(*failure);
         }
         Some(variant)
     }
 
-    pub(crate) fn new_locals(&mut self) -> Option<Locals> {
-        self.loaded.script.new_locals().map_err(|failure| self.fail(*failure)).ok()
+    pub(crate) fn new_locals(&mut self) -> Option<InstanceState> {
+        self.compiled.script.new_locals().map_err(|failure| self.fail(*failure)).ok()
     }
 
     /// Those of the last callback. Return the list with [`give_back`](Self::give_back).
     pub(crate) fn take_commands(&mut self) -> Vec<Command> {
-        self.loaded.script.take_commands(&mut self.spares.commands);
-        std::mem::take(&mut self.spares.commands)
+        self.compiled.script.take_commands(&mut self.scratch.commands);
+        std::mem::take(&mut self.scratch.commands)
     }
 
     pub(crate) fn give_back(&mut self, emptied: Vec<Command>) {
-        self.spares.commands = emptied;
+        self.scratch.commands = emptied;
     }
 
     pub(crate) fn admit_event(&mut self) -> bool {
@@ -158,23 +160,23 @@ impl<'a> Turn<'a> {
     }
 
     pub(crate) fn report_shortfalls(&mut self) {
-        let happened = std::mem::take(&mut self.services.capacity.shortfalls);
+        let happened = std::mem::take(&mut self.services.particle_budget.shortfalls);
         for shortfall in Shortfall::ALL.into_iter().filter(|&shortfall| happened[shortfall as usize]) {
-            if std::mem::replace(&mut self.health.told_of_shortfalls[shortfall as usize], true) {
+            if std::mem::replace(&mut self.errors.reported_shortfalls[shortfall as usize], true) {
                 continue;
             }
             let full = format!("the `particles` limit of {} is reached", self.services.limits.particles);
             self.warn(&match shortfall {
                 Shortfall::Thinned => format!("{full}, so its rates are thinned"),
-                Shortfall::Refused => format!("{full}, so some of its births are refused"),
-                Shortfall::CutShort => format!("{full}, so its oldest particles make way for other effects"),
+                Shortfall::Dropped => format!("{full}, so some of its spawns are dropped"),
+                Shortfall::Evicted => format!("{full}, so its oldest particles make way for other effects"),
                 Shortfall::TooManyDelayed => {
                     format!(
-                        "an emitter can have {MOST_DELAYED} delayed `fx:emit` calls waiting, and the rest are refused"
+                        "an emitter can have {MAX_DELAYED} delayed `fx:emit` calls waiting, and the rest are dropped"
                     )
                 }
-                Shortfall::TooManyRuns => {
-                    format!("an emitter can have {MOST_RUNS} batches of births alive, and the rest are refused")
+                Shortfall::TooManyBatches => {
+                    format!("an emitter can have {MAX_BATCHES} batches of spawns alive, and the rest are dropped")
                 }
             });
         }

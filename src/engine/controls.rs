@@ -1,11 +1,11 @@
-//! What names an instance, and what its host and its parent ask of it.
+//! An instance's handle, and the values that its host and its parent have set.
 
 use std::collections::BTreeMap;
 
 use glam::DVec3;
 
 use crate::param::Param;
-use crate::past::Stance;
+use crate::past::Pose;
 use crate::value::Value;
 
 const SERIAL_BITS: u32 = 44;
@@ -81,7 +81,7 @@ impl Controls {
         !self.is_hidden && self.group & groups != 0
     }
 
-    pub(crate) fn stance(&self) -> Stance {
+    pub(crate) fn pose(&self) -> Pose {
         [self.origin, self.target.unwrap_or(self.origin), self.forward, self.upright()]
     }
 
@@ -93,21 +93,21 @@ impl Controls {
 
 /// What a parent asks of one child.
 #[derive(Clone, Default)]
-pub(crate) struct Look {
+pub(crate) struct Overrides {
     pub intensity: f64,
     pub opacity: f64,
     pub params: BTreeMap<String, Value>,
 }
 
-impl Look {
-    pub(crate) fn blend(&self, to: &Look, t: f64, params: &[Param]) -> Look {
+impl Overrides {
+    pub(crate) fn blend(&self, to: &Overrides, t: f64, params: &[Param]) -> Overrides {
         let mix = |from: f64, to: f64| from + (to - from) * t;
         let named = |param: &&Param| self.params.contains_key(&param.name) || to.params.contains_key(&param.name);
         let params = params.iter().filter(named).map(|param| {
-            let [from, to] = [self, to].map(|look| param.encode_or_default(look.params.get(&param.name)));
+            let [from, to] = [self, to].map(|overrides| param.encode_or_default(overrides.params.get(&param.name)));
             (param.name.clone(), param.decode(from.lerp(to, if param.is_switch() { t.round() } else { t })))
         });
-        Look {
+        Overrides {
             intensity: mix(self.intensity, to.intensity),
             opacity: mix(self.opacity, to.opacity),
             params: params.collect(),

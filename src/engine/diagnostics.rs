@@ -1,4 +1,4 @@
-//! Diagnostics: told once, and remembered until they are mended.
+//! Diagnostics: told once, and remembered until they are fixed.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,6 @@
-//! One effect file and its instances. Whatever goes wrong in here stays in here.
+//! One effect file and its instances. An error in one effect never reaches another.
+//!
+//! [`load`] builds its script, [`reload`] follows saves, [`preload`] gets it ready early and [`cache`] unloads it.
 
 mod cache;
 mod load;
@@ -9,15 +11,15 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::budget::particles::{Account, Shortfall};
-use super::budget::time::{Record, Usage};
-use super::context::compiled::Loaded;
-use super::context::errors::Health;
-use super::context::{Spares, Turn};
+use super::budget::particles::{ParticleUsage, Shortfall};
+use super::budget::time::{TimeRecord, Usage};
+use super::context::compiled::Compiled;
+use super::context::errors::ErrorState;
+use super::context::{EffectContext, Scratch};
 use super::controls::Handle;
 use super::diagnostics::Problems;
-use super::instance::dormant::Sleepers;
-use super::instance::{Instance, Stride};
+use super::instance::dormant::DormantInstances;
+use super::instance::{Instance, TimeStep};
 use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
@@ -26,9 +28,9 @@ use crate::script::{Fingerprint, with_stack};
 use crate::texture::Texture;
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
-const MOST_WAITING: usize = 16;
+const MAX_WAITING: usize = 16;
 /// How many generations of children an instance can have.
-pub(crate) const DEEPEST: usize = 8;
+pub(crate) const MAX_DEPTH: usize = 8;
 /// Bytes of Lua memory that are not worth the time to win back.
 const LITTLE_MEMORY: usize = 2 << 20;
 
@@ -49,26 +51,26 @@ pub(crate) struct Effect {
     /// Whether it has let go of what only playing needs.
     is_resting: bool,
     /// Whether the host has preloaded it.
-    pub is_kept: bool,
+    pub is_preloaded: bool,
     /// Orders the effects by when they were last played or asked about.
     pub last_used: u64,
     /// `None` if no version has loaded, or it was released while idle.
-    pub loaded: Option<Loaded>,
+    pub compiled: Option<Compiled>,
     /// Those that are awake, in order of handle.
     pub instances: Vec<Instance>,
-    pub sleepers: Sleepers,
-    pub health: Health,
+    pub dormant: DormantInstances,
+    pub errors: ErrorState,
     load_error: Option<Diagnostic>,
     texture_problems: Problems,
-    pub account: Account,
+    pub particle_usage: ParticleUsage,
     pub output: Output,
-    pub updates: Record,
-    pub frames: Record,
+    pub updates: TimeRecord,
+    pub frames: TimeRecord,
     /// Whether it has had a part in the update that is under way.
     pub is_in_round: bool,
     /// For each depth, the place of the instance that goes first, having been left waiting.
-    first_in_line: [usize; DEEPEST + 1],
-    spares: Spares,
+    first_in_line: [usize; MAX_DEPTH + 1],
+    scratch: Scratch,
 }
 
 impl Effect {
@@ -79,26 +81,26 @@ impl Effect {
             fingerprint: Fingerprint::default(),
             is_stale: true,
             is_resting: true,
-            is_kept: false,
+            is_preloaded: false,
             last_used: 0,
-            loaded: None,
+            compiled: None,
             instances: Vec::new(),
-            sleepers: Sleepers::default(),
-            health: Health::default(),
+            dormant: DormantInstances::default(),
+            errors: ErrorState::default(),
             load_error: None,
             texture_problems: Problems::default(),
-            account: Account::default(),
+            particle_usage: ParticleUsage::default(),
             output: Output::default(),
-            updates: Record::default(),
-            frames: Record::default(),
+            updates: TimeRecord::default(),
+            frames: TimeRecord::default(),
             is_in_round: false,
-            first_in_line: [0; DEEPEST + 1],
-            spares: Spares::default(),
+            first_in_line: [0; MAX_DEPTH + 1],
+            scratch: Scratch::default(),
         }
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.load_error.iter().chain(self.health.problems()).chain(&self.texture_problems.0)
+        self.load_error.iter().chain(self.errors.problems()).chain(&self.texture_problems.0)
     }
 
     pub(crate) fn has_problems(&self) -> bool {
@@ -110,32 +112,32 @@ impl Effect {
     }
 
     pub(crate) fn is_needed(&self) -> bool {
-        self.is_playing() || self.is_kept
+        self.is_playing() || self.is_preloaded
     }
 
     pub(crate) fn instance_count(&self) -> usize {
-        self.instances.len() + self.sleepers.len()
+        self.instances.len() + self.dormant.len()
     }
 
     /// Asleep or awake.
     pub(crate) fn all_instances(&self) -> impl Iterator<Item = &Instance> {
-        self.instances.iter().chain(self.sleepers.iter())
+        self.instances.iter().chain(self.dormant.iter())
     }
 
     pub(crate) fn draws_in(&self, layers: &Range<f64>) -> bool {
-        self.loaded.as_ref().is_some_and(|loaded| {
-            let declaration = &loaded.script.declaration;
+        self.compiled.as_ref().is_some_and(|compiled| {
+            let declaration = &compiled.script.declaration;
             layers.contains(&declaration.layer)
                 || declaration.emitters.iter().any(|emitter| layers.contains(&emitter.layer))
         })
     }
 
     pub(crate) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
-        self.loaded.iter().flat_map(|loaded| &loaded.source.textures)
+        self.compiled.iter().flat_map(|compiled| &compiled.source.textures)
     }
 
     pub(crate) fn reads_signals(&self) -> bool {
-        self.loaded.as_ref().is_some_and(|loaded| loaded.script.reads_signals)
+        self.compiled.as_ref().is_some_and(|compiled| compiled.script.reads_signals)
     }
 
     pub(crate) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
@@ -147,52 +149,52 @@ impl Effect {
     }
 
     pub(crate) fn add(&mut self, handle: Handle, seed: u64) -> Result<(), Error> {
-        if self.loaded.is_none() && self.instances.len() >= MOST_WAITING {
+        if self.compiled.is_none() && self.instances.len() >= MAX_WAITING {
             let message =
-                format!("`{}` does not load, and {MOST_WAITING} instances already wait for it to be mended", self.name);
+                format!("`{}` does not load, and {MAX_WAITING} instances already wait for it to be fixed", self.name);
             return Err(Error::new(ErrorKind::Limit, message));
         }
         if !self.is_playing() {
-            self.account = Account::default();
+            self.particle_usage = ParticleUsage::default();
         }
         self.instances.push(Instance::new(handle, seed));
         Ok(())
     }
 
     /// Gives `work` the means to run callbacks, and then deals with what they left.
-    pub(crate) fn take_turn(
+    pub(crate) fn with_context(
         &mut self,
         allowed: Duration,
         services: &mut Services,
-        work: impl FnOnce(&mut Vec<Instance>, &mut Turn),
+        work: impl FnOnce(&mut Vec<Instance>, &mut EffectContext),
     ) -> Usage {
-        let Some(loaded) = &mut self.loaded else { return Usage::default() };
-        let (start, was_halted) = (services.clock.now(), self.health.is_halted());
-        loaded.script.lend(services.terrain.clone());
-        loaded.script.hear(&services.signals);
-        let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
-        with_stack(|| work(&mut self.instances, &mut turn));
-        let overran = turn.overran;
-        loaded.script.lend(Terrain::default());
-        for note in loaded.script.take_notes() {
-            self.health.problems.report(note, &mut services.log);
+        let Some(compiled) = &mut self.compiled else { return Usage::default() };
+        let (start, was_halted) = (services.clock.now(), self.errors.is_halted());
+        compiled.script.lend(services.terrain.clone());
+        compiled.script.set_signals(&services.signals);
+        let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed);
+        with_stack(|| work(&mut self.instances, &mut cx));
+        let overran = cx.overran;
+        compiled.script.lend(Terrain::default());
+        for note in compiled.script.take_notes() {
+            self.errors.problems.report(note, &mut services.log);
         }
-        if std::mem::take(&mut self.health.out_of_memory) {
+        if std::mem::take(&mut self.errors.out_of_memory) {
             // The instances share the VM, and there is no telling whose state filled it.
             self.instances.iter_mut().for_each(Instance::fail);
-            loaded.script.collect_garbage();
+            compiled.script.collect_garbage();
             // Then it hoards in a top-level local, and would only run out again.
-            if loaded.script.memory() >= services.limits.script_memory / 4 {
-                self.health.halt();
+            if compiled.script.memory() >= services.limits.script_memory / 4 {
+                self.errors.halt();
             }
         }
-        if self.health.is_halted() && !was_halted && loaded.script.memory() > LITTLE_MEMORY {
+        if self.errors.is_halted() && !was_halted && compiled.script.memory() > LITTLE_MEMORY {
             self.instances.iter_mut().for_each(Instance::fail);
-            if let Ok(renewed) = loaded.script.renewed(&services.clock) {
-                loaded.script = renewed;
+            if let Ok(renewed) = compiled.script.renewed(&services.clock) {
+                compiled.script = renewed;
             }
         }
-        if loaded.has_new_textures() {
+        if compiled.has_new_textures() {
             self.resolve_textures(services);
         }
         Usage { time: services.clock.since(start), overran }
@@ -200,113 +202,121 @@ impl Effect {
 
     /// `kind` is 0 for an update and 1 for a frame.
     pub(crate) fn note_overload(&mut self, kind: usize, is_to_blame: bool, services: &mut Services) {
-        self.health.is_overloaded[kind] = is_to_blame && self.is_playing() && !self.health.is_halted();
-        if self.health.is_overloaded[kind] {
+        self.errors.is_overloaded[kind] = is_to_blame && self.is_playing() && !self.errors.is_halted();
+        if self.errors.is_overloaded[kind] {
             let deadline = services.limits.deadline;
             let warning = || {
                 let message =
                     format!("the effect's work does not fit the `deadline` of {deadline:?}, so some is put off");
                 Diagnostic::warning(&self.path, &message)
             };
-            self.health.tell_of_overload(warning, &mut services.log);
+            self.errors.report_overload(warning, &mut services.log);
         }
     }
 
-    /// Traces what new instances need and tells the capacity of every rate, before any birth is made.
-    pub(crate) fn declare_needs(&mut self, allowed: Duration, services: &mut Services) -> Usage {
-        services.capacity.own = Account::default();
-        services.capacity.add_alive(self.sleepers.account.alive);
-        services.capacity.add_demand(self.sleepers.account.demand);
-        let Some(loaded) = &mut self.loaded else {
-            self.instances.retain(Instance::is_sound);
+    /// Traces what new instances need and tells the particle budget of every rate, before any spawn is made.
+    pub(crate) fn declare_demand(&mut self, allowed: Duration, services: &mut Services) -> Usage {
+        services.particle_budget.own = ParticleUsage::default();
+        services.particle_budget.add_alive(self.dormant.particle_usage.alive);
+        services.particle_budget.add_demand(self.dormant.particle_usage.demand);
+        let Some(compiled) = &mut self.compiled else {
+            self.instances.retain(Instance::is_active);
             return Usage::default();
         };
-        let mut turn = Turn::new(loaded, &mut self.health, services, &mut self.spares, allowed);
-        self.instances.iter_mut().for_each(|instance| instance.declare_needs(&mut turn));
-        self.account = turn.services.capacity.own;
-        turn.usage()
+        let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed);
+        self.instances.iter_mut().for_each(|instance| instance.declare_demand(&mut cx));
+        self.particle_usage = cx.services.particle_budget.own;
+        cx.usage()
     }
 
     /// Those of its instances that have so many ancestors.
     pub(crate) fn advance(
         &mut self,
-        stride: Stride,
+        step: TimeStep,
         depth: usize,
         allowed: Duration,
         services: &mut Services,
     ) -> Usage {
-        services.capacity.own = self.account;
+        services.particle_budget.own = self.particle_usage;
         let mut first_in_line = self.first_in_line[depth];
-        let usage = self.take_turn(allowed, services, |instances, turn| {
-            turn.events = instances.iter().map(Instance::waiting_events).sum();
+        let usage = self.with_context(allowed, services, |instances, cx| {
+            cx.events = instances.iter().map(Instance::waiting_events).sum();
             let (first, count) = (std::mem::take(&mut first_in_line), instances.len());
             for place in (first..first + count).map(|place| place % count) {
                 if instances[place].depth() != depth {
                     continue;
                 }
-                if !turn.overran {
+                if !cx.overran {
                     first_in_line = place + usize::from(!allowed.is_zero());
                 }
-                instances[place].advance(stride, turn);
+                instances[place].advance(step, cx);
             }
             let ahead = instances.iter().take(first_in_line).filter(|instance| !instance.is_finished).count();
-            first_in_line = if turn.overran { ahead } else { 0 };
+            first_in_line = if cx.overran { ahead } else { 0 };
             instances.retain(|instance| !instance.is_finished);
-            if turn.left_out_ticks {
-                turn.warn("a skip was too long to run every tick of this effect, so some were left out");
+            if cx.left_out_ticks {
+                cx.warn("a skip was too long to run every tick of this effect, so some were left out");
             }
-            turn.report_shortfalls();
+            cx.report_shortfalls();
         });
         self.first_in_line[depth] = first_in_line;
-        self.account = services.capacity.own;
+        self.particle_usage = services.particle_budget.own;
         usage
     }
 
     /// Call it at the end of an update.
-    pub(crate) fn lull(&mut self, now: f64) {
-        let Some(Loaded { script, .. }) = &self.loaded else { return };
+    pub(crate) fn put_to_sleep(&mut self, now: f64) {
+        let Some(Compiled { script, .. }) = &self.compiled else { return };
         let declaration = &script.declaration;
         if !script.needs_ticks()
             && !script.reads_past
             && self.instances.iter().any(|instance| instance.may_sleep(declaration))
         {
-            let drowsy = self.instances.extract_if(.., |instance| instance.may_sleep(declaration));
-            self.sleepers.extend(drowsy.map(|instance| (instance.reach(declaration), instance)), now);
+            let unseen = self.instances.extract_if(.., |instance| instance.may_sleep(declaration));
+            self.dormant.extend(unseen.map(|instance| (instance.bounding_sphere(declaration), instance)), now);
         }
     }
 
     /// Brings those that `choose` takes out up to date.
-    pub(crate) fn wake(&mut self, choose: impl FnOnce(&mut Sleepers, f64) -> Vec<Instance>, services: &mut Services) {
-        let mut woken = choose(&mut self.sleepers, services.time);
+    pub(crate) fn wake(
+        &mut self,
+        choose: impl FnOnce(&mut DormantInstances, f64) -> Vec<Instance>,
+        services: &mut Services,
+    ) {
+        let mut woken = choose(&mut self.dormant, services.time);
         if woken.is_empty() {
             return;
         }
-        services.capacity.own = self.account;
-        self.take_turn(Duration::MAX, services, |_, turn| {
-            woken.iter_mut().for_each(|instance| instance.advance(Stride::STILL, turn));
-            turn.report_shortfalls();
+        services.particle_budget.own = self.particle_usage;
+        self.with_context(Duration::MAX, services, |_, cx| {
+            woken.iter_mut().for_each(|instance| instance.advance(TimeStep::STILL, cx));
+            cx.report_shortfalls();
         });
-        self.account = services.capacity.own;
+        self.particle_usage = services.particle_budget.own;
         self.instances.append(&mut woken);
         self.instances.sort_by_key(|instance| instance.handle);
     }
 
     /// Gives up what it holds beyond its share, if other effects have taken the total over the limit.
-    pub(crate) fn make_way(&mut self, services: &mut Services) {
-        let mut owed = services.capacity.owed_by(self.account);
+    pub(crate) fn evict_over_share(&mut self, services: &mut Services) {
+        let mut owed = services.particle_budget.owed_by(self.particle_usage);
         if owed == 0 {
             return;
         }
-        self.wake(Sleepers::wake_all, services);
-        self.take_turn(Duration::ZERO, services, |instances, turn| {
+        self.wake(DormantInstances::wake_all, services);
+        self.with_context(Duration::ZERO, services, |instances, cx| {
             for instance in instances {
-                for births in &mut instance.births {
-                    let count = owed.div_ceil(births.weight);
-                    owed = owed.saturating_sub(births.cut_short(instance.time, count, &mut turn.services.capacity));
+                for particles in &mut instance.particles {
+                    let count = owed.div_ceil(particles.weight);
+                    owed = owed.saturating_sub(particles.evict_oldest(
+                        instance.time,
+                        count,
+                        &mut cx.services.particle_budget,
+                    ));
                 }
             }
-            turn.services.capacity.note(Shortfall::CutShort);
-            turn.report_shortfalls();
+            cx.services.particle_budget.note(Shortfall::Evicted);
+            cx.report_shortfalls();
         });
     }
 }
@@ -314,14 +324,15 @@ impl Effect {
 /// The longest that any particle has lived.
 pub(crate) fn oldest_age(effects: &[Effect]) -> f64 {
     let instances = effects.iter().flat_map(|effect| &effect.instances);
-    let ages = instances.flat_map(|instance| instance.births.iter().map(|births| births.oldest_age(instance.time)));
-    ages.chain(effects.iter().map(|effect| effect.sleepers.drifting)).fold(0.0, f64::max)
+    let ages =
+        instances.flat_map(|instance| instance.particles.iter().map(|particles| particles.oldest_age(instance.time)));
+    ages.chain(effects.iter().map(|effect| effect.dormant.drifting)).fold(0.0, f64::max)
 }
 
 /// Brings the signals up to date, if any effect reads them.
 pub(crate) fn note_signals(effects: &[Effect], services: &mut Services) {
     if effects.iter().any(|effect| effect.is_playing() && effect.reads_signals()) {
-        let feigned = services.feigned_signals.iter().map(|name| (name, 1.0));
-        services.signals.replace(effects.iter().flat_map(Effect::signals).chain(feigned));
+        let forced = services.forced_signals.iter().map(|name| (name, 1.0));
+        services.signals.replace(effects.iter().flat_map(Effect::signals).chain(forced));
     }
 }

@@ -1,3 +1,5 @@
+//! Messages from scripts to the host.
+
 use std::sync::Arc;
 
 use super::controls::Handle;

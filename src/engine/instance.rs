@@ -1,4 +1,6 @@
 //! One playing of an effect: its clock, its ticks and its particles.
+//!
+//! [`tick`] advances it. The host steers it through [`setters`] and reads it through [`getters`].
 
 mod child;
 pub(super) mod culling;
@@ -14,40 +16,42 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::budget::particles::Account;
-use super::context::Turn;
+use super::budget::particles::ParticleUsage;
+use super::context::EffectContext;
 use super::context::compiled::Variant;
-use super::controls::{Controls, Handle, Look};
+use super::controls::{Controls, Handle, Overrides};
 use super::event::Event;
-use super::instance::culling::{Haunt, Reach};
-use super::particles::{Births, Path};
+use super::instance::culling::{BoundingSphere, SweptBounds};
+use super::particles::{Particles, Path};
 use crate::formula::exact::Scope;
-use crate::formula::inputs::{ENDLESS, STANCE, Shared, SharedValues, World};
+use crate::formula::inputs::{ENDLESS, POSE, Shared, SharedValues, World};
 use crate::formula::random::derive;
 use crate::past::Past;
 use crate::primitive::Drawings;
-use crate::script::{Bidding, BirthRate, Context, Declaration, EmitterDeclaration, Failure, Locals, Order, Script};
-use crate::trace::Row;
-use child::Childhood;
-pub(crate) use child::Lead;
-use parent::Brood;
-pub(crate) use parent::Given;
-pub(crate) use tick::{LONGEST_SKIP, Skip, Stride};
+use crate::script::{
+    ChildAction, ChildCommand, Context, Declaration, EmitterDeclaration, InstanceState, Script, ScriptError, SpawnRate,
+};
+use crate::trace::InstanceData;
+use child::ChildState;
+pub(crate) use child::ParentState;
+use parent::Children;
+pub(crate) use parent::TimedCommand;
+pub(crate) use tick::{MAX_SKIP, Skip, TimeStep};
 
 /// Seconds unseen after which an instance may sleep.
-const DROWSY: f64 = 0.5;
+const SLEEP_AFTER: f64 = 0.5;
 
 enum Callbacks {
     Unstarted,
-    Running(Locals),
+    Running(InstanceState),
     /// The new script's `init` has yet to run. It holds the old script's state.
-    Reloaded(Option<Locals>),
+    Reloaded(Option<InstanceState>),
     /// Until the next save.
     Failed,
 }
 
 impl Callbacks {
-    fn take_locals(&mut self) -> Option<Locals> {
+    fn take_locals(&mut self) -> Option<InstanceState> {
         match std::mem::replace(self, Callbacks::Failed) {
             Callbacks::Running(locals) => Some(locals),
             Callbacks::Reloaded(locals) => locals,
@@ -61,12 +65,12 @@ pub(crate) struct Instance {
     pub seed: u64,
     pub controls: Controls,
     /// Whose name its events are sent in.
-    pub speaker: Handle,
-    pub brood: Brood,
+    pub event_handle: Handle,
+    pub children: Children,
     /// If a script played it.
-    childhood: Option<Box<Childhood>>,
+    child_state: Option<Box<ChildState>>,
     /// What its parent asks of it.
-    pub look: Option<Look>,
+    pub overrides: Option<Overrides>,
     /// Whether it has a part in the frame that is being made.
     pub is_shown: bool,
     /// The engine's seconds since a frame showed it or the host steered it.
@@ -76,7 +80,7 @@ pub(crate) struct Instance {
     pub params: Vec<DVec3>,
     pub variant: Option<Arc<Variant>>,
     /// One for each emitter.
-    pub births: Vec<Births>,
+    pub particles: Vec<Particles>,
     /// Seconds since it started.
     pub time: f64,
     /// Seconds of updates, and of skips, that it has had no time for.
@@ -94,7 +98,7 @@ pub(crate) struct Instance {
     tick_base: (u64, f64),
     callbacks: Callbacks,
     last_origin: DVec3,
-    haunt: Haunt,
+    swept_bounds: SweptBounds,
     /// Kept only for a script that may read it, which shares it during a callback.
     past: Option<Arc<Past>>,
     signals: Vec<(Arc<str>, f64)>,
@@ -108,16 +112,16 @@ impl Instance {
             handle,
             seed,
             controls: Controls::default(),
-            speaker: handle,
-            brood: Brood::default(),
-            childhood: None,
-            look: None,
+            event_handle: handle,
+            children: Children::default(),
+            child_state: None,
+            overrides: None,
             is_shown: false,
             unseen: 0.0,
             params_stale: true,
             params: Vec::new(),
             variant: None,
-            births: Vec::new(),
+            particles: Vec::new(),
             time: 0.0,
             lag: 0.0,
             owed_skip: 0.0,
@@ -129,7 +133,7 @@ impl Instance {
             tick_base: (0, 0.0),
             callbacks: Callbacks::Unstarted,
             last_origin: DVec3::ZERO,
-            haunt: Haunt::default(),
+            swept_bounds: SweptBounds::default(),
             past: None,
             signals: Vec::new(),
             events: Vec::new(),
@@ -145,28 +149,32 @@ impl Instance {
     }
 
     /// Whether it has been neither stopped, nor played out, nor broken by an error.
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_active(&self) -> bool {
         self.stopped.is_none() && !self.is_over && !matches!(self.callbacks, Callbacks::Failed)
     }
 
     /// With its children.
     pub(crate) fn stop(&mut self) {
         self.stopped.get_or_insert(self.time);
-        self.tell_children(self.time, Bidding::Stop);
+        self.command_children(self.time, ChildAction::Stop);
     }
 
-    fn tell_children(&mut self, time: f64, bidding: Bidding) {
-        let is_told =
-            self.brood.orders.back().is_some_and(|last| last.order.child.is_none() && last.order.bidding == bidding);
-        if !self.brood.is_empty() && !is_told {
-            self.brood.give(Given { time, origin: self.last_origin, order: Order::for_all(bidding) }, false);
+    fn command_children(&mut self, time: f64, action: ChildAction) {
+        let is_repeat = self
+            .children
+            .commands
+            .back()
+            .is_some_and(|last| last.command.child.is_none() && last.command.action == action);
+        if !self.children.is_empty() && !is_repeat {
+            self.children
+                .push(TimedCommand { time, origin: self.last_origin, command: ChildCommand::for_all(action) }, false);
         }
     }
 
     /// It stays for as long as its children do, since the host knows them by its handle.
     fn play_out(&mut self) {
         self.is_played_out = true;
-        self.is_finished = self.brood.is_empty();
+        self.is_finished = self.children.is_empty();
         self.fail();
     }
 
@@ -179,11 +187,11 @@ impl Instance {
     }
 
     pub(crate) fn opacity(&self) -> f64 {
-        self.controls.opacity * self.look.as_ref().map_or(1.0, |look| look.opacity)
+        self.controls.opacity * self.overrides.as_ref().map_or(1.0, |overrides| overrides.opacity)
     }
 
     fn intensity(&self) -> f64 {
-        self.controls.intensity * self.look.as_ref().map_or(1.0, |look| look.intensity)
+        self.controls.intensity * self.overrides.as_ref().map_or(1.0, |overrides| overrides.intensity)
     }
 
     pub(crate) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
@@ -196,40 +204,45 @@ impl Instance {
     }
 
     pub(crate) fn count_living(&self, declaration: &Declaration) -> u64 {
-        let emitters = self.births.iter().zip(&declaration.emitters);
-        emitters.map(|(births, emitter)| births.count_living(self.time, self.seed_of(emitter))).sum()
+        let emitters = self.particles.iter().zip(&declaration.emitters);
+        emitters.map(|(particles, emitter)| particles.count_living(self.time, self.seed_of(emitter))).sum()
     }
 
     /// Seconds: the longest life of those of its particles that the wind carries.
     pub(crate) fn drifting(&self) -> f64 {
-        self.births.iter().filter(|births| births.drifts).map(|births| births.longest_life).fold(0.0, f32::max).into()
+        self.particles
+            .iter()
+            .filter(|particles| particles.drifts)
+            .map(|particles| particles.longest_life)
+            .fold(0.0, f32::max)
+            .into()
     }
 
     /// `None` if its effect has no `radius`.
-    pub(crate) fn reach(&self, declaration: &Declaration) -> Option<Reach> {
-        declaration.radius.map(|radius| self.haunt.reach(&self.controls, radius, self.drifting()))
+    pub(crate) fn bounding_sphere(&self, declaration: &Declaration) -> Option<BoundingSphere> {
+        declaration.radius.map(|radius| self.swept_bounds.bounding_sphere(&self.controls, radius, self.drifting()))
     }
 
-    pub(crate) fn account(&self) -> Account {
-        let mut account = Account::default();
-        self.births.iter().for_each(|births| account.add(births.account()));
-        account
+    pub(crate) fn particle_usage(&self) -> ParticleUsage {
+        let mut particle_usage = ParticleUsage::default();
+        self.particles.iter().for_each(|particles| particle_usage.add(particles.particle_usage()));
+        particle_usage
     }
 
     /// Whether it is long unseen, and a skip later would come to the same as updates now. Its script must run no ticks.
     pub(crate) fn may_sleep(&self, declaration: &Declaration) -> bool {
         let is_left_out = declaration.radius.is_some() || self.controls.is_hidden;
-        let is_alone = self.speaker == self.handle && self.brood.is_empty();
+        let is_alone = self.event_handle == self.handle && self.children.is_empty();
         let is_silent = self.signals.is_empty() && self.events.is_empty();
-        let is_plain = |births: &Births| births.memory.is_none() && births.longest_life < ENDLESS;
-        self.unseen > DROWSY
+        let is_plain = |particles: &Particles| particles.states.is_none() && particles.longest_life < ENDLESS;
+        self.unseen > SLEEP_AFTER
             && is_left_out
             && is_alone
             && is_silent
             && self.is_running()
             && self.end(declaration).is_infinite()
             && self.lag + self.owed_skip == 0.0
-            && self.births.iter().all(is_plain)
+            && self.particles.iter().all(is_plain)
     }
 
     pub(crate) fn waiting_events(&self) -> usize {
@@ -241,8 +254,8 @@ impl Instance {
         self.stopped.map_or(duration, |stopped| duration.min(stopped + declaration.linger))
     }
 
-    fn is_spent(&self) -> bool {
-        self.events.is_empty() && self.births.iter().all(Births::is_spent)
+    fn is_empty(&self) -> bool {
+        self.events.is_empty() && self.particles.iter().all(Particles::is_empty)
     }
 
     fn tick_time(&self, tick: f64) -> f64 {
@@ -252,11 +265,11 @@ impl Instance {
     pub(crate) fn shift(&mut self, by: DVec3) {
         self.controls.shift(by);
         self.last_origin += by;
-        self.haunt.shift(by);
-        self.brood.orders.iter_mut().for_each(|given| given.shift(by));
-        self.childhood.iter_mut().for_each(|childhood| childhood.shift(by));
+        self.swept_bounds.shift(by);
+        self.children.commands.iter_mut().for_each(|timed| timed.shift(by));
+        self.child_state.iter_mut().for_each(|child_state| child_state.shift(by));
         self.past.iter_mut().for_each(|past| Arc::make_mut(past).shift(by));
-        self.births.iter_mut().for_each(|births| births.shift(by));
+        self.particles.iter_mut().for_each(|particles| particles.shift(by));
     }
 
     /// The host's values where they are valid, else the weather's, else the defaults.
@@ -265,31 +278,31 @@ impl Instance {
         out.extend(declaration.params.iter().map(|param| {
             let by_host = self.controls.params.get(&param.name).and_then(|value| param.encode(value).ok());
             by_host.unwrap_or_else(|| {
-                param.encode_or_default(self.look.as_ref().and_then(|look| look.params.get(&param.name)))
+                param.encode_or_default(self.overrides.as_ref().and_then(|overrides| overrides.params.get(&param.name)))
             })
         }));
     }
 
     /// If they call for a trace that there is no time for, the old ones stand for now.
-    pub(crate) fn refresh_params(&mut self, turn: &mut Turn) {
+    pub(crate) fn refresh_params(&mut self, cx: &mut EffectContext) {
         if !self.params_stale {
             return;
         }
-        let mut params = std::mem::take(&mut turn.spares.params);
-        self.resolve_params(&turn.declaration, &mut params);
-        if let Some(variant) = turn.variant(&params) {
+        let mut params = std::mem::take(&mut cx.scratch.params);
+        self.resolve_params(&cx.declaration, &mut params);
+        if let Some(variant) = cx.variant(&params) {
             let still = (self.time, self.last_origin);
-            for (births, trace) in self.births.iter_mut().zip(&variant.traces) {
-                births.weight = trace.weight();
-                births.drifts = trace.reads_drift;
-                births.keep_poses(trace.reads_pose, &Path::new(still, still, &self.controls));
-                births.remember(trace.simulation.as_ref());
+            for (particles, trace) in self.particles.iter_mut().zip(&variant.traces) {
+                particles.weight = trace.weight();
+                particles.drifts = trace.reads_drift;
+                particles.keep_poses(trace.reads_pose, &Path::new(still, still, &self.controls));
+                particles.set_simulation(trace.simulation.as_ref());
             }
             std::mem::swap(&mut self.params, &mut params);
             self.variant = Some(variant);
             self.params_stale = false;
         }
-        turn.spares.params = params;
+        cx.scratch.params = params;
     }
 
     /// Fills in what this instance adds to the values that its script reads.
@@ -308,99 +321,112 @@ impl Instance {
     }
 
     /// The same for its traced functions. `inputs` becomes its params, and all that follows them.
-    pub(crate) fn share_with_traces(&self, (time, origin): (f64, DVec3), turn: &mut Turn, inputs: &mut Vec<DVec3>) {
-        self.share(time, origin, &mut turn.shared);
-        turn.shared.set_number(Shared::Remaining, (self.end(&turn.declaration) - time).clamp(0.0, ENDLESS.into()));
+    pub(crate) fn share_with_traces(
+        &self,
+        (time, origin): (f64, DVec3),
+        cx: &mut EffectContext,
+        inputs: &mut Vec<DVec3>,
+    ) {
+        self.share(time, origin, &mut cx.shared);
+        cx.shared.set_number(Shared::Remaining, (self.end(&cx.declaration) - time).clamp(0.0, ENDLESS.into()));
         inputs.clone_from(&self.params);
         let locals = if let Callbacks::Running(locals) = &self.callbacks { Some(locals) } else { None };
-        turn.loaded.script.add_inputs(locals, inputs);
+        cx.compiled.script.add_inputs(locals, inputs);
     }
 
     /// Fills in the start of `out`.
-    pub(crate) fn write_row(&self, row: &Row, moment: (f64, DVec3), world: &World, turn: &mut Turn, out: &mut [f32]) {
-        if row.len() == 0 {
+    pub(crate) fn write_instance_data(
+        &self,
+        instance_data: &InstanceData,
+        moment: (f64, DVec3),
+        world: &World,
+        cx: &mut EffectContext,
+        out: &mut [f32],
+    ) {
+        if instance_data.len() == 0 {
             return;
         }
-        let mut inputs = std::mem::take(&mut turn.spares.inputs);
-        self.share_with_traces(moment, turn, &mut inputs);
-        let scope = Scope { shared: &turn.shared, params: &inputs, world };
-        let table = row.write(&scope, &mut turn.spares.values, out);
+        let mut inputs = std::mem::take(&mut cx.scratch.inputs);
+        self.share_with_traces(moment, cx, &mut inputs);
+        let scope = Scope { shared: &cx.shared, params: &inputs, world };
+        let table = instance_data.write(&scope, &mut cx.scratch.values, out);
         if !table.is_empty() {
-            let present = STANCE.map(|part| turn.shared.get(part));
+            let present = POSE.map(|part| cx.shared.get(part));
             self.past.as_deref().unwrap_or(&Past::default()).write_table(moment.0, present, table);
         }
-        turn.spares.inputs = inputs;
+        cx.scratch.inputs = inputs;
     }
 
     /// Runs a callback, unless they have failed.
     fn call<T>(
         &mut self,
         (time, origin): (f64, DVec3),
-        turn: &mut Turn,
-        callback: impl FnOnce(&Script, &Context) -> Result<T, Box<Failure>>,
+        cx: &mut EffectContext,
+        callback: impl FnOnce(&Script, &Context) -> Result<T, Box<ScriptError>>,
     ) -> Option<T> {
-        if turn.health.is_halted() {
+        if cx.errors.is_halted() {
             self.fail();
         }
         let Callbacks::Running(locals) = &self.callbacks else { return None };
-        self.share(time, origin, &mut turn.shared);
-        let remaining = (self.end(&turn.declaration) - time).max(0.0);
+        self.share(time, origin, &mut cx.shared);
+        let remaining = (self.end(&cx.declaration) - time).max(0.0);
         let context = Context {
-            shared: &turn.shared,
+            shared: &cx.shared,
             params: &self.params,
             locals,
             past: self.past.as_ref(),
             ticks: self.ticks,
-            children: self.brood.played,
+            children: self.children.played,
             remaining,
             seed: self.seed,
         };
-        match callback(&turn.loaded.script, &context) {
+        match callback(&cx.compiled.script, &context) {
             Ok(result) => Some(result),
             Err(failure) => {
-                turn.fail(*failure);
+                cx.fail(*failure);
                 self.fail();
                 None
             }
         }
     }
 
-    pub(crate) fn draw(&mut self, turn: &mut Turn, out: &mut Drawings) {
-        if !self.is_running() || !turn.has_time() {
+    pub(crate) fn draw(&mut self, cx: &mut EffectContext, out: &mut Drawings) {
+        if !self.is_running() || !cx.has_time() {
             return;
         }
         let before = out.primitives.len();
-        if self.call(self.present(), turn, |script, context| script.draw(context, out)).is_none() {
+        if self.call(self.present(), cx, |script, context| script.draw(context, out)).is_none() {
             out.truncate(before);
         }
     }
 
-    pub(crate) fn declare_needs(&mut self, turn: &mut Turn) {
-        let declaration = turn.declaration.clone();
+    pub(crate) fn declare_demand(&mut self, cx: &mut EffectContext) {
+        let declaration = cx.declaration.clone();
         if !self.has_started() {
             self.variant = None;
-            self.births = declaration.emitters.iter().map(|emitter| Births::new(emitter, 0.0, self.seed)).collect();
+            self.particles =
+                declaration.emitters.iter().map(|emitter| Particles::new(emitter, 0.0, self.seed)).collect();
             self.params_stale = true;
         }
-        self.refresh_params(turn);
+        self.refresh_params(cx);
         let (intensity, over) = (self.intensity(), self.has_started() && self.time >= self.end(&declaration));
-        for (births, emitter) in self.births.iter_mut().zip(&declaration.emitters) {
+        for (particles, emitter) in self.particles.iter_mut().zip(&declaration.emitters) {
             match emitter.rate {
-                _ if over => births.wanted_rate = 0.0,
-                BirthRate::PerSecond(rate) => births.wanted_rate = rate * intensity,
-                BirthRate::Function => {}
+                _ if over => particles.wanted_rate = 0.0,
+                SpawnRate::PerSecond(rate) => particles.wanted_rate = rate * intensity,
+                SpawnRate::Function => {}
             }
-            births.declare(emitter, &mut turn.services.capacity);
+            particles.declare(emitter, &mut cx.services.particle_budget);
         }
     }
 
     /// Takes up params and an intensity that have changed in the middle of an update.
-    fn follow_controls(&mut self, turn: &mut Turn) {
-        self.refresh_params(turn);
-        let (declaration, intensity) = (turn.declaration.clone(), self.intensity());
-        for (births, emitter) in self.births.iter_mut().zip(&declaration.emitters) {
-            if let (BirthRate::PerSecond(rate), false) = (emitter.rate, self.is_over) {
-                births.set_rate(rate * intensity, emitter, &mut turn.services.capacity);
+    fn follow_controls(&mut self, cx: &mut EffectContext) {
+        self.refresh_params(cx);
+        let (declaration, intensity) = (cx.declaration.clone(), self.intensity());
+        for (particles, emitter) in self.particles.iter_mut().zip(&declaration.emitters) {
+            if let (SpawnRate::PerSecond(rate), false) = (emitter.rate, self.is_over) {
+                particles.set_rate(rate * intensity, emitter, &mut cx.services.particle_budget);
             }
         }
     }

@@ -1,5 +1,7 @@
-//! The particles of one emitter of one instance. Births at even intervals are stored as one run, so a
-//! steady rate costs the same whatever it is. Nothing else is stored, unless they have states.
+//! The particles of one emitter of one instance.
+//!
+//! Particles that [`spawn`] at even intervals are stored as one [`batch`], so a steady rate costs the same whatever it is.
+//! Nothing else is stored, unless they are stateful: then [`state`] holds their numbers and [`simulate`] steps them.
 
 mod batch;
 mod expire;
@@ -12,26 +14,26 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 
-use super::budget::particles::{Account, Capacity};
+use super::budget::particles::{ParticleBudget, ParticleUsage};
 use crate::formula::inputs::POSE_SLOTS;
 use crate::formula::random::{derive, unit};
 use crate::frame::{Frame, Span};
 use crate::script::{Attr, Emit, EmitterDeclaration};
-use batch::Run;
+use batch::SpawnBatch;
 pub(crate) use batch::TOLERANCE;
 pub(crate) use path::Path;
-pub(crate) use simulate::{LONGEST_CATCH_UP, Simulator, Workshop};
-use spawn::Stream;
-use state::Fate;
-pub(crate) use state::{Horizon, Memory, Wish};
+pub(crate) use simulate::{MAX_CATCH_UP, SimulationContext, Simulator};
+use spawn::RateIntegral;
+use state::Status;
+pub(crate) use state::{NextTick, PendingAction, StateColumns};
 
-pub(crate) const MOST_RUNS: usize = 1 << 17;
-pub(crate) const MOST_DELAYED: usize = 1 << 13;
+pub(crate) const MAX_BATCHES: usize = 1 << 17;
+pub(crate) const MAX_DELAYED: usize = 1 << 13;
 
 #[derive(Default)]
-pub(crate) struct Births {
-    runs: Vec<Run>,
-    /// `stride` numbers for each run, of which the first `pose_len` are its pose.
+pub(crate) struct Particles {
+    batches: Vec<SpawnBatch>,
+    /// `stride` numbers for each batch, of which the first `pose_len` are its pose.
     attrs: Vec<f32>,
     stride: usize,
     pose_len: usize,
@@ -42,76 +44,79 @@ pub(crate) struct Births {
     /// Whether they need the wind's history.
     pub drifts: bool,
     has_endless: bool,
-    stream: Stream,
-    /// Births a second, before the quality and the limit thin them.
+    stream: RateIntegral,
+    /// Spawns a second, before the quality and the limit thin them.
     pub wanted_rate: f64,
-    /// This emitter's part of the capacity's demand.
+    /// This emitter's part of the demand on the particle budget.
     demand: f64,
-    /// What thinning owes to the one-off births to come; never above 0.
+    /// What thinning owes to the one-off spawns to come; never above 0.
     owed: f64,
     /// In order of time.
     delayed: VecDeque<(f64, Emit)>,
     /// If they have states.
-    pub memory: Option<Box<Memory>>,
+    pub states: Option<Box<StateColumns>>,
     /// Their states under an earlier trace, until the new `init` has run.
-    outdated: Option<Box<Memory>>,
+    outdated: Option<Box<StateColumns>>,
     /// Seconds, of any that it has had.
     pub longest_life: f32,
 }
 
-impl Births {
+impl Particles {
     /// Its stream starts at `now`, or a lifetime earlier if it is prewarmed.
-    pub(crate) fn new(emitter: &EmitterDeclaration, now: f64, seed: u64) -> Births {
+    pub(crate) fn new(emitter: &EmitterDeclaration, now: f64, seed: u64) -> Particles {
         let time = if emitter.prewarm { now - f64::from(emitter.life[1]) } else { now };
         let owed = if emitter.stagger { unit(derive(seed ^ emitter.stream, b"stagger") as u32).into() } else { 0.0 };
-        let stream = Stream::new(time, owed);
-        Births {
+        let stream = RateIntegral::new(time, owed);
+        Particles {
             stride: stride_of(&emitter.attrs),
             weight: 1,
             stream,
             longest_life: emitter.life[1],
-            ..Births::default()
+            ..Particles::default()
         }
     }
 
-    pub(crate) fn is_spent(&self) -> bool {
-        self.alive == 0 && self.delayed.is_empty() && self.memory.as_ref().is_none_or(|memory| memory.wishes.is_empty())
+    pub(crate) fn is_empty(&self) -> bool {
+        self.alive == 0
+            && self.delayed.is_empty()
+            && self.states.as_ref().is_none_or(|states| states.pending.is_empty())
     }
 
     pub(crate) fn attr_count(&self) -> usize {
         self.attrs.len()
     }
 
-    fn thinned_rate(&self, emitter: &EmitterDeclaration, capacity: &Capacity) -> f64 {
-        self.wanted_rate * if emitter.essential { 1.0 } else { capacity.quality }
+    fn thinned_rate(&self, emitter: &EmitterDeclaration, particle_budget: &ParticleBudget) -> f64 {
+        self.wanted_rate * if emitter.essential { 1.0 } else { particle_budget.quality }
     }
 
-    pub(crate) fn account(&self) -> Account {
-        Account { alive: (self.alive + self.delayed.len() as u64) * self.weight, demand: self.demand }
+    pub(crate) fn particle_usage(&self) -> ParticleUsage {
+        ParticleUsage { alive: (self.alive + self.delayed.len() as u64) * self.weight, demand: self.demand }
     }
 
-    /// Adds this emitter to a capacity that was just reset.
-    pub(crate) fn declare(&mut self, emitter: &EmitterDeclaration, capacity: &mut Capacity) {
-        capacity.add_alive(self.account().alive);
+    /// Adds this emitter to a budget that was just reset.
+    pub(crate) fn declare(&mut self, emitter: &EmitterDeclaration, particle_budget: &mut ParticleBudget) {
+        particle_budget.add_alive(self.particle_usage().alive);
         self.demand = 0.0;
-        self.set_rate(self.wanted_rate, emitter, capacity);
+        self.set_rate(self.wanted_rate, emitter, particle_budget);
     }
 
-    pub(crate) fn set_rate(&mut self, rate: f64, emitter: &EmitterDeclaration, capacity: &mut Capacity) {
+    pub(crate) fn set_rate(&mut self, rate: f64, emitter: &EmitterDeclaration, particle_budget: &mut ParticleBudget) {
         self.wanted_rate = rate;
-        let demand = capacity.demand_of(self.thinned_rate(emitter, capacity), emitter.life[1], self.weight);
-        capacity.add_demand(demand - std::mem::replace(&mut self.demand, demand));
+        let demand =
+            particle_budget.demand_of(self.thinned_rate(emitter, particle_budget), emitter.life[1], self.weight);
+        particle_budget.add_demand(demand - std::mem::replace(&mut self.demand, demand));
     }
 
     /// As against `alive`, which counts each until the longest life of its range is over.
     pub(crate) fn count_living(&self, now: f64, seed: u32) -> u64 {
-        let Some(memory) = self.memory.as_ref().filter(|memory| memory.killed > 0) else {
-            return self.runs.iter().map(|run| run.count_living(now, seed)).sum();
+        let Some(states) = self.states.as_ref().filter(|states| states.killed > 0) else {
+            return self.batches.iter().map(|batch| batch.count_living(now, seed)).sum();
         };
-        let places = self.runs.iter().flat_map(|run| (0..run.count).map(move |place| (run, place)));
+        let places = self.batches.iter().flat_map(|batch| (0..batch.count).map(move |place| (batch, place)));
         places
-            .zip(&memory.fates)
-            .filter(|((run, place), fate)| **fate != Fate::Killed && run.lives(*place, now, seed))
+            .zip(&states.statuses)
+            .filter(|((batch, place), status)| **status != Status::Killed && batch.lives(*place, now, seed))
             .count() as u64
     }
 
@@ -120,42 +125,42 @@ impl Births {
         if self.has_endless && !self.drifts {
             return 0.0;
         }
-        self.runs.first().map_or(0.0, |run| now - run.time - run.spacing * f64::from(run.dead_by(now)))
+        self.batches.first().map_or(0.0, |batch| now - batch.time - batch.spacing * f64::from(batch.dead_by(now)))
     }
 
-    /// `template` gives the seed, slot and opacity, and `states` its place in its group's columns.
-    pub(crate) fn write_spans(&self, now: f64, template: Span, mut states: usize, frame: &mut Frame) {
+    /// `template` gives the seed, slot and opacity, and `first_state` its place in its group's columns.
+    pub(crate) fn write_spans(&self, now: f64, template: Span, mut first_state: usize, frame: &mut Frame) {
         let first_attrs = (frame.data.len() + self.pose_len) / 4;
         frame.data.extend_from_slice(&self.attrs);
-        for (number, run) in self.runs.iter().enumerate() {
-            let (dead, attrs) = (run.dead_by(now), (first_attrs + number * self.stride / 4) as u32);
-            if dead < run.count {
-                frame.spans.push(run.span(dead, now, Span { attrs, ..template }, states));
+        for (number, batch) in self.batches.iter().enumerate() {
+            let (dead, attrs) = (batch.dead_by(now), (first_attrs + number * self.stride / 4) as u32);
+            if dead < batch.count {
+                frame.spans.push(batch.span(dead, now, Span { attrs, ..template }, first_state));
             }
-            states += run.count as usize;
+            first_state += batch.count as usize;
         }
     }
 
     pub(crate) fn shift(&mut self, by: DVec3) {
-        for run in &mut self.runs {
-            run.origin = (Vec3::from(run.origin).as_dvec3() + by).as_vec3().into();
+        for batch in &mut self.batches {
+            batch.origin = (Vec3::from(batch.origin).as_dvec3() + by).as_vec3().into();
         }
         self.delayed.iter_mut().filter_map(|(_, emit)| emit.pos.as_mut()).for_each(|pos| *pos += by);
-        self.memory.iter_mut().chain(&mut self.outdated).for_each(|memory| memory.shift(by));
+        self.states.iter_mut().chain(&mut self.outdated).for_each(|states| states.shift(by));
     }
 
-    /// Starts or stops keeping the pose of each birth. Those that are alive already take `path`'s.
+    /// Starts or stops keeping the pose of each spawn. Those that are alive already take `path`'s.
     pub(crate) fn keep_poses(&mut self, keeps: bool, path: &Path) {
         let pose = &path.pose()[..if keeps { POSE_SLOTS } else { 0 }];
         if pose.len() != self.pose_len {
-            let attrs = |run: usize| &self.attrs[run * self.stride..][self.pose_len..self.stride];
-            self.attrs = (0..self.runs.len()).flat_map(|run| [pose, attrs(run)].concat()).collect();
+            let attrs = |batch: usize| &self.attrs[batch * self.stride..][self.pose_len..self.stride];
+            self.attrs = (0..self.batches.len()).flat_map(|batch| [pose, attrs(batch)].concat()).collect();
             (self.stride, self.pose_len) = (self.stride - self.pose_len + pose.len(), pose.len());
         }
     }
 
     /// Carries attrs over to a reloaded emitter, by name and type.
-    pub(crate) fn adopted(mut self, old: &EmitterDeclaration, new: &EmitterDeclaration) -> Births {
+    pub(crate) fn adopted(mut self, old: &EmitterDeclaration, new: &EmitterDeclaration) -> Particles {
         let convert = |values: &[f32]| {
             let mut converted = new.defaults;
             for attr in &new.attrs {
@@ -167,14 +172,16 @@ impl Births {
             converted
         };
         let (count, mut attrs) = (stride_of(&new.attrs), Vec::new());
-        for run in 0..self.runs.len() {
-            let (pose, values) = self.attrs[run * self.stride..].split_at(self.pose_len);
+        for batch in 0..self.batches.len() {
+            let (pose, values) = self.attrs[batch * self.stride..].split_at(self.pose_len);
             attrs.extend(pose.iter().chain(&convert(values)[..count]));
         }
         (self.attrs, self.stride) = (attrs, self.pose_len + count);
         self.delayed.iter_mut().for_each(|(_, emit)| emit.attrs = convert(&emit.attrs));
         // They name emitters by their places in the old script.
-        self.memory.iter_mut().for_each(|memory| memory.wishes.retain(|(_, wish)| !matches!(wish, Wish::Emit(_))));
+        self.states
+            .iter_mut()
+            .for_each(|states| states.pending.retain(|(_, action)| !matches!(action, PendingAction::Emit(_))));
         self
     }
 }

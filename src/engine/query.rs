@@ -121,9 +121,9 @@ impl Engine {
     /// If there is no such effect, or no version of it has loaded.
     pub fn effect_info(&mut self, name: &str) -> Result<EffectInfo, Error> {
         let index = self.effect_index(name)?;
-        let loaded =
-            self.effects[index].loaded.as_ref().ok_or_else(|| Error::invalid(format!("`{name}` does not load")))?;
-        let declaration = &loaded.script.declaration;
+        let compiled =
+            self.effects[index].compiled.as_ref().ok_or_else(|| Error::invalid(format!("`{name}` does not load")))?;
+        let declaration = &compiled.script.declaration;
         Ok(EffectInfo {
             about: declaration.about.clone(),
             params: declaration.params.clone(),
@@ -157,10 +157,14 @@ impl Engine {
         self.effects.iter().filter(|effect| effect.is_playing()).map(|effect| EffectStats {
             effect: &effect.name,
             instances: effect.instance_count(),
-            particles: effect.loaded.as_ref().map_or(0, |loaded| {
-                effect.all_instances().map(|instance| instance.count_living(&loaded.script.declaration)).sum()
+            particles: effect.compiled.as_ref().map_or(0, |compiled| {
+                effect.all_instances().map(|instance| instance.count_living(&compiled.script.declaration)).sum()
             }),
-            reserved: effect.all_instances().flat_map(|instance| &instance.births).map(|births| births.alive).sum(),
+            reserved: effect
+                .all_instances()
+                .flat_map(|instance| &instance.particles)
+                .map(|particles| particles.alive)
+                .sum(),
             direct_primitives: effect.output.direct,
             draw_calls: effect.output.draw_calls,
             time: effect.updates.usage.time + effect.frames.usage.time,
@@ -180,8 +184,8 @@ impl Engine {
             .problems
             .0
             .iter()
-            .chain(&self.sky.problems.0)
-            .chain(&self.sky.refusals.0)
+            .chain(&self.weather_state.problems.0)
+            .chain(&self.weather_state.start_errors.0)
             .chain(self.effects.iter().flat_map(super::Effect::problems))
     }
 
@@ -191,14 +195,14 @@ impl Engine {
         let Some(viewpoint) = Viewpoint::new(view, self.space) else { return };
         for handle in self.named_by(handle).collect::<Vec<_>>() {
             let Some(place) = self.wake(handle) else { continue };
-            self.effects[handle.effect()].take_turn(Duration::MAX, &mut self.services, |instances, turn| {
+            self.effects[handle.effect()].with_context(Duration::MAX, &mut self.services, |instances, cx| {
                 let instance = &instances[place];
-                viewpoint.share(&mut turn.shared);
+                viewpoint.share(&mut cx.shared);
                 let mut inputs = Vec::new();
-                instance.share_with_traces(instance.present(), turn, &mut inputs);
+                instance.share_with_traces(instance.present(), cx, &mut inputs);
                 for emitter in 0..instance.variant.as_ref().map_or(0, |variant| variant.traces.len()) {
-                    if let Err(failure) = turn.loaded.script.audit(emitter, &turn.shared, &inputs) {
-                        turn.fail(*failure);
+                    if let Err(failure) = cx.compiled.script.audit(emitter, &cx.shared, &inputs) {
+                        cx.fail(*failure);
                     }
                 }
             });

@@ -1,9 +1,11 @@
+//! What all the effects share: the pack, the limits, the clock, the log and the world.
+
 use std::sync::Arc;
 
 use glam::DVec3;
 
 use super::assets::textures::TextureStore;
-use super::budget::particles::Capacity;
+use super::budget::particles::ParticleBudget;
 use super::diagnostics::Log;
 use super::event::Event;
 use crate::clock::Clock;
@@ -19,14 +21,14 @@ pub(crate) struct Services {
     pub clock: Clock,
     pub log: Log,
     pub textures: TextureStore,
-    pub capacity: Capacity,
+    pub particle_budget: ParticleBudget,
     pub events: Vec<Event>,
     /// As they stood when an effect that reads them last needed them.
     pub signals: Signals,
-    /// Those that a rehearsal holds at 1.
-    pub feigned_signals: Vec<Arc<str>>,
+    /// Those that a dry run holds at 1.
+    pub forced_signals: Vec<Arc<str>>,
     pub terrain: Terrain,
-    /// The engine's, as of the end of the stride that is under way.
+    /// The engine's, as of the end of the step that is under way.
     pub time: f64,
     pub wind: DVec3,
     /// The sum of what origin shifts have added to every position.
@@ -36,7 +38,7 @@ pub(crate) struct Services {
 impl Services {
     pub(crate) fn new(pack: Pack, limits: Limits) -> Services {
         Services {
-            capacity: Capacity::new(limits.particles),
+            particle_budget: ParticleBudget::new(limits.particles),
             pack,
             limits,
             clock: Clock::default(),
@@ -44,7 +46,7 @@ impl Services {
             textures: TextureStore::default(),
             events: Vec::new(),
             signals: Signals::default(),
-            feigned_signals: Vec::new(),
+            forced_signals: Vec::new(),
             terrain: Terrain::default(),
             time: 0.0,
             wind: DVec3::ZERO,

@@ -1,4 +1,4 @@
-//! What the host tells the engine of its world.
+//! The ground and roofs that the host gives, and shifts of its origin.
 
 use super::Engine;
 use crate::error::Error;
@@ -63,9 +63,9 @@ impl Engine {
     pub fn shift_origin(&mut self, new_origin: impl Into<[f32; 3]>) {
         let by = -self.usable("the new origin is not finite", self.space.to_script(new_origin)).unwrap_or_default();
         self.services.shift += by;
-        self.families.values_mut().for_each(|family| family.controls.shift(by));
+        self.control_groups.values_mut().for_each(|group| group.controls.shift(by));
         self.effects.iter_mut().flat_map(|effect| &mut effect.instances).for_each(|instance| instance.shift(by));
-        self.effects.iter_mut().for_each(|effect| effect.sleepers.shift(by));
+        self.effects.iter_mut().for_each(|effect| effect.dormant.shift(by));
         self.services.terrain.shift(by);
     }
 

@@ -1,21 +1,21 @@
-//! Moves time on: by an update, or by a skip.
+//! Moves time on, by an update or by a skip.
 
 use std::time::Duration;
 
 use super::Engine;
-use super::budget::particles::Account;
-use super::budget::time::{Rota, Usage};
-use super::effect::{DEEPEST, Effect, note_signals, oldest_age};
-use super::instance::{LONGEST_SKIP, Skip, Stride};
+use super::budget::particles::ParticleUsage;
+use super::budget::time::{TimeBudget, Usage};
+use super::effect::{Effect, MAX_DEPTH, note_signals, oldest_age};
+use super::instance::{MAX_SKIP, Skip, TimeStep};
 use super::services::Services;
 use crate::script::with_stack;
 
 /// Seconds. A longer step is a stall, and catching up would make it worse.
-const LONGEST_UPDATE: f64 = 0.25;
+const MAX_UPDATE: f64 = 0.25;
 /// A skip may take this many deadlines.
 const SKIP_DEADLINES: u32 = 16;
-/// However short a stride of a skip is, it may use this much of the time that is left.
-const LEAST_STRIDE_SHARE: f64 = 1.0 / 128.0;
+/// However short a step of a skip is, it may use this much of the time that is left.
+const MIN_STEP_SHARE: f64 = 1.0 / 128.0;
 
 impl Engine {
     /// Advances by `dt` seconds, of which at most 0.25 count. A `dt` that is negative or NaN counts as 0.
@@ -24,46 +24,46 @@ impl Engine {
     /// catch up in later updates.
     pub fn update(&mut self, dt: impl Into<f64>) {
         self.follow_files();
-        let dt = self.seconds("the update's `dt` is NaN", dt.into(), LONGEST_UPDATE);
-        with_stack(|| self.take_stride(Stride { dt, rest: 0.0, skip: None }));
+        let dt = self.seconds("the update's `dt` is NaN", dt.into(), MAX_UPDATE);
+        with_stack(|| self.take_step(TimeStep { dt, rest: 0.0, skip: None }));
     }
 
-    fn take_stride(&mut self, stride: Stride) {
+    fn take_step(&mut self, step: TimeStep) {
         self.services.events.clear();
-        self.begin_stride(stride);
+        self.begin_step(step);
 
-        let (rota, services) = (&mut self.update_rota, &mut self.services);
-        rota.begin_round(services.limits.deadline);
+        let (budget, services) = (&mut self.update_budget, &mut self.services);
+        budget.begin_round(services.limits.deadline);
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
             (effect.updates.usage, effect.is_in_round) = (Usage::default(), true);
-            let usage = effect.declare_needs(rota.allowance(&effect.updates), services);
-            rota.charge(&mut effect.updates, usage);
+            let usage = effect.declare_demand(budget.allowance(&effect.updates), services);
+            budget.charge(&mut effect.updates, usage);
         }
-        services.capacity.divide(accounts(&self.effects));
-        self.by_generation(|effect, depth, rota, services| {
+        services.particle_budget.divide(particle_usages(&self.effects));
+        self.by_generation(|effect, depth, budget, services| {
             if !std::mem::replace(&mut effect.is_in_round, true) {
                 effect.updates.usage = Usage::default();
             }
-            let usage = effect.advance(stride, depth, rota.allowance(&effect.updates), services);
-            rota.charge(&mut effect.updates, usage);
+            let usage = effect.advance(step, depth, budget.allowance(&effect.updates), services);
+            budget.charge(&mut effect.updates, usage);
         });
         let services = &mut self.services;
         for effect in &mut self.effects {
             if std::mem::take(&mut effect.is_in_round) {
-                let is_to_blame = self.update_rota.close(&mut effect.updates);
+                let is_to_blame = self.update_budget.close(&mut effect.updates);
                 effect.note_overload(0, is_to_blame, services);
             }
         }
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
-            effect.make_way(services);
-            effect.lull(services.time);
+            effect.evict_over_share(services);
+            effect.put_to_sleep(services.time);
         }
 
         // An unstable sort allocates nothing, but would shuffle the events of one tick.
         if !services.events.is_sorted_by(|a, b| a.age >= b.age) {
             services.events.sort_by(|a, b| b.age.total_cmp(&a.age));
         }
-        self.tidy();
+        self.release_unused();
     }
 
     /// Jumps ahead, for a client that joins late. Every tick runs, or those of an effect's
@@ -73,74 +73,76 @@ impl Engine {
     /// effect leaves ticks out and says so in a warning.
     pub fn skip(&mut self, seconds_ahead: impl Into<f64>) {
         self.services.events.clear();
-        let (start, end) = (
-            self.services.time,
-            self.services.time + self.seconds("the skip is NaN", seconds_ahead.into(), LONGEST_SKIP),
-        );
+        let (start, end) =
+            (self.services.time, self.services.time + self.seconds("the skip is NaN", seconds_ahead.into(), MAX_SKIP));
         let mut time_left = self.services.limits.deadline.saturating_mul(SKIP_DEADLINES);
-        while let Some(dt) = self.sky.stride(self.services.time).filter(|dt| self.services.time + dt < end) {
+        while let Some(dt) = self.weather_state.step(self.services.time).filter(|dt| self.services.time + dt < end) {
             let skip = Skip { before: self.services.time - start, after: end - (self.services.time + dt) };
-            let share = (dt / (end - self.services.time)).max(LEAST_STRIDE_SHARE);
+            let share = (dt / (end - self.services.time)).max(MIN_STEP_SHARE);
             let allowed = Duration::try_from_secs_f64(time_left.as_secs_f64() * share).unwrap_or(time_left);
-            time_left = time_left.saturating_sub(self.skip_stride(Stride { dt, rest: 0.0, skip: Some(skip) }, allowed));
+            time_left = time_left.saturating_sub(self.skip_step(TimeStep { dt, rest: 0.0, skip: Some(skip) }, allowed));
         }
         let skip = Skip { before: self.services.time - start, after: 0.0 };
-        self.skip_stride(Stride { dt: end - self.services.time, rest: 0.0, skip: Some(skip) }, time_left);
-        self.tidy();
+        self.skip_step(TimeStep { dt: end - self.services.time, rest: 0.0, skip: Some(skip) }, time_left);
+        self.release_unused();
     }
 
     /// Each effect gets an equal part of what is left of `allowed`. Returns the time taken.
-    fn skip_stride(&mut self, stride: Stride, allowed: Duration) -> Duration {
-        self.begin_stride(stride);
+    fn skip_step(&mut self, step: TimeStep, allowed: Duration) -> Duration {
+        self.begin_step(step);
         let playing = self.effects.iter().filter(|effect| effect.is_playing()).count() as u32;
         let mut taken = Duration::ZERO;
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
-            taken += effect.declare_needs(allowed.saturating_sub(taken) / playing, &mut self.services).time;
+            taken += effect.declare_demand(allowed.saturating_sub(taken) / playing, &mut self.services).time;
         }
-        self.services.capacity.divide(accounts(&self.effects));
+        self.services.particle_budget.divide(particle_usages(&self.effects));
         let mut to_go = playing;
         self.by_generation(|effect, depth, _, services| {
-            taken += effect.advance(stride, depth, allowed.saturating_sub(taken) / to_go, services).time;
+            taken += effect.advance(step, depth, allowed.saturating_sub(taken) / to_go, services).time;
             to_go = (to_go - 1).max(1);
         });
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
-            effect.make_way(&mut self.services);
+            effect.evict_over_share(&mut self.services);
         }
         taken
     }
 
     /// Visits the effects of the instances that the host plays, then those of their children, and so on.
-    fn by_generation(&mut self, mut visit: impl FnMut(&mut Effect, usize, &mut Rota, &mut Services)) {
+    fn by_generation(&mut self, mut visit: impl FnMut(&mut Effect, usize, &mut TimeBudget, &mut Services)) {
         let start = self.services.clock.now();
-        for depth in 0..=DEEPEST {
+        for depth in 0..=MAX_DEPTH {
             in_order(&mut self.effects, &mut self.services, |effect, services| {
                 if effect.instances.iter().any(|instance| instance.depth() == depth) {
-                    visit(effect, depth, &mut self.update_rota, services);
+                    visit(effect, depth, &mut self.update_budget, services);
                 }
             });
-            let has_parents = self.hand_down(depth, start);
+            let has_parents = self.dispatch_commands(depth, start);
             if depth == 0 && !has_parents {
                 return;
             }
-            if depth == DEEPEST || !has_parents {
-                return self.let_parents_go(depth);
+            if depth == MAX_DEPTH || !has_parents {
+                return self.remove_finished_parents(depth);
             }
         }
     }
 
-    fn begin_stride(&mut self, stride: Stride) {
-        self.services.time += stride.dt;
-        self.tend_weather();
+    fn begin_step(&mut self, step: TimeStep) {
+        self.services.time += step.dt;
+        self.update_weather();
         // With nothing in the air, prewarmed particles may as well have known this wind all along.
         if self.effects.iter().all(Effect::is_idle) {
             self.wind_history.forget();
         }
-        // The last stride of a skip fills in all the history that is kept.
-        if stride.skip.is_none_or(|skip| skip.after == 0.0) {
-            self.wind_history.advance(self.services.time, |time| self.sky.wind_at(time), || oldest_age(&self.effects));
+        // The last step of a skip fills in all the history that is kept.
+        if step.skip.is_none_or(|skip| skip.after == 0.0) {
+            self.wind_history.advance(
+                self.services.time,
+                |time| self.weather_state.wind_at(time),
+                || oldest_age(&self.effects),
+            );
         }
-        self.services.wind = self.sky.wind_at(self.services.time);
-        self.services.capacity.reset();
+        self.services.wind = self.weather_state.wind_at(self.services.time);
+        self.services.particle_budget.reset();
     }
 }
 
@@ -156,6 +158,6 @@ fn in_order(effects: &mut [Effect], services: &mut Services, mut visit: impl FnM
     }
 }
 
-fn accounts(effects: &[Effect]) -> impl Iterator<Item = Account> + Clone {
-    effects.iter().filter(|effect| effect.is_playing()).map(|effect| effect.account)
+fn particle_usages(effects: &[Effect]) -> impl Iterator<Item = ParticleUsage> + Clone {
+    effects.iter().filter(|effect| effect.is_playing()).map(|effect| effect.particle_usage)
 }

@@ -1,9 +1,9 @@
-//! Keeps the weather's instances in step with the weather that was asked for.
+//! Sets the weather, and keeps an instance playing for each of its layers. [`fade`] blends from one weather to the next.
 
 pub(super) mod fade;
 
 use super::Engine;
-use super::controls::{Handle, Look};
+use super::controls::{Handle, Overrides};
 use super::weather::fade::Layer;
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::error::{Error, ErrorKind};
@@ -11,9 +11,9 @@ use crate::formula::random::derive;
 use crate::pack::manifest::{MAX_WIND, Weather};
 
 /// Seconds.
-const LONGEST_FADE: f64 = 86_400.0;
+const MAX_FADE: f64 = 86_400.0;
 /// A replaced layer that is fainter than this is gone.
-const FAINTEST: f64 = 1.0 / 1024.0;
+const MIN_OPACITY: f64 = 1.0 / 1024.0;
 
 impl Engine {
     /// Changes to a weather, or to an effect serving as one, over `fade` seconds. Setting the
@@ -29,8 +29,8 @@ impl Engine {
         if self.weather() != Some(name) {
             let weather = self.catalog.weather(name).ok_or_else(|| self.catalog.no_weather(name))?;
             self.change_weather(Some(name), weather, fade.into());
-        } else if self.sky.layers.iter().any(|layer| layer.was_cut && layer.role.is_some()) {
-            self.change_weather(Some(name), self.sky.wanted.clone(), fade.into());
+        } else if self.weather_state.layers.iter().any(|layer| layer.was_cut && layer.role.is_some()) {
+            self.change_weather(Some(name), self.weather_state.wanted.clone(), fade.into());
         }
         Ok(())
     }
@@ -50,85 +50,87 @@ impl Engine {
 
     /// Fades to no weather at all. If such a fade is under way, the one that ends sooner wins.
     pub fn clear_weather(&mut self, fade: impl Into<f64>) {
-        let fade = self.seconds("the fade is NaN", fade.into(), LONGEST_FADE);
-        let sky = &self.sky;
-        let ends_sooner = self.services.time + fade < sky.start + sky.fade;
-        let lingers = sky.settled && self.is_playing(Handle::WEATHER);
-        if sky.name.is_some() || ends_sooner || lingers {
+        let fade = self.seconds("the fade is NaN", fade.into(), MAX_FADE);
+        let weather_state = &self.weather_state;
+        let ends_sooner = self.services.time + fade < weather_state.start + weather_state.fade;
+        let lingers = weather_state.settled && self.is_playing(Handle::WEATHER);
+        if weather_state.name.is_some() || ends_sooner || lingers {
             self.change_weather(None, Weather::default(), fade);
         }
     }
 
     /// The name of the weather that was last set.
     pub fn weather(&self) -> Option<&str> {
-        self.sky.name.as_deref()
+        self.weather_state.name.as_deref()
     }
 
     /// The effect and the instance of each of the weather's layers, to steer one of them alone.
     /// Layers that are fading out are left out.
     pub fn weather_layers(&self) -> impl Iterator<Item = (&str, Handle)> {
-        let staying = self.sky.layers.iter().filter(|layer| layer.role.is_some());
+        let staying = self.weather_state.layers.iter().filter(|layer| layer.role.is_some());
         staying.map(|layer| (&*self.effects[layer.handle.effect()].name, layer.handle))
     }
 
     /// Replaces the weather's wind with the host's own, in its units a second.
     pub fn set_wind(&mut self, wind: impl Into<[f32; 3]>) {
         let wind = self.space.to_script(wind).map(|wind| wind.clamp_length_max(MAX_WIND));
-        self.sky.host_wind = self.usable("the wind is not finite", wind).or(self.sky.host_wind);
+        self.weather_state.host_wind = self.usable("the wind is not finite", wind).or(self.weather_state.host_wind);
     }
 
     /// Goes back to the weather's wind.
     pub fn reset_wind(&mut self) {
-        self.sky.host_wind = None;
+        self.weather_state.host_wind = None;
     }
 
     /// The wind now, gusts included, in the host's units a second.
     pub fn wind(&self) -> [f32; 3] {
-        self.space.to_host(self.sky.wind_at(self.services.time).as_vec3())
+        self.space.to_host(self.weather_state.wind_at(self.services.time).as_vec3())
     }
 
     fn change_weather(&mut self, name: Option<&str>, weather: Weather, fade: f64) {
-        let mut layers = std::mem::take(&mut self.sky.layers);
+        let mut layers = std::mem::take(&mut self.weather_state.layers);
         layers.retain_mut(|layer| {
             let Some(instance) = self.find(layer.handle) else { return false };
             // Starting from where things stand keeps an interrupted change smooth.
-            layer.from = instance.look.clone().unwrap_or_default();
-            if !instance.is_sound() {
+            layer.from = instance.overrides.clone().unwrap_or_default();
+            if !instance.is_active() {
                 layer.occurrence = None;
             }
-            let is_gone = layer.occurrence.is_none() && layer.from.opacity < FAINTEST;
+            let is_gone = layer.occurrence.is_none() && layer.from.opacity < MIN_OPACITY;
             if is_gone {
                 self.remove(layer.handle);
             }
             !is_gone
         });
-        self.sky.layers = layers;
-        self.sky.wind_from = self.sky.wind_at(self.services.time);
-        self.sky.name = name.map(Into::into);
-        (self.sky.start, self.sky.fade) = (self.services.time, self.seconds("the fade is NaN", fade, LONGEST_FADE));
-        let faults = self.faults_of(&weather);
-        self.sky.problems.replace(faults, &mut self.services.log);
-        self.aim_at(weather);
+        self.weather_state.layers = layers;
+        self.weather_state.wind_from = self.weather_state.wind_at(self.services.time);
+        self.weather_state.name = name.map(Into::into);
+        (self.weather_state.start, self.weather_state.fade) =
+            (self.services.time, self.seconds("the fade is NaN", fade, MAX_FADE));
+        let errors = self.param_errors(&weather);
+        self.weather_state.problems.replace(errors, &mut self.services.log);
+        self.fade_to(weather);
     }
 
     /// Follows an edit of `pack.toml`, unless that left the present weather at fault.
-    pub(crate) fn retune(&mut self) {
+    pub(crate) fn reload_weather(&mut self) {
         let Some(weather) = self.weather().and_then(|name| self.catalog.weather(name)) else { return };
-        let faults = self.faults_of(&weather);
-        if faults.is_empty() && weather.layers.iter().all(|layer| self.catalog.missing_effect(layer).is_none()) {
-            self.aim_at(weather);
+        let errors = self.param_errors(&weather);
+        if errors.is_empty() && weather.layers.iter().all(|layer| self.catalog.missing_effect(layer).is_none()) {
+            self.fade_to(weather);
         }
-        self.sky.problems.replace(faults, &mut self.services.log);
+        self.weather_state.problems.replace(errors, &mut self.services.log);
     }
 
     /// What is wrong with the params that a weather gives its layers.
-    fn faults_of(&mut self, weather: &Weather) -> Vec<Diagnostic> {
-        let mut faults = Vec::new();
+    fn param_errors(&mut self, weather: &Weather) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
         for layer in &weather.layers {
-            let loaded = self.effect_index(&layer.effect).ok().and_then(|index| self.effects[index].loaded.as_ref());
-            let Some(params) = loaded.map(|loaded| &loaded.script.declaration.params) else { continue };
+            let compiled =
+                self.effect_index(&layer.effect).ok().and_then(|index| self.effects[index].compiled.as_ref());
+            let Some(params) = compiled.map(|compiled| &compiled.script.declaration.params) else { continue };
             for (name, (value, place)) in &layer.params {
-                faults.extend(match params.iter().find(|param| param.name == *name) {
+                errors.extend(match params.iter().find(|param| param.name == *name) {
                     Some(param) => param.encode(value).err().map(|why| place.error(&why)),
                     None => {
                         let unknown = place.error(&format!("`{}` has no param `{name}`", layer.effect));
@@ -137,39 +139,43 @@ impl Engine {
                 });
             }
         }
-        faults
+        errors
     }
 
     /// Gives the layers that are playing their parts in `weather`, and has the rest leave.
-    fn aim_at(&mut self, weather: Weather) {
-        for layer in &mut self.sky.layers {
+    fn fade_to(&mut self, weather: Weather) {
+        for layer in &mut self.weather_state.layers {
             let effect = &self.effects[layer.handle.effect()].name;
             let mut roles = (0..weather.layers.len()).filter(|&role| *weather.layers[role].effect == **effect);
             layer.role = layer.occurrence.and_then(|occurrence| roles.nth(occurrence));
-            layer.to = layer.role.map_or(Look { opacity: 0.0, ..layer.from.clone() }, |role| look_of(&weather, role));
+            layer.to = layer
+                .role
+                .map_or(Overrides { opacity: 0.0, ..layer.from.clone() }, |role| overrides_of(&weather, role));
         }
-        self.sky.wanted = weather;
-        self.sky.settled = false;
-        self.tend_weather();
+        self.weather_state.wanted = weather;
+        self.weather_state.settled = false;
+        self.update_weather();
     }
 
     /// Moves the fade on, and starts whichever wanted layers are missing.
-    pub(crate) fn tend_weather(&mut self) {
+    pub(crate) fn update_weather(&mut self) {
         // First, since a layer that has left makes room for another.
         self.blend_layers();
-        let mut refusals = Vec::new();
-        for role in 0..self.sky.wanted.layers.len() {
-            if self.sky.layers.iter().all(|layer| layer.role != Some(role)) {
+        let mut start_errors = Vec::new();
+        for role in 0..self.weather_state.wanted.layers.len() {
+            if self.weather_state.layers.iter().all(|layer| layer.role != Some(role)) {
                 let refusal = self.start_layer(role).err();
-                refusals.extend(refusal.map(|error| self.sky.wanted.layers[role].place.error(&error.to_string())));
+                start_errors.extend(
+                    refusal.map(|error| self.weather_state.wanted.layers[role].place.error(&error.to_string())),
+                );
             }
         }
-        self.sky.refusals.replace(refusals, &mut self.services.log);
+        self.weather_state.start_errors.replace(start_errors, &mut self.services.log);
         self.blend_layers();
     }
 
     fn start_layer(&mut self, role: usize) -> Result<(), Error> {
-        let layers = &self.sky.wanted.layers;
+        let layers = &self.weather_state.wanted.layers;
         // The catalog reports an effect that is missing.
         if self.catalog.path_of(&layers[role].effect).is_none() {
             return Ok(());
@@ -179,9 +185,9 @@ impl Engine {
         let effect = self.effect_index(&name)?;
         let seed = derive(self.seed.wrapping_add(occurrence as u64), name.as_bytes());
         let handle = self.start_child(Handle::WEATHER, effect, seed)?;
-        let to = look_of(&self.sky.wanted, role);
-        let from = Look { opacity: 0.0, ..to.clone() };
-        self.sky.layers.push(Layer {
+        let to = overrides_of(&self.weather_state.wanted, role);
+        let from = Overrides { opacity: 0.0, ..to.clone() };
+        self.weather_state.layers.push(Layer {
             handle,
             role: Some(role),
             occurrence: Some(occurrence),
@@ -189,13 +195,13 @@ impl Engine {
             from,
             to,
         });
-        self.sky.settled = false;
+        self.weather_state.settled = false;
         Ok(())
     }
 }
 
-fn look_of(weather: &Weather, role: usize) -> Look {
+fn overrides_of(weather: &Weather, role: usize) -> Overrides {
     let layer = &weather.layers[role];
     let params = layer.params.iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect();
-    Look { intensity: layer.intensity, opacity: 1.0, params }
+    Overrides { intensity: layer.intensity, opacity: 1.0, params }
 }

@@ -1,6 +1,6 @@
 //! Runs particle functions a block of particles at a time, so that whoever uses them finds them in the cache.
 
-use super::lineup::{Lineup, Particles};
+use super::block_builder::{BlockBuilder, ParticleColumns};
 use super::tables::Tables;
 use super::thinning::thin;
 use crate::formula::columns::{Inputs, Machine};
@@ -20,20 +20,20 @@ pub(super) struct Block<'a> {
     /// What each works out for its texture function, and then for its corners.
     pub carried: &'a [Lanes<'a>],
     /// Empty for plain primitives from `draw`.
-    pub births: &'a [Span],
+    pub spans: &'a [Span],
 }
 
 impl Block<'_> {
-    /// The lane and the birth of each that is alive.
+    /// The lane and the spawn of each that is alive.
     pub(super) fn each_living(&self) -> impl Iterator<Item = (usize, Span)> {
-        let births = self.births.iter().flat_map(|span| (0..span.count).map(|place| span.part(place, 1)));
-        births.enumerate().filter(|(lane, _)| self.living.at(*lane) >= 0.0)
+        let spans = self.spans.iter().flat_map(|span| (0..span.count).map(|place| span.part(place, 1)));
+        spans.enumerate().filter(|(lane, _)| self.living.at(*lane) >= 0.0)
     }
 
     pub(super) fn only(&self, lane: usize) -> Block<'static> {
         let same = |lanes: Lanes| Lanes::Same(lanes.at(lane));
         let (fields, living, opacity) = (self.fields.map(same), same(self.living), same(self.opacity));
-        Block { style: self.style, len: 1, fields, living, opacity, carried: &[], births: &[] }
+        Block { style: self.style, len: 1, fields, living, opacity, carried: &[], spans: &[] }
     }
 
     /// With the instance's opacity.
@@ -45,7 +45,7 @@ impl Block<'_> {
 }
 
 /// Draws in a row that can share their work: calls of one group, those that are sorted as one, or any other alone.
-pub(crate) fn stretches(draws: &[Draw]) -> impl Iterator<Item = &[Draw]> {
+pub(crate) fn draw_runs(draws: &[Draw]) -> impl Iterator<Item = &[Draw]> {
     draws.chunk_by(|a, b| match (&a.content, &b.content) {
         (Content::Call { group, call }, Content::Call { group: next_group, call: next }) => {
             group == next_group && call < next
@@ -57,20 +57,20 @@ pub(crate) fn stretches(draws: &[Draw]) -> impl Iterator<Item = &[Draw]> {
 #[derive(Default)]
 pub(super) struct Blocks {
     machine: Machine,
-    lineup: Lineup,
+    builder: BlockBuilder,
     owners: Vec<(usize, usize)>,
     wanted: Vec<bool>,
     thinned: Vec<Span>,
 }
 
 impl Blocks {
-    /// Visits each call that `stretch` draws, for each block of `share` of the group's particles.
-    pub(super) fn visit(&mut self, frame: &Frame, stretch: &[Draw], share: f32, visit: &mut dyn FnMut(usize, &Block)) {
-        let Some(group) = stretch[0].content.group() else { return };
+    /// Visits each call that `run` draws, for each block of `share` of the group's particles.
+    pub(super) fn visit(&mut self, frame: &Frame, run: &[Draw], share: f32, visit: &mut dyn FnMut(usize, &Block)) {
+        let Some(group) = run[0].content.group() else { return };
         let calls = frame.groups[group].trace.calls.iter().enumerate();
         self.wanted.clear();
         self.wanted.extend(calls.map(|(index, call)| {
-            stretch.iter().any(|draw| match draw.content {
+            run.iter().any(|draw| match draw.content {
                 Content::Call { call, .. } => call == index,
                 Content::Sorted { screen, .. } => screen == call.style.screen,
                 Content::Direct(_) => false,
@@ -78,24 +78,25 @@ impl Blocks {
         }));
         self.wanted.truncate(self.wanted.iter().rposition(|&wanted| wanted).map_or(0, |last| last + 1));
 
-        let Blocks { machine, lineup, owners, wanted, thinned } = self;
+        let Blocks { machine, builder, owners, wanted, thinned } = self;
         let (trace, tables) = (&frame.groups[group].trace, Tables::of(frame, &frame.groups[group]));
-        lineup.each_block(thin(frame.spans_of(group), share, thinned), |lineup| {
+        builder.each_block(thin(frame.spans_of(group), share, thinned), |builder| {
             let count = |spans: &[Span]| spans.iter().map(|span| span.count as usize).sum();
             owners.clear();
-            owners
-                .extend(lineup.spans.chunk_by(|a, b| a.slot == b.slot).map(|own| (tables.row_of(&own[0]), count(own))));
+            owners.extend(
+                builder.spans.chunk_by(|a, b| a.slot == b.slot).map(|own| (tables.instance_start(&own[0]), count(own))),
+            );
             machine.begin(&trace.schedule, &frame.data, owners);
-            lineup.describe();
+            builder.describe();
 
-            let Particles { identity, living, opacity, .. } = &*lineup.particles;
+            let ParticleColumns { identity, living, opacity, .. } = &*builder.particles;
             let inputs = Inputs {
-                len: lineup.len,
+                len: builder.len,
                 identity,
                 tick: 0,
-                fill: &|own, out| lineup.fill(own, &frame.data, out),
+                fill: &|own, out| builder.fill(own, &frame.data, out),
                 fetch: &|_, _, _| (),
-                recall: &|recall, knots, out| lineup.recall(&tables, recall, knots, out),
+                read_table: &|read_table, knots, out| builder.read_table(&tables, read_table, knots, out),
                 world: &frame.world,
             };
             for (index, &is_wanted) in wanted.iter().enumerate() {
@@ -106,8 +107,8 @@ impl Blocks {
                 }
                 if is_wanted {
                     let (living, opacity) = (Lanes::Each(&living.0), Lanes::Each(&opacity.0));
-                    let (carried, births) = (&outputs.collect::<Vec<_>>(), &lineup.spans);
-                    visit(index, &Block { style, len: lineup.len, fields, living, opacity, carried, births });
+                    let (carried, spans) = (&outputs.collect::<Vec<_>>(), &builder.spans);
+                    visit(index, &Block { style, len: builder.len, fields, living, opacity, carried, spans });
                 }
             }
         });

@@ -23,7 +23,7 @@ pub struct Drawn<'a> {
     pub index: Option<u32>,
     /// `"world"` or `"screen"`.
     pub space: &'static str,
-    /// How it joins the picture.
+    /// How it joins the image.
     pub blend: Blend,
     /// sRGB.
     pub color: [f32; 3],
@@ -44,10 +44,10 @@ pub struct Drawn<'a> {
     /// What its linear colour is multiplied by, if the script says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub glow: Option<f32>,
-    /// Its columns and rows, if it bends. Its colour, alpha and glow are then those of its most opaque corner.
+    /// Its columns and rows, if it has segments. Its colour, alpha and glow are then those of its most opaque corner.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub segments: Option<[u32; 2]>,
-    /// The points of a bent line, or the corners of a bent quad, row by row.
+    /// The points of a ribbon, or the corners of a grid, row by row.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<[f32; 3]>,
 }
@@ -71,7 +71,7 @@ impl<'a> Drawn<'a> {
             blend: style.blend,
             color: primitive.vec3(COLOR).into(),
             alpha: fields[ALPHA],
-            texture: texture.map(|texture| texture.path()).or(style.paint.and(Some("<function>"))),
+            texture: texture.map(|texture| texture.path()).or(style.procedural.and(Some("<function>"))),
             frame: texture.map_or(0, |texture| texture.sheet.index(fields[FRAME])),
             depth_test: style.depth_test,
             lit: style.lit,

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use super::bending::{Bender, Bent};
-use super::blocks::{Block, Blocks, stretches};
-use super::geometry::{Lattice, Sink, Strip, Vertex, add_block, add_fill};
-use super::painting::{Painter, is_laid};
+use super::blocks::{Block, Blocks, draw_runs};
+use super::geometry::{SegmentMesh, Sink, Strip, Vertex, add_block, add_fill};
 use super::pixels::Job;
-use super::thinning::Ration;
+use super::procedural::{ProceduralMesher, is_laid};
+use super::segments::{CornerEvaluator, Segmented};
+use super::thinning::CpuBudget;
 use crate::formula::columns::Column;
 use crate::formula::op::{LANES, Lanes};
 use crate::frame::{Content, Draw, Frame, Source};
@@ -30,7 +30,7 @@ pub struct Batch {
     pub indices: Range<u32>,
     /// `None` stands for plain white.
     pub texture: Option<Arc<Texture>>,
-    /// How it joins the picture.
+    /// How it joins the image.
     pub blend: Blend,
     /// Whether the scenery hides it.
     pub depth_test: bool,
@@ -50,19 +50,19 @@ pub struct Mesh {
     freed_textures: Vec<u64>,
     known_textures: BTreeMap<u64, Weak<Texture>>,
     /// The id of the last one whose textures it has handed out.
-    repertoire: u64,
+    preload_list: u64,
     scratch: Scratch,
 }
 
 #[derive(Default)]
 struct Scratch {
     blocks: Blocks,
-    bender: Bender,
-    lattice: Lattice,
-    painter: Painter,
+    corner_evaluator: CornerEvaluator,
+    segment_mesh: SegmentMesh,
+    procedural_mesher: ProceduralMesher,
     /// For each call. Their vertices are made block by block, and only the indices put them in order.
     strips: Vec<Vec<Strip>>,
-    /// Each with its draw's place in the stretch, and its call.
+    /// Each with its draw's place in the run of draws, and its call.
     sorted: Vec<(Strip, [u32; 2])>,
     /// The fields of primitives that were drawn directly.
     columns: Vec<Column>,
@@ -85,19 +85,19 @@ impl Frame {
 impl Mesh {
     pub(super) fn make(&mut self, frame: &Frame) {
         self.clear();
-        self.add(frame, &frame.draws, &Ration::of_whole(frame));
+        self.add(frame, &frame.draws, &CpuBudget::of_whole(frame));
     }
 
     pub(super) fn note_textures(&mut self, frame: &Frame) {
         let gone = self.known_textures.extract_if(.., |_, texture| texture.strong_count() == 0);
         self.freed_textures.extend(gone.map(|(id, _)| id));
-        let is_new = std::mem::replace(&mut self.repertoire, frame.repertoire.id) != frame.repertoire.id;
-        let pieces = if is_new { &frame.repertoire.pieces[..] } else { &[] };
-        if !pieces.is_empty() {
+        let is_new = std::mem::replace(&mut self.preload_list, frame.preload_list.id) != frame.preload_list.id;
+        let items = if is_new { &frame.preload_list.items[..] } else { &[] };
+        if !items.is_empty() {
             touch(&mut self.vertices, 4 * PRELOADED_QUADS);
             touch(&mut self.indices, QUAD_INDICES.len() * PRELOADED_QUADS);
         }
-        let preloaded = pieces.iter().filter_map(|(_, piece)| piece.source.texture(&piece.style));
+        let preloaded = items.iter().filter_map(|(_, item)| item.source.texture(&item.style));
         for texture in self.batches.iter().filter_map(|batch| batch.texture.as_ref()).chain(preloaded) {
             if self.known_textures.insert(texture.id(), Arc::downgrade(texture)).is_none() {
                 self.new_textures.push(texture.clone());
@@ -133,7 +133,7 @@ impl Mesh {
     /// For a host that has lost its device: the next frame reports every texture as new.
     pub fn forget_textures(&mut self) {
         self.known_textures.clear();
-        self.repertoire = 0;
+        self.preload_list = 0;
     }
 
     pub(crate) fn clear(&mut self) {
@@ -142,76 +142,79 @@ impl Mesh {
         self.batches.clear();
         self.new_textures.clear();
         self.freed_textures.clear();
-        self.scratch.painter.begin_frame();
+        self.scratch.procedural_mesher.begin_frame();
     }
 
-    pub(crate) fn add(&mut self, frame: &Frame, draws: &[Draw], ration: &Ration) {
+    pub(crate) fn add(&mut self, frame: &Frame, draws: &[Draw], budget: &CpuBudget) {
         let mut scratch = std::mem::take(&mut self.scratch.strips);
-        for stretch in stretches(draws) {
-            match &stretch[0].content {
+        for run in draw_runs(draws) {
+            match &run[0].content {
                 Content::Direct(range) => {
                     scratch.resize_with(scratch.len().max(1), Vec::new);
-                    self.add_direct(frame, &frame.direct[range.clone()], &stretch[0].source, &mut scratch[0]);
+                    self.add_direct(frame, &frame.direct[range.clone()], &run[0].source, &mut scratch[0]);
                 }
                 &Content::Call { group, .. } => {
-                    self.make_strips(frame, stretch, group, ration, &mut scratch);
+                    self.make_strips(frame, run, group, budget, &mut scratch);
                     for (call, strips) in scratch[..frame.groups[group].trace.calls.len()].iter_mut().enumerate() {
                         let style = batch_style(frame, group, call);
-                        self.join(strips.drain(..), &style, stretch[0].source.texture(&style));
+                        self.join(strips.drain(..), &style, run[0].source.texture(&style));
                     }
                 }
-                Content::Sorted { .. } => self.add_sorted(frame, stretch, ration, &mut scratch),
+                Content::Sorted { .. } => self.add_sorted(frame, run, budget, &mut scratch),
             }
         }
         self.scratch.strips = scratch;
     }
 
-    /// Adds the corners of what `stretch` draws of one group. `strips` gets a list for each call.
+    /// Adds the corners of what `run` draws of one group. `strips` gets a list for each call.
     fn make_strips(
         &mut self,
         frame: &Frame,
-        stretch: &[Draw],
+        run: &[Draw],
         group: usize,
-        ration: &Ration,
+        budget: &CpuBudget,
         strips: &mut Vec<Vec<Strip>>,
     ) {
-        let (group, source) = (&frame.groups[group], &stretch[0].source);
+        let (group, source) = (&frame.groups[group], &run[0].source);
         strips.resize_with(strips.len().max(group.trace.calls.len()), Vec::new);
-        let Scratch { blocks, bender, lattice, painter, .. } = &mut self.scratch;
-        blocks.visit(frame, stretch, ration.share(group), &mut |call, block| {
+        let Scratch { blocks, corner_evaluator, segment_mesh, procedural_mesher, .. } = &mut self.scratch;
+        blocks.visit(frame, run, budget.share(group), &mut |call, block| {
             let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
             let (sheet, maker) = (sheet_of(source.texture(&block.style)), (frame, group, call));
-            let job = group.trace.calls[call].paint.as_ref().map(|paint| Job { frame, source, group, paint });
+            let job =
+                group.trace.calls[call].procedural.as_ref().map(|procedural| Job { frame, source, group, procedural });
             match (job, block.style.segments) {
                 (None, None) => add_block(block, sheet, &frame.view, sink),
-                (None, Some(_)) => {
-                    bender.visit(maker, block, |bent, _| add_bent(bent, sheet, &frame.view, lattice, sink))
-                }
-                (Some(job), _) if job.paint.reads_picture => {}
-                (Some(job), None) => painter.add(job, block, sink),
+                (None, Some(_)) => corner_evaluator.visit(maker, block, |segmented, _| {
+                    add_segmented(segmented, sheet, &frame.view, segment_mesh, sink)
+                }),
+                (Some(job), _) if job.procedural.reads_scene_color => {}
+                (Some(job), None) => procedural_mesher.add(job, block, sink),
                 (Some(job), Some(_)) => {
-                    bender.visit(maker, block, |bent, member| painter.add_bent(job, block, (bent, member), sink));
-                    painter.flush(job, block, sink);
+                    corner_evaluator.visit(maker, block, |segmented, member| {
+                        procedural_mesher.add_segmented(job, block, (segmented, member), sink)
+                    });
+                    procedural_mesher.flush(job, block, sink);
                 }
             }
         });
     }
 
-    fn add_sorted(&mut self, frame: &Frame, stretch: &[Draw], ration: &Ration, strips: &mut Vec<Vec<Strip>>) {
-        let group_of = |place: usize| stretch[place].content.group().unwrap_or_default();
+    fn add_sorted(&mut self, frame: &Frame, run: &[Draw], budget: &CpuBudget, strips: &mut Vec<Vec<Strip>>) {
+        let group_of = |place: usize| run[place].content.group().unwrap_or_default();
         let mut sorted = std::mem::take(&mut self.scratch.sorted);
-        for place in 0..stretch.len() {
-            self.make_strips(frame, &stretch[place..=place], group_of(place), ration, strips);
+        for place in 0..run.len() {
+            self.make_strips(frame, &run[place..=place], group_of(place), budget, strips);
             for (call, strips) in (0..).zip(strips.iter_mut()) {
                 sorted.extend(strips.drain(..).map(|strip| (strip, [place as u32, call])));
             }
         }
-        // A stable sort, so that ties keep the order of birth and never flicker.
+        // A stable sort, so that ties keep the order of spawn and never flicker.
         sorted.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
         for alike in sorted.chunk_by(|a, b| a.1 == b.1) {
             let [place, call] = alike[0].1.map(|index| index as usize);
             let style = batch_style(frame, group_of(place), call);
-            self.join(alike.iter().map(|(strip, _)| *strip), &style, stretch[place].source.texture(&style));
+            self.join(alike.iter().map(|(strip, _)| *strip), &style, run[place].source.texture(&style));
         }
         sorted.clear();
         self.scratch.sorted = sorted;
@@ -231,8 +234,8 @@ impl Mesh {
                 add_fill(&primitives[0], sheet_of(texture), view, &mut sink);
             } else if style.segments.is_some() {
                 for primitive in primitives {
-                    let bent = Bent { primitive, corners: primitive.corners(&frame.corners) };
-                    add_bent(bent, sheet_of(texture), view, &mut self.scratch.lattice, &mut sink);
+                    let segmented = Segmented { primitive, corners: primitive.corners(&frame.corners) };
+                    add_segmented(segmented, sheet_of(texture), view, &mut self.scratch.segment_mesh, &mut sink);
                 }
             } else {
                 add_block(&to_block(primitives, &mut self.scratch.columns), sheet_of(texture), view, &mut sink);
@@ -269,15 +272,21 @@ fn touch<T: Clone + Default>(list: &mut Vec<T>, room: usize) {
     list.truncate(len);
 }
 
-fn add_bent(bent: Bent, sheet: &Sheet, view: &Viewpoint, lattice: &mut Lattice, sink: &mut Sink) {
-    if let Some(grid) = lattice.lay(bent, sheet, view) {
-        grid.add_cells(&lattice.vertices, sink);
+fn add_segmented(
+    segmented: Segmented,
+    sheet: &Sheet,
+    view: &Viewpoint,
+    segment_mesh: &mut SegmentMesh,
+    sink: &mut Sink,
+) {
+    if let Some(grid) = segment_mesh.lay(segmented, sheet, view) {
+        grid.add_cells(&segment_mesh.vertices, sink);
     }
 }
 
 fn batch_style(frame: &Frame, group: usize, call: usize) -> Style {
-    let Call { style, paint, .. } = &*frame.groups[group].trace.calls[call];
-    let is_laid = paint.as_ref().is_some_and(|paint| is_laid(style, paint.reads_scenery, &frame.view));
+    let Call { style, procedural, .. } = &*frame.groups[group].trace.calls[call];
+    let is_laid = procedural.as_ref().is_some_and(|procedural| is_laid(style, procedural.reads_scenery, &frame.view));
     Style { depth_test: style.depth_test || is_laid, ..*style }
 }
 
@@ -299,6 +308,6 @@ fn to_block<'a>(primitives: &[Primitive], columns: &'a mut [Column]) -> Block<'a
         living: Lanes::Same(0.0),
         opacity: Lanes::Same(1.0),
         carried: &[],
-        births: &[],
+        spans: &[],
     }
 }

@@ -15,7 +15,7 @@ use crate::texture::Texture;
 use clipping::{Corner, Polygon};
 
 /// The most tiles that repeating textures are cut into for one frame. The rest are left out.
-const MOST_TILES: u32 = 1 << 17;
+const MAX_TILES: u32 = 1 << 17;
 
 /// A corner on the screen, laid out as SDL 2's `SDL_Vertex` is. Multiply its colour by the texel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -45,7 +45,7 @@ pub struct PixelBatch {
     pub indices: Range<u32>,
     /// `None` stands for plain white. It never needs to repeat.
     pub texture: Option<Arc<Texture>>,
-    /// How it joins the picture.
+    /// How it joins the image.
     pub blend: Blend,
     /// Whether the scenery hides it, in a host that has depth.
     pub depth_test: bool,
@@ -155,7 +155,7 @@ impl PixelMesh {
                 self.add_fan(polygon.corners(), batch);
                 continue;
             }
-            let room = MOST_TILES - self.tiles;
+            let room = MAX_TILES - self.tiles;
             for tile in polygon.tiles().take(room as usize) {
                 self.tiles += 1;
                 self.add_fan(tile.corners(), batch);

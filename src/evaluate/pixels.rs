@@ -3,17 +3,17 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::blocks::Block;
-use super::scenery::{self, Sight};
+use super::scenery::{self, Hit};
 use crate::formula::columns::{Inputs, Machine};
-use crate::formula::inputs::{Own, Picture, Pixel};
+use crate::formula::inputs::{Pixel, TextureSource, Varying};
 use crate::formula::op::{LANES, Lanes};
 use crate::frame::{Frame, Group, Source, Span};
 use crate::primitive::Primitive;
 use crate::primitive::field::{OFFSET, TILE};
-use crate::trace::paint::Paint;
+use crate::trace::procedural::Procedural;
 use crate::view::Viewpoint;
 
-/// What the host's picture is taken to be, where the result is only measured.
+/// What the scene colour is taken to be, where the result is only measured.
 const MID_GREY: [u8; 4] = [128, 128, 128, 255];
 
 /// One call's texture function, and all that it reads.
@@ -22,7 +22,7 @@ pub(super) struct Job<'a> {
     pub frame: &'a Frame,
     pub source: &'a Source,
     pub group: &'a Group,
-    pub paint: &'a Paint,
+    pub procedural: &'a Procedural,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Spot {
         }
     }
 
-    pub(super) fn of_fill(fill: &Primitive, (lane, birth): (usize, &Span), place: Vec2, view: &Viewpoint) -> Spot {
+    pub(super) fn of_fill(fill: &Primitive, (lane, spawn): (usize, &Span), place: Vec2, view: &Viewpoint) -> Spot {
         let (screen, (start, step)) = (to_screen(place, view), view.rays.through(place));
         let moved = screen - fill.vec2(OFFSET);
         let uv = match fill.style.is_tiled() {
@@ -60,7 +60,7 @@ impl Spot {
         };
         let (pos, normal) =
             if fill.style.screen { (screen.extend(0.0), Vec3::Z) } else { (view.eye + start + step, -view.forward) };
-        Spot { place, uv, pos, normal, lane, slot: birth.slot }
+        Spot { place, uv, pos, normal, lane, slot: spawn.slot }
     }
 }
 
@@ -70,12 +70,12 @@ pub(super) struct Pixels {
     /// How many make a row, if they are one grid.
     pub row_len: Option<usize>,
     /// One for each spot, if the function reads the scenery.
-    pub sights: Vec<Sight>,
+    pub hits: Vec<Hit>,
     /// One for each spot, in 0..1, after [`run`](Self::run).
     pub colors: Vec<Vec4>,
-    /// Those that `sights` were last found for, since the fills of a frame have the same.
+    /// Those that `hits` were last found for, since the fills of a frame have the same.
     places: Vec<Vec2>,
-    found: Vec<Sight>,
+    found: Vec<Hit>,
     machine: Machine,
     owners: Vec<(usize, usize)>,
 }
@@ -87,8 +87,8 @@ impl Pixels {
     }
 
     pub(super) fn find_scenery(&mut self, job: Job) {
-        self.sights.clear();
-        if !job.paint.reads_scenery {
+        self.hits.clear();
+        if !job.procedural.reads_scenery {
             return;
         }
         if !self.spots.iter().map(|spot| &spot.place).eq(&self.places) {
@@ -97,32 +97,33 @@ impl Pixels {
             self.found.clear();
             scenery::look(&job.frame.view, &job.frame.world.terrain, &self.places, &mut self.found);
         }
-        self.sights.extend(self.found.iter().take(self.spots.len()));
+        self.hits.extend(self.found.iter().take(self.spots.len()));
     }
 
     /// After [`find_scenery`](Self::find_scenery).
     pub(super) fn run(&mut self, job: Job, block: &Block) {
         self.colors.clear();
         for (first, spots) in (0..).step_by(LANES).zip(self.spots.chunks(LANES)) {
-            let row_of = |spot: &Spot| job.group.rows + spot.slot as usize * job.group.trace.row.len();
+            let instance_start =
+                |spot: &Spot| job.group.instances + spot.slot as usize * job.group.trace.instance_data.len();
             self.owners.clear();
-            self.owners.extend(spots.chunk_by(|a, b| a.slot == b.slot).map(|own| (row_of(&own[0]), own.len())));
-            self.machine.begin(&job.paint.schedule, &job.frame.data, &self.owners);
+            self.owners.extend(spots.chunk_by(|a, b| a.slot == b.slot).map(|own| (instance_start(&own[0]), own.len())));
+            self.machine.begin(&job.procedural.schedule, &job.frame.data, &self.owners);
 
-            let sights = self.sights.get(first..).unwrap_or_default();
+            let hits = self.hits.get(first..).unwrap_or_default();
             let inputs = Inputs {
                 len: spots.len(),
                 identity: &[0; LANES],
                 tick: 0,
-                fill: &|own, out| fill(own, spots, sights, block, &job.frame.view, out),
-                fetch: &|picture, args, out| fetch(job, picture, args, self.row_len, &mut out[..spots.len()]),
-                recall: &|_, _, _| (),
+                fill: &|own, out| fill(own, spots, hits, block, &job.frame.view, out),
+                fetch: &|source, args, out| fetch(job, source, args, self.row_len, &mut out[..spots.len()]),
+                read_table: &|_, _, _| (),
                 world: &job.frame.world,
             };
             let mut channels = [Lanes::Same(0.0); 4];
             channels
                 .iter_mut()
-                .zip(self.machine.run(&job.paint.schedule, 0, &inputs))
+                .zip(self.machine.run(&job.procedural.schedule, 0, &inputs))
                 .for_each(|(out, lanes)| *out = lanes);
             self.colors.extend((0..spots.len()).map(|lane| {
                 let color = Vec4::from(channels.map(|channel| channel.at(lane)));
@@ -132,13 +133,13 @@ impl Pixels {
     }
 }
 
-fn fill(own: Own, spots: &[Spot], sights: &[Sight], block: &Block, view: &Viewpoint, out: &mut [f32]) {
+fn fill(own: Varying, spots: &[Spot], hits: &[Hit], block: &Block, view: &Viewpoint, out: &mut [f32]) {
     fn gather<T>(items: &[T], out: &mut [f32], value: impl Fn(&T) -> f32) {
         out.iter_mut().zip(items).for_each(|(out, item)| *out = value(item));
     }
     let (part, axis) = match own {
-        Own::Pixel(part, axis) => (part, usize::from(axis)),
-        Own::Carried(index) => return gather(spots, out, |spot| block.carried[usize::from(index)].at(spot.lane)),
+        Varying::Pixel(part, axis) => (part, usize::from(axis)),
+        Varying::Carried(index) => return gather(spots, out, |spot| block.carried[usize::from(index)].at(spot.lane)),
         _ => return,
     };
     match part {
@@ -147,19 +148,19 @@ fn fill(own: Own, spots: &[Spot], sights: &[Sight], block: &Block, view: &Viewpo
         Pixel::Pos => gather(spots, out, |spot| spot.pos[axis]),
         Pixel::Normal => gather(spots, out, |spot| spot.normal[axis]),
         Pixel::Ray => gather(spots, out, |spot| view.rays.through(spot.place).1.normalize_or_zero()[axis]),
-        Pixel::ScenePos => gather(sights, out, |sight| sight.pos[axis]),
-        Pixel::SceneNormal => gather(sights, out, |sight| sight.normal[axis]),
-        Pixel::SceneDistance => gather(sights, out, |sight| sight.distance),
-        Pixel::SceneSky => gather(sights, out, |sight| sight.is_sky().into()),
+        Pixel::ScenePos => gather(hits, out, |hit| hit.pos[axis]),
+        Pixel::SceneNormal => gather(hits, out, |hit| hit.normal[axis]),
+        Pixel::SceneDistance => gather(hits, out, |hit| hit.distance),
+        Pixel::SceneSky => gather(hits, out, |hit| hit.is_sky().into()),
     }
 }
 
-fn fetch(job: Job, picture: Picture, [u, v, frame]: [Lanes; 3], row_len: Option<usize>, out: &mut [f32]) {
-    let texture = match picture {
-        Picture::Texture { index, .. } => {
-            job.source.textures.get(usize::from(job.paint.kernel.textures[usize::from(index)].0))
+fn fetch(job: Job, source: TextureSource, [u, v, frame]: [Lanes; 3], row_len: Option<usize>, out: &mut [f32]) {
+    let texture = match source {
+        TextureSource::Texture { index, .. } => {
+            job.source.textures.get(usize::from(job.procedural.kernel.textures[usize::from(index)].0))
         }
-        Picture::Scene => None,
+        TextureSource::Scene => None,
     };
     let Some(texture) = texture else { return out.fill(f32::from_le_bytes(MID_GREY)) };
     let (uv, last) = (|lane| Vec2::new(u.at(lane), v.at(lane)), out.len() - 1);

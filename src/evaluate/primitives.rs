@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::bending::{Bender, Bent};
-use super::blocks::{Block, Blocks, stretches};
+use super::blocks::{Block, Blocks, draw_runs};
 use super::drawn::Drawn;
+use super::segments::{CornerEvaluator, Segmented};
 use super::sorting::depth;
-use super::thinning::Ration;
+use super::thinning::CpuBudget;
 use crate::formula::op::Lanes;
 use crate::frame::{Content, Frame};
 use crate::primitive::{Corner, FIELDS, Primitive, Style};
@@ -15,11 +15,11 @@ use crate::primitive::{Corner, FIELDS, Primitive, Style};
 #[derive(Default)]
 pub struct Primitives {
     blocks: Blocks,
-    bender: Bender,
+    corner_evaluator: CornerEvaluator,
     store: Store,
     /// The depth, block and lane of each sorted primitive.
     order: Vec<(f32, usize, usize)>,
-    stretches: Vec<Stretch>,
+    draw_runs: Vec<DrawRun>,
 }
 
 impl std::fmt::Debug for Primitives {
@@ -30,7 +30,7 @@ impl std::fmt::Debug for Primitives {
 
 /// Where the primitives of some draws are. Only one of the ranges holds anything.
 #[derive(Default)]
-struct Stretch {
+struct DrawRun {
     first_draw: usize,
     direct: Range<usize>,
     blocks: Range<usize>,
@@ -52,7 +52,7 @@ struct StoredBlock {
     fields: [Stored; FIELDS],
     living: Stored,
     opacity: Stored,
-    /// A bent primitive is a block of its own, and these are among [`Store::corners`].
+    /// A ribbon or grid is a block of its own, and these are among [`Store::corners`].
     corners: Range<usize>,
 }
 
@@ -85,11 +85,11 @@ impl Store {
         });
     }
 
-    fn add_bent(&mut self, draw: usize, call: usize, bent: Bent, index: f32) {
-        let Some(Primitive { style, fields, .. }) = bent.summary() else { return };
+    fn add_segmented(&mut self, draw: usize, call: usize, segmented: Segmented, index: f32) {
+        let Some(Primitive { style, fields, .. }) = segmented.summary() else { return };
         let (fields, living, opacity) = (fields.map(Stored::Same), Stored::Same(index), Stored::Same(1.0));
-        let corners = self.corners.len()..self.corners.len() + bent.corners.len();
-        self.corners.extend_from_slice(bent.corners);
+        let corners = self.corners.len()..self.corners.len() + segmented.corners.len();
+        self.corners.extend_from_slice(segmented.corners);
         self.blocks.push(StoredBlock { draw, call, style, len: 1, fields, living, opacity, corners });
     }
 
@@ -121,16 +121,16 @@ impl Frame {
     /// Whatever is transparent or not finite is left out.
     pub fn evaluate<'a>(&'a self, room: &'a mut Primitives) -> impl Iterator<Item = Drawn<'a>> {
         room.fill(self);
-        let Primitives { store, order, stretches, .. } = &*room;
-        stretches.iter().flat_map(move |stretch| {
-            let direct = self.direct[stretch.direct.clone()].iter();
+        let Primitives { store, order, draw_runs, .. } = &*room;
+        draw_runs.iter().flat_map(move |run| {
+            let direct = self.direct[run.direct.clone()].iter();
             let direct = direct.filter_map(|primitive| {
                 let corners = primitive.corners(&self.corners);
-                let shown = if corners.is_empty() { *primitive } else { Bent { primitive, corners }.summary()? };
-                Some(Drawn::new(self, &self.draws[stretch.first_draw], &shown, corners, None))
+                let shown = if corners.is_empty() { *primitive } else { Segmented { primitive, corners }.summary()? };
+                Some(Drawn::new(self, &self.draws[run.first_draw], &shown, corners, None))
             });
-            let sorted = order[stretch.sorted.clone()].iter().map(|&(_, block, lane)| (block, lane));
-            direct.chain(store.lanes(stretch.blocks.clone()).chain(sorted).filter_map(|(block, lane)| {
+            let sorted = order[run.sorted.clone()].iter().map(|&(_, block, lane)| (block, lane));
+            direct.chain(store.lanes(run.blocks.clone()).chain(sorted).filter_map(|(block, lane)| {
                 let (primitive, index) = store.get(block, lane)?;
                 Some(Drawn::new(
                     self,
@@ -146,21 +146,21 @@ impl Frame {
 
 impl Primitives {
     fn fill(&mut self, frame: &Frame) {
-        let Primitives { blocks, bender, store, order, stretches: found } = self;
+        let Primitives { blocks, corner_evaluator, store, order, draw_runs: found } = self;
         store.blocks.clear();
         store.numbers.clear();
         store.corners.clear();
         order.clear();
         found.clear();
-        let (ration, mut first_draw) = (Ration::of_whole(frame), 0);
-        for draws in stretches(&frame.draws) {
-            let (mut stretch, first) = (Stretch { first_draw, ..Stretch::default() }, store.blocks.len());
+        let (budget, mut first_draw) = (CpuBudget::of_whole(frame), 0);
+        for draws in draw_runs(&frame.draws) {
+            let (mut run, first) = (DrawRun { first_draw, ..DrawRun::default() }, store.blocks.len());
             for own in draws.chunk_by(|a, b| a.content.group() == b.content.group()) {
                 if let Some(group) = own[0].content.group().map(|group| &frame.groups[group]) {
-                    blocks.visit(frame, own, ration.share(group), &mut |call, block| match block.style.segments {
+                    blocks.visit(frame, own, budget.share(group), &mut |call, block| match block.style.segments {
                         None => store.add(first_draw, call, block),
-                        Some(_) => bender.visit((frame, group, call), block, |bent, member| {
-                            store.add_bent(first_draw, call, bent, block.living.at(member.lane));
+                        Some(_) => corner_evaluator.visit((frame, group, call), block, |segmented, member| {
+                            store.add_segmented(first_draw, call, segmented, block.living.at(member.lane));
                         }),
                     });
                 }
@@ -168,20 +168,20 @@ impl Primitives {
             }
             store.blocks[first..].sort_by_key(|block| (block.draw, block.call));
             match &draws[0].content {
-                Content::Direct(range) => stretch.direct = range.clone(),
-                Content::Call { .. } => stretch.blocks = first..store.blocks.len(),
+                Content::Direct(range) => run.direct = range.clone(),
+                Content::Call { .. } => run.blocks = first..store.blocks.len(),
                 Content::Sorted { .. } => {
                     let start = order.len();
                     let place = |(block, lane)| {
                         Some((depth(&store.get(block, lane)?.0, store.corners_of(block), &frame.view), block, lane))
                     };
                     order.extend(store.lanes(first..store.blocks.len()).filter_map(place));
-                    // A stable sort, so that ties keep the order of birth and never flicker.
+                    // A stable sort, so that ties keep the order of spawn and never flicker.
                     order[start..].sort_by(|a, b| b.0.total_cmp(&a.0));
-                    stretch.sorted = start..order.len();
+                    run.sorted = start..order.len();
                 }
             }
-            found.push(stretch);
+            found.push(run);
         }
     }
 }

@@ -23,7 +23,7 @@ type Lanes = [f32; BATCH];
 
 /// What lies behind one place in the view.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sight {
+pub(super) struct Hit {
     pub pos: Vec3,
     pub normal: Vec3,
     pub distance: f32,
@@ -31,9 +31,9 @@ pub(super) struct Sight {
     pub depth: f32,
 }
 
-impl Sight {
-    pub(super) fn sky(start: Vec3, ray: Vec3) -> Sight {
-        Sight { pos: start + ray * SKY_DISTANCE, normal: -ray, distance: SKY_DISTANCE, depth: f32::INFINITY }
+impl Hit {
+    pub(super) fn sky(start: Vec3, ray: Vec3) -> Hit {
+        Hit { pos: start + ray * SKY_DISTANCE, normal: -ray, distance: SKY_DISTANCE, depth: f32::INFINITY }
     }
 
     pub(super) fn is_sky(&self) -> bool {
@@ -42,7 +42,7 @@ impl Sight {
 }
 
 /// Adds a sight for each place.
-pub(super) fn look(view: &Viewpoint, terrain: &Terrain, places: &[Vec2], out: &mut Vec<Sight>) {
+pub(super) fn look(view: &Viewpoint, terrain: &Terrain, places: &[Vec2], out: &mut Vec<Hit>) {
     for places in places.chunks(BATCH) {
         let mut rays = Rays { start: [[0.0; BATCH]; 3], step: [[0.0; BATCH]; 3] };
         for lane in 0..BATCH {
@@ -58,9 +58,9 @@ pub(super) fn look(view: &Viewpoint, terrain: &Terrain, places: &[Vec2], out: &m
             let (depth, normal) =
                 (depths[lane], Vec3::new(-slopes[0][lane], 1.0, -slopes[1][lane]).normalize_or(Vec3::Y));
             if !depth.is_finite() {
-                return Sight::sky(start, step.normalize_or_zero());
+                return Hit::sky(start, step.normalize_or_zero());
             }
-            Sight { pos: start + step * depth, normal, distance: (step.length() * depth).max(0.0), depth }
+            Hit { pos: start + step * depth, normal, distance: (step.length() * depth).max(0.0), depth }
         }));
     }
 }

@@ -2,23 +2,23 @@
 
 use glam::Vec3;
 
-use super::bending::Bent;
+use super::segments::Segmented;
 use crate::primitive::field::{FROM, POS, TO};
 use crate::primitive::{Corner, Kind, Primitive};
 use crate::view::Viewpoint;
 #[cfg(gpu)]
 use {
-    super::bending::Bender,
     super::blocks::Blocks,
-    super::thinning::Ration,
+    super::segments::CornerEvaluator,
+    super::thinning::CpuBudget,
     crate::frame::{Draw, Frame, Span},
 };
 
-/// Metres in front of the camera. It has `corners` if it bends.
+/// Metres in front of the camera. It has `corners` if it has segments.
 pub(super) fn depth(primitive: &Primitive, corners: &[Corner], view: &Viewpoint) -> f32 {
     let centre = match primitive.style.kind {
         _ if primitive.style.screen => Vec3::ZERO,
-        _ if !corners.is_empty() => Bent { primitive, corners }.centre(),
+        _ if !corners.is_empty() => Segmented { primitive, corners }.centre(),
         Kind::Line => primitive.vec3(FROM).midpoint(primitive.vec3(TO)),
         _ => primitive.vec3(POS),
     };
@@ -30,7 +30,7 @@ pub(super) fn depth(primitive: &Primitive, corners: &[Corner], view: &Viewpoint)
 #[derive(Default)]
 pub(crate) struct Sorter {
     blocks: Blocks,
-    bender: Bender,
+    corner_evaluator: CornerEvaluator,
     order: Vec<Placed>,
 }
 
@@ -38,38 +38,38 @@ pub(crate) struct Sorter {
 #[cfg(gpu)]
 pub(crate) struct Placed {
     depth: f32,
-    /// Its draw's place in the stretch, and its call.
+    /// Its draw's place in the run of draws, and its call.
     pub maker: (usize, usize),
-    pub birth: Span,
+    pub spawn: Span,
 }
 
 #[cfg(gpu)]
 impl Sorter {
     /// The primitives of draws that are sorted as one.
-    pub(crate) fn sort(&mut self, frame: &Frame, stretch: &[Draw], ration: &Ration) -> &[Placed] {
+    pub(crate) fn sort(&mut self, frame: &Frame, run: &[Draw], budget: &CpuBudget) -> &[Placed] {
         self.order.clear();
-        for (place, draw) in stretch.iter().enumerate() {
+        for (place, draw) in run.iter().enumerate() {
             let Some(group) = draw.content.group().map(|group| &frame.groups[group]) else { continue };
-            self.blocks.visit(frame, std::slice::from_ref(draw), ration.share(group), &mut |call, block| {
-                let mut add = |primitive: &Primitive, corners: &[Corner], birth| {
+            self.blocks.visit(frame, std::slice::from_ref(draw), budget.share(group), &mut |call, block| {
+                let mut add = |primitive: &Primitive, corners: &[Corner], spawn| {
                     if !primitive.is_transparent() {
                         self.order.push(Placed {
                             depth: depth(primitive, corners, &frame.view),
                             maker: (place, call),
-                            birth,
+                            spawn,
                         });
                     }
                 };
                 if block.style.segments.is_some() {
-                    self.bender.visit((frame, group, call), block, |bent, member| {
-                        add(bent.primitive, bent.corners, member.birth)
+                    self.corner_evaluator.visit((frame, group, call), block, |segmented, member| {
+                        add(segmented.primitive, segmented.corners, member.spawn)
                     });
                 } else {
-                    block.each_living().for_each(|(lane, birth)| add(&block.primitive(lane), &[], birth));
+                    block.each_living().for_each(|(lane, spawn)| add(&block.primitive(lane), &[], spawn));
                 }
             });
         }
-        // A stable sort, so that ties keep the order of birth and never flicker.
+        // A stable sort, so that ties keep the order of spawn and never flicker.
         self.order.sort_by(|a, b| b.depth.total_cmp(&a.depth).then(a.maker.cmp(&b.maker)));
         &self.order
     }

@@ -1,6 +1,6 @@
-//! Where formulas on the CPU find what they recall.
+//! Where formulas on the CPU find the instance's past, and their particles' states and corners.
 
-use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN, Recall};
+use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN, TableRead};
 use crate::frame::{Frame, Group, Span};
 use crate::past::KNOT_LEN;
 
@@ -8,9 +8,9 @@ use crate::past::KNOT_LEN;
 #[derive(Clone, Copy)]
 pub(crate) struct Tables<'a> {
     pub data: &'a [f32],
-    /// Where the first instance's row starts in `data`, its length, and where its past starts in it.
-    pub rows: usize,
-    pub row_len: usize,
+    /// Where the first instance's data starts in `data`, its length, and where its past starts in it.
+    pub instances: usize,
+    pub instance_len: usize,
     pub past: usize,
     /// Columns, of this length.
     pub states: &'a [f32],
@@ -21,16 +21,16 @@ impl<'a> Tables<'a> {
     pub(super) fn of(frame: &'a Frame, group: &Group) -> Tables<'a> {
         Tables {
             data: &frame.data,
-            rows: group.rows,
-            row_len: group.trace.row.len(),
-            past: group.trace.row.past(),
+            instances: group.instances,
+            instance_len: group.trace.instance_data.len(),
+            past: group.trace.instance_data.past(),
             states: &frame.states[group.states..],
             column_len: group.column_len,
         }
     }
 
-    pub(super) fn row_of(&self, span: &Span) -> usize {
-        self.rows + span.slot as usize * self.row_len
+    pub(super) fn instance_start(&self, span: &Span) -> usize {
+        self.instances + span.slot as usize * self.instance_len
     }
 
     pub(super) fn state_of(&self, span: &Span, column: usize) -> usize {
@@ -39,15 +39,17 @@ impl<'a> Tables<'a> {
 
     /// For the particle at `place` in `span`.
     #[inline]
-    pub(super) fn read(&self, recall: Recall, span: &Span, place: usize, knot: f32) -> f32 {
+    pub(super) fn read(&self, read_table: TableRead, span: &Span, place: usize, knot: f32) -> f32 {
         let knot = knot as u16 as usize;
-        let found = match recall {
-            Recall::Column(column) => self.states.get(self.state_of(span, usize::from(column) + knot) + place),
-            Recall::Kept(_) => None,
-            Recall::Corner(slot) => {
+        let found = match read_table {
+            TableRead::Column(column) => self.states.get(self.state_of(span, usize::from(column) + knot) + place),
+            TableRead::StateValue(_) => None,
+            TableRead::Corner(slot) => {
                 self.data.get(span.attrs as usize * 4 + BEFORE_CORNERS + knot * CORNER_LEN + usize::from(slot))
             }
-            Recall::Past(slot) => self.data.get(self.row_of(span) + self.past + knot * KNOT_LEN + usize::from(slot)),
+            TableRead::Past(slot) => {
+                self.data.get(self.instance_start(span) + self.past + knot * KNOT_LEN + usize::from(slot))
+            }
         };
         found.copied().unwrap_or(0.0)
     }

@@ -3,32 +3,32 @@
 use crate::frame::{Frame, Group, Span};
 
 /// The most primitives that one frame's emitters make on the CPU.
-pub(crate) const MOST_PRIMITIVES: usize = 4 << 20;
-/// The most that their formulas cost, in sums.
-const MOST_COST: f64 = (1 << 29) as f64;
+pub(crate) const MAX_PRIMITIVES: usize = 4 << 20;
+/// The most that their formulas cost, in operations.
+const MAX_COST: f64 = (1 << 29) as f64;
 /// Particles are kept or left out this many at a time, by index.
-const STRETCH: u32 = 16;
+const RUN_LEN: u32 = 16;
 /// The part of a budget that essential emitters can claim before the others have any.
 const ESSENTIAL_CLAIM: f64 = 0.75;
 
 /// Says what share of its particles each group can have.
-pub(crate) struct Ration {
+pub(crate) struct CpuBudget {
     primitives: Ceilings,
     cost: Ceilings,
 }
 
-impl Ration {
+impl CpuBudget {
     /// For the groups of `frame` that are `chosen`, to make at most so many primitives between them.
-    pub(crate) fn new(frame: &Frame, primitives: usize, chosen: impl Fn(usize) -> bool + Clone) -> Ration {
+    pub(crate) fn new(frame: &Frame, primitives: usize, chosen: impl Fn(usize) -> bool + Clone) -> CpuBudget {
         let groups = frame.groups.iter().enumerate().filter(move |(index, _)| chosen(*index)).map(|(_, group)| group);
-        Ration {
+        CpuBudget {
             primitives: Ceilings::new(groups.clone(), primitives as f64, primitives_of),
-            cost: Ceilings::new(groups, MOST_COST, cost_of),
+            cost: Ceilings::new(groups, MAX_COST, cost_of),
         }
     }
 
-    pub(crate) fn of_whole(frame: &Frame) -> Ration {
-        Ration::new(frame, MOST_PRIMITIVES, |_| true)
+    pub(crate) fn of_whole(frame: &Frame) -> CpuBudget {
+        CpuBudget::new(frame, MAX_PRIMITIVES, |_| true)
     }
 
     pub(crate) fn share(&self, group: &Group) -> f32 {
@@ -97,9 +97,9 @@ pub(super) fn thin<'a>(spans: &'a [Span], share: f32, kept: &'a mut Vec<Span>) -
         let mut start = 0;
         while start < span.count {
             let index = span.index.wrapping_add(start);
-            let count = STRETCH - index % STRETCH;
+            let count = RUN_LEN - index % RUN_LEN;
             // Multiples of the golden ratio spread the kept stretches evenly.
-            if (index / STRETCH).wrapping_mul(GOLDEN).wrapping_add(span.seed) < threshold {
+            if (index / RUN_LEN).wrapping_mul(GOLDEN).wrapping_add(span.seed) < threshold {
                 kept.push(span.part(start, count));
             }
             start += count;

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::graph::Action;
-use super::inputs::{Own, Picture, Recall, World};
+use super::inputs::{TableRead, TextureSource, Varying, World};
 use super::kernel::Operand;
 use super::op::{LANES, Lanes};
 use super::random::{combine, draw};
@@ -20,7 +20,7 @@ impl Default for Column {
 }
 
 /// Leaves the four bytes of a colour in the bits of each lane.
-pub(crate) type Fetch<'a> = dyn Fn(Picture, [Lanes; 3], &mut [f32]) + 'a;
+pub(crate) type Fetch<'a> = dyn Fn(TextureSource, [Lanes; 3], &mut [f32]) + 'a;
 
 /// What the lanes stand for.
 pub(crate) struct Inputs<'a> {
@@ -29,21 +29,21 @@ pub(crate) struct Inputs<'a> {
     pub identity: &'a [u32; LANES],
     /// What tells one tick's fresh draws from another's.
     pub tick: u32,
-    pub fill: &'a dyn Fn(Own, &mut [f32]),
+    pub fill: &'a dyn Fn(Varying, &mut [f32]),
     pub fetch: &'a Fetch<'a>,
     /// It is given the knots.
-    pub recall: &'a dyn Fn(Recall, Lanes, &mut [f32]),
+    pub read_table: &'a dyn Fn(TableRead, Lanes, &mut [f32]),
     pub world: &'a World,
 }
 
 /// The once-a-frame values, which differ between lanes where those belong to several instances.
 #[derive(Default)]
-struct Rows {
+struct InstanceValues {
     same: Vec<Option<f32>>,
     columns: Vec<Column>,
 }
 
-impl Rows {
+impl InstanceValues {
     #[inline(always)]
     fn get(&self, at: u32) -> Lanes<'_> {
         match self.same[at as usize] {
@@ -57,26 +57,26 @@ impl Rows {
 #[derive(Default)]
 pub(crate) struct Machine {
     registers: Vec<Column>,
-    rows: Rows,
+    instances: InstanceValues,
 }
 
 impl Machine {
-    /// `owners` gives where each instance's row starts in `data`, and how many lanes in turn are its own.
+    /// `owners` gives where each instance's data starts in `data`, and how many lanes in turn are its own.
     pub(crate) fn begin(&mut self, schedule: &Schedule, data: &[f32], owners: &[(usize, usize)]) {
         self.registers.resize(self.registers.len().max(schedule.registers), Column::default());
-        let Rows { same, columns } = &mut self.rows;
+        let InstanceValues { same, columns } = &mut self.instances;
         same.clear();
-        for (at, place) in schedule.row.iter().enumerate() {
+        for (at, place) in schedule.instance_data.iter().enumerate() {
             let first = data[owners[0].0 + place];
-            if owners[1..].iter().all(|(row, _)| data[row + place].to_bits() == first.to_bits()) {
+            if owners[1..].iter().all(|(instance_data, _)| data[instance_data + place].to_bits() == first.to_bits()) {
                 same.push(Some(first));
                 continue;
             }
             same.push(None);
             columns.resize(columns.len().max(at + 1), Column::default());
             let mut start = 0;
-            for (row, count) in owners {
-                columns[at].0[start..start + count].fill(data[row + place]);
+            for (instance_data, count) in owners {
+                columns[at].0[start..start + count].fill(data[instance_data + place]);
                 start += count;
             }
         }
@@ -89,7 +89,7 @@ impl Machine {
         stage: usize,
         inputs: &Inputs,
     ) -> impl Iterator<Item = Lanes<'a>> + use<'a> {
-        run_steps(schedule, stage, inputs, &self.rows, &mut self.registers);
+        run_steps(schedule, stage, inputs, &self.instances, &mut self.registers);
         schedule.stages[stage].outputs.iter().map(|&operand| self.read(schedule, operand))
     }
 
@@ -101,14 +101,14 @@ impl Machine {
     fn read(&self, schedule: &Schedule, operand: Operand) -> Lanes<'_> {
         match operand {
             Operand::Literal(at) => Lanes::Same(schedule.literals[at as usize]),
-            Operand::Row(at) => self.rows.get(at),
+            Operand::InstanceData(at) => self.instances.get(at),
             Operand::Step(at) => Lanes::Each(&self.registers[at as usize].0),
         }
     }
 }
 
 #[multiversion(targets("x86_64+avx+avx2", "x86_64+sse4.1", "x86+avx+avx2", "x86+sse4.1"))]
-fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, rows: &Rows, registers: &mut [Column]) {
+fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, instances: &InstanceValues, registers: &mut [Column]) {
     for (step, register) in &schedule.steps[schedule.stages[stage].steps.clone()] {
         let (before, rest) = registers.split_at_mut(*register as usize);
         let Some((out, after)) = rest.split_first_mut() else { continue };
@@ -116,7 +116,7 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, rows: &Rows, re
         let out = &mut out.0[..inputs.len.next_multiple_of(8)];
         let read = |operand| match operand {
             Operand::Literal(at) => Lanes::Same(schedule.literals.get(at as usize).copied().unwrap_or(0.0)),
-            Operand::Row(at) => rows.get(at),
+            Operand::InstanceData(at) => instances.get(at),
             Operand::Step(at) if at < *register => Lanes::Each(&before[at as usize].0),
             Operand::Step(at) => Lanes::Each(&after[(at - register - 1) as usize].0),
         };
@@ -144,16 +144,16 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, rows: &Rows, re
                     inputs.world.look_up_each(lookup, &a, &b, out)
                 }
             },
-            Action::Fetch(picture) => (inputs.fetch)(picture, args, out),
+            Action::Fetch(source) => (inputs.fetch)(source, args, out),
             Action::Channel(channel) => {
                 let Lanes::Each(colors) = args[0] else { continue };
                 for (out, color) in out.iter_mut().zip(colors) {
                     *out = (color.to_bits() >> (8 * channel) & 0xFF) as i32 as f32 * (1.0 / 255.0);
                 }
             }
-            Action::Own(own) => (inputs.fill)(own, out),
-            Action::Recall(recall) => (inputs.recall)(recall, args[0], out),
-            // What is shared reaches a kernel through its row.
+            Action::Varying(own) => (inputs.fill)(own, out),
+            Action::TableRead(read_table) => (inputs.read_table)(read_table, args[0], out),
+            // What is shared reaches a kernel through its instance data.
             Action::Shared { .. } => {}
         }
     }

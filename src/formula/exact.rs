@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::graph::{Action, Graph, Node, Term};
-use super::inputs::{Kept, Own, Pixel, Rate, Recall, STANCE, SharedValues, World};
+use super::inputs::{POSE, Pixel, Rate, SharedValues, StateValue, TableRead, Varying, World};
 use super::random;
 
 /// The once-a-frame nodes that some outputs need. It runs for every instance, so what is repeated is worked out once.
@@ -72,30 +72,30 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// Every channel of every picture.
+    /// Every channel of every image.
     pub(crate) const TEXEL: f64 = 0.61;
 
-    pub(crate) fn own(&self, own: Own) -> f64 {
+    pub(crate) fn varying(&self, own: Varying) -> f64 {
         match own {
-            Own::Age => self.age,
-            Own::Life => self.life,
-            Own::Index => self.index.into(),
-            Own::Origin(axis) => self.origin[axis.into()],
-            Own::Attr(slot) => self.attrs[usize::from(slot)].into(),
-            Own::Pose(slot) => [0.0, 0.0, -1.0, 0.0, 1.0, 0.0, 0.3, 0.1, -0.7][usize::from(slot)],
-            Own::Pixel(Pixel::SceneSky, _) => (self.index % 2).into(),
-            Own::Pixel(part, axis) => self.random(part as u32 * 3 + u32::from(axis)),
-            Own::Corner(axis) => self.random(u32::from(axis) + 100),
+            Varying::Age => self.age,
+            Varying::Life => self.life,
+            Varying::Index => self.index.into(),
+            Varying::Origin(axis) => self.origin[axis.into()],
+            Varying::Attr(slot) => self.attrs[usize::from(slot)].into(),
+            Varying::Pose(slot) => [0.0, 0.0, -1.0, 0.0, 1.0, 0.0, 0.3, 0.1, -0.7][usize::from(slot)],
+            Varying::Pixel(Pixel::SceneSky, _) => (self.index % 2).into(),
+            Varying::Pixel(part, axis) => self.random(part as u32 * 3 + u32::from(axis)),
+            Varying::Corner(axis) => self.random(u32::from(axis) + 100),
             // No particle function reads these.
-            Own::Carried(_) | Own::State(_) | Own::Step => 0.0,
+            Varying::Carried(_) | Varying::State(_) | Varying::Step => 0.0,
         }
     }
 
-    pub(crate) fn kept(kept: Kept) -> f64 {
+    pub(crate) fn kept(kept: StateValue) -> f64 {
         match kept {
-            Kept::Now(slot) | Kept::Then(slot) => 0.23 + 0.11 * f64::from(slot),
-            Kept::Lead => 0.0,
-            Kept::Alive => 1.0,
+            StateValue::Now(slot) | StateValue::Then(slot) => 0.23 + 0.11 * f64::from(slot),
+            StateValue::Lead => 0.0,
+            StateValue::Alive => 1.0,
         }
     }
 
@@ -121,11 +121,13 @@ impl Scope<'_> {
             Action::Lookup(lookup) => self.world.look_up(lookup, args[0] as f32, args[1] as f32).into(),
             Action::Random | Action::FreshRandom => particle.random(args[0] as u32),
             Action::Fetch(_) | Action::Channel(_) => Sample::TEXEL,
-            Action::Own(own) => particle.own(own),
-            Action::Recall(Recall::Past(slot)) => self.shared.get(STANCE[usize::from(slot / 3)])[usize::from(slot % 3)],
-            Action::Recall(Recall::Kept(kept)) => Sample::kept(kept),
+            Action::Varying(own) => particle.varying(own),
+            Action::TableRead(TableRead::Past(slot)) => {
+                self.shared.get(POSE[usize::from(slot / 3)])[usize::from(slot % 3)]
+            }
+            Action::TableRead(TableRead::StateValue(kept)) => Sample::kept(kept),
             // No script's own graph has these.
-            Action::Recall(Recall::Corner(_) | Recall::Column(_)) => 0.0,
+            Action::TableRead(TableRead::Corner(_) | TableRead::Column(_)) => 0.0,
             Action::Shared { slot, axis } => self.shared.slot(self.params, slot.into())[axis.into()],
         }
     }

@@ -1,6 +1,6 @@
 //! The record of a trace: an arena of scalar nodes. Vectors are taken apart as they come in.
 
-use super::inputs::{Lookup, Own, Picture, Rate, Recall};
+use super::inputs::{Lookup, Rate, TableRead, TextureSource, Varying};
 use super::op::Op;
 
 pub(crate) type NodeId = u32;
@@ -37,10 +37,10 @@ pub(crate) enum Action {
     /// The same, but another number on each tick.
     FreshRandom,
     /// Its value is a whole colour, which only [`Action::Channel`] can read.
-    Fetch(Picture),
+    Fetch(TextureSource),
     Channel(u8),
-    Own(Own),
-    Recall(Recall),
+    Varying(Varying),
+    TableRead(TableRead),
     Shared {
         slot: u16,
         axis: u8,
@@ -48,15 +48,15 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    /// Roughly, in sums.
+    /// Roughly, in operations.
     pub(crate) fn cost(self) -> usize {
         match self {
             Action::Op(op) => op.cost(),
             Action::Lookup(Lookup::Ground) => 24,
             Action::Lookup(_) => 10,
-            Action::Random | Action::FreshRandom | Action::Recall(_) => 4,
+            Action::Random | Action::FreshRandom | Action::TableRead(_) => 4,
             Action::Fetch(_) => 60,
-            Action::Channel(_) | Action::Own(_) | Action::Shared { .. } => 1,
+            Action::Channel(_) | Action::Varying(_) | Action::Shared { .. } => 1,
         }
     }
 
@@ -65,8 +65,8 @@ impl Action {
             Action::Op(op) => op.arity(),
             Action::Lookup(lookup) => lookup.arity(),
             Action::Fetch(_) => 3,
-            Action::Random | Action::FreshRandom | Action::Channel(_) | Action::Recall(_) => 1,
-            Action::Own(_) | Action::Shared { .. } => 0,
+            Action::Random | Action::FreshRandom | Action::Channel(_) | Action::TableRead(_) => 1,
+            Action::Varying(_) | Action::Shared { .. } => 0,
         }
     }
 }
@@ -112,10 +112,10 @@ impl Graph {
         )
     }
 
-    pub(crate) fn rename_recalls(&mut self, rename: impl Fn(Recall) -> Recall) {
+    pub(crate) fn rename_table_reads(&mut self, rename: impl Fn(TableRead) -> TableRead) {
         for node in &mut self.nodes {
-            if let Action::Recall(recall) = &mut node.action {
-                *recall = rename(*recall);
+            if let Action::TableRead(read_table) = &mut node.action {
+                *read_table = rename(*read_table);
             }
         }
     }
@@ -125,13 +125,13 @@ impl Graph {
         self.push(Action::Lookup(lookup), [a, b, ZERO], is_height.into())
     }
 
-    pub(crate) fn recall(&mut self, recall: Recall, knot: Term, is_position: bool) -> Term {
-        self.push(Action::Recall(recall), [knot, ZERO, ZERO], is_position.into())
+    pub(crate) fn read_table(&mut self, read_table: TableRead, knot: Term, is_position: bool) -> Term {
+        self.push(Action::TableRead(read_table), [knot, ZERO, ZERO], is_position.into())
     }
 
     /// Red, green, blue and alpha.
-    pub(crate) fn fetch(&mut self, picture: Picture, args: [Term; 3]) -> [Term; 4] {
-        let color = self.push(Action::Fetch(picture), args, 0.0);
+    pub(crate) fn fetch(&mut self, source: TextureSource, args: [Term; 3]) -> [Term; 4] {
+        let color = self.push(Action::Fetch(source), args, 0.0);
         [0, 1, 2, 3].map(|channel| self.push(Action::Channel(channel), [color, ZERO, ZERO], 0.0))
     }
 
@@ -179,9 +179,9 @@ impl Graph {
 
     fn push(&mut self, action: Action, args: [Term; 3], anchors: f64) -> Term {
         let own = match action {
-            Action::Own(Own::Pixel(..)) | Action::Fetch(_) => Rate::Pixel,
-            Action::Own(Own::Corner(_)) => Rate::Corner,
-            Action::Own(_) | Action::Random | Action::FreshRandom | Action::Recall(_) => Rate::Particle,
+            Action::Varying(Varying::Pixel(..)) | Action::Fetch(_) => Rate::Pixel,
+            Action::Varying(Varying::Corner(_)) => Rate::Corner,
+            Action::Varying(_) | Action::Random | Action::FreshRandom | Action::TableRead(_) => Rate::Particle,
             _ => Rate::Frame,
         };
         let rate = args.iter().map(|&arg| self.rate(arg)).fold(own, Rate::max);

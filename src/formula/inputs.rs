@@ -8,13 +8,13 @@ use crate::wind::Drift;
 /// Seconds. It stands for no end at all, since formulas have no infinity.
 pub(crate) const ENDLESS: f32 = 1e9;
 /// Seconds, of a life that has an end.
-pub(crate) const LONGEST_LIFE: f32 = 1e6;
+pub(crate) const MAX_LIFE: f32 = 1e6;
 /// The most numbers that an emitter's attrs can take up.
 pub(crate) const ATTR_SLOTS: usize = 24;
-/// The numbers that hold the instance's forward, up and velocity at a birth, as whole RGBA texels.
+/// The numbers that hold the instance's forward, up and velocity at spawn, as whole RGBA texels.
 pub(crate) const POSE_SLOTS: usize = 12;
 
-/// The numbers of one corner of a bent primitive, and those before the first among its attrs.
+/// The numbers of one corner of a ribbon or grid, and those before the first among its attrs.
 pub(crate) const CORNER_LEN: usize = 9;
 pub(crate) const BEFORE_CORNERS: usize = 28;
 
@@ -24,20 +24,20 @@ pub(crate) enum Rate {
     /// Once a frame, for each instance.
     Frame,
     Particle,
-    /// Of a primitive that bends.
+    /// Of a primitive with segments.
     Corner,
     Pixel,
 }
 
 /// A value that differs from one particle, corner or pixel to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Own {
+pub(crate) enum Varying {
     Age,
     Life,
     Index,
     Origin(u8),
     Attr(u8),
-    /// A birth's pose is stored just before its attrs.
+    /// A spawn's pose is stored just before its attrs.
     Pose(u8),
     /// These two exist while a particle's state is simulated. The second is the step's length.
     State(u8),
@@ -72,7 +72,7 @@ impl Pixel {
 
 /// What a texture function can read colours from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Picture {
+pub(crate) enum TextureSource {
     /// The host's, at an offset in pixels.
     Scene,
     /// At u, v and a frame. A graph has its place among the effect's textures, and a kernel its place among its own.
@@ -81,19 +81,19 @@ pub(crate) enum Picture {
 
 /// One number of a table that an instance or a particle has. It is read at a knot, which is a whole number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Recall {
+pub(crate) enum TableRead {
     Past(u8),
     /// Of the corners that `draw` worked out, which follow its primitive's fields in the attrs.
     Corner(u8),
     /// Of a particle's state. Once a trace knows which are read, each becomes a column.
-    Kept(Kept),
+    StateValue(StateValue),
     /// Each knot is one column further on.
     Column(u16),
 }
 
 /// What a particle function can ask of a particle's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kept {
+pub(crate) enum StateValue {
     Now(u8),
     /// Knot 0 is now, and the rest are its history, from the newest.
     Then(u8),
@@ -179,8 +179,8 @@ pub(crate) enum Shared {
 
 const POSITIONS: [Shared; 5] = [Shared::Origin, Shared::Target, Shared::Shift, Shared::CameraPos, Shared::CameraFocus];
 
-/// As in a [`Stance`](crate::past::Stance).
-pub(crate) const STANCE: [Shared; 4] = [Shared::Origin, Shared::Target, Shared::Forward, Shared::Up];
+/// As in a [`Pose`](crate::past::Pose).
+pub(crate) const POSE: [Shared; 4] = [Shared::Origin, Shared::Target, Shared::Forward, Shared::Up];
 
 impl Shared {
     pub(crate) fn is_number(self) -> bool {

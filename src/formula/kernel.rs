@@ -5,14 +5,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Action, Graph, NodeId, Term};
-use super::inputs::{Own, Picture, Rate};
+use super::inputs::{Rate, TextureSource, Varying};
 use super::op::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
     Literal(u32),
-    /// A place in the instance's row of once-a-frame values.
-    Row(u32),
+    /// A place in the instance's data of once-a-frame values.
+    InstanceData(u32),
     Step(u32),
 }
 
@@ -35,8 +35,8 @@ pub(crate) struct Kernel {
     pub outputs: Vec<Operand>,
     pub literals: Vec<f32>,
     /// The once-a-frame nodes that it reads.
-    pub row: Vec<NodeId>,
-    /// What a corner's or a pixel's kernel reads of its particle, as [`Own::Carried`].
+    pub instance_data: Vec<NodeId>,
+    /// What a corner's or a pixel's kernel reads of its particle, as [`Varying::Carried`].
     pub carried: Vec<Term>,
     /// The effect's textures that it fetches from, and whether each is a sheet.
     pub textures: Vec<(u16, bool)>,
@@ -76,16 +76,16 @@ impl Kernel {
     }
 
     /// An output's value, if it follows from that of one input alone. Other values are taken to be finite.
-    pub(crate) fn output_given(&self, output: usize, input: Own, value: f64) -> Option<f64> {
+    pub(crate) fn output_given(&self, output: usize, input: Varying, value: f64) -> Option<f64> {
         let read = |operand, known: &[Option<f64>]| match operand {
             Operand::Literal(at) => Some(self.literals.get(at as usize).map_or(0.0, |&literal| literal.into())),
-            Operand::Row(_) => None,
+            Operand::InstanceData(_) => None,
             Operand::Step(at) => known[at as usize],
         };
         let mut known = Vec::with_capacity(self.steps.len());
         for step in &self.steps {
             known.push(match (step.action, step.args.map(|arg| read(arg, &known))) {
-                (Action::Own(own), _) if own == input => Some(value),
+                (Action::Varying(own), _) if own == input => Some(value),
                 (Action::Op(Op::Mul), [Some(0.0), ..] | [_, Some(0.0), _]) => Some(0.0),
                 (Action::Op(Op::Select), [Some(test), yes, no]) => {
                     if test != 0.0 {
@@ -107,12 +107,12 @@ impl Kernel {
     }
 
     fn own_action(&mut self, action: Action) -> Action {
-        let Action::Fetch(Picture::Texture { index, is_sheet }) = action else { return action };
+        let Action::Fetch(TextureSource::Texture { index, is_sheet }) = action else { return action };
         let place = self.textures.iter().position(|known| known.0 == index).unwrap_or(self.textures.len());
         if place == self.textures.len() {
             self.textures.push((index, is_sheet));
         }
-        Action::Fetch(Picture::Texture { index: place as u16, is_sheet })
+        Action::Fetch(TextureSource::Texture { index: place as u16, is_sheet })
     }
 
     fn operand(&mut self, graph: &Graph, term: Term, placed: &mut [Option<Operand>]) -> Operand {
@@ -123,13 +123,13 @@ impl Kernel {
                 Operand::Literal(self.literals.len() as u32 - 1)
             }
             Term::Node(id) if graph.rate(term) > Rate::Frame => *placed[id as usize].get_or_insert_with(|| {
-                let action = Action::Own(Own::Carried(self.carried.len() as u16));
+                let action = Action::Varying(Varying::Carried(self.carried.len() as u16));
                 self.carried.push(term);
                 self.push(Step { action, args: [Operand::Literal(0); 3] })
             }),
             Term::Node(id) => *placed[id as usize].get_or_insert_with(|| {
-                self.row.push(id);
-                Operand::Row(self.row.len() as u32 - 1)
+                self.instance_data.push(id);
+                Operand::InstanceData(self.instance_data.len() as u32 - 1)
             }),
         }
     }

@@ -4,9 +4,9 @@
 use glam::DVec3;
 
 use super::graph::{Graph, Term, ZERO};
-use super::inputs::{Recall, STANCE};
+use super::inputs::{POSE, TableRead};
 use super::op::Op;
-use crate::past::{LONGEST_AGO, PAST_SPANS};
+use crate::past::{MAX_AGO, PAST_SPANS};
 
 pub(crate) type Triple = [Term; 3];
 
@@ -194,7 +194,7 @@ impl Graph {
 
     /// As [`Past::write_table`](crate::past::Past::write_table) lays it out.
     pub(crate) fn past(&mut self, seconds: Term) -> [Val; 4] {
-        let share = self.binary(Op::Mul, seconds, LONGEST_AGO.recip().into());
+        let share = self.binary(Op::Mul, seconds, MAX_AGO.recip().into());
         let share = self.unary(Op::Saturate, share);
         let root = self.unary(Op::Sqrt, share);
         let place = self.binary(Op::Mul, root, (PAST_SPANS as f64).into());
@@ -203,8 +203,8 @@ impl Graph {
         let (next, t) = (self.binary(Op::Add, knot, 1.0.into()), self.binary(Op::Sub, place, knot));
         std::array::from_fn(|part| {
             Val::Vector([0, 1, 2].map(|axis| {
-                let (recall, is_position) = (Recall::Past(3 * part as u8 + axis), STANCE[part].is_position());
-                let [from, to] = [knot, next].map(|knot| self.recall(recall, knot, is_position));
+                let (read_table, is_position) = (TableRead::Past(3 * part as u8 + axis), POSE[part].is_position());
+                let [from, to] = [knot, next].map(|knot| self.read_table(read_table, knot, is_position));
                 self.mix([from, to, t])
             }))
         })
@@ -219,7 +219,7 @@ impl Graph {
         let knot = self.binary(Op::Max, knot, ZERO);
         let older = self.apply(Op::MulAdd, [knot, spacing.into(), lead]);
         let newer = self.binary(Op::Sub, older, spacing.into());
-        // The first knot is now, and one from before the birth holds the state at the birth.
+        // The first knot is now, and one from before the spawn holds the state at spawn.
         let (newer, older) = (self.binary(Op::Max, newer, ZERO), self.binary(Op::Min, older, age));
         let (gone, span) = (self.binary(Op::Sub, ago, newer), self.binary(Op::Sub, older, newer));
         let share = self.binary(Op::Div, gone, span);
@@ -227,7 +227,7 @@ impl Graph {
     }
 
     /// A sum of waves that each push across the way they travel, so that it has no divergence at all. That takes a
-    /// quarter of the sums that differences of `noise` would.
+    /// quarter of the operations that differences of `noise` would.
     pub(crate) fn curl(&mut self, pos: Triple) -> Val {
         let mut sum = Val::from(DVec3::ZERO);
         for (wave, push, phase) in CURL_WAVES {

@@ -52,7 +52,7 @@ macro_rules! operations {
                 match self { $(Op::$name => [$(stringify!($arg)),+].len()),* }
             }
 
-            /// Roughly, in sums.
+            /// Roughly, in operations.
             pub(crate) fn cost(self) -> usize {
                 match self { $(Op::$name => $cost),* }
             }

@@ -17,8 +17,8 @@ pub(crate) struct Schedule {
     pub(super) stages: Vec<Stage>,
     pub(super) registers: usize,
     pub(super) literals: Vec<f32>,
-    /// Where each [`Operand::Row`] is found in an instance's row.
-    pub(super) row: Vec<usize>,
+    /// Where each [`Operand::InstanceData`] is found in an instance's data.
+    pub(super) instance_data: Vec<usize>,
 }
 
 /// Steps after which some of the outputs are ready. They last until the next stage runs.
@@ -29,20 +29,21 @@ pub(super) struct Stage {
 
 impl Schedule {
     /// `stages` says how many of the kernel's outputs each has. What several need is worked out once.
-    pub(crate) fn new(kernel: Kernel, stages: &[usize], place_in_row: impl Fn(NodeId) -> usize) -> Schedule {
-        let mut row: Vec<usize> = kernel.row.iter().map(|&node| place_in_row(node)).collect();
-        let places = row.clone();
-        row.sort_unstable();
-        row.dedup();
-        let names: Vec<u32> = places.iter().map(|place| row.partition_point(|other| other < place) as u32).collect();
+    pub(crate) fn new(kernel: Kernel, stages: &[usize], place_in_instance: impl Fn(NodeId) -> usize) -> Schedule {
+        let mut instance_data: Vec<usize> = kernel.instance_data.iter().map(|&node| place_in_instance(node)).collect();
+        let places = instance_data.clone();
+        instance_data.sort_unstable();
+        instance_data.dedup();
+        let names: Vec<u32> =
+            places.iter().map(|place| instance_data.partition_point(|other| other < place) as u32).collect();
         let (mut steps, outputs) = simplify(&kernel, &names);
         fuse(&mut steps, &outputs);
-        Schedule { literals: kernel.literals, row, ..allocate(&steps, &outputs, stages) }
+        Schedule { literals: kernel.literals, instance_data, ..allocate(&steps, &outputs, stages) }
     }
 
-    /// With one stage, for a kernel whose values lie in their own order from `row_start`.
-    pub(crate) fn of_one(kernel: &Kernel, row_start: usize) -> Schedule {
-        let places: HashMap<NodeId, usize> = kernel.row.iter().copied().zip(row_start..).collect();
+    /// With one stage, for a kernel whose values lie in their own order from `instance_offset`.
+    pub(crate) fn of_one(kernel: &Kernel, instance_offset: usize) -> Schedule {
+        let places: HashMap<NodeId, usize> = kernel.instance_data.iter().copied().zip(instance_offset..).collect();
         Schedule::new(kernel.clone(), &[kernel.outputs.len()], |node| places[&node])
     }
 }
@@ -54,11 +55,11 @@ fn renamed(operand: Operand, names: &[Operand]) -> Operand {
     }
 }
 
-/// Bypasses steps that repeat another or change nothing, such as the sums with the zeros of `vec3(0, y, 0)`.
-/// `row_names` has one number for all the values of the row that are equal.
-fn simplify(Kernel { steps, outputs, literals, .. }: &Kernel, row_names: &[u32]) -> (Vec<Step>, Vec<Operand>) {
+/// Bypasses steps that repeat another or change nothing, such as the operations with the zeros of `vec3(0, y, 0)`.
+/// `instance_names` has one number for all the values of the instance data that are equal.
+fn simplify(Kernel { steps, outputs, literals, .. }: &Kernel, instance_names: &[u32]) -> (Vec<Step>, Vec<Operand>) {
     let renamed = |operand, names: &[Operand]| match operand {
-        Operand::Row(at) => Operand::Row(row_names[at as usize]),
+        Operand::InstanceData(at) => Operand::InstanceData(instance_names[at as usize]),
         other => renamed(other, names),
     };
     let mut names = Vec::with_capacity(steps.len());

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::graph::Action;
-use super::inputs::{BEFORE_CORNERS, CORNER_LEN, Lookup, Own, POSE_SLOTS, Picture, Pixel, Recall};
+use super::inputs::{BEFORE_CORNERS, CORNER_LEN, Lookup, POSE_SLOTS, Pixel, TableRead, TextureSource, Varying};
 use super::kernel::{Kernel, Operand};
 use crate::past::KNOT_LEN;
 
@@ -16,7 +16,7 @@ pub(crate) struct Places {
     pub literals: usize,
     pub sheets: usize,
     /// `None` if each instance has its own, in the data.
-    pub row: Option<usize>,
+    pub instance_data: Option<usize>,
     /// Numbers from here on do not fit the uniform buffer, and are read from the data.
     pub spill: usize,
 }
@@ -34,17 +34,19 @@ impl Places {
     }
 
     fn name(&self, operand: Operand) -> String {
-        match (operand, self.row) {
+        match (operand, self.instance_data) {
             (Operand::Literal(at), _) => self.number(self.literals + at as usize),
-            (Operand::Row(at), Some(row)) => self.number(row + at as usize),
-            (Operand::Row(at), None) => format!("row{}.{}", at / 4, component(at as usize)),
+            (Operand::InstanceData(at), Some(instance_data)) => self.number(instance_data + at as usize),
+            (Operand::InstanceData(at), None) => format!("instance{}.{}", at / 4, component(at as usize)),
             (Operand::Step(at), _) => format!("v{at}"),
         }
     }
 
-    fn fetch(&self, picture: Picture, [a, b, c]: &[String; 3]) -> String {
-        let Picture::Texture { index, is_sheet } = picture else { return format!("scene_color(p, vec2({a}, {b}))") };
-        let from = format!("picture{index}, sampler{index}, vec2({a}, {b}), p.bias");
+    fn fetch(&self, source: TextureSource, [a, b, c]: &[String; 3]) -> String {
+        let TextureSource::Texture { index, is_sheet } = source else {
+            return format!("scene_color(p, vec2({a}, {b}))");
+        };
+        let from = format!("texture{index}, sampler{index}, vec2({a}, {b}), p.bias");
         if !is_sheet {
             return format!("textureSampleBias({from})");
         }
@@ -54,37 +56,39 @@ impl Places {
     }
 }
 
-fn read(own: Own) -> String {
+fn read(own: Varying) -> String {
     match own {
-        Own::Age => "p.age".into(),
-        Own::Life => "p.life".into(),
-        Own::Index => "p.index".into(),
-        Own::Origin(axis) => format!("p.origin.{}", component(axis)),
-        Own::Attr(slot) => format!("texel(p.attrs + {}u).{}", slot / 4, component(slot)),
-        Own::Pose(slot) => format!("texel(p.attrs - {}u).{}", POSE_SLOTS / 4 - usize::from(slot / 4), component(slot)),
-        Own::Carried(slot) => format!("p.carried[{}].{}", slot / 4, component(slot)),
-        Own::Corner(axis) => format!("p.corner.{}", component(axis)),
-        Own::State(_) | Own::Step => "0.0".into(),
-        Own::Pixel(Pixel::Uv, axis) => format!("p.uv.{}", component(axis)),
-        Own::Pixel(Pixel::Screen, axis) => format!("p.screen.{}", component(axis)),
-        Own::Pixel(Pixel::Pos, axis) => format!("p.pos.{}", component(axis)),
-        Own::Pixel(Pixel::Normal, axis) => format!("p.normal.{}", component(axis)),
-        Own::Pixel(Pixel::Ray, axis) => format!("p.ray.{}", component(axis)),
-        Own::Pixel(Pixel::ScenePos, axis) => format!("p.scene.pos.{}", component(axis)),
-        Own::Pixel(Pixel::SceneNormal, axis) => format!("p.scene.normal.{}", component(axis)),
-        Own::Pixel(Pixel::SceneDistance, _) => "p.scene.distance".into(),
-        Own::Pixel(Pixel::SceneSky, _) => "p.scene.sky".into(),
+        Varying::Age => "p.age".into(),
+        Varying::Life => "p.life".into(),
+        Varying::Index => "p.index".into(),
+        Varying::Origin(axis) => format!("p.origin.{}", component(axis)),
+        Varying::Attr(slot) => format!("texel(p.attrs + {}u).{}", slot / 4, component(slot)),
+        Varying::Pose(slot) => {
+            format!("texel(p.attrs - {}u).{}", POSE_SLOTS / 4 - usize::from(slot / 4), component(slot))
+        }
+        Varying::Carried(slot) => format!("p.carried[{}].{}", slot / 4, component(slot)),
+        Varying::Corner(axis) => format!("p.corner.{}", component(axis)),
+        Varying::State(_) | Varying::Step => "0.0".into(),
+        Varying::Pixel(Pixel::Uv, axis) => format!("p.uv.{}", component(axis)),
+        Varying::Pixel(Pixel::Screen, axis) => format!("p.screen.{}", component(axis)),
+        Varying::Pixel(Pixel::Pos, axis) => format!("p.pos.{}", component(axis)),
+        Varying::Pixel(Pixel::Normal, axis) => format!("p.normal.{}", component(axis)),
+        Varying::Pixel(Pixel::Ray, axis) => format!("p.ray.{}", component(axis)),
+        Varying::Pixel(Pixel::ScenePos, axis) => format!("p.scene.pos.{}", component(axis)),
+        Varying::Pixel(Pixel::SceneNormal, axis) => format!("p.scene.normal.{}", component(axis)),
+        Varying::Pixel(Pixel::SceneDistance, _) => "p.scene.distance".into(),
+        Varying::Pixel(Pixel::SceneSky, _) => "p.scene.sky".into(),
     }
 }
 
-fn recall(recall: Recall, knot: &str) -> String {
-    match recall {
-        Recall::Column(column) => format!("number(p.state + (u32({knot}) + {column}u) * call.column_len)"),
-        Recall::Kept(_) => "0.0".into(),
-        Recall::Corner(slot) => {
+fn read_table(read_table: TableRead, knot: &str) -> String {
+    match read_table {
+        TableRead::Column(column) => format!("number(p.state + (u32({knot}) + {column}u) * call.column_len)"),
+        TableRead::StateValue(_) => "0.0".into(),
+        TableRead::Corner(slot) => {
             format!("number(p.attrs * 4u + u32({knot}) * {CORNER_LEN}u + {}u)", BEFORE_CORNERS + usize::from(slot))
         }
-        Recall::Past(slot) => {
+        TableRead::Past(slot) => {
             format!("texel(p.past + u32({knot}) * {}u + {}u).{}", KNOT_LEN / 4, slot / 4, component(slot))
         }
     }
@@ -93,10 +97,10 @@ fn recall(recall: Recall, knot: &str) -> String {
 /// Statements, and an expression for each output.
 pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
     let mut out = String::new();
-    let texels = if places.row.is_none() { kernel.row.len().div_ceil(4) } else { 0 };
+    let texels = if places.instance_data.is_none() { kernel.instance_data.len().div_ceil(4) } else { 0 };
     // Writing to a string cannot fail.
     for texel in 0..texels {
-        let _ = writeln!(out, "let row{texel} = texel(p.row + {texel}u);");
+        let _ = writeln!(out, "let instance{texel} = texel(p.instance_data + {texel}u);");
     }
     for (index, step) in kernel.steps.iter().enumerate() {
         let args = step.args.map(|arg| places.name(arg));
@@ -107,11 +111,11 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
             Action::Lookup(Lookup::Roof) => format!("roof({a}, {b})"),
             Action::Lookup(Lookup::Drift(axis)) => format!("drift({a}).{}", component(axis)),
             Action::Random => format!("random(p.identity, u32({a}))"),
-            Action::Fetch(picture) => places.fetch(picture, &args),
+            Action::Fetch(source) => places.fetch(source, &args),
             Action::Channel(channel) => format!("{a}.{}", component(channel)),
-            Action::Own(own) => read(own),
-            Action::Recall(table) => recall(table, a),
-            // What is shared reaches a kernel through its row, and state is simulated on the CPU.
+            Action::Varying(own) => read(own),
+            Action::TableRead(table) => read_table(table, a),
+            // What is shared reaches a kernel through its instance data, and state is simulated on the CPU.
             Action::Shared { .. } | Action::FreshRandom => "0.0".into(),
         };
         let _ = writeln!(out, "let v{index} = {value};");

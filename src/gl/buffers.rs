@@ -7,7 +7,7 @@ use glow::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, HasContext, STREAM_DRAW, U
 
 use crate::evaluate::{Mesh, Vertex};
 use crate::frame::Span;
-use crate::plan::{CALL_SIZE, Geometry, MOST_TOPOLOGIES, Staging, VIEW_SIZE, indices_of};
+use crate::plan::{CALL_SIZE, Geometry, MAX_TOPOLOGIES, Staging, VIEW_SIZE, indices_of};
 use crate::primitive::Topology;
 
 /// The count and type of the numbers in each attribute.
@@ -71,7 +71,7 @@ impl Buffers {
             enable_attributes(gl, self.particle_array, SPAN_LAYOUT, 1);
             self.are_attributes_enabled = true;
         }
-        if self.topologies.len() > MOST_TOPOLOGIES {
+        if self.topologies.len() > MAX_TOPOLOGIES {
             self.topologies.drain().filter_map(|(_, buffer)| buffer).for_each(|buffer| gl.delete_buffer(buffer));
         }
         self.records_start = staging.uniforms.len();

@@ -4,7 +4,7 @@ use glow::HasContext;
 
 use crate::error::Error;
 
-pub(super) struct Abilities {
+pub(super) struct Capabilities {
     pub is_es: bool,
     /// Whether the fixed-function tests still exist.
     pub is_compatibility: bool,
@@ -14,13 +14,13 @@ pub(super) struct Abilities {
     pub largest_texture: u32,
 }
 
-impl Abilities {
-    pub(super) unsafe fn of(gl: &glow::Context) -> Result<Abilities, Error> {
+impl Capabilities {
+    pub(super) unsafe fn of(gl: &glow::Context) -> Result<Capabilities, Error> {
         check_version(gl)?;
         let (version, is_es) = (gl.version(), gl.version().is_embedded);
         let has = |names: [&str; 2]| names.iter().any(|name| gl.supported_extensions().contains(*name));
         let profile = if is_es { 0 } else { gl.get_parameter_i32(glow::CONTEXT_PROFILE_MASK) as u32 };
-        Ok(Abilities {
+        Ok(Capabilities {
             is_es,
             is_compatibility: profile & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
             has_clip_control: (version.major, version.minor) >= (4, 5)

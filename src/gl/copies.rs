@@ -1,4 +1,4 @@
-//! Copies of the scenery's depth and picture, since a shader may not read the buffers that it draws into.
+//! Copies of the scene's depth and colour, since a shader may not read the buffers that it draws into.
 
 use glow::HasContext;
 
@@ -6,7 +6,7 @@ use super::framebuffer::{Format, Framebuffer};
 use super::textures::{Unit, allocate};
 
 pub(super) struct SceneCopy {
-    /// [`Unit::SceneDepth`] or [`Unit::ScenePicture`].
+    /// [`Unit::SceneDepth`] or [`Unit::SceneColor`].
     pub unit: Unit,
     /// A texture that the host has given, to be used instead.
     pub hosts: Option<glow::Texture>,

@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::context::Abilities;
+use super::context::Capabilities;
 use crate::error::Error;
 use crate::plan::DepthTest;
 use crate::view::Viewpoint;
@@ -40,12 +40,12 @@ unsafe fn is_float(gl: &glow::Context, attachment: u32) -> bool {
 impl Framebuffer {
     pub(super) unsafe fn bound(
         gl: &glow::Context,
-        abilities: &Abilities,
+        capabilities: &Capabilities,
         view: &Viewpoint,
     ) -> Result<Framebuffer, Error> {
         let name = gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING);
         let color = match gl.get_parameter_i32(glow::DRAW_BUFFER0) as u32 {
-            glow::BACK if !abilities.is_es => glow::BACK_LEFT,
+            glow::BACK if !capabilities.is_es => glow::BACK_LEFT,
             glow::FRONT | glow::FRONT_AND_BACK | glow::LEFT => glow::FRONT_LEFT,
             other => other,
         };
@@ -53,14 +53,14 @@ impl Framebuffer {
             return Err(Error::invalid("the bound framebuffer has no colour buffer to draw into"));
         }
         let is_srgb = ask(gl, color, glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB
-            && (abilities.is_es || gl.is_enabled(glow::FRAMEBUFFER_SRGB));
+            && (capabilities.is_es || gl.is_enabled(glow::FRAMEBUFFER_SRGB));
 
         let (mut viewport, size) = ([0; 4], view.size.as_ivec2());
         gl.get_parameter_i32_slice(glow::VIEWPORT, &mut viewport);
         if viewport[2..] != size.to_array() {
             viewport = [0, 0, size.x, size.y];
         }
-        let depth_mapping = depth_mapping(gl, abilities);
+        let depth_mapping = depth_mapping(gl, capabilities);
         let is_reversed = match gl.get_parameter_i32(glow::DEPTH_FUNC) as u32 {
             glow::LESS | glow::LEQUAL => false,
             glow::GREATER | glow::GEQUAL => true,
@@ -109,11 +109,11 @@ impl Framebuffer {
     }
 }
 
-unsafe fn depth_mapping(gl: &glow::Context, abilities: &Abilities) -> [f32; 2] {
+unsafe fn depth_mapping(gl: &glow::Context, capabilities: &Capabilities) -> [f32; 2] {
     let mut range = [0.0; 2];
     gl.get_parameter_f32_slice(glow::DEPTH_RANGE, &mut range);
     let [near, far] = range;
-    if abilities.has_clip_control && gl.get_parameter_i32(glow::CLIP_DEPTH_MODE) as u32 == glow::ZERO_TO_ONE {
+    if capabilities.has_clip_control && gl.get_parameter_i32(glow::CLIP_DEPTH_MODE) as u32 == glow::ZERO_TO_ONE {
         [far - near, near]
     } else {
         [(far - near) / 2.0, (far + near) / 2.0]

@@ -5,7 +5,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::textures::Unit;
 
-/// The uniform that is 1 where the picture is to be upside down.
+/// The uniform that is 1 where the image is to be upside down.
 pub(super) const FLIP: &str = "mizzle_flip";
 
 /// The names that naga gave, since GLSL 3.30 cannot say where they are bound.

@@ -2,9 +2,9 @@
 
 use glow::HasContext;
 
-use super::context::Abilities;
+use super::context::Capabilities;
 use super::glsl::{self, Bindings};
-use crate::plan::{Cache, DepthTest, Readiness, Recipe, SceneDepth, ShaderKey};
+use crate::plan::{Cache, DepthTest, PipelineDesc, Readiness, SceneDepth, ShaderKey};
 use crate::primitive::Blend;
 
 /// A program, and the state that it is drawn with.
@@ -15,7 +15,7 @@ pub(super) struct Shader {
     pub blend: Blend,
     pub depth_test: DepthTest,
     pub reads_depth: bool,
-    pub reads_picture: bool,
+    pub reads_scene_color: bool,
 }
 
 pub(super) enum Progress {
@@ -36,8 +36,8 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub(super) fn new(abilities: &Abilities, waits: bool) -> Programs {
-        let Abilities { is_es, compiles_in_parallel, .. } = *abilities;
+    pub(super) fn new(capabilities: &Capabilities, waits: bool) -> Programs {
+        let Capabilities { is_es, compiles_in_parallel, .. } = *capabilities;
         Programs { cache: Cache::default(), is_es, compiles_in_parallel, waits, frame: 0, has_worked: false }
     }
 
@@ -48,11 +48,11 @@ impl Programs {
     }
 
     /// It may change the current program.
-    pub(super) unsafe fn get(&mut self, gl: &glow::Context, recipe: &Recipe) -> Readiness<Shader> {
-        let is_urgent = self.waits || recipe.call.is_none();
-        let progress = self.cache.get(recipe.key(), recipe, || Progress::Waiting);
+    pub(super) unsafe fn get(&mut self, gl: &glow::Context, desc: &PipelineDesc) -> Readiness<Shader> {
+        let is_urgent = self.waits || desc.call.is_none();
+        let progress = self.cache.get(desc.key(), desc, || Progress::Waiting);
         if matches!(progress, Progress::Waiting) && (is_urgent || !std::mem::replace(&mut self.has_worked, true)) {
-            *progress = start(gl, recipe, self.is_es, self.frame).unwrap_or_else(Progress::Refused);
+            *progress = start(gl, desc, self.is_es, self.frame).unwrap_or_else(Progress::Refused);
         }
         if let Progress::Linking { program, stages, bindings, frame } = progress {
             // A driver that cannot be asked may still use a thread, and has had a frame for it.
@@ -66,10 +66,10 @@ impl Programs {
             Progress::Ready(program, flip) => Readiness::Ready(Shader {
                 program: *program,
                 flip: Option::clone(flip),
-                blend: recipe.blend,
-                depth_test: recipe.depth_test,
-                reads_depth: recipe.scene_depth != SceneDepth::None,
-                reads_picture: recipe.reads_picture(),
+                blend: desc.blend,
+                depth_test: desc.depth_test,
+                reads_depth: desc.scene_depth != SceneDepth::None,
+                reads_scene_color: desc.reads_scene_color(),
             }),
             Progress::Refused(why) => Readiness::Refused(why.clone()),
             Progress::Waiting | Progress::Linking { .. } => Readiness::Pending,
@@ -92,8 +92,8 @@ impl Progress {
     }
 }
 
-unsafe fn start(gl: &glow::Context, recipe: &Recipe, is_es: bool, frame: u64) -> Result<Progress, String> {
-    let (sources, bindings) = glsl::translate(&recipe.wgsl(), is_es).map_err(|error| error.to_string())?;
+unsafe fn start(gl: &glow::Context, desc: &PipelineDesc, is_es: bool, frame: u64) -> Result<Progress, String> {
+    let (sources, bindings) = glsl::translate(&desc.wgsl(), is_es).map_err(|error| error.to_string())?;
     let program = gl.create_program()?;
     let stages = [gl.create_shader(glow::VERTEX_SHADER)?, gl.create_shader(glow::FRAGMENT_SHADER)?];
     for (stage, source) in stages.into_iter().zip(&sources) {

@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::context::Abilities;
+use super::context::Capabilities;
 
 /// Of the fixed-function pipeline, for which glow has no names.
 const ALPHA_TEST: u32 = 0x0BC0;
@@ -12,7 +12,7 @@ const UNPACK_FLIP_Y: u32 = 0x9240;
 const UNPACK_PREMULTIPLY_ALPHA: u32 = 0x9241;
 
 /// Each switch that affects drawing, and how the renderer wants it.
-fn switches(abilities: &Abilities) -> impl Iterator<Item = (u32, bool)> {
+fn switches(capabilities: &Capabilities) -> impl Iterator<Item = (u32, bool)> {
     let everywhere = [
         glow::CULL_FACE,
         glow::POLYGON_OFFSET_FILL,
@@ -30,14 +30,14 @@ fn switches(abilities: &Abilities) -> impl Iterator<Item = (u32, bool)> {
         glow::SAMPLE_MASK,
     ];
     let desktop = desktop.into_iter().chain(glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7);
-    let old = [ALPHA_TEST, POLYGON_STIPPLE].into_iter().filter(|_| abilities.is_compatibility);
-    let off = everywhere.into_iter().chain(desktop.filter(|_| !abilities.is_es)).chain(old);
+    let old = [ALPHA_TEST, POLYGON_STIPPLE].into_iter().filter(|_| capabilities.is_compatibility);
+    let off = everywhere.into_iter().chain(desktop.filter(|_| !capabilities.is_es)).chain(old);
     off.map(|switch| (switch, false)).chain([(glow::BLEND, true), (glow::DEPTH_TEST, true)])
 }
 
 /// The same for how pixels are read from memory.
-fn unpacking(abilities: &Abilities) -> impl Iterator<Item = (u32, i32)> {
-    let own: &[u32] = match abilities.is_es {
+fn unpacking(capabilities: &Capabilities) -> impl Iterator<Item = (u32, i32)> {
+    let own: &[u32] = match capabilities.is_es {
         false => &[glow::UNPACK_SWAP_BYTES],
         true if cfg!(target_family = "wasm") => &[UNPACK_FLIP_Y, UNPACK_PREMULTIPLY_ALPHA],
         true => &[],
@@ -78,20 +78,20 @@ pub(super) struct Saved {
 
 impl Saved {
     /// `units` is how many texture units will be used.
-    pub(super) unsafe fn take_over(gl: &glow::Context, abilities: &Abilities, units: u32) -> Saved {
+    pub(super) unsafe fn take_over(gl: &glow::Context, capabilities: &Capabilities, units: u32) -> Saved {
         let mut saved = Saved::read(gl, units);
-        for (switch, wanted) in switches(abilities).filter(|&(switch, wanted)| gl.is_enabled(switch) != wanted) {
+        for (switch, wanted) in switches(capabilities).filter(|&(switch, wanted)| gl.is_enabled(switch) != wanted) {
             saved.switches.push((switch, !wanted));
             set_switch(gl, switch, wanted);
         }
-        for (setting, wanted) in unpacking(abilities) {
+        for (setting, wanted) in unpacking(capabilities) {
             let found = gl.get_parameter_i32(setting);
             if found != wanted {
                 saved.unpacking.push((setting, found));
                 gl.pixel_store_i32(setting, wanted);
             }
         }
-        if !abilities.is_es {
+        if !capabilities.is_es {
             gl.get_parameter_i32_slice(glow::POLYGON_MODE, &mut saved.polygon_modes);
             gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
         }
@@ -142,7 +142,7 @@ impl Saved {
         }
     }
 
-    pub(super) unsafe fn restore(self, gl: &glow::Context, abilities: &Abilities) {
+    pub(super) unsafe fn restore(self, gl: &glow::Context, capabilities: &Capabilities) {
         self.switches.into_iter().for_each(|(switch, on)| set_switch(gl, switch, on));
         self.unpacking.into_iter().for_each(|(setting, value)| gl.pixel_store_i32(setting, value));
         // One that the host had deleted went when it was unbound.
@@ -172,10 +172,10 @@ impl Saved {
         gl.depth_func(self.depth_function);
         let [x, y, width, height] = self.viewport;
         gl.viewport(x, y, width, height);
-        if !abilities.is_es {
+        if !capabilities.is_es {
             gl.polygon_mode(glow::FRONT_AND_BACK, self.polygon_modes[0] as u32);
         }
-        if abilities.is_compatibility {
+        if capabilities.is_compatibility {
             gl.polygon_mode(glow::BACK, self.polygon_modes[1] as u32);
         }
     }

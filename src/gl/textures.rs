@@ -1,4 +1,4 @@
-//! Pictures, height fields and the frame's data on the GPU.
+//! Images, height fields and the frame's data on the GPU.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -10,10 +10,10 @@ use super::framebuffer::Format;
 use crate::frame::Frame;
 use crate::plan::{DATA_WIDTH, Staging, levels_of};
 use crate::texture::Texture;
-use crate::trace::paint::MOST_SAMPLED;
+use crate::trace::procedural::MAX_SAMPLED;
 
 /// Not an sRGB format: colours are multiplied as written, and converted at the end.
-const PICTURE: Format = Format { internal: glow::RGBA8, layout: glow::RGBA, kind: glow::UNSIGNED_BYTE };
+const IMAGE: Format = Format { internal: glow::RGBA8, layout: glow::RGBA, kind: glow::UNSIGNED_BYTE };
 const DATA: Format = Format { internal: glow::RGBA32F, layout: glow::RGBA, kind: glow::FLOAT };
 const HEIGHTS: Format = Format { internal: glow::R32F, layout: glow::RED, kind: glow::FLOAT };
 
@@ -23,19 +23,20 @@ pub(super) enum Unit {
     Ground,
     Cover,
     SceneDepth,
-    Picture0,
-    Picture1,
-    Picture2,
-    Picture3,
-    ScenePicture,
+    Texture0,
+    Texture1,
+    Texture2,
+    Texture3,
+    SceneColor,
 }
 
 /// How many are used, without texture functions and with them.
-pub(super) const PLAIN_UNITS: u32 = Unit::Picture0 as u32 + 1;
-pub(super) const ALL_UNITS: u32 = Unit::ScenePicture as u32 + 1;
+pub(super) const PLAIN_UNITS: u32 = Unit::Texture0 as u32 + 1;
+pub(super) const ALL_UNITS: u32 = Unit::SceneColor as u32 + 1;
 
 impl Unit {
-    pub(super) const PICTURES: [Unit; MOST_SAMPLED] = [Unit::Picture0, Unit::Picture1, Unit::Picture2, Unit::Picture3];
+    pub(super) const DRAW_TEXTURES: [Unit; MAX_SAMPLED] =
+        [Unit::Texture0, Unit::Texture1, Unit::Texture2, Unit::Texture3];
 
     /// For a texture's name in WGSL.
     pub(super) fn named(name: &str) -> Unit {
@@ -44,11 +45,11 @@ impl Unit {
             "ground_heights" => Unit::Ground,
             "cover_heights" => Unit::Cover,
             "scene_depth" => Unit::SceneDepth,
-            "scene_picture" => Unit::ScenePicture,
-            "picture1" => Unit::Picture1,
-            "picture2" => Unit::Picture2,
-            "picture3" => Unit::Picture3,
-            _ => Unit::Picture0,
+            "scene_picture" => Unit::SceneColor,
+            "picture1" => Unit::Texture1,
+            "picture2" => Unit::Texture2,
+            "picture3" => Unit::Texture3,
+            _ => Unit::Texture0,
         }
     }
 
@@ -94,7 +95,7 @@ pub(super) struct Textures {
     /// The ground and the cover, with the revision of each row.
     heights: [(Table, Vec<u64>); 2],
     white: Option<glow::Texture>,
-    pictures: HashMap<u64, (Weak<Texture>, Option<glow::Texture>)>,
+    draw_textures: HashMap<u64, (Weak<Texture>, Option<glow::Texture>)>,
 }
 
 impl Textures {
@@ -111,7 +112,7 @@ impl Textures {
             uploaded: Vec::new(),
             heights,
             white: None,
-            pictures: HashMap::new(),
+            draw_textures: HashMap::new(),
         })
     }
 
@@ -150,7 +151,7 @@ impl Textures {
         }
     }
 
-    pub(super) unsafe fn bind_picture(
+    pub(super) unsafe fn bind_texture(
         &mut self,
         gl: &glow::Context,
         unit: Unit,
@@ -159,7 +160,7 @@ impl Textures {
     ) {
         let slot = match texture {
             Some(texture) => {
-                &mut self.pictures.entry(texture.id()).or_insert_with(|| (Arc::downgrade(texture), None)).1
+                &mut self.draw_textures.entry(texture.id()).or_insert_with(|| (Arc::downgrade(texture), None)).1
             }
             None => &mut self.white,
         };
@@ -170,31 +171,31 @@ impl Textures {
         unit.bind(gl, *slot);
         gl.bind_sampler(unit as u32, None);
         if is_new && slot.is_some() {
-            upload_picture(gl, texture.map(|texture| &**texture), largest);
+            upload_texture(gl, texture.map(|texture| &**texture), largest);
         }
     }
 
     pub(super) unsafe fn sweep(&mut self, gl: &glow::Context) {
-        let gone = self.pictures.extract_if(|_, (texture, _)| texture.strong_count() == 0);
+        let gone = self.draw_textures.extract_if(|_, (texture, _)| texture.strong_count() == 0);
         gone.filter_map(|(_, (_, name))| name).for_each(|name| gl.delete_texture(name));
     }
 
     pub(super) fn count(&self) -> usize {
-        self.pictures.len()
+        self.draw_textures.len()
     }
 
     pub(super) unsafe fn destroy(self, gl: &glow::Context) {
         gl.delete_sampler(self.unfiltered);
         let tables = [self.data.texture, self.heights[0].0.texture, self.heights[1].0.texture];
-        let pictures = self.pictures.into_values().filter_map(|(_, name)| name).chain(self.white);
-        pictures.chain(tables).for_each(|name| gl.delete_texture(name));
+        let draw_textures = self.draw_textures.into_values().filter_map(|(_, name)| name).chain(self.white);
+        draw_textures.chain(tables).for_each(|name| gl.delete_texture(name));
     }
 }
 
-unsafe fn upload_picture(gl: &glow::Context, texture: Option<&Texture>, largest: u32) {
+unsafe fn upload_texture(gl: &glow::Context, texture: Option<&Texture>, largest: u32) {
     let levels = levels_of(texture, largest);
     for (level, (size, bytes)) in (0..).zip(&levels) {
-        allocate(gl, level, PICTURE, *size, Some(bytes));
+        allocate(gl, level, IMAGE, *size, Some(bytes));
     }
     let (near, far) = match texture.is_some_and(Texture::nearest) {
         true => (glow::NEAREST, glow::NEAREST_MIPMAP_LINEAR),

@@ -53,11 +53,11 @@ impl HeightField {
     }
 
     /// Reads a greyscale PNG, BMP or JPEG in which black is height 0 and white is `white` metres.
-    /// Pixels are a metre apart, and the picture is centred on the origin with its top towards the
+    /// Pixels are a metre apart, and the image is centred on the origin with its top towards the
     /// scripts' −Z.
     ///
     /// # Errors
-    /// If it is not such a picture, or is larger than `limits` allow.
+    /// If it is not such an image, or is larger than `limits` allow.
     pub fn from_image(bytes: &[u8], white: f32, limits: &Limits) -> Result<HeightField, Error> {
         let unreadable = |error: image::ImageError| Error::invalid(format!("the height map cannot be read: {error}"));
         let reader = || ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(image::ImageError::from);

@@ -12,8 +12,8 @@ use super::{Files, fold};
 use crate::error::{Error, ErrorKind};
 
 /// Of the zip, and of all that it unpacks to.
-pub(super) const MOST_BYTES: u64 = 1 << 30;
-const MOST_ENTRIES: usize = 65_535;
+pub(super) const MAX_BYTES: u64 = 1 << 30;
+const MAX_ENTRIES: usize = 65_535;
 
 pub(crate) struct Archive {
     zip: ZipArchive<Cursor<Arc<[u8]>>>,
@@ -22,7 +22,7 @@ pub(crate) struct Archive {
 }
 
 fn over_limit(what: &str) -> Error {
-    Error::new(ErrorKind::Limit, format!("{what} more than the limit of {} MiB", MOST_BYTES >> 20))
+    Error::new(ErrorKind::Limit, format!("{what} more than the limit of {} MiB", MAX_BYTES >> 20))
 }
 
 impl Archive {
@@ -34,7 +34,7 @@ impl Archive {
                 let what = if found.is_dir() { "it is a folder, not a zip" } else { "it is not a plain file" };
                 return Err(io::Error::other(what));
             }
-            if found.len() > MOST_BYTES { Ok(None) } else { std::fs::read(path).map(Some) }
+            if found.len() > MAX_BYTES { Ok(None) } else { std::fs::read(path).map(Some) }
         };
         let opened = match read() {
             Ok(Some(bytes)) => Archive::open(bytes.into()),
@@ -45,15 +45,15 @@ impl Archive {
     }
 
     pub(crate) fn open(bytes: Arc<[u8]>) -> Result<Archive, Error> {
-        if bytes.len() as u64 > MOST_BYTES {
+        if bytes.len() as u64 > MAX_BYTES {
             return Err(over_limit("the zip is"));
         }
         let damaged = |error| Error::invalid(format!("it is no zip, or is cut short or damaged: {error}"));
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        if zip.len() > MOST_ENTRIES {
+        if zip.len() > MAX_ENTRIES {
             return Err(Error::new(
                 ErrorKind::Limit,
-                format!("the zip has more than the limit of {MOST_ENTRIES} entries"),
+                format!("the zip has more than the limit of {MAX_ENTRIES} entries"),
             ));
         }
         let (mut files, mut unpacked) = (Vec::new(), 0_u64);
@@ -78,7 +78,7 @@ impl Archive {
             unpacked = unpacked.saturating_add(entry.size());
             files.push((name, index));
         }
-        if unpacked > MOST_BYTES {
+        if unpacked > MAX_BYTES {
             return Err(over_limit("the zip unpacks to"));
         }
         Ok(Archive { zip, entries: arrange(&files)? })
@@ -139,7 +139,7 @@ pub(super) fn write(files: impl Iterator<Item = Result<(String, Vec<u8>), Error>
     for file in files {
         let (path, bytes) = file?;
         unpacked += bytes.len() as u64;
-        if unpacked > MOST_BYTES {
+        if unpacked > MAX_BYTES {
             return Err(over_limit("the pack is"));
         }
         zip.start_file(path, options).map_err(|error| failed(&error))?;

@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind};
 const FLAT_DEPTH: usize = 3;
 const FLAT_ENTRIES: usize = 20_000;
 /// Links between folders can make a few of them seem endless.
-const MOST_ENTRIES: usize = 1_000_000;
+const MAX_ENTRIES: usize = 1_000_000;
 /// Editors' backups and half-written saves have other endings.
 /// The last few cannot be read, but are listed so that the message can say so.
 const EXTENSIONS: [&str; 12] = ["lua", "toml", "png", "tga", "bmp", "jpg", "jpeg", "dds", "psd", "webp", "tif", "tiff"];
@@ -38,12 +38,12 @@ impl Folder {
         let is = |entry: &DirEntry, name: &str| entry.file_name().eq_ignore_ascii_case(name);
         if self.flat {
             // Its own files and its modules come first, whatever its other subfolders hold.
-            self.gather(&mut walk, FLAT_DEPTH, MOST_ENTRIES, |top| !top.file_type().is_dir() || is(top, "lib"));
+            self.gather(&mut walk, FLAT_DEPTH, MAX_ENTRIES, |top| !top.file_type().is_dir() || is(top, "lib"));
             let strays = walk.strays.len();
             self.gather(&mut walk, FLAT_DEPTH, FLAT_ENTRIES, |top| top.file_type().is_dir() && !is(top, "lib"));
             walk.strays.truncate(strays);
         } else {
-            self.gather(&mut walk, usize::MAX, MOST_ENTRIES, |top| is(top, "effects") || is(top, "assets"));
+            self.gather(&mut walk, usize::MAX, MAX_ENTRIES, |top| is(top, "effects") || is(top, "assets"));
         }
         walk
     }

@@ -16,7 +16,7 @@ const MAX_LAYERS: usize = 64;
 /// Metres a second.
 pub(crate) const MAX_WIND: f64 = 1e4;
 
-/// Where something is written, for a fault that shows only once the effects are known.
+/// Where something is written, for an error that shows only once the effects are known.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Place {
     source: Arc<[u8]>,

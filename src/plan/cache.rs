@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Weak};
 
-use super::recipe::Recipe;
+use super::pipeline::PipelineDesc;
 use crate::trace::Call;
 
 /// Shaders kept after their scripts have changed, since edits are often undone.
@@ -37,12 +37,12 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K: Eq + Hash, V> Cache<K, V> {
-    pub(crate) fn get(&mut self, key: K, recipe: &Recipe, make: impl FnOnce() -> V) -> &mut V {
+    pub(crate) fn get(&mut self, key: K, desc: &PipelineDesc, make: impl FnOnce() -> V) -> &mut V {
         let entry = self.entries.entry(key).or_insert_with(|| {
-            self.added += u64::from(recipe.call.is_some());
+            self.added += u64::from(desc.call.is_some());
             Entry { value: make(), user: None, last_used: 0 }
         });
-        entry.user = recipe.call.as_ref().map(Arc::downgrade);
+        entry.user = desc.call.as_ref().map(Arc::downgrade);
         entry.last_used = self.clock;
         &mut entry.value
     }

@@ -1,15 +1,15 @@
 //! Joins the WGSL files, a few constants and a call's formulas into one shader.
 
 use super::fields;
-use super::recipe::{DepthTest, Recipe, SceneDepth, ScenerySource};
-use super::uniforms::{LITERALS, paint_places};
+use super::pipeline::{DepthTest, PipelineDesc, SceneDepth, ScenerySource};
+use super::uniforms::{LITERALS, procedural_places};
 use crate::formula::graph::Action;
-use crate::formula::inputs::{Own, Pixel};
+use crate::formula::inputs::{Pixel, Varying};
 use crate::formula::wgsl::{self, Places};
 use crate::primitive::field::GLOW;
 use crate::primitive::{Blend, Kind, Orientation};
-use crate::trace::paint::Paint;
-use crate::trace::{Bend, Call};
+use crate::trace::procedural::Procedural;
+use crate::trace::{Call, CornerFunction};
 
 impl SceneDepth {
     fn wgsl(self) -> String {
@@ -23,13 +23,13 @@ impl SceneDepth {
     }
 }
 
-impl Recipe {
+impl PipelineDesc {
     /// It has the entry points `vertex` and `fragment`.
     pub(crate) fn wgsl(&self) -> String {
         let own = match self.call.as_deref() {
             None => include_str!("wgsl/mesh.wgsl").into(),
-            Some(call @ Call { paint: None, .. }) => particles(call) + include_str!("wgsl/plain.wgsl"),
-            Some(call @ Call { paint: Some(paint), .. }) => particles(call) + &pixels(call, paint, self),
+            Some(call @ Call { procedural: None, .. }) => particles(call) + include_str!("wgsl/plain.wgsl"),
+            Some(call @ Call { procedural: Some(procedural), .. }) => particles(call) + &pixels(call, procedural, self),
         };
         let linear = format!("const LINEAR_TARGET = {};\n", self.is_linear);
         [&linear, include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own].concat()
@@ -38,11 +38,11 @@ impl Recipe {
 
 fn particles(call: &Call) -> String {
     let style = &call.style;
-    let is_normal = |action| matches!(action, Action::Own(Own::Pixel(Pixel::Normal, _)));
+    let is_normal = |action| matches!(action, Action::Varying(Varying::Pixel(Pixel::Normal, _)));
     let flags = [
         ("LINE", style.kind == Kind::Line),
-        ("BENT", call.bend.is_some()),
-        ("NEEDS_NORMAL", call.paint.as_ref().is_some_and(|paint| paint.kernel.does(is_normal))),
+        ("SEGMENTED", call.corner_function.is_some()),
+        ("NEEDS_NORMAL", call.procedural.as_ref().is_some_and(|procedural| procedural.kernel.does(is_normal))),
         ("TEXTURED", style.texture.is_some()),
         ("TILED", style.is_tiled()),
         ("SCREEN", style.screen),
@@ -55,14 +55,14 @@ fn particles(call: &Call) -> String {
         ("HAS_NORMAL", style.orientation == Orientation::Normal),
     ];
     let (mut steps, outputs) = wgsl::write(&call.kernel, Places { spill: LITERALS, ..Places::default() });
-    let (to_paint, to_corners) = outputs[style.kind.len()..].split_at(call.carried_to_paint());
-    for (array, values) in [("carried", to_paint), ("spot.carried", to_corners)] {
+    let (to_pixels, to_corners) = outputs[style.kind.len()..].split_at(call.carried_to_pixels());
+    for (array, values) in [("carried", to_pixels), ("spot.carried", to_corners)] {
         for (place, value) in values.iter().enumerate() {
             steps += &format!("{array}[{}][{}] = {value};\n", place / 4, place % 4);
         }
     }
-    if call.bend.is_some() {
-        steps += "begin_bending(p);\n";
+    if call.corner_function.is_some() {
+        steps += "begin_corners(p);\n";
     }
     [
         &*flags.map(|(name, on)| format!("const {name} = {on};\n")).concat(),
@@ -70,8 +70,8 @@ fn particles(call: &Call) -> String {
         include_str!("wgsl/maths.wgsl"),
         include_str!("wgsl/world.wgsl"),
         include_str!("wgsl/particles.wgsl"),
-        &call.bend.as_ref().map(|bend| corners(call, bend)).unwrap_or_default(),
-        match (style.kind, &call.bend) {
+        &call.corner_function.as_ref().map(|corner_function| corners(call, corner_function)).unwrap_or_default(),
+        match (style.kind, &call.corner_function) {
             (Kind::Line, None) => include_str!("wgsl/line.wgsl"),
             (Kind::Line, Some(_)) => include_str!("wgsl/bent_line.wgsl"),
             (Kind::Quad, None) => include_str!("wgsl/quad.wgsl"),
@@ -84,41 +84,48 @@ fn particles(call: &Call) -> String {
     .concat()
 }
 
-fn corners(call: &Call, bend: &Bend) -> String {
+fn corners(call: &Call, corner_function: &CornerFunction) -> String {
     let places = Places { literals: call.kernel.literals.len(), spill: LITERALS, ..Places::default() };
-    let (steps, out) = wgsl::write(&bend.kernel, places);
-    let (row, carried) = ((bend.row_start - call.row_start) / 4, bend.kernel.carried.len().div_ceil(4).max(1));
-    let corner =
-        format!("Bend(vec3({}), vec4({}), {})", out[..3].join(", "), out[3..7].join(", "), out[7..].join(", "));
+    let (steps, out) = wgsl::write(&corner_function.kernel, places);
+    let (instance_data, carried) = (
+        (corner_function.instance_offset - call.instance_offset) / 4,
+        corner_function.kernel.carried.len().div_ceil(4).max(1),
+    );
+    let corner = format!(
+        "CornerFunction(vec3({}), vec4({}), {})",
+        out[..3].join(", "),
+        out[3..7].join(", "),
+        out[7..].join(", ")
+    );
     [
-        &*format!("const BEND_ROW = {row}u;\nconst CARRIED_TO_CORNERS = {carried};\n"),
-        include_str!("wgsl/bent.wgsl"),
-        &format!("fn bend(p: Spot) -> Bend {{\n{steps}return {corner};\n}}\n"),
+        &*format!("const CORNER_INSTANCE_OFFSET = {instance_data}u;\nconst CARRIED_TO_CORNERS = {carried};\n"),
+        include_str!("wgsl/segments.wgsl"),
+        &format!("fn corner_function(p: Spot) -> CornerFunction {{\n{steps}return {corner};\n}}\n"),
     ]
     .concat()
 }
 
-fn pixels(call: &Call, paint: &Paint, recipe: &Recipe) -> String {
-    let (scenery, is_behind) = (recipe.scenery, call.style.depth_test || recipe.depth_test == DepthTest::Behind);
-    let (steps, outputs) = wgsl::write(&paint.kernel, paint_places(call, paint));
+fn pixels(call: &Call, procedural: &Procedural, desc: &PipelineDesc) -> String {
+    let (scenery, is_behind) = (desc.scenery, call.style.depth_test || desc.depth_test == DepthTest::Behind);
+    let (steps, outputs) = wgsl::write(&procedural.kernel, procedural_places(call, procedural));
     [
         &*format!(
-            "const BEHIND_SCENERY = {is_behind};\nconst PAINT_ROW = {}u;\n",
-            (paint.row_start - call.row_start) / 4
+            "const BEHIND_SCENERY = {is_behind};\nconst PIXEL_INSTANCE_OFFSET = {}u;\n",
+            (procedural.instance_offset - call.instance_offset) / 4
         ),
-        include_str!("wgsl/painted.wgsl"),
+        include_str!("wgsl/procedural.wgsl"),
         match scenery {
             ScenerySource::Sky => include_str!("wgsl/sky.wgsl"),
             ScenerySource::Depth => include_str!("wgsl/depth.wgsl"),
             ScenerySource::Ground | ScenerySource::LaidOnGround => include_str!("wgsl/ground.wgsl"),
         },
-        if paint.reads_picture { include_str!("wgsl/picture.wgsl") } else { "" },
-        &format!("fn paint(p: Pixel) -> vec4f {{\n{steps}return vec4({});\n}}\n", outputs.join(", ")),
+        if procedural.reads_scene_color { include_str!("wgsl/scene_color.wgsl") } else { "" },
+        &format!("fn procedural(p: Pixel) -> vec4f {{\n{steps}return vec4({});\n}}\n", outputs.join(", ")),
         match scenery {
             ScenerySource::LaidOnGround => {
-                "@fragment fn fragment(in: Varyings) -> Painted { return paint_pixel(in); }\n"
+                "@fragment fn fragment(in: Varyings) -> ProceduralOutput { return shade_pixel(in); }\n"
             }
-            _ => "@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return paint_pixel(in).color; }\n",
+            _ => "@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return shade_pixel(in).color; }\n",
         },
     ]
     .concat()

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::Vec3Swizzles;
 
-use super::{Pictures, Target};
+use super::{DrawTextures, Target};
 use crate::formula::wgsl::{Places, SHEET_LEN};
 use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
 use crate::primitive::Kind;
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
-use crate::trace::paint::Paint;
+use crate::trace::procedural::Procedural;
 
 /// Texels in a row of the data texture. `world.wgsl` has the same.
 pub(crate) const DATA_WIDTH: u32 = 2048;
@@ -83,10 +83,10 @@ impl SurfaceUniforms {
 struct CallHeader {
     inset: [[f32; 2]; 2],
     grid: [f32; 2],
-    rows: u32,
+    instances: u32,
     spilled: u32,
-    row_len: u32,
-    /// From `rows`.
+    instance_len: u32,
+    /// From `instances`.
     past: u32,
     cells: [u32; 2],
     states: u32,
@@ -200,23 +200,24 @@ impl Staging {
     }
 
     /// Returns the offset of the call's uniforms.
-    pub(super) fn add_call(&mut self, group: &Group, call: usize, pictures: &Pictures) -> u32 {
+    pub(super) fn add_call(&mut self, group: &Group, call: usize, draw_textures: &DrawTextures) -> u32 {
         let (cells, call) = (group.style_of(call).topology(), &*group.trace.calls[call]);
-        let (sheet, literals) = match (&call.paint, pictures) {
-            (Some(paint), Pictures::Sampled(textures)) => {
-                let row = &self.data[group.rows + paint.row_start..][..paint.kernel.row.len()];
-                (&Sheet::WHOLE, Cow::Owned(paint_numbers(call, paint, textures, row)))
+        let (sheet, literals) = match (&call.procedural, draw_textures) {
+            (Some(procedural), DrawTextures::Sampled(textures)) => {
+                let instance_data =
+                    &self.data[group.instances + procedural.instance_offset..][..procedural.kernel.instance_data.len()];
+                (&Sheet::WHOLE, Cow::Owned(procedural_numbers(call, procedural, textures, instance_data)))
             }
-            _ => (Sheet::of(pictures.all()[0].as_deref()), vertex_literals(call)),
+            _ => (Sheet::of(draw_textures.all()[0].as_deref()), vertex_literals(call)),
         };
         let inset = sheet.inset();
         let header = CallHeader {
             inset: [inset.0.into(), inset.1.into()],
             grid: sheet.grid.as_vec2().into(),
-            rows: ((group.rows + call.row_start) / 4) as u32,
-            row_len: (group.trace.row.len() / 4) as u32,
+            instances: ((group.instances + call.instance_offset) / 4) as u32,
+            instance_len: (group.trace.instance_data.len() / 4) as u32,
             spilled: (self.data.len() / 4) as u32,
-            past: ((group.trace.row.past() - call.row_start) / 4) as u32,
+            past: ((group.trace.instance_data.past() - call.instance_offset) / 4) as u32,
             cells: [cells.columns, cells.rows],
             states: group.states as u32,
             column_len: group.column_len as u32,
@@ -237,24 +238,32 @@ impl Staging {
 /// Those of the particle's kernel, and then those of the corner's.
 fn vertex_literals(call: &Call) -> Cow<'_, [f32]> {
     let own = &*call.kernel.literals;
-    call.bend.as_ref().map_or(Cow::Borrowed(own), |bend| Cow::Owned([own, &bend.kernel.literals].concat()))
+    call.corner_function
+        .as_ref()
+        .map_or(Cow::Borrowed(own), |corner_function| Cow::Owned([own, &corner_function.kernel.literals].concat()))
 }
 
-/// A fill is drawn for one instance at a time, so its row can be uniforms too, which are far cheaper to read.
-pub(super) fn paint_places(call: &Call, paint: &Paint) -> Places {
+/// A fill is drawn for one instance at a time, so its instance data can be uniforms too, which are far cheaper to read.
+pub(super) fn procedural_places(call: &Call, procedural: &Procedural) -> Places {
     let literals = vertex_literals(call).len();
-    let sheets = literals + paint.kernel.literals.len();
-    let row = (call.style.kind == Kind::Fill).then_some(sheets + paint.kernel.textures.len() * SHEET_LEN);
-    Places { literals, sheets, row, spill: LITERALS }
+    let sheets = literals + procedural.kernel.literals.len();
+    let instance_data =
+        (call.style.kind == Kind::Fill).then_some(sheets + procedural.kernel.textures.len() * SHEET_LEN);
+    Places { literals, sheets, instance_data, spill: LITERALS }
 }
 
-/// As [`paint_places`] has them.
-fn paint_numbers(call: &Call, paint: &Paint, textures: &[Option<Arc<Texture>>], row: &[f32]) -> Vec<f32> {
-    let mut numbers = [&*vertex_literals(call), &paint.kernel.literals].concat();
-    for sheet in textures[..paint.kernel.textures.len()].iter().map(|texture| Sheet::of(texture.as_deref())) {
+/// As [`procedural_places`] has them.
+fn procedural_numbers(
+    call: &Call,
+    procedural: &Procedural,
+    textures: &[Option<Arc<Texture>>],
+    instance_data: &[f32],
+) -> Vec<f32> {
+    let mut numbers = [&*vertex_literals(call), &procedural.kernel.literals].concat();
+    for sheet in textures[..procedural.kernel.textures.len()].iter().map(|texture| Sheet::of(texture.as_deref())) {
         let (start, size) = sheet.inset();
         numbers.extend([start, size, sheet.grid.as_vec2()].iter().flat_map(|pair| pair.to_array()));
     }
-    numbers.extend(paint_places(call, paint).row.map_or(&[][..], |_| row));
+    numbers.extend(procedural_places(call, procedural).instance_data.map_or(&[][..], |_| instance_data));
     numbers
 }

@@ -1,4 +1,4 @@
-//! What differs from one corner of a bent line or quad to the next.
+//! What differs from one corner of a ribbon or grid to the next.
 
 use glam::Vec3;
 
@@ -35,7 +35,7 @@ impl Corner {
     }
 }
 
-/// Primitives that `draw` made, and the corners of those that bend.
+/// Primitives that `draw` made, and the corners of those with segments.
 #[derive(Default)]
 pub(crate) struct Drawings {
     pub primitives: Vec<Primitive>,
@@ -50,8 +50,8 @@ impl Drawings {
 
     /// Keeps the first so many primitives.
     pub(crate) fn truncate(&mut self, len: usize) {
-        if let Some(bent) = self.primitives.iter().skip(len).find(|primitive| primitive.style.segments.is_some()) {
-            self.corners.truncate(bent.first_corner as usize);
+        if let Some(segmented) = self.primitives.iter().skip(len).find(|primitive| primitive.style.segments.is_some()) {
+            self.corners.truncate(segmented.first_corner as usize);
         }
         self.primitives.truncate(len);
     }

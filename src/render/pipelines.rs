@@ -8,9 +8,9 @@ use super::wgpu::{self, BindingType, BlendFactor, ErrorFilter, ShaderStages, ver
 use super::{RendererOptions, textures, vertex_buffer};
 use crate::evaluate::Vertex;
 use crate::frame::Span;
-use crate::plan::{Cache, DepthTest, Factor, Readiness, Recipe, SceneDepth, ShaderKey, Target, blend_factors};
+use crate::plan::{Cache, DepthTest, Factor, PipelineDesc, Readiness, SceneDepth, ShaderKey, Target, blend_factors};
 use crate::primitive::Blend;
-use crate::trace::paint::MOST_SAMPLED;
+use crate::trace::procedural::MAX_SAMPLED;
 
 const MESH_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
@@ -30,7 +30,7 @@ pub(super) struct Layouts {
     pub texture: wgpu::BindGroupLayout,
     /// For the textures of a texture function.
     pub sampled: wgpu::BindGroupLayout,
-    /// For the host's depth or picture: with one sample, and with several.
+    /// For the host's depth or image: with one sample, and with several.
     scene: [wgpu::BindGroupLayout; 2],
 }
 
@@ -66,7 +66,7 @@ impl Layouts {
                 data,
             ]),
             texture: layout(&picture),
-            sampled: layout(&picture.repeat(MOST_SAMPLED)),
+            sampled: layout(&picture.repeat(MAX_SAMPLED)),
             scene: [false, true].map(|multisampled| layout(&[(fragment, texture(false, multisampled))])),
         }
     }
@@ -105,23 +105,23 @@ impl Pipelines {
         if never_stalls {
             for blend in [Blend::Alpha, Blend::Add, Blend::Multiply] {
                 for depth_test in [false, true] {
-                    pipelines.get(&Recipe::mesh(blend, depth_test, false, target));
+                    pipelines.get(&PipelineDesc::mesh(blend, depth_test, false, target));
                 }
             }
         }
         pipelines
     }
 
-    pub(super) fn get(&mut self, recipe: &Recipe) -> Readiness<wgpu::RenderPipeline> {
-        let slot = self.cache.get((recipe.key(), recipe.blend, recipe.depth_test), recipe, || {
+    pub(super) fn get(&mut self, desc: &PipelineDesc) -> Readiness<wgpu::RenderPipeline> {
+        let slot = self.cache.get((desc.key(), desc.blend, desc.depth_test), desc, || {
             let slot = Slot::default();
-            let (wanted, factory, owned) = (Arc::downgrade(&slot), self.factory.clone(), recipe.clone());
+            let (wanted, factory, owned) = (Arc::downgrade(&slot), self.factory.clone(), desc.clone());
             let job = move || {
                 if let Some(slot) = wanted.upgrade() {
                     slot.get_or_init(|| factory.try_build(&owned));
                 }
             };
-            if recipe.call.is_some() {
+            if desc.call.is_some() {
                 self.compiler.run(job)
             } else {
                 job()
@@ -138,10 +138,10 @@ impl Pipelines {
 
 impl Factory {
     /// Outside an error scope, a refusal would reach the host's handler, which panics by default.
-    fn try_build(&self, recipe: &Recipe) -> Result<wgpu::RenderPipeline, String> {
+    fn try_build(&self, desc: &PipelineDesc) -> Result<wgpu::RenderPipeline, String> {
         let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
-        let mut built = Ok(self.build(recipe));
+        let mut built = Ok(self.build(desc));
         for scope in scopes.into_iter().rev() {
             // On the desktop the answer is there at once.
             if let Poll::Ready(Some(error)) = std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
@@ -152,20 +152,21 @@ impl Factory {
         built
     }
 
-    fn build(&self, recipe: &Recipe) -> wgpu::RenderPipeline {
+    fn build(&self, desc: &PipelineDesc) -> wgpu::RenderPipeline {
         let Factory { device, options, layouts } = self;
         let label = Some("mizzle");
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl(recipe.wgsl().into()),
+            source: wgpu::ShaderSource::Wgsl(desc.wgsl().into()),
         });
-        let depth = match recipe.scene_depth {
+        let depth = match desc.scene_depth {
             SceneDepth::None => None,
             SceneDepth::Single => Some(&layouts.scene[0]),
             SceneDepth::Multisampled(_) => Some(&layouts.scene[1]),
         };
-        let pictures = if recipe.paint().is_some() { &layouts.sampled } else { &layouts.texture };
-        let groups = [Some(&layouts.view), Some(pictures), depth, recipe.reads_picture().then_some(&layouts.scene[0])];
+        let draw_textures = if desc.procedural().is_some() { &layouts.sampled } else { &layouts.texture };
+        let groups =
+            [Some(&layouts.view), Some(draw_textures), depth, desc.reads_scene_color().then_some(&layouts.scene[0])];
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &groups[..=groups.iter().rposition(Option::is_some).unwrap_or(0)],
@@ -173,7 +174,7 @@ impl Factory {
         });
         let target = wgpu::ColorTargetState {
             format: options.color_format,
-            blend: Some(blending(recipe.blend)),
+            blend: Some(blending(desc.blend)),
             write_mask: wgpu::ColorWrites::ALL,
         };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -183,7 +184,7 @@ impl Factory {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                buffers: &[vertex_buffer(if recipe.call.is_some() { SPAN_LAYOUT } else { MESH_LAYOUT })],
+                buffers: &[vertex_buffer(if desc.call.is_some() { SPAN_LAYOUT } else { MESH_LAYOUT })],
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -195,7 +196,7 @@ impl Factory {
             depth_stencil: options.depth_format.map(|format| wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(false),
-                depth_compare: Some(comparison(recipe.depth_test, options.depth_compare)),
+                depth_compare: Some(comparison(desc.depth_test, options.depth_compare)),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

@@ -13,10 +13,10 @@ use super::{vertex_buffer, wgpu};
 use crate::diagnostic::Diagnostic;
 use crate::frame::Frame;
 use crate::plan::{
-    Evaluator, Geometry, MOST_TOPOLOGIES, Pictures, Plan, RendererStats, SceneDepth, Target, indices_of,
+    DrawTextures, Evaluator, Geometry, MAX_TOPOLOGIES, Plan, RendererStats, SceneDepth, Target, indices_of,
 };
 use crate::primitive::Topology;
-use crate::view::{MOST_PARTS, Selection, View};
+use crate::view::{MAX_PARTS, Selection, View};
 use buffers::ViewBuffers;
 use pipelines::Pipelines;
 use textures::{Heights, Textures};
@@ -35,8 +35,8 @@ pub struct RendererOptions {
     pub depth_compare: wgpu::CompareFunction,
     /// Where particle functions run.
     pub evaluator: Evaluator,
-    /// Whether `prepare` waits for a new formula's shader, as a tool that saves pictures should.
-    /// By default the CPU stands in, thinned if need be, while it compiles on another thread.
+    /// Whether `prepare` waits for a new formula's shader, as a tool that saves images should.
+    /// By default the CPU fallback draws, thinned if need be, while it compiles on another thread.
     pub wait_for_shaders: bool,
 }
 
@@ -76,7 +76,7 @@ struct PreparedView {
     selection: Selection,
     buffers: ViewBuffers,
     passes: Vec<PreparedPass>,
-    /// The host's depth, and its picture.
+    /// The host's depth, and its image.
     scene: [Option<wgpu::BindGroup>; 2],
 }
 
@@ -102,7 +102,7 @@ impl Renderer {
             is_linear: is_linear(options.color_format),
             has_depth_buffer: options.depth_format.is_some(),
             scene_depth: SceneDepth::None,
-            has_picture: false,
+            has_scene_color: false,
             depth_mapping: [1.0, 0.0],
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
             largest_buffer: limits.max_buffer_size,
@@ -173,7 +173,7 @@ impl Renderer {
         std::mem::take(&mut self.plan.diagnostics)
     }
 
-    /// As [`prepare_with_depth`](Renderer::prepare_with_depth), with the scenery's picture too, for `px.scene.color`.
+    /// As [`prepare_with_depth`](Renderer::prepare_with_depth), with the scene colour too, for `px.scene.color`.
     ///
     /// `picture` is a copy of the target, in the same format and with `TEXTURE_BINDING` usage. It need be filled in only
     /// when [`Frame::reads_picture`]. Without one, or if it has several samples, what reads it is left out.
@@ -186,18 +186,18 @@ impl Renderer {
         picture: Option<&wgpu::TextureView>,
     ) {
         let picture = picture.filter(|picture| picture.texture().sample_count() == 1 && frame.reads_picture());
-        self.target.has_picture = picture.is_some();
+        self.target.has_scene_color = picture.is_some();
         self.target.scene_depth = match depth.map(|view| view.texture().sample_count()) {
             None => SceneDepth::None,
             Some(1) => SceneDepth::Single,
             Some(samples) => SceneDepth::Multisampled(samples),
         };
-        self.plan.build(frame, &self.target, |recipe| self.pipelines.get(recipe));
+        self.plan.build(frame, &self.target, |desc| self.pipelines.get(desc));
 
         let layouts = &self.pipelines.layouts;
         let view = place_for(&mut self.views, frame);
         view.passes.clear();
-        if self.indices.len() > MOST_TOPOLOGIES {
+        if self.indices.len() > MAX_TOPOLOGIES {
             self.indices.clear();
         }
         for pass in self.plan.passes.drain(..) {
@@ -207,8 +207,9 @@ impl Renderer {
                 }
                 Geometry::Mesh(_) => None,
             };
-            let layout = if let Pictures::One(_) = pass.pictures { &layouts.texture } else { &layouts.sampled };
-            let texture = self.textures.bind(device, queue, layout, pass.pictures.all());
+            let layout =
+                if let DrawTextures::One(_) = pass.draw_textures { &layouts.texture } else { &layouts.sampled };
+            let texture = self.textures.bind(device, queue, layout, pass.draw_textures.all());
             view.passes.push(PreparedPass { pipeline: pass.shader, texture, geometry: pass.geometry, indices });
         }
         let terrain = &frame.world.terrain;
@@ -261,7 +262,7 @@ impl PreparedView {
 fn place_for<'a>(views: &'a mut Vec<PreparedView>, frame: &Frame) -> &'a mut PreparedView {
     let (id, selection) = (frame.view.id, frame.view.selection);
     let mut place = views.iter().position(|view| (view.id, view.selection) == (id, selection));
-    if place.is_none() && views.iter().filter(|view| view.id == id).count() >= MOST_PARTS {
+    if place.is_none() && views.iter().filter(|view| view.id == id).count() >= MAX_PARTS {
         place = views.iter().position(|view| view.id == id);
     }
     let view = place.map(|place| views.remove(place)).unwrap_or_default();

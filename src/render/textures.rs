@@ -1,4 +1,4 @@
-//! Pictures and height fields on the GPU.
+//! Images and height fields on the GPU.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -10,7 +10,7 @@ use super::wgpu::{self, AddressMode, BindingResource, FilterMode, TextureFormat}
 use crate::height_field::Surface;
 use crate::plan::levels_of;
 use crate::texture::Texture;
-use crate::trace::paint::MOST_SAMPLED;
+use crate::trace::procedural::MAX_SAMPLED;
 
 pub(super) fn create(
     device: &wgpu::Device,
@@ -77,7 +77,7 @@ struct Uploaded {
 #[derive(Default)]
 pub(super) struct Textures {
     uploaded: HashMap<u64, Uploaded>,
-    groups: HashMap<[Option<u64>; MOST_SAMPLED], wgpu::BindGroup>,
+    groups: HashMap<[Option<u64>; MAX_SAMPLED], wgpu::BindGroup>,
 }
 
 fn id_of(texture: &Option<Arc<Texture>>) -> u64 {

@@ -18,7 +18,7 @@ const SILENT_TEST: &str = "`if` and `==` cannot look inside a formula, so every 
 const TESTS: [&str; 9] = ["if", "elseif", "while", "until", "and", "or", "not", "==", "~="];
 const SAMPLES: u32 = 16;
 /// Seconds, for an endless life.
-const LONGEST_AGE: f64 = 1000.0;
+const MAX_AGE: f64 = 1000.0;
 const TOLERANCE: f64 = 2e-3;
 /// Lines after a `local` in which a test of it is looked for.
 const REACH: usize = 40;
@@ -77,7 +77,7 @@ impl Script {
         let scope = Scope { shared, params, world: &world };
         for index in 0..SAMPLES {
             let life = f64::from(declared.life[1]);
-            let age = life.min(LONGEST_AGE) * (f64::from(index * 7 % SAMPLES) + 0.37) / f64::from(SAMPLES);
+            let age = life.min(MAX_AGE) * (f64::from(index * 7 % SAMPLES) + 0.37) / f64::from(SAMPLES);
             let sample = Sample { age, life, index, origin: DVec3::new(0.31, 0.17, 0.73), attrs: declared.defaults };
             let [exact, raised, ruffled] = [[0.0; 3], [1.0, 0.7, 0.2], [-1.0, 0.9, -0.4]].map(|errors| {
                 let mut values = Vec::new();
@@ -103,15 +103,18 @@ impl Script {
             let state = &mut *self.state.lock();
             let plain = &state.tracing.calls;
             let mut differs = ran.is_ok() && plain.len() != traced.calls.len();
-            for (call, (sketch, site)) in traced.calls.iter().zip(&traced.call_sites).enumerate() {
-                if sketch.terms().any(|field| !(value(field) as f32).is_finite()) {
+            for (call, (traced_call, site)) in traced.calls.iter().zip(&traced.call_sites).enumerate() {
+                if traced_call.terms().any(|field| !(value(field) as f32).is_finite()) {
                     state.notes.warn(site.clone(), NOT_FINITE, || {
                         Diagnostic::warning("", NOT_FINITE).hint(NOT_FINITE_HINT.to_owned())
                     });
                 }
                 differs |= plain.get(call).is_some_and(|plain| {
-                    plain.style != sketch.style
-                        || sketch.terms().zip(plain.terms()).any(|(a, b)| is_steady(a) && disagree(value(a), b.plain()))
+                    plain.style != traced_call.style
+                        || traced_call
+                            .terms()
+                            .zip(plain.terms())
+                            .any(|(a, b)| is_steady(a) && disagree(value(a), b.plain()))
                 });
             }
             if differs && !explained {

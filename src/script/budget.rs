@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use mlua::Lua;
 
-use super::fault::{Cause, Fault};
+use super::api_error::{ApiError, Cause};
 use super::site::Site;
 use crate::clock::{Clock, Moment};
 use crate::limits::Limits;
@@ -75,7 +75,7 @@ impl Budget {
     /// Fails a callback that swallowed the error, or replaced it with another.
     pub(super) fn finish<T>(&self, result: mlua::Result<T>) -> mlua::Result<T> {
         match result {
-            Err(error) if error.downcast_ref::<Fault>().is_some() => Err(error),
+            Err(error) if error.downcast_ref::<ApiError>().is_some() => Err(error),
             Err(error @ mlua::Error::CallbackError { .. }) => Err(error),
             _ if self.exhausted.load(Relaxed) => Err(self.error()),
             result => result,
@@ -90,6 +90,6 @@ impl Budget {
             self.max_steps, self.deadline
         );
         let site = self.site.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        Fault::new(message).hint("look for a loop that never ends").at(site).cause(Cause::Runaway).into()
+        ApiError::new(message).hint("look for a loop that never ends").at(site).cause(Cause::Runaway).into()
     }
 }

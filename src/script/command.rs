@@ -11,34 +11,34 @@ use crate::formula::inputs::ATTR_SLOTS;
 use crate::value::Value;
 
 /// Seconds.
-pub(crate) const LONGEST_DELAY: f64 = 1e6;
+pub(crate) const MAX_DELAY: f64 = 1e6;
 
 pub(crate) enum Command {
     Emit(Emit),
     Event { name: Arc<str>, data: Value, delay: f64 },
     Signal { name: Arc<str>, value: f64 },
     Stop,
-    Order(Box<Order>),
+    Child(Box<ChildCommand>),
 }
 
 /// What a parent tells a child.
 #[derive(Clone)]
-pub(crate) struct Order {
+pub(crate) struct ChildCommand {
     /// Its place among all that the parent has played. `None` stands for every child.
     pub child: Option<u64>,
-    pub bidding: Bidding,
-    pub steering: Steering,
+    pub action: ChildAction,
+    pub child_controls: ChildControls,
     pub(super) site: Site,
 }
 
-impl Order {
-    pub(crate) fn for_all(bidding: Bidding) -> Order {
-        Order { child: None, bidding, steering: Steering::default(), site: Site::default() }
+impl ChildCommand {
+    pub(crate) fn for_all(action: ChildAction) -> ChildCommand {
+        ChildCommand { child: None, action, child_controls: ChildControls::default(), site: Site::default() }
     }
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Bidding {
+pub(crate) enum ChildAction {
     Play { effect: Arc<str>, delay: f64, follow: bool },
     Set,
     Stop,
@@ -47,7 +47,7 @@ pub(crate) enum Bidding {
 
 /// What is `None` is left as it is.
 #[derive(Clone, Default)]
-pub(crate) struct Steering {
+pub(crate) struct ChildControls {
     pub pos: Option<DVec3>,
     pub target: Option<DVec3>,
     pub forward: Option<DVec3>,
@@ -57,11 +57,11 @@ pub(crate) struct Steering {
     pub params: BTreeMap<String, Value>,
 }
 
-impl Steering {
+impl ChildControls {
     /// Takes from `earlier` whatever this leaves as it is.
-    pub(crate) fn or(self, mut earlier: Steering) -> Steering {
+    pub(crate) fn or(self, mut earlier: ChildControls) -> ChildControls {
         earlier.params.extend(self.params);
-        Steering {
+        ChildControls {
             pos: self.pos.or(earlier.pos),
             target: self.target.or(earlier.target),
             forward: self.forward.or(earlier.forward),

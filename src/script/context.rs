@@ -3,20 +3,20 @@
 
 use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
 
+use super::api_error::ApiError;
 use super::convert::expected;
 use super::declaration::Attr;
-use super::fault::Fault;
-use super::locals;
+use super::instance_state;
 use super::state::{Mode, SharedState, State};
 use crate::diagnostic::suggest;
 use crate::formula::graph::{Term, ZERO};
-use crate::formula::inputs::{Lookup, Own, Shared};
+use crate::formula::inputs::{Lookup, Shared, Varying};
 use crate::formula::library::Val;
 use crate::formula::op::Op;
 use crate::param::ParamKind;
 
 /// Names that one effect's traced functions can read.
-const MOST_SIGNALS: usize = 64;
+const MAX_SIGNALS: usize = 64;
 
 pub(super) struct Fx;
 struct Params;
@@ -49,7 +49,7 @@ pub(super) fn install(
     memory: [(&'static str, Value); 5],
 ) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
-    register::<DeclaredState>(lua, state, "fx.state", locals::read_declared)?;
+    register::<DeclaredState>(lua, state, "fx.state", instance_state::read_declared)?;
     register::<Signals>(lua, state, "fx.signals", read_signal)?;
 
     let pixel = state.function(lua, pixel)?;
@@ -87,19 +87,19 @@ pub(super) fn install(
     let drift_at = state.function(lua, |lua, state, age: Value| {
         let age = state
             .number(&age, "the argument of `p.drift_at`")
-            .map_err(|fault| fault.hint("write `p.drift_at(age)`, with a dot"))?;
-        let now = state.own(Own::Age);
+            .map_err(|error| error.hint("write `p.drift_at(age)`, with a dot"))?;
+        let now = state.varying(Varying::Age);
         let since = state.graph().binary(Op::Sub, now, age);
         let drift = drift(state, now, since);
         state.give(lua, drift)
     })?;
     register::<Particle>(lua, state, "p", move |lua, state, name| match name {
         _ if !state.is_traced() || state.tracing.emitter.is_none() => {
-            Err(Fault::new("`p` exists only inside its particle function").into())
+            Err(ApiError::new("`p` exists only inside its particle function").into())
         }
         "drift" | "drift_at" if state.is_simulated() => {
-            let fault = Fault::new(format!("`p.{name}` exists only in the particle function"));
-            Err(fault.hint("in `update`, the air moves by `fx.wind * dt`").into())
+            let error = ApiError::new(format!("`p.{name}` exists only in the particle function"));
+            Err(error.hint("in `update`, the air moves by `fx.wind * dt`").into())
         }
         "drift_at" => Ok(Value::Function(drift_at.clone())),
         _ => match memory.iter().find(|field| field.0 == name) {
@@ -128,7 +128,7 @@ pub(super) fn register<T: 'static>(
             "fx.signals" => "write `fx:signal(name, value)`",
             _ => "keep the effect's own values inside `fx.state`",
         };
-        Err(Fault::new(format!("the fields of `{owner}` cannot be set")).hint(hint).into())
+        Err(ApiError::new(format!("the fields of `{owner}` cannot be set")).hint(hint).into())
     })?;
     lua.register_userdata_type::<T>(|object| {
         object.add_meta_field(MetaMethod::Type, owner);
@@ -137,8 +137,8 @@ pub(super) fn register<T: 'static>(
     })
 }
 
-pub(super) fn unknown<S: AsRef<str>>(owner: &str, name: &str, names: impl IntoIterator<Item = S>) -> Fault {
-    Fault::new(format!("`{owner}` has no field `{name}`")).maybe(suggest(name, names))
+pub(super) fn unknown<S: AsRef<str>>(owner: &str, name: &str, names: impl IntoIterator<Item = S>) -> ApiError {
+    ApiError::new(format!("`{owner}` has no field `{name}`")).maybe(suggest(name, names))
 }
 
 fn give_shared(lua: &Lua, state: &mut State, input: Shared) -> mlua::Result<Value> {
@@ -148,12 +148,12 @@ fn give_shared(lua: &Lua, state: &mut State, input: Shared) -> mlua::Result<Valu
 
 fn need_view(state: &State, name: &str) -> mlua::Result<()> {
     if state.is_simulated() {
-        let fault = Fault::new(format!("`fx.{name}` does not exist in an emitter's `init` or `update`"));
-        return Err(fault.hint("one state serves every view: use it in the particle function").into());
+        let error = ApiError::new(format!("`fx.{name}` does not exist in an emitter's `init` or `update`"));
+        return Err(error.hint("one state serves every view: use it in the particle function").into());
     }
     if matches!(state.mode, Mode::Load | Mode::Update) {
-        let fault = Fault::new(format!("`fx.{name}` exists only in `draw` and in traced functions"));
-        return Err(fault.hint("one update serves every view; `fx.origin` is where the effect is").into());
+        let error = ApiError::new(format!("`fx.{name}` exists only in `draw` and in traced functions"));
+        return Err(error.hint("one update serves every view; `fx.origin` is where the effect is").into());
     }
     Ok(())
 }
@@ -162,9 +162,9 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
     let input = match name {
         "remaining" if state.is_traced() => Shared::Remaining,
         "ticks" if state.is_traced() => {
-            let fault = Fault::new(format!("`fx.{name}` does not exist in a traced function, which runs only once"));
-            return Err(fault
-                .hint("pass the value at birth: declare it in `attrs`, give it to `fx:emit` and read it from `p`")
+            let error = ApiError::new(format!("`fx.{name}` does not exist in a traced function, which runs only once"));
+            return Err(error
+                .hint("pass the value at spawn: declare it in `attrs`, give it to `fx:emit` and read it from `p`")
                 .into());
         }
         "state" => return Ok(state.calling.locals.clone().map_or(Value::Nil, Value::Table)),
@@ -200,8 +200,8 @@ fn read_param(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
     let params = &state.declaration.params;
     let Some(index) = params.iter().position(|param| param.name == name) else {
         let hint = suggest(name, params.iter().map(|param| &param.name));
-        let fault = Fault::new(format!("the effect has no param `{name}`"));
-        return Err(fault.hint(hint.as_deref().unwrap_or("declare it in `effect { params = { … } }`")).into());
+        let error = ApiError::new(format!("the effect has no param `{name}`"));
+        return Err(error.hint(hint.as_deref().unwrap_or("declare it in `effect { params = { … } }`")).into());
     };
     let switch = state.params.get(index).map_or(0, |value| value.x as usize);
     let is_number = match &params[index].kind {
@@ -216,15 +216,17 @@ fn read_param(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
 fn read_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
     if !state.is_traced() {
         let asked = &mut state.asked_signals;
-        if asked.len() < MOST_SIGNALS && !asked.iter().any(|known| **known == *name) {
+        if asked.len() < MAX_SIGNALS && !asked.iter().any(|known| **known == *name) {
             asked.push(name.into());
         }
         return Ok(Value::Number(state.signals.get(name)));
     }
     let names = &mut state.traced_signals;
     let place = names.iter().position(|known| **known == *name).unwrap_or(names.len());
-    if place == MOST_SIGNALS {
-        return Err(Fault::new(format!("an effect's traced functions can read at most {MOST_SIGNALS} signals")).into());
+    if place == MAX_SIGNALS {
+        return Err(
+            ApiError::new(format!("an effect's traced functions can read at most {MAX_SIGNALS} signals")).into()
+        );
     }
     if place == names.len() {
         names.push(name.into());
@@ -238,46 +240,46 @@ fn attrs_of(state: &State) -> &[Attr] {
     &state.declaration.emitters[state.tracing.emitter.unwrap_or_default()].attrs
 }
 
-fn read_particle(state: &mut State, name: &str) -> Result<Val, Fault> {
+fn read_particle(state: &mut State, name: &str) -> Result<Val, ApiError> {
     Ok(match name {
-        "age" => Val::Number(state.own(Own::Age)),
-        "life" => Val::Number(state.own(Own::Life)),
-        "index" => Val::Number(state.own(Own::Index)),
-        "origin" => Val::Vector([0, 1, 2].map(|axis| state.own(Own::Origin(axis)))),
+        "age" => Val::Number(state.varying(Varying::Age)),
+        "life" => Val::Number(state.varying(Varying::Life)),
+        "index" => Val::Number(state.varying(Varying::Index)),
+        "origin" => Val::Vector([0, 1, 2].map(|axis| state.varying(Varying::Origin(axis)))),
         "t" => {
-            let (age, life) = (state.own(Own::Age), state.own(Own::Life));
+            let (age, life) = (state.varying(Varying::Age), state.varying(Varying::Life));
             Val::Number(state.graph().binary(Op::Div, age, life))
         }
         "drift" => {
-            let age = state.own(Own::Age);
+            let age = state.varying(Varying::Age);
             drift(state, age, ZERO)
         }
         _ => {
             let attrs = attrs_of(state);
             let Some(attr) = attrs.iter().find(|attr| *attr.name == *name) else {
                 if let Some(part) = POSE_FIELDS.iter().position(|part| *part == name) {
-                    return Ok(Val::Vector([0, 1, 2].map(|axis| state.own(Own::Pose(3 * part as u8 + axis)))));
+                    return Ok(Val::Vector([0, 1, 2].map(|axis| state.varying(Varying::Pose(3 * part as u8 + axis)))));
                 }
                 let names = PARTICLE_FIELDS.into_iter().chain(POSE_FIELDS).chain(MEMORY_FIELDS);
-                let fault = unknown("p", name, names.chain(attrs.iter().map(|attr| &*attr.name)));
+                let error = unknown("p", name, names.chain(attrs.iter().map(|attr| &*attr.name)));
                 return Err(match name {
                     _ if state.entries.iter().any(|entry| *entry.name == *name) => {
-                        fault.hint(&format!("that is `p.state.{name}`"))
+                        error.hint(&format!("that is `p.state.{name}`"))
                     }
                     "pos" | "position" | "x" | "y" | "z" => {
-                        fault.hint("a particle stores only its birth: start from `p.origin`")
+                        error.hint("a particle stores no position: start from `p.origin`")
                     }
                     "play" => {
-                        fault.hint("a particle cannot play an effect: `p:emit`, or `fx:play` in the effect's `update`")
+                        error.hint("a particle cannot play an effect: `p:emit`, or `fx:play` in the effect's `update`")
                     }
                     _ if FX_FIELDS.contains(&name) => {
-                        fault.hint(&format!("that is `fx.{name}`, in a `function(p, fx)`"))
+                        error.hint(&format!("that is `fx.{name}`, in a `function(p, fx)`"))
                     }
-                    _ => fault,
+                    _ => error,
                 });
             };
             let (slot, is_vector) = (attr.slot as u8, attr.is_vector);
-            let mut on_axis = |axis| state.own(Own::Attr(slot + axis));
+            let mut on_axis = |axis| state.varying(Varying::Attr(slot + axis));
             if is_vector { Val::Vector([0, 1, 2].map(on_axis)) } else { Val::Number(on_axis(0)) }
         }
     })

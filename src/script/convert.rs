@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use mlua::{Lua, Table, Value, Vector};
 
-use super::fault::Fault;
+use super::api_error::ApiError;
 use super::site::Site;
 use super::state::{Mode, State};
-use super::words::LONGEST;
+use super::strings::LONGEST;
 use crate::diagnostic::{range_text, suggest};
 use crate::formula::graph::Term;
-use crate::formula::inputs::{ENDLESS, LONGEST_LIFE};
+use crate::formula::inputs::{ENDLESS, MAX_LIFE};
 use crate::formula::library::{Triple, Val};
 use crate::value::parse_color;
 
@@ -57,27 +57,27 @@ pub(super) fn describe(value: &Value) -> String {
 
 /// `what` names a field or a function in backquotes, or an operand.
 #[cold]
-pub(super) fn expected(what: &str, wanted: &str, value: &Value) -> Fault {
-    let fault = Fault::new(format!("{what} must be {wanted}, not {}", describe(value)));
+pub(super) fn expected(what: &str, wanted: &str, value: &Value) -> ApiError {
+    let error = ApiError::new(format!("{what} must be {wanted}, not {}", describe(value)));
     let vector = wanted.contains("vector");
     match value {
-        Value::Nil => fault.hint("a name that is misspelt, or not yet given a value, is nil"),
+        Value::Nil => error.hint("a name that is misspelt, or not yet given a value, is nil"),
         Value::Table(_) if vector => {
-            fault.hint("write `vec3(x, y, z)` or `vec2(x, y)` for a vector, and `rgb(r, g, b)` for a colour")
+            error.hint("write `vec3(x, y, z)` or `vec2(x, y)` for a vector, and `rgb(r, g, b)` for a colour")
         }
-        Value::String(_) if vector => fault.hint("a colour is written \"#rrggbb\", with alpha in a field of its own"),
+        Value::String(_) if vector => error.hint("a colour is written \"#rrggbb\", with alpha in a field of its own"),
         Value::Integer(_) | Value::Number(_) if vector && what.contains("color") => {
-            fault.hint("write a colour as \"#ff8000\", in quotes, or as `rgb(255, 128, 0)`")
+            error.hint("write a colour as \"#ff8000\", in quotes, or as `rgb(255, 128, 0)`")
         }
-        Value::Integer(_) | Value::Number(_) if vector => fault.hint("write `vec3(x, y, z)`"),
-        _ => fault,
+        Value::Integer(_) | Value::Number(_) if vector => error.hint("write `vec3(x, y, z)`"),
+        _ => error,
     }
 }
 
 impl State {
     /// `None` if it is no number, vector, colour or formula.
     #[inline(always)]
-    pub(super) fn try_val(&mut self, value: &Value) -> Result<Option<Val>, Fault> {
+    pub(super) fn try_val(&mut self, value: &Value) -> Result<Option<Val>, ApiError> {
         match *value {
             Value::Number(number) => Ok(Some(number.into())),
             Value::Vector(v) => Ok(Some(Vec3::new(v.x(), v.y(), v.z()).as_dvec3().into())),
@@ -85,34 +85,34 @@ impl State {
         }
     }
 
-    fn try_other(&mut self, value: &Value) -> Result<Option<Val>, Fault> {
+    fn try_other(&mut self, value: &Value) -> Result<Option<Val>, ApiError> {
         Ok(match value {
             Value::String(text) => {
-                parse_color(self.words.read(text).as_bytes()).map(|rgb| Vec3::from(rgb).as_dvec3().into())
+                parse_color(self.strings.read(text).as_bytes()).map(|rgb| Vec3::from(rgb).as_dvec3().into())
             }
             Value::UserData(data) => data.borrow::<Formula>().ok().map(|formula| self.accept(*formula)).transpose()?,
             other => plain_number(other).map(Val::from),
         })
     }
 
-    fn accept(&mut self, formula: Formula) -> Result<Val, Fault> {
+    fn accept(&mut self, formula: Formula) -> Result<Val, ApiError> {
         match self.tracing.formulas.get_mut(formula.id) {
             Some((_, read)) if formula.generation == self.tracing.generation => *read = true,
             _ => {
-                let fault = Fault::new("a formula was kept from an earlier run of a particle function");
-                return Err(fault.hint("declare its variable with `local` inside the function"));
+                let error = ApiError::new("a formula was kept from an earlier run of a particle function");
+                return Err(error.hint("declare its variable with `local` inside the function"));
             }
         }
         Ok(formula.val)
     }
 
     #[inline(always)]
-    pub(super) fn val(&mut self, value: &Value, what: &str) -> Result<Val, Fault> {
+    pub(super) fn val(&mut self, value: &Value, what: &str) -> Result<Val, ApiError> {
         self.try_val(value)?.ok_or_else(|| expected(what, "a number or a vector", value))
     }
 
     #[inline(always)]
-    pub(super) fn number(&mut self, value: &Value, what: &str) -> Result<Term, Fault> {
+    pub(super) fn number(&mut self, value: &Value, what: &str) -> Result<Term, ApiError> {
         match self.try_val(value)? {
             Some(Val::Number(term)) => Ok(term),
             _ => Err(expected(what, "a number", value)),
@@ -120,7 +120,7 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn vector(&mut self, value: &Value, what: &str) -> Result<Triple, Fault> {
+    pub(super) fn vector(&mut self, value: &Value, what: &str) -> Result<Triple, ApiError> {
         match self.try_val(value)? {
             Some(Val::Vector(terms)) => Ok(terms),
             _ => Err(expected(what, "a vector", value)),
@@ -128,27 +128,27 @@ impl State {
     }
 
     /// A plain, finite number or vector, and whether it is a vector.
-    pub(super) fn finite(&mut self, value: &Value, what: &str) -> Result<(DVec3, bool), Fault> {
+    pub(super) fn finite(&mut self, value: &Value, what: &str) -> Result<(DVec3, bool), ApiError> {
         let val = self.val(value, what)?;
         let plain = val.plain().filter(|plain| plain.as_vec3().is_finite());
-        Ok((plain.ok_or_else(|| Fault::new(format!("{what} must be finite")))?, matches!(val, Val::Vector(_))))
+        Ok((plain.ok_or_else(|| ApiError::new(format!("{what} must be finite")))?, matches!(val, Val::Vector(_))))
     }
 
-    pub(super) fn text(&mut self, value: &Value, what: &str) -> Result<Arc<str>, Fault> {
+    pub(super) fn text(&mut self, value: &Value, what: &str) -> Result<Arc<str>, ApiError> {
         let Value::String(string) = value else { return Err(expected(what, "a string", value)) };
-        let text = self.words.read(string);
+        let text = self.strings.read(string);
         if text.len() > LONGEST {
-            return Err(Fault::new(format!("{what} is longer than the limit of {LONGEST} bytes")));
+            return Err(ApiError::new(format!("{what} is longer than the limit of {LONGEST} bytes")));
         }
         Ok(text)
     }
 
     /// The meaning of one of a few words.
-    pub(super) fn word<T: Copy>(&mut self, value: &Value, what: &str, words: &[(&str, T)]) -> Result<T, Fault> {
+    pub(super) fn word<T: Copy>(&mut self, value: &Value, what: &str, words: &[(&str, T)]) -> Result<T, ApiError> {
         let text = self.text(value, what)?;
         let found = words.iter().find(|(word, _)| **word == *text).map(|&(_, meaning)| meaning);
         found.ok_or_else(|| {
-            Fault::new(format!("{what} cannot be \"{text}\"")).maybe(suggest(&text, words.iter().map(|word| word.0)))
+            ApiError::new(format!("{what} cannot be \"{text}\"")).maybe(suggest(&text, words.iter().map(|word| word.0)))
         })
     }
 
@@ -160,19 +160,19 @@ impl State {
         table: &Table,
         owner: &str,
         names: impl IntoIterator<Item = S> + Clone,
-        mut read: impl FnMut(&mut State, &str, &Value) -> Result<bool, Fault>,
+        mut read: impl FnMut(&mut State, &str, &Value) -> Result<bool, ApiError>,
     ) -> mlua::Result<()> {
         super::fields::for_each(table, |name, value| {
             let Some(name) = name else {
-                return Err(Fault::new(format!("{owner} has a value with no name"))
+                return Err(ApiError::new(format!("{owner} has a value with no name"))
                     .hint("write each as `name = value`")
                     .into());
             };
-            let known = read(self, name, value).map_err(|fault| fault.in_field(name))?;
+            let known = read(self, name, value).map_err(|error| error.in_field(name))?;
             if known {
                 return Ok(());
             }
-            Err(Fault::new(format!("{owner} has no field `{name}`"))
+            Err(ApiError::new(format!("{owner} has no field `{name}`"))
                 .maybe(suggest(name, names.clone()))
                 .in_field(name)
                 .into())
@@ -188,8 +188,8 @@ impl State {
         }
         let (id, limit) = (self.tracing.formulas.len(), self.limits.formula_nodes as usize);
         if id >= limit || self.tracing.graph.nodes().len() > limit.saturating_mul(NODES_PER_OPERATION) {
-            let fault = Fault::new(format!("the traced function is over the `formula_nodes` limit of {limit}"));
-            return Err(fault.hint("a loop in a particle function repeats its formulas at every turn").into());
+            let error = ApiError::new(format!("the traced function is over the `formula_nodes` limit of {limit}"));
+            return Err(error.hint("a loop in a particle function repeats its formulas at every turn").into());
         }
         self.tracing.formulas.push((Site::here(lua), false));
         lua.create_any_userdata(Formula { val, generation: self.tracing.generation, id }).map(Value::UserData)
@@ -220,16 +220,16 @@ pub(super) fn vector(v: DVec3) -> Value {
     Value::Vector(Vector::new(v.x as f32, v.y as f32, v.z as f32))
 }
 
-pub(super) fn table<'a>(value: &'a Value, what: &str) -> Result<&'a Table, Fault> {
+pub(super) fn table<'a>(value: &'a Value, what: &str) -> Result<&'a Table, ApiError> {
     value.as_table().ok_or_else(|| expected(what, "a table", value))
 }
 
-pub(super) fn boolean(value: &Value, what: &str) -> Result<bool, Fault> {
+pub(super) fn boolean(value: &Value, what: &str) -> Result<bool, ApiError> {
     value.as_boolean().ok_or_else(|| expected(what, "true or false", value))
 }
 
 /// A plain number from `least` to `most`.
-pub(super) fn bounded(value: &Value, what: &str, least: f64, most: f64) -> Result<f64, Fault> {
+pub(super) fn bounded(value: &Value, what: &str, least: f64, most: f64) -> Result<f64, ApiError> {
     let number = plain_number(value).ok_or_else(|| expected(what, "a plain number", value))?;
     if (least..=most).contains(&number) {
         Ok(number)
@@ -238,7 +238,7 @@ pub(super) fn bounded(value: &Value, what: &str, least: f64, most: f64) -> Resul
     }
 }
 
-pub(super) fn whole(value: &Value, what: &str, least: u32, most: u32) -> Result<u32, Fault> {
+pub(super) fn whole(value: &Value, what: &str, least: u32, most: u32) -> Result<u32, ApiError> {
     match bounded(value, what, least.into(), most.into())? {
         number if number.fract() == 0.0 => Ok(number as u32),
         _ => Err(expected(what, "a whole number", value)),
@@ -246,14 +246,14 @@ pub(super) fn whole(value: &Value, what: &str, least: u32, most: u32) -> Result<
 }
 
 /// Seconds, a range of them as `{ min, max }`, or `math.huge`.
-pub(super) fn life(value: &Value) -> Result<[f32; 2], Fault> {
+pub(super) fn life(value: &Value) -> Result<[f32; 2], ApiError> {
     if plain_number(value) == Some(f64::INFINITY) {
         return Ok([ENDLESS; 2]);
     }
-    let seconds = |value: &Value| match bounded(value, "`life`", 0.0, LONGEST_LIFE.into()) {
+    let seconds = |value: &Value| match bounded(value, "`life`", 0.0, MAX_LIFE.into()) {
         Ok(seconds) => Ok(seconds as f32),
-        Err(fault) if plain_number(value) > Some(0.0) => Err(fault.hint("`life = math.huge` lasts until the end")),
-        Err(fault) => Err(fault),
+        Err(error) if plain_number(value) > Some(0.0) => Err(error.hint("`life = math.huge` lasts until the end")),
+        Err(error) => Err(error),
     };
     let Value::Table(range) = value else { return seconds(value).map(|seconds| [seconds; 2]) };
     let end = |place: i32, name: &str| match range.raw_get(place).unwrap_or(Value::Nil) {

@@ -37,7 +37,7 @@ pub(crate) struct EmitterDeclaration {
     pub name: Arc<str>,
     /// Its name, as a seed.
     pub stream: u64,
-    pub rate: BirthRate,
+    pub rate: SpawnRate,
     pub burst: u32,
     pub life: [f32; 2],
     pub prewarm: bool,
@@ -47,7 +47,7 @@ pub(crate) struct EmitterDeclaration {
     /// Whether the host's quality leaves it alone.
     pub essential: bool,
     /// Whether it has an `init` or an `update`.
-    pub remembers: bool,
+    pub is_stateful: bool,
     /// Seconds that `p.state_at` can look back.
     pub history: Option<f64>,
     /// In order of name.
@@ -57,7 +57,7 @@ pub(crate) struct EmitterDeclaration {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum BirthRate {
+pub(crate) enum SpawnRate {
     PerSecond(f64),
     Function,
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use mlua::{Function, Lua, Table, Value};
 
+use super::api_error::ApiError;
 use super::convert::{bounded, expected, plain_number, table};
 use super::declaration::{Declaration, StateEntry};
-use super::fault::Fault;
 use super::site::Site;
 use super::sources::Sources;
 use super::state::{Draft, Functions, Mode, SharedState, State};
@@ -19,7 +19,7 @@ pub(super) const EFFECT_FIELDS: [&str; 9] =
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
 const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
 /// Seconds.
-const SHORTEST_TICK: f64 = 0.001;
+const MIN_TICK: f64 = 0.001;
 /// Of emitters, of params, of entries of `state`, and of one param's choices.
 pub(super) const MOST: usize = 64;
 
@@ -29,7 +29,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState, add_emitter: Function) -> 
     let metatable = lua.create_table_from([("__index", methods)])?;
     let effect = state.function(lua, move |lua, state, options: Value| {
         if state.mode != Mode::Load || state.loading.draft.object.is_some() {
-            return Err(Fault::new("a file declares one effect, as it loads").into());
+            return Err(ApiError::new("a file declares one effect, as it loads").into());
         }
         state.loading.draft.declaration = read_effect(state, &options)?;
         let object = lua.create_table()?;
@@ -43,14 +43,14 @@ pub(super) fn install(lua: &Lua, state: &SharedState, add_emitter: Function) -> 
 fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> {
     let mut effect = Declaration { tick: 1.0 / 60.0, ..Declaration::default() };
     let options =
-        table(options, "the argument of `effect`").map_err(|fault| fault.hint("write `effect { about = \"…\" }`"))?;
+        table(options, "the argument of `effect`").map_err(|error| error.hint("write `effect { about = \"…\" }`"))?;
     let (mut params, mut first_state) = (None, None);
     state.fields(options, "`effect`", EFFECT_FIELDS, |_, name, value| {
         match name {
             "about" => effect.about = prose(value)?,
             "params" => params = Some(table(value, "`params`")?.clone()),
             "state" => first_state = Some(table(value, "`state`")?.clone()),
-            "tick" => effect.tick = bounded(value, "`tick`", SHORTEST_TICK, 1e6)?,
+            "tick" => effect.tick = bounded(value, "`tick`", MIN_TICK, 1e6)?,
             "duration" => {
                 effect.duration =
                     Some(bounded(value, "`duration`", 0.0, f64::INFINITY)?).filter(|time| time.is_finite())
@@ -60,8 +60,8 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
             "radius" => effect.radius = Some(bounded(value, "`radius`", 0.0, 1e6)?),
             "layer" => effect.layer = read_layer(value)?,
             _ if CALLBACKS.contains(&name) => {
-                let fault = Fault::new(format!("`{name}` is not an option of `effect`"));
-                return Err(fault.hint(&format!("define it afterwards, as `function my_effect.{name}(fx) … end`")));
+                let error = ApiError::new(format!("`{name}` is not an option of `effect`"));
+                return Err(error.hint(&format!("define it afterwards, as `function my_effect.{name}(fx) … end`")));
             }
             _ => return Ok(false),
         }
@@ -73,7 +73,7 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
     for (name, value) in named_entries(state, first_state.as_ref(), "`state`", MOST)? {
         if state.try_val(&value)?.is_some() {
             let (default, is_vector) =
-                state.finite(&value, "an entry of `state`").map_err(|fault| fault.in_field(&name))?;
+                state.finite(&value, "an entry of `state`").map_err(|error| error.in_field(&name))?;
             effect.state.push(StateEntry { name, default, is_vector });
         }
     }
@@ -82,11 +82,11 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
 }
 
 /// Never −0, which would sort below 0.
-pub(super) fn read_layer(value: &Value) -> Result<f64, Fault> {
+pub(super) fn read_layer(value: &Value) -> Result<f64, ApiError> {
     Ok(bounded(value, "`layer`", -1e9, 1e9)? + 0.0)
 }
 
-fn prose(value: &Value) -> Result<String, Fault> {
+fn prose(value: &Value) -> Result<String, ApiError> {
     let text = value.as_string().ok_or_else(|| expected("`about`", "a string", value))?;
     Ok(text.to_string_lossy().chars().take(1000).map(|c| if c.is_control() { ' ' } else { c }).collect())
 }
@@ -103,7 +103,7 @@ pub(super) fn named_entries(
         state.fields(table, owner, [""; 0], |_, name, value| {
             entries.push((name.to_owned(), value.clone()));
             if entries.len() > most {
-                Err(Fault::new(format!("{owner} is over its limit of {most}")))
+                Err(ApiError::new(format!("{owner} is over its limit of {most}")))
             } else {
                 Ok(true)
             }
@@ -149,19 +149,19 @@ fn read_param(state: &mut State, name: &str, declared: &Value) -> mlua::Result<P
         let is_word =
             matches!(&param.default, Data::Text(text) if param.kind == ParamKind::Color && !text.starts_with('#'));
         let hint = is_word.then(|| "for a word, list the `choices = { … }`".to_owned());
-        Fault::new(format!("the default is not allowed: {why}")).maybe(hint).in_field(name)
+        ApiError::new(format!("the default is not allowed: {why}")).maybe(hint).in_field(name)
     })?;
     Ok(param)
 }
 
-fn read_choices(state: &mut State, value: &Value) -> Result<Vec<String>, Fault> {
+fn read_choices(state: &mut State, value: &Value) -> Result<Vec<String>, ApiError> {
     let words = table(value, "`choices`")?.sequence_values::<Value>().take(MOST + 1).flatten();
     let choices: Vec<String> =
         words.map(|word| state.text(&word, "a choice").map(|word| word.to_string())).collect::<Result<_, _>>()?;
     if (1..=MOST).contains(&choices.len()) {
         Ok(choices)
     } else {
-        Err(Fault::new(format!("`choices` lists from 1 to {MOST} words")))
+        Err(ApiError::new(format!("`choices` lists from 1 to {MOST} words")))
     }
 }
 
@@ -175,12 +175,12 @@ pub(super) fn finish(
     let state = &mut *state.lock();
     let Draft { object, declaration, mut functions } = std::mem::take(&mut state.loading.draft);
     let Some(object) = object.filter(|object| returned.as_table() == Some(object)) else {
-        let fault = Fault::new("the file does not return an effect").at(sources.last_line(path));
-        return Err(fault.hint("start with `local my_effect = effect { … }` and end with `return my_effect`").into());
+        let error = ApiError::new("the file does not return an effect").at(sources.last_line(path));
+        return Err(error.hint("start with `local my_effect = effect { … }` and end with `return my_effect`").into());
     };
     object.for_each(|key: Value, value: Value| {
         let Value::String(key) = &key else { return Ok(()) };
-        let name = state.words.read(key);
+        let name = state.strings.read(key);
         let site = value.as_function().map(Site::of).filter(|site| site.line > 0);
         let slot = match &*name {
             "init" => &mut functions.init,
@@ -198,8 +198,8 @@ pub(super) fn finish(
             }
         };
         if let Some(site) = site.filter(|site| sources.line(site).contains(&format!(":{name}(fx"))) {
-            let fault = Fault::new(format!("`{name}` is not a method")).at(site);
-            return Err(fault.hint(&format!("write `.{name}(fx`, with a dot")).into());
+            let error = ApiError::new(format!("`{name}` is not a method")).at(site);
+            return Err(error.hint(&format!("write `.{name}(fx`, with a dot")).into());
         }
         *slot = Some(
             value

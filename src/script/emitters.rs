@@ -2,11 +2,11 @@
 
 use mlua::{Lua, Table, Value};
 
+use super::api_error::ApiError;
 use super::context::PARTICLE_FIELDS;
 use super::convert::{self, boolean, bounded, expected, table};
-use super::declaration::{Attr, BirthRate, EmitterDeclaration, Sort};
+use super::declaration::{Attr, EmitterDeclaration, Sort, SpawnRate};
 use super::declare::{MOST, named_entries, read_layer};
-use super::fault::Fault;
 use super::methods::EMIT_FIELDS;
 use super::site::Site;
 use super::state::{Mode, State};
@@ -16,7 +16,7 @@ use crate::formula::random::derive;
 const EMITTER_FIELDS: [&str; 12] =
     ["rate", "burst", "life", "prewarm", "stagger", "attrs", "layer", "sort", "essential", "init", "update", "history"];
 /// Seconds.
-const LONGEST_HISTORY: f64 = 60.0;
+const MAX_HISTORY: f64 = 60.0;
 
 pub(super) fn add_emitter(
     lua: &Lua,
@@ -25,27 +25,27 @@ pub(super) fn add_emitter(
 ) -> mlua::Result<()> {
     const USAGE: &str = "write `my_effect:emitter(\"name\", { rate = 100, life = 2 }, function(p, fx) … end)`";
     if state.mode != Mode::Load {
-        return Err(Fault::new("emitters are declared as the file loads, outside any callback").into());
+        return Err(ApiError::new("emitters are declared as the file loads, outside any callback").into());
     }
     if !effect.is_table() {
-        return Err(Fault::new("`emitter` is a method, called with a colon").hint(USAGE).into());
+        return Err(ApiError::new("`emitter` is a method, called with a colon").hint(USAGE).into());
     }
-    let name = state.text(&name, "the emitter's name").map_err(|fault| fault.hint(USAGE))?;
-    let options = table(&options, "the emitter's options").map_err(|fault| fault.hint(USAGE))?;
+    let name = state.text(&name, "the emitter's name").map_err(|error| error.hint(USAGE))?;
+    let options = table(&options, "the emitter's options").map_err(|error| error.hint(USAGE))?;
     let function =
         function.as_function().ok_or_else(|| expected("the particle function", "a function", &function).hint(USAGE))?;
     let emitters = &state.loading.draft.declaration.emitters;
     if emitters.iter().any(|emitter| emitter.name == name) {
-        return Err(Fault::new(format!("there is already an emitter `{name}`")).into());
+        return Err(ApiError::new(format!("there is already an emitter `{name}`")).into());
     }
     if emitters.len() >= MOST {
-        return Err(Fault::new(format!("an effect has at most {MOST} emitters")).into());
+        return Err(ApiError::new(format!("an effect has at most {MOST} emitters")).into());
     }
 
     let mut emitter = EmitterDeclaration {
         stream: derive(0, name.as_bytes()),
         name,
-        rate: BirthRate::PerSecond(0.0),
+        rate: SpawnRate::PerSecond(0.0),
         burst: 0,
         life: [1.0; 2],
         prewarm: false,
@@ -53,7 +53,7 @@ pub(super) fn add_emitter(
         layer: state.loading.draft.declaration.layer,
         sort: Sort::Never,
         essential: false,
-        remembers: false,
+        is_stateful: false,
         history: None,
         attrs: Vec::new(),
         defaults: [0.0; ATTR_SLOTS],
@@ -62,8 +62,8 @@ pub(super) fn add_emitter(
     let (mut rate, mut attrs, mut init, mut update) = (None, None, None, None);
     state.fields(options, "`emitter`", EMITTER_FIELDS, |_, name, value| {
         match (name, value) {
-            ("rate", Value::Function(function)) => (emitter.rate, rate) = (BirthRate::Function, Some(function.clone())),
-            ("rate", _) => emitter.rate = BirthRate::PerSecond(bounded(value, "`rate`", 0.0, 1e18)?),
+            ("rate", Value::Function(function)) => (emitter.rate, rate) = (SpawnRate::Function, Some(function.clone())),
+            ("rate", _) => emitter.rate = SpawnRate::PerSecond(bounded(value, "`rate`", 0.0, 1e18)?),
             ("burst", _) => emitter.burst = bounded(value, "`burst`", 0.0, 1e18)? as u32,
             ("life", _) => emitter.life = convert::life(value)?,
             ("prewarm", _) => emitter.prewarm = boolean(value, "`prewarm`")?,
@@ -76,26 +76,26 @@ pub(super) fn add_emitter(
             ("init", Value::Function(function)) => init = Some(function.clone()),
             ("update", Value::Function(function)) => update = Some(function.clone()),
             ("init" | "update", _) => return Err(expected(&format!("`{name}`"), "a function", value)),
-            ("history", _) => emitter.history = Some(bounded(value, "`history`", 0.0, LONGEST_HISTORY)?),
+            ("history", _) => emitter.history = Some(bounded(value, "`history`", 0.0, MAX_HISTORY)?),
             ("attrs", _) => attrs = Some(table(value, "`attrs`")?.clone()),
             _ => return Ok(false),
         }
         Ok(true)
     })?;
     if emitter.prewarm && emitter.life[1] == ENDLESS {
-        return Err(Fault::new("an endless `life` cannot be prewarmed")
+        return Err(ApiError::new("an endless `life` cannot be prewarmed")
             .hint("use a `burst`")
             .in_field("prewarm")
             .into());
     }
     if emitter.history.is_some() && init.is_none() {
-        let fault = Fault::new("`history` is of `p.state`, so the emitter needs an `init`");
-        return Err(fault
+        let error = ApiError::new("`history` is of `p.state`, so the emitter needs an `init`");
+        return Err(error
             .hint("a particle with no state needs none: call your function with an earlier age")
             .in_field("history")
             .into());
     }
-    emitter.remembers = init.is_some() || update.is_some();
+    emitter.is_stateful = init.is_some() || update.is_some();
     read_attrs(state, attrs.as_ref(), &mut emitter)?;
     state.loading.draft.functions.simulations.push([init, update]);
     state.loading.draft.declaration.emitters.push(emitter);
@@ -108,11 +108,11 @@ fn read_attrs(state: &mut State, attrs: Option<&Table>, emitter: &mut EmitterDec
     let most = (state.limits.attrs as usize).min(ATTR_SLOTS / 3);
     for (name, default) in named_entries(state, attrs, "`attrs`", most)? {
         if PARTICLE_FIELDS.iter().chain(&EMIT_FIELDS).any(|taken| *taken == name) {
-            return Err(Fault::new(format!("an attr cannot be called `{name}`, which has a meaning already"))
+            return Err(ApiError::new(format!("an attr cannot be called `{name}`, which has a meaning already"))
                 .in_field(&name)
                 .into());
         }
-        let (value, is_vector) = state.finite(&default, "an attr's default").map_err(|fault| fault.in_field(&name))?;
+        let (value, is_vector) = state.finite(&default, "an attr's default").map_err(|error| error.in_field(&name))?;
         let attr = Attr { name: name.into(), slot: emitter.attrs.last().map_or(0, |last| last.slots().end), is_vector };
         emitter.defaults[attr.slots()].copy_from_slice(&value.as_vec3().to_array()[..attr.slots().len()]);
         emitter.attrs.push(attr);

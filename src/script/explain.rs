@@ -1,6 +1,6 @@
 //! From a Lua error to a diagnostic with a file, a line and the fix.
 
-use super::fault::{Cause, Details, Fault};
+use super::api_error::{ApiError, Cause, Details};
 use super::site::Site;
 use super::sources::Sources;
 use crate::diagnostic::{Diagnostic, nearest};
@@ -26,35 +26,35 @@ const OUTSIDE: [&str; 10] =
 /// Lines of a call in which a field is looked for.
 const CALL_LINES: usize = 40;
 /// Luau nests about 200 coroutines.
-const MOST_POSITIONS: usize = 256;
+const MAX_POSITIONS: usize = 256;
 const POSITION_BYTES: usize = 512;
 
-pub(crate) struct Failure {
+pub(crate) struct ScriptError {
     pub diagnostic: Diagnostic,
     pub cause: Cause,
 }
 
-impl Failure {
-    pub(super) fn new(diagnostic: Diagnostic) -> Box<Failure> {
-        Box::new(Failure { diagnostic, cause: Cause::Mistake })
+impl ScriptError {
+    pub(super) fn new(diagnostic: Diagnostic) -> Box<ScriptError> {
+        Box::new(ScriptError { diagnostic, cause: Cause::Mistake })
     }
 }
 
 /// `caught` is the stack where it happened, from the innermost line.
-pub(super) fn failure(error: &mlua::Error, caught: &[Site], sources: &Sources, limits: &Limits) -> Box<Failure> {
+pub(super) fn failure(error: &mlua::Error, caught: &[Site], sources: &Sources, limits: &Limits) -> Box<ScriptError> {
     let (mut root, mut traceback) = (error, "");
     while let mlua::Error::CallbackError { cause, traceback: inner } = root {
         (root, traceback) = (cause, inner);
     }
-    let Fault(details) = match (root, root.downcast_ref::<Fault>()) {
-        (_, Some(fault)) => fault.clone(),
+    let ApiError(details) = match (root, root.downcast_ref::<ApiError>()) {
+        (_, Some(error)) => error.clone(),
         (mlua::Error::MemoryError(_), _) => {
             let message = format!("the script is over the `script_memory` limit of {} MiB", limits.script_memory >> 20);
-            Fault::new(message).hint("look for a table or a string that only ever grows").cause(Cause::Memory)
+            ApiError::new(message).hint("look for a table or a string that only ever grows").cause(Cause::Memory)
         }
         (mlua::Error::SyntaxError { message, .. }, _) => from_lua(message, sources, syntax_hint),
         (mlua::Error::RuntimeError(message), _) => from_lua(message, sources, runtime_hint),
-        (other, _) => Fault::new(other.to_string()),
+        (other, _) => ApiError::new(other.to_string()),
     };
     let Details { message, mut hint, field, site, cause } = *details;
     let traced = || find_site(traceback, sources).map(|found| found.0);
@@ -72,7 +72,7 @@ pub(super) fn failure(error: &mlua::Error, caught: &[Site], sources: &Sources, l
         let found = sources.lines_from(&site).take(CALL_LINES).find(|(_, text)| assigns(text));
         site.line = found.map_or(site.line, |(line, _)| line);
     }
-    Box::new(Failure { diagnostic: sources.place(Diagnostic::error("", &message).hint(hint), &site), cause })
+    Box::new(ScriptError { diagnostic: sources.place(Diagnostic::error("", &message).hint(hint), &site), cause })
 }
 
 /// The first `path:line` in `text`, and where it starts and ends.
@@ -91,11 +91,11 @@ fn find_site(text: &str, sources: &Sources) -> Option<(Site, usize, usize)> {
 }
 
 /// Luau puts the position at the start of its message, and mlua the stack after it.
-fn from_lua(text: &str, sources: &Sources, hint: fn(&str, &str) -> Option<String>) -> Fault {
+fn from_lua(text: &str, sources: &Sources, hint: fn(&str, &str) -> Option<String>) -> ApiError {
     let mut message = text.rsplit_once("\nstack traceback:").map_or(text, |(message, _)| message);
-    let Some((mut site, ..)) = find_site(text, sources) else { return Fault::new(message).maybe(hint(message, "")) };
+    let Some((mut site, ..)) = find_site(text, sources) else { return ApiError::new(message).maybe(hint(message, "")) };
     // Each coroutine that passes an error on adds a position of its own.
-    for _ in 0..MOST_POSITIONS {
+    for _ in 0..MAX_POSITIONS {
         let Some((inner, 0, end)) = find_site(&message[..message.floor_char_boundary(POSITION_BYTES)], sources) else {
             break;
         };
@@ -105,9 +105,9 @@ fn from_lua(text: &str, sources: &Sources, hint: fn(&str, &str) -> Option<String
         message.strip_prefix("mizzle:").and_then(|rest| rest.split_once(": ")).map_or(message, |(_, rest)| rest);
     let code = sources.lines_from(&site).next().unwrap_or_default().1;
     if message.contains("compare") && message.contains("Formula") {
-        return Fault::new("a formula cannot be compared: its value is not known yet").hint(BRANCH_HINT).at(site);
+        return ApiError::new("a formula cannot be compared: its value is not known yet").hint(BRANCH_HINT).at(site);
     }
-    Fault::new(message).maybe(hint(message, &code)).at(site)
+    ApiError::new(message).maybe(hint(message, &code)).at(site)
 }
 
 fn syntax_hint(_: &str, code: &str) -> Option<String> {

@@ -6,7 +6,7 @@ use std::{ptr, slice};
 use mlua::state::RawLua;
 use mlua::{FromLua, Table, Value, ffi};
 
-use super::words;
+use super::strings;
 
 /// Calls `visit` with each key, or `None` for one that is no string, and its value.
 #[inline(always)]
@@ -28,7 +28,7 @@ pub(super) fn for_each(
             let name = (ffi::lua_type(state, -2) == ffi::LUA_TSTRING).then(|| {
                 let mut len = 0;
                 let start = ffi::lua_tolstring(state, -2, &mut len);
-                words::text(slice::from_raw_parts(start.cast(), len))
+                strings::text(slice::from_raw_parts(start.cast(), len))
             });
             if let Err(error) = with_top(raw, |value| visit(name.as_deref(), value)) {
                 ffi::lua_settop(state, at - 1);

@@ -3,16 +3,16 @@
 use glam::DVec3;
 use mlua::{Function, Lua, LuaString, MetaMethod, Table, UserDataFields, Value, Variadic, Vector};
 
+use super::api_error::ApiError;
 use super::convert::{self, Formula, expected};
 use super::explain::BRANCH_HINT;
-use super::fault::Fault;
 use super::state::{Mode, SharedState, State};
 use crate::formula::graph::{Graph, Term, ZERO};
 use crate::formula::inputs::{Lookup, Shared};
 use crate::formula::library::Val;
 use crate::formula::op::Op;
 
-const MOST_KEYS: usize = 64;
+const MAX_KEYS: usize = 64;
 
 /// Missing arguments are nil.
 type Args = (Value, Value, Value);
@@ -28,10 +28,9 @@ impl Binder<'_> {
     fn bind(
         &self,
         name: &str,
-        body: impl Fn(&mut State, Args, &str) -> Result<Val, Fault> + Send + 'static,
+        body: impl Fn(&mut State, Args, &str) -> Result<Val, ApiError> + Send + 'static,
     ) -> mlua::Result<()> {
-        let what =
-            if name.starts_with("__") { "each side of a sum".to_owned() } else { format!("an argument of `{name}`") };
+        let what = if name.starts_with("__") { "each operand".to_owned() } else { format!("an argument of `{name}`") };
         let function = self.state.function(self.lua, move |lua, state, args| {
             let result = body(state, args, &what)?;
             state.give(lua, result)
@@ -92,13 +91,15 @@ fn install_operators(binder: &Binder) -> mlua::Result<()> {
         let name = state.text(&key, "a vector's field")?;
         let axis = ["x", "y", "z"].iter().position(|axis| axis.eq_ignore_ascii_case(&name));
         let Some(axis) = axis else {
-            return Err(Fault::new(format!("a formula has no field `{name}`")).hint("a vector has x, y and z").into());
+            return Err(ApiError::new(format!("a formula has no field `{name}`"))
+                .hint("a vector has x, y and z")
+                .into());
         };
         let terms = state.vector(&formula, &format!("a value with a `.{name}`"))?;
         state.give(lua, Val::Number(terms[axis]))
     })?;
     let compare = state.function(lua, |_, _, ()| -> mlua::Result<()> {
-        Err(Fault::new("formulas cannot be compared: their values are not known yet").hint(BRANCH_HINT).into())
+        Err(ApiError::new("formulas cannot be compared: their values are not known yet").hint(BRANCH_HINT).into())
     })?;
     let show = lua.create_function(|_, formula: Value| Ok(convert::describe(&formula)))?;
     lua.register_userdata_type::<Formula>(|formula| {
@@ -210,7 +211,7 @@ fn install_globals(globals: &Binder) -> mlua::Result<()> {
     })
 }
 
-fn when(state: &mut State, (test, yes, no): Args, what: &str) -> Result<Val, Fault> {
+fn when(state: &mut State, (test, yes, no): Args, what: &str) -> Result<Val, ApiError> {
     let test = match test {
         Value::Boolean(on) => f64::from(on).into(),
         other => state.val(&other, what)?,
@@ -219,7 +220,7 @@ fn when(state: &mut State, (test, yes, no): Args, what: &str) -> Result<Val, Fau
     Ok(state.graph().each(args, |graph, args| graph.apply(Op::Select, args)))
 }
 
-fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val, Fault> {
+fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val, ApiError> {
     let (mut pos, centre, size) = (state.val(&pos, what)?, state.val(&centre, what)?, state.val(&size, what)?);
     // Lone numbers do not say which axis they lie on.
     let is_vector = [pos, centre, size].iter().any(|arg| matches!(arg, Val::Vector(_)));
@@ -233,11 +234,11 @@ fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val,
     Ok(state.graph().each([pos, centre, size, shift], Graph::wrap))
 }
 
-fn random(state: &mut State, (low, high, name): Args, what: &str) -> Result<Val, Fault> {
+fn random(state: &mut State, (low, high, name): Args, what: &str) -> Result<Val, ApiError> {
     let (range, name) = match (&low, &high) {
         (Value::Nil | Value::String(_), Value::Nil) => (None, &low),
         (_, Value::Nil) => {
-            return Err(Fault::new("`random` takes both ends of a range, or neither").hint("write `random(0, n)`"));
+            return Err(ApiError::new("`random` takes both ends of a range, or neither").hint("write `random(0, n)`"));
         }
         _ => (Some((state.val(&low, what)?, state.val(&high, what)?)), &name),
     };
@@ -252,7 +253,7 @@ fn random(state: &mut State, (low, high, name): Args, what: &str) -> Result<Val,
 }
 
 /// `math.random`.
-fn whole_random(state: &mut State, (first, second, _): Args, what: &str) -> Result<Val, Fault> {
+fn whole_random(state: &mut State, (first, second, _): Args, what: &str) -> Result<Val, ApiError> {
     let t = state.random(None);
     let (low, high) = match (&first, &second) {
         (Value::Nil, _) => return Ok(Val::Number(t)),
@@ -262,7 +263,7 @@ fn whole_random(state: &mut State, (first, second, _): Args, what: &str) -> Resu
     let graph = state.graph();
     let (low, high) = (graph.unary(Op::Floor, low), graph.unary(Op::Floor, high));
     if low.plain().zip(high.plain()).is_some_and(|(low, high)| low > high) {
-        return Err(Fault::new("the interval of `math.random` is empty"));
+        return Err(ApiError::new("the interval of `math.random` is empty"));
     }
     let past = graph.binary(Op::Add, high, 1.0.into());
     let real = graph.mix([low, past, t]);
@@ -272,18 +273,18 @@ fn whole_random(state: &mut State, (first, second, _): Args, what: &str) -> Resu
 
 fn curve(lua: &Lua, state: &mut State, (t, keys): (Value, Variadic<Value>)) -> mlua::Result<Value> {
     let t = state.number(&t, "the first argument of `curve`")?;
-    if !(1..=MOST_KEYS).contains(&keys.len()) {
-        return Err(Fault::new(format!("`curve` takes from 1 to {MOST_KEYS} keys")).into());
+    if !(1..=MAX_KEYS).contains(&keys.len()) {
+        return Err(ApiError::new(format!("`curve` takes from 1 to {MAX_KEYS} keys")).into());
     }
     let mut points: Vec<(Term, Val)> = Vec::with_capacity(keys.len());
     for key in keys.iter() {
         let pair = key.as_table().ok_or_else(|| expected("a key of `curve`", "`{ time, value }`", key))?;
         let time = state
             .number(&pair.raw_get(1)?, "a key's time")
-            .map_err(|fault| fault.hint("write `curve(t, { 0, a }, { 1, b })`"))?;
+            .map_err(|error| error.hint("write `curve(t, { 0, a }, { 1, b })`"))?;
         let before = points.last().and_then(|point| point.0.plain());
         if before.zip(time.plain()).is_some_and(|(before, time)| before > time) {
-            return Err(Fault::new("the keys of `curve` must be in order of time").into());
+            return Err(ApiError::new("the keys of `curve` must be in order of time").into());
         }
         points.push((time, state.val(&pair.raw_get(2)?, "a key's value")?));
     }

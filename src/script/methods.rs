@@ -2,17 +2,17 @@
 
 use mlua::{Function, Lua, Value, Variadic};
 
+use super::api_error::ApiError;
 use super::children;
-use super::command::{Bidding, Command, Emit, LONGEST_DELAY};
+use super::command::{ChildAction, Command, Emit, MAX_DELAY};
 use super::context::Fx;
 use super::convert::{self, bounded, table};
-use super::fault::Fault;
 use super::plain::{plain_data, shaped};
 use super::state::{Mode, SharedState, State};
 use crate::diagnostic::suggest;
 
 pub(super) const EMIT_FIELDS: [&str; 4] = ["count", "pos", "life", "delay"];
-const MOST_COMMANDS: usize = 100_000;
+const MAX_COMMANDS: usize = 100_000;
 const CALLBACK_EVENT_BYTES: usize = 1 << 20;
 
 type Args = (Value, Value, Value);
@@ -23,8 +23,8 @@ pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static 
             check_call(state, name, &fx)?;
             let command = read(lua, state, (a, b, c))?;
             let returned = match &command {
-                Command::Order(order) if matches!(order.bidding, Bidding::Play { .. }) => {
-                    order.child.map(children::name_of)
+                Command::Child(command) if matches!(command.action, ChildAction::Play { .. }) => {
+                    command.child.map(children::name_of)
                 }
                 _ => None,
             };
@@ -43,32 +43,34 @@ pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static 
     ])
 }
 
-fn check_call(state: &State, name: &str, fx: &Value) -> Result<(), Fault> {
+fn check_call(state: &State, name: &str, fx: &Value) -> Result<(), ApiError> {
     if !fx.as_userdata().is_some_and(|fx| fx.is::<Fx>()) {
-        return Err(Fault::new(format!("`fx.{name}` is a method")).hint(&format!("write `fx:{name}(…)`, with a colon")));
+        return Err(
+            ApiError::new(format!("`fx.{name}` is a method")).hint(&format!("write `fx:{name}(…)`, with a colon"))
+        );
     }
     if state.is_simulated() {
-        let fault = Fault::new(format!("`fx:{name}` cannot be called in an emitter's `init` or `update`"));
-        return Err(fault.hint("its `update` has `p:emit`, `p:event` and `p:kill`"));
+        let error = ApiError::new(format!("`fx:{name}` cannot be called in an emitter's `init` or `update`"));
+        return Err(error.hint("its `update` has `p:emit`, `p:event` and `p:kill`"));
     }
     if state.mode != Mode::Update {
         let place = if state.is_traced() { "a particle function or a texture function" } else { "`draw`" };
         return Err(
-            Fault::new(format!("`fx:{name}` cannot be called in {place}")).hint("call it in `init` or `update`")
+            ApiError::new(format!("`fx:{name}` cannot be called in {place}")).hint("call it in `init` or `update`")
         );
     }
-    if state.updating.commands.len() >= MOST_COMMANDS {
-        return Err(Fault::new(format!("one callback may emit and signal at most {MOST_COMMANDS} times"))
+    if state.updating.commands.len() >= MAX_COMMANDS {
+        return Err(ApiError::new(format!("one callback may emit and signal at most {MAX_COMMANDS} times"))
             .hint("give `fx:emit` a `count`"));
     }
     Ok(())
 }
 
-pub(super) fn find_emitter(state: &mut State, name: &Value) -> Result<usize, Fault> {
+pub(super) fn find_emitter(state: &mut State, name: &Value) -> Result<usize, ApiError> {
     let name = state.text(name, "the emitter's name")?;
     let names = state.declaration.emitters.iter().map(|emitter| &emitter.name);
     let found = names.clone().position(|known| *known == name);
-    found.ok_or_else(|| Fault::new(format!("the effect has no emitter `{name}`")).maybe(suggest(&name, names)))
+    found.ok_or_else(|| ApiError::new(format!("the effect has no emitter `{name}`")).maybe(suggest(&name, names)))
 }
 
 fn emit(_: &Lua, state: &mut State, (name, options, _): Args) -> mlua::Result<Command> {
@@ -79,13 +81,13 @@ fn emit(_: &Lua, state: &mut State, (name, options, _): Args) -> mlua::Result<Co
         return Ok(Command::Emit(emit));
     }
     let options = table(&options, "the options of `fx:emit`")
-        .map_err(|fault| fault.hint("write `fx:emit(name, { count = 10 })`"))?;
+        .map_err(|error| error.hint("write `fx:emit(name, { count = 10 })`"))?;
     let names = EMIT_FIELDS.into_iter().chain(emitter.attrs.iter().map(|attr| &*attr.name));
     state.fields(options, "`fx:emit`", names, |state, name, value| {
         match name {
             "count" => emit.count = bounded(value, "`count`", 0.0, f64::MAX)? as u32,
             "life" => emit.life = convert::life(value)?,
-            "delay" => emit.delay = bounded(value, "`delay`", 0.0, LONGEST_DELAY)?,
+            "delay" => emit.delay = bounded(value, "`delay`", 0.0, MAX_DELAY)?,
             "pos" => emit.pos = Some(shaped(state, value, "`pos`", true)?),
             _ => {
                 let Some(attr) = emitter.attrs.iter().find(|attr| *attr.name == *name) else { return Ok(false) };
@@ -105,14 +107,16 @@ fn signal(_: &Lua, state: &mut State, (name, value, _): Args) -> mlua::Result<Co
 
 fn event(_: &Lua, state: &mut State, (name, data, delay): Args) -> mlua::Result<Command> {
     let name = state.text(&name, "the event's name")?;
-    let delay = if delay.is_nil() { 0.0 } else { bounded(&delay, "the event's delay", 0.0, LONGEST_DELAY)? };
+    let delay = if delay.is_nil() { 0.0 } else { bounded(&delay, "the event's delay", 0.0, MAX_DELAY)? };
     let mut bytes = 0;
     let data = plain_data(&data, 0, &mut bytes)?;
     state.updating.event_bytes += bytes;
     if state.updating.event_bytes > CALLBACK_EVENT_BYTES {
-        return Err(
-            Fault::new(format!("one callback may send at most {} KiB of events", CALLBACK_EVENT_BYTES >> 10)).into()
-        );
+        return Err(ApiError::new(format!(
+            "one callback may send at most {} KiB of events",
+            CALLBACK_EVENT_BYTES >> 10
+        ))
+        .into());
     }
     Ok(Command::Event { name, data, delay })
 }

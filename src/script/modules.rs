@@ -4,17 +4,17 @@ use memchr::memmem;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value};
 
+use super::api_error::ApiError;
 use super::catcher::Catcher;
-use super::fault::Fault;
 use super::site::Site;
 use super::sources::Sources;
-use super::state::{Chance, Mode, SharedState};
+use super::state::{Mode, RandomSource, SharedState};
 use crate::diagnostic::suggest;
 use crate::formula::random::derive;
 use crate::pack::{Pack, script_name};
 
-const MOST_MODULES: usize = 64;
-const DEEPEST: usize = 16;
+const MAX_MODULES: usize = 64;
+const MAX_DEPTH: usize = 16;
 /// Scripts that are older than `curl` may set a global of that name only where it is nil.
 const TESTS_OF_CURL: [&[u8]; 5] = [b"= curl or", b"=curl or", b"not curl then", b"curl == nil", b"(curl or"];
 
@@ -30,8 +30,8 @@ pub(super) fn run_effect(
     lua.scope(|scope| {
         let compile = scope.create_function_mut(|lua, path: String| {
             let files = sources.paths().count();
-            if files > MOST_MODULES {
-                return Err(Fault::new(format!("an effect may require at most {MOST_MODULES} modules")).into());
+            if files > MAX_MODULES {
+                return Err(ApiError::new(format!("an effect may require at most {MAX_MODULES} modules")).into());
             }
             let is_module = files > 0;
             match sources.add(pack, &path, &limits) {
@@ -39,7 +39,7 @@ pub(super) fn run_effect(
                 Err(_) if is_module && pack.layer_of(&path).is_none() => Err(missing_module(pack, &path).into()),
                 Err(refusal) => {
                     let site = Site { file: path, line: refusal.line.unwrap_or(is_module.into()) };
-                    Err(Fault::new(refusal.message).maybe(refusal.hint).at(site).into())
+                    Err(ApiError::new(refusal.message).maybe(refusal.hint).at(site).into())
                 }
             }
         })?;
@@ -71,10 +71,10 @@ fn replace_curl(lua: &Lua, curl: Value) -> mlua::Result<Value> {
     replaced.map(|()| former)
 }
 
-fn missing_module(pack: &Pack, path: &str) -> Fault {
+fn missing_module(pack: &Pack, path: &str) -> ApiError {
     let name = script_name(path).and_then(|name| name.strip_prefix("effects/")).unwrap_or(path);
     let paths = pack.paths("effects/lib/");
-    Fault::new(format!("there is no module `{name}`"))
+    ApiError::new(format!("there is no module `{name}`"))
         .maybe(suggest(name, paths.keys().filter_map(|path| script_name(path))))
 }
 
@@ -82,18 +82,18 @@ fn run_file(state: &SharedState, catcher: &Catcher, path: &str) -> mlua::Result<
     let (compile, outer) = {
         let state = &mut *state.lock();
         let Some(compile) = state.loading.compile.clone().filter(|_| state.mode == Mode::Load) else {
-            return Err(Fault::new("a module cannot be loaded from a callback")
+            return Err(ApiError::new("a module cannot be loaded from a callback")
                 .hint("move `require` to the top of the file")
                 .into());
         };
         state.loading.running.push(path.into());
         let seed = derive(0, path.as_bytes());
-        (compile, std::mem::replace(&mut state.chance, Chance::new(seed, seed)))
+        (compile, std::mem::replace(&mut state.random_source, RandomSource::new(seed, seed)))
     };
     let returned = compile.call::<Function>(path).and_then(|chunk| catcher.call(chunk));
     let state = &mut *state.lock();
     state.loading.running.pop();
-    state.chance = outer;
+    state.random_source = outer;
     returned
 }
 
@@ -108,14 +108,14 @@ pub(super) fn install(lua: &Lua, state: &SharedState, catcher: &Catcher) -> mlua
             }
             let running = &state.loading.running;
             if let Some(start) = running.iter().position(|file| *file == path) {
-                return Err(Fault::new(format!(
+                return Err(ApiError::new(format!(
                     "modules require each other in a cycle: {} → {path}",
                     running[start..].join(" → ")
                 ))
                 .into());
             }
-            if running.len() > DEEPEST {
-                return Err(Fault::new(format!("modules may require each other at most {DEEPEST} deep")).into());
+            if running.len() > MAX_DEPTH {
+                return Err(ApiError::new(format!("modules may require each other at most {MAX_DEPTH} deep")).into());
             }
             path
         };
@@ -128,11 +128,11 @@ pub(super) fn install(lua: &Lua, state: &SharedState, catcher: &Catcher) -> mlua
 }
 
 /// Takes `lib/name`, and also Lua's own `lib.name`.
-fn module_path(name: &str) -> Result<String, Fault> {
+fn module_path(name: &str) -> Result<String, ApiError> {
     let path = script_name(name).unwrap_or(name).replace(['.', '\\'], "/");
     if path.starts_with("lib/") && !path.contains("//") {
         return Ok(format!("effects/{path}.lua"));
     }
-    Err(Fault::new(format!("`{name}` is not a module"))
+    Err(ApiError::new(format!("`{name}` is not a module"))
         .hint("modules are the files under effects/lib/: write `require \"lib/name\"`"))
 }

@@ -3,24 +3,24 @@
 use mlua::{Lua, Table, Value};
 
 use super::state::{Mode, State};
-use crate::formula::inputs::{STANCE, Shared};
+use crate::formula::inputs::{POSE, Shared};
 use crate::formula::library::Val;
-use crate::past::LONGEST_AGO;
+use crate::past::MAX_AGO;
 
 const PARTS: [&str; 4] = ["origin", "target", "forward", "up"];
 
 pub(super) fn past(lua: &Lua, state: &mut State, seconds: Value) -> mlua::Result<Table> {
     let seconds = state
         .number(&seconds, "the argument of `fx.past`")
-        .map_err(|fault| fault.hint("write `fx.past(seconds)`, with a dot"))?;
-    state.refuse_pixel(seconds)?;
-    let stance = if state.mode == Mode::Trace {
+        .map_err(|error| error.hint("write `fx.past(seconds)`, with a dot"))?;
+    state.forbid_pixel_time(seconds)?;
+    let pose = if state.mode == Mode::Trace {
         state.graph().past(seconds)
     } else {
-        let ago = seconds.plain().filter(|ago| *ago > 0.0).map(|ago| ago.min(LONGEST_AGO));
+        let ago = seconds.plain().filter(|ago| *ago > 0.0).map(|ago| ago.min(MAX_AGO));
         let (now, past) = (state.shared.get(Shared::Time).x, state.calling.past.as_ref());
         let then = ago.zip(past).and_then(|(ago, past)| past.at(now - ago));
-        then.unwrap_or(STANCE.map(|part| state.shared.get(part))).map(Val::from)
+        then.unwrap_or(POSE.map(|part| state.shared.get(part))).map(Val::from)
     };
-    state.give_table(lua, PARTS.into_iter().zip(stance))
+    state.give_table(lua, PARTS.into_iter().zip(pose))
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use mlua::{Table, Value};
 
+use super::api_error::ApiError;
 use super::convert::{expected, plain_number};
-use super::fault::Fault;
 use super::state::State;
 use crate::formula::library::Val;
 use crate::value::Value as Data;
@@ -14,7 +14,7 @@ use crate::value::Value as Data;
 const EVENT_BYTES: usize = 16 << 10;
 const EVENT_DEPTH: usize = 8;
 
-pub(super) fn shaped(state: &mut State, value: &Value, what: &str, vector: bool) -> Result<DVec3, Fault> {
+pub(super) fn shaped(state: &mut State, value: &Value, what: &str, vector: bool) -> Result<DVec3, ApiError> {
     if state.try_val(value)?.is_none_or(|val| matches!(val, Val::Vector(_)) != vector) {
         return Err(expected(what, if vector { "a vector" } else { "a number" }, value));
     }
@@ -25,7 +25,7 @@ pub(super) fn plain_data(value: &Value, depth: usize, bytes: &mut usize) -> mlua
     *bytes += size_of::<Data>() + value.as_string().map_or(0, |text| text.as_bytes().len());
     if *bytes > EVENT_BYTES || depth > EVENT_DEPTH {
         let limits = format!("{} KiB and {EVENT_DEPTH} tables deep", EVENT_BYTES >> 10);
-        return Err(Fault::new(format!("an event's data is limited to {limits}"))
+        return Err(ApiError::new(format!("an event's data is limited to {limits}"))
             .hint("does a table contain itself?")
             .into());
     }

@@ -3,11 +3,11 @@
 use glam::Vec3;
 use mlua::{Lua, Value};
 
-use super::bends;
+use super::api_error::ApiError;
 use super::convert::table;
-use super::fault::Fault;
-use super::paints::MOST_PAINTS;
-use super::reading::{Reading, field_names};
+use super::primitive_call::{PrimitiveCall, field_names};
+use super::procedural::MAX_PROCEDURALS;
+use super::segments;
 use super::site::Site;
 use super::state::{Mode, SharedState, State};
 use crate::diagnostic::Diagnostic;
@@ -16,28 +16,28 @@ use crate::formula::inputs::{CORNER_LEN, Rate};
 use crate::limits::Limits;
 use crate::primitive::field::{ALPHA, COLOR};
 use crate::primitive::{Corner, Kind, Primitive};
-use crate::trace::Sketch;
+use crate::trace::TracedCall;
 
 /// Past these, a colour or alpha was surely meant to run to 255.
 const BRIGHTEST: f64 = 2.5;
-const MOST_OPAQUE: f64 = 16.0;
+const MAX_OPAQUE: f64 = 16.0;
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     for (name, owner, kind) in
         [("line", "`line`", Kind::Line), ("quad", "`quad`", Kind::Quad), ("fill", "`fill`", Kind::Fill)]
     {
-        let (blank, shared) = (Reading::new(kind), state.clone());
+        let (blank, shared) = (PrimitiveCall::new(kind), state.clone());
         let draw = lua.create_function(move |lua, fields: Value| {
             let (mut call, mut functions) = (blank.clone(), Vec::new());
             shared.attempt(|state| {
                 check_mode(state, kind, owner)?;
                 let fields = table(&fields, owner)
-                    .map_err(|fault| fault.hint(&format!("write `{name} {{ … }}`, with braces")))?;
+                    .map_err(|error| error.hint(&format!("write `{name} {{ … }}`, with braces")))?;
                 state.fields(fields, owner, field_names(kind), |state, name, value| {
                     call.read(state, name, value, &mut functions)
                 })?;
                 if call.style.segments.is_some() || !functions.is_empty() {
-                    bends::check(&call, &functions)?;
+                    segments::check(&call, &functions)?;
                     check_room(state, &call)?;
                     return Ok(call.finish(owner)?);
                 }
@@ -47,7 +47,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
             if functions.is_empty() {
                 return Ok(());
             }
-            let corners = bends::find_corners(lua, &shared, &mut call, &functions)?;
+            let corners = segments::find_corners(lua, &shared, &mut call, &functions)?;
             shared.attempt(|state| record(lua, state, &call, &corners))
         })?;
         lua.globals().set(name, draw)?;
@@ -55,37 +55,39 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     Ok(())
 }
 
-fn check_mode(state: &State, kind: Kind, owner: &str) -> Result<(), Fault> {
+fn check_mode(state: &State, kind: Kind, owner: &str) -> Result<(), ApiError> {
     match (state.mode, kind) {
         _ if state.is_simulated() => {
-            Err(Fault::new(format!("{owner} cannot be called in an emitter's `init` or `update`"))
+            Err(ApiError::new(format!("{owner} cannot be called in an emitter's `init` or `update`"))
                 .hint("draw in the particle function, from `p.state`"))
         }
-        _ if state.in_bend => Err(Fault::new(format!("{owner} cannot be called in a function that a field is given"))
-            .hint("such a function only returns the field's value at one corner")),
-        _ if state.tracing.in_texture => Err(Fault::new(format!("{owner} cannot be called in a texture function"))
+        _ if state.in_corner_function => {
+            Err(ApiError::new(format!("{owner} cannot be called in a function that a field is given"))
+                .hint("such a function only returns the field's value at one corner"))
+        }
+        _ if state.tracing.in_texture => Err(ApiError::new(format!("{owner} cannot be called in a texture function"))
             .hint("return a colour and an alpha, and give the texture to a primitive")),
-        (Mode::Load | Mode::Update, _) => Err(Fault::new(format!("{owner} cannot be called here"))
+        (Mode::Load | Mode::Update, _) => Err(ApiError::new(format!("{owner} cannot be called here"))
             .hint("draw in the effect's `draw`, or in a particle function")),
         (Mode::Trace | Mode::Sample, Kind::Fill) => {
-            Err(Fault::new("`fill` cannot be called in a particle function").hint("call it in the effect's `draw`"))
+            Err(ApiError::new("`fill` cannot be called in a particle function").hint("call it in the effect's `draw`"))
         }
         _ => Ok(()),
     }
 }
 
 #[inline]
-fn check_room(state: &State, call: &Reading) -> Result<(), Fault> {
+fn check_room(state: &State, call: &PrimitiveCall) -> Result<(), ApiError> {
     let Limits { primitive_calls, direct_primitives, .. } = state.limits;
     if state.is_traced() && state.tracing.calls.len() >= primitive_calls as usize {
-        return Err(Fault::new(format!(
+        return Err(ApiError::new(format!(
             "the particle function is over the `primitive_calls` limit of {primitive_calls}"
         )));
     }
     if !state.is_traced() && state.drawing.made.count() + call.style.corner_count() >= direct_primitives as usize {
-        let fault =
-            Fault::new(format!("`draw` is over the `direct_primitives` limit of {direct_primitives} in a frame"));
-        return Err(fault.hint("an emitter draws many things far more cheaply"));
+        let error =
+            ApiError::new(format!("`draw` is over the `direct_primitives` limit of {direct_primitives} in a frame"));
+        return Err(error.hint("an emitter draws many things far more cheaply"));
     }
     Ok(())
 }
@@ -99,8 +101,8 @@ fn to_plain<const N: usize>(terms: &[Term; N]) -> [f32; N] {
     plain
 }
 
-/// If it bends, `corners` has them all in `draw`, and one for them all in a traced function.
-fn record(lua: &Lua, state: &mut State, call: &Reading, corners: &[[Term; CORNER_LEN]]) -> mlua::Result<()> {
+/// If it has segments, `corners` has them all in `draw`, and one for them all in a traced function.
+fn record(lua: &Lua, state: &mut State, call: &PrimitiveCall, corners: &[[Term; CORNER_LEN]]) -> mlua::Result<()> {
     let mut plain = Primitive::new(call.style, to_plain(&call.fields));
     let corners_of = || corners.iter().map(|corner| Corner::from(to_plain(corner)));
     let finite = plain.is_finite();
@@ -110,7 +112,7 @@ fn record(lua: &Lua, state: &mut State, call: &Reading, corners: &[[Term; CORNER
     }
     check_room(state, call)?;
     if state.is_traced() {
-        return Ok(sketch(lua, state, call, corners.first().copied())?);
+        return Ok(traced_call(lua, state, call, corners.first().copied())?);
     }
     if finite {
         let made = &mut state.drawing.made;
@@ -121,20 +123,25 @@ fn record(lua: &Lua, state: &mut State, call: &Reading, corners: &[[Term; CORNER
     Ok(())
 }
 
-fn sketch(lua: &Lua, state: &mut State, call: &Reading, bend: Option<[Term; CORNER_LEN]>) -> Result<(), Fault> {
+fn traced_call(
+    lua: &Lua,
+    state: &mut State,
+    call: &PrimitiveCall,
+    corner_function: Option<[Term; CORNER_LEN]>,
+) -> Result<(), ApiError> {
     let fastest = |terms: &[Term]| terms.iter().map(|&term| state.tracing.graph.rate(term)).max();
-    let whose = match (fastest(&call.fields), bend.and_then(|corner| fastest(&corner))) {
+    let whose = match (fastest(&call.fields), corner_function.and_then(|corner| fastest(&corner))) {
         (Some(Rate::Pixel), _) | (_, Some(Rate::Pixel)) => Some("a pixel's value, which only its texture function has"),
-        (Some(Rate::Corner), _) => Some("a corner's value, which only a bent primitive's functions have"),
+        (Some(Rate::Corner), _) => Some("a corner's value, which only a ribbon or grid's functions have"),
         _ => None,
     };
     if let Some(whose) = whose {
-        let fault = Fault::new(format!("a field is worked out from {whose}"));
-        return Err(fault.hint("declare that function's variables with `local`"));
+        let error = ApiError::new(format!("a field is worked out from {whose}"));
+        return Err(error.hint("declare that function's variables with `local`"));
     }
-    let local = call.style.paint.and_then(|paint| paint.checked_sub(MOST_PAINTS));
-    let paint = local.map(|index| state.tracing.paints[usize::from(index)]);
-    state.tracing.calls.push(Sketch { style: call.style, fields: call.fields, bend, paint });
+    let local = call.style.procedural.and_then(|procedural| procedural.checked_sub(MAX_PROCEDURALS));
+    let procedural = local.map(|index| state.tracing.procedurals[usize::from(index)]);
+    state.tracing.calls.push(TracedCall { style: call.style, fields: call.fields, corner_function, procedural });
     state.tracing.call_sites.push(Site::here(lua));
     Ok(())
 }
@@ -145,7 +152,7 @@ fn warn_of_slips(lua: &Lua, state: &mut State, color: Vec3, alpha: f32, finite: 
         (super::audit::NOT_FINITE, super::audit::NOT_FINITE_HINT)
     } else if f64::from(color.max_element()) > BRIGHTEST {
         ("`color` runs from 0 to 1, and this one is far above", "for 0..255, write `rgb(r, g, b)`")
-    } else if f64::from(alpha) > MOST_OPAQUE {
+    } else if f64::from(alpha) > MAX_OPAQUE {
         ("`alpha` runs from 0 to 1, and this one is far above", "for 0..255, divide by 255")
     } else {
         return;

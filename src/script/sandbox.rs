@@ -8,7 +8,7 @@ use mlua::{Lua, LuaOptions, MultiValue, StdLib, Value, VmState};
 use super::budget::Budget;
 use super::catcher::Catcher;
 use super::state::SharedState;
-use super::{context, declare, emitters, maths, memory, methods, modules, primitives, textures};
+use super::{context, declare, emitters, maths, methods, modules, particle_state, primitives, textures};
 use crate::limits::Limits;
 
 /// They load code, reach other environments, or tell of the machine.
@@ -36,7 +36,7 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     primitives::install(&lua, state)?;
     declare::install(&lua, state, state.function(&lua, emitters::add_emitter)?)?;
     modules::install(&lua, state, &catcher)?;
-    context::install(&lua, state, methods::create(&lua, state)?, memory::create(&lua, state)?)?;
+    context::install(&lua, state, methods::create(&lua, state)?, particle_state::create(&lua, state)?)?;
     textures::install(&lua, state)?;
     install_print(&lua, state)?;
 
@@ -49,22 +49,22 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
 }
 
 fn install_print(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
-    const MOST_VALUES: usize = 16;
-    const MOST_CHARS: usize = 400;
+    const MAX_VALUES: usize = 16;
+    const MAX_CHARS: usize = 400;
     let state = state.clone();
     let print = lua.create_function(move |lua, values: MultiValue| {
         let mut words = Vec::new();
-        for value in values.iter().take(MOST_VALUES) {
+        for value in values.iter().take(MAX_VALUES) {
             // `__tostring` may run Lua, so the state is not locked yet.
             let text = match value {
                 Value::String(text) => text.to_string_lossy(),
                 Value::Vector(v) => format!("vec3({}, {}, {})", v.x(), v.y(), v.z()),
                 other => other.to_string()?,
             };
-            words.push(text.chars().take(MOST_CHARS).collect::<String>());
+            words.push(text.chars().take(MAX_CHARS).collect::<String>());
         }
         let state = &mut *state.lock();
-        if !state.drawing.wraps.is_rehearsing {
+        if !state.drawing.wraps.is_dry_run {
             state.notes.print(lua, &words.join(" "));
         }
         Ok(())

@@ -10,14 +10,14 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::Context;
+use super::api_error::{ApiError, Cause};
 use super::declaration::Declaration;
-use super::fault::{Cause, Fault};
 use super::notes::Notes;
 use super::signals::Signals;
 use super::site::Site;
-use super::words::Words;
+use super::strings::StringCache;
 use crate::formula::graph::{Action, Graph, Term};
-use crate::formula::inputs::{Lookup, Own, Pixel, Rate, Shared, SharedValues, World};
+use crate::formula::inputs::{Lookup, Pixel, Rate, Shared, SharedValues, Varying, World};
 use crate::formula::library::Val;
 use crate::formula::random::{KEY_MASK, derive};
 use crate::limits::Limits;
@@ -27,28 +27,28 @@ use modes::{Calling, Drawing, Loading, Tracing, Updating};
 pub(super) use modes::{Draft, Functions, Mode, Phase};
 
 /// An error that `pcall` catches holds memory that the VM's limit does not see.
-const MOST_FAULTS: u32 = 10_000;
+const MAX_ERRORS: u32 = 10_000;
 
 /// Where `random` gets its numbers outside a particle function.
-pub(super) struct Chance {
+pub(super) struct RandomSource {
     /// For named draws.
     seed: u64,
     generator: Pcg32,
 }
 
-impl Chance {
-    pub(super) fn new(seed: u64, stream: u64) -> Chance {
-        Chance { seed, generator: Pcg32::new(stream, 0) }
+impl RandomSource {
+    pub(super) fn new(seed: u64, stream: u64) -> RandomSource {
+        RandomSource { seed, generator: Pcg32::new(stream, 0) }
     }
 }
 
 pub(super) struct State {
     pub limits: Limits,
-    pub words: Words,
+    pub strings: StringCache,
     pub declaration: Arc<Declaration>,
     pub textures: Vec<(TextureSpec, Site)>,
     /// The texture functions of the top level.
-    pub paints: Vec<Function>,
+    pub procedurals: Vec<Function>,
     /// The signals that traces read, which know them by their places here.
     pub traced_signals: Vec<Arc<str>>,
     /// Those that callbacks have read, which may decide what is drawn.
@@ -56,18 +56,18 @@ pub(super) struct State {
     /// What `fx.state` starts as.
     pub first_state: Option<Table>,
     pub notes: Notes,
-    faults: u32,
+    errors: u32,
 
     pub world: World,
     pub signals: Signals,
     pub shared: SharedValues,
     pub params: Vec<DVec3>,
-    pub chance: Chance,
+    pub random_source: RandomSource,
 
     /// Says which of the rest are in use. They are all kept, to reuse their memory.
     pub mode: Mode,
-    /// Whether one of a bent primitive's functions is running.
-    pub in_bend: bool,
+    /// Whether one of a ribbon or grid's functions is running.
+    pub in_corner_function: bool,
     pub loading: Loading,
     pub calling: Calling,
     pub updating: Updating,
@@ -86,22 +86,22 @@ impl SharedState {
     pub(super) fn new(limits: &Limits) -> Self {
         SharedState(Arc::new(Mutex::new(State {
             limits: limits.clone(),
-            words: Words::new(),
+            strings: StringCache::new(),
             declaration: Arc::default(),
             textures: Vec::new(),
-            paints: Vec::new(),
+            procedurals: Vec::new(),
             traced_signals: Vec::new(),
             asked_signals: Vec::new(),
             first_state: None,
             notes: Notes::default(),
-            faults: 0,
+            errors: 0,
             world: World::default(),
             signals: Signals::default(),
             shared: SharedValues::default(),
             params: Vec::new(),
-            chance: Chance::new(0, 0),
+            random_source: RandomSource::new(0, 0),
             mode: Mode::Load,
-            in_bend: false,
+            in_corner_function: false,
             loading: Loading::default(),
             calling: Calling::default(),
             updating: Updating::default(),
@@ -130,21 +130,21 @@ impl SharedState {
     #[inline]
     pub(super) fn attempt<R>(&self, body: impl FnOnce(&mut State) -> mlua::Result<R>) -> mlua::Result<R> {
         let state = &mut *self.lock();
-        body(state).map_err(|error| state.count_fault(error))
+        body(state).map_err(|error| state.count_error(error))
     }
 }
 
 impl State {
-    fn count_fault(&mut self, error: mlua::Error) -> mlua::Error {
-        self.faults = self.faults.saturating_add(1);
+    fn count_error(&mut self, error: mlua::Error) -> mlua::Error {
+        self.errors = self.errors.saturating_add(1);
         error
     }
 
     /// Refuses to go on with a script that has caught a flood of errors.
-    pub(super) fn check_faults(&self) -> mlua::Result<()> {
-        if self.faults > MOST_FAULTS {
-            let message = format!("the script has raised more than {MOST_FAULTS} errors and was stopped");
-            return Err(Fault::new(message).cause(Cause::Memory).into());
+    pub(super) fn check_error_count(&self) -> mlua::Result<()> {
+        if self.errors > MAX_ERRORS {
+            let message = format!("the script has raised more than {MAX_ERRORS} errors and was stopped");
+            return Err(ApiError::new(message).cause(Cause::Memory).into());
         }
         Ok(())
     }
@@ -161,7 +161,7 @@ impl State {
             remaining: context.remaining,
         };
         // Each tick has numbers of its own, whatever the ticks before it drew.
-        self.chance = Chance::new(context.seed, derive(stream, &context.ticks.to_le_bytes()));
+        self.random_source = RandomSource::new(context.seed, derive(stream, &context.ticks.to_le_bytes()));
     }
 
     pub(super) fn begin_tracing(&mut self, mode: Mode, emitter: Option<usize>, params: &[DVec3]) {
@@ -172,7 +172,7 @@ impl State {
 
     fn begin(&mut self, mode: Mode, params: &[DVec3]) {
         self.mode = mode;
-        self.in_bend = false;
+        self.in_corner_function = false;
         self.tracing.in_texture = false;
         self.tracing.generation = self.tracing.generation.wrapping_add(1);
         self.params.clear();
@@ -181,8 +181,8 @@ impl State {
         self.updating.event_bytes = 0;
     }
 
-    pub(super) fn set_rehearsing(&mut self, on: bool, shift: DVec3) {
-        self.drawing.wraps.is_rehearsing = on;
+    pub(super) fn set_dry_run(&mut self, on: bool, shift: DVec3) {
+        self.drawing.wraps.is_dry_run = on;
         self.world.terrain.shift(shift);
     }
 
@@ -196,10 +196,10 @@ impl State {
     }
 
     /// For a time to look back to, which a pixel has no way to do.
-    pub(super) fn refuse_pixel(&self, time: Term) -> Result<(), Fault> {
+    pub(super) fn forbid_pixel_time(&self, time: Term) -> Result<(), ApiError> {
         if self.tracing.graph.rate(time) == Rate::Pixel {
-            let fault = Fault::new("in a texture function, the time to look back to cannot depend on `px`");
-            return Err(fault.hint("bend the primitive, and look back in its `color` function"));
+            let error = ApiError::new("in a texture function, the time to look back to cannot depend on `px`");
+            return Err(error.hint("give the primitive `segments`, and look back in its `color` function"));
         }
         Ok(())
     }
@@ -208,12 +208,13 @@ impl State {
         &mut self.tracing.graph
     }
 
-    pub(super) fn own(&mut self, own: Own) -> Term {
+    pub(super) fn varying(&mut self, own: Varying) -> Term {
         match self.mode {
-            Mode::Trace => self
-                .graph()
-                .input(Action::Own(own), matches!(own, Own::Origin(_) | Own::Pixel(Pixel::Pos | Pixel::ScenePos, _))),
-            _ => self.tracing.sample.own(own).into(),
+            Mode::Trace => self.graph().input(
+                Action::Varying(own),
+                matches!(own, Varying::Origin(_) | Varying::Pixel(Pixel::Pos | Pixel::ScenePos, _)),
+            ),
+            _ => self.tracing.sample.varying(own).into(),
         }
     }
 
@@ -250,13 +251,13 @@ impl State {
                 };
                 derive(self.tracing.random_calls, stream)
             }
-            None => return unit(self.chance.generator.next_u64()),
+            None => return unit(self.random_source.generator.next_u64()),
         };
         let is_fresh = name.is_none() && self.tracing.phase == Phase::Update;
         match self.mode {
             Mode::Trace => self.graph().random(key as u32 & KEY_MASK, is_fresh),
             Mode::Sample => self.tracing.sample.random(key as u32 & KEY_MASK).into(),
-            _ => unit(derive(self.chance.seed, &key.to_le_bytes())),
+            _ => unit(derive(self.random_source.seed, &key.to_le_bytes())),
         }
     }
 }

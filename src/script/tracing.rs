@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::fault::Fault;
+use super::api_error::ApiError;
 use super::site::Site;
 use super::state::{Mode, State};
 use super::{Outcome, Script, audit};
@@ -10,15 +10,15 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::Rate;
 use crate::primitive::{FIELDS, Style};
-use crate::trace::paint::{DEAREST_PAINT, DEAREST_PIXEL, MOST_CARRIED, MOST_SAMPLED};
-use crate::trace::{Canvas, Sketch, Trace};
+use crate::trace::procedural::{MAX_CARRIED, MAX_PIXEL_COST, MAX_SAMPLED, MAX_SHADER_PIXEL_COST};
+use crate::trace::{TopLevelProcedural, Trace, TracedCall};
 
 const COSTS: &str =
-    "`noise` of a vector costs as much as 70 sums, `sample` 60 and `sin` 8; a loop repeats them at every turn";
+    "`noise` of a vector costs as much as 70 operations, `sample` 60 and `sin` 8; a loop repeats them at every turn";
 
 impl Script {
     /// Traces each emitter, and each texture function of the top level. Only the boolean and choice `params` matter.
-    pub(crate) fn trace_all(&self, params: &[DVec3]) -> Outcome<(Vec<Trace>, Vec<Canvas>)> {
+    pub(crate) fn trace_all(&self, params: &[DVec3]) -> Outcome<(Vec<Trace>, Vec<TopLevelProcedural>)> {
         // They share one budget, as the file's top level has one.
         self.budget.start();
         let trace_emitter = |emitter: usize| {
@@ -32,109 +32,111 @@ impl Script {
             Ok(self.finish_trace()?.with_simulation(simulation))
         };
         let traces = (0..self.functions.particles.len()).map(trace_emitter).collect::<Outcome<_>>()?;
-        let count = self.state.lock().paints.len() as u8;
-        Ok((traces, (0..count).map(|paint| self.trace_canvas(paint, params)).collect::<Outcome<_>>()?))
+        let count = self.state.lock().procedurals.len() as u8;
+        Ok((traces, (0..count).map(|procedural| self.trace_procedural(procedural, params)).collect::<Outcome<_>>()?))
     }
 
     /// On what is left of the budget.
     pub(super) fn run_particle_function(&self, emitter: usize, params: &[DVec3], mode: Mode) -> Outcome<()> {
         self.state.lock().begin_tracing(mode, Some(emitter), params);
         self.go_on((&self.functions.particles[emitter], &self.particle, &self.fx))?;
-        let unpainted = |state: &State| {
-            state.tracing.calls.iter().find_map(|call| call.style.paint.filter(|_| call.paint.is_none()))
+        let untraced = |state: &State| {
+            state.tracing.calls.iter().find_map(|call| call.style.procedural.filter(|_| call.procedural.is_none()))
         };
         loop {
-            let Some(paint) = unpainted(&self.state.lock()) else { return Ok(()) };
-            let color = self.run_texture_function(paint)?;
+            let Some(procedural) = untraced(&self.state.lock()) else { return Ok(()) };
+            let color = self.run_texture_function(procedural)?;
             let calls = &mut self.state.lock().tracing.calls;
-            calls.iter_mut().filter(|call| call.style.paint == Some(paint)).for_each(|call| call.paint = Some(color));
+            calls
+                .iter_mut()
+                .filter(|call| call.style.procedural == Some(procedural))
+                .for_each(|call| call.procedural = Some(color));
         }
     }
 
-    fn run_texture_function(&self, paint: u8) -> Outcome<[Term; 4]> {
+    fn run_texture_function(&self, procedural: u8) -> Outcome<[Term; 4]> {
         let function = {
             let state = &mut *self.state.lock();
             // Every call that used those made so far has its own copy.
-            state.tracing.paints.clear();
-            state.paints[usize::from(paint)].clone()
+            state.tracing.procedurals.clear();
+            state.procedurals[usize::from(procedural)].clone()
         };
         self.go_on((&self.make_texture, function))?;
-        Ok(self.state.lock().tracing.paints[0])
+        Ok(self.state.lock().tracing.procedurals[0])
     }
 
-    fn trace_canvas(&self, paint: u8, params: &[DVec3]) -> Outcome<Canvas> {
+    fn trace_procedural(&self, procedural: u8, params: &[DVec3]) -> Outcome<TopLevelProcedural> {
         self.state.lock().begin_tracing(Mode::Trace, None, params);
-        let color = self.run_texture_function(paint)?;
+        let color = self.run_texture_function(procedural)?;
         {
             let state = &mut *self.state.lock();
-            state.tracing.calls.push(Sketch {
+            state.tracing.calls.push(TracedCall {
                 style: Style::default(),
                 fields: [ZERO; FIELDS],
-                bend: None,
-                paint: Some(color),
+                corner_function: None,
+                procedural: Some(color),
             });
-            state.tracing.call_sites.push(Site::of(&state.paints[usize::from(paint)]));
+            state.tracing.call_sites.push(Site::of(&state.procedurals[usize::from(procedural)]));
         }
         self.finish_trace()?;
-        Ok(Canvas::new(std::mem::take(self.state.lock().graph()), color))
+        Ok(TopLevelProcedural::new(std::mem::take(self.state.lock().graph()), color))
     }
 
     fn finish_trace(&self) -> Outcome<Trace> {
         let checked = {
             let state = &mut *self.state.lock();
             audit::note_unread_formulas(state, &self.sources);
-            check_paints(state).and_then(|()| {
+            check_procedurals(state).and_then(|()| {
                 let trace = Trace::new(&state.tracing.graph, &state.tracing.calls);
                 check_calls(state, &trace).map(|()| trace)
             })
         };
-        checked.map_err(|fault| self.explain(&fault.into()))
+        checked.map_err(|error| self.explain(&error.into()))
     }
 }
 
 /// Refuses what a pixel has no way to read.
-fn check_paints(state: &State) -> Result<(), Fault> {
-    for (sketch, site) in state.tracing.calls.iter().zip(&state.tracing.call_sites) {
-        for node in sketch.paint.iter().flat_map(|&color| state.tracing.graph.behind(color)) {
+fn check_procedurals(state: &State) -> Result<(), ApiError> {
+    for (traced_call, site) in state.tracing.calls.iter().zip(&state.tracing.call_sites) {
+        for node in traced_call.procedural.iter().flat_map(|&color| state.tracing.graph.behind(color)) {
             if node.rate == Rate::Corner {
-                let fault = Fault::new(
-                    "a texture function uses a corner's value, which only a bent primitive's functions have",
+                let error = ApiError::new(
+                    "a texture function uses a corner's value, which only a ribbon or grid's functions have",
                 );
-                return Err(fault.hint("`px.uv` runs over the primitive in the same way").at(site.clone()));
+                return Err(error.hint("`px.uv` runs over the primitive in the same way").at(site.clone()));
             }
         }
     }
     Ok(())
 }
 
-fn check_calls(state: &mut State, trace: &Trace) -> Result<(), Fault> {
+fn check_calls(state: &mut State, trace: &Trace) -> Result<(), ApiError> {
     for (call, site) in trace.calls.iter().zip(&state.tracing.call_sites) {
-        let (cost, carried, sampled) = call
-            .paint
-            .as_ref()
-            .map_or((0, 0, 0), |paint| (paint.cost, paint.kernel.carried.len(), paint.kernel.textures.len()));
-        let refuse = |message: String, hint| Err(Fault::new(message).hint(hint).at(site.clone()));
-        if cost > DEAREST_PAINT {
+        let (cost, carried, sampled) = call.procedural.as_ref().map_or((0, 0, 0), |procedural| {
+            (procedural.cost, procedural.kernel.carried.len(), procedural.kernel.textures.len())
+        });
+        let refuse = |message: String, hint| Err(ApiError::new(message).hint(hint).at(site.clone()));
+        if cost > MAX_PIXEL_COST {
             return refuse(
-                format!("the texture function costs {cost} sums a pixel, and the limit is {DEAREST_PAINT}"),
+                format!("the texture function costs {cost} operations a pixel, and the limit is {MAX_PIXEL_COST}"),
                 COSTS,
             );
         }
-        if carried > MOST_CARRIED {
+        if carried > MAX_CARRIED {
             let message = format!(
-                "the texture function uses {carried} of its particle's numbers, and the limit is {MOST_CARRIED}"
+                "the texture function uses {carried} of its particle's numbers, and the limit is {MAX_CARRIED}"
             );
             return refuse(message, "a vector is three; combine them before they meet a value of `px`");
         }
-        if sampled > MOST_SAMPLED {
-            let message = format!("the texture function samples {sampled} textures, and the limit is {MOST_SAMPLED}");
-            return refuse(message, "put several pictures in one sheet, and choose by the frame");
+        if sampled > MAX_SAMPLED {
+            let message = format!("the texture function samples {sampled} textures, and the limit is {MAX_SAMPLED}");
+            return refuse(message, "put several images in one sheet, and choose by the frame");
         }
         let message = match call.fits_shader {
             true => continue,
-            false if cost > DEAREST_PIXEL => {
+            false if cost > MAX_SHADER_PIXEL_COST => {
                 format!(
-                    "the texture function costs {cost} sums, and a pixel can have {DEAREST_PIXEL}, so it is drawn coarsely"
+                    "the texture function costs {cost} operations, and a pixel can have {MAX_SHADER_PIXEL_COST}, so it is drawn coarsely"
                 )
             }
             false => {

@@ -12,8 +12,8 @@ const MOST: usize = 1 << 20;
 pub(super) struct Wraps {
     /// Whether `draw` has ever called `wrap` on a vector.
     pub are_used: bool,
-    pub is_rehearsing: bool,
-    /// From each call's centre to its position, in the rehearsal.
+    pub is_dry_run: bool,
+    /// From each call's centre to its position, in the dry run.
     offsets: Vec<DVec3>,
     next: usize,
 }
@@ -27,7 +27,7 @@ impl Wraps {
     /// What to add to a position that lies at `offset` from its centre, so that it keeps its place in the world.
     pub(super) fn correction(&mut self, offset: DVec3, shift: DVec3) -> DVec3 {
         self.are_used = true;
-        if self.is_rehearsing {
+        if self.is_dry_run {
             if self.offsets.len() < MOST {
                 self.offsets.push(offset);
             }
@@ -35,7 +35,7 @@ impl Wraps {
         }
         let Some(&unshifted) = self.offsets.get(self.next) else { return DVec3::ZERO };
         self.next += 1;
-        // A whole number of shifts, since the rehearsal's far positions are coarse.
+        // A whole number of shifts, since the dry run's far positions are coarse.
         let correction = ((unshifted - offset) / shift).round() * shift;
         DVec3::select(correction.is_finite_mask(), correction, DVec3::ZERO)
     }

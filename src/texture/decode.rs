@@ -10,7 +10,7 @@ const FOREIGN: [(&str, &str); 5] =
 
 fn reader<'a>(path: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, String> {
     if bytes.starts_with(b"version https://git-lfs") {
-        return Err("it is a Git LFS pointer, not the picture: run `git lfs pull`".into());
+        return Err("it is a Git LFS pointer, not the image: run `git lfs pull`".into());
     }
     // TGA has no signature, so the extension speaks where the bytes do not.
     let formats = [image::guess_format(bytes).ok(), ImageFormat::from_path(path).ok()];
@@ -23,7 +23,7 @@ fn reader<'a>(path: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]
     Ok(ImageReader::with_format(Cursor::new(bytes), format))
 }
 
-/// How many bytes the texture will take. An oversized picture is refused from its header, before any pixel is read.
+/// How many bytes the texture will take. An oversized image is refused from its header, before any pixel is read.
 pub(crate) fn measure(path: &str, bytes: &[u8], limits: &Limits) -> Result<usize, String> {
     let (width, height) = reader(path, bytes)?.into_dimensions().map_err(|error| error.to_string())?;
     if width.max(height) > limits.texture_size {

@@ -25,7 +25,7 @@ pub(super) fn mean(image: &RgbaImage, start: UVec2, size: UVec2) -> Vec4 {
     Vec4::from(sums.map(|sum| sum as f32 / count)) / Vec4::new(255.0, 255.0, 255.0, 1.0)
 }
 
-/// The sums of each colour times alpha, and of alpha.
+/// The operations of each colour times alpha, and of alpha.
 #[inline]
 fn weighted_sums(image: &RgbaImage, start: UVec2, end: UVec2) -> [u64; 4] {
     let mut sums = [0; 4];

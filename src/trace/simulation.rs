@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Row, Sketch};
+use super::{InstanceData, TracedCall};
 use crate::formula::graph::{Action, Graph, Term, ZERO};
-use crate::formula::inputs::{Kept, Own, Rate, Recall};
+use crate::formula::inputs::{Rate, StateValue, TableRead, Varying};
 use crate::formula::kernel::Kernel;
 use crate::formula::op::Op;
 use crate::formula::schedule::Schedule;
@@ -16,7 +16,7 @@ use crate::primitive::field::{ALPHA, ALPHA_TO};
 const COST_PER_WEIGHT: usize = 256;
 const NUMBERS_PER_WEIGHT: usize = 32;
 /// A history has at most so many spans, of a whole number of ticks each.
-const MOST_SPANS: f64 = 32.0;
+const MAX_SPANS: f64 = 32.0;
 
 /// One of `p.state`.
 #[derive(Clone, PartialEq)]
@@ -34,7 +34,7 @@ impl Entry {
 
 /// What `update` asks for besides a new state. Each starts with a number that is 0 where it does not happen.
 #[derive(Clone)]
-pub(crate) enum Deed {
+pub(crate) enum ParticleAction {
     /// Then a position, two lives, a delay and the attrs.
     Emit {
         emitter: usize,
@@ -57,17 +57,17 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new(seconds: f64, tick: f64) -> History {
-        let every = (seconds / tick / MOST_SPANS).ceil().max(1.0);
+        let every = (seconds / tick / MAX_SPANS).ceil().max(1.0);
         History { every: every as u32, knots: (seconds / tick / every) as usize + 2 }
     }
 }
 
-/// Its outputs are the state's numbers, and then those of each deed.
+/// Its outputs are the state's numbers, and then those of each action.
 pub(crate) struct Program {
     pub schedule: Schedule,
-    pub row: Row,
+    pub instance_data: InstanceData,
     /// Each with its outputs.
-    pub deeds: Vec<(Deed, Range<usize>)>,
+    pub actions: Vec<(ParticleAction, Range<usize>)>,
     /// Whether it needs its particles' ages, lives or random numbers.
     pub is_personal: bool,
     reads_pose: bool,
@@ -75,22 +75,23 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(crate) fn new(graph: &Graph, mut outputs: Vec<Term>, given: Vec<(Deed, Vec<Term>)>) -> Program {
-        let mut deeds = Vec::new();
-        for (deed, terms) in given {
-            deeds.push((deed, outputs.len()..outputs.len() + terms.len()));
+    pub(crate) fn new(graph: &Graph, mut outputs: Vec<Term>, given: Vec<(ParticleAction, Vec<Term>)>) -> Program {
+        let mut actions = Vec::new();
+        for (particle_action, terms) in given {
+            actions.push((particle_action, outputs.len()..outputs.len() + terms.len()));
             outputs.extend(terms);
         }
         let kernel = Kernel::new(graph, &outputs, Rate::Particle);
-        let is_personal =
-            |action| matches!(action, Action::Own(Own::Age | Own::Life) | Action::Random | Action::FreshRandom);
+        let is_personal = |action| {
+            matches!(action, Action::Varying(Varying::Age | Varying::Life) | Action::Random | Action::FreshRandom)
+        };
         Program {
             schedule: Schedule::of_one(&kernel, 0),
-            row: Row::new(graph, &outputs, &kernel.row).0,
-            is_personal: kernel.does(is_personal) || !deeds.is_empty(),
-            reads_pose: kernel.does(|action| matches!(action, Action::Own(Own::Pose(_)))),
+            instance_data: InstanceData::new(graph, &outputs, &kernel.instance_data).0,
+            is_personal: kernel.does(is_personal) || !actions.is_empty(),
+            reads_pose: kernel.does(|action| matches!(action, Action::Varying(Varying::Pose(_)))),
             cost: kernel.cost(),
-            deeds,
+            actions,
         }
     }
 }
@@ -103,35 +104,35 @@ pub(crate) struct Simulation {
     pub update: Program,
     pub history: History,
     /// What the particle function reads, in the order of its columns.
-    pub shown: Vec<Kept>,
+    pub shown: Vec<StateValue>,
 }
 
 impl Simulation {
     /// Notes what a particle function reads, and has it read that from columns.
-    pub(crate) fn lay_out(&mut self, graph: &mut Graph, sketches: &mut [Sketch]) {
-        if self.update.deeds.iter().any(|(deed, _)| matches!(deed, Deed::Kill)) {
-            let alive = graph.recall(Recall::Kept(Kept::Alive), ZERO, false);
-            for Sketch { style, fields, .. } in sketches.iter_mut() {
+    pub(crate) fn lay_out(&mut self, graph: &mut Graph, traced_calls: &mut [TracedCall]) {
+        if self.update.actions.iter().any(|(particle_action, _)| matches!(particle_action, ParticleAction::Kill)) {
+            let alive = graph.read_table(TableRead::StateValue(StateValue::Alive), ZERO, false);
+            for TracedCall { style, fields, .. } in traced_calls.iter_mut() {
                 let alphas: &[usize] = if style.kind == Kind::Line { &[ALPHA, ALPHA_TO] } else { &[ALPHA] };
                 alphas.iter().for_each(|&alpha| fields[alpha] = graph.apply(Op::Select, [alive, fields[alpha], ZERO]));
             }
         }
-        for node in graph.behind(sketches.iter().flat_map(Sketch::terms)) {
-            if let Action::Recall(Recall::Kept(kept)) = node.action
+        for node in graph.behind(traced_calls.iter().flat_map(TracedCall::terms)) {
+            if let Action::TableRead(TableRead::StateValue(kept)) = node.action
                 && !self.shown.contains(&kept)
             {
                 self.shown.push(kept);
             }
         }
-        graph.rename_recalls(|recall| {
-            let Recall::Kept(kept) = recall else { return recall };
+        graph.rename_table_reads(|read_table| {
+            let TableRead::StateValue(kept) = read_table else { return read_table };
             let before = self.shown.iter().take_while(|other| **other != kept);
-            Recall::Column(before.map(|&other| self.columns_of(other)).sum::<usize>() as u16)
+            TableRead::Column(before.map(|&other| self.columns_of(other)).sum::<usize>() as u16)
         });
     }
 
-    pub(crate) fn columns_of(&self, kept: Kept) -> usize {
-        if let Kept::Then(_) = kept { self.history.knots + 1 } else { 1 }
+    pub(crate) fn columns_of(&self, kept: StateValue) -> usize {
+        if let StateValue::Then(_) = kept { self.history.knots + 1 } else { 1 }
     }
 
     pub(crate) fn column_count(&self) -> usize {

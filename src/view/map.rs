@@ -41,7 +41,7 @@ impl Map {
         f64::from(self.tilt).clamp(0.0, STEEPEST_TILT)
     }
 
-    /// How much the picture is squashed from top to bottom, before it is stretched to make the tiles square again.
+    /// How much the image is squashed from top to bottom, before it is stretched to make the tiles square again.
     pub(super) fn foreshortening(&self) -> f32 {
         self.tilt().cos() as f32
     }
@@ -52,8 +52,8 @@ impl Map {
         let (up, back) = (DVec3::new(0.0, sin, -cos), DVec3::new(0.0, cos, sin));
         let eye = centre + back * (CLEARANCE + half.y * sin);
         let camera = DMat4::from_cols(DVec4::X, up.extend(0.0), back.extend(0.0), eye.extend(1.0));
-        let lens = DMat4::from_scale(DVec3::new(1.0 / half.x, 1.0 / (half.y * cos), -0.5 / DEPTH));
-        [camera.inverse(), DMat4::from_translation(DVec3::Z * 0.5) * lens]
+        let projector = DMat4::from_scale(DVec3::new(1.0 / half.x, 1.0 / (half.y * cos), -0.5 / DEPTH));
+        [camera.inverse(), DMat4::from_translation(DVec3::Z * 0.5) * projector]
     }
 
     /// The logical pixels from the world's origin to the view's top left corner.

@@ -1,4 +1,4 @@
-//! Pictures for other tools: `--background transparent`, `--blending` and `--sheet`.
+//! Images for other tools: `--background transparent`, `--blending` and `--sheet`.
 
 use image::{Rgba, RgbaImage};
 

@@ -16,7 +16,7 @@ fn units(pos: Vec3) -> Vec3 {
     (pos - PLAYER) * Vec3::new(5.0, -5.0, -5.0)
 }
 
-/// Halfway between ticks, where nothing is just being born or dying.
+/// Halfway between ticks, where nothing is just being spawned or dying.
 fn after_ticks(name: &str, ticks: u32, set_up: impl FnOnce(&mut Engine)) -> Engine {
     let mut engine = weather(name);
     engine.instance(Handle::WEATHER).set_origin(PLAYER);
@@ -26,7 +26,7 @@ fn after_ticks(name: &str, ticks: u32, set_up: impl FnOnce(&mut Engine)) -> Engi
     engine
 }
 
-/// In ticks, when two are born on each.
+/// In ticks, when two are spawned on each.
 fn age(seen: &Seen, now: u32) -> f32 {
     (now - seen.index / 2) as f32 + 0.5
 }

@@ -118,7 +118,7 @@ fn up_is_at_right_angles_to_any_forward() {
 }
 
 #[test]
-fn a_particle_keeps_the_pose_of_its_birth_beside_its_attrs_on_every_renderer() {
+fn a_particle_keeps_the_pose_of_its_spawn_beside_its_attrs_on_every_renderer() {
     let (mut engine, handle) = play(
         "",
         "e:emitter('a', { rate = 4, life = 9, attrs = { lift = 1 } }, function(p)

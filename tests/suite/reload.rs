@@ -101,7 +101,7 @@ fn a_failed_load_keeps_the_last_good_version_until_the_next_good_save() {
 }
 
 #[test]
-fn a_file_that_was_broken_at_the_start_plays_when_mended_and_a_new_one_is_listed() {
+fn a_file_that_was_broken_at_the_start_plays_when_fixed_and_a_new_one_is_listed() {
     let (folder, mut engine, _) = playing("oops");
     folder.save(&mut engine, "test", dots(1));
     run(&mut engine, 1.0, 10.0);
@@ -111,7 +111,7 @@ fn a_file_that_was_broken_at_the_start_plays_when_mended_and_a_new_one_is_listed
 }
 
 #[test]
-fn rate_and_life_affect_later_births_and_bursts_do_not_repeat() {
+fn rate_and_life_affect_later_spawns_and_bursts_do_not_repeat() {
     let script = |options| {
         effect(
             "",

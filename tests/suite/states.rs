@@ -45,7 +45,7 @@ fn assert_gliding(engine: &mut Engine, count: usize) {
 }
 
 #[test]
-fn state_keeps_step_with_age_between_ticks_and_from_the_moment_of_birth() {
+fn state_keeps_step_with_age_between_ticks_and_from_the_moment_of_spawn() {
     let (mut engine, _) = play("tick = 0.1", &gliders("rate = 37, burst = 2, life = 1"));
     let mut dice = Dice::new(1);
     run(&mut engine, 1.1, 50.0);
@@ -243,8 +243,8 @@ fn particles_move_on_after_their_effects_callbacks_have_failed() {
 }
 
 #[test]
-fn a_chain_of_births_is_stopped_with_its_cause_named() {
-    for (count, cause) in [(1, "`a` emits `a` in a chain of births"), (10, "`particles` limit")] {
+fn a_chain_of_spawns_is_stopped_with_its_cause_named() {
+    for (count, cause) in [(1, "`a` emits `a` in a chain of spawns"), (10, "`particles` limit")] {
         let body = format!(
             "e:emitter('a', {{ burst = 1, life = 0.05, update = function(p) p:emit('a', {{ count = {count} * math.floor(p.t) }}) end }}, function() end)"
         );

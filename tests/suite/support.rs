@@ -147,7 +147,7 @@ pub struct Seen {
     pub texture: Option<String>,
     pub frame: u32,
     pub shape: Shape,
-    /// If it bends.
+    /// If it has segments.
     pub points: Vec<Vec3>,
 }
 

@@ -53,6 +53,6 @@ fn thinning_keeps_the_same_particles_and_spares_small_and_essential_emitters() {
     });
     assert_eq!([after[1].len(), after[2].len()], [20, 5000]);
     assert!((1500..2500).contains(&after[0].len()), "{}", after[0].len());
-    // Only those that were born or died between the two.
+    // Only those that were spawned or died between the two.
     assert!(before[0].symmetric_difference(&after[0]).count() <= 52);
 }

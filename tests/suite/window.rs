@@ -28,7 +28,7 @@ impl Viewer {
     }
 }
 
-/// One particle, born at the start, that swings about.
+/// One particle, spawned at the start, that swings about.
 fn swinging(color: &str) -> String {
     let quad =
         format!("quad {{ space = 'screen', pos = vec2(400 + 80 * math.sin(p.age), 300), size = 40, color = {color} }}");

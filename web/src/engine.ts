@@ -147,7 +147,7 @@ export class Mizzle extends MizzleEventTarget {
     this.#core.call(({ native, engine }) => native._mizzle_set_seed(engine, seedOf(seed)));
   }
 
-  /** Thins every emitter to this share of its births, from 0 to 1. */
+  /** Thins every emitter to this share of its spawns, from 0 to 1. */
   setQuality(quality: number): void {
     this.#core.call(({ native, engine }) => native._mizzle_set_quality(engine, finite(quality, "quality")));
   }

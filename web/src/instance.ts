@@ -56,7 +56,7 @@ export class Instance {
     return this.#setPoint("_mizzle_set_origin", origin, "origin");
   }
 
-  /** Moves it with no particles born along the way. */
+  /** Moves it with no particles spawned along the way. */
   teleport(origin: Vec3Like): this {
     return this.#setPoint("_mizzle_teleport", origin, "origin");
   }

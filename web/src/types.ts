@@ -129,6 +129,6 @@ export interface Stats {
   instances: number;
   particles: number;
   drawCalls: number;
-  /** Spent in its scripts and its births. */
+  /** Spent in its scripts and its spawns. */
   seconds: number;
 }

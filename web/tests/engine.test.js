@@ -245,7 +245,7 @@ test("a pack is a zip, its address, files by name or a stack of those", async (i
   assert.match(refusals[4], /^TypeError: `effects\/own.lua` must be/);
 });
 
-test("a change in a folder plays at once, and a fault stands until it is mended", async (inPage) => {
+test("a change in a folder plays at once, and a fault stands until it is fixed", async (inPage) => {
   const { colors, problems, told } = await inPage(async () => {
     const engine = await engineWith({ own: square('color = "#ff0000"') });
     const gl = context();

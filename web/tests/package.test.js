@@ -65,7 +65,7 @@ test("a game passes strict TypeScript, and a mistake in it does not", () => {
   assert.throws(() => run(game, "npx", "tsc", "-p", "wrong.json"), { stdout: /wrong.ts.*'number'/ });
 });
 
-test("a saved file changes the running game, and an error is in the overlay until it is mended", async (context) => {
+test("a saved file changes the running game, and an error is in the overlay until it is fixed", async (context) => {
   save("effects/own.lua", filling('color = "#ff0000"'));
   const server = await vite.createServer({ root: game, logLevel: "silent", server: LOCAL });
   context.after(() => server.close());

@@ -82,7 +82,7 @@ export function sharing(test) {
 
   test("an endless loop leaves the page alive", { hash: linkTo("stuck", "while true do end") }, async (visitor) => {
     await visitor.reads(".cm-line.marked-error", "while true");
-    await visitor.reads("#error-flag", "once this is mended");
+    await visitor.reads("#error-flag", "once this is fixed");
     await visitor.write(CYAN.replace("return e", "function e.update() while true do end end\nreturn e"));
     await visitor.reads("#error-flag", "stuck.lua:5");
     await visitor.write(MAGENTA);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 use glam::Vec3;
 
-/// Of a picture, in pixels.
+/// Of an image, in pixels.
 pub const LARGEST_SIDE: u32 = 16_384;
 pub const LEAST_FPS: f64 = 0.01;
 
@@ -166,7 +166,7 @@ pub struct SceneArgs {
     /// The scenery; none has white light and no fog [default: meadow, or none for dump and over a transparent background]
     #[arg(long, value_enum)]
     pub stage: Option<StageChoice>,
-    /// A .gltf or .glb scene, or a picture, in place of the meadow
+    /// A .gltf or .glb scene, or an image, in place of the meadow
     #[arg(long, value_name = "FILE")]
     pub backdrop: Option<PathBuf>,
     /// Play the `atmosphere` effect as well [default: on with the meadow or a glTF scene, except for dump]

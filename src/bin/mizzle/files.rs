@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::messages::shown;
 
-const LONGEST_FILE_MIB: u64 = 512;
+const MAX_FILE_MIB: u64 = 512;
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     // A pipe or a device might never end.
@@ -16,8 +16,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if !file.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
-    if file.len() > LONGEST_FILE_MIB << 20 {
-        return Err(io::Error::other(format!("it is over the limit of {LONGEST_FILE_MIB} MiB")));
+    if file.len() > MAX_FILE_MIB << 20 {
+        return Err(io::Error::other(format!("it is over the limit of {MAX_FILE_MIB} MiB")));
     }
     std::fs::read(path)
 }
@@ -27,7 +27,7 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>
     let attempt = || {
         let folder = folder_of(path);
         std::fs::create_dir_all(folder)?;
-        // tempfile's own files are private to their owner, and a picture should not be.
+        // tempfile's own files are private to their owner, and an image should not be.
         let mut file = tempfile::Builder::new().prefix(".mizzle").make_in(folder, |path| File::create_new(path))?;
         let mut buffered = BufWriter::new(&mut file);
         write(&mut buffered)?;

@@ -1,16 +1,16 @@
 //! The device.
 
+mod blit;
 mod pass;
 mod resources;
-mod slide;
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+pub use blit::Blit;
 pub use pass::{DEPTH_FORMAT, Pass, depth_test};
 pub use resources::{Pipeline, SAMPLER, TEXTURE, Triangles, UNIFORM, texture_of};
-pub use slide::Slide;
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's driver or, on Debian and Ubuntu, the software one: \
     `apt install mesa-vulkan-drivers`. `mizzle dump` and `mizzle check` need none";
@@ -130,8 +130,8 @@ impl Gpu {
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
         self.wait()?;
 
-        let bytes = buffer.get_mapped_range(..).context("cannot read the picture back")?;
-        let mut picture = crate::pictures::blank_picture(width, height)?;
+        let bytes = buffer.get_mapped_range(..).context("cannot read the image back")?;
+        let mut picture = crate::images::blank_texture(width, height)?;
         for (line, padded) in picture.chunks_mut(width as usize * 4).zip(bytes.chunks(row as usize)) {
             line.copy_from_slice(&padded[..line.len()]);
         }

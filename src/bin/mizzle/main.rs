@@ -6,10 +6,10 @@ mod color;
 mod commands;
 mod files;
 mod gpu;
+mod images;
 mod messages;
 mod packs;
-mod painter;
-mod pictures;
+mod renderer;
 mod scene;
 mod stage;
 mod viewer;
@@ -21,7 +21,7 @@ use clap::Parser;
 use args::{Args, Command};
 use messages::say;
 
-/// A mistake on the command line, as against a fault in a pack or in the machine.
+/// A mistake on the command line, as against an error in a pack or in the machine.
 #[derive(Debug)]
 struct WrongCall(String);
 

@@ -1,10 +1,10 @@
 //! What every command shares: an engine playing one thing on a stage, seen by a camera.
 
+mod dry_run;
 mod framing;
 mod motion;
 mod opening;
 mod playback;
-mod rehearsal;
 mod tuning;
 
 use std::process::ExitCode;
@@ -24,7 +24,7 @@ const ATMOSPHERE: &str = "atmosphere";
 /// Seconds: as far as `fx.past` looks back.
 const TRAIL: f64 = 2.0;
 
-/// How a frame becomes a picture.
+/// How a frame becomes an image.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Drawing {
     pub evaluator: EvaluatorChoice,

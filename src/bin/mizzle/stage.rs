@@ -1,13 +1,13 @@
 //! A small world for weather to fall on. It knows the hour, and nothing of the weather.
 
 mod ground;
+mod height_map;
 mod level;
 mod light;
 mod meadow;
 mod model;
-mod painter;
+mod renderer;
 mod scenery;
-mod survey;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ pub use level::LevelCamera;
 use level::{Heights, REACH};
 pub use light::Light;
 use meadow::Meadow;
-pub use painter::{Shot, StagePainter};
+pub use renderer::{Shot, StageRenderer};
 use scenery::Scenery;
 pub use scenery::is_backdrop;
 
@@ -42,7 +42,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(args: &SceneArgs, usual: StageChoice, engine: &mut Engine) -> Result<Stage> {
-        // A picture for another tool is of the effect alone.
+        // An image for another tool is of the effect alone.
         let is_alone = args.background == Some(Background::Transparent) && args.backdrop.is_none();
         let is_hidden = args.stage.unwrap_or(if is_alone { StageChoice::None } else { usual }) == StageChoice::None;
         let given_ground = args.ground.as_deref().map(ground::read_ground).transpose()?;

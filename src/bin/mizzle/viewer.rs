@@ -26,7 +26,7 @@ const OPENS_ON: &str = "rain";
 /// How often a paused viewer asks whether a file was saved.
 const IDLE_POLL: Duration = Duration::from_millis(30);
 /// A device that fails again this soon is given up.
-const SHORTEST_RECOVERY: Duration = Duration::from_secs(10);
+const MIN_RECOVERY: Duration = Duration::from_secs(10);
 
 struct App {
     studio: Studio,
@@ -38,7 +38,9 @@ struct App {
 pub fn run(packs: &[PathBuf], args: ViewArgs) -> Result<ExitCode> {
     let studio = Studio::open(packs, args.what.as_deref().unwrap_or(OPENS_ON), args.scene)?;
     let event_loop = EventLoop::new().map_err(|_| {
-        anyhow!("there is no display to open a window on. Save a picture instead: `mizzle render rain -o rain.gif --until 3`")
+        anyhow!(
+            "there is no display to open a window on. Save an image instead: `mizzle render rain -o rain.gif --until 3`"
+        )
     })?;
     let mut app = App { studio, window: None, reopened: None, failure: None };
     event_loop.run_app(&mut app)?;
@@ -48,7 +50,7 @@ pub fn run(packs: &[PathBuf], args: ViewArgs) -> Result<ExitCode> {
 impl App {
     /// Carries on in a new window on a new device, as after a driver's reset.
     fn reopen(&mut self, failure: anyhow::Error, event_loop: &ActiveEventLoop) -> Result<()> {
-        if self.reopened.replace(Instant::now()).is_some_and(|last| last.elapsed() < SHORTEST_RECOVERY) {
+        if self.reopened.replace(Instant::now()).is_some_and(|last| last.elapsed() < MIN_RECOVERY) {
             return Err(failure);
         }
         self.studio.console.note(format!("{failure}"));

@@ -12,13 +12,13 @@ use crate::texture::{self, Texture, TextureSpec};
 
 /// Textures that nothing holds may take one part in so many of the `texture_memory` limit.
 const IDLE_SHARE: usize = 4;
-const MOST_IDLE: usize = 1024;
+const MAX_IDLE: usize = 1024;
 
 pub(crate) struct Entry {
     /// The last good pixels, or else a placeholder.
     pub texture: Arc<Texture>,
     /// What is wrong with the file, and a hint.
-    pub fault: Option<(String, Option<String>)>,
+    pub error: Option<(String, Option<String>)>,
     /// Of the file's bytes.
     hash: Option<u64>,
     /// Whether the file must be read before it is used again.
@@ -44,7 +44,7 @@ impl TextureStore {
     pub(crate) fn get(&mut self, spec: &TextureSpec, pack: &Pack, limits: &Limits) -> &Entry {
         let mut entry = self.entries.remove(spec).unwrap_or_else(|| Entry {
             texture: Arc::new(Texture::placeholder(&spec.path)),
-            fault: None,
+            error: None,
             hash: None,
             is_stale: true,
             last_used: 0,
@@ -58,12 +58,12 @@ impl TextureStore {
     }
 
     /// Has each file read again when it is next asked for.
-    pub(crate) fn doubt_all(&mut self) {
+    pub(crate) fn mark_all_stale(&mut self) {
         self.entries.values_mut().for_each(|entry| entry.is_stale = true);
     }
 
-    pub(crate) fn doubt_faulty(&mut self) {
-        self.entries.values_mut().for_each(|entry| entry.is_stale |= entry.fault.is_some());
+    pub(crate) fn mark_failed_stale(&mut self) {
+        self.entries.values_mut().for_each(|entry| entry.is_stale |= entry.error.is_some());
     }
 
     /// Notes that these were in use until now.
@@ -97,8 +97,7 @@ impl TextureStore {
     fn keep_idle_within(&mut self, most_bytes: usize) {
         loop {
             let idle = || self.entries.iter().filter(|(_, entry)| entry.is_idle());
-            if idle().map(|(_, entry)| entry.texture.bytes()).sum::<usize>() <= most_bytes
-                && idle().count() <= MOST_IDLE
+            if idle().map(|(_, entry)| entry.texture.bytes()).sum::<usize>() <= most_bytes && idle().count() <= MAX_IDLE
             {
                 return;
             }
@@ -124,7 +123,7 @@ impl TextureStore {
             Ok(bytes) => bytes,
             Err(error) => {
                 let is_missing = error.kind() == ErrorKind::NotFound;
-                entry.fault = if is_missing { Some(missing(path, pack)) } else { unusable(&error.to_string()) };
+                entry.error = if is_missing { Some(missing(path, pack)) } else { unusable(&error.to_string()) };
                 return;
             }
         };
@@ -134,7 +133,7 @@ impl TextureStore {
         if entry.hash == known_hash {
             return;
         }
-        let loaded = texture::measure(path, &bytes, limits).and_then(|needed| {
+        let compiled = texture::measure(path, &bytes, limits).and_then(|needed| {
             if self.make_room(needed, limits) {
                 return Texture::load(spec, &bytes);
             }
@@ -143,8 +142,8 @@ impl TextureStore {
             entry.is_stale = true;
             Err(format!("it would pass the `texture_memory` limit of {} MiB", limits.texture_memory >> 20))
         });
-        entry.fault = loaded.as_ref().err().and_then(|why| unusable(why));
-        if let Ok(texture) = loaded {
+        entry.error = compiled.as_ref().err().and_then(|why| unusable(why));
+        if let Ok(texture) = compiled {
             entry.texture = Arc::new(texture);
         }
     }

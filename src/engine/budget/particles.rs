@@ -6,60 +6,60 @@ use crate::formula::inputs::ENDLESS;
 /// What rates aim for when they are over the limit, so that they do not scrape against it.
 const HEADROOM: f64 = 0.98;
 /// Seconds. It bounds the rate of particles that hardly live.
-const SHORTEST_LIFE: f64 = 0.001;
+const MIN_LIFE: f64 = 0.001;
 
-/// An endless life would outgrow any limit, so room is planned for a second of its births at a time.
+/// An endless life would outgrow any limit, so room is planned for a second of its spawns at a time.
 fn planned_life(life: f32) -> f64 {
-    if life == ENDLESS { 1.0 } else { f64::from(life).max(SHORTEST_LIFE) }
+    if life == ENDLESS { 1.0 } else { f64::from(life).max(MIN_LIFE) }
 }
 
 /// Counted in particles times their weight.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Account {
+pub(crate) struct ParticleUsage {
     pub alive: u64,
     /// What would be alive if every rate went on as it is.
     pub demand: f64,
 }
 
-impl Account {
-    pub(crate) fn add(&mut self, other: Account) {
+impl ParticleUsage {
+    pub(crate) fn add(&mut self, other: ParticleUsage) {
         self.alive += other.alive;
         self.demand += other.demand;
     }
 
-    pub(crate) fn remove(&mut self, other: Account) {
+    pub(crate) fn remove(&mut self, other: ParticleUsage) {
         self.alive = self.alive.saturating_sub(other.alive);
         self.demand -= other.demand;
     }
 }
 
-/// A way in which births fall short of what a script asked.
+/// A way in which spawns fall short of what a script asked.
 #[derive(Clone, Copy)]
 pub(crate) enum Shortfall {
     Thinned,
-    Refused,
-    CutShort,
+    Dropped,
+    Evicted,
     TooManyDelayed,
-    TooManyRuns,
+    TooManyBatches,
 }
 
 impl Shortfall {
     pub(crate) const ALL: [Shortfall; 5] = [
         Shortfall::Thinned,
-        Shortfall::Refused,
-        Shortfall::CutShort,
+        Shortfall::Dropped,
+        Shortfall::Evicted,
         Shortfall::TooManyDelayed,
-        Shortfall::TooManyRuns,
+        Shortfall::TooManyBatches,
     ];
 }
 
-pub(crate) struct Capacity {
+pub(crate) struct ParticleBudget {
     pub quality: f64,
-    /// That of the effect whose turn it is.
-    pub own: Account,
-    /// Which of [`Shortfall::ALL`] have happened in this turn.
+    /// That of the effect that is being updated.
+    pub own: ParticleUsage,
+    /// Which of [`Shortfall::ALL`] have happened to that effect.
     pub shortfalls: [bool; 5],
-    all: Account,
+    all: ParticleUsage,
     limit: u64,
     /// What each effect is sure of.
     share: u64,
@@ -67,13 +67,13 @@ pub(crate) struct Capacity {
     rate_ceiling: f64,
 }
 
-impl Capacity {
-    pub(crate) fn new(limit: u32) -> Capacity {
-        Capacity {
+impl ParticleBudget {
+    pub(crate) fn new(limit: u32) -> ParticleBudget {
+        ParticleBudget {
             quality: 1.0,
-            own: Account::default(),
+            own: ParticleUsage::default(),
             shortfalls: [false; 5],
-            all: Account::default(),
+            all: ParticleUsage::default(),
             limit: limit.into(),
             share: limit.into(),
             rate_ceiling: f64::INFINITY,
@@ -81,18 +81,19 @@ impl Capacity {
     }
 
     pub(crate) fn reset(&mut self) {
-        self.all = Account::default();
+        self.all = ParticleUsage::default();
     }
 
     /// Works out the shares, once every effect that is playing has declared its needs.
-    pub(crate) fn divide(&mut self, accounts: impl Iterator<Item = Account> + Clone) {
-        let (room, count) = (HEADROOM * self.limit as f64, accounts.clone().count());
+    pub(crate) fn divide(&mut self, particle_usages: impl Iterator<Item = ParticleUsage> + Clone) {
+        let (room, count) = (HEADROOM * self.limit as f64, particle_usages.clone().count());
         self.share = self.limit / count.max(1) as u64;
         // Those that ask for little get it all, and the rest split what is left.
         self.rate_ceiling = 0.0;
         loop {
-            let modest = accounts.clone().filter(|account| account.demand <= self.rate_ceiling);
-            let (met, taken) = modest.fold((0, 0.0), |(met, taken), account| (met + 1, taken + account.demand));
+            let modest = particle_usages.clone().filter(|particle_usage| particle_usage.demand <= self.rate_ceiling);
+            let (met, taken) =
+                modest.fold((0, 0.0), |(met, taken), particle_usage| (met + 1, taken + particle_usage.demand));
             let raised = if met == count { room } else { (room - taken) / (count - met) as f64 };
             if raised <= self.rate_ceiling {
                 return;
@@ -142,15 +143,15 @@ impl Capacity {
 
     /// As [`room`](Self::room), less what the rates are about to use.
     pub(crate) fn spare_room(&self, weight: u64) -> u64 {
-        let spare = |most: u64, account: Account| {
-            let promised = account.demand.min(HEADROOM * most as f64) as u64;
-            most.saturating_sub(account.alive.max(promised))
+        let spare = |most: u64, particle_usage: ParticleUsage| {
+            let promised = particle_usage.demand.min(HEADROOM * most as f64) as u64;
+            most.saturating_sub(particle_usage.alive.max(promised))
         };
         spare(self.limit, self.all).max(spare(self.share, self.own)) / weight
     }
 
     /// What an effect must give up because others have claimed their shares.
-    pub(crate) fn owed_by(&self, account: Account) -> u64 {
-        self.all.alive.saturating_sub(self.limit).min(account.alive.saturating_sub(self.share))
+    pub(crate) fn owed_by(&self, particle_usage: ParticleUsage) -> u64 {
+        self.all.alive.saturating_sub(self.limit).min(particle_usage.alive.saturating_sub(self.share))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 /// An effect is light if this many like it fit a deadline.
 const LIGHT_SHARE: u32 = 16;
 
-/// What a turn came to.
+/// The time that an effect has used.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
     pub time: Duration,
@@ -16,9 +16,9 @@ pub(crate) struct Usage {
     pub overran: bool,
 }
 
-/// One effect's standing.
+/// What the budget remembers of one effect.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Record {
+pub(crate) struct TimeRecord {
     /// In this round, or else the last.
     pub usage: Usage,
     /// The last round in which it was given time.
@@ -27,7 +27,7 @@ pub(crate) struct Record {
 }
 
 #[derive(Default)]
-pub(crate) struct Rota {
+pub(crate) struct TimeBudget {
     round: u64,
     deadline: Duration,
     light_time: Duration,
@@ -37,15 +37,15 @@ pub(crate) struct Rota {
     next_longest_waiting: Option<u64>,
 }
 
-impl Rota {
+impl TimeBudget {
     pub(crate) fn begin_round(&mut self, deadline: Duration) {
         let was_crowded = self.heavy_time >= self.deadline;
         let longest_waiting = if was_crowded { self.next_longest_waiting } else { None };
-        *self = Rota { round: self.round + 1, deadline, longest_waiting, ..Rota::default() };
+        *self = TimeBudget { round: self.round + 1, deadline, longest_waiting, ..TimeBudget::default() };
     }
 
     /// For how much longer this effect may start callbacks in this round.
-    pub(crate) fn allowance(&self, record: &Record) -> Duration {
+    pub(crate) fn allowance(&self, record: &TimeRecord) -> Duration {
         if !record.is_light && self.longest_waiting.is_some_and(|round| record.served > round) {
             return Duration::ZERO;
         }
@@ -54,7 +54,7 @@ impl Rota {
         self.deadline.saturating_sub(of_its_kind).min(in_all)
     }
 
-    pub(crate) fn charge(&mut self, record: &mut Record, usage: Usage) {
+    pub(crate) fn charge(&mut self, record: &mut TimeRecord, usage: Usage) {
         if record.is_light {
             self.light_time += usage.time;
         } else {
@@ -65,7 +65,7 @@ impl Rota {
     }
 
     /// Ends an effect's part in the round. Returns whether it is to blame for work being put off.
-    pub(crate) fn close(&mut self, record: &mut Record) -> bool {
+    pub(crate) fn close(&mut self, record: &mut TimeRecord) -> bool {
         let (is_heavy, overran) = (self.is_heavy(record), record.usage.overran);
         if overran && !is_heavy {
             self.next_longest_waiting = self.next_longest_waiting.into_iter().chain([record.served]).min();
@@ -76,7 +76,7 @@ impl Rota {
         overran && is_heavy
     }
 
-    fn is_heavy(&self, record: &Record) -> bool {
+    fn is_heavy(&self, record: &TimeRecord) -> bool {
         record.usage.time > self.deadline / LIGHT_SHARE
     }
 }

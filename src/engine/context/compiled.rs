@@ -7,11 +7,11 @@ use glam::DVec3;
 use crate::diagnostic::Diagnostic;
 use crate::engine::services::Services;
 use crate::frame::Source;
-use crate::script::{EmitterDeclaration, Failure, Script};
+use crate::script::{EmitterDeclaration, Script, ScriptError};
 use crate::texture::Texture;
-use crate::trace::{Canvas, Trace};
+use crate::trace::{TopLevelProcedural, Trace};
 
-const MOST_VARIANTS: usize = 64;
+const MAX_VARIANTS: usize = 64;
 
 /// The particle functions as traced for one combination of boolean and choice params.
 #[derive(Default)]
@@ -20,19 +20,19 @@ pub(crate) struct Variant {
     /// One for each emitter, or none if tracing failed.
     pub traces: Vec<Arc<Trace>>,
     /// The same for each texture function of the top level.
-    pub canvases: Vec<Canvas>,
+    pub procedurals: Vec<TopLevelProcedural>,
 }
 
-pub(crate) struct Loaded {
+pub(crate) struct Compiled {
     pub script: Script,
     pub source: Arc<Source>,
     variants: Vec<Arc<Variant>>,
 }
 
-impl Loaded {
-    pub(crate) fn new(name: &Arc<str>, script: Script) -> Loaded {
+impl Compiled {
+    pub(crate) fn new(name: &Arc<str>, script: Script) -> Compiled {
         let source = Source { effect: name.clone(), path: script.path().into(), textures: Vec::new() };
-        Loaded { script, source: Arc::new(source), variants: Vec::new() }
+        Compiled { script, source: Arc::new(source), variants: Vec::new() }
     }
 
     fn switches(&self, params: &[DVec3]) -> impl Iterator<Item = f64> {
@@ -45,16 +45,16 @@ impl Loaded {
     }
 
     /// A combination that fails is remembered too, and draws nothing.
-    pub(crate) fn trace(&mut self, params: &[DVec3]) -> (Arc<Variant>, Option<Box<Failure>>) {
-        if self.variants.len() >= MOST_VARIANTS {
+    pub(crate) fn trace(&mut self, params: &[DVec3]) -> (Arc<Variant>, Option<Box<ScriptError>>) {
+        if self.variants.len() >= MAX_VARIANTS {
             self.variants.retain(|variant| Arc::strong_count(variant) > 1);
         }
-        let ((traces, canvases), failure) = match self.script.trace_all(params) {
+        let ((traces, procedurals), failure) = match self.script.trace_all(params) {
             Ok(traced) => (traced, None),
             Err(failure) => (Default::default(), Some(failure)),
         };
         let traces = traces.into_iter().map(Arc::new).collect();
-        let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces, canvases });
+        let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces, procedurals });
         self.variants.push(variant.clone());
         (variant, failure)
     }
@@ -82,13 +82,13 @@ impl Loaded {
 
     /// Looks every texture up again, and returns what is wrong with them.
     pub(crate) fn resolve_textures(&mut self, services: &mut Services) -> Vec<Diagnostic> {
-        let (mut textures, mut faults) = (Vec::new(), Vec::new());
+        let (mut textures, mut errors) = (Vec::new(), Vec::new());
         for (spec, place) in self.script.textures() {
             let entry = services.textures.get(&spec, &services.pack, &services.limits);
             textures.push(entry.texture.clone());
-            faults.extend(entry.fault.clone().map(|(message, hint)| place.saying(&message).hint(hint)));
+            errors.extend(entry.error.clone().map(|(message, hint)| place.saying(&message).hint(hint)));
         }
         self.set_textures(textures);
-        faults
+        errors
     }
 }

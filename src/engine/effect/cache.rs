@@ -6,14 +6,14 @@ use crate::engine::Engine;
 use crate::error::Error;
 
 /// Idle effects that stay loaded, if together they are within one effect's `script_memory`.
-const MOST_IDLE: usize = 64;
+const MAX_IDLE: usize = 64;
 
 impl Engine {
     /// The effect's place in the list. It is loaded and up to date, if it can be.
     pub(crate) fn effect_index(&mut self, name: &str) -> Result<usize, Error> {
         let (path, index) = (self.catalog.path_of(name), self.effect_place(name)?);
-        if self.effects[index].loaded.is_none() {
-            self.tidy();
+        if self.effects[index].compiled.is_none() {
+            self.release_unused();
         }
         self.uses += 1;
         self.effects[index].last_used = self.uses;
@@ -35,11 +35,11 @@ impl Engine {
     pub(crate) fn would_load(&self, name: &str) -> bool {
         let name = self.catalog.proper_name(name);
         let known = self.effects.iter().find(|effect| *effect.name == *name);
-        known.is_none_or(|effect| effect.is_stale || effect.loaded.is_none())
+        known.is_none_or(|effect| effect.is_stale || effect.compiled.is_none())
     }
 
     /// Rests the effects that have stopped, and releases what has been idle longest.
-    pub(crate) fn tidy(&mut self) {
+    pub(crate) fn release_unused(&mut self) {
         let mut any_rested = false;
         for effect in &mut self.effects {
             if effect.is_playing() {
@@ -55,12 +55,12 @@ impl Engine {
 
     fn release_idle_effects(&mut self) {
         let mut idle: Vec<_> =
-            self.effects.iter_mut().filter(|effect| !effect.is_needed() && effect.loaded.is_some()).collect();
+            self.effects.iter_mut().filter(|effect| !effect.is_needed() && effect.compiled.is_some()).collect();
         idle.sort_by_key(|effect| std::cmp::Reverse(effect.last_used));
         let mut memory = 0;
         for (place, effect) in idle.into_iter().enumerate() {
-            memory += effect.loaded.as_ref().map_or(0, |loaded| loaded.script.memory());
-            if place >= MOST_IDLE || memory > self.services.limits.script_memory {
+            memory += effect.compiled.as_ref().map_or(0, |compiled| compiled.script.memory());
+            if place >= MAX_IDLE || memory > self.services.limits.script_memory {
                 effect.release();
             }
         }

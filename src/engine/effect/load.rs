@@ -1,12 +1,12 @@
 //! Loads an effect's script and textures, swaps in new versions, and lets them go.
 
 use super::{Effect, LITTLE_MEMORY};
-use crate::engine::context::Spares;
-use crate::engine::context::compiled::Loaded;
-use crate::engine::context::errors::Health;
-use crate::engine::instance::dormant::Sleepers;
+use crate::engine::context::Scratch;
+use crate::engine::context::compiled::Compiled;
+use crate::engine::context::errors::ErrorState;
+use crate::engine::instance::dormant::DormantInstances;
 use crate::engine::services::Services;
-use crate::script::{Failure, Script, Sources};
+use crate::script::{Script, ScriptError, Sources};
 
 impl Effect {
     /// Catches up with the pack, and takes up its textures. `path` is `None` if the file has gone.
@@ -15,7 +15,7 @@ impl Effect {
         if let Some(path) = path {
             self.path = path;
         }
-        let was_released = self.loaded.is_none() && self.load_error.is_none();
+        let was_released = self.compiled.is_none() && self.load_error.is_none();
         if was_released || (was_stale && !self.fingerprint.is_current(&services.pack, &services.limits)) {
             self.reload(services);
         }
@@ -29,11 +29,11 @@ impl Effect {
         if self.is_needed() || std::mem::replace(&mut self.is_resting, true) {
             return false;
         }
-        self.health.is_overloaded = [false; 2];
-        if let Some(loaded) = &mut self.loaded {
-            loaded.put_back_textures(services);
-            if loaded.script.memory() > LITTLE_MEMORY {
-                loaded.script.collect_garbage();
+        self.errors.is_overloaded = [false; 2];
+        if let Some(compiled) = &mut self.compiled {
+            compiled.put_back_textures(services);
+            if compiled.script.memory() > LITTLE_MEMORY {
+                compiled.script.collect_garbage();
             }
         }
         true
@@ -41,26 +41,26 @@ impl Effect {
 
     /// Drops the VM of an effect that is not playing. It is loaded again when it is next used.
     pub(crate) fn release(&mut self) {
-        self.loaded = None;
-        self.spares = Spares::default();
+        self.compiled = None;
+        self.scratch = Scratch::default();
     }
 
     /// Gives it a VM that has run no callback, and keeps its traces. One with any problem is left to be loaded afresh,
     /// so that the problem is told.
-    pub(crate) fn forget_rehearsal(&mut self, services: &Services) {
+    pub(crate) fn reset_after_dry_run(&mut self, services: &Services) {
         self.instances.clear();
-        let loaded = self.loaded.take().filter(|_| !self.has_problems());
-        self.loaded = loaded.and_then(|mut loaded| {
-            loaded.script = loaded.script.renewed(&services.clock).ok()?;
-            Some(loaded)
+        let compiled = self.compiled.take().filter(|_| !self.has_problems());
+        self.compiled = compiled.and_then(|mut compiled| {
+            compiled.script = compiled.script.renewed(&services.clock).ok()?;
+            Some(compiled)
         });
     }
 
     /// Takes what another engine has loaded from the same files, unless it has loaded them itself.
-    pub(crate) fn take_over(&mut self, rehearsed: Effect, services: &mut Services) {
-        if self.loaded.is_none() && !self.is_playing() && rehearsed.loaded.is_some() {
-            self.loaded = rehearsed.loaded;
-            self.fingerprint = rehearsed.fingerprint;
+    pub(crate) fn take_over(&mut self, preloaded: Effect, services: &mut Services) {
+        if self.compiled.is_none() && !self.is_playing() && preloaded.compiled.is_some() {
+            self.compiled = preloaded.compiled;
+            self.fingerprint = preloaded.fingerprint;
             self.load_error = None;
             self.is_stale = false;
             self.resolve_textures(services);
@@ -68,7 +68,7 @@ impl Effect {
     }
 
     fn reload(&mut self, services: &mut Services) {
-        self.wake(Sleepers::wake_all, services);
+        self.wake(DormantInstances::wake_all, services);
         let mut sources = Sources::default();
         let built = self.build(&mut sources, services);
         let is_edited = self.fingerprint != sources.fingerprint();
@@ -83,24 +83,24 @@ impl Effect {
         };
         self.load_error = None;
         if is_edited {
-            self.health = Health::default();
+            self.errors = ErrorState::default();
         }
-        let old = self.loaded.replace(fresh);
-        self.take_turn(services.limits.deadline, services, |instances, turn| {
+        let old = self.compiled.replace(fresh);
+        self.with_context(services.limits.deadline, services, |instances, cx| {
             if let Some(old) = &old {
-                instances.iter_mut().for_each(|instance| instance.adopt(&old.script.declaration, turn));
+                instances.iter_mut().for_each(|instance| instance.adopt(&old.script.declaration, cx));
             }
         });
     }
 
     /// A new version, if it loads and traces with the default params and with as many of those in use as
     /// there is time for.
-    fn build(&self, sources: &mut Sources, services: &Services) -> Result<Loaded, Box<Failure>> {
+    fn build(&self, sources: &mut Sources, services: &Services) -> Result<Compiled, Box<ScriptError>> {
         let Services { pack, limits, clock, .. } = services;
         let start = clock.now();
         let script = Script::load(&self.path, pack, limits, clock, sources)?;
         let declaration = script.declaration.clone();
-        let mut fresh = Loaded::new(&self.name, script);
+        let mut fresh = Compiled::new(&self.name, script);
         let mut params: Vec<_> = declaration.params.iter().map(|param| param.encode_or_default(None)).collect();
         fresh.trace(&params).1.map_or(Ok(()), Err)?;
         for instance in &self.instances {
@@ -113,8 +113,8 @@ impl Effect {
     }
 
     pub(super) fn resolve_textures(&mut self, services: &mut Services) {
-        if let Some(loaded) = &mut self.loaded {
-            self.texture_problems.replace(loaded.resolve_textures(services), &mut services.log);
+        if let Some(compiled) = &mut self.compiled {
+            self.texture_problems.replace(compiled.resolve_textures(services), &mut services.log);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Gets effects ready before they are played. A spare engine rehearses them, to find the children, textures and
+//! Gets effects ready before they are played. A spare engine plays them in a dry run, to find the children, textures and
 //! shaders that they use, and hands over what it has loaded.
 
 use std::collections::BTreeMap;
@@ -10,12 +10,12 @@ use super::Effect;
 use crate::clock::Moment;
 use crate::engine::{Engine, Handle};
 use crate::error::Error;
-use crate::frame::Repertoire;
+use crate::frame::PreloadList;
 use crate::limits::Limits;
 use crate::script::Sort;
 use crate::view::{Map, View};
 
-/// A rehearsal lasts so many steps, of so many seconds each.
+/// A dry run lasts so many steps, of so many seconds each.
 const STEPS: u32 = 40;
 const STEP: f64 = 0.1;
 /// It is then played again for each signal, for this many.
@@ -43,16 +43,16 @@ pub struct Preload {
     name: String,
     limits: Limits,
     pack: Option<crate::pack::Pack>,
-    rehearsed: Option<(Engine, Repertoire)>,
+    preloaded: Option<(Engine, PreloadList)>,
 }
 
 impl Preload {
-    /// Reads, traces and rehearses. It calls the pack's [`Files`](crate::Files), one thread at a time.
+    /// Reads, traces and makes a dry run. It calls the pack's [`Files`](crate::Files), one thread at a time.
     pub fn run(&mut self) {
         if let Some(pack) = self.pack.take() {
-            let mut understudy = Engine::new(pack, self.limits.clone());
-            let repertoire = understudy.rehearse(&self.name);
-            self.rehearsed = Some((understudy, repertoire));
+            let mut spare = Engine::new(pack, self.limits.clone());
+            let preload_list = spare.dry_run(&self.name);
+            self.preloaded = Some((spare, preload_list));
         }
     }
 }
@@ -67,8 +67,8 @@ impl std::fmt::Debug for Preload {
 #[derive(Default)]
 pub(crate) struct Preloaded {
     /// For each name, the places of the effects that it plays, and what they draw with.
-    names: BTreeMap<String, (Vec<usize>, Repertoire)>,
-    pub repertoire: Arc<Repertoire>,
+    names: BTreeMap<String, (Vec<usize>, PreloadList)>,
+    pub preload_list: Arc<PreloadList>,
 }
 
 impl Engine {
@@ -77,7 +77,7 @@ impl Engine {
     /// `shaders_pending`.
     ///
     /// # Errors
-    /// If the pack has no such name. A fault in a script is a diagnostic.
+    /// If the pack has no such name. An error in a script is a diagnostic.
     pub fn preload(&mut self, name: &str) -> Result<(), Error> {
         self.start_preload(name).map(|preload| self.finish_preload(preload))
     }
@@ -89,43 +89,43 @@ impl Engine {
     pub fn start_preload(&self, name: &str) -> Result<Preload, Error> {
         self.catalog.weather(name).ok_or_else(|| self.catalog.no_weather(name))?;
         let (name, limits) = (self.catalog.proper_name(name).into(), self.services.limits.clone());
-        Ok(Preload { name, limits, pack: Some(self.services.pack.share()), rehearsed: None })
+        Ok(Preload { name, limits, pack: Some(self.services.pack.share()), preloaded: None })
     }
 
     /// Takes what `preload` has loaded, and first runs it if that has not been done.
     pub fn finish_preload(&mut self, mut preload: Preload) {
         preload.run();
-        let Some((mut understudy, mut repertoire)) = preload.rehearsed else { return };
+        let Some((mut spare, mut preload_list)) = preload.preloaded else { return };
         // Otherwise the files may have changed, and are read again.
-        let is_current = understudy.services.pack.version == self.services.pack.version;
+        let is_current = spare.services.pack.version == self.services.pack.version;
         if is_current {
-            self.services.textures.take_over(&mut understudy.services.textures, &self.services.limits);
+            self.services.textures.take_over(&mut spare.services.textures, &self.services.limits);
         }
-        let mut cast = Vec::new();
-        for rehearsed in understudy.effects {
-            let Ok(place) = self.effect_place(&rehearsed.name) else { continue };
-            let (path, effect) = (self.catalog.path_of(&rehearsed.name), &mut self.effects[place]);
+        let mut places = Vec::new();
+        for preloaded in spare.effects {
+            let Ok(place) = self.effect_place(&preloaded.name) else { continue };
+            let (path, effect) = (self.catalog.path_of(&preloaded.name), &mut self.effects[place]);
             if is_current {
-                effect.take_over(rehearsed, &mut self.services);
+                effect.take_over(preloaded, &mut self.services);
             }
-            effect.is_kept = true;
+            effect.is_preloaded = true;
             effect.refresh(path, &mut self.services);
-            if let Some(loaded) = &effect.loaded {
-                repertoire.recast(&loaded.source);
+            if let Some(compiled) = &effect.compiled {
+                preload_list.set_source(&compiled.source);
             }
-            cast.push(place);
+            places.push(place);
         }
-        self.preloaded.names.insert(preload.name, (cast, repertoire));
+        self.preloaded.names.insert(preload.name, (places, preload_list));
         self.note_preloaded();
     }
 
     /// Undoes [`preload`](Engine::preload). The scripts and textures that nothing else needs are freed at once, or
     /// like any others once they have stopped playing.
     pub fn unload(&mut self, name: &str) {
-        let Some((cast, _)) = self.preloaded.names.remove(self.catalog.proper_name(name)) else { return };
+        let Some((places, _)) = self.preloaded.names.remove(self.catalog.proper_name(name)) else { return };
         self.note_preloaded();
         let mut textures = Vec::new();
-        for place in cast {
+        for place in places {
             let effect = &mut self.effects[place];
             if !effect.is_needed() {
                 textures.extend(effect.textures().cloned());
@@ -139,51 +139,51 @@ impl Engine {
     }
 
     fn note_preloaded(&mut self) {
-        let Preloaded { names, repertoire } = &mut self.preloaded;
+        let Preloaded { names, preload_list } = &mut self.preloaded;
         for (place, effect) in self.effects.iter_mut().enumerate() {
-            effect.is_kept = names.values().any(|(cast, _)| cast.contains(&place));
+            effect.is_preloaded = names.values().any(|(places, _)| places.contains(&place));
         }
-        *repertoire = Arc::new(Repertoire::join(names.values().map(|(_, repertoire)| repertoire)));
+        *preload_list = Arc::new(PreloadList::join(names.values().map(|(_, preload_list)| preload_list)));
     }
 
-    fn rehearse(&mut self, name: &str) -> Repertoire {
-        let (mut repertoire, start) = (Repertoire::default(), self.services.clock.now());
+    fn dry_run(&mut self, name: &str) -> PreloadList {
+        let (mut preload_list, start) = (PreloadList::default(), self.services.clock.now());
         self.set_quality(QUALITY);
         self.instance(Handle::WEATHER).set_target(Vec3::X * 6.0);
-        self.run_through(name, STEPS, start, &mut repertoire);
+        self.run_through(name, STEPS, start, &mut preload_list);
 
         // What an effect draws may turn on the signals, so it is tried with each alone, and with all.
-        let scripts = self.effects.iter().flat_map(|effect| &effect.loaded);
-        let asked: Vec<_> = scripts.flat_map(|loaded| loaded.script.asked_signals()).collect();
-        for feigned in asked.chunks(1).chain((asked.len() > 1).then_some(&asked[..])) {
+        let scripts = self.effects.iter().flat_map(|effect| &effect.compiled);
+        let asked: Vec<_> = scripts.flat_map(|compiled| compiled.script.asked_signals()).collect();
+        for forced in asked.chunks(1).chain((asked.len() > 1).then_some(&asked[..])) {
             if self.is_overdue(start) {
                 break;
             }
-            self.services.feigned_signals = feigned.into();
-            self.run_through(name, SIGNAL_STEPS, start, &mut repertoire);
+            self.services.forced_signals = forced.into();
+            self.run_through(name, SIGNAL_STEPS, start, &mut preload_list);
         }
 
         for effect in &mut self.effects {
-            let Some(loaded) = &mut effect.loaded else { continue };
-            for (trace, emitter) in loaded.traces() {
-                repertoire.add_trace(&loaded.source, trace, emitter.sort != Sort::Never);
+            let Some(compiled) = &mut effect.compiled else { continue };
+            for (trace, emitter) in compiled.traces() {
+                preload_list.add_trace(&compiled.source, trace, emitter.sort != Sort::Never);
             }
-            effect.forget_rehearsal(&self.services);
+            effect.reset_after_dry_run(&self.services);
         }
-        repertoire.make_tiles();
-        repertoire
+        preload_list.make_tiles();
+        preload_list
     }
 
     /// Plays it from its start, for as many of the steps as the deadline leaves time for.
-    fn run_through(&mut self, name: &str, steps: u32, start: Moment, repertoire: &mut Repertoire) {
+    fn run_through(&mut self, name: &str, steps: u32, start: Moment, preload_list: &mut PreloadList) {
         let view = View::of_map(Map::new(Vec3::ZERO, 32.0), [1280, 720]);
         if self.set_weather(name, 0).is_err() {
             return;
         }
         for _ in 0..steps {
             self.update(STEP);
-            self.effects.iter_mut().for_each(|effect| effect.is_kept = true);
-            repertoire.add_drawn(&self.frame(&view));
+            self.effects.iter_mut().for_each(|effect| effect.is_preloaded = true);
+            preload_list.add_drawn(&self.frame(&view));
             if self.is_overdue(start) {
                 break;
             }

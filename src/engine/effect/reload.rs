@@ -7,7 +7,7 @@ use crate::engine::Engine;
 /// So many of the last effects used are reloaded as if they were playing, since their author may be at work on them.
 const RECENT: usize = 4;
 /// What failed in a way that may pass is tried after 1, 2, 4 … updates, this many times.
-const MOST_RETRIES: u32 = 12;
+const MAX_RETRIES: u32 = 12;
 
 #[derive(Default)]
 pub(crate) struct Retry {
@@ -47,7 +47,7 @@ impl Engine {
         }
         if self.is_time_to_retry() {
             self.read_catalog();
-            self.services.textures.doubt_faulty();
+            self.services.textures.mark_failed_stale();
             for effect in &mut self.effects {
                 effect.is_stale |= effect.has_problems();
             }
@@ -63,7 +63,7 @@ impl Engine {
         let has_failed = self.services.pack.take_failure() | std::mem::take(&mut self.services.textures.was_full);
         match retry.wait {
             None if !has_failed => retry.tries = 0,
-            None if retry.tries < MOST_RETRIES => retry.wait = Some(1 << retry.tries),
+            None if retry.tries < MAX_RETRIES => retry.wait = Some(1 << retry.tries),
             _ => {}
         }
         retry.wait = retry.wait.map(|updates| updates - 1);
@@ -79,7 +79,7 @@ impl Engine {
     fn read_pack(&mut self) {
         self.services.pack.rescan();
         self.read_catalog();
-        self.services.textures.doubt_all();
+        self.services.textures.mark_all_stale();
         self.effects.iter_mut().for_each(|effect| effect.is_stale = true);
         self.retry = Retry { is_unfinished: true, ..Retry::default() };
     }
@@ -98,8 +98,8 @@ impl Engine {
                 }
             }
         }
-        self.retune();
-        self.tidy();
+        self.reload_weather();
+        self.release_unused();
         self.retry.is_unfinished = false;
         self.reloads += 1;
     }

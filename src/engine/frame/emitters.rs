@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::draw_list::{MOST_DATA, Part, Rank};
-use crate::engine::context::Turn;
+use super::draw_list::{DrawList, MAX_DATA, SortKey};
+use crate::engine::context::EffectContext;
 use crate::engine::context::compiled::Variant;
 use crate::engine::instance::Instance;
 use crate::frame::{Content, Frame, Group, Span};
 use crate::script::Sort;
 use crate::trace::Trace;
 
-pub(crate) fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut Frame, part: &mut Part) {
+pub(crate) fn add_emitters(instances: &[Instance], cx: &mut EffectContext, frame: &mut Frame, list: &mut DrawList) {
     let instances: Vec<_> = instances.iter().filter(|instance| instance.is_shown && instance.opacity() > 0.0).collect();
     let mut variants: Vec<&Arc<Variant>> = Vec::new();
     for variant in instances.iter().filter_map(|instance| instance.variant.as_ref()) {
@@ -18,7 +18,7 @@ pub(crate) fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut 
             variants.push(variant);
         }
     }
-    let declaration = turn.declaration.clone();
+    let declaration = cx.declaration.clone();
     let mut members = Vec::with_capacity(instances.len());
     let layers = frame.view.selection.layers();
     for (index, emitter) in
@@ -29,19 +29,19 @@ pub(crate) fn add_emitters(instances: &[Instance], turn: &mut Turn, frame: &mut 
             members.clear();
             members.extend(instances.iter().copied().filter(|instance| {
                 let shares = instance.variant.as_ref().is_some_and(|own| Arc::ptr_eq(own, variant));
-                shares && instance.births.get(index).is_some_and(|births| births.alive > 0)
+                shares && instance.particles.get(index).is_some_and(|particles| particles.alive > 0)
             }));
             if members.is_empty() {
                 continue;
             }
-            let Some(group) = add_group(&members, index, trace, turn, frame) else { continue };
+            let Some(group) = add_group(&members, index, trace, cx, frame) else { continue };
             for (call, screen) in trace.calls.iter().map(|call| call.style.screen).enumerate() {
-                let rank = Rank { screen, layer: emitter.layer };
+                let key = SortKey { screen, layer: emitter.layer };
                 if emitter.sort == Sort::Never {
-                    part.contents.push((rank, Content::Call { group, call }));
+                    list.contents.push((key, Content::Call { group, call }));
                 } else if trace.calls[..call].iter().all(|earlier| earlier.style.screen != screen) {
                     let pool = (emitter.sort == Sort::Scene).then_some(emitter.layer.to_bits());
-                    part.contents.push((rank, Content::Sorted { group, screen, pool }));
+                    list.contents.push((key, Content::Sorted { group, screen, pool }));
                 }
             }
         }
@@ -53,41 +53,41 @@ fn add_group(
     members: &[&Instance],
     index: usize,
     trace: &Arc<Trace>,
-    turn: &mut Turn,
+    cx: &mut EffectContext,
     frame: &mut Frame,
 ) -> Option<usize> {
-    let declaration = turn.declaration.clone();
-    let (emitter, row_len) = (&declaration.emitters[index], trace.row.len());
-    let states_of = |instance: &Instance| instance.births[index].memory.as_ref().map_or(0, |memory| memory.len());
-    let column_len: usize = members.iter().map(|instance| states_of(instance)).sum();
-    let states = column_len * trace.simulation.as_ref().map_or(0, |simulation| simulation.column_count());
-    let attrs: usize = members.iter().map(|instance| instance.births[index].attr_count()).sum();
-    if frame.numbers() + row_len * members.len() + attrs + states > MOST_DATA {
-        turn.warn(&format!("the instances of `{}` hold too much data to be drawn", emitter.name));
+    let declaration = cx.declaration.clone();
+    let (emitter, instance_len) = (&declaration.emitters[index], trace.instance_data.len());
+    let state_count = |instance: &Instance| instance.particles[index].states.as_ref().map_or(0, |states| states.len());
+    let column_len: usize = members.iter().map(|instance| state_count(instance)).sum();
+    let state_len = column_len * trace.simulation.as_ref().map_or(0, |simulation| simulation.column_count());
+    let attrs: usize = members.iter().map(|instance| instance.particles[index].attr_count()).sum();
+    if frame.numbers() + instance_len * members.len() + attrs + state_len > MAX_DATA {
+        cx.warn(&format!("the instances of `{}` hold too much data to be drawn", emitter.name));
         return None;
     }
 
-    let rows = frame.data.len();
-    frame.data.resize(rows + row_len * members.len(), 0.0);
-    let (first_span, mut particles, mut first_state) = (frame.spans.len(), 0, 0);
+    let instances = frame.data.len();
+    frame.data.resize(instances + instance_len * members.len(), 0.0);
+    let (first_span, mut count, mut first_state) = (frame.spans.len(), 0, 0);
     for (slot, instance) in members.iter().enumerate() {
-        if !turn.has_time_for(trace.row.cost()) {
+        if !cx.has_time_for(trace.instance_data.cost()) {
             break;
         }
-        instance.write_row(
-            &trace.row,
+        instance.write_instance_data(
+            &trace.instance_data,
             instance.present(),
             &frame.world,
-            turn,
-            &mut frame.data[rows + slot * row_len..],
+            cx,
+            &mut frame.data[instances + slot * instance_len..],
         );
         let seed = instance.seed_of(emitter);
         let template = Span { seed, slot: slot as u32, opacity: instance.opacity() as f32, ..Span::default() };
-        instance.births[index].write_spans(instance.time, template, first_state, frame);
-        particles += instance.births[index].alive as usize;
-        first_state += states_of(instance);
+        instance.particles[index].write_spans(instance.time, template, first_state, frame);
+        count += instance.particles[index].alive as usize;
+        first_state += state_count(instance);
     }
-    if particles == 0 {
+    if count == 0 {
         return None;
     }
 
@@ -95,20 +95,20 @@ fn add_group(
         emitter: Some(emitter.name.clone()),
         trace: trace.clone(),
         spans: first_span..frame.spans.len(),
-        rows,
+        instances,
         states: frame.states.len(),
         column_len,
-        particles,
+        particles: count,
         essential: emitter.essential,
         segments: None,
     });
     if let Some(simulation) = &trace.simulation {
-        frame.states.reserve(states + 3);
+        frame.states.reserve(state_len + 3);
         let columns =
             simulation.shown.iter().flat_map(|&kept| (0..simulation.columns_of(kept)).map(move |knot| (kept, knot)));
         for (column, instance) in columns.flat_map(|column| members.iter().map(move |instance| (column, instance))) {
-            if let Some(memory) = &instance.births[index].memory {
-                memory.show(column, instance.time, instance.horizon(declaration.tick), &mut frame.states);
+            if let Some(states) = &instance.particles[index].states {
+                states.show(column, instance.time, instance.next_tick(declaration.tick), &mut frame.states);
             }
         }
         frame.states.resize(frame.states.len().next_multiple_of(4), 0.0);

@@ -7,14 +7,14 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::Vec4;
 
 use super::flash_limit::fill::{Fill, MID_GREY, luminance, to_linear};
-use crate::evaluate::survey::ZONES;
+use crate::evaluate::fill_sampler::ZONES;
 use crate::frame::{Content, Draw, Frame};
-use crate::view::{MOST_PARTS, Selection};
+use crate::view::{MAX_PARTS, Selection};
 
 /// WCAG 2.3.1 counts a change of 0.1 in relative luminance; this leaves room for rounding.
 const SWING: f32 = 0.09;
 /// Three flashes, each there and back.
-const MOST_SWINGS: usize = 6;
+const MAX_SWINGS: usize = 6;
 /// Seconds.
 const WINDOW: f64 = 1.001;
 /// Seconds that a change must last before it counts as steady and not as a flash.
@@ -22,15 +22,15 @@ const PATIENCE: f64 = 0.6;
 /// How fast a steady change is then followed, in colour or alpha a second.
 const SLEW: f32 = 1.0;
 
-pub(crate) struct Flashes {
+pub(crate) struct FlashLimit {
     pub limited: bool,
     pub scale: f32,
     views: BTreeMap<u8, FlashHistory>,
 }
 
-impl Default for Flashes {
+impl Default for FlashLimit {
     fn default() -> Self {
-        Flashes { limited: true, scale: 1.0, views: BTreeMap::new() }
+        FlashLimit { limited: true, scale: 1.0, views: BTreeMap::new() }
     }
 }
 
@@ -60,7 +60,7 @@ impl FlashHistory {
         if time > last_frame {
             self.parts.retain(|part| part.time >= last_frame);
         }
-        self.parts.drain(..self.parts.len().saturating_sub(MOST_PARTS - 1));
+        self.parts.drain(..self.parts.len().saturating_sub(MAX_PARTS - 1));
         own.unwrap_or(PartHistory { selection, time: last_frame, ..PartHistory::default() })
     }
 }
@@ -72,9 +72,9 @@ fn whole<'a>(others: &'a [PartHistory], own: (Selection, &'a [Fill])) -> impl It
     parts.into_iter().flat_map(|(_, fills)| fills)
 }
 
-impl Flashes {
+impl FlashLimit {
     /// `fills` are those in `frame`, in order.
-    pub(crate) fn tame(&mut self, frame: &mut Frame, mut fills: Vec<Fill>, time: f64) {
+    pub(crate) fn apply(&mut self, frame: &mut Frame, mut fills: Vec<Fill>, time: f64) {
         let history = self.views.entry(frame.view.id).or_default();
         let mut part = history.take_part(frame.view.selection, time);
         let dt = time - std::mem::replace(&mut part.time, time);
@@ -95,8 +95,8 @@ impl Flashes {
         let lights_of =
             |fills: &[Fill]| [true, false].map(|linear| luminance(whole(others, (selection, fills)), linear, ambient));
         let (counters, mut lights) = (history.counters.as_flattened_mut(), lights_of(&fills));
-        let refuses = |(counter, light): (&Counter, &f32)| counter.refuses(*light, time);
-        if self.limited && counters.iter().zip(lights.as_flattened()).any(refuses) {
+        let is_over_limit = |(counter, light): (&Counter, &f32)| counter.is_over_limit(*light, time);
+        if self.limited && counters.iter().zip(lights.as_flattened()).any(is_over_limit) {
             fills = part.shown.iter().map(|fill| Fill { at: None, ..fill.clone() }).collect();
             lights = lights_of(&fills);
         }
@@ -170,8 +170,8 @@ impl Counter {
         (rises || falls).then_some(rises)
     }
 
-    fn refuses(&self, light: f32, time: f64) -> bool {
-        self.swing(light).is_some() && self.swings.len() >= MOST_SWINGS && time - self.swings[0] < WINDOW
+    fn is_over_limit(&self, light: f32, time: f64) -> bool {
+        self.swing(light).is_some() && self.swings.len() >= MAX_SWINGS && time - self.swings[0] < WINDOW
     }
 
     fn record(&mut self, light: f32, time: f64) {
@@ -181,7 +181,7 @@ impl Counter {
         if let Some(rises) = self.swing(light) {
             (self.low, self.high) = if rises { (None, Some(light)) } else { (Some(light), None) };
             self.swings.push_back(time);
-            self.swings.drain(..self.swings.len().saturating_sub(MOST_SWINGS));
+            self.swings.drain(..self.swings.len().saturating_sub(MAX_SWINGS));
         }
         (self.low, self.high) = (self.low.map(|low| low.min(light)), self.high.map(|high| high.max(light)));
     }

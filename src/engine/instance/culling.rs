@@ -1,4 +1,4 @@
-//! Where an instance with a `radius` can draw, and whether a view sees that.
+//! The bounds of an instance that has a `radius`, and whether a view sees them.
 
 use glam::DVec3;
 
@@ -28,24 +28,24 @@ impl Bounds {
 }
 
 /// Where its origin and target have been for at least a particle's life, since it leaves particles behind.
-pub(crate) struct Haunt {
+pub(crate) struct SweptBounds {
     earlier: Bounds,
     recent: Bounds,
     /// When `recent` began.
     since: f64,
 }
 
-impl Default for Haunt {
+impl Default for SweptBounds {
     fn default() -> Self {
-        Haunt { earlier: Bounds::EMPTY, recent: Bounds::EMPTY, since: 0.0 }
+        SweptBounds { earlier: Bounds::EMPTY, recent: Bounds::EMPTY, since: 0.0 }
     }
 }
 
-impl Haunt {
+impl SweptBounds {
     pub(crate) fn note(&mut self, controls: &Controls, now: f64, longest_life: f64) {
         self.recent = self.recent.with(Bounds::of(controls));
         if now - self.since > longest_life {
-            *self = Haunt { earlier: self.recent, recent: Bounds::of(controls), since: now };
+            *self = SweptBounds { earlier: self.recent, recent: Bounds::of(controls), since: now };
         }
     }
 
@@ -56,15 +56,19 @@ impl Haunt {
         }
     }
 
-    pub(crate) fn reach(&self, controls: &Controls, radius: f64, drifting: f64) -> Reach {
+    pub(crate) fn bounding_sphere(&self, controls: &Controls, radius: f64, drifting: f64) -> BoundingSphere {
         let Bounds { low, high } = self.earlier.with(self.recent).with(Bounds::of(controls));
-        Reach { centre: low.midpoint(high), radius: low.distance(high) / 2.0 + radius * controls.scale.abs(), drifting }
+        BoundingSphere {
+            centre: low.midpoint(high),
+            radius: low.distance(high) / 2.0 + radius * controls.scale.abs(),
+            drifting,
+        }
     }
 }
 
 /// A ball that holds all that an instance draws in a calm.
 #[derive(Clone, Copy)]
-pub(crate) struct Reach {
+pub(crate) struct BoundingSphere {
     pub centre: DVec3,
     radius: f64,
     /// Seconds for which the wind can carry a particle further.
@@ -73,16 +77,19 @@ pub(crate) struct Reach {
 
 /// Decides which of an effect's instances one frame shows.
 #[derive(Clone, Copy)]
-pub(crate) struct Lookout {
+pub(crate) struct Culler {
     pub frustum: Frustum,
     pub groups: u32,
     /// Metres a second.
     pub wind: f64,
 }
 
-impl Lookout {
+impl Culler {
     /// `None` may be anywhere.
-    pub(crate) fn sees(&self, reach: Option<Reach>) -> bool {
-        reach.is_none_or(|reach| self.frustum.meets(reach.centre, reach.radius + reach.drifting * self.wind * GUST))
+    pub(crate) fn sees(&self, bounding_sphere: Option<BoundingSphere>) -> bool {
+        bounding_sphere.is_none_or(|bounding_sphere| {
+            self.frustum
+                .meets(bounding_sphere.centre, bounding_sphere.radius + bounding_sphere.drifting * self.wind * GUST)
+        })
     }
 }

@@ -3,21 +3,21 @@
 use glam::DVec3;
 
 use super::Instance;
-use super::culling::{Lookout, Reach};
-use crate::engine::budget::particles::Account;
+use super::culling::{BoundingSphere, Culler};
+use crate::engine::budget::particles::ParticleUsage;
 use crate::engine::controls::Handle;
 
-struct Sleeper {
+struct Dormant {
     /// Copied out of the instance, so that a frame runs through little memory. The group is 0 if it is hidden.
     handle: Handle,
     group: u32,
-    reach: Option<Reach>,
+    bounding_sphere: Option<BoundingSphere>,
     /// The engine's time when it was last advanced.
     since: f64,
     instance: Box<Instance>,
 }
 
-impl Sleeper {
+impl Dormant {
     fn wake(self, now: f64) -> Instance {
         let mut instance = *self.instance;
         instance.owed_skip += (now - self.since) * instance.controls.speed;
@@ -28,16 +28,16 @@ impl Sleeper {
 
 /// Those of one effect.
 #[derive(Default)]
-pub(crate) struct Sleepers {
+pub(crate) struct DormantInstances {
     /// In order of handle.
-    list: Vec<Sleeper>,
+    list: Vec<Dormant>,
     /// Their particles still count against the limit.
-    pub account: Account,
+    pub particle_usage: ParticleUsage,
     /// Seconds of the wind's history that they will need.
     pub drifting: f64,
 }
 
-impl Sleepers {
+impl DormantInstances {
     pub(crate) fn len(&self) -> usize {
         self.list.len()
     }
@@ -46,7 +46,7 @@ impl Sleepers {
         self.list.iter().map(|sleeper| &*sleeper.instance)
     }
 
-    fn find(&self, handle: Handle) -> Option<&Sleeper> {
+    fn find(&self, handle: Handle) -> Option<&Dormant> {
         self.list.binary_search_by_key(&handle, |sleeper| sleeper.handle).ok().map(|place| &self.list[place])
     }
 
@@ -59,13 +59,13 @@ impl Sleepers {
         self.find(handle).map_or(0.0, |sleeper| (now - sleeper.since) * sleeper.instance.controls.speed)
     }
 
-    pub(crate) fn extend(&mut self, drowsy: impl Iterator<Item = (Option<Reach>, Instance)>, now: f64) {
-        for (reach, instance) in drowsy {
-            self.account.add(instance.account());
+    pub(crate) fn extend(&mut self, unseen: impl Iterator<Item = (Option<BoundingSphere>, Instance)>, now: f64) {
+        for (bounding_sphere, instance) in unseen {
+            self.particle_usage.add(instance.particle_usage());
             self.drifting = self.drifting.max(instance.drifting());
             let (handle, group) =
                 (instance.handle, if instance.controls.is_hidden { 0 } else { instance.controls.group });
-            self.list.push(Sleeper { handle, group, reach, since: now, instance: Box::new(instance) });
+            self.list.push(Dormant { handle, group, bounding_sphere, since: now, instance: Box::new(instance) });
         }
         self.list.sort_by_key(|sleeper| sleeper.handle);
     }
@@ -73,23 +73,24 @@ impl Sleepers {
     pub(crate) fn wake(&mut self, handle: Handle, now: f64) -> Vec<Instance> {
         let place = self.list.binary_search_by_key(&handle, |sleeper| sleeper.handle);
         let woken = place.ok().map(|place| self.list.remove(place).wake(now)).into_iter().collect();
-        self.see_off(woken)
+        self.note_woken(woken)
     }
 
-    pub(crate) fn wake_seen(&mut self, lookout: &Lookout, now: f64) -> Vec<Instance> {
-        let is_seen = |sleeper: &mut Sleeper| sleeper.group & lookout.groups != 0 && lookout.sees(sleeper.reach);
+    pub(crate) fn wake_seen(&mut self, culler: &Culler, now: f64) -> Vec<Instance> {
+        let is_seen =
+            |sleeper: &mut Dormant| sleeper.group & culler.groups != 0 && culler.sees(sleeper.bounding_sphere);
         let woken = self.list.extract_if(.., is_seen).map(|sleeper| sleeper.wake(now)).collect();
-        self.see_off(woken)
+        self.note_woken(woken)
     }
 
     pub(crate) fn wake_all(&mut self, now: f64) -> Vec<Instance> {
         std::mem::take(self).list.into_iter().map(|sleeper| sleeper.wake(now)).collect()
     }
 
-    fn see_off(&mut self, woken: Vec<Instance>) -> Vec<Instance> {
-        woken.iter().for_each(|instance| self.account.remove(instance.account()));
+    fn note_woken(&mut self, woken: Vec<Instance>) -> Vec<Instance> {
+        woken.iter().for_each(|instance| self.particle_usage.remove(instance.particle_usage()));
         if self.list.is_empty() {
-            *self = Sleepers::default();
+            *self = DormantInstances::default();
         }
         woken
     }
@@ -97,7 +98,7 @@ impl Sleepers {
     pub(crate) fn shift(&mut self, by: DVec3) {
         for sleeper in &mut self.list {
             sleeper.instance.shift(by);
-            sleeper.reach.iter_mut().for_each(|reach| reach.centre += by);
+            sleeper.bounding_sphere.iter_mut().for_each(|bounding_sphere| bounding_sphere.centre += by);
         }
     }
 }

@@ -23,7 +23,7 @@ impl Engine {
     /// # Ok::<(), mizzle::Error>(())
     /// ```
     pub fn age_of(&self, handle: Handle) -> Option<f64> {
-        let slept = |handle: Handle| self.effects[handle.effect()].sleepers.slept(handle, self.services.time);
+        let slept = |handle: Handle| self.effects[handle.effect()].dormant.slept(handle, self.services.time);
         self.peek_all(handle)
             .map(|instance| instance.time + instance.owed_skip + slept(instance.handle))
             .reduce(f64::max)
@@ -46,7 +46,7 @@ impl Engine {
 
     pub(crate) fn declared_param(&self, handle: Handle, name: &str) -> Option<(&Param, Value)> {
         self.peek_all(handle).find_map(|instance| {
-            let declaration = &self.effects[instance.handle.effect()].loaded.as_ref()?.script.declaration;
+            let declaration = &self.effects[instance.handle.effect()].compiled.as_ref()?.script.declaration;
             let place = declaration.params.iter().position(|param| param.name == name)?;
             let (param, mut values) = (&declaration.params[place], Vec::new());
             instance.resolve_params(declaration, &mut values);
@@ -60,7 +60,8 @@ impl Engine {
 
     fn strongest(&self, instance: &Instance, name: &str) -> Option<f64> {
         let own = instance.signals().filter(|signal| **signal.0 == *name).map(|signal| signal.1);
-        let children = instance.brood.children.iter().filter_map(|&(_, child)| self.strongest(self.peek(child)?, name));
+        let children =
+            instance.children.handles.iter().filter_map(|&(_, child)| self.strongest(self.peek(child)?, name));
         own.chain(children).reduce(f64::max)
     }
 }

@@ -1,17 +1,17 @@
-//! How the host steers an instance.
+//! The calls with which the host steers an instance.
 
 use glam::{DVec3, Mat4};
 
 use super::Instance;
-use super::LONGEST_SKIP;
+use super::MAX_SKIP;
 use crate::engine::controls::{Controls, Handle};
 use crate::engine::{Engine, share};
 use crate::error::{Error, ErrorKind};
 use crate::param;
 use crate::value::Value;
 
-const MOST_INTENSITY: f64 = 1e6;
-const MOST_SPEED: f64 = 16.0;
+const MAX_INTENSITY: f64 = 1e6;
+const MAX_SPEED: f64 = 16.0;
 
 /// Steers one instance, or the weather. From [`Engine::instance`].
 ///
@@ -55,12 +55,12 @@ impl Engine {
 
     pub(crate) fn peek(&self, handle: Handle) -> Option<&Instance> {
         let effect = self.effects.get(handle.effect())?;
-        self.place_of(handle).map(|place| &effect.instances[place]).or_else(|| effect.sleepers.get(handle))
+        self.place_of(handle).map(|place| &effect.instances[place]).or_else(|| effect.dormant.get(handle))
     }
 
     /// Returns its place.
     pub(crate) fn wake(&mut self, handle: Handle) -> Option<usize> {
-        self.effects.get_mut(handle.effect())?.wake(|sleepers, now| sleepers.wake(handle, now), &mut self.services);
+        self.effects.get_mut(handle.effect())?.wake(|dormant, now| dormant.wake(handle, now), &mut self.services);
         self.place_of(handle)
     }
 
@@ -71,21 +71,21 @@ impl Engine {
 
     pub(crate) fn remove(&mut self, handle: Handle) {
         if let Some(place) = self.wake(handle) {
-            let children = self.effects[handle.effect()].instances.remove(place).brood.children;
+            let children = self.effects[handle.effect()].instances.remove(place).children.handles;
             children.into_iter().for_each(|(_, child)| self.remove(child));
         }
     }
 }
 
 impl InstanceMut<'_> {
-    /// Moves it. Particles born during the next update are spread along the way.
+    /// Moves it. Particles spawned during the next update are spread along the way.
     pub fn set_origin(&mut self, origin: impl Into<[f32; 3]>) -> &mut Self {
         self.set("the origin is not finite", self.engine.space.to_script(origin), |controls, origin| {
             controls.origin = origin
         })
     }
 
-    /// Moves it with no particles born along the way.
+    /// Moves it with no particles spawned along the way.
     pub fn teleport(&mut self, origin: impl Into<[f32; 3]>) -> &mut Self {
         self.set_origin(origin).change(|controls| controls.teleported = true)
     }
@@ -116,8 +116,8 @@ impl InstanceMut<'_> {
         self.set_origin(matrix.w_axis.truncate()).set_scale(scale as f32);
         // A bone that has shrunk to nothing points nowhere.
         if scale > 0.0 {
-            let turn = |direction: [f32; 3]| matrix.transform_vector3(space.to_host(direction).into());
-            self.set_forward(turn([0.0, 0.0, -1.0])).set_up(turn([0.0, 1.0, 0.0]));
+            let cx = |direction: [f32; 3]| matrix.transform_vector3(space.to_host(direction).into());
+            self.set_forward(cx([0.0, 0.0, -1.0])).set_up(cx([0.0, 1.0, 0.0]));
         }
         self
     }
@@ -138,7 +138,7 @@ impl InstanceMut<'_> {
     /// each layer's own.
     pub fn set_intensity(&mut self, intensity: f32) -> &mut Self {
         self.set("the intensity is not finite", finite(intensity), |controls, intensity| {
-            controls.intensity = intensity.clamp(0.0, MOST_INTENSITY)
+            controls.intensity = intensity.clamp(0.0, MAX_INTENSITY)
         })
     }
 
@@ -160,14 +160,14 @@ impl InstanceMut<'_> {
     /// Sets how fast its time runs, and its children's: from 0, which pauses it, to 16. It is 1 at first.
     pub fn set_speed(&mut self, speed: f32) -> &mut Self {
         self.set("the speed is not finite", finite(speed), |controls, speed| {
-            controls.speed = speed.clamp(0.0, MOST_SPEED)
+            controls.speed = speed.clamp(0.0, MAX_SPEED)
         })
     }
 
     /// Has it alone jump ahead in the next update, by its own seconds, as [`Engine::skip`] has all.
     pub fn skip(&mut self, seconds: impl Into<f64>) -> &mut Self {
-        let seconds = self.engine.seconds("the skip is NaN", seconds.into(), LONGEST_SKIP);
-        self.each(|instance| instance.owed_skip = (instance.owed_skip + seconds).min(LONGEST_SKIP))
+        let seconds = self.engine.seconds("the skip is NaN", seconds.into(), MAX_SKIP);
+        self.each(|instance| instance.owed_skip = (instance.owed_skip + seconds).min(MAX_SKIP))
     }
 
     /// Replaces the effect's own duration, in seconds from its start. Infinity makes it endless.
@@ -195,7 +195,7 @@ impl InstanceMut<'_> {
         let effects: Vec<_> = playing.map(|handle| &engine.effects[handle.effect()]).collect();
         // A script that does not load cannot say yet; the value is checked when it does.
         let declared: Option<Vec<_>> =
-            effects.iter().map(|effect| Some(&effect.loaded.as_ref()?.script.declaration.params)).collect();
+            effects.iter().map(|effect| Some(&effect.compiled.as_ref()?.script.declaration.params)).collect();
         if let Some((declared, first)) = declared.zip(effects.first()) {
             let owner = engine.weather().filter(|_| self.handle == Handle::WEATHER).unwrap_or(&first.name);
             let params = declared.iter().copied().flatten();
@@ -213,11 +213,11 @@ impl InstanceMut<'_> {
         self.change(|controls| controls.params.clear()).each(|instance| instance.params_stale = true)
     }
 
-    /// Ends it gently: births go on for the effect's `linger`, and living particles finish. So it is with the
+    /// Ends it gently: spawns go on for the effect's `linger`, and living particles finish. So it is with the
     /// effects that its script has played.
     pub fn stop(&mut self) {
         self.each(Instance::stop);
-        self.engine.sky.note_ended(self.handle, self.engine.services.time);
+        self.engine.weather_state.note_ended(self.handle, self.engine.services.time);
     }
 
     /// Ends it at once, with its particles, its waiting events and the effects that its script has played.
@@ -225,7 +225,7 @@ impl InstanceMut<'_> {
         for handle in self.engine.named_by(self.handle).collect::<Vec<_>>() {
             self.engine.remove(handle);
         }
-        self.engine.sky.note_ended(self.handle, self.engine.services.time);
+        self.engine.weather_state.note_ended(self.handle, self.engine.services.time);
     }
 
     /// `value` is `None` if the host's was of no use.
@@ -237,8 +237,8 @@ impl InstanceMut<'_> {
     }
 
     fn change(&mut self, apply: impl Fn(&mut Controls)) -> &mut Self {
-        if let Some(family) = self.engine.families.get_mut(&self.handle) {
-            apply(&mut family.controls);
+        if let Some(group) = self.engine.control_groups.get_mut(&self.handle) {
+            apply(&mut group.controls);
         }
         self.each(|instance| apply(&mut instance.controls))
     }

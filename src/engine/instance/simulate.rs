@@ -5,87 +5,97 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::Instance;
-use crate::engine::context::Turn;
-use crate::engine::particles::{Horizon, LONGEST_CATCH_UP, Path, Wish, Workshop};
+use crate::engine::context::EffectContext;
+use crate::engine::particles::{MAX_CATCH_UP, NextTick, Path, PendingAction, SimulationContext};
 use crate::formula::inputs::World;
 use crate::value::Value;
 
 /// How many `p:emit` calls may follow one from another.
-const LONGEST_CHAIN: u8 = 32;
+const MAX_CHAIN: u8 = 32;
 
 impl Instance {
-    pub(crate) fn horizon(&self, tick: f64) -> Horizon {
-        Horizon { number: self.ticks as i64, time: self.tick_time(tick), tick }
+    pub(crate) fn next_tick(&self, tick: f64) -> NextTick {
+        NextTick { number: self.ticks as i64, time: self.tick_time(tick), tick }
     }
 
     /// Seconds: how long before the end of a skip any state can matter. `None` if its particles have none.
-    pub(super) fn memory_span(&self) -> Option<f64> {
-        let remembering = self.births.iter().filter(|births| births.memory.is_some());
-        remembering.map(|births| f64::from(births.longest_life).min(LONGEST_CATCH_UP)).reduce(f64::max)
+    pub(super) fn state_span(&self) -> Option<f64> {
+        let stateful = self.particles.iter().filter(|particles| particles.states.is_some());
+        stateful.map(|particles| f64::from(particles.longest_life).min(MAX_CATCH_UP)).reduce(f64::max)
     }
 
     /// Starts the particles that are new. With a `tick`, which has just run at that moment, it first steps the rest.
-    pub(crate) fn simulate(&mut self, tick: Option<(f64, DVec3)>, turn: &mut Turn) {
-        if self.births.iter().all(|births| births.memory.is_none()) {
+    pub(crate) fn simulate(&mut self, tick: Option<(f64, DVec3)>, cx: &mut EffectContext) {
+        if self.particles.iter().all(|particles| particles.states.is_none()) {
             return;
         }
-        let world = &World { terrain: turn.services.terrain.clone(), ..World::default() };
-        let horizon = self.horizon(turn.declaration.tick);
-        let mut simulator = turn.spares.simulator.take().unwrap_or_default();
-        for index in 0..self.births.len() {
-            let Some(memory) = &mut self.births[index].memory else { continue };
-            if tick.is_some() || memory.rows.is_none() {
-                let (simulation, mut rows) = (memory.simulation.clone(), memory.rows.take().unwrap_or_default());
+        let world = &World { terrain: cx.services.terrain.clone(), ..World::default() };
+        let next_tick = self.next_tick(cx.declaration.tick);
+        let mut simulator = cx.scratch.simulator.take().unwrap_or_default();
+        for index in 0..self.particles.len() {
+            let Some(states) = &mut self.particles[index].states else { continue };
+            if tick.is_some() || states.instances.is_none() {
+                let (simulation, mut instances) =
+                    (states.simulation.clone(), states.instances.take().unwrap_or_default());
                 let (time, origin) = tick.unwrap_or((self.time, self.last_origin));
-                let programs = [(&simulation.init, time), (&simulation.update, horizon.time)];
-                for ((program, time), row) in programs.into_iter().zip(&mut rows) {
-                    row.resize(program.row.len(), 0.0);
-                    self.write_row(&program.row, (time, origin), world, turn, row);
+                let programs = [(&simulation.init, time), (&simulation.update, next_tick.time)];
+                for ((program, time), instance_data) in programs.into_iter().zip(&mut instances) {
+                    instance_data.resize(program.instance_data.len(), 0.0);
+                    self.write_instance_data(&program.instance_data, (time, origin), world, cx, instance_data);
                 }
-                self.births[index].memory.iter_mut().for_each(|memory| memory.rows = Some(std::mem::take(&mut rows)));
+                self.particles[index]
+                    .states
+                    .iter_mut()
+                    .for_each(|states| states.instances = Some(std::mem::take(&mut instances)));
             }
-            let seed = self.seed_of(&turn.declaration.emitters[index]);
-            let shop = &mut Workshop { simulator: &mut simulator, world, seed, horizon };
+            let seed = self.seed_of(&cx.declaration.emitters[index]);
+            let context = &mut SimulationContext { simulator: &mut simulator, world, seed, next_tick };
             if tick.is_some() {
-                self.births[index].step(shop);
+                self.particles[index].step(context);
             }
-            self.births[index].catch_up(shop, || turn.has_time());
+            self.particles[index].catch_up(context, || cx.has_time());
         }
-        turn.spares.simulator = Some(simulator);
+        cx.scratch.simulator = Some(simulator);
     }
 
-    /// Call it as a tick comes. It goes emitter by emitter, so that births are in one order at any frame rate.
-    pub(super) fn grant_wishes(&mut self, path: &Path, turn: &mut Turn) {
-        for index in 0..self.births.len() {
-            let Some(memory) = &mut self.births[index].memory else { continue };
-            memory.bury_from(0);
-            let mut wishes = std::mem::take(&mut memory.wishes);
-            for (time, wish) in wishes.drain(..) {
-                self.grant(index, (time, wish), path, turn);
+    /// Call it as a tick comes. It goes emitter by emitter, so that spawns are in one order at any frame rate.
+    pub(super) fn apply_actions(&mut self, path: &Path, cx: &mut EffectContext) {
+        for index in 0..self.particles.len() {
+            let Some(states) = &mut self.particles[index].states else { continue };
+            states.kill_dying_from(0);
+            let mut pending = std::mem::take(&mut states.pending);
+            for (time, action) in pending.drain(..) {
+                self.apply_action(index, (time, action), path, cx);
             }
-            wishes.shrink_to(1024);
-            self.births[index].memory.iter_mut().for_each(|memory| memory.wishes = std::mem::take(&mut wishes));
+            pending.shrink_to(1024);
+            self.particles[index].states.iter_mut().for_each(|states| states.pending = std::mem::take(&mut pending));
         }
     }
 
-    fn grant(&mut self, source: usize, (time, wish): (f64, Wish), path: &Path, turn: &mut Turn) {
-        let emitters = &turn.declaration.emitters;
-        match wish {
-            Wish::Emit(emit) if emit.generation > LONGEST_CHAIN => {
+    fn apply_action(
+        &mut self,
+        source: usize,
+        (time, action): (f64, PendingAction),
+        path: &Path,
+        cx: &mut EffectContext,
+    ) {
+        let emitters = &cx.declaration.emitters;
+        match action {
+            PendingAction::Emit(emit) if emit.generation > MAX_CHAIN => {
                 let (from, to) = (&emitters[source].name, &emitters[emit.emitter].name);
-                turn.warn(&format!(
-                    "`{from}` emits `{to}` in a chain of births that is over the limit of {LONGEST_CHAIN}, so it ends there"
+                cx.warn(&format!(
+                    "`{from}` emits `{to}` in a chain of spawns that is over the limit of {MAX_CHAIN}, so it ends there"
                 ));
             }
-            Wish::Emit(emit) => {
+            PendingAction::Emit(emit) => {
                 let index = emit.emitter;
-                self.births[index].emit(time, path, emit, &emitters[index], &mut turn.services.capacity);
+                self.particles[index].emit(time, path, emit, &emitters[index], &mut cx.services.particle_budget);
             }
             // What was only prewarmed never happened.
-            Wish::Event { .. } if time <= 0.0 => {}
-            Wish::Event { name, pos } => {
+            PendingAction::Event { .. } if time <= 0.0 => {}
+            PendingAction::Event { name, pos } => {
                 let data = pos.map(|pos| Value::Table(BTreeMap::from([("pos".into(), pos.into())])));
-                self.send(time, name, data.unwrap_or_default(), turn);
+                self.send(time, name, data.unwrap_or_default(), cx);
             }
         }
     }

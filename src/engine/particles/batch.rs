@@ -1,4 +1,4 @@
-//! Particles that were born at even intervals along a straight line.
+//! Particles that were spawned at even intervals along a straight line.
 
 use glam::Vec3;
 
@@ -7,15 +7,15 @@ use crate::frame::Span;
 
 /// Seconds. Times closer than this are the same moment.
 pub(crate) const TOLERANCE: f64 = 1e-6;
-/// Metres. How far from its true origin a particle may be put to extend a run.
-const SLACK: f32 = 1e-4;
-const LONGEST_RUN: u32 = 1 << 22;
-/// Of a longer run, so many are asked whether they still live.
-const MOST_ASKED: u32 = 4096;
+/// Metres. How far from its true origin a particle may be put to extend a batch.
+const ORIGIN_TOLERANCE: f32 = 1e-4;
+const MAX_BATCH_LEN: u32 = 1 << 22;
+/// Of a larger batch, so many are asked whether they still live.
+const MAX_SAMPLED: u32 = 4096;
 
 #[derive(Clone, Copy)]
-pub(super) struct Run {
-    /// When the first was born, in the instance's time.
+pub(super) struct SpawnBatch {
+    /// When the first was spawned, in the instance's time.
     pub time: f64,
     pub spacing: f64,
     pub index: u32,
@@ -25,18 +25,18 @@ pub(super) struct Run {
     pub life: [f32; 2],
 }
 
-impl Run {
+impl SpawnBatch {
     pub(super) fn origin_of(&self, place: u32) -> Vec3 {
         Vec3::from(self.origin) + Vec3::from(self.step) * place as f32
     }
 
-    pub(super) fn continues_into(&self, next: &Run) -> bool {
-        let on_line = |place| self.origin_of(self.count + place).abs_diff_eq(next.origin_of(place), SLACK);
+    pub(super) fn continues_into(&self, next: &SpawnBatch) -> bool {
+        let on_line = |place| self.origin_of(self.count + place).abs_diff_eq(next.origin_of(place), ORIGIN_TOLERANCE);
         self.spacing == next.spacing
             && self.spacing > 0.0
             && self.life == next.life
             && self.index.wrapping_add(self.count) == next.index
-            && self.count.saturating_add(next.count) <= LONGEST_RUN
+            && self.count.saturating_add(next.count) <= MAX_BATCH_LEN
             && (self.time + self.spacing * f64::from(self.count) - next.time).abs() < TOLERANCE / 4.0
             && on_line(0)
             && on_line(next.count - 1)
@@ -47,11 +47,11 @@ impl Run {
         self.older_than(now, self.life[1])
     }
 
-    pub(super) fn born_before(&self, time: f64) -> u32 {
+    pub(super) fn spawned_before(&self, time: f64) -> u32 {
         self.older_than(time - 2.0 * TOLERANCE, 0.0)
     }
 
-    /// Those from `first` on, as they are `now`. `state` is where the run starts in its group's columns.
+    /// Those from `first` on, as they are `now`. `state` is where the batch starts in its group's columns.
     pub(super) fn span(&self, first: u32, now: f64, template: Span, state: usize) -> Span {
         Span {
             age: (now - self.time - self.spacing * f64::from(first)) as f32,
@@ -95,8 +95,9 @@ impl Run {
         // Those before have certainly died, and those after certainly live.
         let (first, end) = (self.dead_by(now), self.older_than(now, self.life[0]));
         let lives = |place: &u32| self.lives(*place, now, seed);
-        let asked = (first..end).step_by((end - first).div_ceil(MOST_ASKED).max(1) as usize);
-        let living = asked.clone().filter(lives).count() as u64 * u64::from(end - first) / asked.len().max(1) as u64;
+        let sampled = (first..end).step_by((end - first).div_ceil(MAX_SAMPLED).max(1) as usize);
+        let living =
+            sampled.clone().filter(lives).count() as u64 * u64::from(end - first) / sampled.len().max(1) as u64;
         living + u64::from(self.count - end)
     }
 }

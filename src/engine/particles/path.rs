@@ -1,3 +1,5 @@
+//! Where particles spawn along a moving instance.
+
 use glam::DVec3;
 
 use crate::engine::controls::Controls;

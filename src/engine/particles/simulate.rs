@@ -5,179 +5,196 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::state::{Fate, Horizon, Memory, Wish, grow};
-use super::{Births, MOST_RUNS, TOLERANCE};
-use crate::evaluate::lineup::Lineup;
+use super::state::{NextTick, PendingAction, StateColumns, Status, grow};
+use super::{MAX_BATCHES, Particles, TOLERANCE};
+use crate::evaluate::block_builder::BlockBuilder;
 use crate::evaluate::tables::Tables;
 use crate::formula::columns::{Inputs, Machine};
-use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, LONGEST_LIFE, Own, World};
+use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, MAX_LIFE, Varying, World};
 use crate::formula::op::{LANES, Lanes};
 use crate::frame::Span;
-use crate::script::{Emit, LONGEST_DELAY};
-use crate::trace::simulation::{Deed, Program, Simulation};
+use crate::script::{Emit, MAX_DELAY};
+use crate::trace::simulation::{ParticleAction, Program, Simulation};
 
 /// Seconds: the most that is simulated for a prewarm or a skip.
-pub(crate) const LONGEST_CATCH_UP: f64 = 60.0;
+pub(crate) const MAX_CATCH_UP: f64 = 60.0;
 
 /// Kept for reuse.
 #[derive(Default)]
 pub(crate) struct Simulator {
     machine: Machine,
-    lineup: Lineup,
+    builder: BlockBuilder,
     spans: Vec<Span>,
 }
 
 /// What a simulation of one emitter works with.
-pub(crate) struct Workshop<'a> {
+pub(crate) struct SimulationContext<'a> {
     pub simulator: &'a mut Simulator,
     pub world: &'a World,
     pub seed: u32,
-    pub horizon: Horizon,
+    pub next_tick: NextTick,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Work {
+enum Pass {
     Init,
     /// For a whole tick.
     Step,
-    /// For particles that may have been born during the tick.
+    /// For particles that may have been spawned during the tick.
     FirstSteps,
 }
 
-impl Births {
+impl Particles {
     /// Follows the trace, which may have changed. The states pass to the new one in [`catch_up`](Self::catch_up).
-    pub(crate) fn remember(&mut self, simulation: Option<&Arc<Simulation>>) {
+    pub(crate) fn set_simulation(&mut self, simulation: Option<&Arc<Simulation>>) {
         let Some(simulation) = simulation else {
-            self.sift_memory(f64::NEG_INFINITY, 1);
-            (self.memory, self.outdated) = (None, None);
+            self.compact_states(f64::NEG_INFINITY, 1);
+            (self.states, self.outdated) = (None, None);
             return;
         };
-        if self.memory.as_ref().is_some_and(|memory| Arc::ptr_eq(&memory.simulation, simulation)) {
+        if self.states.as_ref().is_some_and(|states| Arc::ptr_eq(&states.simulation, simulation)) {
             return;
         }
-        self.sift_memory(f64::NEG_INFINITY, 1);
-        let mut fresh = Box::new(Memory::new(simulation.clone(), self.runs.iter().map(|run| run.count as usize).sum()));
-        if let Some(mut old) = self.memory.take() {
-            std::mem::swap(&mut fresh.fates, &mut old.fates);
+        self.compact_states(f64::NEG_INFINITY, 1);
+        let mut fresh = Box::new(StateColumns::new(
+            simulation.clone(),
+            self.batches.iter().map(|batch| batch.count as usize).sum(),
+        ));
+        if let Some(mut old) = self.states.take() {
+            std::mem::swap(&mut fresh.statuses, &mut old.statuses);
             std::mem::swap(&mut fresh.generations, &mut old.generations);
             fresh.dying = old.dying;
-            fresh.wishes = std::mem::take(&mut old.wishes);
+            fresh.pending = std::mem::take(&mut old.pending);
             self.outdated.get_or_insert(old);
         }
-        self.memory = Some(fresh);
+        self.states = Some(fresh);
     }
 
-    /// Starts those that are new, and carries them to the horizon. It leaves out steps once `has_time` says no.
-    pub(crate) fn catch_up(&mut self, shop: &mut Workshop, mut has_time: impl FnMut() -> bool) {
-        let Some(mut memory) = self.memory.take() else { return };
+    /// Starts those that are new, and carries them to the next tick. It leaves out steps once `has_time` says no.
+    pub(crate) fn catch_up(&mut self, context: &mut SimulationContext, mut has_time: impl FnMut() -> bool) {
+        let Some(mut states) = self.states.take() else { return };
         if let Some(old) = self.outdated.take() {
-            self.start(&mut memory, old.started, shop);
-            memory.inherit(*old);
+            self.start(&mut states, old.started, context);
+            states.inherit(*old);
         }
-        let (first, len, horizon) = (memory.started, memory.len(), shop.horizon);
+        let (first, len, next_tick) = (states.started, states.len(), context.next_tick);
         if first < len {
-            self.start(&mut memory, len, shop);
-            let oldest = shop.simulator.spans.iter().map(|span| f64::from(span.age)).fold(0.0, f64::max);
-            let steps = ((oldest.min(LONGEST_CATCH_UP) - TOLERANCE) / horizon.tick).ceil() as i64;
+            self.start(&mut states, len, context);
+            let oldest = context.simulator.spans.iter().map(|span| f64::from(span.age)).fold(0.0, f64::max);
+            let steps = ((oldest.min(MAX_CATCH_UP) - TOLERANCE) / next_tick.tick).ceil() as i64;
             for back in (0..steps).rev().filter(|&back| back < 2 || has_time()) {
-                memory.record(horizon.back(back + 1).number, first);
-                for (earlier, later) in memory.earlier.iter_mut().zip(&memory.later) {
+                states.record(next_tick.back(back + 1).number, first);
+                for (earlier, later) in states.earlier.iter_mut().zip(&states.later) {
                     earlier[first..].copy_from_slice(&later[first..]);
                 }
-                self.simulate(&mut memory, Work::FirstSteps, first..len, horizon.back(back), shop);
+                self.simulate(&mut states, Pass::FirstSteps, first..len, next_tick.back(back), context);
                 if back > 0 {
-                    memory.bury_from(first);
+                    states.kill_dying_from(first);
                 }
             }
         }
-        self.memory = Some(memory);
+        self.states = Some(states);
     }
 
-    /// Carries those that have started on by one tick, to the horizon.
-    pub(crate) fn step(&mut self, shop: &mut Workshop) {
-        let Some(mut memory) = self.memory.take() else { return };
-        memory.record(shop.horizon.number - 1, 0);
-        std::mem::swap(&mut memory.earlier, &mut memory.later);
-        let started = 0..memory.started;
-        self.simulate(&mut memory, Work::Step, started, shop.horizon, shop);
-        self.memory = Some(memory);
+    /// Carries those that have started on by one tick, to the next tick.
+    pub(crate) fn step(&mut self, context: &mut SimulationContext) {
+        let Some(mut states) = self.states.take() else { return };
+        states.record(context.next_tick.number - 1, 0);
+        std::mem::swap(&mut states.earlier, &mut states.later);
+        let started = 0..states.started;
+        self.simulate(&mut states, Pass::Step, started, context.next_tick, context);
+        self.states = Some(states);
     }
 
-    fn start(&self, memory: &mut Memory, end: usize, shop: &mut Workshop) {
-        let first = std::mem::replace(&mut memory.started, end);
-        for slot in 0..memory.later.len() {
-            memory.columns_of(slot).for_each(|column| grow(column, end, 0.0));
+    fn start(&self, states: &mut StateColumns, end: usize, context: &mut SimulationContext) {
+        let first = std::mem::replace(&mut states.started, end);
+        for slot in 0..states.later.len() {
+            states.columns_of(slot).for_each(|column| grow(column, end, 0.0));
         }
-        self.simulate(memory, Work::Init, first..end, shop.horizon, shop);
+        self.simulate(states, Pass::Init, first..end, context.next_tick, context);
     }
 
     /// The particles at `places` that are alive at some time in the tick before `until`, with their ages then.
-    fn list(&self, work: Work, places: Range<usize>, until: Horizon, seed: u32, spans: &mut Vec<Span>) {
+    fn list(&self, pass: Pass, places: Range<usize>, until: NextTick, seed: u32, spans: &mut Vec<Span>) {
         spans.clear();
         let mut end = 0;
-        for (number, run) in self.runs.iter().enumerate() {
+        for (number, batch) in self.batches.iter().enumerate() {
             let start = end;
-            end += run.count as usize;
+            end += batch.count as usize;
             let within = |place: usize| (place.clamp(start, end) - start) as u32;
             let (mut first, mut last) = (within(places.start), within(places.end));
-            if work != Work::Init && first < last {
-                first = first.max(run.dead_by(until.time - until.tick));
-                last = if work == Work::Step { last } else { last.min(run.born_before(until.time)) };
+            if pass != Pass::Init && first < last {
+                first = first.max(batch.dead_by(until.time - until.tick));
+                last = if pass == Pass::Step { last } else { last.min(batch.spawned_before(until.time)) };
             }
             if first < last {
                 let (attrs, state) = ((number * self.stride + self.pose_len) / 4, start);
-                let span = run.span(first, until.time, Span { seed, attrs: attrs as u32, ..Span::default() }, state);
+                let span = batch.span(first, until.time, Span { seed, attrs: attrs as u32, ..Span::default() }, state);
                 spans.push(Span { count: last - first, ..span });
             }
         }
     }
 
-    fn simulate(&self, memory: &mut Memory, work: Work, places: Range<usize>, until: Horizon, shop: &mut Workshop) {
-        let Simulator { machine, lineup, spans } = &mut *shop.simulator;
-        self.list(work, places, until, shop.seed, spans);
-        let (simulation, Some(rows)) = (memory.simulation.clone(), memory.rows.take()) else { return };
-        let (program, row) =
-            if work == Work::Init { (&simulation.init, &rows[0]) } else { (&simulation.update, &rows[1]) };
-        let tables = Tables { data: row, rows: 0, row_len: 0, past: program.row.past(), states: &[], column_len: 0 };
-        machine.begin(&program.schedule, row, &[(0, LANES)]);
+    fn simulate(
+        &self,
+        states: &mut StateColumns,
+        pass: Pass,
+        places: Range<usize>,
+        until: NextTick,
+        context: &mut SimulationContext,
+    ) {
+        let Simulator { machine, builder, spans } = &mut *context.simulator;
+        self.list(pass, places, until, context.seed, spans);
+        let (simulation, Some(instances)) = (states.simulation.clone(), states.instances.take()) else { return };
+        let (program, instance_data) =
+            if pass == Pass::Init { (&simulation.init, &instances[0]) } else { (&simulation.update, &instances[1]) };
+        let tables = Tables {
+            data: instance_data,
+            instances: 0,
+            instance_len: 0,
+            past: program.instance_data.past(),
+            states: &[],
+            column_len: 0,
+        };
+        machine.begin(&program.schedule, instance_data, &[(0, LANES)]);
         let mut steps = [until.tick as f32; LANES];
-        lineup.each_block(spans, |lineup| {
-            if program.is_personal || work == Work::FirstSteps {
-                lineup.describe();
-                settle_ages(lineup, work, until.tick as f32, &mut steps);
+        builder.each_block(spans, |builder| {
+            if program.is_personal || pass == Pass::FirstSteps {
+                builder.describe();
+                settle_ages(builder, pass, until.tick as f32, &mut steps);
             }
             let fill = |own, out: &mut [f32]| match own {
-                Own::Step => out.copy_from_slice(&steps[..out.len()]),
-                Own::State(slot) => {
-                    let column = &memory.earlier[usize::from(slot)];
-                    pieces(lineup).for_each(|(lanes, places)| out[lanes].copy_from_slice(&column[places]));
+                Varying::Step => out.copy_from_slice(&steps[..out.len()]),
+                Varying::State(slot) => {
+                    let column = &states.earlier[usize::from(slot)];
+                    pieces(builder).for_each(|(lanes, places)| out[lanes].copy_from_slice(&column[places]));
                 }
-                _ => lineup.fill(own, &self.attrs, out),
+                _ => builder.fill(own, &self.attrs, out),
             };
             let inputs = Inputs {
-                len: lineup.len,
-                identity: &lineup.particles.identity,
+                len: builder.len,
+                identity: &builder.particles.identity,
                 tick: until.number as u32,
                 fill: &fill,
                 fetch: &|_, _, _| (),
-                recall: &|recall, knots, out| lineup.recall(&tables, recall, knots, out),
-                world: shop.world,
+                read_table: &|read_table, knots, out| builder.read_table(&tables, read_table, knots, out),
+                world: context.world,
             };
             let outputs = machine.run(&program.schedule, 0, &inputs);
-            for (slot, values) in outputs.take(memory.later.len()).enumerate() {
-                store(memory, slot, values, lineup, work, (&steps, until.tick as f32));
+            for (slot, values) in outputs.take(states.later.len()).enumerate() {
+                store(states, slot, values, builder, pass, (&steps, until.tick as f32));
             }
-            if !program.deeds.is_empty() {
-                note_deeds(memory, program, |output| machine.output(&program.schedule, output), lineup, until.time);
+            if !program.actions.is_empty() {
+                queue_actions(states, program, |output| machine.output(&program.schedule, output), builder, until.time);
             }
         });
-        memory.rows = Some(rows);
+        states.instances = Some(instances);
     }
 }
 
 /// The lanes of each span in the block, and its places in the columns.
-fn pieces(lineup: &Lineup) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-    lineup.spans.iter().scan(0, |lane, span| {
+fn pieces(builder: &BlockBuilder) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    builder.spans.iter().scan(0, |lane, span| {
         let (count, first) = (span.count as usize, span.first_state());
         *lane += count;
         Some((*lane - count..*lane, first..first + count))
@@ -185,36 +202,43 @@ fn pieces(lineup: &Lineup) -> impl Iterator<Item = (Range<usize>, Range<usize>)>
 }
 
 /// Finds how long each one's step is, and stops its age at the end of its life.
-fn settle_ages(lineup: &mut Lineup, work: Work, tick: f32, steps: &mut [f32; LANES]) {
-    /// Ages are rounded, and a life must end on the same step as its run does.
+fn settle_ages(builder: &mut BlockBuilder, pass: Pass, tick: f32, steps: &mut [f32; LANES]) {
+    /// Ages are rounded, and a life must end on the same step as its batch does.
     const NEARLY: [f32; 2] = [1e-4, 1e-6];
-    let particles = &mut *lineup.particles;
-    let ages = &mut particles.age.0[..lineup.len];
-    match work {
-        Work::Init => return ages.fill(0.0),
-        Work::FirstSteps => steps.iter_mut().zip(&*ages).for_each(|(step, age)| *step = age.min(tick)),
-        Work::Step => {}
+    let particles = &mut *builder.particles;
+    let ages = &mut particles.age.0[..builder.len];
+    match pass {
+        Pass::Init => return ages.fill(0.0),
+        Pass::FirstSteps => steps.iter_mut().zip(&*ages).for_each(|(step, age)| *step = age.min(tick)),
+        Pass::Step => {}
     }
     for (age, &life) in ages.iter_mut().zip(&particles.life.0) {
         *age = if *age + NEARLY[0] + life * NEARLY[1] >= life { life } else { *age };
     }
 }
 
-fn store(memory: &mut Memory, slot: usize, values: Lanes, lineup: &Lineup, work: Work, (steps, tick): (&[f32], f32)) {
-    for (lanes, places) in pieces(lineup) {
+fn store(
+    states: &mut StateColumns,
+    slot: usize,
+    values: Lanes,
+    builder: &BlockBuilder,
+    pass: Pass,
+    (steps, tick): (&[f32], f32),
+) {
+    for (lanes, places) in pieces(builder) {
         let put = |column: &mut Vec<f32>| match values {
             Lanes::Same(value) => column[places.clone()].fill(value),
             Lanes::Each(values) => column[places.clone()].copy_from_slice(&values[lanes.clone()]),
         };
-        if work == Work::Init {
-            memory.columns_of(slot).for_each(put);
+        if pass == Pass::Init {
+            states.columns_of(slot).for_each(put);
             continue;
         }
-        put(&mut memory.later[slot]);
-        if work == Work::FirstSteps {
+        put(&mut states.later[slot]);
+        if pass == Pass::FirstSteps {
             // As if it had moved so for the whole tick, so that one share interpolates them all.
-            let states = memory.earlier[slot][places.clone()].iter_mut().zip(&memory.later[slot][places]);
-            for ((earlier, later), step) in states.zip(&steps[lanes]) {
+            let first_state = states.earlier[slot][places.clone()].iter_mut().zip(&states.later[slot][places]);
+            for ((earlier, later), step) in first_state.zip(&steps[lanes]) {
                 *earlier =
                     if *step < tick && *step > 0.0 { later + (*earlier - later) * (tick / step) } else { *earlier };
             }
@@ -222,59 +246,67 @@ fn store(memory: &mut Memory, slot: usize, values: Lanes, lineup: &Lineup, work:
     }
 }
 
-fn note_deeds<'a>(
-    memory: &mut Memory,
+fn queue_actions<'a>(
+    states: &mut StateColumns,
     program: &Program,
     output: impl Fn(usize) -> Lanes<'a>,
-    lineup: &Lineup,
+    builder: &BlockBuilder,
     time: f64,
 ) {
     let mut happens = [false; LANES];
-    for (_, outputs) in &program.deeds {
+    for (_, outputs) in &program.actions {
         let tests = output(outputs.start);
         happens.iter_mut().enumerate().for_each(|(lane, happens)| *happens |= tests.at(lane) != 0.0);
     }
-    let particles = &lineup.particles;
-    for (lane, place) in pieces(lineup).flat_map(|(lanes, places)| lanes.zip(places)) {
-        if memory.fates[place] != Fate::Alive {
+    let particles = &builder.particles;
+    for (lane, place) in pieces(builder).flat_map(|(lanes, places)| lanes.zip(places)) {
+        if states.statuses[place] != Status::Alive {
             continue;
         }
         if particles.age.0[lane] == particles.life.0[lane] {
-            memory.fates[place] = Fate::Spent;
+            states.statuses[place] = Status::Expired;
         }
-        for (deed, outputs) in program.deeds.iter().filter(|_| happens[lane]) {
+        for (particle_action, outputs) in program.actions.iter().filter(|_| happens[lane]) {
             if output(outputs.start).at(lane).abs() > 0.0 {
                 let mut numbers = [0.0; EMIT_LEN];
                 numbers.iter_mut().zip(outputs.clone()).for_each(|(number, at)| *number = output(at).at(lane));
-                note_deed(memory, deed, numbers, place, time);
+                queue_action(states, particle_action, numbers, place, time);
             }
         }
     }
 }
 
-/// The most numbers that a deed has.
+/// The most numbers that an action has.
 const EMIT_LEN: usize = 7 + ATTR_SLOTS;
 
-fn note_deed(memory: &mut Memory, deed: &Deed, numbers: [f32; EMIT_LEN], place: usize, time: f64) {
+fn queue_action(
+    states: &mut StateColumns,
+    particle_action: &ParticleAction,
+    numbers: [f32; EMIT_LEN],
+    place: usize,
+    time: f64,
+) {
     let [count, x, y, z, shortest, longest, delay, attrs @ ..] = numbers;
-    let wish = match deed {
-        Deed::Kill => {
-            memory.dying += usize::from(std::mem::replace(&mut memory.fates[place], Fate::Dying) != Fate::Dying);
+    let action = match particle_action {
+        ParticleAction::Kill => {
+            states.dying += usize::from(std::mem::replace(&mut states.statuses[place], Status::Dying) != Status::Dying);
             return;
         }
         // One more than an emitter can hold, so that the limit is told.
-        _ if memory.wishes.len() > MOST_RUNS || numbers.iter().any(|number| !number.is_finite()) => return,
-        Deed::Event { name, has_pos } => Wish::Event { name: name.clone(), pos: has_pos.then_some([x, y, z]) },
-        Deed::Emit { .. } if count < 1.0 => return,
-        &Deed::Emit { emitter, has_pos } => Wish::Emit(Emit {
+        _ if states.pending.len() > MAX_BATCHES || numbers.iter().any(|number| !number.is_finite()) => return,
+        ParticleAction::Event { name, has_pos } => {
+            PendingAction::Event { name: name.clone(), pos: has_pos.then_some([x, y, z]) }
+        }
+        ParticleAction::Emit { .. } if count < 1.0 => return,
+        &ParticleAction::Emit { emitter, has_pos } => PendingAction::Emit(Emit {
             emitter,
             count: count as u32,
             pos: has_pos.then(|| Vec3::new(x, y, z).as_dvec3()),
-            life: [shortest, longest].map(|life| if life == ENDLESS { life } else { life.clamp(0.0, LONGEST_LIFE) }),
-            delay: f64::from(delay).clamp(0.0, LONGEST_DELAY),
+            life: [shortest, longest].map(|life| if life == ENDLESS { life } else { life.clamp(0.0, MAX_LIFE) }),
+            delay: f64::from(delay).clamp(0.0, MAX_DELAY),
             attrs,
-            generation: memory.generations[place] + 1,
+            generation: states.generations[place] + 1,
         }),
     };
-    memory.wishes.push((time, wish));
+    states.pending.push((time, action));
 }

@@ -1,4 +1,4 @@
-//! The states of one emitter's particles, in columns. Each has a place for every particle of every run, in turn.
+//! The states of one emitter's particles, in columns. Each has a place for every particle of every batch, in turn.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,55 +6,55 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use multiversion::multiversion;
 
-use crate::formula::inputs::Kept;
+use crate::formula::inputs::StateValue;
 use crate::script::Emit;
 use crate::trace::simulation::Simulation;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum Status {
     Alive,
     /// It has had the last step of its life.
-    Spent,
+    Expired,
     /// It is killed at the next tick.
     Dying,
     Killed,
 }
 
 /// What a step of `update` asked for, which happens at the end of that step.
-pub(crate) enum Wish {
+pub(crate) enum PendingAction {
     Emit(Emit),
     Event { name: Arc<str>, pos: Option<[f32; 3]> },
 }
 
 /// The next tick, which the states have already been carried to, so that drawing can interpolate.
 #[derive(Clone, Copy)]
-pub(crate) struct Horizon {
+pub(crate) struct NextTick {
     pub number: i64,
     pub time: f64,
     /// Seconds from one tick to the next.
     pub tick: f64,
 }
 
-impl Horizon {
-    pub(super) fn back(self, ticks: i64) -> Horizon {
-        Horizon { number: self.number - ticks, time: self.time - ticks as f64 * self.tick, ..self }
+impl NextTick {
+    pub(super) fn back(self, ticks: i64) -> NextTick {
+        NextTick { number: self.number - ticks, time: self.time - ticks as f64 * self.tick, ..self }
     }
 }
 
-pub(crate) struct Memory {
+pub(crate) struct StateColumns {
     pub simulation: Arc<Simulation>,
     /// For `init` and for `update`, as of the last tick. `None` if they must be worked out afresh.
-    pub rows: Option<[Vec<f32>; 2]>,
+    pub instances: Option<[Vec<f32>; 2]>,
     /// Each with its time.
-    pub wishes: Vec<(f64, Wish)>,
-    /// For each number of the state: a tick before the horizon, and at it.
+    pub pending: Vec<(f64, PendingAction)>,
+    /// For each number of the state: at the last tick, and at the next.
     pub(super) earlier: Vec<Vec<f32>>,
     pub(super) later: Vec<Vec<f32>>,
     /// For each number, a ring of knots. It is empty if nothing looks back at that one.
     pub(super) rings: Vec<Vec<Vec<f32>>>,
     /// How many have had their `init`, and so the length of the columns above.
     pub(super) started: usize,
-    pub(super) fates: Vec<Fate>,
+    pub(super) statuses: Vec<Status>,
     pub(super) generations: Vec<u8>,
     pub(super) dying: usize,
     /// Since they were last sifted, and in all.
@@ -84,19 +84,19 @@ fn keep<T: Copy>(column: &mut Vec<T>, kept: &[Range<usize>]) {
     }
 }
 
-impl Memory {
-    pub(super) fn new(simulation: Arc<Simulation>, len: usize) -> Memory {
+impl StateColumns {
+    pub(super) fn new(simulation: Arc<Simulation>, len: usize) -> StateColumns {
         let numbers = simulation.is_position.len();
         let knots =
-            |slot| if simulation.shown.contains(&Kept::Then(slot as u8)) { simulation.history.knots } else { 0 };
-        Memory {
-            rows: None,
-            wishes: Vec::new(),
+            |slot| if simulation.shown.contains(&StateValue::Then(slot as u8)) { simulation.history.knots } else { 0 };
+        StateColumns {
+            instances: None,
+            pending: Vec::new(),
             earlier: vec![Vec::new(); numbers],
             later: vec![Vec::new(); numbers],
             rings: (0..numbers).map(|slot| vec![Vec::new(); knots(slot)]).collect(),
             started: 0,
-            fates: vec![Fate::Alive; len],
+            statuses: vec![Status::Alive; len],
             generations: vec![0; len],
             dying: 0,
             newly_killed: 0,
@@ -106,12 +106,12 @@ impl Memory {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.fates.len()
+        self.statuses.len()
     }
 
     pub(super) fn add(&mut self, count: u32, generation: u8) {
         let len = self.len() + count as usize;
-        grow(&mut self.fates, len, Fate::Alive);
+        grow(&mut self.statuses, len, Status::Alive);
         grow(&mut self.generations, len, generation);
     }
 
@@ -124,19 +124,19 @@ impl Memory {
         for slot in 0..self.later.len() {
             self.columns_of(slot).for_each(|column| keep(column, kept));
         }
-        keep(&mut self.fates, kept);
+        keep(&mut self.statuses, kept);
         keep(&mut self.generations, kept);
         self.started = kept.iter().map(|range| range.end.min(self.started).saturating_sub(range.start)).sum();
         [self.dying, self.killed] =
-            [Fate::Dying, Fate::Killed].map(|one| self.fates.iter().filter(|fate| **fate == one).count());
+            [Status::Dying, Status::Killed].map(|one| self.statuses.iter().filter(|status| **status == one).count());
         self.newly_killed = 0;
     }
 
     /// Call it as a tick comes, for the places from `first` on.
-    pub(crate) fn bury_from(&mut self, first: usize) {
+    pub(crate) fn kill_dying_from(&mut self, first: usize) {
         if self.dying > 0 {
-            for fate in self.fates[first..].iter_mut().filter(|fate| **fate == Fate::Dying) {
-                *fate = Fate::Killed;
+            for status in self.statuses[first..].iter_mut().filter(|status| **status == Status::Dying) {
+                *status = Status::Killed;
                 self.dying -= 1;
                 self.killed += 1;
                 self.newly_killed += 1;
@@ -162,18 +162,20 @@ impl Memory {
                 self.columns_of(slot).flatten().for_each(|value| *value = (f64::from(*value) + by) as f32);
             }
         }
-        for (_, wish) in &mut self.wishes {
-            match wish {
-                Wish::Emit(Emit { pos: Some(pos), .. }) => *pos += by,
-                Wish::Event { pos: Some(pos), .. } => *pos = (Vec3::from(*pos).as_dvec3() + by).as_vec3().into(),
+        for (_, action) in &mut self.pending {
+            match action {
+                PendingAction::Emit(Emit { pos: Some(pos), .. }) => *pos += by,
+                PendingAction::Event { pos: Some(pos), .. } => {
+                    *pos = (Vec3::from(*pos).as_dvec3() + by).as_vec3().into()
+                }
                 _ => {}
             }
         }
-        self.rows = None;
+        self.instances = None;
     }
 
     /// Takes over what `old` held, for the entries that match. `init` must have filled in as many as it had.
-    pub(super) fn inherit(&mut self, mut old: Memory) {
+    pub(super) fn inherit(&mut self, mut old: StateColumns) {
         let (was, now) = (old.simulation.clone(), self.simulation.clone());
         for entry in &now.entries {
             let same = was.entries.iter().find(|was| was.name == entry.name && was.is_vector == entry.is_vector);
@@ -188,17 +190,19 @@ impl Memory {
     }
 
     /// Adds its part of one of the columns that a frame shows.
-    pub(crate) fn show(&self, (kept, knot): (Kept, usize), now: f64, horizon: Horizon, out: &mut Vec<f32>) {
+    pub(crate) fn show(&self, (kept, knot): (StateValue, usize), now: f64, next_tick: NextTick, out: &mut Vec<f32>) {
         let (every, end) = (i64::from(self.simulation.history.every.max(1)), out.len() + self.len());
-        let newest = horizon.back(1 + (horizon.number - 1).rem_euclid(every));
+        let newest = next_tick.back(1 + (next_tick.number - 1).rem_euclid(every));
         match (kept, knot) {
-            (Kept::Alive, _) => out.extend(self.fates.iter().map(|fate| f32::from(*fate != Fate::Killed))),
-            (Kept::Lead, _) => out.resize(end, (now - newest.time).max(0.0) as f32),
-            (Kept::Now(slot) | Kept::Then(slot), 0) => {
-                let share = (1.0 - (horizon.time - now) / horizon.tick).clamp(0.0, 1.0) as f32;
+            (StateValue::Alive, _) => {
+                out.extend(self.statuses.iter().map(|status| f32::from(*status != Status::Killed)))
+            }
+            (StateValue::Lead, _) => out.resize(end, (now - newest.time).max(0.0) as f32),
+            (StateValue::Now(slot) | StateValue::Then(slot), 0) => {
+                let share = (1.0 - (next_tick.time - now) / next_tick.tick).clamp(0.0, 1.0) as f32;
                 interpolate(&self.earlier[usize::from(slot)], &self.later[usize::from(slot)], share, out);
             }
-            (Kept::Now(slot) | Kept::Then(slot), _) => {
+            (StateValue::Now(slot) | StateValue::Then(slot), _) => {
                 let ring = &self.rings[usize::from(slot)];
                 out.extend(&ring[(newest.number / every + 1 - knot as i64).rem_euclid(ring.len() as i64) as usize]);
             }

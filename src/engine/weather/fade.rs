@@ -1,9 +1,9 @@
-//! The weather that was asked for, how far the change to it has come, and its wind.
+//! The fade from one weather to the next: how far it has come, and what that makes of the layers and the wind.
 
 use glam::DVec3;
 
 use crate::engine::Engine;
-use crate::engine::controls::{Handle, Look};
+use crate::engine::controls::{Handle, Overrides};
 use crate::engine::diagnostics::Problems;
 use crate::formula::op::{Op, ease};
 use crate::pack::manifest::Weather;
@@ -24,12 +24,12 @@ pub(crate) struct Layer {
     pub occurrence: Option<usize>,
     /// Whether the host ended it, as against its playing out.
     pub was_cut: bool,
-    pub from: Look,
-    pub to: Look,
+    pub from: Overrides,
+    pub to: Overrides,
 }
 
 #[derive(Default)]
-pub(crate) struct Sky {
+pub(crate) struct WeatherState {
     pub name: Option<String>,
     /// It stands until another is asked for, whether or not its layers could be started.
     pub wanted: Weather,
@@ -44,10 +44,10 @@ pub(crate) struct Sky {
     /// What is wrong with the weather's params.
     pub problems: Problems,
     /// Why some of its layers are not playing yet.
-    pub refusals: Problems,
+    pub start_errors: Problems,
 }
 
-impl Sky {
+impl WeatherState {
     pub(crate) fn progress(&self, time: f64) -> f64 {
         if self.fade > 0.0 { ease(((time - self.start) / self.fade).clamp(0.0, 1.0)) } else { 1.0 }
     }
@@ -63,7 +63,7 @@ impl Sky {
     }
 
     /// The step that a skip should take while a fade is under way.
-    pub(crate) fn stride(&self, time: f64) -> Option<f64> {
+    pub(crate) fn step(&self, time: f64) -> Option<f64> {
         (time < self.start + self.fade).then(|| (self.fade / FADE_STEPS).max(1.0 / CELLS_PER_SECOND))
     }
 
@@ -75,7 +75,7 @@ impl Sky {
             self.wanted = Weather::default();
             (self.start, self.fade) = (time, 0.0);
             self.settled = true;
-            self.refusals.0.clear();
+            self.start_errors.0.clear();
         }
         for layer in &mut self.layers {
             layer.was_cut |= layer.handle == handle;
@@ -86,28 +86,28 @@ impl Sky {
 impl Engine {
     /// Gives each layer its opacity, intensity and params at this point of the fade, and removes those that have left.
     pub(super) fn blend_layers(&mut self) {
-        if self.sky.settled {
+        if self.weather_state.settled {
             return;
         }
-        let t = self.sky.progress(self.services.time);
-        let mut layers = std::mem::take(&mut self.sky.layers);
+        let t = self.weather_state.progress(self.services.time);
+        let mut layers = std::mem::take(&mut self.weather_state.layers);
         layers.retain(|layer| {
             if t == 1.0 && layer.role.is_none() {
                 self.remove(layer.handle);
                 return false;
             }
-            let loaded = self.effects[layer.handle.effect()].loaded.as_ref().filter(|_| t < 1.0);
-            let look = loaded.map_or_else(
+            let compiled = self.effects[layer.handle.effect()].compiled.as_ref().filter(|_| t < 1.0);
+            let overrides = compiled.map_or_else(
                 || layer.to.clone(),
-                |loaded| layer.from.blend(&layer.to, t, &loaded.script.declaration.params),
+                |compiled| layer.from.blend(&layer.to, t, &compiled.script.declaration.params),
             );
             if let Some(instance) = self.find(layer.handle) {
-                instance.look = Some(look);
+                instance.overrides = Some(overrides);
                 instance.params_stale = true;
             }
             true
         });
-        self.sky.layers = layers;
-        self.sky.settled = t == 1.0;
+        self.weather_state.layers = layers;
+        self.weather_state.settled = t == 1.0;
     }
 }

@@ -3,8 +3,8 @@
 
 use glam::Vec3;
 
-use super::lens::{Clip, Lens, Shade};
-use super::octet::Octet;
+use super::packet::Packet;
+use super::projector::{Clip, Projector, Shade};
 use super::vertex::{Sink, Vertex};
 use super::wide::{Mask, WIDTH, Wide, Wide2, Wide3};
 use crate::primitive::field::{
@@ -58,8 +58,8 @@ impl Rails {
 }
 
 struct Lines<'a> {
-    octet: &'a Octet<'a>,
-    lens: &'a Lens<'a>,
+    packet: &'a Packet<'a>,
+    projector: &'a Projector<'a>,
     points: [Wide3; 2],
     clips: [Clip; 2],
     nearest: f32,
@@ -68,32 +68,32 @@ struct Lines<'a> {
 impl Lines<'_> {
     #[inline(always)]
     fn to_pixels(&self, [x, y, _, w]: Clip) -> Wide2 {
-        let size = self.lens.view.size;
+        let size = self.projector.view.size;
         Wide2 { x: x * (size.x / 2.0), y: y * (size.y / 2.0) } * (Wide::ONE / w)
     }
 
     #[inline(always)]
     fn end(&self, which: usize) -> End {
-        let Lines { octet, lens, clips: [a, b], .. } = self;
+        let Lines { packet, projector, clips: [a, b], .. } = self;
         let is_cut = self.clips[which][3].below(self.nearest);
         let along = is_cut.pick((Wide::from(self.nearest) - a[3]) / (b[3] - a[3]), which as f32);
         let clip = [a[0].mix(b[0], along), a[1].mix(b[1], along), a[2].mix(b[2], along), a[3].mix(b[3], along)];
-        let unit = if lens.style.screen || lens.style.has(PIXELS) {
-            lens.view.scale_factor.into()
+        let unit = if projector.style.screen || projector.style.has(PIXELS) {
+            projector.view.scale_factor.into()
         } else {
-            Wide::from(lens.view.pixels_per_metre) / clip[3]
+            Wide::from(projector.view.pixels_per_metre) / clip[3]
         };
-        let width = octet.number(field::WIDTH).mix(octet.number(WIDTH_TO), along).max(0.0) * unit;
+        let width = packet.number(field::WIDTH).mix(packet.number(WIDTH_TO), along).max(0.0) * unit;
         End { along, is_cut, centre: self.to_pixels(clip), width, z: clip[2] / clip[3] }
     }
 
     /// The way across the line at an end that has a neighbour at `joint`.
     #[inline(always)]
     fn mitre(&self, end: &End, joint: usize, normal: Wide2) -> Wide2 {
-        if !self.lens.style.has(joint) {
+        if !self.projector.style.has(joint) {
             return normal;
         }
-        let neighbour = self.lens.project(self.lens.relative(self.octet, joint));
+        let neighbour = self.projector.project(self.projector.relative(self.packet, joint));
         let onward = (self.to_pixels(neighbour) - end.centre) * if joint == AFTER { 1.0 } else { -1.0 };
         let mitre = (normal + onward.normalize_or(Wide2 { x: Wide::ZERO, y: Wide::ZERO }).perp()).normalize_or(normal);
         let across = mitre * (Wide::ONE / mitre.dot(normal).max(SHARPEST_MITRE));
@@ -102,15 +102,20 @@ impl Lines<'_> {
 
     #[inline(always)]
     fn rails(&self, end: &End, across: Wide2, widest: Wide) -> Rails {
-        let Lines { octet, lens, points, .. } = self;
+        let Lines { packet, projector, points, .. } = self;
         // An end thinner than a pixel is drawn a pixel wide, and dimmed so that the whole line keeps its light.
         let dimming = (Wide::ONE - end.width).max(0.0) * 3.0 / (widest.max(1.0) + 2.0);
-        let color = octet.vector(COLOR).mix(octet.vector(COLOR_TO), end.along);
-        let alpha = octet.alpha(ALPHA).mix(octet.alpha(ALPHA_TO), end.along) * (Wide::ONE - dimming);
-        let shade =
-            lens.shade(color, alpha, points[0].mix(points[1], end.along), octet.number(SOFT), octet.number(GLOW));
+        let color = packet.vector(COLOR).mix(packet.vector(COLOR_TO), end.along);
+        let alpha = packet.alpha(ALPHA).mix(packet.alpha(ALPHA_TO), end.along) * (Wide::ONE - dimming);
+        let shade = projector.shade(
+            color,
+            alpha,
+            points[0].mix(points[1], end.along),
+            packet.number(SOFT),
+            packet.number(GLOW),
+        );
 
-        let (half, pixel) = (end.width.max(1.0) * 0.5, 2.0 / lens.view.size);
+        let (half, pixel) = (end.width.max(1.0) * 0.5, 2.0 / projector.view.size);
         let offsets = [half + 0.5, half - 0.5, -half + 0.5, -half - 0.5];
         let mut rails = Rails { places: [across; 4], z: end.z, u: 0.5.into(), v: [Wide::ZERO; 4], shade };
         for rail in 0..4 {
@@ -118,8 +123,8 @@ impl Lines<'_> {
             rails.places[rail] = Wide2 { x: place.x * pixel.x, y: place.y * pixel.y };
             rails.v[rail] = EDGE_TEXELS[rail].into();
         }
-        if lens.style.is_textured() {
-            let (start, extent) = lens.frames(octet);
+        if projector.style.is_textured() {
+            let (start, extent) = projector.frames(packet);
             rails.u = start.x + end.along * extent[0];
             for (v, offset) in rails.v.iter_mut().zip(offsets) {
                 *v = start.y + (Wide::from(0.5) - offset / (half * 2.0 + 1.0)) * extent[1];
@@ -130,11 +135,11 @@ impl Lines<'_> {
 }
 
 #[inline(always)]
-pub(super) fn add(octet: &Octet, lens: &Lens, sink: &mut Sink) {
-    let points = [lens.relative(octet, FROM), lens.relative(octet, TO)];
-    let clips = [lens.project(points[0]), lens.project(points[1])];
-    let nearest = NEAREST * Vec3::from_slice(&lens.rows[3]).length();
-    let lines = Lines { octet, lens, points, clips, nearest };
+pub(super) fn add(packet: &Packet, projector: &Projector, sink: &mut Sink) {
+    let points = [projector.relative(packet, FROM), projector.relative(packet, TO)];
+    let clips = [projector.project(points[0]), projector.project(points[1])];
+    let nearest = NEAREST * Vec3::from_slice(&projector.rows[3]).length();
+    let lines = Lines { packet, projector, points, clips, nearest };
     let (start, finish) = (lines.end(0), lines.end(1));
     let run = finish.centre - start.centre;
     // It is not finite where the line has no length.
@@ -144,9 +149,9 @@ pub(super) fn add(octet: &Octet, lens: &Lens, sink: &mut Sink) {
     let b = lines.rails(&finish, lines.mitre(&finish, AFTER, normal), widest);
 
     let shows = clips[0][3].max(clips[1][3]).above(nearest) & a.is_finite() & b.is_finite();
-    let (has_middle, is_textured) = (widest.above(1.0), lens.style.is_textured());
-    let depth = lens.depth((points[0] + points[1]) * 0.5);
-    for lane in 0..octet.len.min(WIDTH) {
+    let (has_middle, is_textured) = (widest.above(1.0), projector.style.is_textured());
+    let depth = projector.depth((points[0] + points[1]) * 0.5);
+    for lane in 0..packet.len.min(WIDTH) {
         if !shows.at(lane) {
             continue;
         }

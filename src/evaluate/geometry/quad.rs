@@ -1,24 +1,24 @@
 use glam::Vec3;
 
-use super::lens::{Clip, Lens};
-use super::octet::Octet;
+use super::packet::Packet;
+use super::projector::{Clip, Projector};
 use super::vertex::{Sink, Vertex};
 use super::wide::{WIDTH, Wide, Wide2, Wide3};
 use crate::formula::op::Lanes;
 use crate::primitive::Orientation;
 use crate::primitive::field::{ALPHA, COLOR, FACING, GLOW, PIVOT, POS, ROTATION, SIZE, SOFT, UP, UV};
 
-/// The directions of the picture's right and up, before it is rotated.
+/// The directions of the image's right and up, before it is rotated.
 #[inline(always)]
-fn axes(octet: &Octet, lens: &Lens) -> (Wide3, Wide3) {
-    let Lens { style, view, .. } = lens;
+fn axes(packet: &Packet, projector: &Projector) -> (Wide3, Wide3) {
+    let Projector { style, view, .. } = projector;
     let (right, up): (Wide3, Wide3) = match style.orientation {
         _ if style.screen => (Vec3::X.into(), Vec3::NEG_Y.into()),
         Orientation::Camera => (view.right.into(), view.up.into()),
         Orientation::Upright => (view.right.with_y(0.0).normalize_or(Vec3::X).into(), Vec3::Y.into()),
         Orientation::Ground => (Vec3::X.into(), Vec3::NEG_Z.into()),
         Orientation::Normal => {
-            let normal = octet.vector(FACING).normalize_or(Vec3::Z.into());
+            let normal = packet.vector(FACING).normalize_or(Vec3::Z.into());
             let right = Wide3 { x: normal.z, y: Wide::ZERO, z: -normal.x }.normalize_or(Vec3::X.into());
             (right, normal.cross(right))
         }
@@ -26,7 +26,7 @@ fn axes(octet: &Octet, lens: &Lens) -> (Wide3, Wide3) {
     if !style.has(UP) {
         return (right, up);
     }
-    let wanted = octet.vector(UP);
+    let wanted = packet.vector(UP);
     let turn = Wide2 { x: wanted.dot(right), y: wanted.dot(up) }.normalize_or(Wide2 { x: Wide::ZERO, y: Wide::ONE });
     (right * turn.y - up * turn.x, right * turn.x + up * turn.y)
 }
@@ -43,30 +43,31 @@ fn corner(place: &Clip, u: &Wide, v: &Wide, shaded: Vertex, lane: usize) -> Vert
 }
 
 #[inline(always)]
-pub(super) fn add(octet: &Octet, lens: &Lens, sink: &mut Sink) {
-    let (pos, size, pivot) = (lens.relative(octet, POS), octet.pair(SIZE), octet.pair(PIVOT));
-    let (mut right, mut up) = axes(octet, lens);
-    if !matches!(octet.block.fields[ROTATION], Lanes::Same(0.0)) {
-        let angle = octet.number(ROTATION);
+pub(super) fn add(packet: &Packet, projector: &Projector, sink: &mut Sink) {
+    let (pos, size, pivot) = (projector.relative(packet, POS), packet.pair(SIZE), packet.pair(PIVOT));
+    let (mut right, mut up) = axes(packet, projector);
+    if !matches!(packet.block.fields[ROTATION], Lanes::Same(0.0)) {
+        let angle = packet.number(ROTATION);
         let (sin, cos) = (angle.sin(), angle.cos());
         (right, up) = (right * cos + up * sin, up * cos - right * sin);
     }
     let (right, down) = (right * size.x, up * -size.y);
-    let top_left = lens.project(pos - right * pivot.x - down * pivot.y);
-    let (right, down) = (lens.project_offset(right), lens.project_offset(down));
+    let top_left = projector.project(pos - right * pivot.x - down * pivot.y);
+    let (right, down) = (projector.project_offset(right), projector.project_offset(down));
     let (top_right, bottom_left) = (sum(&top_left, &right), sum(&top_left, &down));
     let bottom_right = sum(&top_right, &down);
 
-    let (start, extent) = lens.frames(octet);
-    let (low, high) = (octet.pair(UV), octet.pair(UV + 2));
+    let (start, extent) = projector.frames(packet);
+    let (low, high) = (packet.pair(UV), packet.pair(UV + 2));
     let (left, far_side) = (start.x + low.x.saturate() * extent[0], start.x + high.x.saturate() * extent[0]);
     let (top, bottom) = (start.y + low.y.saturate() * extent[1], start.y + high.y.saturate() * extent[1]);
-    let shade = lens.shade(octet.vector(COLOR), octet.alpha(ALPHA), pos, octet.number(SOFT), octet.number(GLOW));
-    let depth = lens.depth(pos);
+    let shade =
+        projector.shade(packet.vector(COLOR), packet.alpha(ALPHA), pos, packet.number(SOFT), packet.number(GLOW));
+    let depth = projector.depth(pos);
 
     let [x, y, z, w] = sum(&sum(&top_right, &bottom_left), &bottom_right);
     let is_finite = (x + y + z + w + shade.witness()).is_finite();
-    for lane in 0..octet.len.min(WIDTH) {
+    for lane in 0..packet.len.min(WIDTH) {
         if is_finite.at(lane) {
             let shaded = shade.at(lane);
             let corners = [

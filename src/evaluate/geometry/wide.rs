@@ -158,8 +158,8 @@ macro_rules! vector {
             #[inline(always)]
             pub(super) fn normalize_or(self, otherwise: $name) -> $name {
                 let scale = Wide::ONE / self.dot(self).sqrt();
-                let (unit, is_sound) = (self * scale, scale.is_finite() & scale.above(0.0));
-                unit.only_if(is_sound, otherwise)
+                let (unit, is_usable) = (self * scale, scale.is_finite() & scale.above(0.0));
+                unit.only_if(is_usable, otherwise)
             }
 
             #[inline(always)]

@@ -7,7 +7,7 @@ use crate::evaluate::geometry::Vertex;
 /// Clip-space w, which in perspective is the depth in the host's units.
 const NEAREST: f32 = 0.01;
 /// A quad, and one more for each of the nine lines that can cut it.
-const MOST_CORNERS: usize = 13;
+const MAX_CORNERS: usize = 13;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Corner {
@@ -43,7 +43,7 @@ impl Corner {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Polygon {
-    corners: [Corner; MOST_CORNERS],
+    corners: [Corner; MAX_CORNERS],
     len: usize,
 }
 

@@ -1,4 +1,4 @@
-// The corners of a bent line, as `evaluate::geometry::bent` makes them.
+// The corners of a ribbon, as `ribbon.rs` makes them.
 
 const SHARPEST_JOINT = 0.8;
 const CLOSED = 0.01;
@@ -11,7 +11,7 @@ fn heading(start: vec3f, end: vec3f) -> vec2f {
 }
 
 fn point_of(column: f32) -> vec3f {
-    return bend_at(vec2(column, 0.0)).pos;
+    return corner_at(vec2(column, 0.0)).pos;
 }
 
 fn corner_of(f: Fields, corner: vec2f, opacity: f32) -> Corner {
@@ -19,9 +19,9 @@ fn corner_of(f: Fields, corner: vec2f, opacity: f32) -> Corner {
         return nothing();
     }
     let last = f32(call.cells.x);
-    let at = bend_at(vec2(corner.x, 0.0));
-    if !is_sound(at) {
-        return spoilt();
+    let at = corner_at(vec2(corner.x, 0.0));
+    if !is_finite_corner(at) {
+        return invalid();
     }
     // Past an end, they come from the other, and count only if the two ends meet.
     let is_first = corner.x == 0.0;
@@ -44,7 +44,7 @@ fn corner_of(f: Fields, corner: vec2f, opacity: f32) -> Corner {
     let width = max(at.width, 0.0) * select(view.pixels_per_metre / depth, view.scale_factor, HAS_PIXELS || SCREEN);
     let whole = max(width, 1.0) + 1.0;
     let offset = across * whole * (0.5 - corner.y) * 2.0 / view.size.xy * depth;
-    var out = shade_bend(f, at, clip + vec4(offset, 0.0, 0.0), vec2(corner.x / last, corner.y), opacity * min(width, 1.0));
+    var out = shade_corner(f, at, clip + vec4(offset, 0.0, 0.0), vec2(corner.x / last, corner.y), opacity * min(width, 1.0));
     out.edges = whole * vec2(corner.y, 1.0 - corner.y);
     return out;
 }

@@ -14,6 +14,6 @@ fn vertex(@location(0) position: vec4f, @location(1) uv: vec2f, @location(2) col
 
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4f {
-    let color = textureSample(picture0, sampler0, in.uv) * in.color;
+    let color = textureSample(texture0, sampler0, in.uv) * in.color;
     return output(color.rgb + in.haze_and_soft.rgb, color.a * softness(in.position, in.haze_and_soft.a));
 }

@@ -1,6 +1,6 @@
-// From a span of births to the corners of its particles, as `evaluate::geometry` makes them.
+// From a span of spawns to the corners of its particles, as `evaluate::geometry` makes them.
 // `Fields`, `is_finite` and `evaluate` are generated, and `corner_of` is the kind's own: it is given a column and a
-// row. The entry points are in `plain.wgsl` or `painted.wgsl`.
+// row. The entry points are in `plain.wgsl` or `procedural.wgsl`.
 
 const LIFE_KEY = 0xFFFFFFu;
 const BRIGHTEST = 1000.0;
@@ -10,9 +10,9 @@ struct Call {
     // Where a frame starts within its cell of the sheet, and its size.
     inset: vec4f,
     grid: vec2f,
-    rows: u32,
+    instances: u32,
     spilled: u32,
-    row_len: u32,
+    instance_len: u32,
     past: u32,
     cells: vec2u,
     states: u32,
@@ -39,8 +39,8 @@ struct Particle {
     index: f32,
     origin: vec3f,
     identity: u32,
-    // Where its instance's row and past start in the data.
-    row: u32,
+    // Where its instance's data and past start in the data.
+    instance_data: u32,
     past: u32,
     attrs: u32,
     state: u32,
@@ -125,12 +125,12 @@ fn in_frame(uv: vec2f, wanted: f32, inset: vec4f, grid: vec2f) -> vec2f {
     return (vec2(frame - row * grid.x, row) + inset.xy + inset.zw * uv) / grid;
 }
 
-fn row_of(span: Span) -> u32 {
-    return call.rows + span.counts.w * call.row_len;
+fn instance_start(span: Span) -> u32 {
+    return call.instances + span.counts.w * call.instance_len;
 }
 
 fn make_corner(span: Span, vertex_index: u32) -> Corner {
-    let cells = select(vec2(1u), call.cells, BENT);
+    let cells = select(vec2(1u), call.cells, SEGMENTED);
     let place = vertex_index / ((cells.x + 1u) * (cells.y + 1u));
     let index = span.counts.x + place;
     let identity = scramble(span.counts.z + index * GOLDEN);
@@ -140,9 +140,9 @@ fn make_corner(span: Span, vertex_index: u32) -> Corner {
         return nothing();
     }
     let origin = span.origin_and_opacity.xyz + span.step * f32(place);
-    let row = row_of(span);
+    let instance_data = instance_start(span);
     let state = view.states + call.states + span.places.y + index;
-    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, row, row + call.past, span.places.x, state));
+    let fields = evaluate(Particle(age, life, f32(index & 0xFFFFFFu), origin, identity, instance_data, instance_data + call.past, span.places.x, state));
     if !is_finite(fields) {
         return nothing();
     }

@@ -1,4 +1,4 @@
-// The entry points for a primitive whose texture, if it has one, is a picture.
+// The entry points for a primitive whose texture, if it has one, is an image.
 
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -18,7 +18,7 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4f {
     var color = in.color;
     if TEXTURED {
-        color *= textureSample(picture0, sampler0, in.uv);
+        color *= textureSample(texture0, sampler0, in.uv);
     }
     return finish(in.position, color, in.haze_and_soft, in.edges);
 }

@@ -40,7 +40,7 @@ struct View {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(1) @binding(0) var picture0: texture_2d<f32>;
+@group(1) @binding(0) var texture0: texture_2d<f32>;
 @group(1) @binding(1) var sampler0: sampler;
 
 fn to_linear(srgb: vec3f) -> vec3f {

@@ -14,8 +14,8 @@ use crate::script::command::Command;
 use crate::script::declaration::Declaration;
 use crate::script::site::Site;
 use crate::script::wraps::Wraps;
-use crate::trace::Sketch;
-use crate::trace::simulation::Deed;
+use crate::trace::TracedCall;
+use crate::trace::simulation::ParticleAction;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::script) enum Mode {
@@ -103,14 +103,14 @@ pub(in crate::script) struct Tracing {
     pub phase: Phase,
     /// `p.state`, as `init` or `update` has left it so far.
     pub state: Vec<(Arc<str>, Val)>,
-    pub deeds: Vec<(Deed, Vec<Term>)>,
+    pub actions: Vec<(ParticleAction, Vec<Term>)>,
     pub in_texture: bool,
     /// What each texture function returned.
-    pub paints: Vec<[Term; 4]>,
+    pub procedurals: Vec<[Term; 4]>,
     pub graph: Graph,
     /// For each formula handed to the script: where, and whether the script passed it back.
     pub formulas: Vec<(Site, bool)>,
-    pub calls: Vec<Sketch>,
+    pub calls: Vec<TracedCall>,
     pub call_sites: Vec<Site>,
     pub random_calls: u64,
     pub sample: Sample,

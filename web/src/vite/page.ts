@@ -33,7 +33,7 @@ export function follow(files: Saved[], hot: HotContext | undefined): Folder {
     take(saved);
     shown = undefined;
   });
-  // A fault may be mended on its way to the server and back. Vite opens the overlay just after this event.
+  // A fault may be fixed on its way to the server and back. Vite opens the overlay just after this event.
   hot?.on("vite:error", () => {
     setTimeout(() => {
       if (!hasFault) closeOverlay();

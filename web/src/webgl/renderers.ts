@@ -10,7 +10,7 @@ import { Mirror } from "./mirror.js";
 import { isOfKind, Names } from "./names.js";
 
 export interface WebGlOptions {
-  /** Whether a draw waits for a new formula's shader. By default the CPU stands in until it is ready. */
+  /** Whether a draw waits for a new formula's shader. By default the CPU fallback draws until it is ready. */
   waitForShaders?: boolean;
   /** Whether particles are worked out on the CPU, for a driver that cannot be trusted with them. */
   evaluateOnCpu?: boolean;

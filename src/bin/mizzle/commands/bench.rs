@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::args::{BenchArgs, EvaluatorChoice, StageChoice};
 use crate::packs::Folders;
-use crate::painter::Painter;
+use crate::renderer::SceneRenderer;
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
 
@@ -40,7 +40,7 @@ pub fn run(packs: &[PathBuf], args: &BenchArgs) -> Result<ExitCode> {
     playback.next(&mut scene);
     let start = scene.time();
 
-    let mut painter = Painter::offscreen(&scene)?;
+    let mut painter = SceneRenderer::offscreen(&scene)?;
     let mut room = Primitives::default();
     let (mut cpu, mut evaluate, mut whole, mut particles, mut draw_calls) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -113,8 +113,8 @@ impl Report {
         writeln!(out, "{} particles in {} draw calls, on {}", self.particles, self.draw_calls, self.adapter)?;
         writeln!(out, "cpu      {:>10.1} µs   from the update to the end of recording", self.cpu_us)?;
         if let Some(evaluate) = self.evaluate_us {
-            writeln!(out, "evaluate {evaluate:>10.1} µs   from births to primitives")?;
+            writeln!(out, "evaluate {evaluate:>10.1} µs   from spawns to primitives")?;
         }
-        writeln!(out, "frame    {:>10.1} µs   until the picture is finished", self.frame_us)
+        writeln!(out, "frame    {:>10.1} µs   until the image is finished", self.frame_us)
     }
 }

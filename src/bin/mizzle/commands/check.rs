@@ -21,7 +21,7 @@ const STOPPED: f64 = 2.0;
 const FPS: f64 = 20.0;
 const TARGET: Vec3 = Vec3::new(6.0, 0.0, 0.0);
 /// With more combinations of boolean and choice params, each value is tried on its own.
-const MOST_COMBINATIONS: usize = 32;
+const MAX_COMBINATIONS: usize = 32;
 
 #[derive(Default)]
 struct Findings {
@@ -231,7 +231,7 @@ fn combinations(params: &[Param]) -> Vec<Vec<(&str, Value)>> {
     });
     let all = switches.clone().fold(1, |count: usize, others| count.saturating_mul(others.len() + 1));
     switches.fold(vec![Vec::new()], |mut found, others| {
-        let bases = if all <= MOST_COMBINATIONS { found.clone() } else { vec![Vec::new()] };
+        let bases = if all <= MAX_COMBINATIONS { found.clone() } else { vec![Vec::new()] };
         found.extend(
             bases.iter().flat_map(|base| others.iter().map(|other| [&base[..], std::slice::from_ref(other)].concat())),
         );

@@ -15,7 +15,7 @@ const SUPPORT: [(&str, &str); 3] = [
     (".luarc.json", include_str!("templates/luarc.json")),
     ("types/mizzle.d.lua", include_str!("../../../../include/mizzle.d.lua")),
 ];
-const LONGEST_SOURCE: usize = 1 << 20;
+const MAX_SOURCE: usize = 1 << 20;
 
 pub fn run(packs: &[PathBuf], name: &str, from: Option<&str>) -> Result<ExitCode> {
     let name = script_name(name).unwrap_or(name);
@@ -50,7 +50,7 @@ pub fn run(packs: &[PathBuf], name: &str, from: Option<&str>) -> Result<ExitCode
 fn copy_of(folders: &Folders, effect: &str) -> Result<Vec<u8>> {
     let mut engine = folders.engine()?;
     engine.effect_info(effect).map_err(wrong_call)?;
-    Ok(engine.pack().read(&format!("effects/{effect}.lua"), LONGEST_SOURCE)?)
+    Ok(engine.pack().read(&format!("effects/{effect}.lua"), MAX_SOURCE)?)
 }
 
 /// Returns false, and changes nothing, if the file is there already.

@@ -7,10 +7,10 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use crate::args::{RenderArgs, StageChoice};
+use crate::images::{NO_CLEAR_GIF, write_gif, write_png};
 use crate::messages::say;
 use crate::packs::Folders;
-use crate::painter::Painter;
-use crate::pictures::{NO_CLEAR_GIF, write_gif, write_png};
+use crate::renderer::SceneRenderer;
 use crate::scene::{Playback, Scene};
 use crate::wrong_call;
 use sheet::{Sheet, USUAL_CELL};
@@ -27,7 +27,7 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     let mut scene_args = args.scene.clone();
     let sheet = args.sheet.map(|cells| Sheet::new(cells, *scene_args.size.get_or_insert(USUAL_CELL))).transpose()?;
     if sheet.is_some() && format != Format::Png {
-        return Err(wrong_call("a sheet is one picture: give -o a .png"));
+        return Err(wrong_call("a sheet is one image: give -o a .png"));
     }
     let mut scene = Scene::open(Folders::new(packs)?, &args.what, &scene_args, StageChoice::Meadow)?;
     if !scene.has_loaded() {
@@ -54,7 +54,7 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
         return Err(wrong_call("a GIF can show at most 100 frames a second"));
     }
 
-    let mut painter = Painter::offscreen(&scene)?;
+    let mut painter = SceneRenderer::offscreen(&scene)?;
     let progress = if frames > 1 { ProgressBar::new(frames) } else { ProgressBar::hidden() };
     let mut pictures = progress.wrap_iter(std::iter::from_fn(|| {
         playback.next(&mut scene)?;

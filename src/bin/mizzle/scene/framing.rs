@@ -10,7 +10,7 @@ use crate::camera::Camera;
 /// Degrees. From a little above, what lies on the ground shows too.
 const PITCH: f32 = 20.0;
 const FOV: f32 = 30.0;
-/// The part of the view that is filled. The rest is for what happens between a rehearsal's steps.
+/// The part of the view that is filled. The rest is for what happens between a dry run's steps.
 const FILLED: f32 = 0.96;
 /// What has less alpha may be cut off.
 const FAINT: f32 = 0.02;
@@ -41,13 +41,13 @@ impl Scene {
             self.camera.fov = fov.map_or(FOV, |degrees| degrees as f32);
         }
         self.restart();
-        let fitted = self.rehearse_framing();
+        let fitted = self.dry_run_framing();
         self.camera = fitted.unwrap_or(usual);
         self.restart();
         fitted.is_some()
     }
 
-    fn rehearse_framing(&mut self) -> Option<Camera> {
+    fn dry_run_framing(&mut self) -> Option<Camera> {
         let forward = self.camera.forward();
         let right = forward.cross(Vec3::Y).normalize();
         let slope = (self.camera.fov.to_radians() / 2.0).tan() * FILLED;

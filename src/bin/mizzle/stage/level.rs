@@ -4,7 +4,7 @@ mod document;
 mod geometry;
 mod heights;
 mod material;
-mod painter;
+mod renderer;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,7 +17,7 @@ use document::Document;
 use geometry::Geometry;
 pub use heights::{Heights, REACH};
 use material::Material;
-pub use painter::LevelPainter;
+pub use renderer::LevelRenderer;
 
 pub struct Level {
     /// One for each material.

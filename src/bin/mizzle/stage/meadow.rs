@@ -1,16 +1,16 @@
 //! The stage's own scenery. `stage.wgsl` has the same places, for their shadows.
 
-mod painter;
+mod renderer;
 
 use std::f32::consts::TAU;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use mizzle::{Engine, HeightField};
 
+use super::height_map::Grid;
 use super::model::{Model, Paint, Shading, scatter};
-use super::survey::Grid;
 use crate::color::hex;
-pub use painter::MeadowPainter;
+pub use renderer::MeadowRenderer;
 
 /// Cells about the origin that are drawn with a vertex every metre.
 const DETAILED: [u32; 2] = [36, 36];

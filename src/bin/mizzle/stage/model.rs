@@ -113,10 +113,10 @@ impl Model {
 
     /// Ground with a vertex every metre over `cells` about the origin, thinning out to the horizon.
     pub fn terrain(&mut self, cells: [u32; 2], height: impl Fn(f32, f32) -> f32) {
-        const MOST_CELLS: u32 = 512;
+        const MAX_CELLS: u32 = 512;
         const HORIZON: f32 = 3000.0;
         let [columns, rows] = cells.map(|cells| {
-            let (half, steps) = (cells as f32 / 2.0, cells.clamp(1, MOST_CELLS));
+            let (half, steps) = (cells as f32 / 2.0, cells.clamp(1, MAX_CELLS));
             let beyond: Vec<f32> = std::iter::successors(Some(1.0), |far| Some(far * 1.22 + 1.0))
                 .take_while(|far| *far < HORIZON)
                 .collect();

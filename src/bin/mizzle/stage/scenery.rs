@@ -8,15 +8,15 @@ use image::{ImageFormat, RgbaImage};
 use super::level::Level;
 use super::meadow::Meadow;
 use crate::files::{folder_of, has_extension, read};
+use crate::images::decode_image;
 use crate::messages::shown;
-use crate::pictures::decode_picture;
 use crate::wrong_call;
 
 const LEVELS: [&str; 2] = ["gltf", "glb"];
 /// Scenes that an artist may well try, and must export again.
 const OTHER_SCENES: [&str; 10] = ["fbx", "obj", "blend", "dae", "stl", "ply", "3ds", "usd", "usdz", "vox"];
 /// Pixels a side, which every adapter can hold.
-const LARGEST_PICTURE: u32 = 4096;
+const MAX_IMAGE_SIZE: u32 = 4096;
 
 pub enum Scenery {
     None,
@@ -44,6 +44,6 @@ impl Scenery {
         if has_extension(path, &OTHER_SCENES) {
             bail!("a scene must be glTF: export it as a .glb or .gltf file");
         }
-        Ok(Scenery::Picture(decode_picture(bytes, ImageFormat::from_path(path).ok(), LARGEST_PICTURE)?))
+        Ok(Scenery::Picture(decode_image(bytes, ImageFormat::from_path(path).ok(), MAX_IMAGE_SIZE)?))
     }
 }

@@ -9,7 +9,7 @@ use super::theme::ACCENT;
 use crate::messages::say;
 use crate::packs::brief;
 
-const MOST_LINES: usize = 500;
+const MAX_LINES: usize = 500;
 
 #[derive(Default)]
 pub struct Console {
@@ -62,7 +62,7 @@ impl Console {
 
     fn add(&mut self, color: Color32, text: &str) {
         self.lines.extend(text.lines().map(|line| (color, line.to_owned())));
-        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
     pub fn show(&self, ui: &mut Ui, if_empty: &str) {

@@ -14,7 +14,7 @@ use super::studio::Studio;
 use super::theme::BACKGROUND;
 use super::{console, input};
 
-const MOST_PROBLEMS: usize = 3;
+const MAX_PROBLEMS: usize = 3;
 /// Points.
 const CONTROLS_WIDTH: f32 = 262.0;
 
@@ -77,7 +77,7 @@ fn problems(ui: &mut Ui, studio: &Studio) {
     }
     let subject = format!("/{}.lua", studio.scene.subject);
     standing.sort_by_key(|problem| (!problem.file.ends_with(&subject), problem.severity != Severity::Error));
-    for problem in standing.into_iter().take(MOST_PROBLEMS) {
+    for problem in standing.into_iter().take(MAX_PROBLEMS) {
         let color = console::color_of(problem.severity);
         Frame::new().fill(BACKGROUND).stroke((1.0, color)).corner_radius(4).inner_margin(8).outer_margin(6).show(
             ui,

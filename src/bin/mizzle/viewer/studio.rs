@@ -20,9 +20,9 @@ use mizzle::{Frame, Handle, Severity};
 use super::console::Console;
 use super::monitor::Monitor;
 use crate::args::{Motion, SceneArgs, StageChoice};
+use crate::images::NO_CLEAR_GIF;
 use crate::packs::{Drafts, Folders};
-use crate::painter::Painter;
-use crate::pictures::NO_CLEAR_GIF;
+use crate::renderer::SceneRenderer;
 use crate::scene::{Playback, Scene};
 use backdrop::BackdropFile;
 use capture::Capture;
@@ -175,7 +175,7 @@ impl Studio {
         self.cues.rewind();
     }
 
-    /// Plays up to the same moment again, so that a change shows in what was born before it.
+    /// Plays up to the same moment again, so that a change shows in what was spawned before it.
     pub fn replay(&mut self) {
         let time = self.scene.time();
         self.rewind();
@@ -278,7 +278,7 @@ impl Studio {
     }
 
     /// They have the whole window's `size`, whatever the panels hide.
-    pub fn take_pictures(&mut self, painter: &mut Painter, size: [u32; 2]) {
+    pub fn take_pictures(&mut self, painter: &mut SceneRenderer, size: [u32; 2]) {
         if self.capture.wants_picture() {
             let shown = std::mem::replace(&mut self.scene.size, size);
             let frame = self.frame();

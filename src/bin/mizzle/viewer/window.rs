@@ -15,16 +15,16 @@ use winit::event_loop::ActiveEventLoop;
 use super::studio::Studio;
 use super::{panels, theme};
 use crate::gpu::{Gpu, Pass};
-use crate::painter::{Painter, Purpose};
+use crate::renderer::{Purpose, SceneRenderer};
 use screen::Screen;
 
 /// How soon to try again while the window cannot be drawn.
 const RETRY: Duration = Duration::from_millis(100);
 /// Frames a second where the display does not set the pace.
-const MOST_FPS: f64 = 240.0;
+const MAX_FPS: f64 = 240.0;
 
 pub struct Window {
-    painter: Painter,
+    painter: SceneRenderer,
     screen: Screen,
     egui: egui_winit::State,
     egui_renderer: egui_wgpu::Renderer,
@@ -76,7 +76,7 @@ impl Window {
         );
         let egui_renderer = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
         let screen = Screen::new(&gpu, config.format);
-        let painter = Painter::new(gpu, &studio.scene, Purpose::Window);
+        let painter = SceneRenderer::new(gpu, &studio.scene, Purpose::Window);
         let now = Instant::now();
         Ok(Window {
             painter,
@@ -175,7 +175,7 @@ impl Window {
         let view = output.texture.create_view(&Default::default());
         let frame = studio.frame();
         if !self.painter.suits(&studio.scene) {
-            self.painter = Painter::new(self.painter.gpu.clone(), &studio.scene, Purpose::Window);
+            self.painter = SceneRenderer::new(self.painter.gpu.clone(), &studio.scene, Purpose::Window);
         }
         let mut encoder = self.painter.gpu.encoder();
         let canvas = self.painter.paint(&studio.scene, &frame, &mut encoder);
@@ -191,7 +191,7 @@ impl Window {
         studio.take_pictures(&mut self.painter, size);
 
         let busy = !studio.paused || stats.shaders_pending > 0 || studio.capture.is_recording();
-        let interval = Duration::from_secs_f64(studio.args.fps.unwrap_or(MOST_FPS).recip());
+        let interval = Duration::from_secs_f64(studio.args.fps.unwrap_or(MAX_FPS).recip());
         self.due = start.checked_add(if busy { interval } else { wanted.max(interval) });
         Ok(())
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use crate::engine::controls::Handle;
-use crate::evaluate::survey::{SPOTS_IN_ZONE, ZONES};
-use crate::frame::{Content, Frame, Maker, Source};
+use crate::evaluate::fill_sampler::{SPOTS_IN_ZONE, ZONES};
+use crate::frame::{Content, DrawnBy, Frame, Source};
 use crate::primitive::field::{ALPHA, COLOR, FRAME};
 use crate::primitive::{Blend, Primitive};
 use crate::trace::Trace;
@@ -23,21 +23,21 @@ pub(crate) struct Fill {
     pub place: usize,
     pub source: Arc<Source>,
     pub primitive: Primitive,
-    pub painted: Option<Arc<Painted>>,
+    pub procedural: Option<Arc<ProceduralFill>>,
 }
 
 /// Its texture function, as it was in one frame.
-pub(crate) struct Painted {
+pub(crate) struct ProceduralFill {
     trace: Arc<Trace>,
-    row: Vec<f32>,
-    maker: Maker,
+    instance_data: Vec<f32>,
+    maker: DrawnBy,
     /// The mean of each zone, premultiplied: in sRGB, and in linear light.
     means: [[Vec4; 2]; ZONES],
 }
 
-impl Painted {
-    /// `colors` are a survey's.
-    pub(crate) fn new(trace: Arc<Trace>, row: Vec<f32>, maker: Maker, colors: &[Vec4]) -> Painted {
+impl ProceduralFill {
+    /// `colors` are from a `FillSampler`.
+    pub(crate) fn new(trace: Arc<Trace>, instance_data: Vec<f32>, maker: DrawnBy, colors: &[Vec4]) -> ProceduralFill {
         let mut means = [[Vec4::ZERO; 2]; ZONES];
         for ([srgb, linear], spots) in means.iter_mut().zip(colors.chunks(SPOTS_IN_ZONE)) {
             for (color, share) in spots.iter().map(|spot| (spot.with_w(1.0), spot.w / SPOTS_IN_ZONE as f32)) {
@@ -46,7 +46,7 @@ impl Painted {
                 *linear += color * (color * (color * 0.3053 + 0.6822) + 0.0125) * share;
             }
         }
-        Painted { trace, row, maker, means }
+        ProceduralFill { trace, instance_data, maker, means }
     }
 }
 
@@ -70,8 +70,12 @@ impl Fill {
 
     /// Adds it to the frame's data, and returns what draws it.
     pub(crate) fn add_to(&self, frame: &mut Frame) -> Content {
-        if let Some(painted) = &self.painted {
-            let group = frame.add_painted(&painted.trace, &painted.row, [(painted.maker, &self.primitive)]);
+        if let Some(procedural) = &self.procedural {
+            let group = frame.add_procedural(
+                &procedural.trace,
+                &procedural.instance_data,
+                [(procedural.maker, &self.primitive)],
+            );
             return Content::Call { group, call: 0 };
         }
         let at = self.at.unwrap_or(frame.direct.len());
@@ -85,9 +89,9 @@ impl Fill {
         let to_target = |color: Vec3| if blends_linear { color.map(to_linear) } else { color };
         let Primitive { style, fields, .. } = &self.primitive;
         let (tint, alpha) = (self.rgba().xyz() * if style.lit { ambient } else { Vec3::ONE }, self.rgba().w);
-        if let Some(painted) = &self.painted {
+        if let Some(procedural) = &self.procedural {
             let factor = to_target(tint).extend(1.0) * alpha;
-            return painted.means.map(|mean| mean[usize::from(blends_linear)] * factor);
+            return procedural.means.map(|mean| mean[usize::from(blends_linear)] * factor);
         }
         let texel = self.source.texture(style).map_or(Vec4::ONE, |texture| texture.mean(fields[FRAME]));
         [to_target(tint * texel.xyz() / texel.w.max(1e-6)).extend(1.0) * (alpha * texel.w); ZONES]

@@ -30,7 +30,7 @@ export function showProblems(problems: Diagnostic[], hasLoaded: boolean, goTo: G
   byId("problem-count").textContent = problems.length > 0 ? String(problems.length) : "";
 
   const error = problems.find(({ severity }) => severity === "error");
-  const outcome = hasLoaded ? "The last version that loaded plays on." : "It will play once this is mended.";
+  const outcome = hasLoaded ? "The last version that loaded plays on." : "It will play once this is fixed.";
   redraw(byId("error-flag"), [error, outcome], () =>
     error ? [button(`Error in ${placeOf(error)}. ${outcome}`, () => goTo(error), "flag")] : [],
   );

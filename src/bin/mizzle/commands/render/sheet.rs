@@ -1,4 +1,4 @@
-//! `--sheet`: frames side by side in one picture.
+//! `--sheet`: frames side by side in one image.
 
 use anyhow::{Context, Result};
 use glam::Vec3;
@@ -12,7 +12,7 @@ use crate::wrong_call;
 pub const USUAL_CELL: [u32; 2] = [256, 256];
 /// For an endless effect, when nothing else sets the pace.
 const USUAL_FPS: f64 = 30.0;
-const MOST_CELLS: u32 = 16_384;
+const MAX_CELLS: u32 = 16_384;
 
 pub struct Sheet {
     columns: u32,
@@ -28,8 +28,8 @@ impl Sheet {
                 "the sheet would be {width}x{height}, and the limit is {LARGEST_SIDE} a side: give a cell a smaller --size"
             )));
         }
-        if columns * rows > MOST_CELLS {
-            return Err(wrong_call(format!("a sheet has at most {MOST_CELLS} cells")));
+        if columns * rows > MAX_CELLS {
+            return Err(wrong_call(format!("a sheet has at most {MAX_CELLS} cells")));
         }
         Ok(Sheet { columns, rows, cell })
     }
@@ -39,7 +39,7 @@ impl Sheet {
         let cells = u64::from(self.columns * self.rows);
         let mut args = args.clone();
         if args.until.is_none()
-            && let Some(end) = scene.rehearse_to_end()
+            && let Some(end) = scene.dry_run_to_end()
         {
             let start = *args.time.get_or_insert(0.0);
             if start >= end {
@@ -64,7 +64,7 @@ impl Sheet {
     /// In reading order.
     pub fn lay_out(&self, pictures: impl Iterator<Item = Result<RgbaImage>>) -> Result<RgbaImage> {
         let [width, height] = self.cell;
-        let mut sheet = crate::pictures::blank_picture(self.columns * width, self.rows * height)?;
+        let mut sheet = crate::images::blank_texture(self.columns * width, self.rows * height)?;
         for (number, picture) in (0..).zip(pictures) {
             let (column, row) = (number % self.columns, number / self.columns);
             sheet.copy_from(&picture?, column * width, row * height).context("a frame does not fit its cell")?;

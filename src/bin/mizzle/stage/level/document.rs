@@ -10,12 +10,12 @@ use gltf::json::validation::Checked::Valid;
 use gltf::{Accessor, Gltf, Node, buffer, json};
 use image::RgbaImage;
 
-use crate::pictures::decode_picture;
+use crate::images::decode_image;
 
 /// Pixels a side.
 const LARGEST_TEXTURE: u32 = 2048;
 /// For the buffers together, and for the textures' pixels together.
-const MOST_MIB: usize = 1024;
+const MAX_MIB: usize = 1024;
 
 pub struct Document<'a> {
     gltf: gltf::Document,
@@ -36,7 +36,7 @@ impl<'a> Document<'a> {
             };
             ensure!(data.len() >= buffer.length(), "buffer {} is cut short", buffer.index());
             total += data.len();
-            ensure!(total <= MOST_MIB << 20, "its buffers are over the limit of {MOST_MIB} MiB");
+            ensure!(total <= MAX_MIB << 20, "its buffers are over the limit of {MAX_MIB} MiB");
             buffers.push(data);
         }
         for view in gltf.views() {
@@ -74,10 +74,10 @@ impl<'a> Document<'a> {
                     self.buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec()
                 }
             };
-            let picture = decode_picture(&bytes, None, LARGEST_TEXTURE)
+            let picture = decode_image(&bytes, None, LARGEST_TEXTURE)
                 .with_context(|| format!("image {} cannot be read", image.index()))?;
             total += picture.len();
-            ensure!(total <= MOST_MIB << 20, "its textures are over the limit of {MOST_MIB} MiB");
+            ensure!(total <= MAX_MIB << 20, "its textures are over the limit of {MAX_MIB} MiB");
             pictures.insert(image.index(), picture);
         }
         Ok(pictures)

@@ -10,10 +10,10 @@ use gltf::{Primitive, Semantic};
 
 use super::document::{Document, check_accessor};
 use super::material::Material;
-use crate::stage::survey::Triangle;
+use crate::stage::height_map::Triangle;
 
 /// And as many vertices, counting a mesh each time that it is placed.
-const MOST_TRIANGLES: usize = 5_000_000;
+const MAX_TRIANGLES: usize = 5_000_000;
 /// Metres from the origin.
 const FURTHEST: f32 = 1e6;
 
@@ -54,8 +54,8 @@ pub fn check_size<'a>(primitives: impl Iterator<Item = Primitive<'a>>) -> Result
         vertices = vertices.saturating_add(positions.max(1));
         triangles = triangles.saturating_add(if primitive.mode() == Mode::Triangles { corners / 3 } else { corners });
         ensure!(
-            vertices.max(triangles) <= MOST_TRIANGLES,
-            "it is over the limit of {MOST_TRIANGLES} triangles or vertices"
+            vertices.max(triangles) <= MAX_TRIANGLES,
+            "it is over the limit of {MAX_TRIANGLES} triangles or vertices"
         );
     }
     Ok(())

@@ -4,17 +4,17 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use mizzle::HeightField;
 
 use super::Level;
-use crate::stage::survey::{Grid, Triangle};
+use crate::stage::height_map::{Grid, Triangle};
 
 /// Metres to each side of the figure that are surveyed at once.
 pub const REACH: f32 = 80.0;
-const MOST_CELLS: f32 = 1280.0;
+const MAX_CELLS: f32 = 1280.0;
 /// Metres.
 const FINEST_STEP: f32 = 0.05;
 /// A floor or a step within so many metres of the lowest surface is ground too.
 const CLIMB: f32 = 0.6;
 /// The grid is made coarser until the triangles span no more samples than this.
-const MOST_SAMPLES: f64 = 6e7;
+const MAX_SAMPLES: f64 = 6e7;
 
 pub struct Heights {
     pub ground: HeightField,
@@ -53,8 +53,8 @@ impl Level {
             let span = a.max(b).max(c).xz().min(high) - a.min(b).min(c).xz().max(low);
             f64::from(span.max(Vec2::ZERO).element_product())
         };
-        let affordable = (self.seen_from_above().map(spanned).sum::<f64>() / MOST_SAMPLES).sqrt() as f32;
-        let step = ((high - low).max_element() / MOST_CELLS).max(FINEST_STEP).max(affordable);
+        let affordable = (self.seen_from_above().map(spanned).sum::<f64>() / MAX_SAMPLES).sqrt() as f32;
+        let step = ((high - low).max_element() / MAX_CELLS).max(FINEST_STEP).max(affordable);
         // A bare rim keeps a roof at the level's edge from carrying on for ever.
         Grid { corner: low - step * 1.5, step, size: ((high - low) / step).ceil().as_uvec2() + 4 }
     }

@@ -4,7 +4,7 @@ use egui::{Color32, RichText, Ui};
 
 use super::widgets::{choice, row, table};
 use crate::args::EvaluatorChoice;
-use crate::painter::HEAT;
+use crate::renderer::HEAT;
 use crate::scene::Drawing;
 use crate::viewer::studio::{Part, Studio};
 use crate::viewer::theme::heading;

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use anyhow::{Result, anyhow};
 use image::{RgbaImage, imageops};
 
-use crate::pictures::{write_gif, write_png};
+use crate::images::{write_gif, write_png};
 
 const GIF_FPS: f64 = 25.0;
 const GIF_FRAMES: usize = 75;
@@ -14,7 +14,7 @@ const GIF_WIDTH: u32 = 640;
 
 #[derive(Default)]
 pub struct Capture {
-    /// How many pictures the file under way needs, or 0.
+    /// How many images the file under way needs, or 0.
     wanted: usize,
     pictures: Vec<Result<RgbaImage>>,
     writers: Vec<(PathBuf, JoinHandle<Result<()>>)>,

@@ -1,20 +1,20 @@
-//! Puts the painter's canvas in its part of the window.
+//! Puts the renderer's canvas in its part of the window.
 
 use wgpu::{TextureFormat, TextureView};
 
-use crate::gpu::{Gpu, Pass, Slide};
+use crate::gpu::{Blit, Gpu, Pass};
 
 pub struct Screen {
-    from_linear: Slide,
-    from_gamma: Slide,
+    from_linear: Blit,
+    from_gamma: Blit,
 }
 
 impl Screen {
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Screen {
-        let slide = |is_linear: bool| {
-            Slide::new(gpu, &format!("const LINEAR_CANVAS = {is_linear};\n{}", include_str!("screen.wgsl")), format)
+        let blit = |is_linear: bool| {
+            Blit::new(gpu, &format!("const LINEAR_CANVAS = {is_linear};\n{}", include_str!("screen.wgsl")), format)
         };
-        Screen { from_linear: slide(true), from_gamma: slide(false) }
+        Screen { from_linear: blit(true), from_gamma: blit(false) }
     }
 
     /// `corner` is in the window's pixels.
@@ -36,7 +36,7 @@ impl Screen {
             0.0,
             1.0,
         );
-        let slide = if texture.format().is_srgb() { &self.from_linear } else { &self.from_gamma };
-        slide.draw(gpu, canvas, &mut pass);
+        let blit = if texture.format().is_srgb() { &self.from_linear } else { &self.from_gamma };
+        blit.draw(gpu, canvas, &mut pass);
     }
 }

@@ -39,11 +39,11 @@ impl Text {
 
     /// The tokens of each item in the brackets that `opening` opens; none if they are not closed soon.
     fn items(&self, opening: usize) -> Vec<Range<usize>> {
-        const MOST_TOKENS: usize = 2000;
+        const MAX_TOKENS: usize = 2000;
         let mut items = Vec::new();
         let mut start = opening + 1;
         let mut depth = 0;
-        for token in (opening + 1..self.tokens.len()).take(MOST_TOKENS) {
+        for token in (opening + 1..self.tokens.len()).take(MAX_TOKENS) {
             match self.word(token) {
                 "(" | "{" | "[" => depth += 1,
                 ")" | "}" | "]" if depth > 0 => depth -= 1,

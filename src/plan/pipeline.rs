@@ -1,0 +1,113 @@
+//! Which shader a draw needs, given what the host has.
+
+use std::sync::Arc;
+
+use super::Target;
+use crate::primitive::{Blend, Kind, Style};
+use crate::trace::Call;
+use crate::trace::procedural::Procedural;
+use crate::view::Viewpoint;
+
+/// What a shader knows of the scenery's depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SceneDepth {
+    None,
+    Single,
+    #[allow(dead_code, reason = "OpenGL's is always resolved")]
+    Multisampled(u32),
+}
+
+/// Which fragments the depth buffer lets through.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum DepthTest {
+    All,
+    InFront,
+    /// For a fill at the sky's depth, which then runs over the scenery alone.
+    Behind,
+}
+
+/// Where `px.scene` comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ScenerySource {
+    Sky,
+    Depth,
+    Ground,
+    /// The same, for a fill that is then depth-tested as if it lay there.
+    LaidOnGround,
+}
+
+/// Equal for recipes whose WGSL is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ShaderKey {
+    call: Option<(u64, Style)>,
+    corner_function: Option<u64>,
+    procedural: Option<(u64, ScenerySource, DepthTest)>,
+    is_linear: bool,
+    scene_depth: SceneDepth,
+}
+
+/// A shader, and the state that it is drawn with.
+#[derive(Clone)]
+pub(crate) struct PipelineDesc {
+    /// `None` for the one that draws the CPU's triangles.
+    pub call: Option<Arc<Call>>,
+    pub blend: Blend,
+    pub depth_test: DepthTest,
+    pub scene_depth: SceneDepth,
+    pub(super) scenery: ScenerySource,
+    pub(super) is_linear: bool,
+}
+
+impl PipelineDesc {
+    pub(crate) fn mesh(blend: Blend, depth_test: bool, reads_depth: bool, target: &Target) -> PipelineDesc {
+        let scene_depth = if reads_depth { target.scene_depth } else { SceneDepth::None };
+        let depth_test = if depth_test { DepthTest::InFront } else { DepthTest::All };
+        PipelineDesc {
+            call: None,
+            blend,
+            depth_test,
+            scene_depth,
+            scenery: ScenerySource::Sky,
+            is_linear: target.is_linear,
+        }
+    }
+
+    pub(super) fn particles(call: &Arc<Call>, target: &Target, view: &Viewpoint) -> PipelineDesc {
+        let Style { kind, blend, depth_test, soft, .. } = call.style;
+        let is_tested_fill = kind == Kind::Fill && target.has_depth_buffer;
+        let scenery = match target.scene_depth {
+            _ if call.procedural.as_ref().is_none_or(|procedural| !procedural.reads_scenery) => ScenerySource::Sky,
+            _ if view.rays.is_flat => ScenerySource::Ground,
+            _ if is_tested_fill && depth_test => ScenerySource::Sky,
+            SceneDepth::None if is_tested_fill => ScenerySource::LaidOnGround,
+            SceneDepth::None => ScenerySource::Ground,
+            _ => ScenerySource::Depth,
+        };
+        let mesh = PipelineDesc::mesh(blend, depth_test, soft || scenery == ScenerySource::Depth, target);
+        let depth_test = match (scenery, &call.procedural) {
+            (ScenerySource::LaidOnGround, _) => DepthTest::InFront,
+            (ScenerySource::Depth, Some(procedural)) if is_tested_fill && procedural.spares_sky => DepthTest::Behind,
+            _ => mesh.depth_test,
+        };
+        PipelineDesc { call: Some(call.clone()), scenery, depth_test, ..mesh }
+    }
+
+    pub(crate) fn procedural(&self) -> Option<&Procedural> {
+        self.call.as_ref()?.procedural.as_ref()
+    }
+
+    pub(crate) fn reads_scene_color(&self) -> bool {
+        self.procedural().is_some_and(|procedural| procedural.reads_scene_color)
+    }
+
+    pub(crate) fn key(&self) -> ShaderKey {
+        let call = self.call.as_ref().map(|call| {
+            let style =
+                Style { texture: call.style.texture.and(Some(0)), procedural: None, segments: None, ..call.style };
+            (call.kernel.shape, style)
+        });
+        let procedural = self.procedural().map(|procedural| (procedural.kernel.shape, self.scenery, self.depth_test));
+        let corner_function = self.call.as_ref().and_then(|call| Some(call.corner_function.as_ref()?.kernel.shape));
+        ShaderKey { call, corner_function, procedural, is_linear: self.is_linear, scene_depth: self.scene_depth }
+    }
+}

@@ -1,0 +1,93 @@
+//! Builds the shaders of preloaded effects, and draws nothing with each, since drivers put work off until then.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{DrawTextures, Geometry, Pass, PipelineDesc, Plan, Readiness, Target, lacks_scene_color};
+use crate::evaluate::Vertex;
+use crate::frame::{Frame, Group, PreloadItem, Source, Span};
+use crate::trace::Trace;
+
+#[derive(Default)]
+pub(super) struct Warmup {
+    /// The id of the last preload list that is all ready.
+    preload_list: u64,
+    items: HashSet<u64>,
+}
+
+impl<S: Clone> Plan<S> {
+    pub(crate) fn is_warm(&self, frame: &Frame) -> bool {
+        frame.preload_list.id == self.warmup.preload_list || frame.preload_list.items.is_empty()
+    }
+
+    /// Call it after the frame's own draws, whose shaders are wanted sooner.
+    pub(super) fn warm(
+        &mut self,
+        frame: &Frame,
+        target: &Target,
+        shaders: &mut impl FnMut(&PipelineDesc) -> Readiness<S>,
+    ) {
+        if self.is_warm(frame) {
+            return;
+        }
+        let known = std::mem::take(&mut self.warmup.items);
+        for (id, item) in &frame.preload_list.items {
+            if known.contains(id) || self.warm_item(frame, item, target, shaders) {
+                self.warmup.items.insert(*id);
+            }
+        }
+        let left = frame.preload_list.items.len() - self.warmup.items.len();
+        self.pending += left;
+        if left == 0 {
+            self.warmup.preload_list = frame.preload_list.id;
+        }
+    }
+
+    /// Returns false if its shader is not ready yet.
+    fn warm_item(
+        &mut self,
+        frame: &Frame,
+        PreloadItem { source, style, call }: &PreloadItem,
+        target: &Target,
+        shaders: &mut impl FnMut(&PipelineDesc) -> Readiness<S>,
+    ) -> bool {
+        let call = call.as_ref().filter(|_| target.evaluator == super::Evaluator::Gpu);
+        let desc = match call {
+            Some((trace, call)) => PipelineDesc::particles(&trace.calls[*call], target, &frame.view),
+            None => PipelineDesc::mesh(style.blend, style.depth_test, style.soft, target),
+        };
+        let shader = match shaders(&desc) {
+            Readiness::Ready(shader) => shader,
+            Readiness::Pending => return false,
+            Readiness::Refused(_) => return true,
+        };
+        let (draw_textures, geometry) = match call {
+            Some((trace, call)) if lacks_scene_color(&trace.calls[*call], target) => return true,
+            Some((trace, call)) => self.no_particles(source, trace, *call),
+            None => (DrawTextures::One(source.texture(style).cloned()), self.no_triangles()),
+        };
+        self.passes.push(Pass { shader, draw_textures, geometry });
+        true
+    }
+
+    fn no_particles(&mut self, source: &Source, trace: &Arc<Trace>, call: usize) -> (DrawTextures, Geometry) {
+        let instances = self.staging.data.len();
+        self.staging.data.resize(instances + trace.instance_data.len(), 0.0);
+        let group = Group { instances, ..Group::empty(trace.clone()) };
+        let (topology, draw_textures) = (group.style_of(call).topology(), DrawTextures::of(&trace.calls[call], source));
+        let geometry = Geometry::Particles {
+            uniforms: self.staging.add_call(&group, call, &draw_textures),
+            records: self.staging.add_records([Span::default()].into_iter()),
+            topology,
+            indices: topology.index_count(),
+        };
+        (draw_textures, geometry)
+    }
+
+    fn no_triangles(&mut self) -> Geometry {
+        let start = self.mesh.indices.len() as u32;
+        self.mesh.indices.extend([self.mesh.vertices.len() as u32; 3]);
+        self.mesh.vertices.push(Vertex::default());
+        Geometry::Mesh(start..start + 3)
+    }
+}

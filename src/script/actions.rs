@@ -1,0 +1,94 @@
+//! `p:emit`, `p:event` and `p:kill`, which an emitter's `update` calls with formulas.
+
+use mlua::{Lua, Value};
+
+use super::api_error::ApiError;
+use super::convert::{self, table};
+use super::methods::{EMIT_FIELDS, find_emitter};
+use super::state::{Phase, SharedState, State};
+use crate::formula::graph::{Term, ZERO};
+use crate::trace::simulation::ParticleAction;
+
+const MAX_ACTIONS: usize = 16;
+const ALWAYS: Term = Term::Plain(1.0);
+
+type Args = (Value, Value, Value);
+type Done = mlua::Result<(ParticleAction, Vec<Term>)>;
+
+pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Value); 3]> {
+    let method = |name: &'static str, read: fn(&mut State, Args) -> Done| {
+        let function = state.function(lua, move |_, state, (p, a, b, c): (Value, Value, Value, Value)| {
+            check_call(state, name, &p)?;
+            let done = read(state, (a, b, c))?;
+            state.tracing.actions.push(done);
+            Ok(())
+        })?;
+        mlua::Result::Ok((name, Value::Function(function)))
+    };
+    Ok([method("emit", emit)?, method("event", event)?, method("kill", kill)?])
+}
+
+fn check_call(state: &mut State, name: &str, p: &Value) -> Result<(), ApiError> {
+    if !p.is_userdata() || state.try_val(p)?.is_some() {
+        return Err(
+            ApiError::new(format!("`p.{name}` is a method")).hint(&format!("write `p:{name}(…)`, with a colon"))
+        );
+    }
+    if !state.is_traced() || state.tracing.phase != Phase::Update {
+        let error = ApiError::new(format!("`p:{name}` can be called only in an emitter's `update`"));
+        return Err(error.hint("give the emitter `update = function(p, fx, dt) … end`"));
+    }
+    if state.tracing.actions.len() == MAX_ACTIONS {
+        return Err(ApiError::new(format!("an `update` may call `p`'s methods at most {MAX_ACTIONS} times")));
+    }
+    Ok(())
+}
+
+fn test(state: &mut State, value: &Value, what: &str) -> Result<Term, ApiError> {
+    match *value {
+        Value::Nil => Ok(ALWAYS),
+        Value::Boolean(on) => Ok(f64::from(on).into()),
+        _ => state.number(value, what),
+    }
+}
+
+fn kill(state: &mut State, (given, ..): Args) -> Done {
+    Ok((ParticleAction::Kill, vec![test(state, &given, "the test of `p:kill`")?]))
+}
+
+fn event(state: &mut State, (name, given, pos): Args) -> Done {
+    let (name, test) = (state.text(&name, "the event's name")?, test(state, &given, "the test of `p:event`")?);
+    let [x, y, z] = if pos.is_nil() { [ZERO; 3] } else { state.vector(&pos, "the position of `p:event`")? };
+    Ok((ParticleAction::Event { name, has_pos: !pos.is_nil() }, vec![test, x, y, z]))
+}
+
+fn emit(state: &mut State, (name, options, _): Args) -> Done {
+    let (index, declaration) = (find_emitter(state, &name)?, state.declaration.clone());
+    let emitter = &declaration.emitters[index];
+    let plain = |number: f32| Term::Plain(number.into());
+    let (mut count, mut pos, mut life, mut delay) = (ALWAYS, None, emitter.life.map(plain), ZERO);
+    let mut attrs = emitter.defaults.map(plain);
+    if !options.is_nil() {
+        let options = table(&options, "the options of `p:emit`")
+            .map_err(|error| error.hint("write `p:emit(name, { count = 10 })`"))?;
+        let names = EMIT_FIELDS.into_iter().chain(emitter.attrs.iter().map(|attr| &*attr.name));
+        state.fields(options, "`p:emit`", names, |state, name, value| {
+            match (name, emitter.attrs.iter().find(|attr| *attr.name == *name)) {
+                ("count", _) => count = state.number(value, "`count`")?,
+                ("pos", _) => pos = Some(state.vector(value, "`pos`")?),
+                ("life", _) if value.is_userdata() => life = [state.number(value, "`life`")?; 2],
+                ("life", _) => life = convert::life(value)?.map(plain),
+                ("delay", _) => delay = state.number(value, "`delay`")?,
+                (_, Some(attr)) if attr.is_vector => {
+                    attrs[attr.slots()].copy_from_slice(&state.vector(value, "this attr")?)
+                }
+                (_, Some(attr)) => attrs[attr.slot] = state.number(value, "this attr")?,
+                (_, None) => return Ok(false),
+            }
+            Ok(true)
+        })?;
+    }
+    let attrs = &attrs[..emitter.attrs.last().map_or(0, |last| last.slots().end)];
+    let terms = [&[count][..], &pos.unwrap_or([ZERO; 3]), &life, &[delay], attrs].concat();
+    Ok((ParticleAction::Emit { emitter: index, has_pos: pos.is_some() }, terms))
+}
