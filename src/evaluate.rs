@@ -8,7 +8,6 @@ pub(crate) mod block_builder;
 mod blocks;
 mod drawn;
 pub(crate) mod fill_sampler;
-mod geometry;
 mod mesh;
 mod pixel_mesh;
 mod pixels;
@@ -23,7 +22,6 @@ pub(crate) mod thinning;
 #[cfg(gpu)]
 pub(crate) use blocks::draw_runs;
 pub use drawn::Drawn;
-pub use geometry::Vertex;
 pub use mesh::{Batch, Mesh};
 pub use pixel_mesh::{PixelBatch, PixelMesh, PixelVertex};
 pub use primitives::Primitives;

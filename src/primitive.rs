@@ -1,8 +1,16 @@
-//! Lines, quads and fills as plain data: a [`Style`], which is fixed for a call in a script, and
-//! an array of numbers, which formulas can compute.
+//! The primitives that scripts draw.
+//!
+//! One primitive is a [`Style`], which is fixed for a call in a script, and an array of numbers, which formulas can
+//! compute. [`field`] is the table of those numbers. All else about a kind is in its own module, [`line`](mod@line), [`quad`] or
+//! [`fill`], and reaches the rest of mizzle through its [`KindSpec`].
 
 mod corner;
 pub(crate) mod field;
+mod fill;
+pub(crate) mod geometry;
+mod line;
+mod quad;
+mod spec;
 mod topology;
 
 use glam::{Vec2, Vec3};
@@ -11,6 +19,8 @@ use serde::Serialize;
 pub(crate) use corner::{CORNER_FIELDS, Corner, Drawings};
 pub(crate) use field::FIELDS;
 pub use field::Shape;
+pub(crate) use fill::fill_corner;
+pub(crate) use spec::{KindSpec, SegmentSpec};
 pub(crate) use topology::{QUAD_INDICES, Topology};
 
 /// How a primitive's premultiplied colour joins what is already in the target.
@@ -33,6 +43,19 @@ pub(crate) enum Kind {
     #[default]
     Quad,
     Fill,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Kind; 3] = [Kind::Line, Kind::Quad, Kind::Fill];
+
+    #[inline(always)]
+    pub(crate) fn spec(self) -> &'static KindSpec {
+        match self {
+            Kind::Line => &line::SPEC,
+            Kind::Quad => &quad::SPEC,
+            Kind::Fill => &fill::SPEC,
+        }
+    }
 }
 
 /// Which way a quad turns.
@@ -92,10 +115,17 @@ impl Style {
         self.segments.unwrap_or(Topology::QUAD)
     }
 
+    pub(crate) fn is_full_screen(&self) -> bool {
+        self.kind.spec().is_full_screen
+    }
+
+    pub(crate) fn is_ribbon(&self) -> bool {
+        self.segments.is_some() && self.kind.spec().segments.as_ref().is_some_and(|spec| spec.is_ribbon)
+    }
+
     /// How many [`Corner`]s it has, which is none unless it has segments.
     pub(crate) fn corner_count(&self) -> usize {
-        self.segments
-            .map_or(0, |segments| if self.kind == Kind::Line { segments.columns + 1 } else { segments.corners() })
+        self.segments.map_or(0, |segments| if self.is_ribbon() { segments.columns + 1 } else { segments.corners() })
             as usize
     }
 
@@ -108,10 +138,6 @@ impl Style {
 
     pub(crate) fn is_textured(&self) -> bool {
         self.texture.is_some() || self.procedural.is_some()
-    }
-
-    pub(crate) fn is_tiled(&self) -> bool {
-        self.kind == Kind::Fill && self.has(field::TILE)
     }
 }
 
@@ -140,6 +166,10 @@ impl Primitive {
         Vec3::from_slice(&self.fields[at..])
     }
 
+    pub(crate) fn set(&mut self, at: usize, values: &[f32]) {
+        self.fields[at..][..values.len()].copy_from_slice(values);
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.fields.iter().fold(true, |finite, field| finite & field.is_finite())
     }
@@ -147,13 +177,12 @@ impl Primitive {
     /// Brings finite alphas into 0..1 and applies the instance's opacity.
     pub(crate) fn fade(&mut self, opacity: f32) {
         let faded = |alpha: f32| if alpha.is_finite() { alpha.clamp(0.0, 1.0) * opacity } else { alpha };
-        self.fields[field::ALPHA] = faded(self.fields[field::ALPHA]);
-        if self.style.kind == Kind::Line {
-            self.fields[field::ALPHA_TO] = faded(self.fields[field::ALPHA_TO]);
+        for &at in self.style.kind.spec().alphas {
+            self.fields[at] = faded(self.fields[at]);
         }
     }
 
     pub(crate) fn is_transparent(&self) -> bool {
-        self.fields[field::ALPHA] <= 0.0 && (self.style.kind != Kind::Line || self.fields[field::ALPHA_TO] <= 0.0)
+        self.style.kind.spec().alphas.iter().all(|&at| self.fields[at] <= 0.0)
     }
 }

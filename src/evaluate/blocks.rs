@@ -6,20 +6,14 @@ use super::thinning::thin;
 use crate::formula::columns::{Inputs, Machine};
 use crate::formula::op::Lanes;
 use crate::frame::{Content, Draw, Frame, Span};
-use crate::primitive::{FIELDS, Primitive, Style};
+use crate::primitive::FIELDS;
+use crate::primitive::geometry::PrimitiveColumns;
 
-/// Primitives of one style, as columns.
+/// What one call of a particle function gives for a block of particles.
 pub(super) struct Block<'a> {
-    pub style: Style,
-    pub len: usize,
-    pub fields: [Lanes<'a>; FIELDS],
-    /// Each particle's index, or −1 if it is dead.
-    pub living: Lanes<'a>,
-    /// The instance's, which has yet to be applied.
-    pub opacity: Lanes<'a>,
+    pub columns: PrimitiveColumns<'a>,
     /// What each works out for its texture function, and then for its corners.
     pub carried: &'a [Lanes<'a>],
-    /// Empty for plain primitives from `draw`.
     pub spans: &'a [Span],
 }
 
@@ -27,20 +21,7 @@ impl Block<'_> {
     /// The lane and the spawn of each that is alive.
     pub(super) fn each_living(&self) -> impl Iterator<Item = (usize, Span)> {
         let spans = self.spans.iter().flat_map(|span| (0..span.count).map(|place| span.part(place, 1)));
-        spans.enumerate().filter(|(lane, _)| self.living.at(*lane) >= 0.0)
-    }
-
-    pub(super) fn only(&self, lane: usize) -> Block<'static> {
-        let same = |lanes: Lanes| Lanes::Same(lanes.at(lane));
-        let (fields, living, opacity) = (self.fields.map(same), same(self.living), same(self.opacity));
-        Block { style: self.style, len: 1, fields, living, opacity, carried: &[], spans: &[] }
-    }
-
-    /// With the instance's opacity.
-    pub(super) fn primitive(&self, lane: usize) -> Primitive {
-        let mut primitive = Primitive::new(self.style, self.fields.map(|field| field.at(lane)));
-        primitive.fade(self.opacity.at(lane));
-        primitive
+        spans.enumerate().filter(|(lane, _)| self.columns.living.at(*lane) >= 0.0)
     }
 }
 
@@ -108,7 +89,8 @@ impl Blocks {
                 if is_wanted {
                     let (living, opacity) = (Lanes::Each(&living.0), Lanes::Each(&opacity.0));
                     let (carried, spans) = (&outputs.collect::<Vec<_>>(), &builder.spans);
-                    visit(index, &Block { style, len: builder.len, fields, living, opacity, carried, spans });
+                    let columns = PrimitiveColumns { style, len: builder.len, fields, living, opacity };
+                    visit(index, &Block { columns, carried, spans });
                 }
             }
         });

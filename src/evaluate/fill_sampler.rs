@@ -42,7 +42,7 @@ impl FillSampler {
         pixels.colors.clear();
         self.blocks.visit(frame, &[draw], 1.0, &mut |_, block| {
             let Some(procedural) = &group.trace.calls[0].procedural else { return };
-            let (job, fill) = (Job { frame, source, group, procedural }, block.primitive(0));
+            let (job, fill) = (Job { frame, source, group, procedural }, block.columns.primitive(0));
             let spot = |index| Spot::of_fill(&fill, (0, &block.spans[0]), place(index), &frame.view);
             pixels.spots.clear();
             pixels.spots.extend((0..ZONES * SPOTS_IN_ZONE).map(spot));

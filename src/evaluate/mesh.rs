@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use super::blocks::{Block, Blocks, draw_runs};
-use super::geometry::{SegmentMesh, Sink, Strip, Vertex, add_block, add_fill};
+use super::blocks::{Blocks, draw_runs};
 use super::pixels::Job;
 use super::procedural::{ProceduralMesher, is_laid};
-use super::segments::{CornerEvaluator, Segmented};
+use super::segments::CornerEvaluator;
 use super::thinning::CpuBudget;
 use crate::formula::columns::Column;
 use crate::formula::op::{LANES, Lanes};
 use crate::frame::{Content, Draw, Frame, Source};
 use crate::primitive::field::FRAME;
-use crate::primitive::{Blend, FIELDS, Kind, Primitive, QUAD_INDICES, Style};
+use crate::primitive::geometry::{PrimitiveColumns, SegmentMesh, Segmented, Sink, Strip, Vertex};
+use crate::primitive::{Blend, FIELDS, Primitive, QUAD_INDICES, Style};
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
 use crate::view::Viewpoint;
@@ -180,11 +180,11 @@ impl Mesh {
         let Scratch { blocks, corner_evaluator, segment_mesh, procedural_mesher, .. } = &mut self.scratch;
         blocks.visit(frame, run, budget.share(group), &mut |call, block| {
             let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
-            let (sheet, maker) = (sheet_of(source.texture(&block.style)), (frame, group, call));
+            let (sheet, maker) = (sheet_of(source.texture(&block.columns.style)), (frame, group, call));
             let job =
                 group.trace.calls[call].procedural.as_ref().map(|procedural| Job { frame, source, group, procedural });
-            match (job, block.style.segments) {
-                (None, None) => add_block(block, sheet, &frame.view, sink),
+            match (job, block.columns.style.segments) {
+                (None, None) => block.columns.tessellate(sheet, &frame.view, sink),
                 (None, Some(_)) => corner_evaluator.visit(maker, block, |segmented, _| {
                     add_segmented(segmented, sheet, &frame.view, segment_mesh, sink)
                 }),
@@ -223,22 +223,20 @@ impl Mesh {
     fn add_direct(&mut self, frame: &Frame, primitives: &[Primitive], source: &Source, strips: &mut Vec<Strip>) {
         let view = &frame.view;
         self.scratch.columns.resize(FIELDS, Column::default());
-        let alike = primitives.chunk_by(|a, b| a.style == b.style && a.style.kind != Kind::Fill);
+        let alike = primitives.chunk_by(|a, b| a.style == b.style && !a.style.is_tiled());
         for primitives in alike.flat_map(|alike| alike.chunks(LANES)) {
             let style = primitives[0].style;
             let (mut texture, mut sink) = (source.texture(&style), Sink { vertices: &mut self.vertices, strips });
-            if style.kind == Kind::Fill {
-                if style.is_tiled() {
-                    texture = texture.map(|texture| texture.tile(primitives[0].fields[FRAME]));
-                }
-                add_fill(&primitives[0], sheet_of(texture), view, &mut sink);
-            } else if style.segments.is_some() {
+            if style.is_tiled() {
+                texture = texture.map(|texture| texture.tile(primitives[0].fields[FRAME]));
+            }
+            if style.segments.is_some() {
                 for primitive in primitives {
                     let segmented = Segmented { primitive, corners: primitive.corners(&frame.corners) };
                     add_segmented(segmented, sheet_of(texture), view, &mut self.scratch.segment_mesh, &mut sink);
                 }
             } else {
-                add_block(&to_block(primitives, &mut self.scratch.columns), sheet_of(texture), view, &mut sink);
+                to_columns(primitives, &mut self.scratch.columns).tessellate(sheet_of(texture), view, &mut sink);
             }
             self.join(strips.drain(..), &style, texture);
         }
@@ -250,7 +248,8 @@ impl Mesh {
         self.indices.extend(strips.flat_map(|strip| QUAD_INDICES.map(|corner| strip.first + corner)));
         let end = self.indices.len() as u32;
 
-        let texture = texture.or_else(|| (style.kind == Kind::Line && !style.is_textured()).then(Texture::line_edges));
+        let texture =
+            texture.or_else(|| (style.kind.spec().has_width && !style.is_textured()).then(Texture::line_edges));
         let id = |texture: Option<&Arc<Texture>>| texture.map(|texture| texture.id());
         let Style { blend, depth_test, soft, .. } = *style;
         let is_alike = |last: &Batch| {
@@ -295,19 +294,17 @@ fn sheet_of(texture: Option<&Arc<Texture>>) -> &Sheet {
 }
 
 /// The primitives must be of one style.
-fn to_block<'a>(primitives: &[Primitive], columns: &'a mut [Column]) -> Block<'a> {
+fn to_columns<'a>(primitives: &[Primitive], columns: &'a mut [Column]) -> PrimitiveColumns<'a> {
     for (lane, primitive) in primitives.iter().enumerate() {
         for (column, &value) in columns.iter_mut().zip(&primitive.fields) {
             column.0[lane] = value;
         }
     }
-    Block {
+    PrimitiveColumns {
         style: primitives[0].style,
         len: primitives.len(),
         fields: std::array::from_fn(|field| Lanes::Each(&columns[field].0)),
         living: Lanes::Same(0.0),
         opacity: Lanes::Same(1.0),
-        carried: &[],
-        spans: &[],
     }
 }

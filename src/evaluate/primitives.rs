@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::blocks::{Block, Blocks, draw_runs};
 use super::drawn::Drawn;
-use super::segments::{CornerEvaluator, Segmented};
+use super::segments::CornerEvaluator;
 use super::sorting::depth;
 use super::thinning::CpuBudget;
 use crate::formula::op::Lanes;
 use crate::frame::{Content, Frame};
+use crate::primitive::geometry::Segmented;
 use crate::primitive::{Corner, FIELDS, Primitive, Style};
 
 /// Room for the primitives of a frame, for [`Frame::evaluate`]. Keep it, to reuse its memory.
@@ -68,16 +69,17 @@ impl Store {
         let mut keep = |lanes| match lanes {
             Lanes::Same(value) => Stored::Same(value),
             Lanes::Each(column) => {
-                self.numbers.extend_from_slice(&column[..block.len]);
-                Stored::At(self.numbers.len() - block.len)
+                self.numbers.extend_from_slice(&column[..block.columns.len]);
+                Stored::At(self.numbers.len() - block.columns.len)
             }
         };
-        let (fields, living, opacity) = (block.fields.map(&mut keep), keep(block.living), keep(block.opacity));
+        let (fields, living, opacity) =
+            (block.columns.fields.map(&mut keep), keep(block.columns.living), keep(block.columns.opacity));
         self.blocks.push(StoredBlock {
             draw,
             call,
-            style: block.style,
-            len: block.len,
+            style: block.columns.style,
+            len: block.columns.len,
             fields,
             living,
             opacity,
@@ -157,12 +159,17 @@ impl Primitives {
             let (mut run, first) = (DrawRun { first_draw, ..DrawRun::default() }, store.blocks.len());
             for own in draws.chunk_by(|a, b| a.content.group() == b.content.group()) {
                 if let Some(group) = own[0].content.group().map(|group| &frame.groups[group]) {
-                    blocks.visit(frame, own, budget.share(group), &mut |call, block| match block.style.segments {
-                        None => store.add(first_draw, call, block),
-                        Some(_) => corner_evaluator.visit((frame, group, call), block, |segmented, member| {
-                            store.add_segmented(first_draw, call, segmented, block.living.at(member.lane));
-                        }),
-                    });
+                    blocks.visit(
+                        frame,
+                        own,
+                        budget.share(group),
+                        &mut |call, block| match block.columns.style.segments {
+                            None => store.add(first_draw, call, block),
+                            Some(_) => corner_evaluator.visit((frame, group, call), block, |segmented, member| {
+                                store.add_segmented(first_draw, call, segmented, block.columns.living.at(member.lane));
+                            }),
+                        },
+                    );
                 }
                 first_draw += own.len();
             }

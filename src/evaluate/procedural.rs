@@ -5,12 +5,12 @@ mod ground_fill;
 use glam::{DMat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::blocks::Block;
-use super::geometry::{Grid, SegmentMesh, Sink, Strip, Vertex, add_block, fill_corner, unprojection};
 use super::pixels::{Job, Pixels, Spot};
-use super::segments::{Member, Segmented};
+use super::segments::Member;
 use crate::formula::op::LANES;
 use crate::frame::Span;
-use crate::primitive::{Kind, Style};
+use crate::primitive::geometry::{Grid, SegmentMesh, Segmented, Sink, Strip, Vertex, unprojection};
+use crate::primitive::{Style, fill_corner};
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
 use ground_fill::{lay_on_ground, widen_sky};
@@ -42,7 +42,7 @@ pub(super) struct ProceduralMesher {
 
 /// Whether the primitive is a fill that is laid on the ground and the sky, and so depth-tested.
 pub(super) fn is_laid(style: &Style, reads_scenery: bool, view: &Viewpoint) -> bool {
-    style.kind == Kind::Fill && reads_scenery && !view.rays.is_flat
+    style.is_full_screen() && reads_scenery && !view.rays.is_flat
 }
 
 impl ProceduralMesher {
@@ -52,9 +52,9 @@ impl ProceduralMesher {
     }
 
     pub(super) fn add(&mut self, job: Job, block: &Block, sink: &mut Sink) {
-        let unproject = unprojection(&block.style, &job.frame.view);
+        let unproject = unprojection(&block.columns.style, &job.frame.view);
         for (lane, spawn) in block.each_living() {
-            if block.style.kind == Kind::Fill {
+            if block.columns.style.is_full_screen() {
                 self.add_fill(job, block, (lane, &spawn));
             } else {
                 self.add_shape(job, block, (lane, &spawn), unproject);
@@ -85,12 +85,11 @@ impl ProceduralMesher {
         let grid = self.begin_grid(job, coarse.cells * splits, coarse.cells, coarse.depth);
 
         self.normals.clear();
-        self.normals.extend((0..vertices.len()).map(|at| match block.style.kind {
-            _ if block.style.screen => Vec3::Z,
-            Kind::Line => -view.forward,
-            _ => normal_at(segmented, at, row),
-        }));
-        let unproject = unprojection(&block.style, view);
+        self.normals.extend(
+            (0..vertices.len())
+                .map(|at| fixed_normal(&block.columns.style, view).unwrap_or_else(|| normal_at(segmented, at, row))),
+        );
+        let unproject = unprojection(&block.columns.style, view);
         for place in grid.corners().map(|corner| corner * coarse.cells.as_vec2()) {
             let cell = place.as_uvec2().min(coarse.cells - 1);
             let (at, t) = (cell.y as usize * row + cell.x as usize, place - cell.as_vec2());
@@ -119,7 +118,7 @@ impl ProceduralMesher {
     }
 
     fn add_fill(&mut self, job: Job, block: &Block, particle: (usize, &Span)) {
-        let (view, fill) = (&job.frame.view, block.primitive(particle.0));
+        let (view, fill) = (&job.frame.view, block.columns.primitive(particle.0));
         let columns = (FILL_CELLS * view.size.x / view.size.y).sqrt().clamp(4.0, FILL_CELLS / 4.0);
         let grid =
             self.begin_grid(job, Vec2::new(columns, FILL_CELLS / columns).round().as_uvec2(), MIN_FILL_CELLS, 0.0);
@@ -131,15 +130,16 @@ impl ProceduralMesher {
 
     fn add_shape(&mut self, job: Job, block: &Block, (lane, spawn): (usize, &Span), unproject: DMat4) {
         let (view, (mut vertices, mut strips)) = (&job.frame.view, std::mem::take(&mut self.plain));
-        add_block(&block.only(lane), &Sheet::WHOLE, view, &mut Sink { vertices: &mut vertices, strips: &mut strips });
+        block.columns.only(lane).tessellate(
+            &Sheet::WHOLE,
+            view,
+            &mut Sink { vertices: &mut vertices, strips: &mut strips },
+        );
         let pos = |vertex: &Vertex| pos_of(vertex, &unproject);
         for strip in strips.drain(..) {
             let [a, b, c, d] = [0, 1, 2, 3].map(|corner| vertices[strip.first as usize + corner]);
-            let normal = match block.style.kind {
-                _ if block.style.screen => Vec3::Z,
-                Kind::Line => -view.forward,
-                _ => (pos(&c) - pos(&a)).cross(pos(&b) - pos(&a)).normalize_or(-view.forward),
-            };
+            let normal = fixed_normal(&block.columns.style, view)
+                .unwrap_or_else(|| (pos(&c) - pos(&a)).cross(pos(&b) - pos(&a)).normalize_or(-view.forward));
             let pixels =
                 Vec2::new(apart(&a, &b, view).max(apart(&c, &d, view)), apart(&a, &c, view).max(apart(&b, &d, view)));
             let fewest = pixels.ceil().clamp(Vec2::ONE, Vec2::splat(2.0));
@@ -157,8 +157,8 @@ impl ProceduralMesher {
 
     pub(super) fn flush(&mut self, job: Job, block: &Block, sink: &mut Sink) {
         self.pixels.find_scenery(job);
-        if is_laid(&block.style, job.procedural.reads_scenery, &job.frame.view) {
-            let lay = if block.style.depth_test { widen_sky } else { lay_on_ground };
+        if is_laid(&block.columns.style, job.procedural.reads_scenery, &job.frame.view) {
+            let lay = if block.columns.style.depth_test { widen_sky } else { lay_on_ground };
             self.grids.iter().for_each(|&grid| lay(grid, &mut self.pixels, &mut self.corners, job.frame));
         }
         self.pixels.row_len = if let [only] = self.grids[..] { Some(only.row_len()) } else { None };
@@ -170,6 +170,11 @@ impl ProceduralMesher {
         self.corners.clear();
         self.pixels.spots.clear();
     }
+}
+
+/// `None` if it depends on the corners.
+fn fixed_normal(style: &Style, view: &Viewpoint) -> Option<Vec3> {
+    if style.screen { Some(Vec3::Z) } else { style.kind.spec().has_width.then(|| -view.forward) }
 }
 
 /// Of a quad whose rows have `row` corners. It is zero where a row or a column shrinks to a point.

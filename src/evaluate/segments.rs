@@ -2,61 +2,14 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
-
 use super::blocks::Block;
 use super::tables::Tables;
 use crate::formula::columns::{Inputs, Machine};
 use crate::formula::inputs::{CORNER_LEN, Varying};
 use crate::formula::op::{LANES, Lanes};
 use crate::frame::{Frame, Group, Span};
-use crate::primitive::field::{ALPHA, ALPHA_TO, COLOR, COLOR_TO, GLOW, PIXELS, POS, TO, WIDTH, WIDTH_TO};
-use crate::primitive::{Corner, Kind, Primitive};
-
-/// One ribbon or grid.
-#[derive(Clone, Copy)]
-pub(super) struct Segmented<'a> {
-    /// Its alpha multiplies those of the corners.
-    pub primitive: &'a Primitive,
-    pub corners: &'a [Corner],
-}
-
-impl Segmented<'_> {
-    fn finite_corners(&self) -> impl DoubleEndedIterator<Item = &Corner> + Clone {
-        self.corners.iter().filter(|corner| corner.is_finite())
-    }
-
-    pub(super) fn centre(&self) -> Vec3 {
-        let add = |(sum, count), corner: &Corner| (sum + corner.pos, count + 1.0);
-        let (sum, count) = self.finite_corners().fold((Vec3::ZERO, 0.0), add);
-        sum / f32::max(count, 1.0)
-    }
-
-    /// The straight primitive that stands for it in a list. `None` if no corner shows.
-    pub(super) fn summary(&self) -> Option<Primitive> {
-        let alpha = |corner: &Corner| corner.alpha.clamp(0.0, 1.0) * self.primitive.fields[ALPHA];
-        let corners = self.finite_corners();
-        let (first, last) = (corners.clone().next()?, corners.clone().next_back()?);
-        let boldest =
-            corners.rev().max_by(|a, b| alpha(a).total_cmp(&alpha(b))).filter(|corner| alpha(corner) > 0.0)?;
-        let mut summary = *self.primitive;
-        let mut set = |at: usize, values: &[f32]| summary.fields[at..][..values.len()].copy_from_slice(values);
-        set(COLOR, boldest.color.as_ref());
-        set(ALPHA, &[alpha(boldest)]);
-        set(GLOW, &[boldest.glow]);
-        set(POS, self.centre().as_ref());
-        if self.primitive.style.kind == Kind::Line {
-            set(POS, first.pos.as_ref());
-            set(WIDTH, &[first.width]);
-            set(PIXELS, &[first.width]);
-            set(TO, last.pos.as_ref());
-            set(WIDTH_TO, &[last.width]);
-            set(COLOR_TO, last.color.as_ref());
-            set(ALPHA_TO, &[alpha(last)]);
-        }
-        Some(summary)
-    }
-}
+use crate::primitive::geometry::Segmented;
+use crate::primitive::{Corner, Primitive};
 
 /// A particle, and its lane in the block.
 pub(super) struct Member {
@@ -84,12 +37,13 @@ impl CornerEvaluator {
         mut visit: impl FnMut(Segmented, &Member),
     ) {
         let mut members = std::mem::take(&mut self.members);
-        let all = block.each_living().map(|(lane, spawn)| Member { lane, spawn, primitive: block.primitive(lane) });
+        let all =
+            block.each_living().map(|(lane, spawn)| Member { lane, spawn, primitive: block.columns.primitive(lane) });
         members.extend(all.filter(|member| !member.primitive.is_transparent() && member.primitive.is_finite()));
-        let count = block.style.corner_count();
+        let count = block.columns.style.corner_count();
         self.places.iter_mut().for_each(Vec::clear);
         for corner in 0..count {
-            let [u, v] = block.style.corner_place(corner);
+            let [u, v] = block.columns.style.corner_place(corner);
             self.places.iter_mut().zip([u as f32, v as f32, corner as f32]).for_each(|(axis, place)| axis.push(place));
         }
 

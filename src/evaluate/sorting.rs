@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::segments::Segmented;
-use crate::primitive::field::{FROM, POS, TO};
-use crate::primitive::{Corner, Kind, Primitive};
+use crate::primitive::geometry::Segmented;
+use crate::primitive::{Corner, Primitive};
 use crate::view::Viewpoint;
 #[cfg(gpu)]
 use {
@@ -16,11 +15,10 @@ use {
 
 /// Metres in front of the camera. It has `corners` if it has segments.
 pub(super) fn depth(primitive: &Primitive, corners: &[Corner], view: &Viewpoint) -> f32 {
-    let centre = match primitive.style.kind {
+    let centre = match corners {
         _ if primitive.style.screen => Vec3::ZERO,
-        _ if !corners.is_empty() => Segmented { primitive, corners }.centre(),
-        Kind::Line => primitive.vec3(FROM).midpoint(primitive.vec3(TO)),
-        _ => primitive.vec3(POS),
+        [] => (primitive.style.kind.spec().centre)(primitive),
+        _ => Segmented { primitive, corners }.centre(),
     };
     (centre - view.eye).dot(view.forward) + 0.0
 }
@@ -60,12 +58,12 @@ impl Sorter {
                         });
                     }
                 };
-                if block.style.segments.is_some() {
+                if block.columns.style.segments.is_some() {
                     self.corner_evaluator.visit((frame, group, call), block, |segmented, member| {
                         add(segmented.primitive, segmented.corners, member.spawn)
                     });
                 } else {
-                    block.each_living().for_each(|(lane, spawn)| add(&block.primitive(lane), &[], spawn));
+                    block.each_living().for_each(|(lane, spawn)| add(&block.columns.primitive(lane), &[], spawn));
                 }
             });
         }

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use bytemuck::cast_slice;
 use glow::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, HasContext, STREAM_DRAW, UNIFORM_BUFFER, UNSIGNED_INT};
 
-use crate::evaluate::{Mesh, Vertex};
+use crate::evaluate::Mesh;
 use crate::frame::Span;
 use crate::plan::{CALL_SIZE, Geometry, MAX_TOPOLOGIES, Staging, VIEW_SIZE, indices_of};
 use crate::primitive::Topology;
+use crate::primitive::geometry::Vertex;
 
 /// The count and type of the numbers in each attribute.
 type Layout = [(i32, u32)];

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Target;
-use crate::primitive::{Blend, Kind, Style};
+use crate::primitive::{Blend, Style};
 use crate::trace::Call;
 use crate::trace::procedural::Procedural;
 use crate::view::Viewpoint;
@@ -74,7 +74,7 @@ impl PipelineDesc {
 
     pub(super) fn particles(call: &Arc<Call>, target: &Target, view: &Viewpoint) -> PipelineDesc {
         let Style { kind, blend, depth_test, soft, .. } = call.style;
-        let is_tested_fill = kind == Kind::Fill && target.has_depth_buffer;
+        let is_tested_fill = kind.spec().is_full_screen && target.has_depth_buffer;
         let scenery = match target.scene_depth {
             _ if call.procedural.as_ref().is_none_or(|procedural| !procedural.reads_scenery) => ScenerySource::Sky,
             _ if view.rays.is_flat => ScenerySource::Ground,

@@ -7,7 +7,7 @@ use crate::formula::graph::Action;
 use crate::formula::inputs::{Pixel, Varying};
 use crate::formula::wgsl::{self, Places};
 use crate::primitive::field::GLOW;
-use crate::primitive::{Blend, Kind, Orientation};
+use crate::primitive::{Blend, Orientation};
 use crate::trace::procedural::Procedural;
 use crate::trace::{Call, CornerFunction};
 
@@ -32,15 +32,15 @@ impl PipelineDesc {
             Some(call @ Call { procedural: Some(procedural), .. }) => particles(call) + &pixels(call, procedural, self),
         };
         let linear = format!("const LINEAR_TARGET = {};\n", self.is_linear);
-        [&linear, include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own].concat()
+        [&linear, include_str!("../srgb.wgsl"), include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own].concat()
     }
 }
 
 fn particles(call: &Call) -> String {
-    let style = &call.style;
+    let (style, spec) = (&call.style, call.style.kind.spec());
     let is_normal = |action| matches!(action, Action::Varying(Varying::Pixel(Pixel::Normal, _)));
     let flags = [
-        ("LINE", style.kind == Kind::Line),
+        ("HAS_EDGES", spec.has_width),
         ("SEGMENTED", call.corner_function.is_some()),
         ("NEEDS_NORMAL", call.procedural.as_ref().is_some_and(|procedural| procedural.kernel.does(is_normal))),
         ("TEXTURED", style.texture.is_some()),
@@ -71,13 +71,7 @@ fn particles(call: &Call) -> String {
         include_str!("wgsl/world.wgsl"),
         include_str!("wgsl/particles.wgsl"),
         &call.corner_function.as_ref().map(|corner_function| corners(call, corner_function)).unwrap_or_default(),
-        match (style.kind, &call.corner_function) {
-            (Kind::Line, None) => include_str!("wgsl/line.wgsl"),
-            (Kind::Line, Some(_)) => include_str!("wgsl/bent_line.wgsl"),
-            (Kind::Quad, None) => include_str!("wgsl/quad.wgsl"),
-            (Kind::Quad, Some(_)) => include_str!("wgsl/bent_quad.wgsl"),
-            (Kind::Fill, _) => include_str!("wgsl/fill.wgsl"),
-        },
+        spec.segments.as_ref().filter(|_| call.corner_function.is_some()).map_or(spec.wgsl, |segments| segments.wgsl),
         &fields::declare(style),
         &format!("fn evaluate(p: Particle) -> Fields {{\n{steps}return {};\n}}\n", fields::construct(style, &outputs)),
     ]

@@ -12,7 +12,6 @@ use super::{DrawTextures, Target};
 use crate::formula::wgsl::{Places, SHEET_LEN};
 use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
-use crate::primitive::Kind;
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
 use crate::trace::procedural::Procedural;
@@ -247,8 +246,7 @@ fn vertex_literals(call: &Call) -> Cow<'_, [f32]> {
 pub(super) fn procedural_places(call: &Call, procedural: &Procedural) -> Places {
     let literals = vertex_literals(call).len();
     let sheets = literals + procedural.kernel.literals.len();
-    let instance_data =
-        (call.style.kind == Kind::Fill).then_some(sheets + procedural.kernel.textures.len() * SHEET_LEN);
+    let instance_data = (call.style.is_full_screen()).then_some(sheets + procedural.kernel.textures.len() * SHEET_LEN);
     Places { literals, sheets, instance_data, spill: LITERALS }
 }
 

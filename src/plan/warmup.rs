@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{DrawTextures, Geometry, Pass, PipelineDesc, Plan, Readiness, Target, lacks_scene_color};
-use crate::evaluate::Vertex;
 use crate::frame::{Frame, Group, PreloadItem, Source, Span};
+use crate::primitive::geometry::Vertex;
 use crate::trace::Trace;
 
 #[derive(Default)]

@@ -168,6 +168,9 @@ fields! {
 pub(crate) const FIELDS: usize = if LINE_END > QUAD_END { LINE_END } else { QUAD_END };
 const _: () = assert!(FILL_END <= FIELDS && FIELDS <= u32::BITS as usize, "a style has one bit for each place");
 
+/// The function that places the corners of a ribbon or grid.
+pub(crate) const CORNER_POS: Field = field!(POS pos Vector Needed);
+
 impl Kind {
     pub(crate) fn fields(self) -> impl Iterator<Item = &'static Field> + Clone {
         ALL.iter().filter(move |(kinds, _)| kinds.contains(&self)).map(|(_, field)| field)

@@ -6,10 +6,10 @@ use std::task::{Context, Poll, Waker};
 use super::compiler::Compiler;
 use super::wgpu::{self, BindingType, BlendFactor, ErrorFilter, ShaderStages, vertex_attr_array};
 use super::{RendererOptions, textures, vertex_buffer};
-use crate::evaluate::Vertex;
 use crate::frame::Span;
 use crate::plan::{Cache, DepthTest, Factor, PipelineDesc, Readiness, SceneDepth, ShaderKey, Target, blend_factors};
 use crate::primitive::Blend;
+use crate::primitive::geometry::Vertex;
 use crate::trace::procedural::MAX_SAMPLED;
 
 const MESH_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {

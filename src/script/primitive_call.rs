@@ -8,8 +8,8 @@ use super::state::State;
 use super::textures;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::library::Val;
-use crate::primitive::field::{Field, Form, PIXELS, POS, SOFT, Unset, WIDTH};
-use crate::primitive::{Blend, CORNER_FIELDS, FIELDS, Kind, Orientation, Style, Topology};
+use crate::primitive::field::{CORNER_POS, Field, Form, PIXELS, POS, SOFT, Unset, WIDTH};
+use crate::primitive::{Blend, FIELDS, Kind, Orientation, SegmentSpec, Style, Topology};
 
 pub(super) const ONE: Term = Term::Plain(1.0);
 /// Along a side, and in all.
@@ -20,13 +20,17 @@ const MAX_CELLS: u32 = 4096;
 pub(super) type Functions = Vec<(&'static Field, Function)>;
 
 pub(super) fn field_names(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {
-    let own: &[&str] = match kind {
-        Kind::Line => &["fog", "segments", "pos"],
-        Kind::Quad => &["fog", "segments"],
-        Kind::Fill => &[],
-    };
+    let spec = kind.spec();
+    let options = [
+        ("fog", !spec.is_full_screen),
+        ("segments", spec.segments.is_some()),
+        ("pos", spec.segments.is_some() && kind.field("pos").is_none()),
+    ];
     let style = ["texture", "blend", "space", "depth_test", "lit"];
-    kind.fields().map(|field| field.name).chain(style).chain(own.iter().copied())
+    kind.fields()
+        .map(|field| field.name)
+        .chain(style)
+        .chain(options.into_iter().filter_map(|(name, has)| has.then_some(name)))
 }
 
 /// A call whose table is being read.
@@ -45,7 +49,7 @@ pub(super) struct PrimitiveCall {
 
 impl PrimitiveCall {
     pub(super) fn new(kind: Kind) -> PrimitiveCall {
-        let is_fill = kind == Kind::Fill;
+        let is_fill = kind.spec().is_full_screen;
         let style = Style { kind, screen: is_fill, depth_test: !is_fill, fog: !is_fill, ..Style::default() };
         let mut call = PrimitiveCall {
             style,
@@ -111,30 +115,27 @@ impl PrimitiveCall {
     #[cold]
     fn per_corner_field(&self, name: &str) -> Option<&'static Field> {
         let kind = self.style.kind;
-        let field = match (kind, name) {
-            (Kind::Fill, _) | (_, "from") => None,
-            (_, "pos") => Kind::Quad.field(name),
-            _ => kind.field(name),
-        };
-        let is_width = |field: &Field| kind == Kind::Line && [WIDTH, PIXELS].contains(&field.at);
-        field.filter(|field| is_width(field) || (field.at != WIDTH && CORNER_FIELDS.contains(&field.at)))
+        match kind.spec().segments.as_ref()? {
+            _ if name == CORNER_POS.name => Some(&CORNER_POS),
+            segments => kind.field(name).filter(|_| segments.per_corner.contains(&name)),
+        }
     }
 
     #[inline(always)]
     fn read_style(&mut self, state: &mut State, name: &str, value: &Value) -> Result<bool, ApiError> {
-        use Kind::{Line, Quad};
-        match (self.style.kind, name) {
-            (_, "texture") => textures::apply(state, value, &mut self.style)?,
-            (_, "blend") => {
+        let spec = self.style.kind.spec();
+        match (name, &spec.segments) {
+            ("texture", _) => textures::apply(state, value, &mut self.style)?,
+            ("blend", _) => {
                 let blends = [("alpha", Blend::Alpha), ("add", Blend::Add), ("multiply", Blend::Multiply)];
                 self.style.blend = state.word(value, "`blend`", &blends)?;
             }
-            (_, "space") => self.style.screen = state.word(value, "`space`", &[("world", false), ("screen", true)])?,
-            (_, "depth_test") => self.style.depth_test = boolean(value, "`depth_test`")?,
-            (_, "lit") => self.lit = Some(boolean(value, "`lit`")?),
-            (Line | Quad, "fog") => self.style.fog = boolean(value, "`fog`")?,
-            (Line | Quad, "segments") => self.style.segments = Some(read_segments(self.style.kind, value)?),
-            (Line, "pos") => {
+            ("space", _) => self.style.screen = state.word(value, "`space`", &[("world", false), ("screen", true)])?,
+            ("depth_test", _) => self.style.depth_test = boolean(value, "`depth_test`")?,
+            ("lit", _) => self.lit = Some(boolean(value, "`lit`")?),
+            ("fog", _) if !spec.is_full_screen => self.style.fog = boolean(value, "`fog`")?,
+            ("segments", Some(segments)) => self.style.segments = Some(read_segments(segments, value)?),
+            ("pos", Some(_)) => {
                 let hint = "a straight line has `from` and `to`; one with `segments` has `pos = function(s) … end`";
                 return Err(expected("a line's `pos`", "a function", value).hint(hint));
             }
@@ -180,7 +181,7 @@ impl PrimitiveCall {
 
     /// Fills in the defaults that depend on other fields.
     pub(super) fn finish(&mut self, owner: &str) -> Result<(), ApiError> {
-        if self.style.kind == Kind::Line {
+        if self.style.kind.spec().has_width {
             self.settle_width()?;
         }
         let needed = if self.style.segments.is_some() { 0 } else { self.needed };
@@ -196,7 +197,7 @@ impl PrimitiveCall {
         }
         self.style.present = self.given & self.optional;
         let world = !self.style.screen;
-        self.style.soft = world && self.style.kind != Kind::Fill && self.has(SOFT);
+        self.style.soft = world && self.has(SOFT);
         self.style.depth_test &= world;
         self.style.fog &= world;
         self.style.lit = self.lit.unwrap_or(world) && self.style.blend == Blend::Alpha;
@@ -204,11 +205,11 @@ impl PrimitiveCall {
     }
 }
 
-fn read_segments(kind: Kind, value: &Value) -> Result<Topology, ApiError> {
+fn read_segments(spec: &SegmentSpec, value: &Value) -> Result<Topology, ApiError> {
     let count = |value: &Value| whole(value, "`segments`", 1, MAX_SEGMENTS);
-    let (columns, rows) = match (kind, value) {
-        (Kind::Line, _) => (count(value)?, 1),
-        (_, Value::Vector(v)) => (count(&Value::Number(v.x().into()))?, count(&Value::Number(v.y().into()))?),
+    let (columns, rows) = match value {
+        _ if spec.is_ribbon => (count(value)?, 1),
+        Value::Vector(v) => (count(&Value::Number(v.x().into()))?, count(&Value::Number(v.y().into()))?),
         _ => (count(value)?, count(value)?),
     };
     if columns * rows > MAX_CELLS {

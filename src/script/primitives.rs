@@ -15,7 +15,7 @@ use crate::formula::graph::Term;
 use crate::formula::inputs::{CORNER_LEN, Rate};
 use crate::limits::Limits;
 use crate::primitive::field::{ALPHA, COLOR};
-use crate::primitive::{Corner, Kind, Primitive};
+use crate::primitive::{Corner, Kind, KindSpec, Primitive};
 use crate::trace::TracedCall;
 
 /// Past these, a colour or alpha was surely meant to run to 255.
@@ -23,9 +23,8 @@ const BRIGHTEST: f64 = 2.5;
 const MAX_OPAQUE: f64 = 16.0;
 
 pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
-    for (name, owner, kind) in
-        [("line", "`line`", Kind::Line), ("quad", "`quad`", Kind::Quad), ("fill", "`fill`", Kind::Fill)]
-    {
+    for kind in Kind::ALL {
+        let KindSpec { name, quoted: owner, .. } = *kind.spec();
         let (blank, shared) = (PrimitiveCall::new(kind), state.clone());
         let draw = lua.create_function(move |lua, fields: Value| {
             let (mut call, mut functions) = (blank.clone(), Vec::new());
@@ -56,7 +55,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
 }
 
 fn check_mode(state: &State, kind: Kind, owner: &str) -> Result<(), ApiError> {
-    match (state.mode, kind) {
+    match state.mode {
         _ if state.is_simulated() => {
             Err(ApiError::new(format!("{owner} cannot be called in an emitter's `init` or `update`"))
                 .hint("draw in the particle function, from `p.state`"))
@@ -67,10 +66,11 @@ fn check_mode(state: &State, kind: Kind, owner: &str) -> Result<(), ApiError> {
         }
         _ if state.tracing.in_texture => Err(ApiError::new(format!("{owner} cannot be called in a texture function"))
             .hint("return a colour and an alpha, and give the texture to a primitive")),
-        (Mode::Load | Mode::Update, _) => Err(ApiError::new(format!("{owner} cannot be called here"))
+        Mode::Load | Mode::Update => Err(ApiError::new(format!("{owner} cannot be called here"))
             .hint("draw in the effect's `draw`, or in a particle function")),
-        (Mode::Trace | Mode::Sample, Kind::Fill) => {
-            Err(ApiError::new("`fill` cannot be called in a particle function").hint("call it in the effect's `draw`"))
+        Mode::Trace | Mode::Sample if kind.spec().is_full_screen => {
+            Err(ApiError::new(format!("{owner} cannot be called in a particle function"))
+                .hint("call it in the effect's `draw`"))
         }
         _ => Ok(()),
     }

@@ -10,16 +10,13 @@ use super::state::{SharedState, State};
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{CORNER_LEN, Varying};
 use crate::formula::library::Val;
-use crate::primitive::field::{ALPHA, ALPHA_TO, COLOR, COLOR_TO, Field, PIXELS, POS, WIDTH, WIDTH_TO};
-use crate::primitive::{CORNER_FIELDS, FIELDS, Kind, Orientation};
-
-/// A line's fields that have another value at its far end: the place of each and of that other, and their length.
-const RAMPS: [(usize, usize, usize); 3] = [(COLOR, COLOR_TO, 3), (ALPHA, ALPHA_TO, 1), (WIDTH, WIDTH_TO, 1)];
+use crate::primitive::field::{ALPHA, Field, PIXELS, POS, WIDTH};
+use crate::primitive::{CORNER_FIELDS, FIELDS, Orientation};
 
 /// For a call that has `segments`, or a function for a field.
 pub(super) fn check(call: &PrimitiveCall, functions: &Functions) -> Result<(), ApiError> {
-    let is_line = call.style.kind == Kind::Line;
-    let (given, example) = if is_line { ("s", "16") } else { ("uv", "vec2(16, 4)") };
+    let Some(spec) = &call.style.kind.spec().segments else { return Ok(()) };
+    let (given, example) = if spec.is_ribbon { ("s", "16") } else { ("uv", "vec2(16, 4)") };
     if let (None, Some((field, _))) = (call.style.segments, functions.first()) {
         let error = ApiError::new(format!("{} can be a function only where there are `segments`", field.quoted));
         return Err(error.hint(&format!("add `segments = {example}`, or call the function")).in_field(field.name));
@@ -28,9 +25,7 @@ pub(super) fn check(call: &PrimitiveCall, functions: &Functions) -> Result<(), A
         let error = ApiError::new("with `segments`, `pos` must be a function");
         return Err(error.hint(&format!("write `pos = function({given}) return … end`")).in_field("segments"));
     }
-    let shaping: &[&str] =
-        if is_line { &["from", "to", "before", "after"] } else { &["size", "pivot", "rotation", "up"] };
-    let mut spare = call.style.kind.fields().filter(|field| shaping.contains(&field.name) && call.has(field.at));
+    let mut spare = call.style.kind.fields().filter(|field| spec.replaced.contains(&field.name) && call.has(field.at));
     let is_turned = matches!(call.style.orientation, Orientation::Upright | Orientation::Normal);
     match spare.next().map(|field| field.name).or(is_turned.then_some("facing")) {
         Some(name) => Err(ApiError::new(format!("`{name}` has no meaning with `segments`"))
@@ -53,8 +48,9 @@ pub(super) fn find_corners(
         state.is_traced()
     };
     let mut plain = call.fields;
-    let alpha_varies =
-        functions.iter().any(|(field, _)| field.at == ALPHA) || (call.style.kind == Kind::Line && call.has(ALPHA_TO));
+    let alphas = call.style.kind.spec().alphas;
+    let has_other_alpha = alphas.iter().any(|&at| at != ALPHA && call.has(at));
+    let alpha_varies = has_other_alpha || functions.iter().any(|(field, _)| field.at == ALPHA);
     // One alpha for the whole stays the primitive's own, so that a transparent one costs no corners.
     if alpha_varies {
         call.fields[ALPHA] = ONE;
@@ -63,8 +59,8 @@ pub(super) fn find_corners(
     }
     let count = if is_traced { 1 } else { call.style.corner_count() };
     let corners = (0..count).map(|corner| find_corner(lua, shared, (call, plain), functions, corner)).collect();
-    if call.style.kind == Kind::Line {
-        call.fields[ALPHA_TO] = call.fields[ALPHA];
+    for &at in alphas {
+        call.fields[at] = call.fields[ALPHA];
     }
     shared.lock().in_corner_function = false;
     corners
@@ -77,13 +73,14 @@ fn find_corner(
     functions: &Functions,
     corner: usize,
 ) -> mlua::Result<[Term; CORNER_LEN]> {
-    let is_line = call.style.kind == Kind::Line;
+    let spec = call.style.kind.spec();
     let (along, argument) = shared.attempt(|state| {
         let [u, v] = match state.is_traced() {
             true => [0, 1].map(|axis| state.varying(Varying::Corner(axis))),
             false => call.style.corner_place(corner).map(Term::Plain),
         };
-        let argument = state.give(lua, if is_line { Val::Number(u) } else { Val::Vector([u, v, ZERO]) })?;
+        let argument =
+            state.give(lua, if call.style.is_ribbon() { Val::Number(u) } else { Val::Vector([u, v, ZERO]) })?;
         state.excuse_last_formulas(1);
         Ok((u, argument))
     })?;
@@ -91,10 +88,10 @@ fn find_corner(
         let returned = function.call::<Value>(&argument);
         shared.attempt(|state| Ok(read_result(state, (field, function), &returned?, &mut fields)?))?;
     }
-    if !is_line {
+    if !spec.has_width {
         fields[WIDTH] = ZERO;
     }
-    for (start, end, len) in RAMPS.into_iter().filter(|ramp| is_line && call.has(ramp.1)) {
+    for &(start, end, len) in spec.segments.iter().flat_map(|segments| segments.ramps).filter(|ramp| call.has(ramp.1)) {
         let state = &mut *shared.lock();
         for axis in 0..len {
             fields[start + axis] = state.graph().mix([fields[start + axis], fields[end + axis], along]);

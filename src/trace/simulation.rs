@@ -9,8 +9,6 @@ use crate::formula::inputs::{Rate, StateValue, TableRead, Varying};
 use crate::formula::kernel::Kernel;
 use crate::formula::op::Op;
 use crate::formula::schedule::Schedule;
-use crate::primitive::Kind;
-use crate::primitive::field::{ALPHA, ALPHA_TO};
 
 /// A particle counts once against the limit for each so much of its cost on a tick, or so many numbers that it holds.
 const COST_PER_WEIGHT: usize = 256;
@@ -113,8 +111,12 @@ impl Simulation {
         if self.update.actions.iter().any(|(particle_action, _)| matches!(particle_action, ParticleAction::Kill)) {
             let alive = graph.read_table(TableRead::StateValue(StateValue::Alive), ZERO, false);
             for TracedCall { style, fields, .. } in traced_calls.iter_mut() {
-                let alphas: &[usize] = if style.kind == Kind::Line { &[ALPHA, ALPHA_TO] } else { &[ALPHA] };
-                alphas.iter().for_each(|&alpha| fields[alpha] = graph.apply(Op::Select, [alive, fields[alpha], ZERO]));
+                style
+                    .kind
+                    .spec()
+                    .alphas
+                    .iter()
+                    .for_each(|&alpha| fields[alpha] = graph.apply(Op::Select, [alive, fields[alpha], ZERO]));
             }
         }
         for node in graph.behind(traced_calls.iter().flat_map(TracedCall::terms)) {

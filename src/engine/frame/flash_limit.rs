@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec4;
 
-use super::flash_limit::fill::{Fill, MID_GREY, luminance, to_linear};
+use super::flash_limit::fill::{Fill, MID_GREY, luminance};
 use crate::evaluate::fill_sampler::ZONES;
 use crate::frame::{Content, Draw, Frame};
+use crate::srgb::to_linear;
 use crate::view::{MAX_PARTS, Selection};
 
 /// WCAG 2.3.1 counts a change of 0.1 in relative luminance; this leaves room for rounding.

@@ -9,7 +9,7 @@ use crate::engine::instance::Instance;
 use crate::evaluate::fill_sampler::{FillSampler, SPOTS_IN_ZONE, ZONES};
 use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN};
 use crate::frame::{Content, DrawnBy, Frame};
-use crate::primitive::{Drawings, Kind, Primitive};
+use crate::primitive::{Drawings, Primitive};
 use crate::trace::{MAX_STYLES, Trace};
 
 /// Each covers the whole view. One with a texture function counts once more for each so many operations.
@@ -83,10 +83,10 @@ impl DrawListBuilder<'_, '_> {
     /// They must be in one space.
     fn add<'p>(&mut self, primitives: impl Iterator<Item = (&'p Primitive, Owner)>) {
         let is_plain =
-            |primitive: &Primitive| primitive.style.kind != Kind::Fill && primitive.style.procedural.is_none();
+            |primitive: &Primitive| !primitive.style.is_full_screen() && primitive.style.procedural.is_none();
         let mut primitives = primitives.peekable();
         while let Some((first, owner)) = primitives.next() {
-            if first.style.kind == Kind::Fill {
+            if first.style.is_full_screen() {
                 self.add_fill(first, owner);
             } else if is_plain(first) {
                 let start = self.frame.direct.len();

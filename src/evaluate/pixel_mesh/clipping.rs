@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::evaluate::geometry::Vertex;
+use crate::primitive::geometry::Vertex;
 
 /// Clip-space w, which in perspective is the depth in the host's units.
 const NEAREST: f32 = 0.01;

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use crate::evaluate::geometry::{Grid, Vertex};
 use crate::evaluate::pixels::Pixels;
 use crate::evaluate::scenery::{Hit, look};
 use crate::frame::Frame;
+use crate::primitive::geometry::{Grid, Vertex};
 
 /// How far above the ground a fill lies, so that its flat cells clear the hills: in metres, and for each metre away.
 const LIFT: [f32; 2] = [0.1, 0.005];

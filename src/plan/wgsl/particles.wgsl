@@ -98,8 +98,7 @@ fn project(point: vec3f) -> vec4f {
 
 // Multiplies an sRGB colour in linear light. The curve goes on past 1.
 fn brighten(srgb: vec3f, glow: f32) -> vec3f {
-    let light = to_linear(srgb) * clamp(glow, 0.0, BRIGHTEST);
-    return select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3(0.0031308));
+    return to_srgb(to_linear(srgb) * clamp(glow, 0.0, BRIGHTEST));
 }
 
 fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, soft: f32, glow: f32) -> Corner {
@@ -152,7 +151,7 @@ fn make_corner(span: Span, vertex_index: u32) -> Corner {
 
 fn finish(position: vec4f, textured: vec4f, haze_and_soft: vec4f, edges: vec2f) -> vec4f {
     var color = textured;
-    if LINE {
+    if HAS_EDGES {
         color.a *= saturate(min(edges.x, edges.y));
     }
     let haze = select(vec3(0.0), haze_and_soft.rgb, FOG && COVERS);

@@ -13,7 +13,7 @@ fn scene_color(p: Pixel, offset: vec2f) -> vec4f {
     let second = mix(textureLoad(scene_color_texture, vec2(low.x, high.y), 0), textureLoad(scene_color_texture, high, 0), fract(at.x));
     var rgb = max(mix(first, second, fract(at.y)).rgb, vec3(0.0));
     if LINEAR_TARGET {
-        rgb = select(1.055 * pow(rgb, vec3(1.0 / 2.4)) - 0.055, rgb * 12.92, rgb <= vec3(0.0031308));
+        rgb = to_srgb(rgb);
     }
     return vec4(rgb, 1.0);
 }

@@ -43,10 +43,6 @@ struct View {
 @group(1) @binding(0) var texture0: texture_2d<f32>;
 @group(1) @binding(1) var sampler0: sampler;
 
-fn to_linear(srgb: vec3f) -> vec3f {
-    return select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb <= vec3(0.04045));
-}
-
 // From an sRGB colour with straight alpha to what the target blends.
 fn output(srgb: vec3f, alpha: f32) -> vec4f {
     var rgb = srgb;

@@ -14,7 +14,7 @@ pub struct Blit {
 impl Blit {
     /// `wgsl` defines `shade(uv)`, which samples `slide` and gives a premultiplied sRGB colour.
     pub fn new(gpu: &Gpu, wgsl: &str, format: wgpu::TextureFormat) -> Blit {
-        let shader = gpu.shader_for(format, &[include_str!("blit.wgsl"), wgsl]);
+        let shader = gpu.shader_for(format, &[include_str!("../../../srgb.wgsl"), include_str!("blit.wgsl"), wgsl]);
         let layout = gpu.layout(&[TEXTURE, SAMPLER]);
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let pipeline = gpu.pipeline(Pipeline {

@@ -9,6 +9,7 @@ use crate::evaluate::fill_sampler::{SPOTS_IN_ZONE, ZONES};
 use crate::frame::{Content, DrawnBy, Frame, Source};
 use crate::primitive::field::{ALPHA, COLOR, FRAME};
 use crate::primitive::{Blend, Primitive};
+use crate::srgb::to_linear;
 use crate::trace::Trace;
 
 /// In sRGB.
@@ -112,8 +113,4 @@ pub(crate) fn luminance<'a>(fills: impl Iterator<Item = &'a Fill>, blends_linear
     }
     let of = |zone: Vec3| if blends_linear { zone } else { zone.map(to_linear) }.dot(Vec3::new(0.2126, 0.7152, 0.0722));
     if scene.iter().all(|zone| *zone == scene[0]) { [of(scene[0]); ZONES] } else { scene.map(of) }
-}
-
-pub(crate) fn to_linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }

@@ -42,7 +42,7 @@ pub(crate) struct Sink<'a> {
 impl Sink<'_> {
     /// Takes pairs of corners, and joins each pair to the next.
     #[inline(always)]
-    pub(super) fn add<const N: usize>(&mut self, corners: [Vertex; N], depth: f32) {
+    pub(crate) fn add<const N: usize>(&mut self, corners: [Vertex; N], depth: f32) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners);
         for strip in 0..N as u32 / 2 - 1 {

@@ -7,16 +7,16 @@ use glam::Vec3;
 
 use crate::formula::fast::{self, pick};
 
-pub(super) const WIDTH: usize = 8;
+pub(crate) const WIDTH: usize = 8;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct Wide(pub [f32; WIDTH]);
+pub(crate) struct Wide(pub [f32; WIDTH]);
 
 /// All bits set where a test holds.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct Mask(pub [u32; WIDTH]);
+pub(crate) struct Mask(pub [u32; WIDTH]);
 
 macro_rules! lanes {
     ($kind:ident, |$lane:ident| $value:expr) => {{
@@ -31,7 +31,7 @@ macro_rules! lanes {
 macro_rules! functions {
     ($($name:ident($x:ident) => $value:expr;)*) => {$(
         #[inline(always)]
-        pub(super) fn $name(self) -> Wide {
+        pub(crate) fn $name(self) -> Wide {
             lanes!(Wide, |lane| {
                 let $x = self.0[lane];
                 $value
@@ -48,8 +48,8 @@ impl From<f32> for Wide {
 }
 
 impl Wide {
-    pub(super) const ZERO: Wide = Wide([0.0; WIDTH]);
-    pub(super) const ONE: Wide = Wide([1.0; WIDTH]);
+    pub(crate) const ZERO: Wide = Wide([0.0; WIDTH]);
+    pub(crate) const ONE: Wide = Wide([1.0; WIDTH]);
 
     functions! {
         abs(x) => x.abs();
@@ -63,47 +63,47 @@ impl Wide {
     }
 
     #[inline(always)]
-    pub(super) fn max(self, other: impl Into<Wide>) -> Wide {
+    pub(crate) fn max(self, other: impl Into<Wide>) -> Wide {
         let other = other.into();
         lanes!(Wide, |lane| pick(self.0[lane] > other.0[lane], self.0[lane], other.0[lane]))
     }
 
     #[inline(always)]
-    pub(super) fn modulo(self, divisor: f32) -> Wide {
+    pub(crate) fn modulo(self, divisor: f32) -> Wide {
         lanes!(Wide, |lane| fast::modulo(self.0[lane], divisor))
     }
 
     #[inline(always)]
-    pub(super) fn mix(self, other: Wide, t: Wide) -> Wide {
+    pub(crate) fn mix(self, other: Wide, t: Wide) -> Wide {
         self + (other - self) * t
     }
 
     #[inline(always)]
-    pub(super) fn below(self, other: impl Into<Wide>) -> Mask {
+    pub(crate) fn below(self, other: impl Into<Wide>) -> Mask {
         let other = other.into();
         lanes!(Mask, |lane| if self.0[lane] < other.0[lane] { u32::MAX } else { 0 })
     }
 
     #[inline(always)]
-    pub(super) fn above(self, other: impl Into<Wide>) -> Mask {
+    pub(crate) fn above(self, other: impl Into<Wide>) -> Mask {
         other.into().below(self)
     }
 
     #[inline(always)]
-    pub(super) fn is_finite(self) -> Mask {
+    pub(crate) fn is_finite(self) -> Mask {
         self.abs().below(f32::INFINITY)
     }
 }
 
 impl Mask {
     #[inline(always)]
-    pub(super) fn pick(self, yes: impl Into<Wide>, no: impl Into<Wide>) -> Wide {
+    pub(crate) fn pick(self, yes: impl Into<Wide>, no: impl Into<Wide>) -> Wide {
         let (yes, no) = (yes.into(), no.into());
         lanes!(Wide, |lane| pick(self.0[lane] != 0, yes.0[lane], no.0[lane]))
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, lane: usize) -> bool {
+    pub(crate) fn at(&self, lane: usize) -> bool {
         self.0[lane] != 0
     }
 }
@@ -147,23 +147,23 @@ impl Not for Mask {
 macro_rules! vector {
     ($name:ident { $first:ident $($rest:ident)* }) => {
         #[derive(Clone, Copy)]
-        pub(super) struct $name { pub $first: Wide, $(pub $rest: Wide),* }
+        pub(crate) struct $name { pub $first: Wide, $(pub $rest: Wide),* }
 
         impl $name {
             #[inline(always)]
-            pub(super) fn dot(self, other: $name) -> Wide {
+            pub(crate) fn dot(self, other: $name) -> Wide {
                 self.$first * other.$first $(+ self.$rest * other.$rest)*
             }
 
             #[inline(always)]
-            pub(super) fn normalize_or(self, otherwise: $name) -> $name {
+            pub(crate) fn normalize_or(self, otherwise: $name) -> $name {
                 let scale = Wide::ONE / self.dot(self).sqrt();
                 let (unit, is_usable) = (self * scale, scale.is_finite() & scale.above(0.0));
                 unit.only_if(is_usable, otherwise)
             }
 
             #[inline(always)]
-            pub(super) fn only_if(self, test: Mask, otherwise: $name) -> $name {
+            pub(crate) fn only_if(self, test: Mask, otherwise: $name) -> $name {
                 $name { $first: test.pick(self.$first, otherwise.$first), $($rest: test.pick(self.$rest, otherwise.$rest)),* }
             }
         }
@@ -204,7 +204,7 @@ vector!(Wide3 { x y z });
 impl Wide2 {
     /// A quarter turn anticlockwise.
     #[inline(always)]
-    pub(super) fn perp(self) -> Wide2 {
+    pub(crate) fn perp(self) -> Wide2 {
         Wide2 { x: -self.y, y: self.x }
     }
 }
@@ -218,7 +218,7 @@ impl From<Vec3> for Wide3 {
 
 impl Wide3 {
     #[inline(always)]
-    pub(super) fn cross(self, other: Wide3) -> Wide3 {
+    pub(crate) fn cross(self, other: Wide3) -> Wide3 {
         Wide3 {
             x: self.y * other.z - self.z * other.y,
             y: self.z * other.x - self.x * other.z,
@@ -227,7 +227,7 @@ impl Wide3 {
     }
 
     #[inline(always)]
-    pub(super) fn mix(self, other: Wide3, t: Wide) -> Wide3 {
+    pub(crate) fn mix(self, other: Wide3, t: Wide) -> Wide3 {
         self + (other - self) * t
     }
 }

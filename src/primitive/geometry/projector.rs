@@ -14,20 +14,22 @@ use crate::view::Viewpoint;
 const BRIGHTEST: f32 = 1000.0;
 
 /// x, y, z and w.
-pub(super) type Clip = [Wide; 4];
+pub(crate) type Clip = [Wide; 4];
 
-pub(super) struct Projector<'a> {
+pub(crate) struct Projector<'a> {
     pub style: Style,
     pub view: &'a Viewpoint,
     /// Of the matrix that takes what [`relative`](Self::relative) gives to clip space.
     pub rows: [[f32; 4]; 4],
     pub eye: Vec3,
     pub forward: Vec3,
+    /// How far a metre can carry a point across the view's sides, and across its top and bottom.
+    pub slopes: [f32; 2],
     sheet: &'a Sheet,
 }
 
 /// All of a vertex but its place and its texture coordinates.
-pub(super) struct Shade {
+pub(crate) struct Shade {
     color: Wide3,
     alpha: Wide,
     haze: Wide3,
@@ -37,12 +39,12 @@ pub(super) struct Shade {
 impl Shade {
     /// It is finite if the whole shade is, since fog that is not spoils every channel alike.
     #[inline(always)]
-    pub(super) fn witness(&self) -> Wide {
+    pub(crate) fn witness(&self) -> Wide {
         self.alpha + self.color.x
     }
 
     #[inline(always)]
-    pub(super) fn at(&self, lane: usize) -> Vertex {
+    pub(crate) fn at(&self, lane: usize) -> Vertex {
         let Shade { color, alpha, haze, soft } = self;
         Vertex {
             position: [0.0; 4],
@@ -57,9 +59,10 @@ impl Shade {
 /// Multiplies an sRGB value in linear light. The curve goes on past 1.
 #[inline(always)]
 fn brighten(srgb: Wide, glow: Wide) -> Wide {
-    let linear = srgb.above(0.04045).pick((((srgb + 0.055) / 1.055).log() * 2.4).exp(), srgb / 12.92);
+    use crate::srgb::{GAMMA, LINEAR_KNEE, OFFSET, SLOPE, SRGB_KNEE};
+    let linear = srgb.above(SRGB_KNEE).pick((((srgb + OFFSET) / (1.0 + OFFSET)).log() * GAMMA).exp(), srgb / SLOPE);
     let light = linear * glow.above(BRIGHTEST).pick(BRIGHTEST, glow.max(0.0));
-    light.above(0.003_130_8).pick((light.log() / 2.4).exp() * 1.055 - 0.055, light * 12.92)
+    light.above(LINEAR_KNEE).pick((light.log() / GAMMA).exp() * (1.0 + OFFSET) - OFFSET, light * SLOPE)
 }
 
 /// From clip space back to the world, or to logical pixels.
@@ -73,7 +76,7 @@ pub(crate) fn unprojection(style: &Style, view: &Viewpoint) -> DMat4 {
 }
 
 impl<'a> Projector<'a> {
-    pub(super) fn new(style: &Style, view: &'a Viewpoint, sheet: &'a Sheet) -> Projector<'a> {
+    pub(crate) fn new(style: &Style, view: &'a Viewpoint, sheet: &'a Sheet) -> Projector<'a> {
         let (mut clip, mut eye, mut forward) = (view.clip.transpose(), view.eye, view.forward);
         if style.screen {
             let scale = 2.0 * view.scale_factor / view.size;
@@ -83,17 +86,19 @@ impl<'a> Projector<'a> {
         } else if style.orientation == Orientation::Ground {
             clip.z_axis = view.lifted_depth;
         }
-        Projector { style: *style, view, rows: clip.to_cols_array_2d(), eye, forward, sheet }
+        let row = |row: usize| clip.col(row).truncate();
+        let slopes = [0, 1].map(|axis| (row(3) + row(axis)).length().max((row(3) - row(axis)).length()));
+        Projector { style: *style, view, rows: clip.to_cols_array_2d(), eye, forward, slopes, sheet }
     }
 
     /// A position from the eye, or in logical pixels.
     #[inline(always)]
-    pub(super) fn relative(&self, packet: &Packet, field: usize) -> Wide3 {
+    pub(crate) fn relative(&self, packet: &Packet, field: usize) -> Wide3 {
         packet.vector(field) - self.eye.into()
     }
 
     #[inline(always)]
-    pub(super) fn depth(&self, point: Wide3) -> Wide {
+    pub(crate) fn depth(&self, point: Wide3) -> Wide {
         point.dot(self.forward.into()) + 0.0
     }
 
@@ -104,19 +109,19 @@ impl<'a> Projector<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn project_offset(&self, offset: Wide3) -> Clip {
+    pub(crate) fn project_offset(&self, offset: Wide3) -> Clip {
         [self.along(0, offset), self.along(1, offset), self.along(2, offset), self.along(3, offset)]
     }
 
     #[inline(always)]
-    pub(super) fn project(&self, point: Wide3) -> Clip {
+    pub(crate) fn project(&self, point: Wide3) -> Clip {
         let ([x, y, z, w], rows) = (self.project_offset(point), &self.rows);
         [x + rows[0][3], y + rows[1][3], z + rows[2][3], w + rows[3][3]]
     }
 
     /// Lit and fogged as at `point`.
     #[inline(always)]
-    pub(super) fn shade(&self, color: Wide3, mut alpha: Wide, point: Wide3, soft: Wide, glow: Wide) -> Shade {
+    pub(crate) fn shade(&self, color: Wide3, mut alpha: Wide, point: Wide3, soft: Wide, glow: Wide) -> Shade {
         let Projector { style, view, .. } = self;
         let light = if style.lit { view.ambient } else { Vec3::ONE };
         let mut color =
@@ -141,7 +146,7 @@ impl<'a> Projector<'a> {
 
     /// The texture coordinates of each frame's top left corner, and a frame's size.
     #[inline(always)]
-    pub(super) fn frames(&self, packet: &Packet) -> (Wide2, [f32; 2]) {
+    pub(crate) fn frames(&self, packet: &Packet) -> (Wide2, [f32; 2]) {
         let (grid, (start, size)) = (self.sheet.grid.as_vec2(), self.sheet.inset());
         let mut cell = Wide2 { x: Wide::ZERO, y: Wide::ZERO };
         if grid.element_product() > 1.0 {

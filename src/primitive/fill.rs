@@ -1,10 +1,33 @@
+//! `fill`: a colour or a texture over the whole view. `fill.wgsl` makes the same corners on the GPU.
+
 use glam::{Vec2, Vec3};
 
-use super::vertex::{Sink, Vertex};
-use crate::primitive::Primitive;
-use crate::primitive::field::{ALPHA, COLOR, FRAME, OFFSET, TILE};
+use super::field::{ALPHA, COLOR, FRAME, OFFSET, TILE};
+use super::geometry::{Sink, Vertex};
+use super::spec::KindSpec;
+use super::{Kind, Primitive, Style};
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
+
+pub(super) const SPEC: KindSpec = KindSpec {
+    name: "fill",
+    quoted: "`fill`",
+    is_full_screen: true,
+    has_width: false,
+    alphas: &[ALPHA],
+    centre: |_| Vec3::ZERO,
+    tessellate: |columns, sheet, view, sink| {
+        (0..columns.len).for_each(|lane| add_fill(&columns.primitive(lane), sheet, view, sink));
+    },
+    wgsl: include_str!("fill/fill.wgsl"),
+    segments: None,
+};
+
+impl Style {
+    pub(crate) fn is_tiled(&self) -> bool {
+        self.kind == Kind::Fill && self.has(TILE)
+    }
+}
 
 /// `place` runs from −1 to 1, with y up.
 pub(crate) fn fill_corner(fill: &Primitive, place: Vec2, view: &Viewpoint) -> Vertex {
@@ -13,7 +36,7 @@ pub(crate) fn fill_corner(fill: &Primitive, place: Vec2, view: &Viewpoint) -> Ve
     Vertex { position: [place.x, place.y, z, 1.0], color: color.extend(fill.fields[ALPHA]).into(), ..Vertex::default() }
 }
 
-pub(crate) fn add_fill(fill: &Primitive, sheet: &Sheet, view: &Viewpoint, sink: &mut Sink) {
+fn add_fill(fill: &Primitive, sheet: &Sheet, view: &Viewpoint, sink: &mut Sink) {
     let (screen, offset) = (view.size / view.scale_factor, fill.vec2(OFFSET));
     let (start, extent) = sheet.rectangle(fill.fields[FRAME]);
     let tile = fill.vec2(TILE).max(Vec2::splat(0.01));

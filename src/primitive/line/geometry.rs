@@ -1,14 +1,15 @@
+//! The corners of straight lines. `line.wgsl` makes the same on the GPU.
+//!
 //! A line is widened on the screen, and fades over one pixel at each edge: by `Texture::line_edges`, unless it has a
 //! texture of its own. So it has four rails of corners: an edge, both sides of the solid middle, and the other edge.
 
 use glam::Vec3;
 
-use super::packet::Packet;
-use super::projector::{Clip, Projector, Shade};
-use super::vertex::{Sink, Vertex};
-use super::wide::{Mask, WIDTH, Wide, Wide2, Wide3};
 use crate::primitive::field::{
     self, AFTER, ALPHA, ALPHA_TO, BEFORE, COLOR, COLOR_TO, FROM, GLOW, PIXELS, SOFT, TO, WIDTH_TO,
+};
+use crate::primitive::geometry::{
+    Clip, Geometry, Mask, Packet, Projector, Shade, Sink, Vertex, WIDTH, Wide, Wide2, Wide3,
 };
 
 /// Lines are cut off this many metres in front of the camera, where projecting them still works.
@@ -134,35 +135,67 @@ impl Lines<'_> {
     }
 }
 
-#[inline(always)]
-pub(super) fn add(packet: &Packet, projector: &Projector, sink: &mut Sink) {
-    let points = [projector.relative(packet, FROM), projector.relative(packet, TO)];
-    let clips = [projector.project(points[0]), projector.project(points[1])];
-    let nearest = NEAREST * Vec3::from_slice(&projector.rows[3]).length();
-    let lines = Lines { packet, projector, points, clips, nearest };
-    let (start, finish) = (lines.end(0), lines.end(1));
-    let run = finish.centre - start.centre;
-    // It is not finite where the line has no length.
-    let normal = run.perp() * (Wide::ONE / run.dot(run).sqrt());
-    let widest = start.width.max(finish.width);
-    let a = lines.rails(&start, lines.mitre(&start, BEFORE, normal), widest);
-    let b = lines.rails(&finish, lines.mitre(&finish, AFTER, normal), widest);
+pub(super) struct LineGeometry;
 
-    let shows = clips[0][3].max(clips[1][3]).above(nearest) & a.is_finite() & b.is_finite();
-    let (has_middle, is_textured) = (widest.above(1.0), projector.style.is_textured());
-    let depth = projector.depth((points[0] + points[1]) * 0.5);
-    for lane in 0..packet.len.min(WIDTH) {
-        if !shows.at(lane) {
-            continue;
-        }
-        let first = [a.corner(0, lane, is_textured), b.corner(0, lane, is_textured)];
-        let last = [a.corner(3, lane, is_textured), b.corner(3, lane, is_textured)];
-        if is_textured || has_middle.at(lane) {
-            let second = [a.corner(1, lane, is_textured), b.corner(1, lane, is_textured)];
-            let third = [a.corner(2, lane, is_textured), b.corner(2, lane, is_textured)];
-            sink.add([first[0], first[1], second[0], second[1], third[0], third[1], last[0], last[1]], depth.0[lane]);
+impl Geometry for LineGeometry {
+    #[inline(always)]
+    fn is_visible(packet: &Packet, projector: &Projector) -> Mask {
+        let (a, b) =
+            (projector.project(projector.relative(packet, FROM)), projector.project(projector.relative(packet, TO)));
+        // A mitre reaches as far as the whole width, and the soft edge a little further.
+        let width = packet.number(field::WIDTH).max(packet.number(WIDTH_TO)).max(0.0);
+        let (pixels, pixels_by_depth) = if projector.style.screen || projector.style.has(PIXELS) {
+            (width * projector.view.scale_factor + 2.0, Wide::ZERO)
         } else {
-            sink.add([first[0], first[1], last[0], last[1]], depth.0[lane]);
+            (Wide::from(2.0), width * projector.view.pixels_per_metre)
+        };
+        let is_out = are_beyond(0, [&a, &b], pixels, pixels_by_depth, projector)
+            | are_beyond(1, [&a, &b], pixels, pixels_by_depth, projector);
+        packet.alpha(ALPHA).max(packet.alpha(ALPHA_TO)).above(0.0) & !is_out
+    }
+
+    #[inline(always)]
+    fn add(packet: &Packet, projector: &Projector, sink: &mut Sink) {
+        let points = [projector.relative(packet, FROM), projector.relative(packet, TO)];
+        let clips = [projector.project(points[0]), projector.project(points[1])];
+        let nearest = NEAREST * Vec3::from_slice(&projector.rows[3]).length();
+        let lines = Lines { packet, projector, points, clips, nearest };
+        let (start, finish) = (lines.end(0), lines.end(1));
+        let run = finish.centre - start.centre;
+        // It is not finite where the line has no length.
+        let normal = run.perp() * (Wide::ONE / run.dot(run).sqrt());
+        let widest = start.width.max(finish.width);
+        let a = lines.rails(&start, lines.mitre(&start, BEFORE, normal), widest);
+        let b = lines.rails(&finish, lines.mitre(&finish, AFTER, normal), widest);
+
+        let shows = clips[0][3].max(clips[1][3]).above(nearest) & a.is_finite() & b.is_finite();
+        let (has_middle, is_textured) = (widest.above(1.0), projector.style.is_textured());
+        let depth = projector.depth((points[0] + points[1]) * 0.5);
+        for lane in 0..packet.len.min(WIDTH) {
+            if !shows.at(lane) {
+                continue;
+            }
+            let first = [a.corner(0, lane, is_textured), b.corner(0, lane, is_textured)];
+            let last = [a.corner(3, lane, is_textured), b.corner(3, lane, is_textured)];
+            if is_textured || has_middle.at(lane) {
+                let second = [a.corner(1, lane, is_textured), b.corner(1, lane, is_textured)];
+                let third = [a.corner(2, lane, is_textured), b.corner(2, lane, is_textured)];
+                sink.add(
+                    [first[0], first[1], second[0], second[1], third[0], third[1], last[0], last[1]],
+                    depth.0[lane],
+                );
+            } else {
+                sink.add([first[0], first[1], last[0], last[1]], depth.0[lane]);
+            }
         }
     }
+}
+
+/// Whether both ends are past the same edge of the view, by more than the pixels given.
+#[inline(always)]
+fn are_beyond(axis: usize, [a, b]: [&Clip; 2], pixels: Wide, pixels_by_depth: Wide, projector: &Projector) -> Mask {
+    let pixel = 2.0 / projector.view.size[axis];
+    let (stretch, margin) = (pixels * pixel + 1.0, pixels_by_depth * pixel);
+    let (edge_a, edge_b) = (a[3] * stretch + margin, b[3] * stretch + margin);
+    (a[axis].above(edge_a) & b[axis].above(edge_b)) | (a[axis].below(-edge_a) & b[axis].below(-edge_b))
 }
