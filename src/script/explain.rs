@@ -11,10 +11,10 @@ pub(super) const BRANCH_HINT: &str =
     "write `when(below(a, b), x, y)`, or multiply the alpha by `below(a, b)` or `above(a, b)`";
 
 #[rustfmt::skip]
-pub(super) const GLOBALS: [&str; 30] = [
+pub(super) const GLOBALS: [&str; 31] = [
     "effect", "line", "quad", "fill", "texture", "require", "print", "vec2", "vec3", "rgb", "length", "normalize", "dot",
     "cross", "rotate", "mix", "clamp", "fract", "smoothstep", "below", "above", "when", "curve", "random", "hash", "noise",
-    "wrap", "ground", "cover", "sample",
+    "curl", "wrap", "ground", "cover", "sample",
 ];
 #[rustfmt::skip]
 const MATH: [&str; 25] = [
@@ -146,8 +146,6 @@ fn runtime_hint(message: &str, code: &str) -> Option<String> {
         return None;
     } else if let Some(name) = words.iter().find(|word| OUTSIDE.contains(word)) {
         return Some(format!("scripts have no `{name}`; the time is `fx.time`, and modules come from `require`"));
-    } else if message.contains("call a nil") && words.windows(2).any(|pair| pair == ["sample", "("]) {
-        "`sample` exists only inside a `texture(function(px, fx) … end)`"
     } else if let Some(meant) = misspelt_function(&words) {
         return Some(format!("did you mean `{meant}`?"));
     } else if message.contains("index nil") && words.contains(&"fx") && !words.contains(&"state") {

@@ -1,8 +1,7 @@
 //! Runs an effect's file and the modules that it requires.
 
-use memchr::memmem;
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, Table, Value};
+use mlua::{Function, Lua, Value};
 
 use super::api_error::ApiError;
 use super::catcher::Catcher;
@@ -15,8 +14,6 @@ use crate::pack::{Pack, script_name};
 
 const MAX_MODULES: usize = 64;
 const MAX_DEPTH: usize = 16;
-/// Scripts that are older than `curl` may set a global of that name only where it is nil.
-const TESTS_OF_CURL: [&[u8]; 5] = [b"= curl or", b"=curl or", b"not curl then", b"curl == nil", b"(curl or"];
 
 pub(super) fn run_effect(
     lua: &Lua,
@@ -51,24 +48,7 @@ pub(super) fn run_effect(
 }
 
 fn compile_file(lua: &Lua, path: &str, text: &[u8]) -> mlua::Result<Function> {
-    // Luau binds the globals that exist as it loads, which would shut out a `curl` that another file sets later.
-    let curl = replace_curl(lua, Value::Nil)?;
-    let chunk = lua.load(text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function();
-    if TESTS_OF_CURL.iter().all(|test| memmem::find(text, test).is_none()) {
-        replace_curl(lua, curl)?;
-    }
-    chunk
-}
-
-/// Returns the former one. The script's globals fall back on the built-in ones, which are read-only.
-fn replace_curl(lua: &Lua, curl: Value) -> mlua::Result<Value> {
-    let Some(fallback) = lua.globals().metatable() else { return Ok(Value::Nil) };
-    let built_in: Table = fallback.raw_get("__index")?;
-    let former = built_in.raw_get("curl")?;
-    built_in.set_readonly(false);
-    let replaced = built_in.raw_set("curl", curl);
-    built_in.set_readonly(true);
-    replaced.map(|()| former)
+    lua.load(text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function()
 }
 
 fn missing_module(pack: &Pack, path: &str) -> ApiError {

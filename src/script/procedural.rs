@@ -26,7 +26,6 @@ pub(super) struct ProceduralMaker {
     state: SharedState,
     px: AnyUserData,
     fx: AnyUserData,
-    sample: Function,
 }
 
 impl ProceduralMaker {
@@ -51,15 +50,12 @@ impl ProceduralMaker {
             _ => Err(unknown_of_pixel(name).into()),
         })?;
         let (px, fx) = (lua.create_any_userdata(Px)?, lua.create_any_userdata(Fx)?);
-        Ok(ProceduralMaker { state: state.clone(), px, fx, sample: state.function(lua, sample)? })
+        lua.globals().set("sample", state.function(lua, sample)?)?;
+        Ok(ProceduralMaker { state: state.clone(), px, fx })
     }
 
     /// At the top level it is kept, to be traced where it is used. In a particle function it is traced at once.
-    pub(super) fn make(&self, lua: &Lua, function: Function, options: &Value) -> mlua::Result<TextureHandle> {
-        // Scripts that are older than `sample` may test a global of that name for nil.
-        if lua.globals().raw_get::<Value>("sample")?.is_nil() {
-            lua.globals().raw_set("sample", &self.sample)?;
-        }
+    pub(super) fn make(&self, function: Function, options: &Value) -> mlua::Result<TextureHandle> {
         let kept = self.state.attempt(|state| {
             check_place(state, options)?;
             if state.mode == Mode::Load {

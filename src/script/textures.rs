@@ -21,7 +21,7 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     let (procedural_mesher, state) = (ProceduralMaker::new(lua, state)?, state.clone());
     let texture = lua.create_function(move |lua, (first, options): (Value, Value)| {
         let handle = match first {
-            Value::Function(function) => procedural_mesher.make(lua, function, &options),
+            Value::Function(function) => procedural_mesher.make(function, &options),
             path => state.attempt(|state| name_file(lua, state, &path, &options)),
         };
         handle.map(TextureHandle::to_lua)

@@ -100,9 +100,7 @@ fn the_definitions_have_the_fields_that_the_engine_accepts() {
 fn the_definitions_have_the_functions_that_scripts_have() {
     let (mut engine, _) = play(
         "",
-        "texture(function() return '#ffffff' end)
-         function e.init(fx)
-           fx:event(sample and 'sample')
+        "function e.init(fx)
            for name in _G do fx:event(name) end
            for name in math do fx:event('math.' .. name) end
          end",

@@ -293,12 +293,6 @@ fn a_list_of_primitives_names_the_texture_a_function() {
 }
 
 #[test]
-fn an_older_scripts_own_sample_is_its_own() {
-    let mut engine = started("function e.draw() sample = (sample or 0) + 1 quad { pos = vec2(sample, 0) } end");
-    assert_eq!(positions(&mut engine), [Vec3::X]);
-}
-
-#[test]
 fn on_the_grid_the_horizon_is_sharp() {
     let mut view = camera(Vec3::new(0.0, 1.7, 8.0), Vec3::Y * 1.5);
     view.size = [640, 360];

@@ -275,24 +275,13 @@ fn curl_is_about_a_unit_long_and_has_no_divergence() {
 }
 
 #[test]
-fn a_curl_that_one_file_sets_wins_in_the_others() {
-    for (module, body) in [
-        ("curl = 3", "require 'lib/own' print(curl)"),
-        ("curl = curl or 3", "require 'lib/own' print(curl)"),
-        ("return function() return curl end", "local read = require 'lib/own' curl = 3 print(read())"),
-    ] {
-        let mut engine = engine(&[("lib/own", module), ("test", &effect("", body))]);
-        engine.play("test").unwrap();
-        assert_told(&mut engine, "effects/test.lua:2: 3");
-    }
+fn curl_and_sample_exist_whatever_a_script_says() {
+    let mut engine = started("-- curl = curl or 3\nfunction e.init() print(type(curl), type(sample)) end");
+    assert_told(&mut engine, "function function");
 }
 
 #[test]
-fn a_scripts_own_curl_wins() {
-    for own in ["curl = curl or 3", "if not curl then curl = 3 end", "if curl == nil then curl = 3 end", "curl = 3"] {
-        assert_at(
-            positions(&mut started(&format!("{own} function e.draw() quad {{ pos = vec2(curl, 0) }} end")))[0],
-            [3.0, 0.0, 0.0],
-        );
-    }
+fn a_script_may_replace_a_built_in_with_its_own() {
+    let mut engine = started("curl, sample = 3, 4 function e.draw() quad { pos = vec2(curl, sample) } end");
+    assert_at(positions(&mut engine)[0], [3.0, 4.0, 0.0]);
 }
