@@ -27,7 +27,7 @@ local LOFT = 0.8 -- metres that it climbs at first, for each metre forwards
 local STEERING = 3 -- how hard it turns. At 1 or less it would circle the target
 local NEAR = 8 -- metres from the target, within which its turns tighten
 local BLAST = 0.8 -- the explosion's scale
-local SHED = { velocity = vec3(0, 0, 0) } -- the attrs of the particles that the ball leaves behind
+local SHED = { momentum = vec3(0, 0, 0) } -- the attrs of the particles that the ball leaves behind
 
 function fireball.init(fx)
   fx.state.pos = fx.origin + (fx.forward * REACH + UP * fx.params.height) * fx.scale - fx.shift
@@ -52,8 +52,8 @@ function fireball.update(fx, dt)
     fx:play("explosion", { pos = pos, scale = BLAST * fx.scale, params = { tint = fx.params.tint } })
     fx:stop()
   else
-    fx:emit("trail", { count = 2, pos = pos, velocity = ball.velocity })
-    fx:emit("sparks", { count = math.floor(2 * fx.intensity + random()), pos = pos, velocity = ball.velocity })
+    fx:emit("trail", { count = 2, pos = pos, momentum = ball.velocity })
+    fx:emit("sparks", { count = math.floor(2 * fx.intensity + random()), pos = pos, momentum = ball.velocity })
   end
 end
 
@@ -72,7 +72,7 @@ fireball:emitter("pool", { burst = 1, life = math.huge, layer = -2, essential = 
 end)
 
 fireball:emitter("trail", { life = { 0.4, 1 }, attrs = SHED, layer = -1 }, function(p, fx)
-  local start = p.origin - p.velocity * random(0, TICK)
+  local start = p.origin - p.momentum * random(0, TICK)
   local spread = born.ball() * (0.1 + 0.4 * p.age) + UP * (0.6 * p.age ^ 2)
   fire.billow(p, fx, {
     pos = start + spread * fx.scale + p.drift * (0.5 * p.t),
@@ -83,7 +83,7 @@ fireball:emitter("trail", { life = { 0.4, 1 }, attrs = SHED, layer = -1 }, funct
 end)
 
 fireball:emitter("sparks", { life = { 0.4, 0.9 }, attrs = SHED }, function(p, fx)
-  local thrown = p.velocity * 0.3 + born.ball() * (3 * fx.scale)
+  local thrown = p.momentum * 0.3 + born.ball() * (3 * fx.scale)
   local offset, velocity = force.throw(thrown, p.age, { gravity = 3, drag = 2.5 })
   fire.spark(p, fx, { pos = p.origin + offset + p.drift * 0.3, velocity = velocity, width = 0.03 * fx.scale })
 end)

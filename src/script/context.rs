@@ -33,9 +33,13 @@ pub(super) const FX_FIELDS: [&str; 26] = [
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
-/// These are `p`'s too, unless an attr has the name.
 const POSE_FIELDS: [&str; 3] = ["forward", "up", "velocity"];
-const MEMORY_FIELDS: [&str; 5] = ["state", "state_at", "emit", "event", "kill"];
+const STATE_FIELDS: [&str; 5] = ["state", "state_at", "emit", "event", "kill"];
+
+/// Every field of `p` but the attrs.
+pub(super) fn particle_fields() -> impl Iterator<Item = &'static str> {
+    PARTICLE_FIELDS.into_iter().chain(POSE_FIELDS).chain(STATE_FIELDS)
+}
 
 /// `fx` and `p`.
 pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
@@ -46,7 +50,7 @@ pub(super) fn install(
     lua: &Lua,
     state: &SharedState,
     methods: [(&'static str, Function); 6],
-    memory: [(&'static str, Value); 5],
+    state_fields: [(&'static str, Value); 5],
 ) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
     register::<DeclaredState>(lua, state, "fx.state", instance_state::read_declared)?;
@@ -102,8 +106,8 @@ pub(super) fn install(
             Err(error.hint("in `update`, the air moves by `fx.wind * dt`").into())
         }
         "drift_at" => Ok(Value::Function(drift_at.clone())),
-        _ => match memory.iter().find(|field| field.0 == name) {
-            Some((_, field)) if attrs_of(state).iter().all(|attr| *attr.name != *name) => Ok(field.clone()),
+        _ => match state_fields.iter().find(|field| field.0 == name) {
+            Some((_, field)) => Ok(field.clone()),
             _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
         },
     })
@@ -260,7 +264,7 @@ fn read_particle(state: &mut State, name: &str) -> Result<Val, ApiError> {
                 if let Some(part) = POSE_FIELDS.iter().position(|part| *part == name) {
                     return Ok(Val::Vector([0, 1, 2].map(|axis| state.varying(Varying::Pose(3 * part as u8 + axis)))));
                 }
-                let names = PARTICLE_FIELDS.into_iter().chain(POSE_FIELDS).chain(MEMORY_FIELDS);
+                let names = particle_fields().map(|name| -> &str { name });
                 let error = unknown("p", name, names.chain(attrs.iter().map(|attr| &*attr.name)));
                 return Err(match name {
                     _ if state.entries.iter().any(|entry| *entry.name == *name) => {

@@ -3,7 +3,7 @@
 use mlua::{Lua, Table, Value};
 
 use super::api_error::ApiError;
-use super::context::PARTICLE_FIELDS;
+use super::context::particle_fields;
 use super::convert::{self, boolean, bounded, expected, table};
 use super::declaration::{Attr, EmitterDeclaration, Sort, SpawnRate};
 use super::declare::{MOST, named_entries, read_layer};
@@ -107,8 +107,9 @@ pub(super) fn add_emitter(
 fn read_attrs(state: &mut State, attrs: Option<&Table>, emitter: &mut EmitterDeclaration) -> mlua::Result<()> {
     let most = (state.limits.attrs as usize).min(ATTR_SLOTS / 3);
     for (name, default) in named_entries(state, attrs, "`attrs`", most)? {
-        if PARTICLE_FIELDS.iter().chain(&EMIT_FIELDS).any(|taken| *taken == name) {
+        if particle_fields().chain(EMIT_FIELDS).any(|taken| taken == name) {
             return Err(ApiError::new(format!("an attr cannot be called `{name}`, which has a meaning already"))
+                .hint("rename it, here and wherever it is set or read")
                 .in_field(&name)
                 .into());
         }

@@ -136,11 +136,3 @@ fn a_particle_keeps_the_pose_of_its_spawn_beside_its_attrs_on_every_renderer() {
         .iter()
         .for_each(|picture| assert_alike("pose", picture, &wanted, 0.02));
 }
-
-#[test]
-fn an_attr_wins_over_a_part_of_the_pose() {
-    let mut engine = started(
-        "e:emitter('a', { burst = 1, attrs = { velocity = vec3(1, 2, 3) } }, function(p) quad { pos = p.velocity } end)",
-    );
-    assert_eq!(positions(&mut engine), [Vec3::new(1.0, 2.0, 3.0)]);
-}

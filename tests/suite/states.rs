@@ -289,9 +289,10 @@ fn a_steady_update_allocates_nothing() {
 }
 
 #[test]
-fn attrs_keep_the_names_that_are_now_built_in() {
-    let mut engine = started(
-        "e:emitter('a', { burst = 1, attrs = { state = 1, kill = 2, emit = 3 } }, function(p) quad { pos = vec3(p.state, p.kill, p.emit) } end)",
-    );
-    assert_at(positions(&mut engine)[0], [1.0, 2.0, 3.0]);
+fn an_attr_cannot_hide_a_field_of_the_particle() {
+    for name in ["forward", "up", "velocity", "state", "state_at", "emit", "event", "kill", "age", "count"] {
+        let (mut engine, _) = play("", &format!("e:emitter('a', {{ attrs = {{ {name} = 1 }} }}, print)"));
+        let error = assert_told(&mut engine, &format!("an attr cannot be called `{name}`"));
+        assert!(error.line == Some(2) && error.hint.unwrap().contains("rename it"));
+    }
 }
