@@ -2,7 +2,6 @@ local born = require "lib/std/born"
 local light = require "lib/light"
 local rounds = require "lib/rounds"
 local sky = require "lib/sky"
-local surround = require "lib/surround"
 
 local fireworks = effect {
   about = "An endless show of rockets, with `launch`, `burst` and `crackle` events when each sound arrives",
@@ -124,7 +123,7 @@ local function stage(p, fx)
   local player = wrap(p.origin, camera.focus, vec3(1, 0, 1) * mix(distance, CLOSE.field, close))
   local ahead = sky.heading(p.bearing)
   -- A wide lens is near the player, so its show is smaller and further ahead, or it would burst about the camera.
-  local remote = surround.remoteness(fx)
+  local remote = sky.remoteness(fx)
   local zoom, depth = mix(0.55, 1, remote), p.spot.y + mix(0.6, -0.7, remote)
   local nearby = (cross(UP, ahead) * (CLOSE.reach.x * p.spot.x) + ahead * (CLOSE.reach.z * depth)) * zoom
   local pad = player + mix(sky.heading(facing + turn) * distance, nearby, close)

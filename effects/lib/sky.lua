@@ -2,14 +2,27 @@
 
 local sky = {}
 
+---Metres that the view spans from top to bottom, for each metre of depth.
+---@param fx mizzle.Fx
+---@return number
+local function spread(fx)
+  local camera = fx.camera
+  return (camera.pixel(camera.focus + camera.forward) - camera.pixel(camera.focus)) * fx.screen.y
+end
+
 ---1 for a view with almost no sky; 0 for one with plenty.
 ---@param fx mizzle.Fx
 ---@return number
 function sky.hidden(fx)
-  local camera = fx.camera
-  local spread = (camera.pixel(camera.focus + camera.forward) - camera.pixel(camera.focus)) * fx.screen.y
-  local top_edge = camera.forward + camera.up * (spread / 2)
+  local top_edge = fx.camera.forward + fx.camera.up * (spread(fx) / 2)
   return smoothstep(0.25, 0.05, top_edge.y)
+end
+
+---1 for a long lens or an orthographic view, which watches from far off; 0 for a wide one.
+---@param fx mizzle.Fx
+---@return number
+function sky.remoteness(fx)
+  return smoothstep(0.6, 0.35, spread(fx))
 end
 
 ---The level direction that is `bearing` radians round from +Z towards +X.

@@ -1,4 +1,4 @@
--- The path of one thing from the sky to where it lies, for `lib/std/falling` and `lib/fall`. Use it through them.
+-- The path of one thing from the sky to where it lies. It is a part of `lib/std/falling`: use it through that.
 
 local weather = require "lib/std/weather"
 
@@ -43,10 +43,10 @@ end
 
 ---@param p mizzle.Particle
 ---@param fx mizzle.Fx
----@param motion falling.Motion|fall.Motion
+---@param motion falling.Motion
 ---@param height number metres that it falls
 ---@param room weather.Room
----@return table thing the fields that `falling.Thing` and `fall.Thing` share
+---@return table thing a `falling.Thing`, without its `room`
 ---@return number level the height about which the view wants it
 ---@return number surface the height at which it would lie
 function descent.follow(p, fx, motion, height, room)
