@@ -13,8 +13,7 @@ use super::strings::LONGEST;
 
 const SET_FIELDS: [&str; 7] = ["pos", "target", "forward", "up", "scale", "intensity", "params"];
 const PLAY_FIELDS: [&str; 2] = ["delay", "follow"];
-/// What stands for an instance's first child. `fx:stop` has always ignored an argument, so it is one that no script
-/// would have passed.
+/// What stands for an instance's first child. It is far from any number that a script might pass by mistake.
 const FIRST_CHILD: f64 = (1u64 << 40) as f64;
 const MAX_PARAMS: usize = 64;
 const MAX_INTENSITY: f64 = 1e6;
@@ -64,8 +63,13 @@ pub(super) fn set(lua: &Lua, state: &mut State, (child, options, _): Args) -> ml
 }
 
 pub(super) fn stop(lua: &Lua, _: &mut State, (child, ..): Args) -> mlua::Result<Command> {
-    Ok(child_named(&child)
-        .map_or(Command::Stop, |child| command(lua, child, ChildAction::Stop, ChildControls::default())))
+    if child.is_nil() {
+        return Ok(Command::Stop);
+    }
+    let child = child_named(&child).ok_or_else(|| {
+        expected("the argument of `fx:stop`", "what `fx:play` returned", &child).hint("`fx:stop()` stops this instance")
+    })?;
+    Ok(command(lua, child, ChildAction::Stop, ChildControls::default()))
 }
 
 fn command(lua: &Lua, child: u64, action: ChildAction, child_controls: ChildControls) -> Command {

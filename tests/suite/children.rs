@@ -149,7 +149,7 @@ fn children_and_theirs_are_faded_stopped_and_killed_with_their_parent() {
 #[test]
 fn at_its_parents_own_end_an_endless_child_stops_and_the_rest_play_out() {
     let (mut engine, handle) =
-        family("", "function e.init(fx) fx:play('lamp') fx:play('pop') fx:stop(3) end function e.draw() fill {} end");
+        family("", "function e.init(fx) fx:play('lamp') fx:play('pop') fx:stop() end function e.draw() fill {} end");
     run(&mut engine, 0.9, 60.0);
     assert!(seen(&mut engine).iter().all(|seen| seen.emitter == "pop") && !seen(&mut engine).is_empty());
     assert!(engine.is_playing(handle));
@@ -240,4 +240,11 @@ fn a_chain_of_children_is_stopped_with_its_cause_named_and_the_host_can_still_pl
         engine.instance(handle).kill();
         assert_eq!(instances(&engine), 1);
     }
+}
+
+#[test]
+fn stopping_something_that_is_no_child_is_an_error() {
+    let (mut engine, _) = play("", "function e.init(fx) fx:stop(3) end");
+    engine.update(0);
+    assert_told(&mut engine, "the argument of `fx:stop` must be what `fx:play` returned, not 3");
 }
