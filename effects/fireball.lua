@@ -35,9 +35,6 @@ function fireball.init(fx)
 end
 
 function fireball.update(fx, dt)
-  if fx.remaining <= 0 then
-    return
-  end
   local ball = fx.state
   local pos = ball.pos + fx.shift + ball.velocity * (fx.time - ball.moved_at)
   local gap = fx.target + UP * (fx.params.height * fx.scale) - pos

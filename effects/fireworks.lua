@@ -105,7 +105,7 @@ function fireworks.update(fx, dt)
   -- The fuse is counted in intervals, not seconds, so that a new `interval` or intensity tells at once.
   state.pause = state.pause - dt
   state.fuse = state.fuse - dt * fx.intensity / fx.params.interval
-  if state.pause <= 0 and state.fuse < 0 and fx.remaining > 0 and rounds.left(fx, dt) > PAUSE then
+  if state.pause <= 0 and state.fuse < 0 and rounds.left(fx, dt) > PAUSE then
     state.pause, state.fuse = PAUSE, random(0.3, 1.7)
     launch(fx)
   end

@@ -41,7 +41,7 @@ function missile.init(fx)
 end
 
 function missile.update(fx)
-  if fx.time - CHARGE >= fx.state.flight and fx.remaining > 0 then
+  if fx.time - CHARGE >= fx.state.flight then
     local pos = goal(fx)
     fx:emit("smoke", { count = 8, pos = pos })
     fx:emit("blaze", { count = BILLOWS, pos = pos })

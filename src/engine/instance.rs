@@ -12,6 +12,7 @@ pub(super) mod setters;
 mod simulate;
 mod tick;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -102,6 +103,8 @@ pub(crate) struct Instance {
     /// Kept only for a script that may read it, which shares it during a callback.
     past: Option<Arc<Past>>,
     signals: Vec<(Arc<str>, f64)>,
+    /// From its end to the death of its last particle. It counts only once the end has come.
+    signal_fade: Range<f64>,
     /// Each with the time that it falls due.
     events: Vec<(f64, Event)>,
 }
@@ -136,6 +139,7 @@ impl Instance {
             swept_bounds: SweptBounds::default(),
             past: None,
             signals: Vec::new(),
+            signal_fade: 0.0..0.0,
             events: Vec::new(),
         }
     }
@@ -195,7 +199,17 @@ impl Instance {
     }
 
     pub(crate) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
-        self.signals.iter().map(|(name, value)| (name, value * self.opacity()))
+        self.signals.iter().map(|(name, value)| (name, value * self.opacity() * self.signal_strength()))
+    }
+
+    /// After the end no `update` can lower a signal, so they all fade out with the last particles.
+    fn signal_strength(&self) -> f64 {
+        let Range { start, end } = self.signal_fade;
+        match self.is_over {
+            false => 1.0,
+            true if self.time >= end => 0.0,
+            true => ((end - self.time) / (end - start)).min(1.0),
+        }
     }
 
     /// What tells the particles of one of its emitters from all others.

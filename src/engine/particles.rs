@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 use glam::{DVec3, Vec3};
 
 use super::budget::particles::{ParticleBudget, ParticleUsage};
-use crate::formula::inputs::POSE_SLOTS;
+use crate::formula::inputs::{ENDLESS, POSE_SLOTS};
 use crate::formula::random::{derive, unit};
 use crate::frame::{Frame, Span};
 use crate::script::{Attr, Emit, EmitterDeclaration};
@@ -118,6 +118,13 @@ impl Particles {
             .zip(&states.statuses)
             .filter(|((batch, place), status)| **status != Status::Killed && batch.lives(*place, now, seed))
             .count() as u64
+    }
+
+    /// When the last of those that are alive or delayed will have died, in the instance's time.
+    pub(crate) fn last_death(&self) -> f64 {
+        let delayed = self.delayed.iter().filter(|(_, emit)| emit.life[1] < ENDLESS);
+        let delayed = delayed.map(|(time, emit)| time + f64::from(emit.life[1]));
+        self.batches.iter().map(SpawnBatch::last_death).chain(delayed).fold(0.0, f64::max)
     }
 
     /// How far back the wind may matter to them: the longest that any has lived.

@@ -19,6 +19,7 @@ mod docs;
 mod drawing;
 mod editing;
 mod embedding;
+mod ending;
 mod files;
 mod flashes;
 mod gl;

@@ -8,7 +8,7 @@ use super::parent::{MAX_CHILD_COMMANDS, TimedCommand};
 use super::{Callbacks, Instance};
 use crate::engine::context::EffectContext;
 use crate::engine::event::Event;
-use crate::engine::particles::{Path, TOLERANCE};
+use crate::engine::particles::{Particles, Path, TOLERANCE};
 use crate::past::MAX_AGO;
 use crate::script::{ChildAction, ChildCommand, Command, Emit, Script, SpawnRate};
 use crate::value::Value;
@@ -131,6 +131,7 @@ impl Instance {
         self.is_over = now + TOLERANCE >= end;
         if self.is_over && !was_over {
             self.command_children(end, ChildAction::StopIfEndless);
+            self.signal_fade = end..self.particles.iter().map(Particles::last_death).fold(end, f64::max);
         }
         if self.is_played_out || (self.is_over && self.is_empty()) {
             self.play_out();
@@ -207,10 +208,13 @@ impl Instance {
                 return goal;
             }
             let moment = (time, path.at(time));
-            if self.call(moment, cx, Script::update).is_some() {
-                self.apply_commands(cx.take_commands(), time, path, cx);
+            // Even an effect with no duration at all has its first tick.
+            if !is_over || self.ticks == 0 {
+                if self.call(moment, cx, Script::update).is_some() {
+                    self.apply_commands(cx.take_commands(), time, path, cx);
+                }
+                self.ask_rates(moment, path, cx, false);
             }
-            self.ask_rates(moment, path, cx, false);
             self.ticks += 1;
             if simulates {
                 self.simulate(Some(moment), cx);

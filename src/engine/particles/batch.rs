@@ -42,6 +42,10 @@ impl SpawnBatch {
             && on_line(next.count - 1)
     }
 
+    pub(super) fn last_death(&self) -> f64 {
+        self.time + self.spacing * f64::from(self.count.saturating_sub(1)) + f64::from(self.life[1])
+    }
+
     /// How many at the front have certainly died.
     pub(super) fn dead_by(&self, now: f64) -> u32 {
         self.older_than(now, self.life[1])
