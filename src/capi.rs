@@ -11,6 +11,7 @@ mod pixels;
 mod playing;
 mod preload;
 mod reports;
+mod structs;
 mod view;
 mod world;
 
@@ -23,7 +24,7 @@ use packs::MizzlePack;
 
 /// The version that this header is of. A program runs on any library that is at least as new.
 pub const MIZZLE_VERSION_MAJOR: u32 = 0;
-pub const MIZZLE_VERSION_MINOR: u32 = 2;
+pub const MIZZLE_VERSION_MINOR: u32 = 3;
 pub const MIZZLE_VERSION_PATCH: u32 = 0;
 pub const MIZZLE_VERSION_NUMBER: u32 =
     MIZZLE_VERSION_MAJOR * 1_000_000 + MIZZLE_VERSION_MINOR * 1000 + MIZZLE_VERSION_PATCH;
@@ -136,8 +137,10 @@ pub struct MizzleOptions {
     pub formula_nodes: u32,
     pub steps: u32,
     pub deadline_ms: u32,
+    /// `sizeof(MizzleOptions)`, or 0 to use only the fields above.
+    pub size: u32,
     /// Must be 0.
-    pub reserved: [u32; 8],
+    pub reserved: [u32; 7],
 }
 
 /// Empty for a null pointer.
@@ -208,26 +211,6 @@ fn boxed<T>(make: impl FnOnce() -> Result<T, Error>) -> *mut T {
     without_engine(|| Ok(Box::into_raw(Box::new(make()?))))
 }
 
-/// A program built before a word had a meaning may hold anything there, so this is only a warning.
-fn check_reserved(engine: &mut Engine, owner: &str, reserved: &[u32]) {
-    if reserved.iter().any(|&word| word != 0) {
-        engine.warn_host(&format!("`{owner}.reserved` is not 0: zero the struct before filling it in"));
-    }
-}
-
-/// Reads a struct that begins with its size.
-unsafe fn sized<T: Copy>(given: *const T, name: &str) -> Result<Option<T>, Error> {
-    if given.is_null() {
-        return Ok(None);
-    }
-    let (size, known) = (unsafe { given.cast::<u32>().read() } as usize, size_of::<T>());
-    if size != known {
-        let advice = format!("set it to `sizeof({name})`, which this library knows as {known}");
-        return Err(Error::invalid(format!("`{name}.size` is {size}: {advice}")));
-    }
-    Ok(Some(unsafe { given.read() }))
-}
-
 unsafe fn free<T>(made: *mut T) {
     if !made.is_null() {
         let _ = catch_unwind(AssertUnwindSafe(|| drop(unsafe { Box::from_raw(made) })));
@@ -244,12 +227,14 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
         } else {
             unsafe { Box::from_raw(pack) }.0.ok_or_else(|| Error::invalid("the pack is invalid"))?
         };
-        let options = unsafe { options.as_ref() }.copied().unwrap_or_default();
+        let (options, warning) = unsafe { structs::read_extended(options) }?.unwrap_or_default();
         let axes = [options.east, options.up, options.south].map(<[f32; 3]>::from);
         let space = if axes == [[0.0; 3]; 3] { Space::default() } else { Space::new(axes[0], axes[1], axes[2])? };
         let limits = options.limits();
         let mut engine = Engine::new(pack, limits.clone()).with_space(space);
-        check_reserved(&mut engine, "MizzleOptions", &options.reserved);
+        if let Some(warning) = warning {
+            engine.warn_host(&warning);
+        }
         Ok(MizzleEngine {
             engine,
             limits,
@@ -269,6 +254,15 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
             untaken: Default::default(),
         })
     })
+}
+
+impl structs::Extended for MizzleOptions {
+    const NAME: &str = "MizzleOptions";
+    const SIZE_AT: usize = std::mem::offset_of!(MizzleOptions, size);
+
+    fn reserved(&self) -> &[u32] {
+        &self.reserved
+    }
 }
 
 impl MizzleOptions {

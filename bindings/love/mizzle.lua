@@ -1008,18 +1008,19 @@ end
 ---@field projection? mizzle.love.Matrix Camera to clip space, with Y up even in a Canvas
 ---@field focus? mizzle.love.Vector The middle of the action, for a 3D game
 ---@field ambient? mizzle.love.Vector The colour that lit primitives are multiplied by
+---@field sun? { direction: mizzle.love.Vector, color: mizzle.love.Vector } In place of `setSun`'s, for this view
 ---@field fog? { color: mizzle.love.Vector, start?: number, finish?: number, density?: number }
 ---@field groups? integer[] The groups to show; all by default
 ---@field fromLayer? number
 ---@field untilLayer? number The first layer that is left out
 ---@field id? integer Tells the cameras of one frame apart
 
-local DRAW_OPTIONS = "view, projection, focus, ambient, fog, groups, fromLayer, untilLayer, id"
+local DRAW_OPTIONS = "view, projection, focus, ambient, sun, fog, groups, fromLayer, untilLayer, id"
 
 ---@param options mizzle.love.DrawOptions
 ---@return ffi.cdata*
 local function asView(options)
-  local view = ffi.new("MizzleView", { id = asInteger(options.id or 0, 0, 255) })
+  local view = ffi.new("MizzleView", { size = ffi.sizeof("MizzleView"), id = asInteger(options.id or 0, 0, 255) })
   if options.view or options.projection then
     view.view, view.projection = asMatrix(options.view), asMatrix(options.projection)
   end
@@ -1028,6 +1029,10 @@ local function asView(options)
   end
   if options.ambient then
     view.ambient, view.has_ambient = asVector(options.ambient), true
+  end
+  if options.sun then
+    local sun = asOptions(options.sun, "direction, color")
+    view.sun, view.sunlight, view.has_sun = asVector(sun.direction), asVector(sun.color), true
   end
   if options.fog then
     local fog = asOptions(options.fog, "color, start, finish, density")
@@ -1093,7 +1098,7 @@ function Engine:draw(options)
     if not followTransform(self._map, width / dpiScale, height / dpiScale) then
       return
     end
-    check(C.mizzle_set_map(pointer, self._map), pointer)
+    view.map = self._map
   end
 
   love.graphics.flushBatch()

@@ -2,8 +2,9 @@
 
 use std::ffi::{c_char, c_void};
 
+use super::structs::read_sized;
 use super::view::{MizzlePart, MizzleView, frame_of};
-use super::{MizzleEngine, boxed, sized, with, without_engine};
+use super::{MizzleEngine, boxed, with, without_engine};
 use crate::gl::{self, Renderer, RendererOptions};
 use crate::{Error, Evaluator};
 
@@ -29,7 +30,7 @@ pub struct MizzleGlOptions {
 }
 
 unsafe fn read_options(options: *const MizzleGlOptions) -> Result<RendererOptions, Error> {
-    let options = unsafe { sized(options, "MizzleGlOptions") }?.unwrap_or_default();
+    let options = unsafe { read_sized(options, "MizzleGlOptions") }?.unwrap_or_default();
     let evaluator = if options.evaluate_on_cpu == 0 { Evaluator::Gpu } else { Evaluator::Cpu };
     Ok(RendererOptions { evaluator, wait_for_shaders: options.wait_for_shaders != 0 })
 }

@@ -1,9 +1,11 @@
 //! The host's camera.
 
-use super::{MizzleEngine, MizzleVec3, check_reserved, sized, with};
+use super::structs::{Extended, read_extended, read_sized};
+use super::{MizzleEngine, MizzleVec3, with};
 use crate::{Error, Fog, Frame, Map, View};
 
 /// A camera and the light that it sees, in the host's space. Zero it first: a field left at 0 takes its default.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct MizzleView {
     /// World to camera, column by column, as OpenGL has it. A 2D game leaves both matrices at 0.
@@ -30,8 +32,26 @@ pub struct MizzleView {
     pub has_ambient: bool,
     /// Tells the views of one frame apart, since each has its own flash limit.
     pub id: u8,
+    /// `sizeof(MizzleView)`, or 0 to use only the fields above.
+    pub size: u32,
+    pub has_sun: bool,
+    /// The camera of a 2D game, for a view whose matrices are 0. Null takes the one from `mizzle_set_map`.
+    pub map: *const MizzleMap,
     /// Must be 0.
-    pub reserved: [u32; 8],
+    pub reserved: [u32; 4],
+    /// If `has_sun`: the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky.
+    /// Otherwise the view takes those from `mizzle_set_sun`.
+    pub sun: MizzleVec3,
+    pub sunlight: MizzleVec3,
+}
+
+impl Extended for MizzleView {
+    const NAME: &str = "MizzleView";
+    const SIZE_AT: usize = std::mem::offset_of!(MizzleView, size);
+
+    fn reserved(&self) -> &[u32] {
+        &self.reserved
+    }
 }
 
 /// Which part of a view to draw, for a host that puts some effects under its characters and others over them. The
@@ -65,7 +85,7 @@ pub struct MizzleMap {
 }
 
 impl MizzleView {
-    fn to_view(&self) -> View {
+    fn to_view(self) -> View {
         let (size, columns) = ([self.width, self.height], |matrix| bytemuck::cast::<[f32; 16], [[f32; 4]; 4]>(matrix));
         let is_flat = self.view == [0.0; 16] && self.projection == [0.0; 16];
         let mut view =
@@ -80,14 +100,14 @@ impl MizzleView {
     }
 }
 
-/// `MizzleView` has no room for it.
+#[derive(Clone, Copy)]
 pub(super) struct Sun {
     direction: [f32; 3],
     light: [f32; 3],
 }
 
-/// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for every view.
-/// At first it is high in the south-west, and a warm white.
+/// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for the views
+/// that have no sun of their own. At first it is high in the south-west, and a warm white.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_sun(engine: *mut MizzleEngine, direction: MizzleVec3, light: MizzleVec3) {
     let set = |engine: &mut MizzleEngine| {
@@ -97,15 +117,19 @@ pub unsafe extern "C" fn mizzle_set_sun(engine: *mut MizzleEngine, direction: Mi
     unsafe { with(engine, set) }
 }
 
-/// Gives a camera to the views whose matrices are 0, so that effects that draw in the world show in a 2D game. It
-/// replaces their focus and scroll. Null takes it away.
+/// Gives a camera to the views that have neither matrices nor a map, so that effects that draw in the world show in a
+/// 2D game. It replaces their focus and scroll. Null takes it away.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_map(engine: *mut MizzleEngine, map: *const MizzleMap) -> bool {
     let set = |engine: &mut MizzleEngine| {
-        engine.map = unsafe { sized(map, "MizzleMap") }?.map(MizzleMap::to_map).transpose()?;
+        engine.map = unsafe { read_map(map) }?;
         Ok(true)
     };
     unsafe { with(engine, set) }
+}
+
+unsafe fn read_map(map: *const MizzleMap) -> Result<Option<Map>, Error> {
+    unsafe { read_sized(map, "MizzleMap") }?.map(MizzleMap::to_map).transpose()
 }
 
 impl MizzleMap {
@@ -138,14 +162,17 @@ pub(super) unsafe fn frame_of(
     view: *const MizzleView,
     part: *const MizzlePart,
 ) -> Result<Frame, Error> {
-    let given = unsafe { view.as_ref() }.ok_or_else(|| Error::invalid("the view is null"))?;
-    check_reserved(&mut engine.engine, "MizzleView", &given.reserved);
+    let (given, warning) = unsafe { read_extended(view) }?.ok_or_else(|| Error::invalid("the view is null"))?;
+    if let Some(warning) = warning {
+        engine.engine.warn_host(&warning);
+    }
     let mut view = given.to_view();
-    view.map = engine.map.filter(|_| view.is_flat());
-    if let Some(part) = unsafe { sized(part, "MizzlePart") }? {
+    view.map = unsafe { read_map(given.map) }?.or(engine.map).filter(|_| view.is_flat());
+    if let Some(part) = unsafe { read_sized(part, "MizzlePart") }? {
         part.narrow(&mut view)?;
     }
-    if let Some(sun) = &engine.sun {
+    let own_sun = given.has_sun.then(|| Sun { direction: given.sun.into(), light: given.sunlight.into() });
+    if let Some(sun) = own_sun.or(engine.sun) {
         (view.sun, view.sunlight) = (Some(sun.direction), sun.light);
     }
     Ok(engine.engine.frame(&view))

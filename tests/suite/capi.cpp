@@ -110,11 +110,11 @@ static void mistakes_are_named() {
   MizzlePack *pack = mizzle_pack_new(false);
   assert(!mizzle_pack_add_dir(pack, "nowhere") && strstr(mizzle_last_error(nullptr), "nowhere"));
   MizzleOptions options = {};
-  options.reserved[7] = 1;
+  options.reserved[6] = 1;
   MizzleEngine *engine = mizzle_new(pack, &options);
   assert(strstr(mizzle_next_diagnostic(engine)->text, "MizzleOptions.reserved"));
   MizzleView view = {};
-  view.width = view.height = view.view[0] = view.reserved[7] = 1;
+  view.width = view.height = view.view[0] = view.reserved[3] = 1;
   assert(mizzle_draw(engine, &view)->index_count == 0 && mizzle_draw(engine, &view));
   assert(strstr(mizzle_next_diagnostic(engine)->text, "MizzleView.reserved"));
   assert(strstr(mizzle_next_diagnostic(engine)->text, "singular") && !mizzle_next_diagnostic(engine));
@@ -139,6 +139,43 @@ static void lists_fill_a_menu(MizzleEngine *engine) {
   assert(word->size == sizeof *word && word->kind == MIZZLE_PARAM_CHOICE && word->choice_count == 2);
   assert(word->number == 0 && !strcmp(now->choices[(int)now->number], "b") && !mizzle_list_params(engine, "probe", 4));
   assert(mizzle_param_of(engine, MIZZLE_WEATHER, "v")->vector.y == 1);
+}
+
+// Returns the red of the first vertex, or -1 if nothing is drawn.
+static float first_red(MizzleEngine *engine, const MizzleView *view) {
+  const MizzleDrawList *list = mizzle_draw(engine, view);
+  return list->vertex_count ? list->vertices[0].color[0] : -1;
+}
+
+static void each_view_has_its_own_sun_and_map() {
+  const char *script = "local e = effect {} function e.draw(fx) quad { pos = vec3(100, 0, 0), color = fx.sunlight } end return e";
+  MizzlePack *pack = mizzle_pack_new(false);
+  assert(mizzle_pack_add_file(pack, "effects/lamp.lua", script, strlen(script)));
+  MizzleEngine *engine = mizzle_new(pack, nullptr);
+  mizzle_play(engine, "lamp");
+  mizzle_update(engine, 0);
+  MizzleMap home = {sizeof home, {0, 0, 0}, 32, 1, 0}, away = {sizeof away, {100, 0, 0}, 32, 1, 0};
+  mizzle_set_map(engine, &home);
+  mizzle_set_sun(engine, {0, 1, 0}, {0.5f, 1, 1});
+
+  MizzleView main = {};
+  main.width = main.height = 200;
+  MizzleView minimap = main;
+  minimap.size = sizeof minimap, minimap.map = &away;
+  assert(first_red(engine, &main) == -1 && first_red(engine, &minimap) == 0.5f);
+  minimap.has_sun = true, minimap.sun = {0, 1, 0}, minimap.sunlight = {0.25f, 1, 1};
+  assert(first_red(engine, &minimap) == 0.25f && first_red(engine, &main) == -1 && !mizzle_next_diagnostic(engine));
+
+  minimap.size = 0;
+  assert(first_red(engine, &minimap) == -1 && strstr(mizzle_next_diagnostic(engine)->text, "set `size`"));
+  minimap.size = sizeof minimap + 8;
+  assert(!mizzle_draw(engine, &minimap) && says(engine, "`MizzleView.size`"));
+
+  // What lies past a struct's size is never read, and takes its default.
+  MizzleMap shorter = {offsetof(MizzleMap, zoom), {100, 0, 0}, 32, NAN, NAN};
+  MizzlePart groups_alone = {offsetof(MizzlePart, from_layer), 1, NAN, NAN};
+  assert(mizzle_set_map(engine, &shorter) && mizzle_draw_part(engine, &main, &groups_alone)->index_count == 6);
+  mizzle_free(engine);
 }
 
 static void a_2d_game_plays_from_a_zip(const std::string &zip) {
@@ -178,6 +215,7 @@ int main(int, char **args) {
   options.east = {1, 0, 0};
   assert(!mizzle_new(nullptr, &options) && strstr(mizzle_last_error(nullptr), "at right angles"));
   mistakes_are_named();
+  each_view_has_its_own_sun_and_map();
   a_2d_game_plays_from_a_zip(args[1] + std::string("/pack.zip"));
   char version[32];
   snprintf(version, sizeof version, "%d.%d.%d", MIZZLE_VERSION_MAJOR, MIZZLE_VERSION_MINOR, MIZZLE_VERSION_PATCH);

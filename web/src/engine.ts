@@ -9,10 +9,10 @@ import { bytesOf } from "./memory.js";
 import { compile, sharedModule } from "./module.js";
 import { fetchLayer, makePack, type PackLayer } from "./pack.js";
 import { infoOf } from "./params.js";
-import { MizzleDiagnostic, MizzleEntry, MizzleMap, MizzleOptions, MizzleStats } from "./structs.js";
+import { MizzleDiagnostic, MizzleEntry, MizzleOptions, MizzleStats } from "./structs.js";
 import { type DrawList, type PixelList, readDrawList, readPixelList } from "./triangles.js";
 import type * as types from "./types.js";
-import { putPart, putView } from "./view.js";
+import { putMap, putPart, putView } from "./view.js";
 import { type DrawOptions, Renderers, type WebGlOptions } from "./webgl/renderers.js";
 
 const WEATHER = 1n;
@@ -234,10 +234,10 @@ export class Mizzle extends MizzleEventTarget {
     );
   }
 
-  /** Gives a camera to the views that have no matrices, so that a 2D game sees what draws in the world. */
+  /** Gives a camera to the views that have neither matrices nor a map, so that a 2D game sees the world. */
   setMap(map: types.MapView | null): void {
     this.#core.attempt(({ native, memory, engine }) =>
-      native._mizzle_set_map(engine, map ? memory.put(MizzleMap, { ...map, size: MizzleMap.size }, "map") : 0),
+      native._mizzle_set_map(engine, putMap(memory, map)),
     );
   }
 

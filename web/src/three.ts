@@ -19,7 +19,7 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
   readonly engine: Mizzle;
   /** Replaces parts of the view that is read from the scene, or adds others, such as `focus`, `groups` and `layers`. */
   view: View;
-  /** Whether the brightest directional light sets the engine's sun. */
+  /** Whether the brightest directional light is the sun of this scene's views. */
   setsSun = true;
   readonly #lighting = new Lighting();
 
@@ -44,12 +44,12 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
     // A pass that overrides materials wants the scenery's depth or normals, and no effects.
     if (material !== this.material) return;
     const { ambient, sun } = this.#lighting.of(scene, camera);
-    if (sun && this.setsSun) this.engine.setSun(sun.direction, sun.light);
     this.engine.draw(renderer.getContext() as WebGL2RenderingContext, {
       view: camera.matrixWorldInverse.elements,
       projection: camera.projectionMatrix.elements,
       scaleFactor: renderer.getPixelRatio(),
       ambient,
+      sun: this.setsSun ? sun : undefined,
       fog: fogOf(scene),
       ...this.view,
     });

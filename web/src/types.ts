@@ -52,6 +52,10 @@ export interface View {
   focus?: Vec3Like | undefined;
   /** The colour that lit primitives are multiplied by. White by default. */
   ambient?: Vec3Like | undefined;
+  /** The direction towards the sun and the colour of its light, in place of those from `setSun`. */
+  sun?: { direction: Vec3Like; light: Vec3Like } | undefined;
+  /** The camera of a 2D game, in place of the one from `setMap`. */
+  map?: MapView | undefined;
   fog?: Fog | undefined;
   /** From 0 to 255. Tells the views of one frame apart, since each has its own flash limit. */
   id?: number | undefined;

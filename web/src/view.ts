@@ -1,8 +1,12 @@
 import { whole } from "./error.js";
 import type { Memory } from "./memory.js";
 import type { Pointer } from "./native.js";
-import { MizzlePart, MizzleView } from "./structs.js";
-import type { View } from "./types.js";
+import { MizzleMap, MizzlePart, MizzleView } from "./structs.js";
+import type { MapView, View } from "./types.js";
+
+export function putMap(memory: Memory, map: MapView | null | undefined): Pointer {
+  return map ? memory.put(MizzleMap, { ...map, size: MizzleMap.size }, "map") : 0;
+}
 
 /** `size` stands in for a width and a height that the view lacks. */
 export function putView(memory: Memory, view: View, size?: ArrayLike<number>): Pointer {
@@ -26,6 +30,11 @@ export function putView(memory: Memory, view: View, size?: ArrayLike<number>): P
     fogEnd: fog.end,
     fogDensity: fog.density,
     id: view.id,
+    size: MizzleView.size,
+    map: putMap(memory, view.map),
+    hasSun: view.sun !== undefined,
+    sun: view.sun?.direction,
+    sunlight: view.sun?.light,
   };
   return memory.put(MizzleView, fields, "view");
 }
