@@ -67,7 +67,7 @@ pub struct Renderer {
     buffers: Buffers,
     textures: Textures,
     depth: SceneCopy,
-    picture: SceneCopy,
+    scene_color: SceneCopy,
 }
 
 impl Renderer {
@@ -89,7 +89,7 @@ impl Renderer {
             buffers: Buffers::new(gl).map_err(context::refusal)?,
             textures: Textures::new(gl).map_err(context::refusal)?,
             depth: SceneCopy::new(Unit::SceneDepth),
-            picture: SceneCopy::new(Unit::SceneColor),
+            scene_color: SceneCopy::new(Unit::SceneColor),
             capabilities,
         })
     }
@@ -102,7 +102,7 @@ impl Renderer {
 
     /// The same for the scene colour, which `px.scene.color` reads. It must be encoded as the framebuffer is.
     pub fn set_picture(&mut self, texture: Option<glow::Texture>) {
-        self.picture.hosts = texture;
+        self.scene_color.hosts = texture;
     }
 
     /// Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects
@@ -183,7 +183,7 @@ impl Renderer {
         self.buffers.destroy(gl);
         self.textures.destroy(gl);
         self.depth.destroy(gl);
-        self.picture.destroy(gl);
+        self.scene_color.destroy(gl);
     }
 
     unsafe fn upload(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) {
@@ -194,7 +194,8 @@ impl Renderer {
         let shaders = self.plan.passes.iter().map(|pass| &pass.shader);
         let reads =
             [shaders.clone().any(|shader| shader.reads_depth), shaders.clone().any(|shader| shader.reads_scene_color)];
-        for (copy, _) in [&mut self.depth, &mut self.picture].into_iter().zip(reads).filter(|(_, is_read)| *is_read) {
+        for (copy, _) in [&mut self.depth, &mut self.scene_color].into_iter().zip(reads).filter(|(_, is_read)| *is_read)
+        {
             let texture = copy.take(gl, framebuffer);
             self.textures.bind_unfiltered(gl, copy.unit, texture);
         }

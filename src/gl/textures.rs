@@ -45,10 +45,10 @@ impl Unit {
             "ground_heights" => Unit::Ground,
             "cover_heights" => Unit::Cover,
             "scene_depth" => Unit::SceneDepth,
-            "scene_picture" => Unit::SceneColor,
-            "picture1" => Unit::Texture1,
-            "picture2" => Unit::Texture2,
-            "picture3" => Unit::Texture3,
+            "scene_color_texture" => Unit::SceneColor,
+            "texture1" => Unit::Texture1,
+            "texture2" => Unit::Texture2,
+            "texture3" => Unit::Texture3,
             _ => Unit::Texture0,
         }
     }

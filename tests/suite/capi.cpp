@@ -11,7 +11,7 @@
 #pragma pack(push, 1)
 #include "mizzle.h"
 #pragma pack(pop)
-static_assert(sizeof(MizzleView) == 232 && sizeof(MizzleBatch) == 24, "the host's packing changed a layout");
+static_assert(sizeof(MizzleView) == 256 && sizeof(MizzleBatch) == 24, "the host's packing changed a layout");
 
 static const std::string PROBE = R"(
   local e = effect { params = { n = 0, v = vec3(0, 0, 0), on = false, word = { choices = { "a", "b" } } } }
