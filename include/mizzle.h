@@ -1,11 +1,13 @@
 // mizzle's C interface. docs/embedding.md walks through it.
-// Generated from src/capi.rs: run `UPDATE_HEADER=1 scripts/test header` after changing that.
+// Generated from src/capi.rs: run `UPDATE_BINDINGS=1 scripts/test bindings` after changing that.
 //
 // - Any pointer may be null, and any handle stale: the call then does nothing. Otherwise a pointer
 //   must be valid for its type and its count, and a string must be UTF-8 and end in NUL.
 // - A call that fails returns false, 0 or null, and `mizzle_last_error` says why.
 // - What you pass is copied. What you get belongs to the engine, and is valid until the next call
 //   of the same function on that engine, or until `mizzle_free`.
+// - Zero a struct before you fill it in, and set its `size` if it has one. Later versions add fields
+//   at the end of such structs, and a program built with this header gets their defaults.
 // - An engine may move between threads, but only one may use it at a time. Your file callbacks
 //   must not call it, throw or longjmp.
 // - Positions and directions are in the space that `MizzleOptions` gave.
@@ -28,7 +30,7 @@
 // The version that this header is of. A program runs on any library that is at least as new.
 #define MIZZLE_VERSION_MAJOR 0
 
-#define MIZZLE_VERSION_MINOR 2
+#define MIZZLE_VERSION_MINOR 3
 
 #define MIZZLE_VERSION_PATCH 0
 
@@ -105,8 +107,10 @@ typedef struct MizzleOptions {
   uint32_t formula_nodes;
   uint32_t steps;
   uint32_t deadline_ms;
+  // `sizeof(MizzleOptions)`, or 0 to use only the fields above.
+  uint32_t size;
   // Must be 0.
-  uint32_t reserved[8];
+  uint32_t reserved[7];
 } MizzleOptions;
 
 // Takes one path, or one piece of a file, from the host. It copies the bytes.
@@ -275,8 +279,17 @@ typedef struct MizzleView {
   bool has_ambient;
   // Tells the views of one frame apart, since each has its own flash limit.
   uint8_t id;
+  // `sizeof(MizzleView)`, or 0 to use only the fields above.
+  uint32_t size;
+  bool has_sun;
+  // The camera of a 2D game, for a view whose matrices are 0. Null takes the one from `mizzle_set_map`.
+  const struct MizzleMap *map;
   // Must be 0.
-  uint32_t reserved[8];
+  uint32_t reserved[4];
+  // If `has_sun`: the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky.
+  // Otherwise the view takes those from `mizzle_set_sun`.
+  struct MizzleVec3 sun;
+  struct MizzleVec3 sunlight;
 } MizzleView;
 
 // Which part of a view to draw, for a host that puts some effects under its characters and others over them. The
@@ -341,7 +354,7 @@ typedef void *(MIZZLE_CALL *MizzleGlLoader)(const char *name);
 typedef struct MizzleGlOptions {
   // `sizeof(MizzleGlOptions)`.
   uint32_t size;
-  // Unless 0, a draw waits for a new formula's shader. By default the CPU stands in until it is ready.
+  // Unless 0, a draw waits for a new formula's shader. By default the CPU fallback draws until it is ready.
   uint32_t wait_for_shaders;
   // Unless 0, particles are worked out on the CPU, for a driver that cannot be trusted with them.
   uint32_t evaluate_on_cpu;
@@ -375,7 +388,7 @@ typedef struct MizzleStats {
   uint64_t instances;
   uint64_t particles;
   uint64_t draw_calls;
-  // Spent in its scripts and its births, without tessellating.
+  // Spent in its scripts and its spawns, without tessellating.
   double seconds;
 } MizzleStats;
 
@@ -418,7 +431,7 @@ bool MIZZLE_CALL mizzle_watch(struct MizzleEngine *engine);
 // Sets the seed of what starts from now on. Clients with one seed see the same weather.
 void MIZZLE_CALL mizzle_set_seed(struct MizzleEngine *engine, uint64_t seed);
 
-// Thins every emitter to this share of its births, from 0 to 1.
+// Thins every emitter to this share of its spawns, from 0 to 1.
 void MIZZLE_CALL mizzle_set_quality(struct MizzleEngine *engine, float quality);
 
 // Whether fills may flash at most three times a second. It is on at first.
@@ -449,7 +462,7 @@ bool MIZZLE_CALL mizzle_pack_add_files(struct MizzlePack *pack, struct MizzleFil
 void MIZZLE_CALL mizzle_pack_free(struct MizzlePack *pack);
 
 // Starts an effect, which begins at the next update. Returns 0 if there is no such effect, or a limit is reached. One
-// whose script has a fault waits to be mended, and `mizzle_next_diagnostic` tells of it.
+// whose script has an error waits to be fixed, and `mizzle_next_diagnostic` tells of it.
 MizzleHandle MIZZLE_CALL mizzle_play(struct MizzleEngine *engine, const char *effect);
 
 // Starts the effect that an id in pack.toml stands for. Returns 0 if it cannot.
@@ -473,7 +486,7 @@ void MIZZLE_CALL mizzle_kill(struct MizzleEngine *engine, MizzleHandle handle);
 // Moves it. For the weather, pass the player's position.
 void MIZZLE_CALL mizzle_set_origin(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
 
-// Moves it with no particles born along the way.
+// Moves it with no particles spawned along the way.
 void MIZZLE_CALL mizzle_teleport(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
 
 // Turns it.
@@ -624,12 +637,12 @@ struct MizzleVec3 MIZZLE_CALL mizzle_cover_at(struct MizzleEngine *engine, struc
 // Follows a host that moves its origin to `new_origin`. Nothing is seen to jump.
 void MIZZLE_CALL mizzle_shift_origin(struct MizzleEngine *engine, struct MizzleVec3 new_origin);
 
-// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for every view.
-// At first it is high in the south-west, and a warm white.
+// Sets the direction towards the sun, or the moon, and the sRGB colour of its light under a clear sky, for the views
+// that have no sun of their own. At first it is high in the south-west, and a warm white.
 void MIZZLE_CALL mizzle_set_sun(struct MizzleEngine *engine, struct MizzleVec3 direction, struct MizzleVec3 light);
 
-// Gives a camera to the views whose matrices are 0, so that effects that draw in the world show in a 2D game. It
-// replaces their focus and scroll. Null takes it away.
+// Gives a camera to the views that have neither matrices nor a map, so that effects that draw in the world show in a
+// 2D game. It replaces their focus and scroll. Null takes it away.
 bool MIZZLE_CALL mizzle_set_map(struct MizzleEngine *engine, const struct MizzleMap *map);
 
 // What `view` shows now, as triangles. Returns null if the engine or the view is.
@@ -668,14 +681,14 @@ bool MIZZLE_CALL mizzle_gl_draw_part(struct MizzleGl *gl,
 void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl,
                          uint32_t texture);
 
-// The same for the scenery's picture, which `px.scene.color` reads. It must be encoded as the framebuffer is.
+// The same for the scene colour, which `px.scene.color` reads. It must be encoded as the framebuffer is.
 void MIZZLE_CALL mizzle_gl_set_picture(struct MizzleGl *gl, uint32_t texture);
 
 // Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects are
 // still tested against the depth, but take the ground for the scenery, and nothing is soft.
 void MIZZLE_CALL mizzle_gl_set_depth_copying(struct MizzleGl *gl, bool on);
 
-// Whether the framebuffer holds its picture upside down, with the top in row 0, as many hosts' textures do.
+// Whether the framebuffer holds its image upside down, with the top in row 0, as many hosts' textures do.
 void MIZZLE_CALL mizzle_gl_set_flipped(struct MizzleGl *gl, bool is_flipped);
 
 // How many shaders the last draw was still waiting for. After a preload, a loading screen can draw until it is 0.

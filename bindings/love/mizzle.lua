@@ -10,53 +10,59 @@ local ffi = require("ffi")
 -- Many calls can read a file through a callback, and LuaJIT aborts if compiled code made the call.
 jit.off(true, true)
 
--- The part of mizzle.h that is used. A test compares the two.
+-- Generated from mizzle.h by `UPDATE_BINDINGS=1 scripts/test bindings`.
 ffi.cdef([[
 typedef struct MizzleEngine MizzleEngine;
 typedef struct MizzleGl MizzleGl;
 typedef struct MizzlePack MizzlePack;
+typedef struct MizzlePreload MizzlePreload;
 typedef struct MizzleVec3 { float x; float y; float z; } MizzleVec3;
-typedef struct MizzleOptions {
-  MizzleVec3 east; MizzleVec3 up; MizzleVec3 south; uint32_t particles; uint32_t instances; uint32_t direct_primitives;
-  uint32_t events; uint32_t source_bytes; uint32_t script_memory_mib; uint32_t texture_size;
+typedef struct MizzleOptions { MizzleVec3 east; MizzleVec3 up; MizzleVec3 south; uint32_t particles; uint32_t instances;
+  uint32_t direct_primitives; uint32_t events; uint32_t source_bytes; uint32_t script_memory_mib; uint32_t texture_size;
   uint32_t texture_memory_mib; uint32_t textures; uint32_t height_field_size; uint32_t attrs; uint32_t primitive_calls;
-  uint32_t formula_nodes; uint32_t steps; uint32_t deadline_ms; uint32_t reserved[8];
-} MizzleOptions;
+  uint32_t formula_nodes; uint32_t steps; uint32_t deadline_ms; uint32_t size; uint32_t reserved[7]; } MizzleOptions;
 typedef void (*MizzleSink)(void *sink, const void *bytes, size_t size);
-typedef struct MizzleFiles {
-  void *user; void (*list)(void *user, MizzleSink put, void *sink);
-  bool (*read)(void *user, const char *path, MizzleSink put, void *sink);
-} MizzleFiles;
+typedef struct MizzleFiles { void *user; void (*list)(void *user, MizzleSink put, void *sink); bool (*read)(void *user,
+  const char *path, MizzleSink put, void *sink); } MizzleFiles;
 typedef uint64_t MizzleHandle;
 typedef struct MizzleEntry { uint32_t size; uint32_t id; const char *name; } MizzleEntry;
 typedef struct MizzleInfo { uint32_t size; bool is_weather; const char *about; double duration; } MizzleInfo;
-typedef struct MizzleParam {
-  uint32_t size; uint32_t kind; const char *name; const char *about; double min; double max; const char *const *choices;
-  size_t choice_count; double number; MizzleVec3 vector;
-} MizzleParam;
-typedef struct MizzleHeightField {
-  const float *heights; uint32_t columns; uint32_t rows; MizzleVec3 corner; MizzleVec3 column_step; MizzleVec3 row_step;
-} MizzleHeightField;
-typedef struct MizzleMap {
-  uint32_t size; MizzleVec3 centre; float pixels_per_metre; float zoom; float tilt;
-} MizzleMap;
-typedef struct MizzleView {
-  float view[16]; float projection[16]; uint32_t width; uint32_t height; float scale_factor; float scroll[2];
-  MizzleVec3 focus; MizzleVec3 ambient; MizzleVec3 fog_color; float fog_start; float fog_end; float fog_density;
-  bool has_focus; bool has_ambient; uint8_t id; uint32_t reserved[8];
-} MizzleView;
+typedef struct MizzleParam { uint32_t size; uint32_t kind; const char *name; const char *about; double min; double max;
+  const char *const *choices; size_t choice_count; double number; MizzleVec3 vector; } MizzleParam;
+typedef struct MizzleHeightField { const float *heights; uint32_t columns; uint32_t rows; MizzleVec3 corner;
+  MizzleVec3 column_step; MizzleVec3 row_step; } MizzleHeightField;
+typedef struct MizzleMap { uint32_t size; MizzleVec3 centre; float pixels_per_metre; float zoom; float tilt;
+  } MizzleMap;
+typedef struct MizzleVertex { float position[4]; float uv[2]; float color[4]; float haze[3]; float soft; } MizzleVertex;
+typedef struct MizzleBatch { uint64_t texture; uint32_t first_index; uint32_t index_count; uint32_t blend;
+  bool depth_test; } MizzleBatch;
+typedef struct MizzleLevel { const uint8_t *pixels; uint32_t width; uint32_t height; } MizzleLevel;
+typedef struct MizzleTexture { uint64_t id; const MizzleLevel *levels; uint32_t level_count; bool nearest; bool repeats;
+  } MizzleTexture;
+typedef struct MizzleDrawList { const MizzleVertex *vertices; size_t vertex_count; const uint32_t *indices;
+  size_t index_count; const MizzleBatch *batches; size_t batch_count; const MizzleTexture *new_textures;
+  size_t new_texture_count; const uint64_t *freed_textures; size_t freed_texture_count; } MizzleDrawList;
+typedef struct MizzleView { float view[16]; float projection[16]; uint32_t width; uint32_t height; float scale_factor;
+  float scroll[2]; MizzleVec3 focus; MizzleVec3 ambient; MizzleVec3 fog_color; float fog_start; float fog_end;
+  float fog_density; bool has_focus; bool has_ambient; uint8_t id; uint32_t size; bool has_sun; const MizzleMap *map;
+  uint32_t reserved[4]; MizzleVec3 sun; MizzleVec3 sunlight; } MizzleView;
 typedef struct MizzlePart { uint32_t size; uint32_t groups; double from_layer; double until_layer; } MizzlePart;
+typedef struct MizzlePixelVertex { float position[2]; uint8_t color[4]; float uv[2]; } MizzlePixelVertex;
+typedef struct MizzlePixelBatch { uint64_t texture; uint32_t first_vertex; uint32_t vertex_count; uint32_t first_index;
+  uint32_t index_count; uint32_t blend; bool depth_test; } MizzlePixelBatch;
+typedef struct MizzlePixelList { uint32_t size; const MizzlePixelVertex *vertices; const float *depths;
+  size_t vertex_count; const uint16_t *indices; size_t index_count; const MizzlePixelBatch *batches; size_t batch_count;
+  const MizzleTexture *new_textures; size_t new_texture_count; const uint64_t *freed_textures;
+  size_t freed_texture_count; } MizzlePixelList;
 typedef void *(*MizzleGlLoader)(const char *name);
 typedef struct MizzleGlOptions { uint32_t size; uint32_t wait_for_shaders; uint32_t evaluate_on_cpu; } MizzleGlOptions;
 typedef struct MizzleEvent { const char *name; const char *effect; MizzleHandle handle; double age; } MizzleEvent;
-typedef struct MizzleDiagnostic {
-  uint32_t severity; uint32_t line; const char *file; const char *message; const char *excerpt; const char *hint;
-  const char *text;
-} MizzleDiagnostic;
-typedef struct MizzleStats {
-  const char *effect; uint64_t instances; uint64_t particles; uint64_t draw_calls; double seconds;
-} MizzleStats;
+typedef struct MizzleDiagnostic { uint32_t severity; uint32_t line; const char *file; const char *message;
+  const char *excerpt; const char *hint; const char *text; } MizzleDiagnostic;
+typedef struct MizzleStats { const char *effect; uint64_t instances; uint64_t particles; uint64_t draw_calls;
+  double seconds; } MizzleStats;
 const char *mizzle_version(void);
+uint32_t mizzle_version_number(void);
 MizzleEngine *mizzle_new(MizzlePack *pack, const MizzleOptions *options);
 void mizzle_free(MizzleEngine *engine);
 const char *mizzle_last_error(const MizzleEngine *engine);
@@ -70,7 +76,9 @@ void mizzle_set_flash_limit(MizzleEngine *engine, bool on);
 void mizzle_set_flash_scale(MizzleEngine *engine, float scale);
 MizzlePack *mizzle_pack_new(bool bundled);
 bool mizzle_pack_add_dir(MizzlePack *pack, const char *path);
+bool mizzle_pack_add_zip_file(MizzlePack *pack, const char *path);
 bool mizzle_pack_add_zip(MizzlePack *pack, const void *bytes, size_t size);
+bool mizzle_pack_add_file(MizzlePack *pack, const char *path, const void *bytes, size_t size);
 bool mizzle_pack_add_files(MizzlePack *pack, MizzleFiles files);
 void mizzle_pack_free(MizzlePack *pack);
 MizzleHandle mizzle_play(MizzleEngine *engine, const char *effect);
@@ -103,6 +111,9 @@ bool mizzle_set_param_bool(MizzleEngine *engine, MizzleHandle handle, const char
 bool mizzle_set_param_text(MizzleEngine *engine, MizzleHandle handle, const char *name, const char *value);
 void mizzle_reset_params(MizzleEngine *engine, MizzleHandle handle);
 bool mizzle_preload(MizzleEngine *engine, const char *name);
+MizzlePreload *mizzle_preload_start(MizzleEngine *engine, const char *name);
+void mizzle_preload_run(MizzlePreload *preload);
+bool mizzle_preload_finish(MizzleEngine *engine, MizzlePreload *preload);
 void mizzle_unload(MizzleEngine *engine, const char *name);
 const MizzleEntry *mizzle_list_effects(MizzleEngine *engine, size_t index);
 const MizzleEntry *mizzle_list_weathers(MizzleEngine *engine, size_t index);
@@ -118,17 +129,25 @@ MizzleVec3 mizzle_wind(MizzleEngine *engine);
 bool mizzle_set_ground(MizzleEngine *engine, const MizzleHeightField *ground);
 bool mizzle_set_ground_gat(MizzleEngine *engine, const void *bytes, size_t size);
 bool mizzle_set_cover(MizzleEngine *engine, const MizzleHeightField *cover);
-bool mizzle_update_ground(MizzleEngine *engine, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, const
-  float *block);
-bool mizzle_update_cover(MizzleEngine *engine, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, const
-  float *block);
+bool mizzle_update_ground(MizzleEngine *engine, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+  const float *block);
+bool mizzle_update_cover(MizzleEngine *engine, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+  const float *block);
 MizzleVec3 mizzle_ground_at(MizzleEngine *engine, MizzleVec3 point);
 MizzleVec3 mizzle_cover_at(MizzleEngine *engine, MizzleVec3 point);
 void mizzle_shift_origin(MizzleEngine *engine, MizzleVec3 new_origin);
 void mizzle_set_sun(MizzleEngine *engine, MizzleVec3 direction, MizzleVec3 light);
 bool mizzle_set_map(MizzleEngine *engine, const MizzleMap *map);
+const MizzleDrawList *mizzle_draw(MizzleEngine *engine, const MizzleView *view);
+const MizzleDrawList *mizzle_draw_part(MizzleEngine *engine, const MizzleView *view, const MizzlePart *part);
+void mizzle_forget_textures(MizzleEngine *engine);
+const MizzlePixelList *mizzle_draw_pixels(MizzleEngine *engine, const MizzleView *view, const MizzlePart *part);
 MizzleGl *mizzle_gl_new(MizzleGlLoader loader, const MizzleGlOptions *options);
+bool mizzle_gl_draw(MizzleGl *gl, MizzleEngine *engine, const MizzleView *view);
 bool mizzle_gl_draw_part(MizzleGl *gl, MizzleEngine *engine, const MizzleView *view, const MizzlePart *part);
+void mizzle_gl_set_depth(MizzleGl *gl, uint32_t texture);
+void mizzle_gl_set_picture(MizzleGl *gl, uint32_t texture);
+void mizzle_gl_set_depth_copying(MizzleGl *gl, bool on);
 void mizzle_gl_set_flipped(MizzleGl *gl, bool is_flipped);
 size_t mizzle_gl_shaders_pending(MizzleGl *gl);
 void mizzle_gl_free(MizzleGl *gl);
@@ -137,9 +156,11 @@ double mizzle_event_number(MizzleEngine *engine, size_t index, const char *path,
 MizzleVec3 mizzle_event_vector(MizzleEngine *engine, size_t index, const char *path, MizzleVec3 otherwise);
 MizzleVec3 mizzle_event_color(MizzleEngine *engine, size_t index, const char *path, MizzleVec3 otherwise);
 const char *mizzle_event_text(MizzleEngine *engine, size_t index, const char *path);
+const char *mizzle_event_json(MizzleEngine *engine, size_t index);
 double mizzle_signal(MizzleEngine *engine, const char *name);
 double mizzle_signal_of(MizzleEngine *engine, MizzleHandle handle, const char *name);
 const MizzleDiagnostic *mizzle_next_diagnostic(MizzleEngine *engine);
+const MizzleDiagnostic *mizzle_problem(MizzleEngine *engine, size_t index);
 const MizzleStats *mizzle_stats(MizzleEngine *engine, size_t index);
 ]])
 

@@ -7,6 +7,7 @@ mod architecture;
 mod atmosphere;
 mod backdrops;
 mod baking;
+mod bindings;
 mod bundled;
 mod cameras;
 mod children;

@@ -56,9 +56,13 @@ export const count: Layout<number, never> = { ...u64, read: (memory, at) => Numb
 export const text: Layout<string, never> = { ...u32, read: (memory, at) => memory.text(u32.read(memory, at)) };
 
 /** One of a run of C's constants that starts at 0. */
-export function named<const Name>(...names: Name[]): Layout<Name, never> {
+function named<const Name>(...names: Name[]): Layout<Name, never> {
   return { ...u32, read: (memory, at) => names[u32.read(memory, at)] as Name };
 }
+
+export const blend = named("alpha", "add", "multiply");
+export const paramKind = named("number", "vector", "color", "boolean", "choice");
+export const severity = named("print", "warning", "error");
 
 export function floats(length: number): Layout<number[], ArrayLike<number>> {
   return {

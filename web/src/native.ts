@@ -1,5 +1,5 @@
-// The functions of include/mizzle.h as WebAssembly has them: a struct is passed by a pointer, and returned through one.
-// scripts/wasm exports those that are named here.
+// Generated from include/mizzle.h by `UPDATE_BINDINGS=1 scripts/test bindings`.
+// In WebAssembly, a struct is passed by a pointer and returned through one.
 
 import type { Runtime } from "../wasm/mizzle.js";
 
@@ -10,18 +10,25 @@ export interface Native extends Runtime {
   _malloc(size: number): Pointer;
   _free(block: Pointer): void;
   _mizzle_version(): Pointer;
+  _mizzle_version_number(): number;
   _mizzle_new(pack: Pointer, options: Pointer): Pointer;
+  _mizzle_free(engine: Pointer): void;
   _mizzle_last_error(engine: Pointer): Pointer;
   _mizzle_update(engine: Pointer, dt: number): void;
   _mizzle_skip(engine: Pointer, seconds: number): void;
   _mizzle_reload(engine: Pointer): void;
+  _mizzle_watch(engine: Pointer): Flag;
   _mizzle_set_seed(engine: Pointer, seed: bigint): void;
   _mizzle_set_quality(engine: Pointer, quality: number): void;
   _mizzle_set_flash_limit(engine: Pointer, on: boolean): void;
   _mizzle_set_flash_scale(engine: Pointer, scale: number): void;
   _mizzle_pack_new(bundled: boolean): Pointer;
+  _mizzle_pack_add_dir(pack: Pointer, path: Pointer): Flag;
+  _mizzle_pack_add_zip_file(pack: Pointer, path: Pointer): Flag;
   _mizzle_pack_add_zip(pack: Pointer, bytes: Pointer, size: number): Flag;
+  _mizzle_pack_add_file(pack: Pointer, path: Pointer, bytes: Pointer, size: number): Flag;
   _mizzle_pack_add_files(pack: Pointer, files: Pointer): Flag;
+  _mizzle_pack_free(pack: Pointer): void;
   _mizzle_play(engine: Pointer, effect: Pointer): bigint;
   _mizzle_play_by_id(engine: Pointer, id: number): bigint;
   _mizzle_set_weather(engine: Pointer, name: Pointer, fade: number): Flag;
@@ -52,10 +59,14 @@ export interface Native extends Runtime {
   _mizzle_set_param_text(engine: Pointer, handle: bigint, name: Pointer, value: Pointer): Flag;
   _mizzle_reset_params(engine: Pointer, handle: bigint): void;
   _mizzle_preload(engine: Pointer, name: Pointer): Flag;
+  _mizzle_preload_start(engine: Pointer, name: Pointer): Pointer;
+  _mizzle_preload_run(preload: Pointer): void;
+  _mizzle_preload_finish(engine: Pointer, preload: Pointer): Flag;
   _mizzle_unload(engine: Pointer, name: Pointer): void;
   _mizzle_list_effects(engine: Pointer, index: number): Pointer;
   _mizzle_list_weathers(engine: Pointer, index: number): Pointer;
   _mizzle_list_ids(engine: Pointer, index: number): Pointer;
+  _mizzle_name_of(engine: Pointer, id: number): Pointer;
   _mizzle_weather(engine: Pointer): Pointer;
   _mizzle_info(engine: Pointer, name: Pointer): Pointer;
   _mizzle_list_params(engine: Pointer, effect: Pointer, index: number): Pointer;
@@ -87,24 +98,28 @@ export interface Native extends Runtime {
   _mizzle_shift_origin(engine: Pointer, newOrigin: Pointer): void;
   _mizzle_set_sun(engine: Pointer, direction: Pointer, light: Pointer): void;
   _mizzle_set_map(engine: Pointer, map: Pointer): Flag;
+  _mizzle_draw(engine: Pointer, view: Pointer): Pointer;
   _mizzle_draw_part(engine: Pointer, view: Pointer, part: Pointer): Pointer;
   _mizzle_forget_textures(engine: Pointer): void;
   _mizzle_draw_pixels(engine: Pointer, view: Pointer, part: Pointer): Pointer;
   _mizzle_gl_new(loader: Pointer, options: Pointer): Pointer;
+  _mizzle_gl_draw(gl: Pointer, engine: Pointer, view: Pointer): Flag;
   _mizzle_gl_draw_part(gl: Pointer, engine: Pointer, view: Pointer, part: Pointer): Flag;
   _mizzle_gl_set_depth(gl: Pointer, texture: number): void;
-  _mizzle_gl_set_depth_copying(gl: Pointer, on: boolean): void;
   _mizzle_gl_set_picture(gl: Pointer, texture: number): void;
+  _mizzle_gl_set_depth_copying(gl: Pointer, on: boolean): void;
   _mizzle_gl_set_flipped(gl: Pointer, isFlipped: boolean): void;
   _mizzle_gl_shaders_pending(gl: Pointer): number;
   _mizzle_gl_free(gl: Pointer): void;
   _mizzle_event(engine: Pointer, index: number): Pointer;
+  _mizzle_event_number(engine: Pointer, index: number, path: Pointer, otherwise: number): number;
   _mizzle_event_vector(result: Pointer, engine: Pointer, index: number, path: Pointer, otherwise: Pointer): void;
   _mizzle_event_color(result: Pointer, engine: Pointer, index: number, path: Pointer, otherwise: Pointer): void;
+  _mizzle_event_text(engine: Pointer, index: number, path: Pointer): Pointer;
+  _mizzle_event_json(engine: Pointer, index: number): Pointer;
   _mizzle_signal(engine: Pointer, name: Pointer): number;
   _mizzle_signal_of(engine: Pointer, handle: bigint, name: Pointer): number;
   _mizzle_next_diagnostic(engine: Pointer): Pointer;
-  _mizzle_stats(engine: Pointer, index: number): Pointer;
   _mizzle_problem(engine: Pointer, index: number): Pointer;
-  _mizzle_event_json(engine: Pointer, index: number): Pointer;
+  _mizzle_stats(engine: Pointer, index: number): Pointer;
 }

@@ -1,127 +1,211 @@
-// The structs of include/mizzle.h, whose layouts never change.
+// Generated from include/mizzle.h by `UPDATE_BINDINGS=1 scripts/test bindings`.
 
-import { bool, count, f32, f64, floats, named, struct, text, u8, u32, u64, vec3 } from "./layouts.js";
+import * as c from "./layouts.js";
 
-const reserved = floats(8);
-const blend = named("alpha", "add", "multiply");
-
-export const MizzleOptions = struct({
-  east: vec3,
-  up: vec3,
-  south: vec3,
-  particles: u32,
-  instances: u32,
-  directPrimitives: u32,
-  events: u32,
-  sourceBytes: u32,
-  scriptMemoryMib: u32,
-  textureSize: u32,
-  textureMemoryMib: u32,
-  textures: u32,
-  heightFieldSize: u32,
-  attrs: u32,
-  primitiveCalls: u32,
-  formulaNodes: u32,
-  steps: u32,
-  deadlineMs: u32,
-  reserved,
+export const MizzleOptions = c.struct({
+  east: c.vec3,
+  up: c.vec3,
+  south: c.vec3,
+  particles: c.u32,
+  instances: c.u32,
+  directPrimitives: c.u32,
+  events: c.u32,
+  sourceBytes: c.u32,
+  scriptMemoryMib: c.u32,
+  textureSize: c.u32,
+  textureMemoryMib: c.u32,
+  textures: c.u32,
+  heightFieldSize: c.u32,
+  attrs: c.u32,
+  primitiveCalls: c.u32,
+  formulaNodes: c.u32,
+  steps: c.u32,
+  deadlineMs: c.u32,
+  size: c.u32,
+  reserved: c.floats(7),
 });
 
-export const MizzleFiles = struct({ user: u32, list: u32, read: u32 });
-
-export const MizzleEntry = struct({ size: u32, id: u32, name: text });
-
-export const MizzleInfo = struct({ size: u32, isWeather: bool, about: text, duration: f64 });
-
-export const MizzleParam = struct({
-  size: u32,
-  kind: named("number", "vector", "color", "boolean", "choice"),
-  name: text,
-  about: text,
-  min: f64,
-  max: f64,
-  choices: u32,
-  choiceCount: u32,
-  number: f64,
-  vector: vec3,
+export const MizzleFiles = c.struct({
+  user: c.u32,
+  list: c.u32,
+  read: c.u32,
 });
 
-export const MizzleHeightField = struct({
-  heights: u32,
-  columns: u32,
-  rows: u32,
-  corner: vec3,
-  columnStep: vec3,
-  rowStep: vec3,
+export const MizzleEntry = c.struct({
+  size: c.u32,
+  id: c.u32,
+  name: c.text,
 });
 
-export const MizzleMap = struct({ size: u32, centre: vec3, pixelsPerMetre: f32, zoom: f32, tilt: f32 });
-
-export const MizzleView = struct({
-  view: floats(16),
-  projection: floats(16),
-  width: u32,
-  height: u32,
-  scaleFactor: f32,
-  scroll: floats(2),
-  focus: vec3,
-  ambient: vec3,
-  fogColor: vec3,
-  fogStart: f32,
-  fogEnd: f32,
-  fogDensity: f32,
-  hasFocus: bool,
-  hasAmbient: bool,
-  id: u8,
-  reserved,
+export const MizzleInfo = c.struct({
+  size: c.u32,
+  isWeather: c.bool,
+  about: c.text,
+  duration: c.f64,
 });
 
-export const MizzlePart = struct({ size: u32, groups: u32, fromLayer: f64, untilLayer: f64 });
-
-export const MizzleLevel = struct({ pixels: u32, width: u32, height: u32 });
-
-export const MizzleTexture = struct({ id: count, levels: u32, levelCount: u32, nearest: bool, repeats: bool });
-
-export const MizzleBatch = struct({ texture: count, firstIndex: u32, indexCount: u32, blend, depthTest: bool });
-
-export const MizzlePixelBatch = struct({
-  texture: count,
-  firstVertex: u32,
-  vertexCount: u32,
-  firstIndex: u32,
-  indexCount: u32,
-  blend,
-  depthTest: bool,
+export const MizzleParam = c.struct({
+  size: c.u32,
+  kind: c.paramKind,
+  name: c.text,
+  about: c.text,
+  min: c.f64,
+  max: c.f64,
+  choices: c.u32,
+  choiceCount: c.u32,
+  number: c.f64,
+  vector: c.vec3,
 });
 
-const restOfAList = {
-  vertexCount: u32,
-  indices: u32,
-  indexCount: u32,
-  batches: u32,
-  batchCount: u32,
-  newTextures: u32,
-  newTextureCount: u32,
-  freedTextures: u32,
-  freedTextureCount: u32,
-};
-
-export const MizzleDrawList = struct({ vertices: u32, ...restOfAList });
-
-export const MizzlePixelList = struct({ size: u32, vertices: u32, depths: u32, ...restOfAList });
-
-export const MizzleGlOptions = struct({ size: u32, waitForShaders: u32, evaluateOnCpu: u32 });
-
-export const MizzleEvent = struct({ name: text, effect: text, handle: u64, age: f64 });
-
-export const MizzleDiagnostic = struct({
-  severity: named("print", "warning", "error"),
-  line: u32,
-  file: text,
-  message: text,
-  excerpt: text,
-  hint: text,
-  text,
+export const MizzleHeightField = c.struct({
+  heights: c.u32,
+  columns: c.u32,
+  rows: c.u32,
+  corner: c.vec3,
+  columnStep: c.vec3,
+  rowStep: c.vec3,
 });
 
-export const MizzleStats = struct({ effect: text, instances: count, particles: count, drawCalls: count, seconds: f64 });
+export const MizzleMap = c.struct({
+  size: c.u32,
+  centre: c.vec3,
+  pixelsPerMetre: c.f32,
+  zoom: c.f32,
+  tilt: c.f32,
+});
+
+export const MizzleVertex = c.struct({
+  position: c.floats(4),
+  uv: c.floats(2),
+  color: c.floats(4),
+  haze: c.floats(3),
+  soft: c.f32,
+});
+
+export const MizzleBatch = c.struct({
+  texture: c.count,
+  firstIndex: c.u32,
+  indexCount: c.u32,
+  blend: c.blend,
+  depthTest: c.bool,
+});
+
+export const MizzleLevel = c.struct({
+  pixels: c.u32,
+  width: c.u32,
+  height: c.u32,
+});
+
+export const MizzleTexture = c.struct({
+  id: c.count,
+  levels: c.u32,
+  levelCount: c.u32,
+  nearest: c.bool,
+  repeats: c.bool,
+});
+
+export const MizzleDrawList = c.struct({
+  vertices: c.u32,
+  vertexCount: c.u32,
+  indices: c.u32,
+  indexCount: c.u32,
+  batches: c.u32,
+  batchCount: c.u32,
+  newTextures: c.u32,
+  newTextureCount: c.u32,
+  freedTextures: c.u32,
+  freedTextureCount: c.u32,
+});
+
+export const MizzleView = c.struct({
+  view: c.floats(16),
+  projection: c.floats(16),
+  width: c.u32,
+  height: c.u32,
+  scaleFactor: c.f32,
+  scroll: c.floats(2),
+  focus: c.vec3,
+  ambient: c.vec3,
+  fogColor: c.vec3,
+  fogStart: c.f32,
+  fogEnd: c.f32,
+  fogDensity: c.f32,
+  hasFocus: c.bool,
+  hasAmbient: c.bool,
+  id: c.u8,
+  size: c.u32,
+  hasSun: c.bool,
+  map: c.u32,
+  reserved: c.floats(4),
+  sun: c.vec3,
+  sunlight: c.vec3,
+});
+
+export const MizzlePart = c.struct({
+  size: c.u32,
+  groups: c.u32,
+  fromLayer: c.f64,
+  untilLayer: c.f64,
+});
+
+export const MizzlePixelVertex = c.struct({
+  position: c.floats(2),
+  color: c.u32,
+  uv: c.floats(2),
+});
+
+export const MizzlePixelBatch = c.struct({
+  texture: c.count,
+  firstVertex: c.u32,
+  vertexCount: c.u32,
+  firstIndex: c.u32,
+  indexCount: c.u32,
+  blend: c.blend,
+  depthTest: c.bool,
+});
+
+export const MizzlePixelList = c.struct({
+  size: c.u32,
+  vertices: c.u32,
+  depths: c.u32,
+  vertexCount: c.u32,
+  indices: c.u32,
+  indexCount: c.u32,
+  batches: c.u32,
+  batchCount: c.u32,
+  newTextures: c.u32,
+  newTextureCount: c.u32,
+  freedTextures: c.u32,
+  freedTextureCount: c.u32,
+});
+
+export const MizzleGlOptions = c.struct({
+  size: c.u32,
+  waitForShaders: c.u32,
+  evaluateOnCpu: c.u32,
+});
+
+export const MizzleEvent = c.struct({
+  name: c.text,
+  effect: c.text,
+  handle: c.u64,
+  age: c.f64,
+});
+
+export const MizzleDiagnostic = c.struct({
+  severity: c.severity,
+  line: c.u32,
+  file: c.text,
+  message: c.text,
+  excerpt: c.text,
+  hint: c.text,
+  text: c.text,
+});
+
+export const MizzleStats = c.struct({
+  effect: c.text,
+  instances: c.count,
+  particles: c.count,
+  drawCalls: c.count,
+  seconds: c.f64,
+});
