@@ -62,8 +62,7 @@ static void draw(MizzleEngine *engine, const MizzleView *view, int parts) {
   for (int i = 0; i < parts; i++) {
     const MizzlePart part = {sizeof part, .groups = parts > 1 ? 1 << i : 0};
     if (gl && !mizzle_gl_draw_part(gl, engine, view, &part)) fprintf(stderr, "%s\n", mizzle_last_error(engine)), exit(1);
-    /* The release has no parts. */
-    if (!gl) triangles = (parts > 1 ? mizzle_draw_part(engine, view, &part) : mizzle_draw(engine, view))->index_count / 3;
+    if (!gl) triangles = mizzle_draw_part(engine, view, &part)->index_count / 3;
   }
 }
 

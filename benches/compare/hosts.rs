@@ -80,7 +80,7 @@ fn wgpu_host(intensity: u32) -> Result<f64> {
 
 fn beside(ours: f64, theirs: f64) -> String {
     let (ratio, word) = if ours < theirs { (theirs / ours, "less") } else { (ours / theirs, "more") };
-    format!("{ours:.0} ({ratio:.1}× {word})")
+    format!("{ours:.0} ({ratio:.2}× {word})")
 }
 
 /// Taking turns spreads a shared machine's slow spells over both sides.
@@ -110,16 +110,15 @@ pub fn sparks() -> Result<()> {
 }
 
 pub fn scenes() -> Result<()> {
-    println!("| Scene | Particles | LÖVE | OpenGL | Triangles | The release's triangles |");
+    println!("| Scene | Particles | LÖVE | OpenGL | Triangles |");
     for scene in ["weather storm", "weather blizzard", "siege 300"] {
-        let [particles, theirs, gl, triangles, release] = in_rounds(|| {
+        let [particles, theirs, gl, triangles] = in_rounds(|| {
             let [triangles, particles, _] = c_host("today", &format!("triangles 40 {scene}"))?;
-            let (gl, release) =
-                (c_host("today", &format!("gl 40 {scene}"))?, c_host("release", &format!("triangles 20 {scene}"))?);
-            Ok([particles, love(1, particles as u32, 40)?[1], gl[0], triangles, release[0]])
+            let gl = c_host("today", &format!("gl 40 {scene}"))?[0];
+            Ok([particles, love(1, particles as u32, 40)?[1], gl, triangles])
         })?;
-        let (gl, release, triangles) = (beside(gl, theirs), beside(release, triangles), beside(triangles, theirs));
-        println!("| {scene} | {particles} | {theirs:.0} | {gl} | {triangles} | {release} |");
+        let (gl, triangles) = (beside(gl, theirs), beside(triangles, theirs));
+        println!("| {scene} | {particles} | {theirs:.0} | {gl} | {triangles} |");
     }
     let [one, hundred] = [c_host("today", "triangles 100 torches 1")?, c_host("today", "triangles 100 torches 100")?];
     println!(
@@ -138,11 +137,28 @@ pub fn spells() -> Result<()> {
     })?;
     let (gl, triangles) = (beside(gl, theirs), beside(triangles, theirs));
     println!("100,000 sparks with state: LÖVE's update alone {theirs:.0}, OpenGL {gl}, triangles {triangles}");
-    let time = |library, way| anyhow::Ok(c_host(library, &format!("{way} 60 strike 1"))?[0]);
-    let [release, gl, triangles] =
-        in_rounds(|| Ok([time("release", "triangles")?, time("today", "gl")?, time("today", "triangles")?]))?;
-    let (gl, triangles) = (beside(gl, release), beside(triangles, release));
-    println!("`thunder` in a strike: the release's triangles {release:.0}, OpenGL {gl}, triangles {triangles}");
+    let time = |way| anyhow::Ok(c_host("today", &format!("{way} 60 strike 1"))?[0]);
+    let [gl, triangles] = in_rounds(|| Ok([time("gl")?, time("triangles")?]))?;
+    println!("`thunder` in a strike: OpenGL {gl:.0}, triangles {triangles:.0}");
+    Ok(())
+}
+
+/// The same host on both libraries, each with its own bundled effects.
+pub fn release() -> Result<()> {
+    println!("| Scene | The release, OpenGL | Today | The release, triangles | Today |");
+    for scene in ["sparks 10", "falling 10", "weather storm", "world storm", "siege 300", "torches 1000", "strike 1"] {
+        let time = |library, way| anyhow::Ok(c_host(library, &format!("{way} 60 {scene}"))?[0]);
+        let [old_gl, gl, old_triangles, triangles] = in_rounds(|| {
+            Ok([
+                time("release", "gl")?,
+                time("today", "gl")?,
+                time("release", "triangles")?,
+                time("today", "triangles")?,
+            ])
+        })?;
+        let (gl, triangles) = (beside(gl, old_gl), beside(triangles, old_triangles));
+        println!("| {scene} | {old_gl:.0} | {gl} | {old_triangles:.0} | {triangles} |");
+    }
     Ok(())
 }
 

@@ -19,10 +19,11 @@ type Section = fn() -> Result<()>;
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, Section); 9] = [
+    let sections: [(&str, Section); 10] = [
         ("host: sparks", hosts::sparks),
         ("host: scenes", hosts::scenes),
         ("host: spells", hosts::spells),
+        ("host: release", hosts::release),
         ("host: chores", hosts::chores),
         ("host: atmosphere", hosts::atmosphere),
         ("direct drawing", direct),
