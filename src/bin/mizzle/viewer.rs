@@ -22,7 +22,7 @@ use crate::args::ViewArgs;
 use studio::Studio;
 use window::Window;
 
-const OPENS_ON: &str = "rain";
+const OPENS_ON: &str = "storm";
 /// How often a paused viewer asks whether a file was saved.
 const IDLE_POLL: Duration = Duration::from_millis(30);
 /// A device that fails again this soon is given up.
