@@ -2,7 +2,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # The commit that was last released.
-RELEASE=cac30b4
+RELEASE=1f33abf
 
 BUILD_PACKAGES=(build-essential pkg-config)
 DRAW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
@@ -19,6 +19,11 @@ install_missing() {
   echo "Installing system packages: ${missing[*]}" >&2
   "${sudo[@]}" apt-get update -qq
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Builds target/debug/mizzle and target/debug/examples/libmizzle.so just as `scripts/test` does, so that they are built once.
+build_program() {
+  cargo build --quiet --locked --features capi --bin mizzle --example mizzle
 }
 
 # Makes std available for the target $1. Where rustup cannot supply it, it is built from source, and `std_flag` is set to

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, vec2};
 
+use crate::bindings::header::Header;
 use crate::support::folder::Folder;
 use crate::support::programs::{Display, Ran};
 use crate::support::*;
@@ -18,12 +19,9 @@ fn example(name: &str) -> Command {
     Command::new(Path::new(env!("CARGO_BIN_EXE_mizzle")).with_file_name("examples").join(name))
 }
 
-/// The folder that holds `libmizzle.so`.
-pub static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    let args = "rustc --locked --lib --crate-type cdylib --no-default-features --features capi";
-    Ran::of(Command::new(env!("CARGO")).args(args.split(' ')).current_dir(ROOT)).succeeds();
-    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("debug")
-});
+/// The folder that holds `libmizzle.so`, which `cargo test` builds from `tests/library.rs`.
+pub static LIBRARY: LazyLock<PathBuf> =
+    LazyLock::new(|| Path::new(env!("CARGO_BIN_EXE_mizzle")).with_file_name("examples"));
 
 /// Compiles a C or C++ program against the shared library.
 fn compile(compiler: &str, source: &str, packages: &str, folder: &Folder) -> Command {
@@ -167,10 +165,9 @@ fn the_c_renderer_names_what_a_context_lacks_and_outlives_a_refused_shader() {
     assert!(ran.out.contains("the context is OpenGL 2.1") && ran.out.contains("6 indices"), "{}{}", ran.out, ran.err);
 }
 
-fn declared_functions() -> Vec<&'static str> {
-    let lines = include_str!("../../include/mizzle.h").lines().filter(|line| line.starts_with(char::is_alphabetic));
-    let names = lines.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
-    let mut names: Vec<_> = names.filter(|name| name.starts_with("mizzle_")).collect();
+fn declared_functions() -> Vec<String> {
+    let header = Header::parse(include_str!("../../include/mizzle.h"));
+    let mut names: Vec<_> = header.functions.into_iter().map(|function| function.result.name).collect();
     names.sort();
     names
 }
@@ -180,37 +177,4 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
     let mut list = Command::new("nm");
     list.args(["--dynamic", "--defined-only", "--just-symbols"]).arg(LIBRARY.join("libmizzle.so")).env("LC_ALL", "C");
     assert_eq!(Ran::of(&mut list).succeeds().out.lines().collect::<Vec<_>>(), declared_functions());
-}
-
-/// cbindgen can put nothing between a type and a name, or inside the end of the include guard.
-fn with_conventions(header: &str) -> String {
-    let mut out = String::new();
-    for line in header.lines() {
-        if line.starts_with("#endif  /* MIZZLE_H") {
-            out += "#pragma pack(pop)\n\n";
-        }
-        let is_declaration = line.starts_with(char::is_alphabetic) || line.contains("(*");
-        match line.find("mizzle_").or(line.find("(*").map(|bracket| bracket + 1)) {
-            Some(at) if is_declaration => out += &format!("{}MIZZLE_CALL {}\n", &line[..at], &line[at..]),
-            _ => out += &format!("{line}\n"),
-        }
-    }
-    out
-}
-
-#[test]
-fn the_header_is_current() {
-    let config = cbindgen::Config::from_file(format!("{ROOT}/include/cbindgen.toml")).unwrap();
-    let sources =
-        ["", "/packs", "/playing", "/preload", "/lists", "/world", "/view", "/draw", "/pixels", "/gl", "/reports"]
-            .map(|module| format!("{ROOT}/src/capi{module}.rs"));
-    let builder = sources.iter().fold(cbindgen::Builder::new().with_config(config), cbindgen::Builder::with_src);
-    let bindings = builder.generate().unwrap();
-    let (path, mut plain) = (format!("{ROOT}/include/mizzle.h"), Vec::new());
-    bindings.write(&mut plain);
-    let fresh = with_conventions(&String::from_utf8(plain).unwrap());
-    if std::env::var_os("UPDATE_HEADER").is_some() {
-        std::fs::write(&path, &fresh).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == fresh, "run `UPDATE_HEADER=1 scripts/test header`");
 }

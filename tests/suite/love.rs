@@ -84,20 +84,3 @@ fn the_example_plays_and_says_where_a_missing_library_belongs() {
     love(game.root(), &home, home.root()).exits(1, "Put it beside mizzle.lua");
     assert_eq!(love(game.root(), &home, &LIBRARY).succeeds().out, "", "it printed diagnostics");
 }
-
-/// Without comments, spaces, and the words that the binding leaves out.
-fn squeezed(code: &str) -> String {
-    let words = code.lines().flat_map(|line| line.split("//").next().unwrap().split_whitespace());
-    words.collect::<String>().replace("MIZZLE_CALL", "").replace("struct", "")
-}
-
-#[test]
-fn the_binding_declares_its_types_and_functions_as_the_header_does() {
-    let header = squeezed(include_str!("../../include/mizzle.h"));
-    let cdef = BINDING.split("ffi.cdef([[").nth(1).unwrap().split("]])").next().unwrap();
-    let one_to_a_line = cdef.replace("\n ", " ").replace("\n}", "}");
-    assert!(one_to_a_line.lines().count() > 50);
-    for declaration in one_to_a_line.lines() {
-        assert!(header.contains(&squeezed(declaration)), "{declaration}");
-    }
-}
