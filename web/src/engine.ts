@@ -15,6 +15,8 @@ import type * as types from "./types.js";
 import { putMap, putPart, putView } from "./view.js";
 import { type DrawOptions, Renderers, type WebGlOptions } from "./webgl/renderers.js";
 
+type Lister = "_mizzle_list_effects" | "_mizzle_list_weathers" | "_mizzle_list_ids";
+
 const WEATHER = 1n;
 const LOGGERS = { print: "log", warning: "warn", error: "error" } as const;
 
@@ -319,7 +321,7 @@ export class Mizzle extends MizzleEventTarget {
     );
   }
 
-  #entries(lister: `_mizzle_list_${"effects" | "weathers" | "ids"}`): { id: number; name: string }[] {
+  #entries(lister: Lister): { id: number; name: string }[] {
     this.#followFolders();
     return this.#core.call(({ native, memory, engine }) =>
       memory.list(MizzleEntry, (index) => native[lister](engine, index)),
