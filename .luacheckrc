@@ -29,3 +29,11 @@ files["include"] = { ignore = { "121", "122", "142", "212" } }
 for _, folder in ipairs { "bindings/love", "examples/love", "tests/suite/love" } do
   files[folder] = { std = "luajit+love", read_globals = not_globals }
 end
+
+-- The runtime's own files use more of Luau's library.
+files["src"] = {
+  read_globals = {
+    "typeof", "rawlen", "vector", "utf8", "bit32",
+    table = { fields = { "clear", "clone", "create", "find", "freeze", "isfrozen", "move", "pack", "unpack" } },
+  },
+}

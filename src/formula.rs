@@ -5,6 +5,7 @@
 //! [`kernel`], which `wgsl` writes as a shader, and which [`schedule`] prepares for [`columns`] to run on the CPU.
 
 pub(crate) mod columns;
+pub(crate) mod condition;
 pub(crate) mod exact;
 pub(crate) mod fast;
 pub(crate) mod graph;

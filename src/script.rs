@@ -1,16 +1,18 @@
 //! One effect file in a Luau VM of its own. It converts, and hands back commands and traces; what
 //! they do is the engine's business.
 //!
-//! [`sandbox`] builds the VM and [`state`] is what its callbacks share. The Lua API is in
+//! [`sandbox`] builds the VM, [`loading`] runs the files in it, and [`state`] is what its callbacks share. The Lua API is in
 //! [`declare`], [`context`], [`methods`], [`primitives`], [`procedural`] and [`maths`]. [`explain`] turns whatever
 //! goes wrong into a diagnostic.
 
 mod actions;
 mod api_error;
 mod audit;
+mod branching;
 mod budget;
 mod catcher;
 mod children;
+mod choices;
 mod command;
 mod context;
 mod convert;
@@ -21,10 +23,12 @@ mod explain;
 #[expect(unsafe_code, reason = "it reads Luau's stack")]
 mod fields;
 mod instance_state;
+mod loading;
 mod maths;
 mod methods;
 mod modules;
 mod notes;
+mod pairs;
 mod particle_state;
 mod past;
 mod plain;
@@ -42,6 +46,8 @@ mod strings;
 mod texture_handle;
 mod textures;
 mod tracing;
+mod uses;
+mod variables;
 mod wraps;
 
 use std::sync::Arc;
@@ -60,18 +66,22 @@ use crate::past::Past;
 use crate::primitive::Drawings;
 use crate::texture::TextureSpec;
 pub(crate) use api_error::Cause;
+use branching::Runtime;
 use budget::Budget;
 use catcher::Catcher;
 pub(crate) use command::{ChildAction, ChildCommand, ChildControls, Command, Emit, MAX_DELAY};
 pub(crate) use declaration::{Attr, Declaration, EmitterDeclaration, Sort, SpawnRate};
 pub(crate) use explain::ScriptError;
 pub(crate) use instance_state::InstanceState;
+use loading::Loader;
 pub(crate) use signals::Signals;
 pub(crate) use sources::{Fingerprint, Sources};
 use state::{Functions, Mode, SharedState};
+pub(crate) use uses::{Use, Uses};
 
-/// Bytes. Luau's compiler recurses over nested source, and its library over nested calls.
-const STACK_TO_LOAD: usize = 8 << 20;
+/// Bytes. The parsers recurse over nested source, and Luau's library over nested calls. Only WebAssembly pays for the
+/// part that is not used, and it is always optimised.
+const STACK_TO_LOAD: usize = if cfg!(target_family = "wasm") { 12 << 20 } else { 128 << 20 };
 const STACK_TO_RUN: usize = 768 << 10;
 
 /// Runs `work` on a larger stack if this thread's is short. Around many callbacks, it spares each making its own.
@@ -94,11 +104,9 @@ pub(crate) struct Context<'a> {
 
 pub(crate) struct Script {
     pub declaration: Arc<Declaration>,
-    /// Whether its text mentions them. It must be known before it first runs.
-    pub reads_signals: bool,
-    pub reads_past: bool,
-    pub may_ignore_fog: bool,
     functions: Functions,
+    /// If it has traced functions.
+    runtime: Option<Runtime>,
     fx: AnyUserData,
     particle: AnyUserData,
     /// `texture`, whatever the script has since done with that name.
@@ -132,6 +140,7 @@ impl Script {
         state.lock().textures.clone_from(&self.state.lock().textures);
         let fresh = Script::load_into(state, self.path(), &self.sources.as_pack(), clock, &mut Sources::default())?;
         fresh.take_notes();
+        fresh.state.lock().uses = self.uses();
         Ok(fresh)
     }
 
@@ -141,18 +150,13 @@ impl Script {
         let (make_texture, lua, catcher) = sandbox::create(&state, &budget, limits)
             .and_then(|(lua, catcher)| Ok((lua.globals().get("texture")?, lua, catcher)))
             .map_err(|error| explain::failure(&error, &[], sources, limits))?;
-        budget.start();
-        let returned =
-            stacker::grow(STACK_TO_LOAD, || modules::run_effect(&lua, &state, &catcher, pack, path, sources));
-        let declared = budget.finish(returned).and_then(|returned| declare::finish(&state, &returned, path, sources));
-        let ((declaration, functions), (fx, particle)) = declared
-            .and_then(|declared| Ok((declared, context::handles(&lua)?)))
-            .map_err(|error| explain::failure(&error, &catcher.take_sites(), sources, limits))?;
+        let loader = Loader { lua: &lua, state: &state, catcher: &catcher, budget: &budget, path };
+        let (functions, runtime) = stacker::grow(STACK_TO_LOAD, || loader.load(pack, sources))?;
+        let (fx, particle) = context::handles(&lua).map_err(|error| explain::failure(&error, &[], sources, limits))?;
+        let declaration = state.lock().declaration.clone();
         Ok(Script {
             declaration,
-            reads_signals: sources.mention_field("signals"),
-            reads_past: sources.mention_field("past"),
-            may_ignore_fog: sources.mention(b"fog"),
+            runtime,
             functions,
             fx,
             particle,
@@ -183,9 +187,15 @@ impl Script {
 
     /// Tells it the signals, for the callbacks and traces that follow.
     pub(crate) fn set_signals(&self, signals: &Signals) {
-        if self.reads_signals {
-            self.state.lock().signals.copy_from(signals);
+        let state = &mut *self.state.lock();
+        if state.uses.signals != Use::No {
+            state.signals.copy_from(signals);
         }
+    }
+
+    /// As far as is known so far.
+    pub(crate) fn uses(&self) -> Uses {
+        self.state.lock().uses
     }
 
     pub(crate) fn asked_signals(&self) -> Vec<Arc<str>> {
@@ -312,7 +322,7 @@ impl Script {
         self.state.lock().begin_callback(mode, context, derive(context.seed, stream));
         self.budget.start();
         let returned = self.go_on((function, &self.fx, dt));
-        if self.reads_past {
+        if context.past.is_some() {
             self.state.lock().calling.past = None;
         }
         returned

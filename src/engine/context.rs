@@ -17,7 +17,7 @@ use super::services::Services;
 use crate::clock::Moment;
 use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::{Shared, SharedValues};
-use crate::script::{Command, Declaration, InstanceState, ScriptError};
+use crate::script::{Command, Declaration, InstanceState, ScriptError, Use};
 
 /// Operations on formulas that take about as long as is worth a look at the clock.
 const WORK_PER_READING: usize = 20_000;
@@ -42,6 +42,7 @@ pub(crate) struct EffectContext<'a> {
     pub shared: SharedValues,
     /// Whether anything happens on a tick.
     pub needs_ticks: bool,
+    pub reads_past: Use,
     /// Those waiting and those delivered in this update.
     pub events: usize,
     pub overran: bool,
@@ -69,6 +70,7 @@ impl<'a> EffectContext<'a> {
         shared.set(Shared::Shift, services.shift);
         EffectContext {
             start: services.clock.now(),
+            reads_past: compiled.script.uses().past,
             compiled,
             errors,
             services,

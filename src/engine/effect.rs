@@ -24,7 +24,7 @@ use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::height_field::Terrain;
-use crate::script::{Fingerprint, with_stack};
+use crate::script::{Fingerprint, Use, Uses, with_stack};
 use crate::texture::Texture;
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
@@ -68,6 +68,8 @@ pub(crate) struct Effect {
     pub frames: TimeRecord,
     /// Whether it has had a part in the update that is under way.
     pub is_in_round: bool,
+    /// How far it was known to read signals when its generation's turn began.
+    pub reads_signals: Use,
     /// For each depth, the place of the instance that goes first, having been left waiting.
     first_in_line: [usize; MAX_DEPTH + 1],
     scratch: Scratch,
@@ -94,6 +96,7 @@ impl Effect {
             updates: TimeRecord::default(),
             frames: TimeRecord::default(),
             is_in_round: false,
+            reads_signals: Use::No,
             first_in_line: [0; MAX_DEPTH + 1],
             scratch: Scratch::default(),
         }
@@ -136,8 +139,8 @@ impl Effect {
         self.compiled.iter().flat_map(|compiled| &compiled.source.textures)
     }
 
-    pub(crate) fn reads_signals(&self) -> bool {
-        self.compiled.as_ref().is_some_and(|compiled| compiled.script.reads_signals)
+    pub(crate) fn uses(&self) -> Uses {
+        self.compiled.as_ref().map(|compiled| compiled.script.uses()).unwrap_or_default()
     }
 
     pub(crate) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
@@ -269,7 +272,7 @@ impl Effect {
         let Some(Compiled { script, .. }) = &self.compiled else { return };
         let declaration = &script.declaration;
         if !script.needs_ticks()
-            && !script.reads_past
+            && script.uses().past != Use::Yes
             && self.instances.iter().any(|instance| instance.may_sleep(declaration))
         {
             let unseen = self.instances.extract_if(.., |instance| instance.may_sleep(declaration));
@@ -331,7 +334,7 @@ pub(crate) fn oldest_age(effects: &[Effect]) -> f64 {
 
 /// Brings the signals up to date, if any effect reads them.
 pub(crate) fn note_signals(effects: &[Effect], services: &mut Services) {
-    if effects.iter().any(|effect| effect.is_playing() && effect.reads_signals()) {
+    if effects.iter().any(|effect| effect.is_playing() && effect.uses().signals != Use::No) {
         let forced = services.forced_signals.iter().map(|name| (name, 1.0));
         services.signals.replace(effects.iter().flat_map(Effect::signals).chain(forced));
     }

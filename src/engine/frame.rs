@@ -74,7 +74,7 @@ impl Engine {
             let mut list = DrawList { layer: layer(effect), ..DrawList::default() };
             effect.frames.usage = Usage::default();
             let mut culler = culler;
-            if effect.compiled.as_ref().is_some_and(|compiled| compiled.script.may_ignore_fog) {
+            if effect.uses().ignores_fog {
                 culler.frustum.fog_end = f64::INFINITY;
             }
             effect.wake(|dormant, now| dormant.wake_seen(&culler, now), &mut self.services);

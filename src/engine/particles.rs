@@ -171,7 +171,8 @@ impl Particles {
         let convert = |values: &[f32]| {
             let mut converted = new.defaults;
             for attr in &new.attrs {
-                if let Some(was) = old.attrs.iter().find(|was| was.name == attr.name && was.is_vector == attr.is_vector)
+                if let Some(was) =
+                    old.attrs.iter().find(|was| was.name == attr.name && was.kind.slots() == attr.kind.slots())
                 {
                     converted[attr.slots()].copy_from_slice(&values[was.slots()]);
                 }

@@ -190,7 +190,7 @@ impl Engine {
     }
 
     /// Tries a started instance's particle functions on sample particles, and adds a warning for a
-    /// NaN and for an `if` or `==` that a formula slips past. It is for tools, and too slow for every frame.
+    /// NaN and for an index that is not in its array. It is for tools, and too slow for every frame.
     pub fn audit(&mut self, handle: Handle, view: &View) {
         let Some(viewpoint) = Viewpoint::new(view, self.space) else { return };
         for handle in self.named_by(handle).collect::<Vec<_>>() {

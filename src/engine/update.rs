@@ -8,7 +8,7 @@ use super::budget::time::{TimeBudget, Usage};
 use super::effect::{Effect, MAX_DEPTH, note_signals, oldest_age};
 use super::instance::{MAX_SKIP, Skip, TimeStep};
 use super::services::Services;
-use crate::script::with_stack;
+use crate::script::{Use, with_stack};
 
 /// Seconds. A longer step is a stall, and catching up would make it worse.
 const MAX_UPDATE: f64 = 0.25;
@@ -149,11 +149,14 @@ impl Engine {
 /// Visits the effects that are playing. Those that read signals come last, so that even in one long skip they see what
 /// the others have set.
 fn in_order(effects: &mut [Effect], services: &mut Services, mut visit: impl FnMut(&mut Effect, &mut Services)) {
-    for readers in [false, true] {
-        if readers {
+    for effect in effects.iter_mut() {
+        effect.reads_signals = if effect.is_playing() { effect.uses().signals } else { Use::No };
+    }
+    for readers in [Use::No, Use::Maybe, Use::Yes] {
+        if readers != Use::No && effects.iter().any(|effect| effect.reads_signals == readers) {
             note_signals(effects, services);
         }
-        let due = effects.iter_mut().filter(|effect| effect.is_playing() && effect.reads_signals() == readers);
+        let due = effects.iter_mut().filter(|effect| effect.is_playing() && effect.reads_signals == readers);
         due.for_each(|effect| visit(effect, services));
     }
 }

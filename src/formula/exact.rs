@@ -61,7 +61,7 @@ pub(crate) struct Scope<'a> {
     pub world: &'a World,
 }
 
-/// One particle and one of its pixels, for running a formula or a particle function in f64.
+/// One particle and one of its pixels, for running a formula in f64.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sample {
     pub age: f64,
@@ -73,9 +73,9 @@ pub(crate) struct Sample {
 
 impl Sample {
     /// Every channel of every image.
-    pub(crate) const TEXEL: f64 = 0.61;
+    const TEXEL: f64 = 0.61;
 
-    pub(crate) fn varying(&self, own: Varying) -> f64 {
+    fn varying(&self, own: Varying) -> f64 {
         match own {
             Varying::Age => self.age,
             Varying::Life => self.life,
@@ -91,7 +91,7 @@ impl Sample {
         }
     }
 
-    pub(crate) fn kept(kept: StateValue) -> f64 {
+    fn kept(kept: StateValue) -> f64 {
         match kept {
             StateValue::Now(slot) | StateValue::Then(slot) => 0.23 + 0.11 * f64::from(slot),
             StateValue::Lead => 0.0,
@@ -99,7 +99,7 @@ impl Sample {
         }
     }
 
-    pub(crate) fn random(&self, key: u32) -> f64 {
+    fn random(&self, key: u32) -> f64 {
         random::draw(random::combine(0, self.index), key).into()
     }
 }

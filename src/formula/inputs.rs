@@ -187,6 +187,10 @@ impl Shared {
         matches!(self, Shared::Time | Shared::Intensity | Shared::Scale | Shared::Remaining)
     }
 
+    pub(crate) fn is_pair(self) -> bool {
+        matches!(self, Shared::Screen | Shared::CameraScroll)
+    }
+
     /// Whether it moves when the host shifts its origin.
     pub(crate) fn is_position(self) -> bool {
         POSITIONS.contains(&self)

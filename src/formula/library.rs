@@ -14,7 +14,55 @@ pub(crate) type Triple = [Term; 3];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Val {
     Number(Term),
+    /// A `vec2`.
+    Pair([Term; 2]),
     Vector(Triple),
+}
+
+/// The type of an attr, or of an entry of some state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ValKind {
+    Number,
+    /// It is stored as the number 0 or 1.
+    Boolean,
+    Pair,
+    Vector,
+}
+
+impl ValKind {
+    pub(crate) fn is_vector(self) -> bool {
+        matches!(self, ValKind::Pair | ValKind::Vector)
+    }
+
+    pub(crate) fn axes(self) -> usize {
+        match self {
+            ValKind::Number | ValKind::Boolean => 1,
+            ValKind::Pair => 2,
+            ValKind::Vector => 3,
+        }
+    }
+
+    /// How many numbers are stored. A pair has room for a z, which an edit may give it.
+    pub(crate) fn slots(self) -> usize {
+        if self.is_vector() { 3 } else { 1 }
+    }
+
+    pub(crate) fn val(self, mut on_axis: impl FnMut(usize) -> Term) -> Val {
+        match self {
+            ValKind::Number | ValKind::Boolean => Val::Number(on_axis(0)),
+            ValKind::Pair => Val::Pair([0, 1].map(on_axis)),
+            ValKind::Vector => Val::Vector([0, 1, 2].map(on_axis)),
+        }
+    }
+
+    pub(crate) fn phrase(self) -> &'static str {
+        match self {
+            ValKind::Number => "a number",
+            ValKind::Boolean => "true or false",
+            ValKind::Pair => "a `vec2`",
+            ValKind::Vector => "a vector",
+        }
+    }
 }
 
 impl From<f64> for Val {
@@ -30,10 +78,24 @@ impl From<DVec3> for Val {
 }
 
 impl Val {
-    /// A number stands for itself on every axis.
+    pub(crate) fn kind(self) -> ValKind {
+        match self {
+            Val::Number(_) => ValKind::Number,
+            Val::Pair(_) => ValKind::Pair,
+            Val::Vector(_) => ValKind::Vector,
+        }
+    }
+
+    /// The kind that arithmetic on them all gives.
+    pub(crate) fn widest(vals: &[Val]) -> ValKind {
+        vals.iter().map(|val| val.kind()).max_by_key(|kind| kind.axes()).unwrap_or(ValKind::Number)
+    }
+
+    /// A number stands for itself on every axis, and a pair's z is 0.
     pub(crate) fn spread(self) -> Triple {
         match self {
             Val::Number(term) => [term; 3],
+            Val::Pair([x, y]) => [x, y, ZERO],
             Val::Vector(terms) => terms,
         }
     }
@@ -69,12 +131,7 @@ impl Graph {
         args: [Val; N],
         mut f: impl FnMut(&mut Self, [Term; N]) -> Term,
     ) -> Val {
-        let mut on_axis = |axis: usize| f(self, args.map(|arg| arg.spread()[axis]));
-        if args.iter().all(|arg| matches!(arg, Val::Number(_))) {
-            Val::Number(on_axis(0))
-        } else {
-            Val::Vector([0, 1, 2].map(on_axis))
-        }
+        Val::widest(&args).val(|axis| f(self, args.map(|arg| arg.spread()[axis])))
     }
 
     pub(crate) fn map(&mut self, op: Op, a: Val) -> Val {
@@ -146,8 +203,8 @@ impl Graph {
     pub(crate) fn length(&mut self, v: Val) -> Term {
         match v {
             Val::Number(term) => self.unary(Op::Abs, term),
-            Val::Vector(terms) => {
-                let square = self.dot(terms, terms);
+            _ => {
+                let square = self.dot(v.spread(), v.spread());
                 self.unary(Op::Sqrt, square)
             }
         }
@@ -188,7 +245,7 @@ impl Graph {
     pub(crate) fn noise(&mut self, at: Val) -> Term {
         match at {
             Val::Number(x) => self.apply(Op::Noise1, [x, ZERO, ZERO]),
-            Val::Vector(terms) => self.apply(Op::Noise3, terms),
+            _ => self.apply(Op::Noise3, at.spread()),
         }
     }
 

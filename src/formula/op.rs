@@ -93,6 +93,7 @@ operations! {
     Max(a, b) cost 1 => if b > a { b } else { a }, pick(b > a, b, a), "max({a}, {b})";
     Atan2(a, b) cost 24 => (a + 0.0).atan2(b + 0.0), fast::atan2(a, b), "bearing({a}, {b})";
     Below(a, b) cost 1 => f64::from(a < b), pick(a < b, 1.0, 0.0), "f32({a} < {b})";
+    Equal(a, b) cost 1 => f64::from(a == b), pick(a == b, 1.0, 0.0), "f32({a} == {b})";
     Select(a, b, c) cost 1 => if a != 0.0 { b } else { c }, pick(a != 0.0, b, c), "select({c}, {b}, {a} != 0.0)";
     Neg(a) cost 1 => -a, -a, "-{a}";
     Abs(a) cost 1 => a.abs(), a.abs(), "abs({a})";

@@ -1,6 +1,6 @@
 //! `p:emit`, `p:event` and `p:kill`, which an emitter's `update` calls with formulas.
 
-use mlua::{Lua, Value};
+use mlua::{Function, Lua, Value};
 
 use super::api_error::ApiError;
 use super::convert::{self, table};
@@ -15,15 +15,16 @@ const ALWAYS: Term = Term::Plain(1.0);
 type Args = (Value, Value, Value);
 type Done = mlua::Result<(ParticleAction, Vec<Term>)>;
 
-pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Value); 3]> {
+pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 3]> {
     let method = |name: &'static str, read: fn(&mut State, Args) -> Done| {
         let function = state.function(lua, move |_, state, (p, a, b, c): (Value, Value, Value, Value)| {
             check_call(state, name, &p)?;
-            let done = read(state, (a, b, c))?;
-            state.tracing.actions.push(done);
+            let (action, mut terms) = read(state, (a, b, c))?;
+            terms[0] = state.masked(terms[0]);
+            state.tracing.actions.push((action, terms));
             Ok(())
         })?;
-        mlua::Result::Ok((name, Value::Function(function)))
+        mlua::Result::Ok((name, function))
     };
     Ok([method("emit", emit)?, method("event", event)?, method("kill", kill)?])
 }
@@ -57,6 +58,9 @@ fn kill(state: &mut State, (given, ..): Args) -> Done {
 }
 
 fn event(state: &mut State, (name, given, pos): Args) -> Done {
+    // The test may be left out, inside an `if`.
+    let is_position = pos.is_nil() && state.try_val(&given)?.is_some_and(|val| val.kind().is_vector());
+    let (given, pos) = if is_position { (pos, given) } else { (given, pos) };
     let (name, test) = (state.text(&name, "the event's name")?, test(state, &given, "the test of `p:event`")?);
     let [x, y, z] = if pos.is_nil() { [ZERO; 3] } else { state.vector(&pos, "the position of `p:event`")? };
     Ok((ParticleAction::Event { name, has_pos: !pos.is_nil() }, vec![test, x, y, z]))
@@ -79,10 +83,10 @@ fn emit(state: &mut State, (name, options, _): Args) -> Done {
                 ("life", _) if value.is_userdata() => life = [state.number(value, "`life`")?; 2],
                 ("life", _) => life = convert::life(value)?.map(plain),
                 ("delay", _) => delay = state.number(value, "`delay`")?,
-                (_, Some(attr)) if attr.is_vector => {
-                    attrs[attr.slots()].copy_from_slice(&state.vector(value, "this attr")?)
+                (_, Some(attr)) => {
+                    let given = state.of_kind(attr.kind, value, "this attr")?.spread();
+                    attrs[attr.slots()].copy_from_slice(&given[..attr.kind.slots()]);
                 }
-                (_, Some(attr)) => attrs[attr.slot] = state.number(value, "this attr")?,
                 (_, None) => return Ok(false),
             }
             Ok(true)

@@ -14,12 +14,16 @@ use crate::limits::Limits;
 /// Reading the clock costs about as much as a step.
 const STEPS_PER_READING: u64 = 16;
 
+/// Rewritten code calls the runtime for each test and assignment, so it gets so many times the steps and the time.
+const REWRITTEN_ALLOWANCE: (u64, u32) = (64, 4);
+
 /// Only one thread runs a VM at a time; the atomics are for `Send`, and cost no more than fields.
 pub(super) struct Budget {
     max_steps: u64,
     deadline: Duration,
     clock: Clock,
     steps: AtomicU64,
+    is_rewritten: AtomicBool,
     /// The [`Moment`] of the callback's first step.
     start_wall: AtomicU64,
     start_work: AtomicU64,
@@ -36,6 +40,7 @@ impl Budget {
             deadline: limits.deadline,
             clock: clock.clone(),
             steps: 0.into(),
+            is_rewritten: false.into(),
             start_wall: 0.into(),
             start_work: 0.into(),
             exhausted: false.into(),
@@ -46,6 +51,13 @@ impl Budget {
     pub(super) fn start(&self) {
         self.steps.store(0, Relaxed);
         self.exhausted.store(false, Relaxed);
+        self.is_rewritten.store(false, Relaxed);
+    }
+
+    /// For the second run of a file's top level, whose first has already kept within the limits.
+    pub(super) fn start_rewritten(&self) {
+        self.start();
+        self.is_rewritten.store(true, Relaxed);
     }
 
     #[inline]
@@ -66,7 +78,8 @@ impl Budget {
             return;
         }
         let start = Moment { wall: self.start_wall.load(Relaxed), work: self.start_work.load(Relaxed) };
-        let over = steps > self.max_steps || self.clock.since(start) > self.deadline;
+        let (more_steps, more_time) = if self.is_rewritten.load(Relaxed) { REWRITTEN_ALLOWANCE } else { (1, 1) };
+        let over = steps / more_steps > self.max_steps || self.clock.since(start) / more_time > self.deadline;
         if over && !self.exhausted.swap(true, Relaxed) {
             *self.site.lock().unwrap_or_else(PoisonError::into_inner) = Site::here(lua);
         }

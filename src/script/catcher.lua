@@ -4,7 +4,7 @@
 
 local error, info, xpcall = error, debug.info, xpcall
 local frames = {}
-for place = 1, 16 do
+for place = 1, 64 do
   frames[place] = false
 end
 
@@ -16,8 +16,8 @@ local function note(problem)
   return problem
 end
 
-local function call(callback, first, second, third)
-  local ok, result = xpcall(callback, note, first, second, third)
+local function call(callback, ...)
+  local ok, result = xpcall(callback, note, ...)
   if ok then
     return result
   elseif result == "not enough memory" then

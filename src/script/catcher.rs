@@ -17,7 +17,7 @@ impl Catcher {
         Ok(Catcher { call, frames })
     }
 
-    /// `call` is a function and up to two arguments.
+    /// `call` is a function and its arguments.
     pub(super) fn call(&self, call: impl IntoLuaMulti) -> mlua::Result<Value> {
         match self.call.call(call)? {
             (result, false) => Ok(result),

@@ -8,10 +8,11 @@ use super::convert::expected;
 use super::declaration::Attr;
 use super::instance_state;
 use super::state::{Mode, SharedState, State};
+use super::uses::Use;
 use crate::diagnostic::suggest;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{Lookup, Shared, Varying};
-use crate::formula::library::Val;
+use crate::formula::library::{Val, ValKind};
 use crate::formula::op::Op;
 use crate::param::ParamKind;
 
@@ -50,7 +51,7 @@ pub(super) fn install(
     lua: &Lua,
     state: &SharedState,
     methods: [(&'static str, Function); 6],
-    state_fields: [(&'static str, Value); 5],
+    state_fields: [(&'static str, Value); 2],
 ) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
     register::<DeclaredState>(lua, state, "fx.state", instance_state::read_declared)?;
@@ -106,10 +107,15 @@ pub(super) fn install(
             Err(error.hint("in `update`, the air moves by `fx.wind * dt`").into())
         }
         "drift_at" => Ok(Value::Function(drift_at.clone())),
-        _ => match state_fields.iter().find(|field| field.0 == name) {
-            Some((_, field)) => Ok(field.clone()),
-            _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
-        },
+        _ if let Some((_, field)) = state_fields.iter().find(|field| field.0 == name) => Ok(field.clone()),
+        _ if let Some((_, method)) = state.particle_methods.iter().find(|method| method.0 == name) => {
+            Ok(Value::Function(method.clone()))
+        }
+        _ if let Some(&Attr { slot, kind, .. }) = attrs_of(state).iter().find(|attr| *attr.name == *name) => {
+            let val = kind.val(|axis| state.varying(Varying::Attr((slot + axis) as u8)));
+            state.give_as(lua, kind, val)
+        }
+        _ => read_particle(state, name).map_err(Into::into).and_then(|val| state.give(lua, val)),
     })
 }
 
@@ -208,16 +214,19 @@ fn read_param(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         return Err(error.hint(hint.as_deref().unwrap_or("declare it in `effect { params = { … } }`")).into());
     };
     let switch = state.params.get(index).map_or(0, |value| value.x as usize);
-    let is_number = match &params[index].kind {
+    let kind = match &params[index].kind {
         ParamKind::Bool => return Ok(Value::Boolean(switch != 0)),
         ParamKind::Choice(choices) => return lua.pack(choices.get(switch).map(String::as_str)),
-        kind => matches!(kind, ParamKind::Number { .. }),
+        ParamKind::Number { .. } => ValKind::Number,
+        _ if state.declaration.pair_params.iter().any(|pair| pair == name) => ValKind::Pair,
+        _ => ValKind::Vector,
     };
-    let val = state.shared_slot(Shared::Params as usize + index, is_number, false);
+    let val = state.shared_slot(Shared::Params as usize + index, kind, false);
     state.give(lua, val)
 }
 
 fn read_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
+    state.uses.signals = Use::Yes;
     if !state.is_traced() {
         let asked = &mut state.asked_signals;
         if asked.len() < MAX_SIGNALS && !asked.iter().any(|known| **known == *name) {
@@ -236,7 +245,7 @@ fn read_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> 
         names.push(name.into());
     }
     let first = Shared::Params as usize + state.declaration.params.len() + state.declaration.state.len();
-    let val = state.shared_slot(first + place, true, false);
+    let val = state.shared_slot(first + place, ValKind::Number, false);
     state.give(lua, val)
 }
 
@@ -258,35 +267,23 @@ fn read_particle(state: &mut State, name: &str) -> Result<Val, ApiError> {
             let age = state.varying(Varying::Age);
             drift(state, age, ZERO)
         }
-        _ => {
-            let attrs = attrs_of(state);
-            let Some(attr) = attrs.iter().find(|attr| *attr.name == *name) else {
-                if let Some(part) = POSE_FIELDS.iter().position(|part| *part == name) {
-                    return Ok(Val::Vector([0, 1, 2].map(|axis| state.varying(Varying::Pose(3 * part as u8 + axis)))));
-                }
-                let names = particle_fields().map(|name| -> &str { name });
-                let error = unknown("p", name, names.chain(attrs.iter().map(|attr| &*attr.name)));
-                return Err(match name {
-                    _ if state.entries.iter().any(|entry| *entry.name == *name) => {
-                        error.hint(&format!("that is `p.state.{name}`"))
-                    }
-                    "pos" | "position" | "x" | "y" | "z" => {
-                        error.hint("a particle stores no position: start from `p.origin`")
-                    }
-                    "play" => {
-                        error.hint("a particle cannot play an effect: `p:emit`, or `fx:play` in the effect's `update`")
-                    }
-                    _ if FX_FIELDS.contains(&name) => {
-                        error.hint(&format!("that is `fx.{name}`, in a `function(p, fx)`"))
-                    }
-                    _ => error,
-                });
-            };
-            let (slot, is_vector) = (attr.slot as u8, attr.is_vector);
-            let mut on_axis = |axis| state.varying(Varying::Attr(slot + axis));
-            if is_vector { Val::Vector([0, 1, 2].map(on_axis)) } else { Val::Number(on_axis(0)) }
+        _ if let Some(part) = POSE_FIELDS.iter().position(|part| *part == name) => {
+            Val::Vector([0, 1, 2].map(|axis| state.varying(Varying::Pose(3 * part as u8 + axis))))
         }
+        _ => return Err(unknown_of_particle(state, name)),
     })
+}
+
+fn unknown_of_particle(state: &State, name: &str) -> ApiError {
+    let names = particle_fields().map(|name| -> &str { name });
+    let error = unknown("p", name, names.chain(attrs_of(state).iter().map(|attr| &*attr.name)));
+    match name {
+        _ if state.entries.iter().any(|entry| *entry.name == *name) => error.hint(&format!("that is `p.state.{name}`")),
+        "pos" | "position" | "x" | "y" | "z" => error.hint("a particle stores no position: start from `p.origin`"),
+        "play" => error.hint("a particle cannot play an effect: `p:emit`, or `fx:play` in the effect's `update`"),
+        _ if FX_FIELDS.contains(&name) => error.hint(&format!("that is `fx.{name}`, in a `function(p, fx)`")),
+        _ => error,
+    }
 }
 
 /// How far the air moved between two moments, each given in seconds ago.
@@ -299,7 +296,7 @@ fn drift(state: &mut State, from: Term, until: Term) -> Val {
 
 fn pixel(lua: &Lua, state: &mut State, pos: Value) -> mlua::Result<Value> {
     need_view(state, "camera")?;
-    let Some(pos @ Val::Vector(_)) = state.try_val(&pos)? else {
+    let Some(pos @ (Val::Vector(_) | Val::Pair(_))) = state.try_val(&pos)? else {
         return Err(expected("the argument of `pixel`", "a position", &pos)
             .hint("write `fx.camera.pixel(pos)`, with a dot")
             .into());

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use mlua::{Lua, Table, Value, Vector};
 
 use super::api_error::ApiError;
-use super::site::Site;
-use super::state::{Mode, State};
+use super::pairs;
+use super::state::State;
 use super::strings::LONGEST;
 use crate::diagnostic::{range_text, suggest};
-use crate::formula::graph::Term;
+use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{ENDLESS, MAX_LIFE};
-use crate::formula::library::{Triple, Val};
+use crate::formula::library::{Triple, Val, ValKind};
+use crate::formula::op::Op;
 use crate::value::parse_color;
 
 /// The most nodes that one call of the API adds, on average, before a trace is refused.
@@ -23,7 +24,30 @@ const NODES_PER_OPERATION: usize = 16;
 pub(super) struct Formula {
     val: Val,
     generation: u32,
-    id: usize,
+    /// Whether 0 counts as false, as for what `above` and `below` give.
+    is_test: bool,
+}
+
+impl Formula {
+    pub(super) fn is_test(value: &Value) -> bool {
+        value.as_userdata().is_some_and(|data| data.borrow::<Formula>().is_ok_and(|formula| formula.is_test))
+    }
+}
+
+pub(super) const NIL_HINT: &str =
+    "look for a misspelt field, or for a variable that an `if` with no `else` leaves without a value";
+
+pub(super) fn stale_formula() -> ApiError {
+    ApiError::new("a formula was kept from an earlier run of a traced function")
+        .hint("declare its variable with `local` inside the function")
+}
+
+/// A `vec3`, or a `vec2` with a z of 0.
+pub(super) fn plain_vector(value: &Value) -> Option<Vec3> {
+    match value {
+        Value::Vector(v) => Some(Vec3::new(v.x(), v.y(), v.z())),
+        other => pairs::of(other).map(|pair| pair.extend(0.0)),
+    }
 }
 
 #[inline]
@@ -46,13 +70,19 @@ pub(super) fn describe(value: &Value) -> String {
         }
         Value::UserData(data) => match data.borrow::<Formula>().map(|formula| formula.val) {
             Ok(Val::Number(_)) => "a formula for a number".into(),
-            Ok(Val::Vector(_)) => "a formula for a vector".into(),
+            Ok(_) => "a formula for a vector".into(),
+            Err(_) if pairs::of(value).is_some() => "a `vec2`".into(),
             Err(_) => "an object".into(),
         },
+        Value::Table(table) if is_choice(table) => "a value whose type differs from one particle to another".into(),
         Value::LightUserData(_) => "a texture".into(),
         Value::Error(_) => "an error".into(),
         other => format!("a {}", other.type_name()),
     }
+}
+
+fn is_choice(table: &Table) -> bool {
+    table.metatable().is_some_and(|metatable| metatable.raw_get::<String>("__name").is_ok_and(|name| name == "Choice"))
 }
 
 /// `what` names a field or a function in backquotes, or an operand.
@@ -61,7 +91,8 @@ pub(super) fn expected(what: &str, wanted: &str, value: &Value) -> ApiError {
     let error = ApiError::new(format!("{what} must be {wanted}, not {}", describe(value)));
     let vector = wanted.contains("vector");
     match value {
-        Value::Nil => error.hint("a name that is misspelt, or not yet given a value, is nil"),
+        Value::Nil => error.hint(NIL_HINT),
+        Value::Table(table) if is_choice(table) => error.hint("give it a value of that type in every branch"),
         Value::Table(_) if vector => {
             error.hint("write `vec3(x, y, z)` or `vec2(x, y)` for a vector, and `rgb(r, g, b)` for a colour")
         }
@@ -86,24 +117,53 @@ impl State {
     }
 
     fn try_other(&mut self, value: &Value) -> Result<Option<Val>, ApiError> {
-        Ok(match value {
+        match value {
             Value::String(text) => {
-                parse_color(self.strings.read(text).as_bytes()).map(|rgb| Vec3::from(rgb).as_dvec3().into())
+                Ok(parse_color(self.strings.read(text).as_bytes()).map(|rgb| Vec3::from(rgb).as_dvec3().into()))
             }
-            Value::UserData(data) => data.borrow::<Formula>().ok().map(|formula| self.accept(*formula)).transpose()?,
-            other => plain_number(other).map(Val::from),
-        })
+            Value::Table(_) if self.is_traced() => self.collapse(value, None),
+            other => Ok(self.unmasked_val(other)?.map(|val| self.narrow(val))),
+        }
     }
 
-    fn accept(&mut self, formula: Formula) -> Result<Val, ApiError> {
-        match self.tracing.formulas.get_mut(formula.id) {
-            Some((_, read)) if formula.generation == self.tracing.generation => *read = true,
-            _ => {
-                let error = ApiError::new("a formula was kept from an earlier run of a particle function");
-                return Err(error.hint("declare its variable with `local` inside the function"));
-            }
+    /// A number, a vector or a formula, as it is for all particles.
+    pub(super) fn unmasked_val(&self, value: &Value) -> Result<Option<Val>, ApiError> {
+        if let Some(pair) = pairs::of(value) {
+            return Ok(Some(Val::Pair(pair.as_dvec2().to_array().map(Term::Plain))));
         }
-        Ok(formula.val)
+        match value.as_userdata().and_then(|data| data.borrow::<Formula>().ok()) {
+            Some(formula) if formula.generation != self.tracing.generation => Err(stale_formula()),
+            Some(formula) => Ok(Some(formula.val)),
+            None => Ok(plain_number(value).map(Val::from).or_else(|| Some(plain_vector(value)?.as_dvec3().into()))),
+        }
+    }
+
+    /// What it is for the particles in the mask.
+    pub(super) fn narrow(&mut self, val: Val) -> Val {
+        val.kind().val(|axis| self.tracing.conditions.narrow(val.spread()[axis], self.tracing.mask))
+    }
+
+    /// What an attr or an entry of some state can hold.
+    pub(super) fn any_kind(&mut self, value: &Value, what: &str) -> Result<(ValKind, Val), ApiError> {
+        if let Some(holds) = self.try_condition(value)? {
+            return Ok((ValKind::Boolean, Val::Number(self.tracing.conditions.term(&mut self.tracing.graph, holds))));
+        }
+        let val = self.try_val(value)?.ok_or_else(|| expected(what, "a number, a vector or a boolean", value))?;
+        Ok((val.kind(), val))
+    }
+
+    /// A value for what was declared to be of this kind.
+    pub(super) fn of_kind(&mut self, kind: ValKind, value: &Value, what: &str) -> Result<Val, ApiError> {
+        match self.any_kind(value, what) {
+            Ok((found, val)) if found == kind || (kind.is_vector() && found.is_vector() && val.spread()[2] == ZERO) => {
+                Ok(val)
+            }
+            Ok((ValKind::Vector, _)) if kind == ValKind::Pair => {
+                Err(expected(what, kind.phrase(), value).hint("to give it a z, declare it with a `vec3`"))
+            }
+            Err(error) if value.is_userdata() => Err(error),
+            _ => Err(expected(what, kind.phrase(), value)),
+        }
     }
 
     #[inline(always)]
@@ -123,15 +183,15 @@ impl State {
     pub(super) fn vector(&mut self, value: &Value, what: &str) -> Result<Triple, ApiError> {
         match self.try_val(value)? {
             Some(Val::Vector(terms)) => Ok(terms),
+            Some(pair @ Val::Pair(_)) => Ok(pair.spread()),
             _ => Err(expected(what, "a vector", value)),
         }
     }
 
-    /// A plain, finite number or vector, and whether it is a vector.
-    pub(super) fn finite(&mut self, value: &Value, what: &str) -> Result<(DVec3, bool), ApiError> {
-        let val = self.val(value, what)?;
-        let plain = val.plain().filter(|plain| plain.as_vec3().is_finite());
-        Ok((plain.ok_or_else(|| ApiError::new(format!("{what} must be finite")))?, matches!(val, Val::Vector(_))))
+    /// A plain, finite value, and its kind.
+    pub(super) fn finite(&mut self, value: &Value, what: &str) -> Result<(DVec3, ValKind), ApiError> {
+        let (kind, val) = self.any_kind(value, what)?;
+        Ok((finite(val, what)?, kind))
     }
 
     pub(super) fn text(&mut self, value: &Value, what: &str) -> Result<Arc<str>, ApiError> {
@@ -182,38 +242,47 @@ impl State {
     /// A plain value if it is one, and otherwise a formula.
     pub(super) fn give(&mut self, lua: &Lua, val: Val) -> mlua::Result<Value> {
         match (val, val.plain()) {
-            (Val::Number(_), Some(plain)) => return Ok(Value::Number(plain.x)),
-            (Val::Vector(_), Some(plain)) => return Ok(vector(plain)),
-            (_, None) => {}
+            (Val::Number(_), Some(plain)) => Ok(Value::Number(plain.x)),
+            (Val::Pair(_), Some(plain)) => pairs::to_lua(lua, plain.xy().as_vec2()),
+            (Val::Vector(_), Some(plain)) => Ok(vector(plain)),
+            (_, None) => self.give_formula(lua, val, false),
         }
-        let (id, limit) = (self.tracing.formulas.len(), self.limits.formula_nodes as usize);
-        if id >= limit || self.tracing.graph.nodes().len() > limit.saturating_mul(NODES_PER_OPERATION) {
+    }
+
+    /// A 0 or a 1, which a traced function can test. It stays a formula there, since Lua's own 0 is true.
+    pub(super) fn give_test(&mut self, lua: &Lua, val: Val) -> mlua::Result<Value> {
+        match val {
+            Val::Number(_) if self.is_traced() => self.give_formula(lua, val, true),
+            _ => self.give(lua, val),
+        }
+    }
+
+    pub(super) fn give_as(&mut self, lua: &Lua, kind: ValKind, val: Val) -> mlua::Result<Value> {
+        if kind != ValKind::Boolean {
+            return self.give(lua, val);
+        }
+        // A particle's state is interpolated between its ticks.
+        let test = self.graph().binary(Op::Below, 0.5.into(), val.spread()[0]);
+        let holds = self.tracing.conditions.test(test);
+        self.give_condition(lua, holds)
+    }
+
+    fn give_formula(&mut self, lua: &Lua, val: Val, is_test: bool) -> mlua::Result<Value> {
+        let limit = self.limits.formula_nodes as usize;
+        if self.tracing.formulas >= limit
+            || self.tracing.graph.nodes().len() > limit.saturating_mul(NODES_PER_OPERATION)
+        {
             let error = ApiError::new(format!("the traced function is over the `formula_nodes` limit of {limit}"));
             return Err(error.hint("a loop in a particle function repeats its formulas at every turn").into());
         }
-        self.tracing.formulas.push((Site::here(lua), false));
-        lua.create_any_userdata(Formula { val, generation: self.tracing.generation, id }).map(Value::UserData)
+        self.tracing.formulas += 1;
+        lua.create_any_userdata(Formula { val, generation: self.tracing.generation, is_test }).map(Value::UserData)
     }
+}
 
-    /// Says that they may well go unused, which is then no sign of a silent `if`.
-    pub(super) fn excuse_last_formulas(&mut self, count: usize) {
-        if self.mode == Mode::Trace {
-            self.tracing.formulas.iter_mut().rev().take(count).for_each(|(_, read)| *read = true);
-        }
-    }
-
-    pub(super) fn give_table<S: AsRef<str>>(
-        &mut self,
-        lua: &Lua,
-        vals: impl Iterator<Item = (S, Val)>,
-    ) -> mlua::Result<Table> {
-        let (table, before) = (lua.create_table()?, self.tracing.formulas.len());
-        for (name, val) in vals {
-            table.raw_set(name.as_ref(), self.give(lua, val)?)?;
-        }
-        self.excuse_last_formulas(self.tracing.formulas.len() - before);
-        Ok(table)
-    }
+pub(super) fn finite(val: Val, what: &str) -> Result<DVec3, ApiError> {
+    let plain = val.plain().filter(|plain| plain.as_vec3().is_finite());
+    plain.ok_or_else(|| ApiError::new(format!("{what} must be finite")))
 }
 
 pub(super) fn vector(v: DVec3) -> Value {

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::site::Site;
 use crate::formula::inputs::ATTR_SLOTS;
+use crate::formula::library::ValKind;
 use crate::param::Param;
 
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub(crate) struct Declaration {
     pub about: String,
     /// In order of name.
     pub params: Vec<Param>,
+    /// The names of those whose default is a `vec2`.
+    pub pair_params: Vec<String>,
     /// The entries of `fx.state` that traced functions can read, in order of name.
     pub state: Vec<StateEntry>,
     pub tick: f64,
@@ -30,7 +33,7 @@ pub(crate) struct Declaration {
 pub(crate) struct StateEntry {
     pub name: String,
     pub default: DVec3,
-    pub is_vector: bool,
+    pub kind: ValKind,
 }
 
 pub(crate) struct EmitterDeclaration {
@@ -74,11 +77,11 @@ pub(crate) enum Sort {
 pub(crate) struct Attr {
     pub name: Arc<str>,
     pub slot: usize,
-    pub is_vector: bool,
+    pub kind: ValKind,
 }
 
 impl Attr {
     pub(crate) fn slots(&self) -> Range<usize> {
-        self.slot..self.slot + if self.is_vector { 3 } else { 1 }
+        self.slot..self.slot + self.kind.slots()
     }
 }

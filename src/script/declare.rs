@@ -5,8 +5,10 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Table, Value};
 
 use super::api_error::ApiError;
-use super::convert::{bounded, expected, plain_number, table};
+use super::convert::{bounded, expected, plain_number, plain_vector, table};
 use super::declaration::{Declaration, StateEntry};
+use super::modules::File;
+use super::pairs;
 use super::site::Site;
 use super::sources::Sources;
 use super::state::{Draft, Functions, Mode, SharedState, State};
@@ -69,15 +71,18 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
     })?;
     for (name, value) in named_entries(state, params.as_ref(), "`params`", MOST)? {
         effect.params.push(read_param(state, &name, &value)?);
+        let default = value.as_table().map_or(Ok(value.clone()), |options| options.raw_get("default"))?;
+        effect.pair_params.extend(pairs::of(&default).map(|_| name));
     }
     for (name, value) in named_entries(state, first_state.as_ref(), "`state`", MOST)? {
-        if state.try_val(&value)?.is_some() {
-            let (default, is_vector) =
-                state.finite(&value, "an entry of `state`").map_err(|error| error.in_field(&name))?;
-            effect.state.push(StateEntry { name, default, is_vector });
+        if value.is_boolean() || state.try_val(&value)?.is_some() {
+            let (default, kind) = state.finite(&value, "an entry of `state`").map_err(|error| error.in_field(&name))?;
+            effect.state.push(StateEntry { name, default, kind });
         }
     }
-    state.first_state = first_state;
+    if !state.is_repeating {
+        state.first_state = first_state;
+    }
     Ok(effect)
 }
 
@@ -137,7 +142,7 @@ fn read_param(state: &mut State, name: &str, declared: &Value) -> mlua::Result<P
         (Some(choices), word, _) => (ParamKind::Choice(choices), (*state.text(word, "a choice's default")?).into()),
         (None, _, Some(number)) => (ParamKind::Number { min, max }, Data::Number(number)),
         (None, Value::Boolean(on), _) => (ParamKind::Bool, Data::Bool(*on)),
-        (None, Value::Vector(v), _) => (ParamKind::Vector, Data::Vector([v.x(), v.y(), v.z()])),
+        _ if let Some(vector) = plain_vector(&default) => (ParamKind::Vector, Data::Vector(vector.into())),
         (None, Value::String(_), _) => (ParamKind::Color, (*state.text(&default, "a colour")?).into()),
         (None, other, _) => {
             let wanted = "a number, a vector, a colour or a boolean";
@@ -169,13 +174,13 @@ fn read_choices(state: &mut State, value: &Value) -> Result<Vec<String>, ApiErro
 pub(super) fn finish(
     state: &SharedState,
     returned: &Value,
-    path: &str,
+    files: &[File],
     sources: &Sources,
-) -> mlua::Result<(Arc<Declaration>, Functions)> {
+) -> mlua::Result<Functions> {
     let state = &mut *state.lock();
     let Draft { object, declaration, mut functions } = std::mem::take(&mut state.loading.draft);
     let Some(object) = object.filter(|object| returned.as_table() == Some(object)) else {
-        let error = ApiError::new("the file does not return an effect").at(sources.last_line(path));
+        let error = ApiError::new("the file does not return an effect").at(sources.last_line());
         return Err(error.hint("start with `local my_effect = effect { … }` and end with `return my_effect`").into());
     };
     object.for_each(|key: Value, value: Value| {
@@ -197,7 +202,11 @@ pub(super) fn finish(
                 return Ok(());
             }
         };
-        if let Some(site) = site.filter(|site| sources.line(site).contains(&format!(":{name}(fx"))) {
+        let method = (name.to_string(), site.as_ref().map_or(0, |site| site.line));
+        let is_method = |site: &Site| {
+            files.iter().any(|file| file.path == site.file && file.outline.methods_taking_fx.contains(&method))
+        };
+        if let Some(site) = site.filter(is_method) {
             let error = ApiError::new(format!("`{name}` is not a method")).at(site);
             return Err(error.hint(&format!("write `.{name}(fx`, with a dot")).into());
         }
@@ -210,5 +219,5 @@ pub(super) fn finish(
         Ok(())
     })?;
     state.declaration = Arc::new(declaration);
-    Ok((state.declaration.clone(), functions))
+    Ok(functions)
 }

@@ -113,8 +113,8 @@ fn read_attrs(state: &mut State, attrs: Option<&Table>, emitter: &mut EmitterDec
                 .in_field(&name)
                 .into());
         }
-        let (value, is_vector) = state.finite(&default, "an attr's default").map_err(|error| error.in_field(&name))?;
-        let attr = Attr { name: name.into(), slot: emitter.attrs.last().map_or(0, |last| last.slots().end), is_vector };
+        let (value, kind) = state.finite(&default, "an attr's default").map_err(|error| error.in_field(&name))?;
+        let attr = Attr { name: name.into(), slot: emitter.attrs.last().map_or(0, |last| last.slots().end), kind };
         emitter.defaults[attr.slots()].copy_from_slice(&value.as_vec3().to_array()[..attr.slots().len()]);
         emitter.attrs.push(attr);
     }

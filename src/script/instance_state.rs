@@ -6,13 +6,15 @@ use glam::DVec3;
 use mlua::{Lua, Table, Value};
 
 use super::api_error::ApiError;
-use super::convert::{describe, plain_number};
+use super::convert::{describe, finite, plain_number, plain_vector};
 use super::declaration::{Declaration, StateEntry};
+use super::pairs;
 use super::site::Site;
 use super::state::State;
 use super::{Outcome, Script};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::formula::inputs::Shared;
+use crate::formula::library::ValKind;
 
 pub(crate) struct InstanceState {
     table: Table,
@@ -31,14 +33,17 @@ impl InstanceState {
 }
 
 fn has_type(value: &Value, entry: &StateEntry) -> bool {
-    match value {
-        Value::Vector(_) | Value::String(_) => entry.is_vector,
-        other => other.is_nil() || (plain_number(other).is_some() && !entry.is_vector),
+    match entry.kind {
+        _ if value.is_nil() => true,
+        ValKind::Boolean => value.is_boolean(),
+        ValKind::Number => plain_number(value).is_some(),
+        ValKind::Pair => plain_vector(value).is_some_and(|vector| vector.z == 0.0),
+        ValKind::Vector => value.is_string() || plain_vector(value).is_some(),
     }
 }
 
 fn invalid(entry: &StateEntry, value: &Value) -> Diagnostic {
-    let wanted = if entry.is_vector { "vector" } else { "number" };
+    let wanted = entry.kind.phrase().trim_start_matches("a ");
     let message = format!("`fx.state.{}` must stay a finite {wanted}, and is {}", entry.name, describe(value));
     Diagnostic::warning("", &message).hint("until it is one again, traced functions read its first value".to_owned())
 }
@@ -51,12 +56,14 @@ pub(super) fn read_declared(lua: &Lua, state: &mut State, name: &str) -> mlua::R
             format!("write `effect {{ state = {{ {name} = 0 }} }}`, or pass it at spawn in the emitter's `attrs`");
         let hint =
             nearest(name, entries.iter().map(|entry| &*entry.name)).map(|meant| format!("did you mean `{meant}`?"));
-        let message =
-            format!("a traced function can read only declared numbers and vectors, and `fx.state.{name}` is none");
+        let message = format!(
+            "a traced function can read only declared numbers, vectors and booleans, and `fx.state.{name}` is none"
+        );
         return Err(ApiError::new(message).hint(&hint.unwrap_or(declare)).into());
     };
-    let val = state.shared_slot(Shared::Params as usize + params.len() + place, !entries[place].is_vector, false);
-    state.give(lua, val)
+    let kind = entries[place].kind;
+    let val = state.shared_slot(Shared::Params as usize + params.len() + place, kind, false);
+    state.give_as(lua, kind, val)
 }
 
 impl Script {
@@ -78,17 +85,16 @@ impl Script {
 
     /// Adds what traced functions read after the params: the declared state, and the signals.
     pub(crate) fn add_inputs(&self, locals: Option<&InstanceState>, inputs: &mut Vec<DVec3>) {
-        if self.declaration.state.is_empty() && !self.reads_signals {
-            return;
-        }
         let state = &mut *self.state.lock();
         for entry in &self.declaration.state {
-            let read = |state: &mut State, value: Value| match state.finite(&value, "") {
-                Ok((plain, is_vector)) if is_vector == entry.is_vector => plain,
-                _ => {
+            let read = |state: &mut State, value: Value| {
+                if entry.kind == ValKind::Boolean {
+                    return DVec3::splat((!matches!(value, Value::Nil | Value::Boolean(false))).into());
+                }
+                state.of_kind(entry.kind, &value, "").and_then(|val| finite(val, "")).unwrap_or_else(|_| {
                     state.notes.warn(Site::default(), "state", || invalid(entry, &value));
                     entry.default
-                }
+                })
             };
             inputs.push(locals.map_or(entry.default, |locals| read(state, locals.get(entry))));
         }
@@ -133,6 +139,7 @@ impl Copier<'_> {
         Ok(match value {
             Value::Boolean(_) | Value::Integer(_) | Value::Number(_) | Value::Vector(_) => value.clone(),
             Value::String(text) => Value::String(self.lua.create_string(text.as_bytes())?),
+            _ if let Some(pair) = pairs::of(value) => pairs::to_lua(self.lua, pair)?,
             Value::Table(table) if self.copies.len() < Self::MAX_TABLES => {
                 self.whole &= !table.has_metatable();
                 let next = self.copies.len() + 1;

@@ -4,12 +4,12 @@ use glam::DVec3;
 use mlua::{Function, Lua, LuaString, MetaMethod, Table, UserDataFields, Value, Variadic, Vector};
 
 use super::api_error::ApiError;
-use super::convert::{self, Formula, expected};
-use super::explain::BRANCH_HINT;
+use super::convert::{Formula, expected};
+use super::pairs;
 use super::state::{Mode, SharedState, State};
 use crate::formula::graph::{Graph, Term, ZERO};
 use crate::formula::inputs::{Lookup, Shared};
-use crate::formula::library::Val;
+use crate::formula::library::{Val, ValKind};
 use crate::formula::op::Op;
 
 const MAX_KEYS: usize = 64;
@@ -53,6 +53,39 @@ impl Binder<'_> {
         })
     }
 
+    /// `body` is given `op` back.
+    fn operator(&self, name: &'static str, op: Op, body: fn(&mut Graph, Op, [Term; 2]) -> Term) -> mlua::Result<()> {
+        let shared = self.state.clone();
+        let function = self.lua.create_function(move |lua, (a, b): (Value, Value)| {
+            if let Some(pair) = pairs::operate(op, &a, &b) {
+                return pairs::to_lua(lua, pair);
+            }
+            // A plain number would leave the operation to the table.
+            if let Some(metatable) = b.as_table().and_then(Table::metatable)
+                && let Value::Function(theirs) = metatable.raw_get(name)?
+            {
+                return theirs.call((a, b));
+            }
+            shared.attempt(|state| {
+                let args = [state.val(&a, "each operand")?, state.val(&b, "each operand")?];
+                let result = state.graph().each(args, |graph, args| body(graph, op, args));
+                state.give(lua, result)
+            })
+        })?;
+        self.table.set(name, function)
+    }
+
+    /// `above` or `below`.
+    fn test(&self, name: &str, order: fn([Val; 2]) -> [Val; 2]) -> mlua::Result<()> {
+        let what = format!("an argument of `{name}`");
+        let function = self.state.function(self.lua, move |lua, state, (a, b): (Value, Value)| {
+            let [low, high] = order([state.val(&a, &what)?, state.val(&b, &what)?]);
+            let result = state.graph().zip(Op::Below, low, high);
+            state.give_test(lua, result)
+        })?;
+        self.table.set(name, function)
+    }
+
     fn unary(&self, ops: &[(&str, Op)]) -> mlua::Result<()> {
         ops.iter().try_for_each(|&(name, op)| self.each(name, move |graph, [a]| graph.unary(op, a)))
     }
@@ -72,12 +105,14 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
 fn install_operators(binder: &Binder) -> mlua::Result<()> {
     let Binder { lua, state, table } = binder;
     use Op::{Add, Div, Mod, Mul, Pow, Sub};
-    binder.binary(&[("__add", Add), ("__sub", Sub), ("__mul", Mul), ("__div", Div), ("__mod", Mod), ("__pow", Pow)])?;
-    binder.unary(&[("__unm", Op::Neg)])?;
-    binder.each("__idiv", |graph, [a, b]| {
+    for (name, op) in [("__add", Add), ("__sub", Sub), ("__mul", Mul), ("__div", Div), ("__mod", Mod), ("__pow", Pow)] {
+        binder.operator(name, op, |graph, op, [a, b]| graph.binary(op, a, b))?;
+    }
+    binder.operator("__idiv", Op::Floor, |graph, floor, [a, b]| {
         let quotient = graph.binary(Div, a, b);
-        graph.unary(Op::Floor, quotient)
+        graph.unary(floor, quotient)
     })?;
+    binder.unary(&[("__unm", Op::Neg)])?;
     let operators: Vec<(String, Function)> = table.pairs().collect::<mlua::Result<_>>()?;
 
     for stock in [lua.type_metatable::<Vector>(), lua.type_metatable::<LuaString>()].iter().flatten() {
@@ -86,6 +121,8 @@ fn install_operators(binder: &Binder) -> mlua::Result<()> {
         operators.iter().try_for_each(|(name, operator)| stock.raw_set(name.as_str(), operator))?;
         stock.set_readonly(frozen);
     }
+
+    pairs::register(lua, &operators)?;
 
     let index = state.function(lua, |lua, state, (formula, key): (Value, Value)| {
         let name = state.text(&key, "a vector's field")?;
@@ -98,17 +135,14 @@ fn install_operators(binder: &Binder) -> mlua::Result<()> {
         let terms = state.vector(&formula, &format!("a value with a `.{name}`"))?;
         state.give(lua, Val::Number(terms[axis]))
     })?;
-    let compare = state.function(lua, |_, _, ()| -> mlua::Result<()> {
-        Err(ApiError::new("formulas cannot be compared: their values are not known yet").hint(BRANCH_HINT).into())
+    let show = state.function(lua, |_, _, ()| -> mlua::Result<()> {
+        let error = ApiError::new("a formula cannot be part of a string: its value is not known yet");
+        Err(error.hint("`print` says what kind of formula it is").into())
     })?;
-    let show = lua.create_function(|_, formula: Value| Ok(convert::describe(&formula)))?;
     lua.register_userdata_type::<Formula>(|formula| {
         formula.add_meta_field(MetaMethod::Type, "Formula");
         formula.add_meta_field(MetaMethod::Index, index);
         formula.add_meta_field(MetaMethod::ToString, show);
-        for name in [MetaMethod::Eq, MetaMethod::Lt, MetaMethod::Le] {
-            formula.add_meta_field(name, compare.clone());
-        }
         for (name, operator) in operators {
             formula.add_meta_field(name, operator);
         }
@@ -159,12 +193,11 @@ fn install_math(math: &Binder) -> mlua::Result<()> {
 }
 
 fn install_globals(globals: &Binder) -> mlua::Result<()> {
-    let triple = |state: &mut State, (x, y, z): Args, what: &str| {
+    globals.bind("vec3", |state, (x, y, z), what| {
         let z = if z.is_nil() { ZERO } else { state.number(&z, what)? };
         Ok(Val::Vector([state.number(&x, what)?, state.number(&y, what)?, z]))
-    };
-    globals.bind("vec3", triple)?;
-    globals.bind("vec2", move |state, (x, y, _), what| triple(state, (x, y, Value::Nil), what))?;
+    })?;
+    globals.bind("vec2", |state, (x, y, _), what| Ok(Val::Pair([state.number(&x, what)?, state.number(&y, what)?])))?;
     globals.bind("rgb", |state, (r, g, b), what| {
         let bytes = Val::Vector([state.number(&r, what)?, state.number(&g, what)?, state.number(&b, what)?]);
         Ok(state.graph().zip(Op::Div, bytes, 255.0.into()))
@@ -174,8 +207,8 @@ fn install_globals(globals: &Binder) -> mlua::Result<()> {
     globals.each("clamp", Graph::clamp)?;
     globals.each("fract", Graph::fract)?;
     globals.each("smoothstep", Graph::smoothstep)?;
-    globals.each("above", |graph, [a, b]| graph.binary(Op::Below, b, a))?;
-    globals.binary(&[("below", Op::Below)])?;
+    globals.test("above", |[a, b]| [b, a])?;
+    globals.test("below", |args| args)?;
     globals.unary(&[("hash", Op::Hash)])?;
     globals.bind("when", when)?;
     globals.bind("random", random)?;
@@ -195,11 +228,7 @@ fn install_globals(globals: &Binder) -> mlua::Result<()> {
         let (a, b) = (state.vector(&a, what)?, state.vector(&b, what)?);
         Ok(Val::Vector(state.graph().cross(a, b)))
     })?;
-    globals.bind("rotate", |state, (v, axis, angle), what| {
-        let (v, axis, angle) =
-            (state.vector(&v, what)?, state.vector(&axis, what)?, state.number(&angle, "the angle of `rotate`")?);
-        Ok(state.graph().rotate(v, axis, angle))
-    })?;
+    globals.bind("rotate", rotate)?;
     globals.bind("ground", |state, (pos, ..), what| {
         let [x, _, z] = state.vector(&pos, what)?;
         Ok(Val::Number(state.look_up(Lookup::Ground, x, z)))
@@ -209,6 +238,15 @@ fn install_globals(globals: &Binder) -> mlua::Result<()> {
         let (ground, roof) = (state.look_up(Lookup::Ground, x, z), state.look_up(Lookup::Roof, x, z));
         Ok(Val::Number(state.graph().binary(Op::Max, ground, roof)))
     })
+}
+
+fn rotate(state: &mut State, (v, axis, angle): Args, what: &str) -> Result<Val, ApiError> {
+    let is_pair = state.val(&v, what)?.kind() == ValKind::Pair;
+    let (v, axis) = (state.vector(&v, what)?, state.vector(&axis, what)?);
+    let angle = state.number(&angle, "the angle of `rotate`")?;
+    let turned = state.graph().rotate(v, axis, angle);
+    let stays_flat = is_pair && axis[..2] == [ZERO; 2];
+    Ok(if stays_flat { ValKind::Pair.val(|axis| turned.spread()[axis]) } else { turned })
 }
 
 fn when(state: &mut State, (test, yes, no): Args, what: &str) -> Result<Val, ApiError> {
@@ -223,7 +261,8 @@ fn when(state: &mut State, (test, yes, no): Args, what: &str) -> Result<Val, Api
 fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val, ApiError> {
     let (mut pos, centre, size) = (state.val(&pos, what)?, state.val(&centre, what)?, state.val(&size, what)?);
     // Lone numbers do not say which axis they lie on.
-    let is_vector = [pos, centre, size].iter().any(|arg| matches!(arg, Val::Vector(_)));
+    let kind = Val::widest(&[pos, centre, size]);
+    let is_vector = kind.is_vector();
     let shift = if is_vector { state.shared(Shared::Shift) } else { 0.0.into() };
     if let (Mode::Draw, true, Some(at), Some(middle), Some(sides), Some(shift)) =
         (state.mode, is_vector, pos.plain(), centre.plain(), size.plain(), shift.plain())
@@ -231,7 +270,8 @@ fn wrap(state: &mut State, (pos, centre, size): Args, what: &str) -> Result<Val,
         let correction = state.drawing.wraps.correction(at - middle, shift);
         pos = DVec3::select(sides.cmpeq(DVec3::ZERO), at, at + correction).into();
     }
-    Ok(state.graph().each([pos, centre, size, shift], Graph::wrap))
+    let wrapped = state.graph().each([pos, centre, size, shift], Graph::wrap);
+    Ok(kind.val(|axis| wrapped.spread()[axis]))
 }
 
 fn random(state: &mut State, (low, high, name): Args, what: &str) -> Result<Val, ApiError> {
@@ -245,10 +285,9 @@ fn random(state: &mut State, (low, high, name): Args, what: &str) -> Result<Val,
     let name = if name.is_nil() { None } else { Some(state.text(name, "the name of a `random`")?) };
     let mut draw = |axis| state.random(name.as_deref().map(|name| (name, axis)));
     let Some((low, high)) = range else { return Ok(Val::Number(draw(0))) };
-    let t = match (low, high) {
-        (Val::Number(_), Val::Number(_)) => Val::Number(draw(0)),
-        _ => Val::Vector([0, 1, 2].map(draw)),
-    };
+    let kind = Val::widest(&[low, high]);
+    let draws: Vec<Term> = (0..kind.slots() as u8).map(draw).collect();
+    let t = kind.val(|axis| draws[axis]);
     Ok(state.graph().each([low, high, t], Graph::mix))
 }
 

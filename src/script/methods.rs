@@ -91,7 +91,8 @@ fn emit(_: &Lua, state: &mut State, (name, options, _): Args) -> mlua::Result<Co
             "pos" => emit.pos = Some(shaped(state, value, "`pos`", true)?),
             _ => {
                 let Some(attr) = emitter.attrs.iter().find(|attr| *attr.name == *name) else { return Ok(false) };
-                let given = shaped(state, value, "this attr", attr.is_vector)?.as_vec3().to_array();
+                let given = state.of_kind(attr.kind, value, "this attr")?;
+                let given = convert::finite(given, "this attr")?.as_vec3().to_array();
                 emit.attrs[attr.slots()].copy_from_slice(&given[..attr.slots().len()]);
             }
         }

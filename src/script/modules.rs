@@ -1,9 +1,10 @@
 //! Runs an effect's file and the modules that it requires.
 
-use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, Value};
+use mlua::chunk::{Chunk, ChunkMode};
+use mlua::{Function, Lua, Table, Value};
 
 use super::api_error::ApiError;
+use super::branching::Runtime;
 use super::catcher::Catcher;
 use super::site::Site;
 use super::sources::Sources;
@@ -11,44 +12,110 @@ use super::state::{Mode, RandomSource, SharedState};
 use crate::diagnostic::suggest;
 use crate::formula::random::derive;
 use crate::pack::{Pack, script_name};
+use crate::syntax::outline::Outline;
+use crate::syntax::{self, Parsed, SyntaxError};
 
 const MAX_MODULES: usize = 64;
 const MAX_DEPTH: usize = 16;
 
-pub(super) fn run_effect(
+/// A script or a module that has been read.
+pub(super) struct File {
+    pub path: String,
+    pub outline: Outline,
+    rewritten: Vec<u8>,
+}
+
+/// `files` gains each file as it is read, the effect's own first.
+pub(super) fn run_as_written(
     lua: &Lua,
     state: &SharedState,
     catcher: &Catcher,
-    pack: &Pack,
-    path: &str,
+    (pack, path): (&Pack, &str),
     sources: &mut Sources,
+    files: &mut Vec<File>,
 ) -> mlua::Result<Value> {
     let limits = state.lock().limits.clone();
+    run_with(lua, state, catcher, path, |path| {
+        let count = sources.paths().count();
+        if count > MAX_MODULES {
+            return Err(ApiError::new(format!("an effect may require at most {MAX_MODULES} modules")).into());
+        }
+        let is_module = count > 0;
+        match sources.add(pack, &path, &limits) {
+            Ok(text) => read_file(lua, path, &text, files),
+            Err(_) if is_module && pack.layer_of(&path).is_none() => Err(missing_module(pack, &path).into()),
+            Err(refusal) => {
+                let site = Site { file: path, line: refusal.line.unwrap_or(is_module.into()) };
+                Err(ApiError::new(refusal.message).maybe(refusal.hint).at(site).into())
+            }
+        }
+    })
+}
+
+pub(super) fn run_rewritten(
+    lua: &Lua,
+    state: &SharedState,
+    catcher: &Catcher,
+    files: &[File],
+    runtime: &Runtime,
+) -> mlua::Result<Value> {
+    let plain_modules = std::mem::take(&mut state.lock().loading.modules);
+    state.lock().loading.plain_modules = Some(plain_modules);
+    // Luau would otherwise look up the code's globals as it loads, among the usual ones.
+    let is_safe = !files.iter().any(|file| hides_a_built_in(lua, &file.outline));
+    lua.globals().set_safeenv(false);
+    runtime.globals().set_safeenv(is_safe);
+    let returned = run_with(lua, state, catcher, files.first().map_or("", |file| &file.path), |path| {
+        let text = files.iter().find(|file| file.path == path).map_or(&[][..], |file| &file.rewritten);
+        chunk(lua, &path, text)
+            .set_compiler(Runtime::compiler())
+            .set_environment(runtime.globals().clone())
+            .into_function()
+    });
+    lua.globals().set_safeenv(is_safe);
+    returned
+}
+
+fn run_with(
+    lua: &Lua,
+    state: &SharedState,
+    catcher: &Catcher,
+    path: &str,
+    mut compile: impl FnMut(String) -> mlua::Result<Function>,
+) -> mlua::Result<Value> {
     lua.scope(|scope| {
-        let compile = scope.create_function_mut(|lua, path: String| {
-            let files = sources.paths().count();
-            if files > MAX_MODULES {
-                return Err(ApiError::new(format!("an effect may require at most {MAX_MODULES} modules")).into());
-            }
-            let is_module = files > 0;
-            match sources.add(pack, &path, &limits) {
-                Ok(text) => compile_file(lua, &path, &text),
-                Err(_) if is_module && pack.layer_of(&path).is_none() => Err(missing_module(pack, &path).into()),
-                Err(refusal) => {
-                    let site = Site { file: path, line: refusal.line.unwrap_or(is_module.into()) };
-                    Err(ApiError::new(refusal.message).maybe(refusal.hint).at(site).into())
-                }
-            }
-        })?;
-        state.lock().loading.compile = Some(compile);
+        state.lock().loading.compile = Some(scope.create_function_mut(|_, path| compile(path))?);
         let returned = run_file(state, catcher, path);
         state.lock().loading.compile = None;
         returned
     })
 }
 
-fn compile_file(lua: &Lua, path: &str, text: &[u8]) -> mlua::Result<Function> {
-    lua.load(text).set_name(format!("@{path}")).set_mode(ChunkMode::Text).into_function()
+fn chunk<'a>(lua: &Lua, path: &str, text: &'a [u8]) -> Chunk<'a> {
+    lua.load(text).set_name(format!("@{path}")).set_mode(ChunkMode::Text)
+}
+
+fn read_file(lua: &Lua, path: String, text: &[u8], files: &mut Vec<File>) -> mlua::Result<Function> {
+    // Luau goes first: its errors are the better ones, and it limits the nesting.
+    let as_written = chunk(lua, &path, text).into_function()?;
+    let Parsed { plain, traced, outline } = syntax::parse(text).map_err(|SyntaxError { line, message }| {
+        let error = ApiError::new(format!("mizzle cannot read this line: {message}"));
+        error.hint("write it in a plainer way").at(Site { file: path.clone(), line })
+    })?;
+    if hides_a_built_in(lua, &outline) {
+        lua.globals().set_safeenv(false);
+    }
+    let function = plain.map_or(Ok(as_written), |plain| chunk(lua, &path, &plain).into_function());
+    files.push(File { path, outline, rewritten: traced });
+    function
+}
+
+/// Luau takes the built-in globals to be fixed, unless it is told otherwise.
+fn hides_a_built_in(lua: &Lua, outline: &Outline) -> bool {
+    let built_in: Option<Table> = lua.globals().get("_G").ok();
+    built_in.is_some_and(|built_in| {
+        outline.global_writes.iter().any(|name| built_in.contains_key(&**name).unwrap_or(false))
+    })
 }
 
 fn missing_module(pack: &Pack, path: &str) -> ApiError {
@@ -83,7 +150,9 @@ pub(super) fn install(lua: &Lua, state: &SharedState, catcher: &Catcher) -> mlua
         let path = {
             let state = &mut *state.lock();
             let path = module_path(&state.text(&name, "the module's name")?)?;
-            if let Some(module) = state.loading.modules.get(&path) {
+            let is_callback = matches!(state.mode, Mode::Update | Mode::Draw);
+            let loaded = state.loading.plain_modules.as_ref().filter(|_| is_callback).unwrap_or(&state.loading.modules);
+            if let Some(module) = loaded.get(&path) {
                 return Ok(module.clone());
             }
             let running = &state.loading.running;

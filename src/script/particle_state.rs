@@ -1,52 +1,42 @@
 //! `p.state` and `p.state_at`.
 
+use std::sync::Arc;
+
 use mlua::{Lua, MetaMethod, Table, UserDataFields, Value};
 
-use super::actions;
 use super::api_error::ApiError;
 use super::context::unknown;
 use super::convert::expected;
-use super::state::{Mode, Phase, SharedState, State};
+use super::site::Site;
+use super::state::{Phase, SharedState, State, StateSlot};
 use crate::diagnostic::nearest;
-use crate::formula::exact::Sample;
+use crate::formula::condition::Condition;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{StateValue, TableRead, Varying};
-use crate::formula::library::Val;
+use crate::formula::library::{Val, ValKind};
 use crate::formula::op::Op;
-use crate::trace::simulation::{Entry, History};
+use crate::trace::simulation::History;
 
 const MAX_ENTRIES: usize = 16;
 
 struct ParticleState;
 
 /// The fields that `p` has for its state.
-pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Value); 5]> {
+pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Value); 2]> {
     let (index, assign) = (state.function(lua, read)?, state.function(lua, assign)?);
     lua.register_userdata_type::<ParticleState>(|object| {
         object.add_meta_field(MetaMethod::Type, "p.state");
         object.add_meta_field(MetaMethod::Index, index);
         object.add_meta_field(MetaMethod::NewIndex, assign);
     })?;
-    let [emit, event, kill] = actions::create(lua, state)?;
     let state_at = Value::Function(state.function(lua, state_at)?);
-    Ok([("state", Value::UserData(lua.create_any_userdata(ParticleState)?)), ("state_at", state_at), emit, event, kill])
-}
-
-pub(super) fn val_of(entry: &Entry, mut number: impl FnMut(usize) -> Term) -> Val {
-    if entry.is_vector {
-        Val::Vector([0, 1, 2].map(|axis| number(entry.slot + axis)))
-    } else {
-        Val::Number(number(entry.slot))
-    }
+    Ok([("state", Value::UserData(lua.create_any_userdata(ParticleState)?)), ("state_at", state_at)])
 }
 
 fn read_table(state: &mut State, kept: StateValue, knot: Term) -> Term {
     let is_position =
         matches!(kept, StateValue::Now(slot) | StateValue::Then(slot) if state.is_position[usize::from(slot)]);
-    match state.mode {
-        Mode::Trace => state.graph().read_table(TableRead::StateValue(kept), knot, is_position),
-        _ => Sample::kept(kept).into(),
-    }
+    state.graph().read_table(TableRead::StateValue(kept), knot, is_position)
 }
 
 fn need_particle(state: &State) -> Result<usize, ApiError> {
@@ -58,16 +48,31 @@ fn read(lua: &Lua, state: &mut State, (_, key): (Value, Value)) -> mlua::Result<
     need_particle(state)?;
     let name = state.text(&key, "an entry's name")?;
     let found = if state.is_simulated() {
-        state.tracing.state.iter().find(|(known, _)| *known == name).map(|&(_, val)| val)
+        let slot = state.tracing.state.iter().find(|slot| slot.name == name).cloned();
+        if let Some(slot) = &slot {
+            let mask = state.tracing.mask;
+            if state.tracing.conditions.and(mask, slot.set_for) != mask {
+                return Err(partly_set(slot).into());
+            }
+        }
+        slot.map(|slot| (slot.kind, state.narrow(slot.val)))
     } else {
         let entry = state.entries.iter().find(|entry| entry.name == name).cloned();
-        entry.map(|entry| val_of(&entry, |slot| read_table(state, StateValue::Now(slot as u8), ZERO)))
+        let mut now = |slot: usize| read_table(state, StateValue::Now(slot as u8), ZERO);
+        entry.map(|entry| (entry.kind, entry.kind.val(|axis| now(entry.slot + axis))))
     };
-    state.give(lua, found.ok_or_else(|| no_entry(state, &name))?)
+    let (kind, val) = found.ok_or_else(|| no_entry(state, &name))?;
+    state.give_as(lua, kind, val)
+}
+
+pub(super) fn partly_set(slot: &StateSlot) -> ApiError {
+    ApiError::new(format!("`p.state.{}` is set for only some particles", slot.name))
+        .hint("give it a value before the `if`, or add an `else`")
+        .at(slot.site.clone())
 }
 
 fn no_entry(state: &State, name: &str) -> ApiError {
-    let names = state.entries.iter().map(|entry| &entry.name).chain(state.tracing.state.iter().map(|(name, _)| name));
+    let names = state.entries.iter().map(|entry| &entry.name).chain(state.tracing.state.iter().map(|slot| &slot.name));
     match nearest(name, names.clone().map(|name| &**name)) {
         Some(_) => unknown("p.state", name, names),
         None => unknown("p.state", name, names)
@@ -75,7 +80,7 @@ fn no_entry(state: &State, name: &str) -> ApiError {
     }
 }
 
-fn assign(_: &Lua, state: &mut State, (_, key, value): (Value, Value, Value)) -> mlua::Result<()> {
+fn assign(lua: &Lua, state: &mut State, (_, key, value): (Value, Value, Value)) -> mlua::Result<()> {
     need_particle(state)?;
     if !state.is_simulated() {
         let error = ApiError::new("the particle function only reads `p.state`");
@@ -83,21 +88,33 @@ fn assign(_: &Lua, state: &mut State, (_, key, value): (Value, Value, Value)) ->
     }
     let name = state.text(&key, "an entry's name")?;
     let what = format!("`p.state.{name}`");
-    let val = state.val(&value, &what)?;
-    let is_vector = |val: Val| matches!(val, Val::Vector(_));
-    let (phase, entries) = (state.tracing.phase, &mut state.tracing.state);
-    match entries.iter().position(|(known, _)| *known == name) {
-        Some(place) if phase == Phase::Init || is_vector(entries[place].1) == is_vector(val) => entries[place].1 = val,
-        Some(_) => {
-            let wanted = if is_vector(val) { "a number, as `init` made it" } else { "a vector, as `init` made it" };
-            return Err(expected(&what, wanted, &value).into());
+    let (kind, val) = state.any_kind(&value, &what)?;
+    let (phase, mask) = (state.tracing.phase, state.tracing.mask);
+    let Some(place) = state.tracing.state.iter().position(|slot| slot.name == name) else {
+        return Ok(add(state, name, (kind, val), Site::here(lua))?);
+    };
+    let old = state.tracing.state[place].clone();
+    let (kind, val) = match (old.kind, kind) {
+        _ if phase == Phase::Init && mask == Condition::ALWAYS => (kind, val),
+        _ if old.kind == kind => (kind, state.select(mask, val, old.val)),
+        (ValKind::Pair | ValKind::Vector, ValKind::Pair | ValKind::Vector) => {
+            (ValKind::Vector, state.select(mask, val, old.val))
         }
-        None if phase == Phase::Update => return Err(no_entry(state, &name).into()),
-        None if entries.len() == MAX_ENTRIES => {
-            return Err(ApiError::new(format!("`p.state` has at most {MAX_ENTRIES} entries")).into());
-        }
-        None => entries.push((name, val)),
+        _ => return Err(expected(&what, &format!("{}, as `init` made it", old.kind.phrase()), &value).into()),
+    };
+    let set_for = state.tracing.conditions.or(old.set_for, mask);
+    state.tracing.state[place] = StateSlot { kind, val, set_for, ..old };
+    Ok(())
+}
+
+fn add(state: &mut State, name: Arc<str>, (kind, val): (ValKind, Val), site: Site) -> Result<(), ApiError> {
+    if state.tracing.phase == Phase::Update {
+        return Err(no_entry(state, &name));
     }
+    if state.tracing.state.len() == MAX_ENTRIES {
+        return Err(ApiError::new(format!("`p.state` has at most {MAX_ENTRIES} entries")));
+    }
+    state.tracing.state.push(StateSlot { name, kind, val, set_for: state.tracing.mask, site });
     Ok(())
 }
 
@@ -122,13 +139,14 @@ fn state_at(lua: &Lua, state: &mut State, wanted: Value) -> mlua::Result<Table> 
     let ago = graph.clamp([ago, ZERO, most]);
     let (knot, share) = graph.find_knot([ago, age, lead], f64::from(History::new(seconds, tick).every) * tick);
     let next = graph.binary(Op::Add, knot, 1.0.into());
-    let mut vals = Vec::new();
+    let table = lua.create_table()?;
     for entry in state.entries.clone() {
-        let val = val_of(&entry, |slot| {
-            let [newer, older] = [knot, next].map(|knot| read_table(state, StateValue::Then(slot as u8), knot));
+        let val = entry.kind.val(|axis| {
+            let kept = StateValue::Then((entry.slot + axis) as u8);
+            let [newer, older] = [knot, next].map(|knot| read_table(state, kept, knot));
             state.graph().mix([newer, older, share])
         });
-        vals.push((entry.name, val));
+        table.raw_set(&*entry.name, state.give_as(lua, entry.kind, val)?)?;
     }
-    state.give_table(lua, vals.into_iter())
+    Ok(table)
 }

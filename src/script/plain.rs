@@ -6,19 +6,18 @@ use glam::DVec3;
 use mlua::{Table, Value};
 
 use super::api_error::ApiError;
-use super::convert::{expected, plain_number};
+use super::convert::{expected, finite, plain_number, plain_vector};
 use super::state::State;
-use crate::formula::library::Val;
 use crate::value::Value as Data;
 
 const EVENT_BYTES: usize = 16 << 10;
 const EVENT_DEPTH: usize = 8;
 
 pub(super) fn shaped(state: &mut State, value: &Value, what: &str, vector: bool) -> Result<DVec3, ApiError> {
-    if state.try_val(value)?.is_none_or(|val| matches!(val, Val::Vector(_)) != vector) {
-        return Err(expected(what, if vector { "a vector" } else { "a number" }, value));
+    match state.try_val(value)? {
+        Some(val) if val.kind().is_vector() == vector => finite(val, what),
+        _ => Err(expected(what, if vector { "a vector" } else { "a number" }, value)),
     }
-    Ok(state.finite(value, what)?.0)
 }
 
 pub(super) fn plain_data(value: &Value, depth: usize, bytes: &mut usize) -> mlua::Result<Data> {
@@ -32,7 +31,7 @@ pub(super) fn plain_data(value: &Value, depth: usize, bytes: &mut usize) -> mlua
     Ok(match value {
         Value::Nil => Data::Nil,
         Value::Boolean(on) => Data::Bool(*on),
-        Value::Vector(v) => Data::Vector([v.x(), v.y(), v.z()]),
+        _ if let Some(vector) = plain_vector(value) => Data::Vector(vector.into()),
         Value::String(text) => Data::Text(text.to_string_lossy()),
         Value::Table(table) => plain_table(table, depth + 1, bytes)?,
         other => Data::Number(plain_number(other).ok_or_else(|| expected("an event's data", "plain data", other))?),

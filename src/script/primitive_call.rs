@@ -3,11 +3,10 @@
 use mlua::{Function, Value};
 
 use super::api_error::ApiError;
-use super::convert::{boolean, expected, whole};
+use super::convert::{boolean, expected, plain_vector, whole};
 use super::state::State;
 use super::textures;
 use crate::formula::graph::{Term, ZERO};
-use crate::formula::library::Val;
 use crate::primitive::field::{CORNER_POS, Field, Form, PIXELS, POS, SOFT, Unset, WIDTH};
 use crate::primitive::{Blend, FIELDS, Kind, Orientation, SegmentSpec, Style, Topology};
 
@@ -161,8 +160,8 @@ impl PrimitiveCall {
         for (at, place, name) in [(field.at, 1, "min"), (field.at + 2, 2, "max")] {
             let by_place: Value = corners.raw_get(place).unwrap_or_default();
             let corner = if by_place.is_nil() { corners.raw_get(name).unwrap_or_default() } else { by_place };
-            let Some(Val::Vector(terms)) = state.try_val(&corner)? else { return Err(malformed()) };
-            self.set(at, &terms[..2]);
+            let corner = state.try_val(&corner)?.filter(|val| val.kind().is_vector()).ok_or_else(malformed)?;
+            self.set(at, &corner.spread()[..2]);
         }
         Ok(())
     }
@@ -209,7 +208,9 @@ fn read_segments(spec: &SegmentSpec, value: &Value) -> Result<Topology, ApiError
     let count = |value: &Value| whole(value, "`segments`", 1, MAX_SEGMENTS);
     let (columns, rows) = match value {
         _ if spec.is_ribbon => (count(value)?, 1),
-        Value::Vector(v) => (count(&Value::Number(v.x().into()))?, count(&Value::Number(v.y().into()))?),
+        _ if let Some(v) = plain_vector(value) => {
+            (count(&Value::Number(v.x.into()))?, count(&Value::Number(v.y.into()))?)
+        }
         _ => (count(value)?, count(value)?),
     };
     if columns * rows > MAX_CELLS {

@@ -68,7 +68,7 @@ fn check_mode(state: &State, kind: Kind, owner: &str) -> Result<(), ApiError> {
             .hint("return a colour and an alpha, and give the texture to a primitive")),
         Mode::Load | Mode::Update => Err(ApiError::new(format!("{owner} cannot be called here"))
             .hint("draw in the effect's `draw`, or in a particle function")),
-        Mode::Trace | Mode::Sample if kind.spec().is_full_screen => {
+        Mode::Trace if kind.spec().is_full_screen => {
             Err(ApiError::new(format!("{owner} cannot be called in a particle function"))
                 .hint("call it in the effect's `draw`"))
         }
@@ -106,10 +106,9 @@ fn record(lua: &Lua, state: &mut State, call: &PrimitiveCall, corners: &[[Term; 
     let mut plain = Primitive::new(call.style, to_plain(&call.fields));
     let corners_of = || corners.iter().map(|corner| Corner::from(to_plain(corner)));
     let finite = plain.is_finite();
-    if state.mode != Mode::Sample {
-        warn_of_slips(lua, state, plain.vec3(COLOR), plain.fields[ALPHA], finite);
-        corners_of().for_each(|corner| warn_of_slips(lua, state, corner.color, corner.alpha, corner.is_finite()));
-    }
+    warn_of_slips(lua, state, plain.vec3(COLOR), plain.fields[ALPHA], finite);
+    corners_of().for_each(|corner| warn_of_slips(lua, state, corner.color, corner.alpha, corner.is_finite()));
+    state.uses.ignores_fog |= !(call.style.fog || call.style.screen);
     check_room(state, call)?;
     if state.is_traced() {
         return Ok(traced_call(lua, state, call, corners.first().copied())?);
@@ -141,7 +140,9 @@ fn traced_call(
     }
     let local = call.style.procedural.and_then(|procedural| procedural.checked_sub(MAX_PROCEDURALS));
     let procedural = local.map(|index| state.tracing.procedurals[usize::from(index)]);
-    state.tracing.calls.push(TracedCall { style: call.style, fields: call.fields, corner_function, procedural });
+    let mut fields = call.fields;
+    call.style.kind.spec().alphas.iter().for_each(|&alpha| fields[alpha] = state.masked(fields[alpha]));
+    state.tracing.calls.push(TracedCall { style: call.style, fields, corner_function, procedural });
     state.tracing.call_sites.push(Site::here(lua));
     Ok(())
 }

@@ -8,10 +8,9 @@ use super::convert::expected;
 use super::site::Site;
 use super::state::{Mode, SharedState, State};
 use super::texture_handle::TextureHandle;
-use crate::formula::exact::Sample;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{Pixel, TextureSource, Varying};
-use crate::formula::library::Val;
+use crate::formula::library::{Val, ValKind};
 
 /// At the top level, and again in each particle function.
 pub(super) const MAX_PROCEDURALS: u8 = 64;
@@ -32,20 +31,20 @@ impl ProceduralMaker {
     pub(super) fn new(lua: &Lua, state: &SharedState) -> mlua::Result<ProceduralMaker> {
         let color = state.function(lua, scene_color)?;
         context::register::<Scene>(lua, state, "px.scene", move |lua, state, name| match name {
-            "pos" => give(lua, state, Pixel::ScenePos, 3),
-            "normal" => give(lua, state, Pixel::SceneNormal, 3),
-            "distance" => give(lua, state, Pixel::SceneDistance, 1),
-            "sky" => give(lua, state, Pixel::SceneSky, 1),
+            "pos" => give(lua, state, Pixel::ScenePos, ValKind::Vector),
+            "normal" => give(lua, state, Pixel::SceneNormal, ValKind::Vector),
+            "distance" => give(lua, state, Pixel::SceneDistance, ValKind::Number),
+            "sky" => give(lua, state, Pixel::SceneSky, ValKind::Number),
             "color" => Ok(Value::Function(color.clone())),
             _ => Err(unknown("px.scene", name, SCENE_FIELDS).into()),
         })?;
         let scene = lua.create_any_userdata(Scene)?;
         context::register::<Px>(lua, state, "px", move |lua, state, name| match name {
-            "uv" => give(lua, state, Pixel::Uv, 2),
-            "screen" => give(lua, state, Pixel::Screen, 2),
-            "pos" => give(lua, state, Pixel::Pos, 3),
-            "normal" => give(lua, state, Pixel::Normal, 3),
-            "ray" => give(lua, state, Pixel::Ray, 3),
+            "uv" => give(lua, state, Pixel::Uv, ValKind::Pair),
+            "screen" => give(lua, state, Pixel::Screen, ValKind::Pair),
+            "pos" => give(lua, state, Pixel::Pos, ValKind::Vector),
+            "normal" => give(lua, state, Pixel::Normal, ValKind::Vector),
+            "ray" => give(lua, state, Pixel::Ray, ValKind::Vector),
             "scene" => Ok(Value::UserData(scene.clone())),
             _ => Err(unknown_of_pixel(name).into()),
         })?;
@@ -59,8 +58,9 @@ impl ProceduralMaker {
         let kept = self.state.attempt(|state| {
             check_place(state, options)?;
             if state.mode == Mode::Load {
-                state.procedurals.push(function.clone());
-                return Ok(Some(TextureHandle::TopLevel(state.procedurals.len() as u8 - 1)));
+                let kept = &mut state.loading.draft.functions.procedurals;
+                kept.push(function.clone());
+                return Ok(Some(TextureHandle::TopLevel(kept.len() as u8 - 1)));
             }
             state.tracing.in_texture = true;
             Ok(None)
@@ -81,7 +81,11 @@ impl ProceduralMaker {
 }
 
 fn check_place(state: &State, options: &Value) -> Result<(), ApiError> {
-    let made = if state.mode == Mode::Load { state.procedurals.len() } else { state.tracing.procedurals.len() };
+    let made = if state.mode == Mode::Load {
+        state.loading.draft.functions.procedurals.len()
+    } else {
+        state.tracing.procedurals.len()
+    };
     if matches!(state.mode, Mode::Update | Mode::Draw) {
         let error =
             ApiError::new("a texture cannot be made from a function in a callback, since it is traced only once");
@@ -102,10 +106,14 @@ fn check_place(state: &State, options: &Value) -> Result<(), ApiError> {
 }
 
 fn read_result(state: &mut State, color: &Value, alpha: &Value) -> Result<[Term; 4], ApiError> {
-    const USAGE: &str = "end it with `return color, alpha`, as in `return \"#ffffff\", px.uv.x`";
+    const USAGE: &str = "end it with `return color, alpha` in every branch, as in `return \"#ffffff\", px.uv.x`";
     let [red, green, blue] =
         state.vector(color, "the colour that a texture returns").map_err(|error| error.hint(USAGE))?;
-    let alpha = if alpha.is_nil() { 1.0.into() } else { state.number(alpha, "the alpha that a texture returns")? };
+    let alpha = match state.collapse(alpha, Some(1.0.into()))? {
+        Some(Val::Number(alpha)) => alpha,
+        _ if alpha.is_nil() => 1.0.into(),
+        _ => state.number(alpha, "the alpha that a texture returns")?,
+    };
     Ok([red, green, blue, alpha])
 }
 
@@ -129,16 +137,14 @@ fn need_texture(state: &State, name: &str) -> Result<(), ApiError> {
     Err(error.hint("write `texture(function(px, fx) … end)`"))
 }
 
-/// `axes` is how many it has, of which 1 makes a number.
-fn give(lua: &Lua, state: &mut State, part: Pixel, axes: u8) -> mlua::Result<Value> {
+fn give(lua: &Lua, state: &mut State, part: Pixel, kind: ValKind) -> mlua::Result<Value> {
     need_texture(state, "px")?;
-    let terms = [0, 1, 2].map(|axis| if axis < axes { state.varying(Varying::Pixel(part, axis)) } else { ZERO });
-    state.give(lua, if axes == 1 { Val::Number(terms[0]) } else { Val::Vector(terms) })
+    let val = kind.val(|axis| state.varying(Varying::Pixel(part, axis as u8)));
+    if part == Pixel::SceneSky { state.give_test(lua, val) } else { state.give(lua, val) }
 }
 
 fn fetch(state: &mut State, source: TextureSource, args: [Term; 3]) -> (Val, Val) {
-    let [red, green, blue, alpha] =
-        if state.mode == Mode::Trace { state.graph().fetch(source, args) } else { [Sample::TEXEL.into(); 4] };
+    let [red, green, blue, alpha] = state.graph().fetch(source, args);
     (Val::Vector([red, green, blue]), Val::Number(alpha))
 }
 
@@ -171,7 +177,5 @@ fn sample(lua: &Lua, state: &mut State, (texture, uv, frame): (Value, Value, Val
     let frame = if frame.is_nil() { ZERO } else { state.number(&frame, "the frame of `sample`")? };
     let is_sheet = state.textures[usize::from(index)].0.grid.element_product() > 1;
     let (color, alpha) = fetch(state, TextureSource::Texture { index, is_sheet }, [u, v, frame]);
-    let given = (state.give(lua, color)?, state.give(lua, alpha)?);
-    state.excuse_last_formulas(2);
-    Ok(given)
+    Ok((state.give(lua, color)?, state.give(lua, alpha)?))
 }

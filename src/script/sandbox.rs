@@ -3,16 +3,33 @@
 use std::sync::Arc;
 
 use mlua::chunk::Compiler;
+use mlua::state::{GcIncParams, GcMode};
 use mlua::{Lua, LuaOptions, MultiValue, StdLib, Value, VmState};
 
 use super::budget::Budget;
 use super::catcher::Catcher;
+use super::convert::{Formula, describe};
 use super::state::SharedState;
-use super::{context, declare, emitters, maths, methods, modules, particle_state, primitives, textures};
+use super::{context, declare, emitters, maths, methods, modules, pairs, particle_state, primitives, textures};
 use crate::limits::Limits;
 
 /// They load code, reach other environments, or tell of the machine.
 const REMOVED: [&str; 7] = ["debug", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy"];
+
+/// KiB.
+const GC_STEP: i32 = 16;
+
+/// What other Luas have and scripts do not.
+#[rustfmt::skip]
+pub(super) const OUTSIDE: [&str; 16] = [
+    "os", "io", "debug", "buffer", "load", "loadstring", "loadfile", "dofile", "getfenv", "setfenv", "package",
+    "collectgarbage", "gcinfo", "newproxy", "jit", "module",
+];
+
+pub(super) fn compiler() -> Compiler {
+    // Plain numbers then make a vector without leaving the VM. `type` is replaced in `guards.lua`.
+    Compiler::new().set_vector_ctor("vec3").add_disabled_builtin("type")
+}
 
 pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits) -> mlua::Result<(Lua, Catcher)> {
     let libraries = StdLib::COROUTINE
@@ -24,8 +41,7 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
         | StdLib::VECTOR
         | StdLib::DEBUG;
     let lua = Lua::new_with(libraries, LuaOptions::default())?;
-    // Plain numbers then make a vector without leaving the VM.
-    lua.set_compiler(Compiler::new().set_vector_ctor("vec3"));
+    lua.set_compiler(compiler());
     let catcher = Catcher::new(&lua)?;
     for name in REMOVED {
         lua.globals().set(name, Value::Nil)?;
@@ -41,6 +57,8 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     install_print(&lua, state)?;
 
     lua.sandbox(true)?;
+    // By default a step is so short that large strings could fill the limit before one collection had finished.
+    lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().step_size(GC_STEP)));
     // mlua reads 0 as no limit.
     lua.set_memory_limit(limits.script_memory.max(1))?;
     let budget = budget.clone();
@@ -59,12 +77,14 @@ fn install_print(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
             let text = match value {
                 Value::String(text) => text.to_string_lossy(),
                 Value::Vector(v) => format!("vec3({}, {}, {})", v.x(), v.y(), v.z()),
+                _ if let Some(pair) = pairs::of(value) => format!("vec2({}, {})", pair.x, pair.y),
+                Value::UserData(data) if data.is::<Formula>() => describe(value),
                 other => other.to_string()?,
             };
             words.push(text.chars().take(MAX_CHARS).collect::<String>());
         }
         let state = &mut *state.lock();
-        if !state.drawing.wraps.is_dry_run {
+        if !state.drawing.wraps.is_dry_run && !state.is_repeating {
             state.notes.print(lua, &words.join(" "));
         }
         Ok(())

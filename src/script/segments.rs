@@ -79,10 +79,7 @@ fn find_corner(
             true => [0, 1].map(|axis| state.varying(Varying::Corner(axis))),
             false => call.style.corner_place(corner).map(Term::Plain),
         };
-        let argument =
-            state.give(lua, if call.style.is_ribbon() { Val::Number(u) } else { Val::Vector([u, v, ZERO]) })?;
-        state.excuse_last_formulas(1);
-        Ok((u, argument))
+        Ok((u, state.give(lua, if call.style.is_ribbon() { Val::Number(u) } else { Val::Pair([u, v]) })?))
     })?;
     for (field, function) in functions {
         let returned = function.call::<Value>(&argument);
@@ -109,7 +106,7 @@ fn read_result(
     let at = if field.at == PIXELS { WIDTH } else { field.at };
     match (state.try_val(returned)?, field.form.len()) {
         (Some(Val::Number(term)), 1) => fields[at] = term,
-        (Some(Val::Vector(terms)), 3) => fields[at..at + 3].copy_from_slice(&terms),
+        (Some(val @ (Val::Vector(_) | Val::Pair(_))), 3) => fields[at..at + 3].copy_from_slice(&val.spread()),
         (_, len) => {
             let wanted = if len == 1 { "a number" } else { "a vector" };
             let error = expected(&format!("what {} returns", field.quoted), wanted, returned).at(Site::of(function));

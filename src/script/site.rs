@@ -23,6 +23,6 @@ impl Site {
                 Some(Site { file, line: frame.current_line()? as u32 })
             })
         };
-        (0..8).map_while(at_level).flatten().next().unwrap_or_default()
+        (0..32).map_while(at_level).flatten().next().unwrap_or_default()
     }
 }

@@ -3,12 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use memchr::memmem;
-
 use super::site::Site;
-use crate::diagnostic::{Diagnostic, line_of};
+use crate::diagnostic::{Diagnostic, line_at, line_of};
 use crate::limits::Limits;
 use crate::pack::Pack;
+use crate::syntax::{self, Token, tokenize};
 
 type Text = Result<Arc<[u8]>, Box<Diagnostic>>;
 
@@ -53,16 +52,6 @@ impl Sources {
         Pack::empty().overlay_memory(files)
     }
 
-    pub(super) fn mention(&self, word: &[u8]) -> bool {
-        self.paths().any(|path| memmem::find(self.text(path), word).is_some())
-    }
-
-    pub(super) fn mention_field(&self, name: &str) -> bool {
-        [format!(".{name}"), format!("[\"{name}\"]"), format!("['{name}']")]
-            .iter()
-            .any(|text| self.mention(text.as_bytes()))
-    }
-
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(path, _)| path.as_str())
     }
@@ -71,19 +60,27 @@ impl Sources {
         self.0.iter().find(|(known, _)| known == path).and_then(|(_, text)| text.as_deref().ok()).unwrap_or_default()
     }
 
-    pub(super) fn line(&self, site: &Site) -> String {
-        line_of(self.text(&site.file), site.line).unwrap_or_default()
+    /// The code on a line, without its comments or the insides of its strings.
+    pub(super) fn code(&self, site: &Site) -> String {
+        line_of(&syntax::code_alone(self.text(&site.file)), site.line).unwrap_or_default()
     }
 
-    /// The code on `site`'s line and on each after it, without comments.
-    pub(super) fn lines_from(&self, site: &Site) -> impl Iterator<Item = (u32, String)> {
-        let lines =
-            (1..).zip(self.text(&site.file).split(|&byte| byte == b'\n')).skip(site.line.saturating_sub(1) as usize);
-        lines
-            .map(|(line, text)| (line, String::from_utf8_lossy(text).split("--").next().unwrap_or_default().to_owned()))
+    /// The line of the first `name =` that is on `site`'s line or after it.
+    pub(super) fn find_field(&self, site: &Site, name: &str) -> Option<u32> {
+        let text = self.text(&site.file);
+        let line_start = memchr::memchr_iter(b'\n', text).take(site.line.saturating_sub(1) as usize).last();
+        let tokens = tokenize(text);
+        let is_field = |pair: &&[Token]| {
+            Some(pair[0].span.start) > line_start
+                && text[pair[0].span.clone()] == *name.as_bytes()
+                && text[pair[1].span.clone()] == *b"="
+        };
+        tokens.windows(2).find(is_field).map(|pair| line_at(text, pair[0].span.start))
     }
 
-    pub(super) fn last_line(&self, path: &str) -> Site {
+    /// Of the effect's own file.
+    pub(super) fn last_line(&self) -> Site {
+        let path = self.paths().next().unwrap_or_default();
         let lines = self.text(path).trim_ascii_end().split(|&byte| byte == b'\n').count();
         Site { file: path.into(), line: lines as u32 }
     }

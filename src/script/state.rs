@@ -16,15 +16,16 @@ use super::notes::Notes;
 use super::signals::Signals;
 use super::site::Site;
 use super::strings::StringCache;
+use super::uses::Uses;
 use crate::formula::graph::{Action, Graph, Term};
 use crate::formula::inputs::{Lookup, Pixel, Rate, Shared, SharedValues, Varying, World};
-use crate::formula::library::Val;
+use crate::formula::library::{Val, ValKind};
 use crate::formula::random::{KEY_MASK, derive};
 use crate::limits::Limits;
 use crate::texture::TextureSpec;
 use crate::trace::simulation::Entry;
 use modes::{Calling, Drawing, Loading, Tracing, Updating};
-pub(super) use modes::{Draft, Functions, Mode, Phase};
+pub(super) use modes::{Draft, Functions, Index, Mode, Phase, StateSlot};
 
 /// An error that `pcall` catches holds memory that the VM's limit does not see.
 const MAX_ERRORS: u32 = 10_000;
@@ -47,8 +48,12 @@ pub(super) struct State {
     pub strings: StringCache,
     pub declaration: Arc<Declaration>,
     pub textures: Vec<(TextureSpec, Site)>,
-    /// The texture functions of the top level.
-    pub procedurals: Vec<Function>,
+    pub uses: Uses,
+    /// These two come with the branching runtime.
+    pub choice_metatable: Option<Table>,
+    pub particle_methods: Vec<(&'static str, Function)>,
+    /// Whether what runs has run before, and has already printed.
+    pub is_repeating: bool,
     /// The signals that traces read, which know them by their places here.
     pub traced_signals: Vec<Arc<str>>,
     /// Those that callbacks have read, which may decide what is drawn.
@@ -89,7 +94,10 @@ impl SharedState {
             strings: StringCache::new(),
             declaration: Arc::default(),
             textures: Vec::new(),
-            procedurals: Vec::new(),
+            uses: Uses::default(),
+            choice_metatable: None,
+            particle_methods: Vec::new(),
+            is_repeating: false,
             traced_signals: Vec::new(),
             asked_signals: Vec::new(),
             first_state: None,
@@ -164,10 +172,9 @@ impl State {
         self.random_source = RandomSource::new(context.seed, derive(stream, &context.ticks.to_le_bytes()));
     }
 
-    pub(super) fn begin_tracing(&mut self, mode: Mode, emitter: Option<usize>, params: &[DVec3]) {
-        self.begin(mode, params);
-        let Tracing { generation, sample, .. } = self.tracing;
-        self.tracing = Tracing { generation, sample, emitter, ..Tracing::default() };
+    pub(super) fn begin_tracing(&mut self, emitter: Option<usize>, params: &[DVec3]) {
+        self.begin(Mode::Trace, params);
+        self.tracing = Tracing { generation: self.tracing.generation, emitter, ..Tracing::default() };
     }
 
     fn begin(&mut self, mode: Mode, params: &[DVec3]) {
@@ -187,7 +194,7 @@ impl State {
     }
 
     pub(super) fn is_traced(&self) -> bool {
-        matches!(self.mode, Mode::Trace | Mode::Sample)
+        self.mode == Mode::Trace
     }
 
     /// Whether an emitter's `init` or `update` is being traced.
@@ -209,26 +216,25 @@ impl State {
     }
 
     pub(super) fn varying(&mut self, own: Varying) -> Term {
-        match self.mode {
-            Mode::Trace => self.graph().input(
-                Action::Varying(own),
-                matches!(own, Varying::Origin(_) | Varying::Pixel(Pixel::Pos | Pixel::ScenePos, _)),
-            ),
-            _ => self.tracing.sample.varying(own).into(),
-        }
+        let is_position = matches!(own, Varying::Origin(_) | Varying::Pixel(Pixel::Pos | Pixel::ScenePos, _));
+        self.graph().input(Action::Varying(own), is_position)
     }
 
     pub(super) fn shared(&mut self, input: Shared) -> Val {
-        self.shared_slot(input as usize, input.is_number(), input.is_position())
+        let kind = match input {
+            _ if input.is_number() => ValKind::Number,
+            _ if input.is_pair() => ValKind::Pair,
+            _ => ValKind::Vector,
+        };
+        self.shared_slot(input as usize, kind, input.is_position())
     }
 
-    pub(super) fn shared_slot(&mut self, slot: usize, is_number: bool, is_position: bool) -> Val {
+    pub(super) fn shared_slot(&mut self, slot: usize, kind: ValKind, is_position: bool) -> Val {
         let plain = self.shared.slot(&self.params, slot);
-        let mut on_axis = |axis: u8| match self.mode {
-            Mode::Trace => self.graph().input(Action::Shared { slot: slot as u16, axis }, is_position),
-            _ => plain[axis.into()].into(),
-        };
-        if is_number { Val::Number(on_axis(0)) } else { Val::Vector([0, 1, 2].map(on_axis)) }
+        kind.val(|axis| match self.mode {
+            Mode::Trace => self.graph().input(Action::Shared { slot: slot as u16, axis: axis as u8 }, is_position),
+            _ => plain[axis].into(),
+        })
     }
 
     pub(super) fn look_up(&mut self, lookup: Lookup, a: Term, b: Term) -> Term {
@@ -256,7 +262,6 @@ impl State {
         let is_fresh = name.is_none() && self.tracing.phase == Phase::Update;
         match self.mode {
             Mode::Trace => self.graph().random(key as u32 & KEY_MASK, is_fresh),
-            Mode::Sample => self.tracing.sample.random(key as u32 & KEY_MASK).into(),
             _ => unit(derive(self.random_source.seed, &key.to_le_bytes())),
         }
     }

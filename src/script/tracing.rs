@@ -1,11 +1,12 @@
 //! Runs particle functions and texture functions with formulas, and refuses what no renderer could draw.
 
 use glam::DVec3;
+use mlua::{Function, IntoLuaMulti};
 
 use super::api_error::ApiError;
 use super::site::Site;
-use super::state::{Mode, State};
-use super::{Outcome, Script, audit};
+use super::state::State;
+use super::{Outcome, Script};
 use crate::diagnostic::Diagnostic;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::Rate;
@@ -19,11 +20,24 @@ const COSTS: &str =
 impl Script {
     /// Traces each emitter, and each texture function of the top level. Only the boolean and choice `params` matter.
     pub(crate) fn trace_all(&self, params: &[DVec3]) -> Outcome<(Vec<Trace>, Vec<TopLevelProcedural>)> {
+        let Some(runtime) = &self.runtime else { return Ok(Default::default()) };
         // They share one budget, as the file's top level has one.
         self.budget.start();
+        self.go_on(&runtime.start_passes)?;
+        let traced = self.trace_each(params)?;
+        if self.go_on(&runtime.end_pass)?.as_boolean() == Some(true) {
+            self.state.lock().is_repeating = true;
+            let repeated = self.trace_each(params);
+            self.state.lock().is_repeating = false;
+            repeated.and_then(|_| self.go_on(&runtime.end_pass))?;
+        }
+        Ok(traced)
+    }
+
+    fn trace_each(&self, params: &[DVec3]) -> Outcome<(Vec<Trace>, Vec<TopLevelProcedural>)> {
         let trace_emitter = |emitter: usize| {
             let simulation = self.trace_simulation(emitter, params)?;
-            self.run_particle_function(emitter, params, Mode::Trace)?;
+            self.run_particle_function(emitter, params)?;
             let Some(mut simulation) = simulation else { return self.finish_trace() };
             {
                 let tracing = &mut self.state.lock().tracing;
@@ -32,14 +46,21 @@ impl Script {
             Ok(self.finish_trace()?.with_simulation(simulation))
         };
         let traces = (0..self.functions.particles.len()).map(trace_emitter).collect::<Outcome<_>>()?;
-        let count = self.state.lock().procedurals.len() as u8;
+        let count = self.functions.procedurals.len() as u8;
         Ok((traces, (0..count).map(|procedural| self.trace_procedural(procedural, params)).collect::<Outcome<_>>()?))
     }
 
     /// On what is left of the budget.
-    pub(super) fn run_particle_function(&self, emitter: usize, params: &[DVec3], mode: Mode) -> Outcome<()> {
-        self.state.lock().begin_tracing(mode, Some(emitter), params);
-        self.go_on((&self.functions.particles[emitter], &self.particle, &self.fx))?;
+    pub(super) fn run_traced(&self, function: &Function, args: impl IntoLuaMulti) -> Outcome<()> {
+        let Some(runtime) = &self.runtime else { return Ok(()) };
+        self.go_on((&runtime.trace, function, args))?;
+        let checked = self.state.lock().check_conditions();
+        checked.map_err(|error| self.explain(&error.at(Site::of(function)).into()))
+    }
+
+    pub(super) fn run_particle_function(&self, emitter: usize, params: &[DVec3]) -> Outcome<()> {
+        self.state.lock().begin_tracing(Some(emitter), params);
+        self.run_traced(&self.functions.particles[emitter], (&self.particle, &self.fx))?;
         let untraced = |state: &State| {
             state.tracing.calls.iter().find_map(|call| call.style.procedural.filter(|_| call.procedural.is_none()))
         };
@@ -55,18 +76,14 @@ impl Script {
     }
 
     fn run_texture_function(&self, procedural: u8) -> Outcome<[Term; 4]> {
-        let function = {
-            let state = &mut *self.state.lock();
-            // Every call that used those made so far has its own copy.
-            state.tracing.procedurals.clear();
-            state.procedurals[usize::from(procedural)].clone()
-        };
-        self.go_on((&self.make_texture, function))?;
+        // Every call that used those made so far has its own copy.
+        self.state.lock().tracing.procedurals.clear();
+        self.run_traced(&self.make_texture, &self.functions.procedurals[usize::from(procedural)])?;
         Ok(self.state.lock().tracing.procedurals[0])
     }
 
     fn trace_procedural(&self, procedural: u8, params: &[DVec3]) -> Outcome<TopLevelProcedural> {
-        self.state.lock().begin_tracing(Mode::Trace, None, params);
+        self.state.lock().begin_tracing(None, params);
         let color = self.run_texture_function(procedural)?;
         {
             let state = &mut *self.state.lock();
@@ -76,7 +93,7 @@ impl Script {
                 corner_function: None,
                 procedural: Some(color),
             });
-            state.tracing.call_sites.push(Site::of(&state.procedurals[usize::from(procedural)]));
+            state.tracing.call_sites.push(Site::of(&self.functions.procedurals[usize::from(procedural)]));
         }
         self.finish_trace()?;
         Ok(TopLevelProcedural::new(std::mem::take(self.state.lock().graph()), color))
@@ -85,7 +102,6 @@ impl Script {
     fn finish_trace(&self) -> Outcome<Trace> {
         let checked = {
             let state = &mut *self.state.lock();
-            audit::note_unread_formulas(state, &self.sources);
             check_procedurals(state).and_then(|()| {
                 let trace = Trace::new(&state.tracing.graph, &state.tracing.calls);
                 check_calls(state, &trace).map(|()| trace)

@@ -7,6 +7,7 @@ use super::{InstanceData, TracedCall};
 use crate::formula::graph::{Action, Graph, Term, ZERO};
 use crate::formula::inputs::{Rate, StateValue, TableRead, Varying};
 use crate::formula::kernel::Kernel;
+use crate::formula::library::ValKind;
 use crate::formula::op::Op;
 use crate::formula::schedule::Schedule;
 
@@ -21,12 +22,12 @@ const MAX_SPANS: f64 = 32.0;
 pub(crate) struct Entry {
     pub name: Arc<str>,
     pub slot: usize,
-    pub is_vector: bool,
+    pub kind: ValKind,
 }
 
 impl Entry {
     pub(crate) fn slots(&self) -> Range<usize> {
-        self.slot..self.slot + if self.is_vector { 3 } else { 1 }
+        self.slot..self.slot + self.kind.slots()
     }
 }
 

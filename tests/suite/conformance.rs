@@ -12,7 +12,7 @@ const POSITIVE: [f32; 6] = [0.015625, 0.5, 1.0, 2.0, 3.75, 11.0];
 const UNIT: [f32; 7] = [-1.0, -0.96875, -0.25, 0.0, 0.5, 0.875, 1.0];
 
 /// Each operation of the table, Lua that uses it, and the values to try.
-const OPERATIONS: [(&str, &str, &[f32]); 32] = [
+const OPERATIONS: [(&str, &str, &[f32]); 33] = [
     ("Add", "a + b", &SIGNED),
     ("Sub", "a - b", &SIGNED),
     ("Mul", "a * b", &SIGNED),
@@ -24,6 +24,7 @@ const OPERATIONS: [(&str, &str, &[f32]); 32] = [
     ("Max", "math.max(a, b, c)", &SIGNED),
     ("Atan2", "math.atan2(a, b)", &SIGNED),
     ("Below", "below(a, b) + 2 * above(a, c)", &SIGNED),
+    ("Equal", "a == b and 1 or c", &SIGNED),
     ("Select", "when(a, b, c)", &SIGNED),
     ("Neg", "-a", &SIGNED),
     ("Abs", "math.abs(a)", &SIGNED),
@@ -49,7 +50,7 @@ const OPERATIONS: [(&str, &str, &[f32]); 32] = [
 
 /// Gives a particle to each case, which draws a dot in the middle column if its `formula` comes
 /// within `tolerance` of what plain Lua makes of `plain`. Returns the cases that miss in columns and on the GPU.
-fn misses(formula: &str, plain: &str, cases: &[[f32; 3]], tolerance: f64) -> [Vec<[f32; 3]>; 2] {
+pub fn misses(formula: &str, plain: &str, cases: &[[f32; 3]], tolerance: f64) -> [Vec<[f32; 3]>; 2] {
     let table: String = cases.iter().map(|[a, b, c]| format!("{{ {a:?}, {b:?}, {c:?} }},")).collect();
     let mut engine = started(&format!(
         "function e.init(fx)

@@ -26,6 +26,7 @@ mod flashes;
 mod gl;
 mod hosts;
 mod inputs;
+mod language;
 mod love;
 mod maps;
 mod memory;

@@ -17,7 +17,7 @@ const TOP: &str = "function e.draw() fill {} end\n#";
 
 /// Where the line goes, the line, and what the message or its hint must say.
 #[rustfmt::skip]
-const ERRORS: [(&str, &str, &str); 87] = [
+const ERRORS: &[(&str, &str, &str)] = &[
     (PARTICLE, "line { from = p.origin, to = p.origin, width = function(s) return s end }", "add `segments = 16`"),
     (PARTICLE, "line { segments = 8, from = p.origin, to = p.origin }", "write `pos = function(s)"),
     (PARTICLE, "line { segments = 8, pos = p.origin }", "`pos = function(s) … end`"),
@@ -43,7 +43,6 @@ const ERRORS: [(&str, &str, &str); 87] = [
     (STEP, "fx:emit('dots')", "has `p:emit`"),
     (STEP, "p.kill(above(p.age, 1))", "with a colon"),
     (STEP, "p:emit('dots', { cuont = 3 })", "did you mean `count`?"),
-    (STEP, "if p.state.pos.y < 0 then p:kill() end", "when(below(a, b), x, y)"),
     (UPDATE, "fx:play('heal', { folow = true })", "did you mean `follow`?"),
     (UPDATE, "fx:set(nil, { scale = 2 })", "what `fx:play` returned"),
     (TOP, "e:emitter('a', { life = math.huge, prewarm = true }, print)", "use a `burst`"),
@@ -61,8 +60,35 @@ const ERRORS: [(&str, &str, &str); 87] = [
     (PARTICLE, "quad { pos = p.pos }", "start from `p.origin`"),
     (PARTICLE, "quad { pos = p.origin, size = sin(p.age) }", "did you mean `math.sin`?"),
     (PARTICLE, "quad { pos = p.origin, size = smoothstp(0, 1, p.t) }", "did you mean `smoothstep`?"),
-    (PARTICLE, "if p.t < 0.5 then quad { pos = p.origin } end", "when(below(a, b), x, y)"),
-    (PARTICLE, "for i = 1, p.index do quad { pos = p.origin } end", "formula"),
+    (PARTICLE, "for i = 1, p.index do quad { pos = p.origin } end", "if i > count then break"),
+    (PARTICLE, "local n = 0 while n < p.index do n += 1 end", "loop a fixed number of times"),
+    (PARTICLE, "pcall(function() repeat until p.t > 0.5 end)", "loop a fixed number of times"),
+    (PARTICLE, "local n = 0 while true do n += 1 if n > p.index then break end end", "only a formula would end"),
+    (PARTICLE, "local function f(n) if n < 1 then return 0 end return f(n - 1) end f(p.age)", "only a formula would end"),
+    (PARTICLE, "local t = {} t[p.index] = 1", "loop over the keys"),
+    (PARTICLE, "local t = { [p.index] = 1 }", "loop over the keys"),
+    (PARTICLE, "local x = ({ a = 1 })[p.index]", "only an array"),
+    (PARTICLE, "texture('spark' .. p.index .. '.png')", "whole strings"),
+    (PARTICLE, "local name = `spark{p.index}`", "whole strings"),
+    (PARTICLE, "local name = tostring(p.t > 0.5) .. tostring(p.t)", "whole strings"),
+    (PARTICLE, "local name = string.format('%d', p.index)", "a formula has no value yet"),
+    (PARTICLE, "local t = {} if p.t > 0.5 then t[1] = 1 end local n = #t", "the same entries in every branch"),
+    (PARTICLE, "table.sort { p.t, 0.5 }", "`math.min`"),
+    (PARTICLE, "assert(p.t < 1)", "`clamp`"),
+    (PARTICLE, "if p.t > 0.5 then error('late') end", "late"),
+    (PARTICLE, "pcall(function() if p.t > 0.5 then error('late') end end)", "test for it first"),
+    (PARTICLE, "if p.origin < 1 then return end", "compare its `length`"),
+    (PARTICLE, "local size if p.t > 0.5 then size = 2 end quad { pos = p.origin, size = size * 2 }", "an `if` with no `else`"),
+    (PARTICLE, "COUNT = (COUNT or 0) + 1 quad { pos = p.origin, size = COUNT }", "the next particle would see"),
+    (PARTICLE, "local size = 2 quad { pos = p.origin, size = sizee }", "did you mean `size`?"),
+    (PARTICLE, "quad { pos = p.origin, rotation = math.PI }", "did you mean `math.pi`?"),
+    (PARTICLE, "if p.t > 0.5 then local size = 2 end quad { pos = p.origin, size = size }", "only in its own block"),
+    (TOP, "local function first() return second() end local function second() end", "declared further down"),
+    (TOP, "local speed = 2 local twice = sped * 2", "did you mean `speed`?"),
+    (TOP, "local heat = 0 function e.update() heat += 1 end texture(function() return '#fff', heat end)", "cannot read `heat`"),
+    (TOP, "local S = {} function e.init() S.heat = 1 end texture(function() return '#fff', S.heat end)", "cannot read `S.heat`"),
+    (TOP, "e:emitter('a', { init = function(p) if p.index > 0 then p.state.n = 1 end end }, print)", "add an `else`"),
+    (TOP, "texture(function(px) if px.uv.x < 0.5 then return '#ffffff' end end)", "in every branch"),
     (PARTICLE, "quad { pos = fx.state.pos }", "write `effect { state = { pos = 0 } }`"),
     (PARTICLE, "p.speed = 3", "a particle stores nothing"),
     (PARTICLE, "fill { alpha = p.t }", "call it in the effect's `draw`"),
@@ -91,7 +117,6 @@ const ERRORS: [(&str, &str, &str); 87] = [
     (TEXTURE, "return '#ffffff', px.sky", "that is `px.scene.sky`"),
     (TEXTURE, "return '#ffffff', px.age", "make the texture inside the particle function"),
     (TEXTURE, "return px.scene:color()", "with a dot"),
-    (TEXTURE, "if px.uv.x < 0.5 then return '#ffffff' end", "when(below(a, b), x, y)"),
     (TEXTURE, "return sample('dot.png', px.uv)", "write `sample(texture"),
     (TEXTURE, "quad { pos = px.pos }", "return a colour and an alpha"),
     (TEXTURE, "fx.state.depth = 1", "set it in `init` or `update`"),
@@ -108,13 +133,12 @@ const ERRORS: [(&str, &str, &str); 87] = [
 ];
 
 #[rustfmt::skip]
-const WARNINGS: [(&str, &str, &str); 9] = [
-    (PARTICLE, "quad { pos = p.origin, size = p.index % 2 == 0 and 1 or 2 }", "when("),
-    (PARTICLE, "if below(p.t, 0.5) then quad { pos = p.origin } end", "when("),
+const WARNINGS: &[(&str, &str, &str)] = &[
+    (PARTICLE, "quad { pos = p.origin, size = ({ 1, 2, 3 })[p.index % 3] }", "no entry 0"),
+    (PARTICLE, "quad { pos = p.origin, size = ({ 1, 2, 3 })[random(1, 3)] }", "in whole numbers"),
     (PARTICLE, "quad { pos = p.origin, color = vec3(255, 128, 0) }", "write `rgb(r, g, b)`"),
     (PARTICLE, "quad { pos = p.origin, alpha = 200 }", "divide by 255"),
     (PARTICLE, "quad { pos = p.origin * math.huge * 0 } quad { pos = p.origin }", "NaN"),
-    (TEXTURE, "if px.scene.sky then return '#ffffff' end return px.uv", "when("),
     (DRAW, "quad { pos = vec3(0 / 0, 0, 0) }", "NaN"),
     (TOP, "function e.udpate(fx) end", "did you mean `update`?"),
     ("\n#", "e:emitter('dots', {}, function(p) quad { pos = p.origin } end)", "an emitter needs a `rate`"),
@@ -126,7 +150,7 @@ fn check(source: &str) -> programs::Ran {
 
 #[test]
 fn each_mistake_gets_its_file_line_excerpt_and_fix() {
-    let cases = ERRORS.map(|case| (case, 1)).into_iter().chain(WARNINGS.map(|case| (case, 0)));
+    let cases = ERRORS.iter().map(|&case| (case, 1)).chain(WARNINGS.iter().map(|&case| (case, 0)));
     let unhelpful = cases.filter_map(|((frame, line, fix), status)| {
         let ran = check(&effect("params = { size = 1 }", &frame.replace('#', line)));
         let helps = ["effects/test.lua:3: ", &format!("    | {line}\n"), fix].iter().all(|part| ran.err.contains(part));
@@ -174,19 +198,13 @@ fn a_short_colour_is_a_colour_and_a_broken_one_gets_no_hint_about_choices() {
 }
 
 #[test]
-fn rounding_at_a_great_age_is_not_taken_for_a_branch() {
-    for wobble in ["noise(vec3(p.age, 1, 2))", "noise(p.origin + p.age * 3)", "math.sin((p.origin + p.age).x)"] {
-        let body =
-            format!("e:emitter('a', {{ rate = 1, life = 1e6 }}, function(p) quad {{ pos = vec2({wobble}, 0) }} end)");
-        check(&effect("", &body)).exits(0, "all is well");
-    }
-}
-
-#[test]
-fn a_default_beside_an_unused_formula_is_not_taken_for_a_branch() {
-    let body =
-        PARTICLE.replace('#', "local function first(a) return a end\nquad { pos = first(nil or p.origin, p.age) }");
-    check(&effect("", &body)).exits(0, "all is well");
+fn an_index_that_is_always_there_gets_no_warning() {
+    let body = "local SIZES = { 1, 2, 3 }
+        e:emitter('a', { burst = 3 }, function(p) quad { pos = p.origin, size = SIZES[p.index + 1] } end)
+        e:emitter('b', { rate = 9, attrs = { kind = 0 } }, function(p)
+          if p.index < 3 then quad { pos = p.origin, size = SIZES[p.index + 1] + SIZES[math.random(3)] + SIZES[p.kind] } end
+        end)";
+    check(&effect("", body)).exits(0, "all is well");
 }
 
 #[test]

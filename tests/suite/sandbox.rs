@@ -252,7 +252,10 @@ fn a_script_reaches_no_machine_and_no_other_effect() {
          end
          assert(not pcall(function() math.sin = nil end) and not pcall(require, 'rain') and not pcall(require, 'lib/../rain'))",
     );
-    let mut engine = engine(&[("a", &effect("", "secret = 1")), ("b", &effect("", "assert(secret == nil)"))]);
+    let mut engine = engine(&[
+        ("a", &effect("", "secret = 1")),
+        ("b", &effect("", "assert(secret == nil) function never() secret = 2 end")),
+    ]);
     engine.play("a").and(engine.play("b")).unwrap();
     assert_quiet(&engine);
     assert!(survive("\u{6}\u{3}\u{1}bytecode")[0].starts_with("effects/test.lua"));

@@ -68,8 +68,7 @@ end
 ---@param dt number
 ---@param acceleration mizzle.Vec
 function force.step(body, dt, acceleration)
-  -- `type` cannot tell a formula from `fx`, or a number formula from a vector formula.
-  if type(dt) ~= "number" and tostring(dt) ~= "a formula for a number" then
+  if type(dt) ~= "number" then
     error("`force.step(state, dt, acceleration)` needs a number for `dt`, as in `update = function(p, fx, dt)`", 2)
   end
   body.velocity = body.velocity + acceleration * dt

@@ -10,7 +10,7 @@ use crate::engine::context::EffectContext;
 use crate::engine::event::Event;
 use crate::engine::particles::{Particles, Path, TOLERANCE};
 use crate::past::MAX_AGO;
-use crate::script::{ChildAction, ChildCommand, Command, Emit, Script, SpawnRate};
+use crate::script::{ChildAction, ChildCommand, Command, Emit, Script, SpawnRate, Use};
 use crate::value::Value;
 
 /// Seconds. Beyond about thirty years the clock could no longer tell ticks apart.
@@ -95,7 +95,7 @@ impl Instance {
         let jumped = std::mem::take(&mut self.controls.teleported) || !self.has_started() || step.skip.is_some();
         let path =
             Path::new((self.time, if jumped { origin } else { self.last_origin }), (goal, origin), &self.controls);
-        if cx.compiled.script.reads_past {
+        if cx.reads_past != Use::No {
             let past = Arc::make_mut(self.past.get_or_insert_default());
             if jumped {
                 past.forget();
@@ -117,7 +117,7 @@ impl Instance {
             self.children.skipped_to = now;
         }
         if cx.declaration.radius.is_some() {
-            let least = if cx.compiled.script.reads_past { MAX_AGO } else { 0.0 };
+            let least = if cx.reads_past == Use::Yes { MAX_AGO } else { 0.0 };
             let longest_life =
                 self.particles.iter().map(|particles| f64::from(particles.longest_life)).fold(least, f64::max);
             if jumped && now - path.start.0 > longest_life {

@@ -157,7 +157,7 @@ impl StateColumns {
 
     pub(super) fn shift(&mut self, by: DVec3) {
         let simulation = self.simulation.clone();
-        for entry in simulation.entries.iter().filter(|entry| entry.is_vector) {
+        for entry in simulation.entries.iter().filter(|entry| entry.kind.is_vector()) {
             for (slot, by) in entry.slots().zip(by.to_array()).filter(|(slot, _)| simulation.is_position[*slot]) {
                 self.columns_of(slot).flatten().for_each(|value| *value = (f64::from(*value) + by) as f32);
             }
@@ -178,7 +178,7 @@ impl StateColumns {
     pub(super) fn inherit(&mut self, mut old: StateColumns) {
         let (was, now) = (old.simulation.clone(), self.simulation.clone());
         for entry in &now.entries {
-            let same = was.entries.iter().find(|was| was.name == entry.name && was.is_vector == entry.is_vector);
+            let same = was.entries.iter().find(|was| was.name == entry.name && was.kind.slots() == entry.kind.slots());
             for (slot, old_slot) in entry.slots().zip(same.into_iter().flat_map(|same| same.slots())) {
                 self.columns_of(slot).for_each(|column| column.clone_from(&old.later[old_slot]));
                 std::mem::swap(&mut self.earlier[slot], &mut old.earlier[old_slot]);

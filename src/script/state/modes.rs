@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use mlua::{Function, Table, Value};
 
-use crate::formula::exact::Sample;
+use crate::formula::condition::{Condition, Conditions};
 use crate::formula::graph::{Graph, Term};
-use crate::formula::library::Val;
+use crate::formula::library::{Val, ValKind};
 use crate::past::Past;
 use crate::primitive::Drawings;
 use crate::script::command::Command;
@@ -24,8 +24,6 @@ pub(in crate::script) enum Mode {
     Draw,
     /// A particle function or a texture function, with formulas.
     Trace,
-    /// The same, with the plain numbers of [`Tracing::sample`].
-    Sample,
 }
 
 /// The file's top level.
@@ -35,6 +33,8 @@ pub(in crate::script) struct Loading {
     pub compile: Option<Function>,
     /// What each module returned.
     pub modules: HashMap<String, Value>,
+    /// The same for callbacks, once the files have run again for tracing.
+    pub plain_modules: Option<HashMap<String, Value>>,
     /// The files that are running, outermost first.
     pub running: Vec<String>,
     pub draft: Draft,
@@ -58,6 +58,18 @@ pub(in crate::script) struct Functions {
     pub rates: Vec<Option<Function>>,
     /// Each emitter's `init` and `update`.
     pub simulations: Vec<[Option<Function>; 2]>,
+    /// The texture functions of the top level.
+    pub procedurals: Vec<Function>,
+}
+
+impl Functions {
+    pub(in crate::script) fn callbacks(&self) -> impl Iterator<Item = &Function> {
+        [&self.init, &self.update, &self.draw].into_iter().chain(&self.rates).flatten()
+    }
+
+    pub(in crate::script) fn traced(&self) -> impl Iterator<Item = &Function> {
+        self.particles.iter().chain(self.simulations.iter().flatten().flatten()).chain(&self.procedurals)
+    }
 }
 
 /// What only a callback knows of its instance.
@@ -102,16 +114,39 @@ pub(in crate::script) struct Tracing {
     pub emitter: Option<usize>,
     pub phase: Phase,
     /// `p.state`, as `init` or `update` has left it so far.
-    pub state: Vec<(Arc<str>, Val)>,
+    pub state: Vec<StateSlot>,
     pub actions: Vec<(ParticleAction, Vec<Term>)>,
     pub in_texture: bool,
     /// What each texture function returned.
     pub procedurals: Vec<[Term; 4]>,
     pub graph: Graph,
-    /// For each formula handed to the script: where, and whether the script passed it back.
-    pub formulas: Vec<(Site, bool)>,
+    pub conditions: Conditions,
+    /// The particles that are running the present statement.
+    pub mask: Condition,
+    /// How many the script has been handed.
+    pub formulas: usize,
+    pub indices: Vec<Index>,
     pub calls: Vec<TracedCall>,
     pub call_sites: Vec<Site>,
     pub random_calls: u64,
-    pub sample: Sample,
+}
+
+/// An entry of `p.state`.
+#[derive(Clone)]
+pub(in crate::script) struct StateSlot {
+    pub name: Arc<str>,
+    pub kind: ValKind,
+    pub val: Val,
+    /// The particles that have it, and where it was first set.
+    pub set_for: Condition,
+    pub site: Site,
+}
+
+/// A formula that indexes an array.
+pub(in crate::script) struct Index {
+    pub index: Term,
+    /// 0 for the particles that do not get there.
+    pub is_used: Term,
+    pub keys: Vec<f64>,
+    pub site: Site,
 }

@@ -144,21 +144,23 @@ impl Findings {
     }
 }
 
-/// On the first line that has the first of `words` that the file has.
-fn warning_at(engine: &Engine, file: &str, words: [&str; 2], message: &str, hint: &str) -> Diagnostic {
+/// On the line of the first of `names` that the file's code has.
+fn warning_at(engine: &Engine, file: &str, names: [&str; 2], message: &str, hint: &str) -> Diagnostic {
     let source = engine.pack().read(file, Limits::default().source_bytes).unwrap_or_default();
-    let line_with = |text: &str| {
-        (1..).zip(String::from_utf8_lossy(&source).lines()).find(|(_, line)| line.contains(text)).map(|found| found.0)
+    let tokens = mizzle::tokenize(&source);
+    let line_with = |name: &str| {
+        let token = tokens.iter().find(|token| source[token.span.clone()] == *name.as_bytes())?;
+        Some(source[..token.span.start].split(|&byte| byte == b'\n').count() as u32)
     };
     let mut warning = Diagnostic::warning(file, message);
     warning.hint = Some(hint.into());
-    warning.at(words.into_iter().find_map(line_with).unwrap_or(1), &source)
+    warning.at(names.into_iter().find_map(line_with).unwrap_or(1), &source)
 }
 
 fn draws_nothing(engine: &Engine, file: &str) -> Diagnostic {
     let message = format!("the effect draws nothing in its first {PLAYED} seconds");
     let hint = "an emitter needs a `rate`, a `burst` or an `fx:emit`, and a `line` or `quad` with some alpha";
-    warning_at(engine, file, [":emitter", "effect"], &message, hint)
+    warning_at(engine, file, ["emitter", "effect"], &message, hint)
 }
 
 fn broken_promise(engine: &mut Engine, effect: &str, file: &str) -> Result<Option<Diagnostic>> {
@@ -166,7 +168,7 @@ fn broken_promise(engine: &mut Engine, effect: &str, file: &str) -> Result<Optio
     let furthest = radius::furthest(engine, effect, &info, &eye_view())?;
     let message = format!("the effect draws {furthest:.1} m away, beyond its `radius` of {promised}");
     let hint = "raise the radius, or it may vanish while part of it is in view";
-    Ok((f64::from(furthest) > promised).then(|| warning_at(engine, file, ["radius =", "radius"], &message, hint)))
+    Ok((f64::from(furthest) > promised).then(|| warning_at(engine, file, ["radius", "effect"], &message, hint)))
 }
 
 fn eye_view() -> View {

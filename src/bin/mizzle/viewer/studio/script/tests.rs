@@ -22,8 +22,8 @@ fn dragged(code: &str, word: &str, points: f64, pace: Pace) -> String {
 fn numbers_are_found_in_code_alone() {
     let code =
         "local v2 = vec3(1, -.5, 2e-3) -- 4\r\n--[==[ 5 ]] 6 ]==] x = 0x1F + 0b11 + 1_000 - 7 .. '8\\'9' .. [[10]]
-        .. `11 {12}` .. \"13\\\r\n14\" .. t[15]-16, 1e999, 3x";
-    assert_eq!(numbers(&text(code)), [1.0, -0.5, 0.002, 31.0, 3.0, 1000.0, 7.0, 15.0, 16.0]);
+        .. `11 {12}` .. \"13\\\r\n14\" .. t[15]-16, 1e999";
+    assert_eq!(numbers(&text(code)), [1.0, -0.5, 0.002, 31.0, 3.0, 1000.0, 7.0, 12.0, 15.0, 16.0]);
 }
 
 #[test]
