@@ -7,11 +7,11 @@
 ---@class mizzle.Builtin
 ---@field private is_not_a_table true
 
----A vector of three numbers. Operators work on each component, and a number operand is used for all three.
+---A `vec3` or a `vec2`. Operators work on each component, and a number operand is used for each.
 ---@class mizzle.Vec: mizzle.Builtin
 ---@field x number
 ---@field y number
----@field z number
+---@field z number 0 for a `vec2`.
 ---@operator add(mizzle.Value): mizzle.Vec
 ---@operator sub(mizzle.Value): mizzle.Vec
 ---@operator mul(mizzle.Value): mizzle.Vec
@@ -51,7 +51,7 @@
 ---@class mizzle.EffectOptions
 ---@field about? string A one-line description, shown in lists and the viewer.
 ---@field params? table<string, mizzle.ParamOptions|mizzle.Value|boolean> Tunable values. A bare value is the default.
----@field state? table<string, any> The initial `fx.state`. Traced functions can read its numbers and vectors.
+---@field state? table<string, any> The initial `fx.state`. Traced functions can read its numbers, vectors and booleans.
 ---@field tick? number Seconds between calls of `update`. Default: 1/60.
 ---@field duration? number Seconds until the instance ends. Without it, the effect is endless.
 ---@field linger? number Seconds for which the instance keeps going after it is stopped. Default: 0.
@@ -71,7 +71,7 @@
 ---@field burst? number How many particles spawn at once when the instance starts.
 ---@field life? mizzle.Life How long each particle lives, in seconds. Default: 1.
 ---@field prewarm? boolean Starts as if the emitter had already been running for one particle lifetime.
----@field attrs? table<string, mizzle.Value> Custom attributes and their defaults. `fx:emit` sets them; `p` has them.
+---@field attrs? table<string, mizzle.Value|boolean> Custom attributes of `p`, with defaults. `fx:emit` sets them.
 ---@field stagger? boolean Starts each instance at a different point between two spawns, to keep them out of step.
 ---@field layer? number Overrides the effect's `layer`.
 ---@field sort? boolean|"scene" Draws far to near: within the emitter, or across all `"scene"` emitters in the layer.
@@ -81,7 +81,7 @@
 ---@field essential? boolean Stops the host's quality setting from reducing this emitter's particles.
 
 ---Draws one particle with `line` and `quad`. It is traced: it runs once, with formulas in place of numbers.
----Branch with `when`, not `if`.
+---It can branch on a formula or index an array by one, but cannot use one as a loop's bound or in a string.
 ---@alias mizzle.ParticleFunction fun(p: mizzle.Particle, fx: mizzle.Fx)
 
 ---@class mizzle.Effect
@@ -113,7 +113,7 @@ function effect(options) end
 ---@field wind mizzle.Vec The wind's velocity, in metres a second.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
 ---@field camera mizzle.Camera Only in `draw` and traced functions.
----@field screen mizzle.Vec The view's size in pixels. Only in `draw` and traced functions.
+---@field screen mizzle.Vec The view's size in pixels, as a `vec2`. Only in `draw` and traced functions.
 ---@field sun mizzle.Vec A unit vector towards the sun or the moon. Only in `draw` and traced functions.
 ---@field sunlight mizzle.Vec The sun's or moon's colour under a clear sky. Only in `draw` and traced functions.
 ---@field ambient mizzle.Vec The colour that lit primitives are multiplied by. Only in `draw` and traced functions.
@@ -152,7 +152,7 @@ function effect(options) end
 ---@field up mizzle.Vec The world direction that points up on screen.
 ---@field velocity mizzle.Vec The camera's velocity since the view's last frame, in metres a second.
 ---@field pixel fun(pos: mizzle.Vec): number How many metres a pixel covers at `pos`.
----@field scroll mizzle.Vec How far a 2D game has scrolled, in pixels.
+---@field scroll mizzle.Vec How far a 2D game has scrolled, in pixels, as a `vec2`.
 
 ---Any other field sets the attr of that name.
 ---@class mizzle.EmitOptions
@@ -161,6 +161,11 @@ function effect(options) end
 ---@field life? mizzle.Life Overrides the emitter's `life`.
 ---@field delay? number Seconds until they spawn.
 ---@field [string] any
+
+---It fails if it is false or 0.
+---@alias mizzle.Test boolean|number
+
+---@alias mizzle.ParticleEvent fun(self: mizzle.Particle, name: string, test?: mizzle.Test|mizzle.Vec, pos?: mizzle.Vec)
 
 ---One particle. Any other field is an attr of its emitter. An attr cannot have the name of a field listed here.
 ---@class mizzle.Particle
@@ -174,11 +179,11 @@ function effect(options) end
 ---@field up mizzle.Vec `fx.up` when the particle spawned.
 ---@field velocity mizzle.Vec The instance's velocity when the particle spawned, in metres a second.
 ---@field index number Its serial number in the emitter, counting from 0 in the order of spawning.
----@field state table<string, any> The numbers and vectors that the emitter's `init` and `update` set.
+---@field state table<string, any> The numbers, vectors and booleans that the emitter's `init` and `update` set.
 ---@field state_at fun(age: number): table<string, any> What `state` was at an earlier age, within `history`.
 ---@field emit fun(self: mizzle.Particle, emitter: string, options?: mizzle.EmitOptions) In `update`: spawns more.
----@field event fun(self: mizzle.Particle, name: string, test?: number, pos?: mizzle.Vec) In `update`: sends an event.
----@field kill fun(self: mizzle.Particle, test?: number) In `update`: removes the particle, unless `test` is 0.
+---@field event mizzle.ParticleEvent In `update`: `p:event(name, pos)` sends an event. A test may come before `pos`.
+---@field kill fun(self: mizzle.Particle, test?: mizzle.Test) In `update`: removes it, unless `test` is false or 0.
 ---@field [string] any
 
 -- Drawing
@@ -262,8 +267,8 @@ function fill(fields) end
 
 ---One pixel of a primitive.
 ---@class mizzle.Pixel
----@field uv mizzle.Vec The texture coordinates, from 0 to 1 across the primitive, starting at its top left.
----@field screen mizzle.Vec The pixel's position in the view, in pixels.
+---@field uv mizzle.Vec The texture coordinates: a `vec2` from 0 to 1 across the primitive, starting at its top left.
+---@field screen mizzle.Vec The pixel's position in the view, in pixels, as a `vec2`.
 ---@field pos mizzle.Vec The position of this point on the primitive.
 ---@field normal mizzle.Vec The primitive's normal at this point.
 ---@field ray mizzle.Vec The unit direction from the camera through the pixel.
@@ -273,7 +278,7 @@ function fill(fields) end
 ---@field pos mizzle.Vec The position of the scenery. The sky counts as 10 km away.
 ---@field normal mizzle.Vec The direction that its surface faces.
 ---@field distance number Its distance from the camera, in metres.
----@field sky number 1 where there is no scenery, and otherwise 0.
+---@field sky number 1 where there is no scenery, and otherwise 0. An `if` counts that 0 as false.
 ---@field color fun(offset?: mizzle.Vec): mizzle.Vec The scene colour, `offset` pixels away, if the host supplies it.
 
 ---Returns a pixel's colour and its alpha, which is 1 if left out. It is traced: it runs once, with formulas in place of
@@ -297,7 +302,7 @@ function sample(image, uv, frame) end
 
 -- Vectors
 
----A vector whose z is 0.
+---A two-dimensional vector. It stays one with numbers and other `vec2`s. With a `vec3`, its z is 0.
 ---@param x number
 ---@param y number
 ---@return mizzle.Vec
@@ -389,19 +394,19 @@ function fract(x) end
 ---@return any
 function smoothstep(from, to, x) end
 
----1 if `a < b`, and otherwise 0.
+---1 if `a < b`, and otherwise 0, to multiply by. To branch, write `a < b`.
 ---@param a mizzle.Value
 ---@param b mizzle.Value
 ---@return any
 function below(a, b) end
 
----1 if `a > b`, and otherwise 0.
+---1 if `a > b`, and otherwise 0, to multiply by. To branch, write `a > b`.
 ---@param a mizzle.Value
 ---@param b mizzle.Value
 ---@return any
 function above(a, b) end
 
----The `if` of formulas: `no` where `test` is 0 or false, and otherwise `yes`.
+---`no` where `test` is 0 or false, and otherwise `yes`. A vector as `test` chooses each component separately.
 ---@param test mizzle.Value|boolean
 ---@param yes mizzle.Value
 ---@param no mizzle.Value
