@@ -43,7 +43,7 @@ function fire.billow(p, fx, look)
     local creases = 0.7 * (0.75 - shade.x) - 0.55 * eddy.y -- they stay hot for longest
     local heat = look.heat * (1 + 0.55 * body + creases) + creases * 0.6 - 0.4
     local color = mix(smoke * shade, fire.color(fx, heat), smoothstep(-0.1, 0.25, heat))
-    local round = smoothstep(0.5, 0.4, length(px.uv - vec2(0.5, 0.5))) -- a coarse grid would show the corners
+    local round = smoothstep(0.5, 0.4, length(px.uv - 0.5)) -- a coarse grid would show the corners
     return color, round * smoothstep(0, 0.55 + frayed, body * (1 + 2 * eddy.x * frayed) - 0.6 * frayed)
   end)
   quad {
@@ -126,7 +126,7 @@ end
 function fire.scorch(fx, look)
   local patch = vec2(random(), random())
   local paint = texture(function(px)
-    local out = (px.uv - vec2(0.5, 0.5)) * 2
+    local out = px.uv * 2 - 1
     local rays, lumps = sample(NOISE, patch + normalize(out) * 0.3).y, sample(NOISE, patch + out * 0.6).y
     local heat = look.heat + 0.45 - 1.5 * lumps - length(out)
     local color = mix(SOOT * lumps * fx.ambient, fire.color(fx, heat), smoothstep(0, 0.2, heat) * math.sqrt(look.heat))

@@ -49,7 +49,7 @@ function air.of(fx, parts)
   local sunlight = fx.sunlight * smoothstep(-0.15, 0, fx.sun.y)
   local low_sun = smoothstep(0.5, 0.15, fx.sun.y)
 
-  local scene_gloom, scene_dust = when(parts.gloom, gloom, 0), when(parts.haze, dust, 0)
+  local scene_gloom, scene_dust = parts.gloom and gloom or 0, parts.haze and dust or 0
   local dimming = mix(WHITE, STORM_LIGHT, scene_gloom * mix(0.35, 1, day))
   -- Snow and mist scatter what light there is, and a dark night has little left to lose.
   local murk = gloom * mix(0.75, 1, day) * (1 - 0.5 * math.max(snow, haze))
@@ -70,7 +70,7 @@ function air.of(fx, parts)
     dimming = dimming * mix(WHITE, "#ffd9a8", scene_dust * 0.8),
     color = mix(mist, sand, smoothstep(0, 0.8, dust)),
     glow = sunlight * sunlight * mix(0.14, 0.4, low_sun) * (1 - gloom) ^ 1.5,
-    density = when(parts.haze, density * nearness * veiling, 0),
+    density = parts.haze and density * nearness * veiling or 0,
     thinning = nearness / (9 + 10 * haze + 6 * dust),
     floor = floor,
   }

@@ -20,7 +20,7 @@ local START = vec2(0.56, 0.96) -- of the broad tile, at the world's origin
 ---@field fine mizzle.Vec three more
 ---@field open number 1 under the sky and 0 under cover
 ---@field remote number 1 where the view is so wide that puddles and drifts would be specks
----@field is_flat number 1 in a view with no perspective, where sprites cannot be told from the ground
+---@field is_flat boolean whether the view has no perspective, so that sprites cannot be told from the ground
 
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx
@@ -41,7 +41,7 @@ local function survey(px, fx)
 
   local camera = fx.camera
   local widening = camera.pixel(camera.pos + camera.forward * 100) - camera.pixel(camera.pos)
-  spot.is_flat = below(widening, 1e-6)
+  spot.is_flat = widening < 1e-6
   spot.remote = smoothstep(60, 200, px.scene.distance * (widening * fx.screen.y / 100))
   return spot
 end
@@ -64,7 +64,7 @@ function land.painter(has)
     local height = mix(now.floor, px.scene.pos.y, 0.3)
     paint:add(air.haze(now, air.sunward(fx, px.ray), px.scene.distance, height))
     local color, alpha = paint:result()
-    return color, alpha * (1 - px.scene.sky)
+    return color, px.scene.sky and 0 or alpha
   end
 end
 

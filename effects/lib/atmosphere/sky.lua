@@ -109,7 +109,7 @@ function sky.paint(px, fx)
   end
   paint:add(haze_color, haze)
   local color, alpha = paint:result()
-  return color, alpha * px.scene.sky
+  return color, px.scene.sky and alpha or 0
 end
 
 ---Roughly the sky's colour, for water to reflect.
@@ -137,7 +137,8 @@ function sky.lightning(px, fx)
   local facing = math.max(dot(ray, source), 0)
   local near = facing / (16 - 15 * facing)
   local in_cloud = (thin * thin * (0.05 + 0.75 * near) + 0.04 * near) * (0.2 + 0.8 * now.overcast)
-  return "#c3cbff", mix(0.02 + 0.1 * near, in_cloud, smoothstep(0, 0.2, ray.y)) * px.scene.sky
+  local alpha = mix(0.02 + 0.1 * near, in_cloud, smoothstep(0, 0.2, ray.y))
+  return "#c3cbff", px.scene.sky and alpha or 0
 end
 
 return sky

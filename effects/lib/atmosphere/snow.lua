@@ -18,7 +18,7 @@ local function coverage(px, fx, spot, vast)
   local drifts = smoothstep(0, 0.25, mix(0.22, 1.08, lying) * spot.open - bare)
   local dusting = math.min(fx.state.snow * 3.5, 0.3) * spot.fine.z * spot.open
   -- A map must stay legible through it.
-  local opacity = mix(0.92 - spot.remote * 0.3 * vast.y, 0.1 + 0.3 * smoothstep(0.58, 0.42, bare), spot.is_flat)
+  local opacity = spot.is_flat and 0.1 + 0.3 * smoothstep(0.58, 0.42, bare) or 0.92 - spot.remote * 0.3 * vast.y
 
   local ledge = smoothstep(0.1, 0.56, px.scene.normal.y + (0.5 - spot.fine.y) * 0.2 - (1 - lying) * 0.25)
   local sunk = smoothstep(DEPTH, 0, math.abs(pos.y - ground(pos))) * smoothstep(0.4, 0.8, lying)

@@ -21,7 +21,7 @@ local function ripples(fx, spot)
   local clock = (fx.time / RIPPLE_LIFE) % 64 + seed
   local age = fract(clock)
   local scatter = fract(vec2(37.3, 91.7) * seed + vec2(25, 41) / 64 * (clock - age))
-  local centre = scatter * (1 - 2 * RIPPLE_REACH) + vec2(RIPPLE_REACH, RIPPLE_REACH)
+  local centre = scatter * (1 - 2 * RIPPLE_REACH) + RIPPLE_REACH
   local behind = age * RIPPLE_REACH - length(at - cell - centre)
   local wave = math.sin(behind * 52) * clamp(math.min(behind * 60, 1.6 - behind * 7), 0, 1) * (1 - age)
   -- The fine noise blurs to 0.5 at the distance where rings would be too fine to draw and would flicker, so fade by it.
@@ -49,7 +49,7 @@ function water.soak(paint, px, fx, now, spot)
   local lowness = 1 - math.abs(px.ray.y)
   local glance = lowness * lowness
   local sheen = damp * math.max(up, 0) * (0.02 + glance * glance * 0.16) * (spot.fine.z + spot.fine.y)
-  local gloss = (0.36 + 0.58 * glance) * (1 - 0.3 * spot.is_flat)
+  local gloss = (0.36 + 0.58 * glance) * (spot.is_flat and 0.7 or 1)
   local reflection = sky.mirrored(fx, now, glance) * (0.8 + 0.35 * spot.fine.x + 0.5 * wave)
   paint:add(reflection + now.glow * air.sunward(fx, px.ray * vec3(1, -1, 1)), mix(sheen, gloss, puddle))
 end

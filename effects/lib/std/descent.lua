@@ -28,7 +28,7 @@ local function lift(depth, period, to_land)
   local level = lifts - floors
   local leaving = smoothstep(0, FADE, level)
   local arriving = smoothstep(1, 1 - FADE, level) * smoothstep(0, FADE, to_land)
-  return lifts * period, leaving * when(above(lifts, 0), arriving, 1)
+  return lifts * period, leaving * (lifts > 0 and arriving or 1)
 end
 
 -- Roofs have sharp edges, at which a slow thing would blink. Looking along its path at fixed
@@ -76,7 +76,9 @@ function descent.follow(p, fx, motion, height, room)
   -- A fall that `current_speed` has shortened is stacked up to fill the box.
   local stack = math.max(height - mean_speed * flight, 0) * random(-0.5, 1, "stack") * scale
   local lifted, aloft = lift(spot.y - y + stack, speed * flight * (1 - FADE), left / flight)
-  y = y + lifted * (1 - landed)
+  if not landed then
+    y = y + lifted
+  end
   local surface = cover(spot) + CLEARANCE
   local pos = vec3(spot.x, math.max(y - speed * rested, surface), spot.z)
 
@@ -84,14 +86,16 @@ function descent.follow(p, fx, motion, height, room)
   alpha = alpha * smoothstep(AIM, FADE, p.age / flight) * smoothstep(1, 0.6, spent)
   alpha = alpha * math.max(aloft, smoothstep(0, 0.2, spent)) * smoothstep(ROOF, 0, surface - y)
   -- One that a gust has carried past its roof has nowhere to lie, and fades as it slows.
-  alpha = alpha * when(above(base, cover(goal) + ROOF), pace ^ 2, 1)
+  if base > cover(goal) + ROOF then
+    alpha = alpha * pace ^ 2
+  end
   if reach > 0 then
     alpha = alpha * clear_of_eaves(vec3(spot.x, y, spot.z), glide, p.age)
   end
   local thing = {
     pos = pos,
     alpha = alpha * weather.clear_lens(fx, pos, 1),
-    velocity = glide - UP * (speed * (1 - landed)),
+    velocity = landed and glide or glide - UP * speed,
     to_go = halt - clock,
     landed = landed,
     rested = rested,

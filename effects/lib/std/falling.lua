@@ -33,7 +33,6 @@ local falling = {}
 ---@field room weather.Room for `weather.legible`, and for its `scale`
 
 local CEILING = 0.5 -- metres by which a sloping roof may stand above its `cover`
-local SKY_HIGH = 1e9 -- metres
 local LEAN = 0.4 -- metres southwards for each metre of a fall
 local PROBE = 0.2 -- metres over which the ground's slope is measured
 
@@ -42,19 +41,22 @@ local function follow(p, fx, motion, box)
   local room, eye = weather.air(fx, box), fx.camera.pos
   local thing, level, surface = descent.follow(p, fx, motion, box.height, room)
   thing.room = room
-  if motion.rest then
+  if motion.rest and thing.landed then
     -- Hide things that land from a box high in the air, because they would all lie in one small patch of the view.
     local aloft = (level - surface) / room.scale
-    thing.alpha = thing.alpha * when(thing.landed, smoothstep(1.4 * box.height, 0.8 * box.height, aloft), 1)
+    thing.alpha = thing.alpha * smoothstep(1.4 * box.height, 0.8 * box.height, aloft)
   end
   -- From indoors, what is about to land on a sloping roof would show through the ceiling.
-  local ceiling = when(above(cover(eye), eye.y), eye.y, SKY_HIGH)
-  thing.alpha = when(above(surface, math.max(ceiling, thing.pos.y - CEILING)), 0, thing.alpha)
+  local is_indoors = cover(eye) > eye.y
+  if is_indoors and surface > math.max(eye.y, thing.pos.y - CEILING) then
+    thing.alpha = 0
+  end
 
   -- An orthographic view from straight above would show no fall at all, so there things come down aslant.
   local camera = fx.camera
-  local is_flat = below(camera.pixel(eye + camera.forward), camera.pixel(eye) * 1.000001)
-  local lean = thing.velocity.y * (LEAN * is_flat * smoothstep(-0.9, -1, camera.forward.y))
+  local is_flat = camera.pixel(eye + camera.forward) < camera.pixel(eye) * 1.000001
+  local slant = is_flat and LEAN * smoothstep(-0.9, -1, camera.forward.y) or 0
+  local lean = thing.velocity.y * slant
   thing.pos, thing.velocity = thing.pos + vec3(0, 0, lean * thing.to_go), thing.velocity - vec3(0, 0, lean)
   return thing
 end

@@ -2,7 +2,9 @@
 --
 --   update = function(p, fx, dt)
 --     force.step(p.state, dt, force.gravity() + force.drag(p.state.velocity, 0.5, fx.wind))
---     p:emit("dust", { count = 4 * force.bounce(p.state), pos = p.state.pos })
+--     if force.bounce(p.state) then
+--       p:emit("dust", { count = 4, pos = p.state.pos })
+--     end
 --   end
 --
 -- A stateless particle uses `force.throw`, which costs the CPU nothing.
@@ -96,14 +98,14 @@ function force.bounce(body, surface)
   local normal = normalize(vec3(height - east, PROBE, height - south))
   local lowest = height + (surface.radius or 0)
 
-  local impact = math.max(-dot(body.velocity, normal), 0) * below(pos.y, lowest)
-  local hit = above(impact, surface.settle or 0.7)
-  local rebound = impact * hit * (surface.bounce or 0.5)
+  local impact = pos.y < lowest and math.max(-dot(body.velocity, normal), 0) or 0
+  local settle = surface.settle or 0.7
+  local rebound = impact > settle and impact * (surface.bounce or 0.5) or 0
   local slide = body.velocity + normal * impact
   local braking = math.min((impact + rebound) * (surface.friction or 0.4), length(slide))
   body.velocity = slide - normalize(slide) * braking + normal * rebound
   body.pos = vec3(pos.x, math.max(pos.y, lowest), pos.z)
-  return hit
+  return above(impact, settle)
 end
 
 ---@class force.Air
@@ -122,7 +124,7 @@ function force.throw(velocity, age, air)
   air = air or {}
   check_air(air)
   local time, gravity = math.max(age, 0), force.gravity(air.gravity)
-  if type(air.drag) == "nil" then
+  if air.drag == nil then
     return (velocity + gravity * (time / 2)) * time, velocity + gravity * time
   end
   local drag = math.max(air.drag, LEAST_DRAG)

@@ -40,7 +40,7 @@ function options.checker(owner, required, optional, find_fault)
       end
     end
     for name in pairs(needed) do
-      if type(given[name]) == "nil" then
+      if given[name] == nil then
         error(("`%s` is missing `%s`%s"):format(owner, name, choices), SCRIPT)
       end
     end

@@ -16,7 +16,7 @@ local overhead = {}
 
 local LARGEST = vec2(3840, 2160) -- pixels: the largest screen that the field covers at its own size
 local MARGIN = 128 -- pixels beyond each edge of the screen, for whatever reaches in from there
-local FIELD = LARGEST + vec2(MARGIN, MARGIN) * 2
+local FIELD = LARGEST + 2 * MARGIN
 local COPIES = 2 -- the places where each particle is drawn, which is cheaper than moving twice as many
 local SAMPLE = 1000 * 1000 -- square pixels
 local CROSSING = 0.08 -- the fraction of a doubling in which all move to the larger field, before the margin runs out
@@ -46,7 +46,7 @@ local function spread(fx, travel, zoom, draw)
   local half, excess = fx.screen / 2, fx.screen / LARGEST
   local steps = math.log(math.max(excess.x, excess.y, 1)) / math.log(2)
   local past = fract(steps) - random(FADE, CROSSING - FADE, "overhead crossing")
-  local scale = 2 ^ math.floor(steps) * (1 + above(past, 0))
+  local scale = 2 ^ math.floor(steps) * (past > 0 and 2 or 1)
   local field, settled = FIELD * scale, math.min(math.abs(past) / FADE, 1)
   local reach = math.min(half + MARGIN * scale, field / 2)
   local moved = (travel * scale - (fx.camera.scroll + half) % (FIELD * 2 ^ math.floor(steps + 1))) / field
@@ -58,13 +58,13 @@ local function spread(fx, travel, zoom, draw)
   end
 end
 
--- 0 where a map view shows ground that is under cover. A view with no camera looks level, and has no such places.
-local function outdoors(fx, pos)
+-- Whether a map view shows ground that is under cover. A view with no camera looks level, and has no such places.
+local function is_indoors(fx, pos)
   local camera = fx.camera
   local aside = (pos - fx.screen / 2) * camera.pixel(camera.focus)
-  local is_map = below(camera.forward.y, 0) * below(camera.pixel(camera.focus), camera.pixel(camera.pos) * 1.000001)
+  local is_map = camera.forward.y < 0 and camera.pixel(camera.focus) < camera.pixel(camera.pos) * 1.000001
   local spot = camera.focus + vec3(aside.x, 0, aside.y)
-  return 1 - is_map * above(cover(spot), ground(spot))
+  return is_map and cover(spot) > ground(spot)
 end
 
 ---Gives a particle its own spots on the map, moved by `travel`, and calls `draw` for each with its place on the screen.
@@ -75,7 +75,7 @@ end
 ---@param draw fun(pos: mizzle.Vec, alpha: number, scale: number)
 function overhead.place(fx, travel, zoom, draw)
   spread(fx, travel, zoom, function(pos, alpha, scale)
-    draw(pos, alpha * outdoors(fx, pos), scale)
+    draw(pos, is_indoors(fx, pos) and 0 or alpha, scale)
   end)
 end
 

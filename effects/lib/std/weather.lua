@@ -78,7 +78,7 @@ end
 -- Each particle switches at its own random `progress`. Returns whether this one has, and an alpha that hides the jump.
 local function crossing(progress)
   local past = progress - random(CROSSING, 1 - CROSSING, "weather crossing")
-  return above(past, 0), math.min(math.abs(past) * (1 / CROSSING), 1)
+  return past > 0, math.min(math.abs(past) * (1 / CROSSING), 1)
 end
 
 -- The two widths between which a box of about `wanted` metres lies. It is the same for all particles.
@@ -103,7 +103,10 @@ end
 -- Returns the particle's scale, and a function that wraps its position into the box.
 local function enter(fitted)
   local is_wide, shown = crossing(fitted.progress)
-  local width, scale = fitted.narrow * (1 + is_wide), when(is_wide, fitted.wide_scale, fitted.narrow_scale)
+  local width, scale = fitted.narrow, fitted.narrow_scale
+  if is_wide then
+    width, scale = 2 * fitted.narrow, fitted.wide_scale
+  end
   return scale, function(travel)
     local moved = (fitted.corner + travel * scale) / width
     local east = fract(random(0, 1, "weather x") + moved.x) - 0.5
@@ -155,11 +158,9 @@ function weather.air(fx, box)
   end
 
   -- Moving a box from the camera to a far focus would make its particles flicker, so they switch one by one.
-  local close, distant, fitted = fit_in_air(fx, box, 0), fit_in_air(fx, box, reach), {}
   local is_distant, shown = crossing(pull * smoothstep(LEAD, 1.5 * LEAD, reach / box.width))
-  for _, key in ipairs { "centre", "corner", "narrow", "progress", "narrow_scale", "wide_scale", "storeys" } do
-    fitted[key] = when(is_distant, distant[key], close[key])
-  end
+  -- Choosing between two fits, and not between two reaches, keeps the fitting out of each particle's work.
+  local fitted = is_distant and fit_in_air(fx, box, reach) or fit_in_air(fx, box, 0)
   local scale, fold = enter(fitted)
   local storeys = fitted.storeys * random(-0.5, 0.5, "weather storey")
 
@@ -277,19 +278,19 @@ end
 function weather.surface(fx, spot)
   local height = cover(spot)
   local function unless_edge(rise)
-    return rise * below(math.abs(rise), STEEPEST)
+    return math.abs(rise) < STEEPEST and rise or 0
   end
   -- Of the rises to either side, the gentler is the slope: the other may be a wall or an eave.
   local function slope(step)
     local ahead, behind = cover(spot + step) - height, height - cover(spot - step)
-    local rise = when(below(math.abs(ahead), math.abs(behind)), ahead, behind)
+    local rise = math.abs(ahead) < math.abs(behind) and ahead or behind
     return unless_edge(rise), math.abs(unless_edge(ahead)) + math.abs(unless_edge(behind))
   end
   local east, uneven_east = slope(vec3(1, 0, 0))
   local south, uneven_south = slope(vec3(0, 0, 1))
   local pos, normal = vec3(spot.x, height, spot.z), normalize(vec3(-east, 1, -south))
-  local from_beneath = below(dot(fx.camera.pos - pos, normal), 0)
-  return pos, normal, 1 - from_beneath * above(uneven_east + uneven_south, 0.05)
+  local is_hidden = dot(fx.camera.pos - pos, normal) < 0 and uneven_east + uneven_south > 0.05
+  return pos, normal, is_hidden and 0 or 1
 end
 
 ---@class weather.Sheet
