@@ -40,7 +40,7 @@ local BLANKET = texture(function(px, fx)
   local relief = 0.2 + 0.35 * drifts.y + 0.2 * grain.y + 0.16 * grain.z + 0.32 * scene.normal.y ^ 4
   local film = 0.22 * math.sqrt(fx.state.depth) -- finer dust gets everywhere
   local color = air.tint(px, fx, fx.params.tint * now.daylight * relief, 0)
-  return color, mix(film, 0.95, smoothstep(-0.08, 0.16, depth)) * (1 - scene.sky)
+  return color, scene.sky and 0 or mix(film, 0.95, smoothstep(-0.08, 0.16, depth))
 end)
 
 function ashfall.draw()
@@ -53,12 +53,15 @@ falling.emitters(ashfall, { count = 9000, speed = 0.8, sway = 0.35, rest = REST 
   local size = weather.legible(fx, flake.room, flake.pos, 0.06, least) * mix(0.6, 1.6, random() ^ 2)
   local alpha = flake.alpha * weather.clear_lens(fx, flake.pos, 1.5)
   local flicker = 0.75 + 0.25 * noise(p.age * 5 + random(0, 99))
-  local heat = below(random(), fx.params.embers) * flicker * (1 - flake.rested / REST)
+  local is_ember = random() < fx.params.embers
   quad {
     pos = flake.pos, size = size, facing = facing, up = up, texture = CINDERS, frame = random(0, 4),
     color = fx.params.tint * (light * mix(0.15, 1.1, smoothstep(0.3, 0.8, random()))), alpha = alpha,
   }
-  quad { pos = flake.pos, size = size * 2.4, texture = texture "ember.png", alpha = alpha * heat, lit = false }
+  if is_ember then
+    local heat = flicker * (1 - flake.rested / REST)
+    quad { pos = flake.pos, size = size * 2.4, texture = texture "ember.png", alpha = alpha * heat, lit = false }
+  end
 end)
 
 return ashfall

@@ -83,8 +83,8 @@ end
 
 -- A camera that looks down sees winding bands on the ground: `tint` from the lower edge, with `crown` behind it.
 aurora:emitter("veils", { rate = VEILS / LIFE, life = LIFE, prewarm = true }, function(p, fx)
-  local is_wide = below(random(), WIDE_SHARE)
-  local behind = when(is_wide, 0, random() ^ 1.5) -- 0 under the hem and 1 under the crown
+  local is_wide = random() < WIDE_SHARE
+  local behind = is_wide and 0 or random() ^ 1.5 -- 0 under the hem and 1 under the crown
   local room = weather.ground(fx, FIELD)
   local spot, alpha = room.place(vec3(0, 0, 0))
   local band = BAND * room.scale
@@ -96,11 +96,11 @@ aurora:emitter("veils", { rate = VEILS / LIFE, life = LIFE, prewarm = true }, fu
   local shown = alpha * weather.outdoors(pos + UP * room.scale, 4) * smoothstep(0.25, 0.05, weather.sky(fx))
   quad {
     pos = pos,
-    size = when(is_wide, WIDE_SIZE, VEIL_SIZE * mix(0.7, 1.3, behind)) * room.scale,
+    size = (is_wide and WIDE_SIZE or VEIL_SIZE * mix(0.7, 1.3, behind)) * room.scale,
     facing = "ground",
     texture = texture "glow.png",
     color = mix(fx.params.tint, fx.params.crown, smoothstep(0.2, 0.6, behind)),
-    alpha = when(is_wide, 0.012, 0.022) * shown * surge * brightness(fx) * math.sin(math.pi * p.t),
+    alpha = (is_wide and 0.012 or 0.022) * shown * surge * brightness(fx) * math.sin(math.pi * p.t),
     blend = "add",
     depth_test = false, -- so that it falls on roofs and hills too
   }

@@ -30,7 +30,7 @@ local LIGHT = texture(function(px, fx)
   local scene, cycle = px.scene, fx.time / PERIOD
   local to_light = normalize(fx.sun * vec3(1, 0, 1) + vec3(0, 1.2, 0)) -- water bends it towards the vertical
   local overhead = fx.camera.pos + px.ray * (SURFACE / math.max(px.ray.y, 0.05))
-  local spot = when(scene.sky, overhead * vec3(1, 0, 1), scene.pos) - fx.shift
+  local spot = (scene.sky and overhead * vec3(1, 0, 1) or scene.pos) - fx.shift
   local bed = (spot - to_light * (spot.y / to_light.y)) / (fx.params.size * MESHES_IN_TILE)
   local uv = vec2(bed.x, bed.z)
   local phases = vec3(dot(uv, vec2(17, 9)), dot(uv, vec2(-8, 19)), dot(uv, vec2(23, -21)))
@@ -41,11 +41,14 @@ local LIGHT = texture(function(px, fx)
   -- The swell is a broad pattern, which stays visible where the net is too fine to see.
   local swell = smoothstep(0.25, 0.75, sample(NOISE, uv * 0.17 + sway * 0.5 + cycle * vec2(1, -2) % 1).y)
   local net = (first * 0.6 + second * 0.35 + first * second) * mix(0.6, 1.15, swell) + 0.14 * swell
+  local color = net * mix(fx.params.tint, "#f0ffe0", 0.78)
+  if scene.sky then
+    return color, smoothstep(0.1, 0.7, px.ray.y) * fx.params.murk
+  end
 
   local open = smoothstep(1.2, 0.3, cover(scene.pos + to_light * 0.3) - scene.pos.y)
   local lit = smoothstep(-0.15, 0.6, dot(scene.normal, to_light)) * mix(0.2, 1, open)
-  local alpha = when(scene.sky, smoothstep(0.1, 0.7, px.ray.y) * fx.params.murk, lit * smoothstep(60, 5, depth(px, fx)))
-  return net * mix(fx.params.tint, "#f0ffe0", 0.78), alpha
+  return color, lit * smoothstep(60, 5, depth(px, fx))
 end)
 
 function caustics.draw(fx)

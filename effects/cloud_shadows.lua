@@ -42,7 +42,7 @@ local SHADOWS = texture(function(px, fx)
   -- Shadows are fainter on surfaces that face away from the sun, and far off, where the host's haze hides them.
   local sunlit = mix(0.45, 1, smoothstep(-0.1, 0.25, dot(px.scene.normal, fx.sun)))
   local range = fx.params.size * 10 + length(fx.camera.focus - fx.camera.pos) * 4
-  local seen = smoothstep(range, range * 0.3, px.scene.distance) * (1 - px.scene.sky)
+  local seen = px.scene.sky and 0 or smoothstep(range, range * 0.3, px.scene.distance)
   return SHADE * fx.ambient, smoothstep(edge - blur, edge + blur, cloud) * sunlit * seen
 end)
 

@@ -50,7 +50,7 @@ clouds:emitter("banks", { rate = BANKS / BANK_LIFE, life = BANK_LIFE, prewarm = 
   local alpha = presence(p) * smoothstep(1, 0.8, far) * smoothstep(0, 0.03, weather.sky(fx))
   -- Overhead, a cloud shows its underside and not its profile.
   local overhead = smoothstep(0.33, 0.24, far)
-  local flip = above(random(), 0.5)
+  local flip = random() > 0.5 and 1 or 0
   quad {
     pos = pos,
     size = vec2(width, width * random(0.4, 0.55)),

@@ -51,6 +51,7 @@ end
 
 rain:emitter("splashes", { life = ro.seconds(LIFE), attrs = { rush = 0 }, essential = true }, function(p, fx)
   local ticks, fade = ro.ticks(p.age), fx.params.fade_ticks
+  local left = LIFE - ticks
   local pos = p.origin + ro.offset(0, 0, p.rush * ticks)
   local sprite = fx.params.splash == "sprite"
   quad {
@@ -58,7 +59,7 @@ rain:emitter("splashes", { life = ro.seconds(LIFE), attrs = { rush = 0 }, essent
     size = SPLASH_SIZE * (sprite and ro.PIXELS_PER_UNIT * fx.camera.pixel(pos) or ro.UNIT),
     facing = sprite and "camera" or "ground",
     texture = texture "effect/rain_gnd.tga",
-    alpha = SPLASH_RISE * ticks * when(below(LIFE - ticks, fade), (LIFE - ticks) / fade, 1),
+    alpha = SPLASH_RISE * ticks * (left < fade and left / fade or 1),
   }
 end)
 

@@ -53,7 +53,7 @@ end
 explosion:emitter("shock", { burst = 1, life = 0.45, layer = -110, essential = true }, function(p, fx)
   local bend = BEND * fx.scale * (1 - p.t) / fx.camera.pixel(p.origin)
   local lens = texture(function(px)
-    local out = (px.uv - vec2(0.5, 0.5)) * 2
+    local out = px.uv * 2 - 1
     local front = smoothstep(0.7, 0.93, length(out)) * smoothstep(1, 0.93, length(out))
     return px.scene.color(out * (-bend * front)) + 0.15 * front * (1 - p.t) ^ 2, smoothstep(0, 0.1, front)
   end)
@@ -93,8 +93,9 @@ explosion:emitter("stones", {
   end,
   update = function(p, fx, dt)
     force.step(p.state, dt, force.gravity(13))
-    local hit = force.bounce(p.state, { bounce = 0.4, friction = 0.6, radius = 0.06 * fx.scale })
-    p:emit("dust", { count = 2 * hit, pos = p.state.pos })
+    if force.bounce(p.state, { bounce = 0.4, friction = 0.6, radius = 0.06 * fx.scale }) then
+      p:emit("dust", { count = 2, pos = p.state.pos })
+    end
     p.state.turn = p.state.turn + length(p.state.velocity) * dt
   end,
 }, function(p, fx)

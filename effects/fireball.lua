@@ -60,7 +60,7 @@ end
 ---@return number radius metres: it swells as it leaves the hand, and is gone at the end
 local function head(fx)
   local pos = fx.state.pos + fx.shift + fx.state.velocity * (fx.time - fx.state.moved_at)
-  return pos, RADIUS * fx.scale * ease.out(fx.time / 0.15) * above(fx.remaining, 0)
+  return pos, fx.remaining > 0 and RADIUS * fx.scale * ease.out(fx.time / 0.15) or 0
 end
 
 fireball:emitter("pool", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)

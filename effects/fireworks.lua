@@ -36,7 +36,7 @@ local SHELLS = {
   { name = "peony", stars = 120, life = 2.2, drag = 3, sink = 0.16, trail = 0.7, heart = true },
   { name = "willow", stars = 80, life = 3.8, drag = 2.2, sink = 0.27, trail = 1.9, color = GOLD, glitter = 10 },
   { name = "chrysanthemum", stars = 90, life = 2.5, drag = 2.6, sink = 0.18, trail = 1.2, glitter = 5 },
-  { name = "ring", stars = 44, life = 2, drag = 3.2, sink = 0.12, trail = 0.45, flat = 1, heart = true },
+  { name = "ring", stars = 44, life = 2, drag = 3.2, sink = 0.12, trail = 0.45, flat = true, heart = true },
   { name = "crackle", stars = 22, life = 1.05, drag = 2.2, sink = 0.2, trail = 0.9, splits = 14 },
   { name = "heart", stars = 40, life = 1.7, drag = 3.4, sink = 0.14, trail = 0.25, reach = 0.42 },
 }
@@ -180,20 +180,16 @@ end
 ---A star's glitter and its splits work out the same path as it does.
 ---@param p mizzle.Particle
 ---@return fun(age: number): mizzle.Vec path
----@return table<string, number> shell its row of SHELLS, as formulas
+---@return table shell its row of SHELLS
 local function star_path(p)
-  local shell = { stars = 1, life = 1, drag = 1, sink = 0, trail = 0, reach = 1, flat = 0, glitter = 0, splits = 0 }
-  for field, default in pairs(shell) do
-    for kind, row in ipairs(SHELLS) do
-      local value = (row[field] or default) --[[@as number]]
-      shell[field] = when(above(p.kind, kind - 0.5), value, shell[field])
-    end
-  end
+  local shell = SHELLS[p.kind]
   local star = p.index % shell.stars
-  local level = when(shell.flat, 0, 1 - 2 * (star + 0.5) / shell.stars)
-  local around = star * when(shell.flat, math.tau / shell.stars, GOLDEN_ANGLE)
-  local side = rotate(normalize(cross(p.axis, UP)), p.axis, around)
-  local reach = shell.reach * when(shell.flat, 1, mix(0.85, 1.05, hash(star)))
+  local level, spacing, reach = 0, math.tau / shell.stars, shell.reach or 1
+  if not shell.flat then
+    level, spacing = 1 - 2 * (star + 0.5) / shell.stars, GOLDEN_ANGLE
+    reach = reach * mix(0.85, 1.05, hash(star))
+  end
+  local side = rotate(normalize(cross(p.axis, UP)), p.axis, star * spacing)
   local throw = (p.axis * level + side * math.sqrt(1 - level ^ 2)) * reach
   return function(age)
     local spent = 1 - math.exp(-shell.drag * age)
@@ -218,28 +214,34 @@ end)
 -- Its glow on the way up becomes the flash of the burst.
 emitter("rocket", RISE + AFTERGLOW, function(p, fx, at, radius)
   local head, since = at(climb(p, p.age)), p.age - RISE
-  local burning = curve(p.age, { 0, 0 }, { 0.08, 1 }, { RISE * 0.6, 0.9 }, { RISE, 0.4 }) * below(since, 0)
+  local burning = since < 0 and curve(p.age, { 0, 0 }, { 0.08, 1 }, { RISE * 0.6, 0.9 }, { RISE, 0.4 }) or 0
   local flash, fade = smoothstep(FLASH, 0, since) ^ 2, smoothstep(0, 0.07, since) * (1 - since / AFTERGLOW) ^ 2
   trail(6, function(back) return at(climb(p, p.age - back * 0.4)) end, radius * 0.04, WHITE, EMBER, burning)
   light.pool(head, radius * 6, p.color, 0.09 * fade * sky.hidden(fx))
   halo(head, radius * 4.5, p.color, 0.09 * fade)
-  local burst = above(since, 0)
-  halo(head, radius * (0.2 + burst), when(burst, mix(p.color, WHITE, 0.6), GOLD), when(burst, flash, 0.7 * burning))
+  local size, color, alpha = 0.2, GOLD, 0.7 * burning
+  if since > 0 then
+    size, color, alpha = 1.2, mix(p.color, WHITE, 0.6), flash
+  end
+  halo(head, radius * size, color, alpha)
 end)
 
 emitter("exhaust", RISE + 0.8, function(p, _, at, radius)
   local shed = RISE * random(0, 0.9)
-  local age = math.max(p.age - shed, 0)
+  local age = p.age - shed
+  if age <= 0 then
+    return
+  end
   local fall = random(-vec3(1, 2, 1), vec3(1, 0, 1)) * (0.07 * age) + (p.drift - p.drift_at(shed)) * GRIP
-  local alpha = above(age, 0) * smoothstep(0.9, 0.1, age) * twinkle(age)
+  local alpha = smoothstep(0.9, 0.1, age) * twinkle(age)
   spark(at(climb(p, shed) + fall), radius * 0.02, DOT, mix(GOLD, EMBER, age), alpha)
 end)
 
 emitter("stars", 1, function(p, _, at, radius)
   local path, shell = star_path(p)
   local color = mix(p.color, p.later, smoothstep(0.45, 0.7, p.t))
-  local alpha = smoothstep(1, when(shell.splits, 0.85, 0.6), p.t) * smoothstep(0, 0.08, p.age)
-  local span, tail = math.min(shell.trail, p.age * 0.8), when(shell.glitter, mix(p.color, EMBER, 0.5), p.color)
+  local alpha = smoothstep(1, shell.splits and 0.85 or 0.6, p.t) * smoothstep(0, 0.08, p.age)
+  local span, tail = math.min(shell.trail, p.age * 0.8), shell.glitter and mix(p.color, EMBER, 0.5) or p.color
   local function behind(back) return at(path(p.age - span * back)) end
   trail(5, behind, radius * 0.042, mix(color, WHITE, 0.15), tail, alpha)
   alpha = alpha * mix(1, twinkle(p.age), smoothstep(0.5, 0.8, p.t))

@@ -43,29 +43,33 @@ falling.emitters(hail, { count = 2600, speed = 13, rest = 1.5 }, function(stone,
   local skip = vec3(math.cos(heading), 0, math.sin(heading)) * (peak * SCATTER)
   local step = cover(stone.pos + skip) - cover(stone.pos)
   -- A stone that would bounce over an edge bounces on the spot instead.
-  skip = (skip + vec3(0, step, 0)) * below(math.abs(step), peak)
+  skip = math.abs(step) < peak and skip + vec3(0, step, 0) or vec3(0, 0, 0)
   local pos = stone.pos + skip * (progress * (2 - progress)) + vec3(0, height * stone.room.scale, 0)
 
   local least = 0.0035 + 0.003 * weather.remoteness(fx)
   local size = weather.legible(fx, stone.room, pos, fx.params.size, least) * random(0.65, 1.3)
   local tail = pos - weather.apparent(fx, stone.velocity) * (EXPOSURE * (1 + weather.remoteness(fx)))
   local alpha = stone.alpha * weather.clear_lens(fx, pos, 2)
-  line {
-    from = pos,
-    to = tail,
-    width = size * 0.8,
-    width_to = size * 0.5,
-    color = fx.params.tint,
-    alpha = alpha * 0.35 * (1 - stone.landed) * weather.in_the_open(pos, tail),
-    alpha_to = 0,
-  }
-  quad {
-    pos = pos,
-    size = size,
-    texture = texture "hailstone.png",
-    color = fx.params.tint,
-    alpha = alpha * when(stone.landed, 1, 0.6) * above(pos.y, cover(pos) - 0.1),
-  }
+  if not stone.landed and weather.in_the_open(pos, tail) then
+    line {
+      from = pos,
+      to = tail,
+      width = size * 0.8,
+      width_to = size * 0.5,
+      color = fx.params.tint,
+      alpha = alpha * 0.35,
+      alpha_to = 0,
+    }
+  end
+  if pos.y > cover(pos) - 0.1 then
+    quad {
+      pos = pos,
+      size = size,
+      texture = texture "hailstone.png",
+      color = fx.params.tint,
+      alpha = stone.landed and alpha or alpha * 0.6,
+    }
+  end
 end)
 
 return hail

@@ -49,7 +49,7 @@ heal:emitter("circle", { burst = 1, life = DURATION, layer = -2, essential = tru
   end
   -- The pool of light is dark in the middle, so that the sigil reads on sunlit ground.
   local function pool(uv)
-    return tint * mix(0.3, 1, smoothstep(0.2, 0.45, length(uv - vec2(0.5, 0.5))))
+    return tint * mix(0.3, 1, smoothstep(0.2, 0.45, length(uv - 0.5)))
   end
   local alpha = ease.fade(p.t, 0.08, 0.35)
   disc(texture "glow.png", 2.2, pool, alpha)
@@ -103,7 +103,7 @@ heal:emitter("sparks", { rate = spark_rate, life = { 0.8, 1.4 } }, function(p, f
   local rise = random(0, 0.2) + random(0.4, 1) * p.t ^ 1.3
   local pos = around(fx, random(0, math.tau) + p.age * 0.9, random(0.3, 1.05), rise)
   local size = mix(0.08, 0.32, random() ^ 3) * fx.scale * math.sqrt(math.sin(math.pi * p.t))
-  local color = mix(fx.params.tint, GOLD, above(random(), 0.6))
+  local color = random() > 0.6 and GOLD or fx.params.tint
   local twinkle = 0.85 + 0.15 * math.sin(p.age * 14 + random(0, math.tau))
   light.glow(pos, size * 2, color, 0.35)
   quad { pos = pos, size = size * twinkle, texture = SPARKLE, color = mix(color, WHITE, 0.65), lit = false }

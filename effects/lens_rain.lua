@@ -32,7 +32,7 @@ end
 local function drop(p, fx, pos, size, alpha)
   local shape, splat = math.floor(random(0, 4)), curve(p.age, { 0, 0.5 }, { 0.05, 1.2 }, { 0.15, 1 })
   local lens = texture(function(px)
-    local aside, inwards = px.uv - vec2(0.5, 0.5), (fx.screen / 2 - px.screen) / fx.screen.y
+    local aside, inwards = px.uv - 0.5, (fx.screen / 2 - px.screen) / fx.screen.y
     local field = math.min(size.x / fx.screen.y * 6, 0.3) -- a tiny drop that refracted more would sparkle
     local bend = (inwards * 0.4 - aside * field * (1 + 3 * dot(aside, aside))) * fx.params.refraction
     -- The depth behind a bent ray is unknown, so whatever is well above the horizon is taken for sky.

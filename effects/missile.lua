@@ -112,16 +112,22 @@ end)
 
 missile:emitter("flames", { rate = 160, life = { 0.25, 0.45 } }, function(p, fx)
   local shed, flown = course(fx, p.age)
+  if flown <= 0 then
+    return
+  end
   local pos = shed + (born.sphere() * 0.6 + UP * 0.4) * (p.age * fx.scale) + p.drift * 0.2
-  local alpha = 0.9 * (1 - p.t ^ 2) * above(flown, 0)
+  local alpha = 0.9 * (1 - p.t ^ 2)
   puff(p, pos, mix(0.5, 0.16, p.t) * fx.scale, heat(fx, mix(0.15, 1, p.t)), alpha, false)
 end)
 
 missile:emitter("embers", { rate = 130, life = { 0.4, 0.9 } }, function(p, fx)
   local shed, flown = course(fx, p.age)
+  if flown <= 0 then
+    return
+  end
   local pos = shed + (born.sphere() * (random(0.2, 0.9) * p.age) - UP * (0.7 * p.age ^ 2)) * fx.scale + p.drift * 0.2
   local size = random(0.06, 0.2) * (1 - p.t) * fx.scale
-  quad { pos = pos, size = size, texture = SPARKLE, color = heat(fx, p.t * 0.6), alpha = above(flown, 0), lit = false }
+  quad { pos = pos, size = size, texture = SPARKLE, color = heat(fx, p.t * 0.6), lit = false }
 end)
 
 missile:emitter("gather", { burst = 18, life = { CHARGE * 0.7, CHARGE * 1.2 } }, function(p, fx)
@@ -140,7 +146,7 @@ missile:emitter("bolt", { essential = true }, function(p, fx)
     end
     streak(fx, 14, coil, 0.09, WHITE, smoothstep(0, 0.1, flown) * smoothstep(TAIL / 2, 0, flown - fx.state.flight))
   end
-  local size = smoothstep(0, CHARGE, p.age) * below(flown, fx.state.flight) * fx.scale
+  local size = flown < fx.state.flight and smoothstep(0, CHARGE, p.age) * fx.scale or 0
   light.pool(pos, 4 * size, fx.params.tint, 0.25)
   light.glow(pos, 1.8 * size, fx.params.tint, 0.7)
   quad { pos = pos, size = 0.3 * size, texture = texture "dot.png", color = WHITE, lit = false }

@@ -100,7 +100,8 @@ shield:emitter("plates", { burst = ACROSS * ACROSS, life = math.huge, essential 
   end
 
   local wave = fract(fx.time / PULSE % 1 - 0.35 * normal.y + random(0, 0.04))
-  local twinkle = smoothstep(0.96, 1, math.sin(fx.time % math.tau + random(0, math.tau))) * above(random(), 0.6)
+  local beat = math.sin(fx.time % math.tau + random(0, math.tau))
+  local twinkle = random() > 0.6 and smoothstep(0.96, 1, beat) or 0
   local flare = math.max(ease.fade(wave / 0.2, 0.2, 0.8), twinkle, 1 - built, math.min(4 * broken, 1))
   -- The far side and the middle stay faint, so that whoever is inside can be seen.
   local facing = dot(normal, normalize(fx.camera.pos - corner(0, 0)))

@@ -26,11 +26,14 @@ falling.emitters(snow, { count = 12000, speed = 1.15, sway = 0.25, rest = MELT }
   local melted = mix(1, 0.4, flake.rested / MELT)
   local size = weather.legible(fx, flake.room, flake.pos, fx.params.size, least) * grade * melted
   local velocity = weather.apparent(fx, flake.velocity)
-  local smear = math.max(length(cross(velocity, fx.camera.forward)) * EXPOSURE * (1 - flake.landed), size)
+  local smear, up = size, fx.camera.up
+  if not flake.landed then
+    smear, up = math.max(length(cross(velocity, fx.camera.forward)) * EXPOSURE, size), velocity
+  end
   quad {
     pos = flake.pos,
     size = vec2(size, smear),
-    up = when(flake.landed, fx.camera.up, velocity),
+    up = up,
     texture = texture "dot.png",
     color = fx.params.tint,
     alpha = flake.alpha * random(0.7, 1) * math.sqrt(math.sqrt(size / smear)) * weather.clear_lens(fx, flake.pos, 2),

@@ -76,7 +76,7 @@ snow:emitter("near", { rate = overhead.count(NEAR_FLAKES) / FALL, life = FALL, p
       rotation = random(0, TAU) + p.age * random(-1.2, 1.2),
       texture = CRYSTALS,
       -- The last frame is out of focus.
-      frame = when(above(nearness, 0.6), 3, random(0, 3)),
+      frame = nearness > 0.6 and 3 or random(0, 3),
       color = fx.params.tint,
       alpha = alpha * 0.9 * smoothstep(0, 0.2, p.t) * smoothstep(1, 0.8, p.t),
     }

@@ -91,10 +91,12 @@ local function stage(p, fx)
   local heading = sky.heading(p.bearing + turns * math.tau / 4)
   local across = cross(heading, UP)
   local half_view = camera.pixel(camera.focus) * fx.screen.y / 2
-  local sees_sky = above((camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y, 0)
-  local close = wrap(player + (across * p.side - heading * 0.4) * half_view, camera.focus, vec3(3, 0, 3) * half_view)
-  local spot = when(sees_sky, player + heading * p.distance, close)
-  local height = when(sees_sky, p.distance * HEIGHT, half_view * 3)
+  local sees_sky = (camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y > 0
+  local spot, height = player + heading * p.distance, p.distance * HEIGHT
+  if not sees_sky then
+    spot = wrap(player + (across * p.side - heading * 0.4) * half_view, camera.focus, vec3(3, 0, 3) * half_view)
+    height = half_view * 3
+  end
   return function(point)
     return vec3(spot.x, cover(spot), spot.z) + (across * point.x + UP * point.y + heading * point.z) * height
   end, height
@@ -130,7 +132,8 @@ local function channel(p, fx, look)
       texture = picture,
       color = color,
       alpha = function(s)
-        local shown = above(look.path(s).y, 1 - p.age / LEADER) * smoothstep(1, 0.8, look.path(s).y)
+        local rise = look.path(s).y
+        local shown = rise > 1 - p.age / LEADER and smoothstep(1, 0.8, rise) or 0
         return look.alpha * strength * light * shown * math.sqrt(look.weight(s))
       end,
       blend = "add",
@@ -149,7 +152,7 @@ thunder:emitter("trunk", { life = STRIKE, attrs = ATTRS, essential = true }, fun
       size = size * height,
       texture = GLOW,
       color = fx.params.tint,
-      alpha = alpha * brightness(fx, p.age) * above(s, 1 - p.age / LEADER),
+      alpha = s > 1 - p.age / LEADER and alpha * brightness(fx, p.age) or 0,
       blend = "add",
       fog = false,
       soft = height * 0.02,
@@ -164,7 +167,7 @@ end)
 
 -- The second stroke lights only the trunk, so the forks fade first.
 thunder:emitter("forks", { life = 0.45, attrs = ATTRS, essential = true }, function(p, fx)
-  local number, is_twig = p.index % FORKS, below(p.index % (2 * FORKS), FORKS)
+  local number, is_twig = p.index % FORKS, p.index % (2 * FORKS) < FORKS
   local seed = p.seed + 16 * number
   local function chance(n, low, high) return mix(low, high, hash(seed + n)) end
   local rise, side = 0.9 - 0.7 * (number + chance(1, 0.1, 1)) / FORKS, math.sign(chance(2, -1, 1))
@@ -172,10 +175,14 @@ thunder:emitter("forks", { life = 0.45, attrs = ATTRS, essential = true }, funct
   local way = outward * (rise * chance(6, 0.2, 0.75))
   -- Each fork starts at a vertex of its parent, since between vertices the path strays from the drawn line.
   local root = crooked(FOOT, UP, p.seed)(math.round(rise * TRUNK_SEGMENTS) / TRUNK_SEGMENTS)
-  local twig_root = crooked(root, way, seed + 7)(math.round(chance(7, 0.2, 0.6) * FORK_SEGMENTS) / FORK_SEGMENTS)
-  local twig_way = way * vec3(chance(8, -0.4, 0.7), 0.45, 0.45)
-  local path = crooked(when(is_twig, twig_root, root), when(is_twig, twig_way, way), seed + 7 + 4 * is_twig)
-  local function weight(s) return when(is_twig, 0.22, chance(9, 0.25, 0.6)) * (1 - 0.9 * s) end
+  local kink_seed, thickness = seed + 7, chance(9, 0.25, 0.6)
+  if is_twig then
+    root = crooked(root, way, kink_seed)(math.round(chance(7, 0.2, 0.6) * FORK_SEGMENTS) / FORK_SEGMENTS)
+    way = way * vec3(chance(8, -0.4, 0.7), 0.45, 0.45)
+    kink_seed, thickness = kink_seed + 4, 0.22
+  end
+  local path = crooked(root, way, kink_seed)
+  local function weight(s) return thickness * (1 - 0.9 * s) end
   channel(p, fx, { path = path, segments = FORK_SEGMENTS, weight = weight, alpha = smoothstep(0.45, 0.1, p.age) })
 end)
 

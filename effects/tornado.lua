@@ -64,7 +64,7 @@ local function around(fx, rise, angle, out)
   local offset = rotate(vec3(out, 0, 0), UP, angle)
   local beside = smoothstep(0.7, 1.1, math.abs(dot(offset, fx.camera.right)) / girth(fx, rise))
   local pos = spine(fx, rise) + offset + UP * (rise * fx.params.height * fx.scale)
-  return pos, math.max(beside, below(dot(offset, fx.camera.forward), 0))
+  return pos, dot(offset, fx.camera.forward) < 0 and 1 or beside
 end
 
 tornado:emitter("funnel", { burst = SHELLS, life = math.huge, essential = true }, function(p, fx)
@@ -79,7 +79,7 @@ tornado:emitter("funnel", { burst = SHELLS, life = math.huge, essential = true }
       local ends = ease.fade(px.uv.y, 0.2, 0.05)
       local body = dust + 0.3 * ends * smoothstep(0, 0.4, facing - px.ray.y) - mix(0.4, 0.77, outer)
       local shade = mix(0.42, 0.92, outer) + 0.15 * dot(px.normal, fx.sun) + 0.9 * (dust - 0.5)
-      return fx.params.tint * (shade * wall.shade), smoothstep(0, 0.2, body) * math.sqrt(ends) * above(facing, 0)
+      return fx.params.tint * (shade * wall.shade), facing > 0 and smoothstep(0, 0.2, body) * math.sqrt(ends) or 0
     end)
     shape.funnel {
       segments = vec2(20, 24),
@@ -123,7 +123,7 @@ tornado:emitter("debris", { rate = 32, life = { 2, 3.5 } }, function(p, fx)
   local rise, angle = 0.01 + random(0.5, 1) * p.t ^ 1.3, random(0, math.tau) + random(0.6, 1) * SPIN * math.tau * p.age
   local pos, seen = around(fx, rise, angle, 1.2 * girth(fx, rise) + random(0.1, 1.1) * fx.scale)
   local size = mix(0.08, 0.28, random() ^ 2) * ease.fade(p.t, 0.05, 0.15) * strength(fx) * fx.scale
-  local turn, color = random(-9, 9) * p.age, when(above(random(), 0.6), TURF, STONE) * random(0.7, 1.2)
+  local turn, color = random(-9, 9) * p.age, (random() > 0.6 and TURF or STONE) * random(0.7, 1.2)
   quad { pos = pos, size = size, rotation = turn, texture = ROCKS, frame = p.index, color = color, alpha = seen }
 end)
 

@@ -15,12 +15,15 @@ flakes:emitter("flakes", { rate = 500, life = 8, prewarm = true }, function(p, f
   local fall = vec3(0, -HEIGHT * p.t, 0)
   local sway = vec3(math.sin(p.age * 1.5 + random(0, 6.28)), 0, 0) * 0.3
   local pos = wrap(start + fall + sway + p.drift, fx.camera.focus, BOX)
+  if pos.y <= cover(pos) then
+    return -- it is under a roof, or in the ground
+  end
   quad {
     pos = pos,
     size = fx.params.size * random(0.6, 1.4),
     texture = texture "dot.png",
     color = fx.params.tint,
-    alpha = smoothstep(0, 0.1, p.t) * smoothstep(1, 0.9, p.t) * above(pos.y, cover(pos)),
+    alpha = smoothstep(0, 0.1, p.t) * smoothstep(1, 0.9, p.t),
   }
 end)
 
