@@ -3,12 +3,15 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  insertCompletionText,
+  pickedCompletion,
 } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 import { element, prose } from "../dom.js";
 import type { Member } from "./api.js";
 import { type Candidates, candidatesAfter, type Names } from "./candidates.js";
+import { completionKeys } from "./completion-keys.js";
 
 const KEYWORDS =
   "and break continue do else elseif end false for function if in ipairs local nil not or pairs print repeat require return then true until while";
@@ -24,11 +27,21 @@ function describe(member: Member): HTMLElement {
   return element("div", { className: "api-doc" }, signature, element("p", {}, ...prose(member.about)));
 }
 
+/** In the middle of a name, a completion replaces the rest too: always in quotes, and elsewhere if it would repeat it. */
+function inserter(text: string, isQuoted: boolean): NonNullable<Completion["apply"]> {
+  return (view, completion, from, to) => {
+    const after = view.state.sliceDoc(to, view.state.doc.lineAt(to).to);
+    const rest = (isQuoted ? /^[\p{L}\p{N}_./-]*(?=["'])/u : /^\w*/).exec(after)?.[0] ?? "";
+    const end = isQuoted || completion.label.endsWith(rest) ? to + rest.length : to;
+    view.dispatch({ ...insertCompletionText(view.state, text, from, end), annotations: pickedCompletion.of(completion) });
+  };
+}
+
 function completionOf(member: Member, kind: Candidates["kind"], isAssigned: boolean): Completion {
-  const completion: Completion = { label: member.name, boost: 1 };
+  const text = kind === "field" && !isAssigned ? `${member.name} = ` : member.name;
+  const completion: Completion = { label: member.name, boost: 1, apply: inserter(text, kind === "word") };
   if (member.type || member.about) completion.info = () => describe(member);
   if (member.type) completion.detail = member.type.replaceAll("mizzle.", "").replace(/^fun\(.*/, "function");
-  if (kind === "field" && !isAssigned) completion.apply = `${member.name} = `;
   return completion;
 }
 
@@ -36,7 +49,7 @@ function completionOf(member: Member, kind: Candidates["kind"], isAssigned: bool
 function plainWords(before: string): Completion[] {
   const declarations = before.matchAll(/\b(?:local function|local|for) ([\w, ]+)|\bfunction[\w. ]{0,80}\(([\w, ]*)\)/g);
   const declared = [...declarations].flatMap(([, names, params]) => (names ?? params ?? "").match(/\w+/g) ?? []);
-  return [...new Set([...KEYWORDS.split(" "), ...declared])].map((label) => ({ label }));
+  return [...new Set([...KEYWORDS.split(" "), ...declared])].map((label) => ({ label, apply: inserter(label, false) }));
 }
 
 function complete(context: CompletionContext, names: Names): CompletionResult | null {
@@ -67,7 +80,8 @@ function hover(view: EditorView, position: number, names: Names): Tooltip | null
 /** Completes the API, and describes what the mouse is over. */
 export function apiHelp(names: Names): Extension {
   return [
-    autocompletion({ override: [(context) => complete(context, names)], icons: false }),
+    autocompletion({ override: [(context) => complete(context, names)], icons: false, defaultKeymap: false }),
+    completionKeys,
     hoverTooltip((view, position) => hover(view, position, names)),
   ];
 }

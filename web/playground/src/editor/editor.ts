@@ -1,4 +1,4 @@
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
@@ -23,7 +23,7 @@ import { luaSyntax, tomlSyntax } from "./syntax.js";
 import { theme } from "./theme.js";
 import { wrapping } from "./wrapping.js";
 
-const TEXTURE_NAME = /(\btexture[\s(]*")([^"\n]*)"/g;
+const TEXTURE_NAME = /(\btexture[\s(]*(["']))(.*?)\2/g;
 
 const basics: Extension = [
   lineNumbers(),
@@ -39,7 +39,6 @@ const basics: Extension = [
   wrapping,
   dictation,
   keymap.of([
-    { key: "Tab", run: acceptCompletion },
     indentWithTab,
     // Every edit is saved already, and the browser would offer to save the page.
     { key: "Mod-s", run: () => true },
@@ -109,7 +108,7 @@ export class Editor {
     const distance = (found: RegExpExecArray): number => Math.abs(found.index - selection.main.head);
     const [nearest] = [...doc.toString().matchAll(TEXTURE_NAME)].sort((a, b) => distance(a) - distance(b));
     if (!nearest) return false;
-    const [, call = "", old = ""] = nearest;
+    const [, call = "", , old = ""] = nearest;
     const from = nearest.index + call.length;
     this.#view.dispatch({
       changes: { from, to: from + old.length, insert: name },

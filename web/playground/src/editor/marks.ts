@@ -1,36 +1,21 @@
-import { StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+// A problem's message is an attribute of its line, which the style sheet shows. It must not be a block widget:
+// CodeMirror reads typed text back from the page, and loses the line break that follows such a widget.
+
+import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { Diagnostic } from "mizzle";
-import { element, prose } from "../dom.js";
 
-/** The message and the hint, under the line that they are about. */
-class Explanation extends WidgetType {
-  readonly problem: Diagnostic;
-
-  constructor(problem: Diagnostic) {
-    super();
-    this.problem = problem;
-  }
-
-  override eq(other: Explanation): boolean {
-    return other.problem.text === this.problem.text;
-  }
-
-  toDOM(): HTMLElement {
-    const { severity, message, hint } = this.problem;
-    const box = element("div", { className: `explanation ${severity}` }, element("p", {}, ...prose(message)));
-    if (hint) box.append(element("p", { className: "hint" }, ...prose(hint)));
-    return box;
-  }
+function explain({ message, hint }: Diagnostic): string {
+  return hint ? `${message}\nHint: ${hint}` : message;
 }
 
 function decorate(problems: Diagnostic[], text: Text): DecorationSet {
-  const ranges = problems.flatMap((problem) => {
-    const line = text.line(Math.min(problem.line, text.lines));
-    return [
-      Decoration.line({ class: `marked-${problem.severity}` }).range(line.from),
-      Decoration.widget({ widget: new Explanation(problem), block: true, side: 1 }).range(line.to),
-    ];
+  const startOf = ({ line }: Diagnostic): number => text.line(Math.min(line, text.lines)).from;
+  const ranges = [...new Set(problems.map(startOf))].map((start): Range<Decoration> => {
+    const here = problems.filter((problem) => startOf(problem) === start);
+    const severity = here.some((problem) => problem.severity === "error") ? "error" : "warning";
+    const attributes = { "data-problem": here.map(explain).join("\n") };
+    return Decoration.line({ class: `marked-${severity}`, attributes }).range(start);
   });
   return Decoration.set(ranges, true);
 }

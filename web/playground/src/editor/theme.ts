@@ -17,12 +17,12 @@ export const theme = EditorView.theme(
     },
     ".cm-selectionMatch, &.cm-focused .cm-matchingBracket": { background: "#6fd0f226" },
     ".cm-line.marked-error, &.cm-focused .cm-line.marked-error": {
+      "--tone": "var(--error)",
       background: "#ff7b7226",
-      boxShadow: "inset 2px 0 var(--error)",
     },
     ".cm-line.marked-warning, &.cm-focused .cm-line.marked-warning": {
+      "--tone": "var(--warning)",
       background: "#e9bb5c1f",
-      boxShadow: "inset 2px 0 var(--warning)",
     },
     ".cm-tooltip": { background: "var(--raised)", border: "1px solid var(--edge)", borderRadius: "6px" },
     ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", maxHeight: "16em", padding: "3px" },
@@ -32,6 +32,8 @@ export const theme = EditorView.theme(
     ".cm-completionDetail": { color: "var(--dim)", fontStyle: "normal", marginLeft: "1.2em" },
     ".cm-tooltip.cm-completionInfo": { padding: "0", whiteSpace: "normal" },
     ".cm-panels": { background: "var(--panel)", color: "var(--text)" },
+    ".cm-search label": { display: "inline-flex", alignItems: "center", verticalAlign: "middle" },
+    ".cm-search input[type=checkbox]": { height: "auto" },
     ".cm-button": { background: "var(--raised)", border: "1px solid var(--edge)", borderRadius: "4px" },
     ".cm-textfield": { border: "1px solid var(--edge)", borderRadius: "4px" },
   },
