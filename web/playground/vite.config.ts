@@ -2,7 +2,7 @@ import { defineConfig } from "vite";
 
 export default defineConfig({
   base: "./",
-  // The effects, their pictures and the API's description are read from the rest of the repository.
+  // The effects, their images and the API's description are read from the rest of the repository.
   server: { fs: { allow: ["../.."] } },
   build: {
     outDir: "../site",

@@ -1,77 +1,76 @@
 import type { Diagnostic } from "mizzle";
-import { byId } from "./dom.js";
+import { byId, onPress } from "./dom.js";
 import type { Names } from "./editor/candidates.js";
 import { Editor } from "./editor/editor.js";
-import { isSourcePath, PACK_FILE, scriptOf, shortPath } from "./files/paths.js";
+import { mainFilesOf, playingFilesOf } from "./files/catalog.js";
+import { effectAt, isSourcePath, PACK_FILE, settingsPathOf, shortPath } from "./files/paths.js";
 import { withRelated } from "./files/related.js";
 import type { Workspace } from "./files/workspace.js";
-import { tell } from "./notices.js";
+import type { Changes } from "./panels/changes.js";
 import { showProblems } from "./panels/output.js";
 import { reveal } from "./panels/switcher.js";
 import { showFileMenu, showTabs } from "./panels/tabs.js";
-import type { Report } from "./player/player.js";
-import { ATMOSPHERE } from "./scene.js";
 
 /** The script's side of the page: which files belong to what is playing, and which one is in the editor. */
 export class Desk {
   readonly editor: Editor;
   readonly #workspace: Workspace;
-  /** An effect's script, or a weather's layers and pack.toml. */
-  #main: string[] = [];
-  /** Those and what they need. */
-  #used: string[] = [];
+  readonly #changes: Changes;
+  /** The effect or weather that is open. */
+  #name = "";
   /** The last other file that was opened. */
   #extra = "";
   #problems: Diagnostic[] = [];
-  #isAwaitingLayers = false;
 
-  constructor(workspace: Workspace, names: Names) {
-    this.#workspace = workspace;
-    this.editor = new Editor(byId("editor"), workspace, names);
+  constructor(changes: Changes, names: Names) {
+    this.#workspace = changes.history.workspace;
+    this.#changes = changes;
+    this.editor = new Editor(byId("editor"), changes.history, names);
     const menu = byId<HTMLSelectElement>("files");
-    menu.onchange = () => this.#openFile(menu.value);
-    byId("revert").onclick = () => this.#revert();
+    menu.onchange = () => this.openFile(menu.value);
+    onPress(byId("revert"), () => this.#revert());
   }
 
   /** All that another copy of mizzle needs, to show the same: the main files, and the changed ones that they use. */
   get travelling(): string[] {
     const workspace = this.#workspace;
-    return this.#alsoPlaying().filter((path) => this.#main.includes(path) || workspace.differsFromBundled(path));
+    const main = this.#main();
+    return playingFilesOf(this.#name, workspace).filter(
+      (path) => main.includes(path) || workspace.differsFromBundled(path),
+    );
   }
 
   open(name: string): void {
-    const script = scriptOf(name);
-    this.#isAwaitingLayers = this.#workspace.read(script) === undefined;
+    this.#name = name;
     this.#extra = "";
     this.#problems = [];
-    this.#setMain([this.#isAwaitingLayers ? PACK_FILE : script]);
-    this.#openFile(this.#main[0] ?? PACK_FILE);
+    this.openFile(this.#main()[0] ?? PACK_FILE);
   }
 
-  followReport({ info, layers, problems }: Report, isTyping: boolean): void {
-    this.#setMain(info?.isWeather ? [...layers.map(scriptOf), PACK_FILE] : this.#main);
-    if (this.#isAwaitingLayers) this.editor.open(this.#main[0] ?? PACK_FILE);
-    this.#isAwaitingLayers = false;
-
-    // The engine also knows of faults in effects that were played earlier.
-    const playing = this.#alsoPlaying();
-    const relevant = new Set([...playing, this.#extra, PACK_FILE]);
-    const isElsewhere = (file: string): boolean => this.#workspace.read(file) !== undefined && !relevant.has(file);
-    this.#problems = problems.filter(({ file }) => !isElsewhere(file));
-    showProblems(this.#problems, info !== undefined, (problem) => this.#goTo(problem));
-    // Until the engine has the latest text, its lines may be the wrong ones.
-    if (!isTyping) this.editor.mark(this.#problems);
-    const isSound = !isTyping && this.#problems.every(({ severity }) => severity !== "error");
-    if (isSound) for (const path of playing) this.#workspace.markGood(path);
+  openFile(path: string): void {
+    if (!this.#main().includes(path)) this.#extra = path;
+    this.editor.open(path);
+    this.editor.mark(this.#problems);
     this.showFiles();
+  }
+
+  showProblems(problems: Diagnostic[], outcome: string, isTyping: boolean): void {
+    const hasChanged = JSON.stringify(problems) !== JSON.stringify(this.#problems);
+    this.#problems = problems;
+    showProblems(problems, outcome, (problem) => this.#goTo(problem));
+    // Until the engine has the latest text, its lines may be the wrong ones.
+    if (!isTyping) this.editor.mark(problems);
+    if (hasChanged) this.showFiles();
   }
 
   showFiles(): void {
     const workspace = this.#workspace;
     const open = this.editor.path;
+    const main = this.#main();
+    const used = withRelated(main, workspace);
     const broken = this.#problems.filter(({ severity }) => severity === "error").map(({ file }) => file);
-    const edited = this.#used.filter((path) => workspace.differsFromBundled(path));
-    const paths = new Set([...this.#main, ...edited, ...broken, this.#extra, open]);
+    const edited = used.filter((path) => workspace.differsFromBundled(path));
+    const paths = new Set([...main, ...edited, ...broken, this.#extra, open]);
     const tabs = [...paths]
       .filter((path) => workspace.read(path) !== undefined)
       .map((path) => ({
@@ -80,28 +79,16 @@ export class Desk {
         isEdited: workspace.isEdited(path),
         hasError: broken.includes(path),
       }));
-    showTabs(tabs, (path) => this.#openFile(path));
-    showFileMenu(this.#used, workspace.paths(), open);
+    showTabs(tabs, (path) => this.openFile(path));
+    showFileMenu(used, workspace.paths(), open);
 
     const revert = byId<HTMLButtonElement>("revert");
     revert.disabled = !workspace.isEdited(open);
     revert.textContent = workspace.original(open) === undefined ? "Delete" : "Revert";
   }
 
-  #setMain(paths: string[]): void {
-    this.#main = paths;
-    this.#used = withRelated(paths, this.#workspace);
-  }
-
-  #alsoPlaying(): string[] {
-    return withRelated([...this.#main, scriptOf(ATMOSPHERE)], this.#workspace);
-  }
-
-  #openFile(path: string): void {
-    if (!this.#main.includes(path)) this.#extra = path;
-    this.editor.open(path);
-    this.editor.mark(this.#problems);
-    this.showFiles();
+  #main(): string[] {
+    return mainFilesOf(this.#name, this.#workspace);
   }
 
   #goTo({ file, line }: Diagnostic): void {
@@ -110,15 +97,15 @@ export class Desk {
       reveal("problems");
       return;
     }
-    this.#openFile(file);
+    this.openFile(file);
     this.editor.goToLine(line);
   }
 
   #revert(): void {
     const { path } = this.editor;
-    const text = this.#workspace.read(path);
-    const verb = this.#workspace.original(path) === undefined ? "Deleted" : "Reverted";
-    this.#workspace.write(path, undefined);
-    tell(`${verb} \`${shortPath(path)}\`.`, { label: "Undo", run: () => this.#workspace.write(path, text) });
+    const isOwn = this.#workspace.original(path) === undefined;
+    const effect = isOwn ? effectAt(path) : undefined;
+    const paths = effect === undefined ? [path] : [path, settingsPathOf(effect)];
+    void this.#changes.remove(`${isOwn ? "Deleted" : "Reverted"} \`${shortPath(path)}\``, paths);
   }
 }

@@ -13,8 +13,17 @@ export function element<Name extends Tag>(
   return made;
 }
 
-export function button(label: string, onclick: () => void, className = "button"): HTMLButtonElement {
-  return element("button", { type: "button", className, onclick }, label);
+/** A double click is one press: by its second click, the same place may hold a button that does something else. */
+export function onPress(target: HTMLElement, run: () => void): void {
+  target.onclick = ({ detail }) => {
+    if (detail <= 1) run();
+  };
+}
+
+export function button(label: string, run: () => void, className = "button"): HTMLButtonElement {
+  const made = element("button", { type: "button", className }, label);
+  onPress(made, run);
+  return made;
 }
 
 /** An element of index.html. */

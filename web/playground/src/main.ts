@@ -1,6 +1,7 @@
-import { Folder } from "mizzle";
 import { byId, messageOf } from "./dom.js";
-import { Pictures } from "./files/pictures.js";
+import { History } from "./files/history.js";
+import { Images } from "./files/images.js";
+import { isSourcePath } from "./files/paths.js";
 import { wireSwitcher } from "./panels/switcher.js";
 import { showTrouble } from "./panels/transport.js";
 import { openWorkspace } from "./panels/visit.js";
@@ -30,11 +31,13 @@ async function start(): Promise<void> {
     closer.onclick = () => closer.closest("dialog")?.close();
   }
 
-  const folder = new Folder();
-  const pictures = new Pictures(folder);
-  const [workspace] = await Promise.all([openWorkspace(), pictures.load()]);
-  addEventListener("beforeunload", (event) => workspace.hasUnsavedEdits && event.preventDefault());
-  await new Playground({ workspace, pictures, folder, stage: makeStage() }).start();
+  const images = new Images();
+  const [workspace] = await Promise.all([openWorkspace(), images.load()]);
+  const history = new History(workspace, images);
+  addEventListener("beforeunload", (event) => {
+    if (history.hasUnsaved || workspace.unsavedPaths().some(isSourcePath)) event.preventDefault();
+  });
+  await Promise.all([history.load(), new Playground(history, makeStage()).start()]);
 }
 
 start().catch((error: unknown) => showTrouble(`The playground could not start: ${messageOf(error)}`));

@@ -1,177 +1,263 @@
-import type { Folder } from "mizzle";
+import type { Diagnostic } from "mizzle";
 import { Desk } from "./desk.js";
-import { byId, prose } from "./dom.js";
+import { byId, onPress, prose } from "./dom.js";
 import type { Names } from "./editor/candidates.js";
 import { BUNDLED_TEXTURES } from "./files/bundled.js";
-import { Feed } from "./files/feed.js";
-import { PACK_FILE, scriptOf } from "./files/paths.js";
-import type { Pictures } from "./files/pictures.js";
+import { namesOf, weathersOf } from "./files/catalog.js";
+import type { History } from "./files/history.js";
+import type { Images } from "./files/images.js";
+import {
+  effectAt,
+  isImagePath,
+  isSettingsPath,
+  PACK_FILE,
+  scriptOf,
+  settingsPathOf,
+  shortPath,
+} from "./files/paths.js";
+import { readWeathers } from "./files/weathers.js";
 import type { Workspace } from "./files/workspace.js";
 import { warn } from "./notices.js";
+import { Changes } from "./panels/changes.js";
 import { download } from "./panels/download.js";
 import { showGallery } from "./panels/gallery.js";
+import { wireHistory } from "./panels/history.js";
+import { ImagesPanel } from "./panels/images.js";
 import { askForNewEffect } from "./panels/new-effect.js";
 import { Prints } from "./panels/output.js";
 import { paramsPanel } from "./panels/params.js";
-import { PicturesPanel } from "./panels/pictures.js";
 import { redraw } from "./panels/redraw.js";
 import { settingsPanel } from "./panels/settings.js";
 import { share } from "./panels/share.js";
+import { reveal } from "./panels/switcher.js";
 import { showFigures, showTrouble, wireTransport } from "./panels/transport.js";
-import { wireVisit } from "./panels/visit.js";
+import { showVisit, wireVisit } from "./panels/visit.js";
+import { Feed } from "./player/feed.js";
 import { Player, type Report } from "./player/player.js";
-import { FIRST_EFFECT, type Scene } from "./scene.js";
-import { openingScene, shotOf } from "./shots.js";
+import { isError } from "./player/trial.js";
+import type { Control } from "./player/tuning.js";
+import { FIRST_EFFECT, type Scene, writeScene } from "./scene.js";
+import { viewpointOf } from "./stage/orbit.js";
 import type { Stage } from "./stage/stage.js";
 
-export interface Parts {
-  workspace: Workspace;
-  pictures: Pictures;
-  /** What the engine reads, over the bundled pack. */
-  folder: Folder;
-  /** There is none without WebGL2. */
-  stage: Stage | undefined;
-}
-
-/** Joins the files, the player and the panels. */
+/** Joins the files, the player and the panels. A control writes to the workspace, and the rest follows from there. */
 export class Playground {
-  readonly #parts: Parts;
+  readonly #workspace: Workspace;
+  readonly #images: Images;
+  readonly #stage: Stage | undefined;
+  readonly #changes: Changes;
   readonly #player: Player;
+  readonly #feed: Feed;
   readonly #desk: Desk;
   readonly #prints = new Prints();
   readonly #showSettings = settingsPanel((part) => this.#change(part));
-  readonly #showParams = paramsPanel((name, value) =>
-    this.#change({ params: { ...this.#scene.params, [name]: value } }),
-  );
-  readonly #feed: Feed;
-  #scene: Scene;
-  #report: Report | undefined;
+  readonly #showParams = paramsPanel((key, value) => this.#change({ params: { ...this.#scene.params, [key]: value } }));
 
-  constructor(parts: Parts) {
-    const { workspace, pictures, folder, stage } = parts;
-    this.#parts = parts;
-    this.#scene = workspace.firstScene ?? openingScene(FIRST_EFFECT);
-    this.#feed = new Feed(workspace, folder, () => this.#player.filesChanged());
-    this.#desk = new Desk(workspace, this.#names());
-    this.#player = new Player(folder, stage, this.#scene, {
+  /** There is no stage without WebGL2. */
+  constructor(history: History, stage: Stage | undefined) {
+    const { workspace, images } = history;
+    this.#workspace = workspace;
+    this.#images = images;
+    this.#stage = stage;
+    this.#changes = new Changes(history, (path) => this.#reveal(path));
+    this.#desk = new Desk(this.#changes, this.#names());
+    const onPrint = (print: Diagnostic): void => this.#prints.add(print);
+    this.#player = new Player(stage, workspace.scene(this.#firstName()), {
       onReport: (report) => this.#followReport(report),
-      onRetyped: (param) => this.#forget(param),
-      onPrint: (print) => this.#prints.add(print),
+      onRetyped: (control) => this.#forget(control),
+      onPrint,
       onTrouble: showTrouble,
     });
+    this.#feed = new Feed(workspace, images, this.#player, onPrint);
 
-    const picturesPanel = new PicturesPanel(pictures, this.#desk.editor);
-    pictures.onChange = () => {
-      picturesPanel.show();
-      this.#player.filesChanged();
+    const imagesPanel = new ImagesPanel(this.#changes, this.#desk.editor);
+    images.onChange = (name) => {
+      imagesPanel.show();
+      this.#feed.sendImage(name);
     };
-    workspace.onChange = (path) => this.#followEdit(path);
+    workspace.onChange = (path) => {
+      showVisit(workspace);
+      if (!isSettingsPath(path)) this.#followEdit(path);
+      else if (path === settingsPathOf(this.#scene.name)) this.#followSettings();
+    };
+    if (stage) stage.orbit.onMove = (view) => this.#change({ view });
     wireTransport(this.#player);
-    wireVisit(workspace, () => this.#scene);
+    wireHistory(this.#changes);
+    wireVisit(this.#changes, () => this.#sceneWithView());
     this.#wireButtons();
+  }
+
+  get #scene(): Scene {
+    return this.#player.scene;
   }
 
   async start(): Promise<void> {
     this.#showScene();
     this.#feed.sendLastGood();
     await this.#player.start();
-    const { name } = this.#scene;
-    const names = this.#player.names();
-    this.#feed.sendLatest();
-    if (names.length === 0 || [...names, ...this.#player.names()].includes(name)) return;
+    await this.#feed.sendLatest();
+  }
+
+  #firstName(): string {
+    const workspace = this.#workspace;
+    const name = workspace.firstName ?? FIRST_EFFECT;
+    // It may be a weather, in a pack.toml that has yet to be fixed.
+    if (namesOf(workspace).includes(name) || !readWeathers(workspace.read(PACK_FILE))) return name;
     warn(`There is no effect or weather called \`${name}\`, so \`${FIRST_EFFECT}\` is open instead.`);
-    this.#open(FIRST_EFFECT);
+    workspace.saveOpenName(FIRST_EFFECT);
+    return FIRST_EFFECT;
   }
 
   #wireButtons(): void {
-    const { workspace, pictures } = this.#parts;
+    const workspace = this.#workspace;
     byId("open-gallery").onclick = () => {
       this.#player.isCovered = true;
-      this.#feed.sendLatest();
-      showGallery(this.#player, this.#scene.name, workspace, (name) => this.#open(name));
+      showGallery(this.#scene.name, workspace, (name) => this.#open(name));
     };
     byId("gallery").addEventListener("close", () => {
       this.#player.isCovered = byId<HTMLDialogElement>("gallery").open;
     });
-    byId("new").onclick = () => {
-      askForNewEffect(this.#player.names(), (name, script) => {
-        workspace.write(scriptOf(name), script);
-        this.#open(name);
+    const create = (name: string, script: string): void => {
+      workspace.write(scriptOf(name), script);
+      this.#open(name);
+    };
+    byId("new").onclick = () => askForNewEffect(() => namesOf(workspace), create);
+    onPress(byId("share"), () => void this.#share());
+    onPress(byId("download"), () => void this.#download());
+    for (const part of ["scene", "params"] as const) {
+      onPress(byId(`reset-${part}`), () => {
+        const { name } = this.#scene;
+        const change = new Map([[settingsPathOf(name), writeScene(this.#afterReset(part))]]);
+        void this.#changes.make(`Reset the ${part} of \`${name}\``, change);
       });
-    };
-    byId("share").onclick = () => {
-      const paths = this.#desk.travelling.filter((path) => path !== PACK_FILE || workspace.differsFromBundled(path));
-      share({ scene: this.#scene, files: workspace.textsOf(paths) }, [...pictures.all.keys()]);
-    };
-    byId("download").onclick = () => download(this.#scene.name, this.#desk.travelling, workspace, pictures);
-    byId("reset-params").onclick = () => this.#change({ params: {} });
+    }
   }
 
   #names(): Names {
-    const { workspace, pictures } = this.#parts;
     return {
-      textures: () => [...new Set([...pictures.all.keys(), ...BUNDLED_TEXTURES])],
-      modules: () => workspace.paths().flatMap((path) => /^effects\/(lib\/.*)\.lua$/.exec(path)?.[1] ?? []),
-      params: () => this.#report?.params.map(({ name, kind, about }) => ({ name, type: kind, about })) ?? [],
+      textures: () => [...new Set([...this.#images.all.keys(), ...BUNDLED_TEXTURES])],
+      modules: () => this.#workspace.paths().flatMap((path) => /^effects\/(lib\/.*)\.lua$/.exec(path)?.[1] ?? []),
+      params: () =>
+        this.#player.controls
+          .filter(({ layer }) => layer === "" || scriptOf(layer) === this.#desk.editor.path)
+          .map(({ param: { name, kind, about } }) => ({ name, type: kind, about })),
     };
   }
 
+  async #standingError(): Promise<Diagnostic | undefined> {
+    if (this.#feed.isBehind) await this.#feed.sendLatest();
+    const isSent = ({ file }: Diagnostic): boolean => file !== PACK_FILE || this.#desk.travelling.includes(file);
+    return this.#feed.problems().filter(isSent).find(isError);
+  }
+
+  async #share(): Promise<void> {
+    const workspace = this.#workspace;
+    const error = await this.#standingError();
+    const paths = this.#desk.travelling.filter((path) => path !== PACK_FILE || workspace.differsFromBundled(path));
+    share({ scene: this.#scene, files: workspace.textsOf(paths) }, [...this.#images.all.keys()], error);
+  }
+
+  async #download(): Promise<void> {
+    const error = await this.#standingError();
+    const parcel = {
+      scene: this.#sceneWithView(),
+      paths: this.#desk.travelling,
+      controls: this.#player.controls,
+      error,
+    };
+    download(parcel, this.#workspace, this.#images);
+  }
+
+  /** For use under another name, or in another program, where the camera's presets differ. */
+  #sceneWithView(): Scene {
+    return { ...this.#scene, view: viewpointOf(this.#scene) };
+  }
+
+  #afterReset(part: "scene" | "params"): Scene {
+    const original = this.#workspace.originalScene(this.#scene.name);
+    return part === "scene" ? { ...original, params: this.#scene.params } : { ...this.#scene, params: original.params };
+  }
+
   #open(name: string): void {
-    this.#scene = openingScene(name);
-    this.#parts.workspace.saveScene(this.#scene);
-    this.#showScene();
+    this.#workspace.saveOpenName(name);
+    this.#prints.clear();
     this.#feed.sendLastGood();
-    this.#player.open(this.#scene);
-    this.#feed.sendLatest();
+    this.#player.open(this.#workspace.scene(name));
+    this.#showScene();
+    void this.#feed.sendLatest();
+  }
+
+  #reveal(path: string): void {
+    const name = isSettingsPath(path) ? shortPath(path) : effectAt(path);
+    const isElsewhere = name !== undefined && name !== this.#scene.name && !this.#desk.travelling.includes(path);
+    if (isElsewhere && namesOf(this.#workspace).includes(name)) this.#open(name);
+    if (isImagePath(path)) reveal("images");
+    else if (!isSettingsPath(path) && this.#workspace.read(path) !== undefined) this.#desk.openFile(path);
   }
 
   #showScene(): void {
-    const { name, hour, camera } = this.#scene;
+    const { name, hour } = this.#scene;
     document.title = `${name} · mizzle playground`;
     byId("name").textContent = name;
     byId("main").ariaBusy = "true";
-    this.#prints.clear();
     this.#desk.open(name);
-    this.#showSettings(this.#scene, 0);
-    this.#parts.stage?.setHour(hour);
-    this.#parts.stage?.orbit.place(camera, shotOf(name));
+    this.#showControls();
+    this.#stage?.setHour(hour);
+    this.#stage?.orbit.place(viewpointOf(this.#scene));
+  }
+
+  #showControls(): void {
+    const scene = this.#scene;
+    this.#showSettings(scene, weathersOf(this.#workspace).get(scene.name)?.wind ?? [0, 0, 0]);
+    this.#showParams(this.#player.controls);
+    for (const part of ["scene", "params"] as const) {
+      byId<HTMLButtonElement>(`reset-${part}`).disabled = writeScene(this.#afterReset(part)) === writeScene(scene);
+    }
   }
 
   #change(part: Partial<Scene>): void {
-    const { workspace, stage } = this.#parts;
-    Object.assign(this.#scene, part);
-    if (part.hour) stage?.setHour(part.hour);
-    if (part.camera) stage?.orbit.place(part.camera, shotOf(this.#scene.name));
-    workspace.saveScene(this.#scene);
-    this.#showSettings(this.#scene, this.#report?.windSpeed ?? 0);
-    this.#player.settingsChanged();
+    this.#workspace.saveScene({ ...this.#scene, ...part });
   }
 
-  #forget(param: string): void {
-    const kept = Object.entries(this.#scene.params).filter(([name]) => name !== param);
+  #forget({ key, param }: Control): void {
+    const kept = Object.entries(this.#scene.params).filter(([name]) => name !== key && name !== param.name);
     this.#change({ params: Object.fromEntries(kept) });
   }
 
+  #followSettings(): void {
+    const before = this.#scene;
+    const scene = this.#workspace.scene(before.name);
+    this.#player.setScene(scene);
+    if (scene.hour !== before.hour) this.#stage?.setHour(scene.hour);
+    this.#stage?.orbit.place(viewpointOf(scene));
+    if (JSON.stringify(scene.params) !== JSON.stringify(before.params)) this.#feed.paramsChanged();
+    this.#showControls();
+  }
+
   #followEdit(path: string): void {
-    this.#feed.sendSoon(path);
-    this.#parts.stage?.pacing.giveWayToTyping();
-    const isDeleted = this.#parts.workspace.read(path) === undefined;
-    if (isDeleted && path === scriptOf(this.#scene.name)) this.#open(FIRST_EFFECT);
-    else if (isDeleted && path === this.#desk.editor.path) this.#desk.open(this.#scene.name);
+    const { name } = this.#scene;
+    this.#feed.sendSoon();
+    this.#stage?.pacing.giveWayToTyping();
+    const isDeleted = this.#workspace.read(path) === undefined;
+    if (isDeleted && path === scriptOf(name)) this.#open(FIRST_EFFECT);
+    else if (isDeleted && path === this.#desk.editor.path) this.#desk.open(name);
     this.#desk.editor.followWorkspace();
     this.#desk.showFiles();
   }
 
   #followReport(report: Report): void {
-    this.#report = report;
+    const feed = this.#feed;
     const about = report.info?.about ?? "";
     redraw(byId("about"), about, () => prose(about));
     showFigures(report);
-    this.#showSettings(this.#scene, report.windSpeed);
-    this.#showParams(report.params);
-    byId<HTMLButtonElement>("reset-params").disabled = Object.keys(this.#scene.params).length === 0;
-    this.#desk.followReport(report, this.#feed.isBehind);
+    this.#showControls();
+    const otherwise = report.info ? "It plays as far as it can." : "It will play once this is fixed.";
+    this.#desk.showProblems(
+      feed.problems(),
+      feed.playsLastGood ? "The last good version plays on." : otherwise,
+      feed.isBehind,
+    );
     this.#prints.show();
-    byId("main").ariaBusy = "false";
+    byId("main").ariaBusy = String(feed.isOpening);
   }
 }

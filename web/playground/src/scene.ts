@@ -1,7 +1,7 @@
 // What is playing and how it is set: all that a link or a reload needs besides the files.
 
 import type { Vec3 } from "mizzle";
-import { isName } from "./files/paths.js";
+import { isWeatherName } from "./files/paths.js";
 
 export const FIRST_EFFECT = "rain";
 export const ATMOSPHERE = "atmosphere";
@@ -17,11 +17,22 @@ export type CameraName = (typeof CAMERAS)[number];
 export type Motion = (typeof MOTIONS)[number];
 export type Value = number | boolean | string | Vec3;
 
+const FURTHEST_CAMERA = 1000; // metres
+
+export interface Viewpoint {
+  eye: Vec3;
+  aim: Vec3;
+  /** Vertical, in degrees. */
+  fov: number;
+}
+
 export interface Scene {
   /** An effect or a weather. */
   name: string;
   hour: Hour;
   camera: CameraName;
+  /** Where the camera has been moved to; undefined while it is where `camera` puts it. */
+  view?: Viewpoint | undefined;
   motion: Motion;
   intensity: number;
   /** Metres a second; null for the weather's own. */
@@ -29,7 +40,7 @@ export interface Scene {
   /** Degrees clockwise from north, that the wind blows towards. */
   heading: number;
   hasAtmosphere: boolean;
-  /** Only those that differ from the files. */
+  /** Only those that have been set, by the keys of their controls. */
   params: Record<string, Value>;
 }
 
@@ -46,9 +57,17 @@ function isText(value: unknown): boolean {
   return typeof value === "string" && !value.includes("\0");
 }
 
+export function isVector(value: unknown): value is Vec3 {
+  return Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
+}
+
+function isViewpoint(value: unknown): boolean {
+  const isPlace = (place: unknown): boolean => isVector(place) && Math.hypot(...place) <= FURTHEST_CAMERA;
+  return isRecord(value) && isPlace(value.eye) && isPlace(value.aim) && isBetween(value.fov, 1, 170);
+}
+
 function isValue(value: unknown): boolean {
-  if (Array.isArray(value)) return value.length === 3 && value.every(Number.isFinite);
-  return Number.isFinite(value) || typeof value === "boolean" || isText(value);
+  return isVector(value) || Number.isFinite(value) || typeof value === "boolean" || isText(value);
 }
 
 /** Links and storage may hold anything. */
@@ -56,9 +75,10 @@ export function isScene(value: unknown): value is Scene {
   return (
     isRecord(value) &&
     typeof value.name === "string" &&
-    isName(value.name) &&
+    isWeatherName(value.name) &&
     HOURS.includes(value.hour as Hour) &&
     CAMERAS.includes(value.camera as CameraName) &&
+    (value.view === undefined || isViewpoint(value.view)) &&
     MOTIONS.includes(value.motion as Motion) &&
     isBetween(value.intensity, 0, MOST_INTENSITY) &&
     (value.wind === null || isBetween(value.wind, 0, MOST_WIND)) &&
@@ -67,4 +87,32 @@ export function isScene(value: unknown): value is Scene {
     isRecord(value.params) &&
     Object.entries(value.params).every(([name, param]) => isText(name) && isValue(param))
   );
+}
+
+/** Undefined if it is damaged. */
+export function readScene(text = ""): Scene | undefined {
+  try {
+    const scene: unknown = JSON.parse(text);
+    return isScene(scene) ? scene : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** With its keys in order, so that equal scenes are equal texts. */
+export function writeScene(scene: Scene): string {
+  return JSON.stringify(scene, (_, value: unknown) =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+  );
+}
+
+/** Null for the weather's own. */
+export function windOf({ wind, heading }: Scene): Vec3 | null {
+  const angle = (heading * Math.PI) / 180;
+  return wind === null ? null : [Math.sin(angle) * wind, 0, -Math.cos(angle) * wind];
+}
+
+/** The reverse of `windOf`. Undefined if the air is still. */
+export function headingOf([east, , south]: Vec3): number | undefined {
+  return east === 0 && south === 0 ? undefined : Math.round((Math.atan2(east, -south) * 180) / Math.PI + 360) % 360;
 }

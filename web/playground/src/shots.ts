@@ -1,10 +1,10 @@
-// How each bundled effect is best shown, read from the script that renders the gallery's pictures.
+// How each bundled effect is best shown, read from the script that renders the gallery's images.
 
 import type { Vec3 } from "mizzle";
 import galleryScript from "../../../scripts/gallery?raw";
 import { BUNDLED } from "./files/bundled.js";
 import { scriptOf } from "./files/paths.js";
-import { type CameraName, HOURS, type Scene, type Value } from "./scene.js";
+import { type CameraName, HOURS, headingOf, type Scene, type Value } from "./scene.js";
 
 const CAMERA_OF_VIEW: Record<string, CameraName> = { ro: "high", tiles: "above" };
 
@@ -58,7 +58,7 @@ export function openingScene(name: string): Scene {
     motion: "still",
     intensity: numberOf(options.get("intensity")) ?? 1,
     wind: wind ? Math.hypot(...wind) : null,
-    heading: 90,
+    heading: (wind && headingOf(wind)) ?? 90,
     hasAtmosphere: true,
     // A weather plays as pack.toml has it. Its shot may force lightning into the one frame.
     params: isEffect ? paramsOf(options.get("set")) : {},

@@ -33,7 +33,10 @@ function inserter(text: string, isQuoted: boolean): NonNullable<Completion["appl
     const after = view.state.sliceDoc(to, view.state.doc.lineAt(to).to);
     const rest = (isQuoted ? /^[\p{L}\p{N}_./-]*(?=["'])/u : /^\w*/).exec(after)?.[0] ?? "";
     const end = isQuoted || completion.label.endsWith(rest) ? to + rest.length : to;
-    view.dispatch({ ...insertCompletionText(view.state, text, from, end), annotations: pickedCompletion.of(completion) });
+    view.dispatch({
+      ...insertCompletionText(view.state, text, from, end),
+      annotations: pickedCompletion.of(completion),
+    });
   };
 }
 

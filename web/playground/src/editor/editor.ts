@@ -1,8 +1,14 @@
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+  history as undoHistory,
+} from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { type ChangeSet, EditorState, type Extension } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -13,6 +19,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import type { Diagnostic } from "mizzle";
+import type { History } from "../files/history.js";
 import { PACK_FILE, shortPath } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import type { Names } from "./candidates.js";
@@ -25,6 +32,9 @@ import { wrapping } from "./wrapping.js";
 
 const TEXTURE_NAME = /(\btexture[\s(]*(["']))(.*?)\2/g;
 
+/** An edit that removes this much, or half the file, is worth an undo that outlasts the page. */
+const LARGE_CUT = 200; // characters
+
 const basics: Extension = [
   lineNumbers(),
   highlightActiveLine(),
@@ -32,7 +42,7 @@ const basics: Extension = [
   highlightSpecialChars(),
   highlightSelectionMatches(),
   drawSelection(),
-  history(),
+  undoHistory(),
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
@@ -51,20 +61,30 @@ const basics: Extension = [
   theme,
 ];
 
+function isLargeCut(changes: ChangeSet): boolean {
+  let removed = 0;
+  changes.iterChangedRanges((from, to) => {
+    removed += to - from;
+  });
+  return removed >= LARGE_CUT || (removed > 1 && removed > changes.length / 2);
+}
+
 /** CodeMirror on one of the workspace's files. Each file keeps its own cursor and history. */
 export class Editor {
   path = "";
   readonly #view: EditorView;
   readonly #workspace: Workspace;
+  readonly #history: History;
   readonly #help: Extension;
   readonly #setAside = new Map<string, EditorState>();
   /** What is marked now; undefined once an edit may have moved the marks. */
   #marked: string | undefined;
   #isFollowing = false;
 
-  constructor(parent: HTMLElement, workspace: Workspace, names: Names) {
+  constructor(parent: HTMLElement, history: History, names: Names) {
     this.#view = new EditorView({ parent });
-    this.#workspace = workspace;
+    this.#workspace = history.workspace;
+    this.#history = history;
     this.#help = apiHelp(names);
   }
 
@@ -120,10 +140,14 @@ export class Editor {
   }
 
   #newState(path: string): EditorState {
-    const onUpdate = EditorView.updateListener.of(({ docChanged, state }) => {
+    const onUpdate = EditorView.updateListener.of(({ docChanged, changes, startState, state }) => {
       if (!docChanged) return;
       this.#marked = undefined;
-      if (!this.#isFollowing) this.#workspace.write(path, state.doc.toString());
+      if (this.#isFollowing) return;
+      if (this.#workspace.isEdited(path) && isLargeCut(changes)) {
+        this.#history.snapshot(`Cut or replaced much of \`${shortPath(path)}\``, path, startState.doc.toString());
+      }
+      this.#workspace.write(path, state.doc.toString());
     });
     const label = EditorView.contentAttributes.of({ "aria-label": shortPath(path), "aria-describedby": "editor-keys" });
     const language = path === PACK_FILE ? tomlSyntax : [luaSyntax, this.#help];

@@ -9,7 +9,14 @@ export const BUNDLED: ReadonlyMap<string, string> = new Map(
   Object.entries(sources).map(([path, text]) => [path.replaceAll("../", ""), text]),
 );
 
-/** Only the names: the pictures themselves are inside the engine. */
+/** Only the names: the images themselves are inside the engine. */
 export const BUNDLED_TEXTURES: string[] = Object.keys(import.meta.glob("../../../../assets/**/*.{png,bmp}")).map(
   (path) => path.replace(/^.*?assets\//, ""),
+);
+
+const retired = import.meta.glob<string>("./retired/*.lua.txt", { query: "?raw", import: "default", eager: true });
+
+/** Modules that an earlier release bundled. Its links and saved edits still require them. */
+export const RETIRED: ReadonlyMap<string, string> = new Map(
+  Object.entries(retired).map(([path, text]) => [path.replace("./retired", "effects/lib").replace(/\.txt$/, ""), text]),
 );

@@ -1,7 +1,22 @@
+// Every piece of work has a path: "effects/rain.lua", "assets/leaf.png", or "settings/rain" for how rain is tuned.
+
 export const PACK_FILE = "effects/pack.toml";
 
 export function scriptOf(name: string): string {
   return `effects/${name}.lua`;
+}
+
+export function settingsPathOf(name: string): string {
+  return `settings/${name}`;
+}
+
+export function imagePathOf(name: string): string {
+  return `assets/${name}`;
+}
+
+/** Undefined for any path but an effect's script. */
+export function effectAt(path: string): string | undefined {
+  return /^effects\/(?!lib\/)(.*)\.lua$/.exec(path)?.[1];
 }
 
 /** Lower case only, since a pack's paths ignore case. */
@@ -9,10 +24,29 @@ export function isName(name: string): boolean {
   return name.length <= 100 && /^[a-z0-9_-]+(\/[a-z0-9_-]+)*$/.test(name);
 }
 
+/** Unlike an effect's, it is no path, and pack.toml allows any text. */
+export function isWeatherName(name: string): boolean {
+  return /^[^\p{Cc}`]{1,100}$/u.test(name);
+}
+
 export function isSourcePath(path: string): boolean {
   return path === PACK_FILE || isName(/^effects\/(.*)\.lua$/.exec(path)?.[1] ?? "");
 }
 
+export function isSettingsPath(path: string): boolean {
+  return path.startsWith("settings/");
+}
+
+export function isImagePath(path: string): boolean {
+  return path.startsWith("assets/");
+}
+
 export function shortPath(path: string): string {
-  return path.replace(/^effects\//, "");
+  return path.replace(/^(effects|assets|settings)\//, "");
+}
+
+/** For a sentence, with names between backticks. */
+export function describePaths(paths: string[]): string {
+  const names = paths.map((path) => `${isSettingsPath(path) ? "the settings of " : ""}\`${shortPath(path)}\``);
+  return new Intl.ListFormat("en-GB").format(names);
 }

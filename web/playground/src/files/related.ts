@@ -1,5 +1,4 @@
 import { scriptOf } from "./paths.js";
-import type { Workspace } from "./workspace.js";
 
 const REQUIRE = /\brequire[\s(]*["']([\w./-]+)["']/g;
 /** On a line that calls `fx:play`, any word in quotes may be an effect. */
@@ -13,7 +12,7 @@ function namedIn(text: string): string[] {
 }
 
 /** These files, the modules that they require and the effects that they play, however deep. */
-export function withRelated(paths: string[], workspace: Workspace): string[] {
+export function withRelated(paths: string[], workspace: { read: (path: string) => string | undefined }): string[] {
   const found = new Set(paths);
   for (const path of found) {
     for (const named of namedIn(workspace.read(path) ?? "")) found.add(named);

@@ -2,6 +2,7 @@
 
 import type { Vec3 } from "mizzle";
 import { element } from "../dom.js";
+import { colourOf } from "../player/tuning.js";
 
 export interface Field<Value> {
   row: HTMLElement;
@@ -13,6 +14,8 @@ export interface Range {
   max: number;
   step?: number;
 }
+
+const ANY: Range = { min: -Infinity, max: Infinity };
 
 function rowOf(label: string, ...controls: HTMLElement[]): HTMLElement {
   const name = element("span", { className: "name", ariaHidden: "true" }, label);
@@ -28,10 +31,22 @@ function rounded(value: number): string {
   return String(Number(value.toPrecision(4)));
 }
 
-function numberBox(ariaLabel: string, onInput: (value: number) => void): HTMLInputElement {
+/** What is typed takes effect at once if it is in range. Once it is entered, the box shows the value that is in use. */
+function numberBox(ariaLabel: string, set: (value: number) => void, { min, max }: Range = ANY): Field<number> {
   const box = element("input", { type: "number", step: "any", ariaLabel });
-  box.oninput = () => Number.isFinite(box.valueAsNumber) && onInput(box.valueAsNumber);
-  return box;
+  if (Number.isFinite(min)) box.min = String(min);
+  if (Number.isFinite(max)) box.max = String(max);
+  let inUse = 0;
+  box.oninput = () => box.valueAsNumber >= min && box.valueAsNumber <= max && set(box.valueAsNumber);
+  box.onchange = () => {
+    if (box.validity.rangeOverflow || box.validity.rangeUnderflow) set(box.validity.rangeOverflow ? max : min);
+    box.value = rounded(inUse);
+  };
+  const show = (value: number): void => {
+    if (value !== box.valueAsNumber) showIn(box, rounded(value));
+    inUse = value;
+  };
+  return { row: box, show };
 }
 
 /** A slider needs both bounds; without them there is only the box. */
@@ -40,32 +55,37 @@ export function numberField(label: string, { min, max, step }: Range, set: (valu
   slider.step = String(step ?? 10 ** Math.floor(Math.log10((max - min) / 100)));
   const show = (value: number): void => {
     showIn(slider, String(value));
-    showIn(box, rounded(value));
+    box.show(value);
     slider.style.setProperty("--share", `${(100 * (value - min)) / (max - min)}%`);
   };
-  const change = (wanted: number): void => {
-    const value = Math.min(Math.max(wanted, min), max);
+  const change = (value: number): void => {
     show(value);
     set(value);
   };
-  const box = numberBox(`${label}, as a number`, change);
+  const box = numberBox(`${label}, as a number`, change, { min, max });
   slider.oninput = () => change(slider.valueAsNumber);
-  return { row: Number.isFinite(max - min) ? rowOf(label, slider, box) : rowOf(label, box), show };
+  return { row: Number.isFinite(max - min) ? rowOf(label, slider, box.row) : rowOf(label, box.row), show };
 }
 
 export function vectorField(label: string, set: (value: Vec3) => void): Field<Vec3> {
-  const read = (): Vec3 => boxes.map((box) => box.valueAsNumber || 0) as Vec3;
-  const boxes: HTMLInputElement[] = ["x", "y", "z"].map((axis) => numberBox(`${label} ${axis}`, () => set(read())));
+  let shown: Vec3 = [0, 0, 0];
+  const boxes = ["x", "y", "z"].map((axis, index) =>
+    numberBox(`${label} ${axis}`, (value) => {
+      show(shown.with(index, value) as Vec3);
+      set(shown);
+    }),
+  );
   const show = (value: Vec3): void => {
-    for (const [axis, box] of boxes.entries()) showIn(box, rounded(value[axis] ?? 0));
+    shown = value;
+    for (const [index, box] of boxes.entries()) box.show(value[index] ?? 0);
   };
-  return { row: rowOf(label, ...boxes), show };
+  return { row: rowOf(label, ...boxes.map(({ row }) => row)), show };
 }
 
 export function colourField(label: string, set: (value: Vec3) => void): Field<Vec3> {
   const well = element("input", { type: "color", ariaLabel: label });
   const code = element("code");
-  well.oninput = () => set([1, 3, 5].map((at) => Number.parseInt(well.value.slice(at, at + 2), 16) / 255) as Vec3);
+  well.oninput = () => set(colourOf(well.value));
   const show = (value: Vec3): void => {
     const bytes = value.map((channel) => Math.round(Math.min(Math.max(channel, 0), 1) * 255));
     code.textContent = `#${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;

@@ -1,8 +1,9 @@
 import galleryPage from "../../../../docs/gallery.md?raw";
 import { byId, element, prose } from "../dom.js";
+import { aboutOf, namesOf, weathersOf } from "../files/catalog.js";
 import { scriptOf } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
-import type { Player } from "../player/player.js";
+import { bestMatch, matches } from "./search.js";
 
 const THUMBNAILS = import.meta.glob<string>("../../../../docs/images/gallery/*.jpg", {
   import: "default",
@@ -19,45 +20,78 @@ const GROUPS = galleryPage
     names: [...section.matchAll(/!\[(\w+)\]/g)].map(([, name = ""]) => name),
   }));
 
-function cardOf(name: string, isEdited: boolean): HTMLButtonElement {
+/** A flash that covers the whole view shows nothing of the weather, so half of its card is the rain between flashes. */
+const OTHER_HALVES = new Map([["tile_thunder", "tile_rain"]]);
+
+function imageOf(name: string): HTMLElement[] {
   const src = THUMBNAILS[`../../../../docs/images/gallery/${name}.jpg`];
-  const picture = src
-    ? element("img", { className: "thumbnail", src, alt: "", loading: "lazy" })
-    : element("span", { className: "thumbnail blank", ariaHidden: "true" }, "{ }");
+  return src ? [element("img", { src, alt: "", loading: "lazy" })] : [];
+}
+
+function cardOf(name: string, about: string, isEdited: boolean): HTMLButtonElement {
+  const images = [name, OTHER_HALVES.get(name) ?? ""].flatMap(imageOf);
+  const thumbnail = element("span", { className: "thumbnail", ariaHidden: "true" }, ...images);
   const title = element("strong", {}, name);
   if (isEdited) title.append(element("span", { className: "badge" }, "edited"));
-  const about = element("span", { className: "about" });
-  return element("button", { type: "button", className: "card", value: name }, picture, title, about);
+  const description = element("span", { className: "about" }, ...prose(about));
+  return element("button", { type: "button", className: "card", value: name }, thumbnail, title, description);
 }
 
 function cards(): HTMLButtonElement[] {
   return [...byId("cards").querySelectorAll<HTMLButtonElement>(".card")];
 }
 
+function shownCards(): HTMLButtonElement[] {
+  return cards().filter((card) => !card.hidden);
+}
+
 function filter(search: string): void {
-  const words = search.toLowerCase().split(/\s+/);
-  for (const card of cards()) card.hidden = !words.every((word) => card.textContent.toLowerCase().includes(word));
-  byId("no-cards").hidden = cards().some((card) => !card.hidden);
+  for (const card of cards()) card.hidden = !matches(search, card.value, card.dataset.words ?? "");
+  byId("no-cards").hidden = shownCards().length > 0;
 }
 
-function bestMatch(search: string): HTMLButtonElement | undefined {
-  const word = search.trim().toLowerCase();
-  const shown = cards().filter((card) => !card.hidden);
-  return shown.find(({ value }) => value === word) ?? shown.find(({ value }) => value.includes(word)) ?? shown[0];
+/** The nearest card in the next row up (-1) or down (1). */
+function inNextRow(from: HTMLElement, way: number): HTMLElement | undefined {
+  const start = from.getBoundingClientRect();
+  const others = shownCards().map((card) => {
+    const { x, y } = card.getBoundingClientRect();
+    return { card, ahead: Math.round((y - start.y) * way), aside: Math.abs(x - start.x) };
+  });
+  return others.filter(({ ahead }) => ahead > 0).sort((a, b) => a.ahead - b.ahead || a.aside - b.aside)[0]?.card;
 }
 
-/** One at a time, since each loads a script, and the gallery should open at once. */
-async function describeCards(player: Player): Promise<void> {
-  for (const card of cards()) {
-    await new Promise((resolve) => setTimeout(resolve));
-    if (!card.closest("dialog")?.open) return;
-    card.querySelector(".about")?.append(...prose(player.about(card.value) ?? "Its script has an error."));
-    filter(byId<HTMLInputElement>("search").value);
-  }
+function moveFocus(event: KeyboardEvent, card: HTMLButtonElement): void {
+  const shown = shownCards();
+  const targets: Record<string, () => HTMLElement | undefined> = {
+    ArrowLeft: () => shown[shown.indexOf(card) - 1],
+    ArrowRight: () => shown[shown.indexOf(card) + 1],
+    ArrowUp: () => inNextRow(card, -1) ?? byId("search"),
+    ArrowDown: () => inNextRow(card, 1),
+  };
+  const target = targets[event.key];
+  if (!target || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  target()?.focus();
 }
 
-export function showGallery(player: Player, current: string, workspace: Workspace, open: (name: string) => void): void {
-  const known = player.names();
+function wireSearch(search: HTMLInputElement): void {
+  search.value = "";
+  search.oninput = () => filter(search.value);
+  search.onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+    // Or Enter would go on to press the button that gets the focus back.
+    event.preventDefault();
+    const shown = shownCards();
+    const names = shown.map(({ value }) => value);
+    if (event.key === "ArrowDown") shown[0]?.focus();
+    else shown.find(({ value }) => value === bestMatch(search.value, names))?.click();
+  };
+  filter("");
+}
+
+export function showGallery(current: string, workspace: Workspace, open: (name: string) => void): void {
+  const known = namesOf(workspace);
+  const weathers = weathersOf(workspace);
   const dialog = byId<HTMLDialogElement>("gallery");
   const listed = GROUPS.flatMap(({ names }) => names);
   const own = { title: OWN_GROUP, names: known.filter((name) => !listed.includes(name)) };
@@ -65,8 +99,12 @@ export function showGallery(player: Player, current: string, workspace: Workspac
   const sections = [own, ...GROUPS].map(({ title, names }) => {
     const members = names.filter((name) => known.includes(name));
     const made = members.map((name) => {
-      const card = cardOf(name, title !== OWN_GROUP && workspace.differsFromBundled(scriptOf(name)));
+      const weather = weathers.get(name);
+      const about = weather?.about ?? aboutOf(workspace.read(scriptOf(name)) ?? "");
+      const card = cardOf(name, about, title !== OWN_GROUP && workspace.differsFromBundled(scriptOf(name)));
+      card.dataset.words = [title, about, ...(weather?.layers.map(({ effect }) => effect) ?? [])].join(" ");
       card.ariaCurrent = String(name === current);
+      card.onkeydown = (event) => moveFocus(event, card);
       card.onclick = () => {
         dialog.close();
         open(name);
@@ -78,17 +116,8 @@ export function showGallery(player: Player, current: string, workspace: Workspac
   byId("cards").replaceChildren(...sections);
 
   const search = byId<HTMLInputElement>("search");
-  search.value = "";
-  search.oninput = () => filter(search.value);
-  search.onkeydown = (event) => {
-    if (event.key !== "Enter") return;
-    // Or the key would go on to press the button that gets the focus back.
-    event.preventDefault();
-    bestMatch(search.value)?.click();
-  };
-  filter("");
+  wireSearch(search);
   dialog.showModal();
   // On a phone, the keyboard would cover the cards.
   if (matchMedia("(pointer: fine)").matches) search.focus();
-  void describeCards(player);
 }

@@ -7,14 +7,21 @@ function objectionTo(name: string, taken: string[]): string {
 }
 
 /** Asks for a name. The script is the one that `mizzle new` starts from. */
-export function askForNewEffect(taken: string[], create: (name: string, script: string) => void): void {
+export function askForNewEffect(takenNames: () => string[], create: (name: string, script: string) => void): void {
   const input = byId<HTMLInputElement>("new-name");
+  const taken = takenNames();
   let number = 1;
   while (taken.includes(`effect_${number}`)) number++;
   input.value = `effect_${number}`;
   input.setCustomValidity("");
-  input.oninput = () => input.setCustomValidity(objectionTo(input.value, taken));
-  byId("new-form").onsubmit = () => create(input.value, template);
+  const check = (): void => input.setCustomValidity(objectionTo(input.value, takenNames()));
+  input.oninput = check;
+  byId("new-form").onsubmit = (event) => {
+    // Another tab may have taken the name meanwhile.
+    check();
+    if (input.reportValidity()) create(input.value, template);
+    else event.preventDefault();
+  };
   byId<HTMLDialogElement>("new-dialog").showModal();
   input.select();
 }

@@ -9,7 +9,7 @@ const MOST_PRINTS = 200;
 
 type GoTo = (problem: Diagnostic) => void;
 
-function placeOf({ file, line }: Diagnostic): string {
+export function placeOf({ file, line }: Diagnostic): string {
   return shortPath(file) + (line > 0 ? `:${line}` : "");
 }
 
@@ -21,7 +21,8 @@ function rowOf(problem: Diagnostic, goTo: GoTo): HTMLElement {
   return row;
 }
 
-export function showProblems(problems: Diagnostic[], hasLoaded: boolean, goTo: GoTo): void {
+/** `outcome` says what an error means for the scene. */
+export function showProblems(problems: Diagnostic[], outcome: string, goTo: GoTo): void {
   redraw(byId("problems"), problems, () =>
     problems.length > 0
       ? problems.map((problem) => rowOf(problem, goTo))
@@ -30,7 +31,6 @@ export function showProblems(problems: Diagnostic[], hasLoaded: boolean, goTo: G
   byId("problem-count").textContent = problems.length > 0 ? String(problems.length) : "";
 
   const error = problems.find(({ severity }) => severity === "error");
-  const outcome = hasLoaded ? "The last version that loaded plays on." : "It will play once this is fixed.";
   redraw(byId("error-flag"), [error, outcome], () =>
     error ? [button(`Error in ${placeOf(error)}. ${outcome}`, () => goTo(error), "flag")] : [],
   );

@@ -1,5 +1,6 @@
 import type { Param } from "mizzle";
 import { byId, element, prose } from "../dom.js";
+import type { Control } from "../player/tuning.js";
 import type { Value } from "../scene.js";
 import { colourField, type Field, menuField, numberField, switchField, vectorField } from "./fields.js";
 import { redraw } from "./redraw.js";
@@ -19,24 +20,32 @@ function fieldOf(param: Param, set: (value: Value) => void): Field<never> {
   }
 }
 
-/** Returns what shows a control for each param. */
-export function paramsPanel(set: (name: string, value: Value) => void): (params: Param[]) => void {
+function groupOf(layer: string): HTMLElement {
+  return layer ? element("div", { role: "group", ariaLabel: layer }, element("h3", {}, layer)) : element("div");
+}
+
+/** Returns what shows a control for each param. A weather's are grouped by layer. */
+export function paramsPanel(set: (key: string, value: Value) => void): (controls: Control[]) => void {
   let fields: Field<never>[] = [];
 
-  const build = (params: Param[]): HTMLElement[] => {
-    fields = params.map((param) => {
-      const field = fieldOf(param, (value) => set(param.name, value));
+  const build = (controls: Control[]): HTMLElement[] => {
+    const groups = new Map<string, HTMLElement>();
+    fields = controls.map(({ key, layer, param }) => {
+      const field = fieldOf(param, (value) => set(key, value));
       if (param.about) field.row.append(element("p", { className: "about" }, ...prose(param.about)));
+      const group = groups.get(layer) ?? groupOf(layer);
+      group.append(field.row);
+      groups.set(layer, group);
       return field;
     });
     const none = prose("Nothing to tune. Each entry of an effect's `params` gets a control here.");
-    return params.length > 0 ? fields.map(({ row }) => row) : [element("p", { className: "empty" }, ...none)];
+    return controls.length > 0 ? [...groups.values()] : [element("p", { className: "empty" }, ...none)];
   };
 
-  return (params) => {
-    const shapes = params.map(({ value, ...shape }) => shape);
-    redraw(byId("params"), shapes, () => build(params));
+  return (controls) => {
+    const shapes = controls.map(({ key, param: { value, ...shape } }) => [key, shape]);
+    redraw(byId("params"), shapes, () => build(controls));
     // Each field was made for its param's kind.
-    for (const [index, { value }] of params.entries()) fields[index]?.show(value as never);
+    for (const [index, { param, tuned }] of controls.entries()) fields[index]?.show((tuned ?? param.value) as never);
   };
 }

@@ -1,7 +1,9 @@
+import type { Diagnostic } from "mizzle";
 import { byId, prose } from "../dom.js";
 import { type Shared, TooLargeError, writeLink } from "../files/link.js";
 import { shortPath } from "../files/paths.js";
 import { warn } from "../notices.js";
+import { placeOf } from "./output.js";
 
 /** Some chat programs and mail servers cut a line that is longer. */
 const LONG_LINK = 8000; // characters
@@ -19,30 +21,32 @@ async function copy(field: HTMLInputElement): Promise<void> {
   }
 }
 
-function describe({ files }: Shared, link: string, pictures: string[]): string {
+function describe({ files }: Shared, link: string, images: string[]): string {
   const list = (names: string[]): string => names.map((name) => `\`${name}\``).join(", ");
   const paths = Object.keys(files).map(shortPath);
-  const used = pictures.filter((name) => Object.values(files).some((text) => text.includes(name)));
+  const used = images.filter((name) => Object.values(files).some((text) => text.includes(name)));
   const sentences = [
-    `The link itself holds ${paths.length > 0 ? `${list(paths)} and ` : ""}the settings. Nothing is uploaded.`,
+    `The link itself holds ${paths.length > 0 ? `${list(paths)} and ` : ""}the settings, with the view. Nothing is uploaded.`,
     used.length > 0
-      ? `It does not carry your pictures (${list(used)}): send those too, or use Download.`
-      : "Links do not carry pictures.",
+      ? `It does not carry your images (${list(used)}): send those too, or use Download.`
+      : "Links do not carry images.",
   ];
   if (link.length > LONG_LINK) sentences.push("It is long, and some chat programs may cut it.");
   return sentences.join(" ");
 }
 
-export function share(shared: Shared, pictures: string[]): void {
+export function share(shared: Shared, images: string[], error: Diagnostic | undefined): void {
   const field = byId<HTMLInputElement>("link");
   try {
     field.value = new URL(writeLink(shared), location.href).href;
-  } catch (error) {
-    if (!(error instanceof TooLargeError)) throw error;
+  } catch (thrown) {
+    if (!(thrown instanceof TooLargeError)) throw thrown;
     warn("This is too large for a link. Use Download instead.");
     return;
   }
-  byId("share-about").replaceChildren(...prose(describe(shared, field.value, pictures)));
+  byId("share-about").replaceChildren(...prose(describe(shared, field.value, images)));
+  const warning = error ? `The link has the error in \`${placeOf(error)}\`, and not the last good version.` : "";
+  byId("share-warning").replaceChildren(...(warning ? prose(warning) : []));
   byId("share-status").textContent = "";
   byId("copy").onclick = () => void copy(field);
   byId<HTMLDialogElement>("share-dialog").showModal();

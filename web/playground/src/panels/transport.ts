@@ -1,4 +1,4 @@
-// What lies over the scene: pause and restart, the figures, and the reason when there is no picture.
+// What lies over the scene: pause and restart, the figures, and the reason when nothing is drawn.
 
 import { byId } from "../dom.js";
 import { tell } from "../notices.js";
@@ -26,7 +26,7 @@ export function wireTransport(player: Player): void {
   byId("restart").onclick = () => player.restart();
   byId("canvas").addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "r") player.restart();
+    if (event.key.toLowerCase() === "r") player.restart();
     if (event.key !== " ") return;
     event.preventDefault();
     setPaused(!player.isPaused);

@@ -1,29 +1,32 @@
-import { type Diagnostic, type Folder, type Info, Mizzle, type Param } from "mizzle";
+import { type Diagnostic, type Info, Mizzle } from "mizzle";
 import { messageOf } from "../dom.js";
-import type { Scene } from "../scene.js";
+import { PACK_FILE, scriptOf } from "../files/paths.js";
+import { BUNDLED_WEATHERS, readWeathers, type Weather, writeWeather } from "../files/weathers.js";
+import { type Scene, writeScene } from "../scene.js";
 import type { Stage } from "../stage/stage.js";
-import { hasStopped, Playing, unlessRefused } from "./playing.js";
+import { Overlay } from "./overlay.js";
+import { hasStopped, Playing, paramsOf, unlessRefused } from "./playing.js";
+import { type Control, controlsOf, layerNames, tunedLayers } from "./tuning.js";
 
 const LONGEST_STEP = 0.25; // seconds, as the engine's
 const BETWEEN_REPORTS = 250; // milliseconds
+
+/** Seconds, or the moment of the effect's image in the gallery. */
+type Start = number | "shot";
 
 /** What the page shows of the engine. */
 export interface Report {
   /** Undefined while its script has never loaded. */
   info: Info | undefined;
-  layers: string[];
-  params: Param[];
-  problems: Diagnostic[];
   particles: number;
   drawCalls: number;
   time: number;
-  windSpeed: number;
 }
 
 export interface Listeners {
   onReport: (report: Report) => void;
-  /** An edit has taken this param back from its control. */
-  onRetyped: (param: string) => void;
+  /** An edit has taken a param back from this control. */
+  onRetyped: (control: Control) => void;
   onPrint: (print: Diagnostic) => void;
   /** Why nothing is playing; undefined once it is again. */
   onTrouble: (reason: string | undefined) => void;
@@ -33,13 +36,19 @@ export interface Listeners {
 export class Player {
   /** While something covers the scene, the GPU is left alone. */
   isCovered = false;
-  readonly #folder: Folder;
+  /** What it plays, over the bundled pack. */
+  readonly files = new Overlay();
+  /** The engine sets a param on every layer that has it, so each layer's own values go in a pack.toml on top. */
+  readonly #tuning = new Overlay();
   readonly #stage: Stage | undefined;
   readonly #listeners: Listeners;
   #scene: Scene;
   #engine: Mizzle | undefined;
   #playing: Playing | undefined;
-  #declared: Param[] = [];
+  #weather: Weather | undefined;
+  #controls: Control[] = [];
+  /** While paused, a setting shows only if the time up to now is played again with it. */
+  #mustReplay = false;
   #isPaused = false;
   #hasFlashes = true;
   #hasChanged = true;
@@ -49,8 +58,7 @@ export class Player {
   #lastFrame = 0;
   #lastReport = 0;
 
-  constructor(folder: Folder, stage: Stage | undefined, scene: Scene, listeners: Listeners) {
-    this.#folder = folder;
+  constructor(stage: Stage | undefined, scene: Scene, listeners: Listeners) {
     this.#stage = stage;
     this.#scene = scene;
     this.#listeners = listeners;
@@ -58,6 +66,24 @@ export class Player {
 
   get isPaused(): boolean {
     return this.#isPaused;
+  }
+
+  get scene(): Scene {
+    return this.#scene;
+  }
+
+  get controls(): Control[] {
+    return this.#controls;
+  }
+
+  /** Seconds since the effect last started. */
+  get moment(): number {
+    return this.#playing?.moment ?? 0;
+  }
+
+  /** Whether the engine is running, but no version of what is open has loaded. */
+  get hasNothingToPlay(): boolean {
+    return this.#playing !== undefined && this.#playing.info === undefined;
   }
 
   async start(): Promise<void> {
@@ -70,14 +96,15 @@ export class Player {
   }
 
   open(scene: Scene): void {
+    this.#guard((engine) => engine.unload(this.#scene.name));
     this.#scene = scene;
-    this.#declared = [];
-    this.#play(true);
+    this.#controls = [];
+    this.#weather = undefined;
+    this.#play("shot");
   }
 
-  /** From its first moment. While paused that would often be an empty picture, so it goes to its shot. */
   restart(): void {
-    this.#play(false);
+    this.#play(0);
   }
 
   setPaused(isPaused: boolean): void {
@@ -89,35 +116,38 @@ export class Player {
     this.#hasFlashes = areOn;
   }
 
-  settingsChanged(): void {
+  /** It must have the same name. */
+  setScene(scene: Scene): void {
+    const simulated = (each: Scene): string => writeScene({ ...each, hour: "day", camera: "eye", view: undefined });
+    const hasChanged = simulated(scene) !== simulated(this.#scene);
+    this.#scene = scene;
     this.#hasChanged = true;
-    this.#guard(() => this.#playing?.applySettings());
+    if (!hasChanged) return;
+    this.#mustReplay = this.#isPaused;
+    this.#guard((engine) => this.#tune(engine));
   }
 
   filesChanged(): void {
     this.#noteChange();
+    const before = this.#controls;
     this.#guard((engine) => {
       const playing = this.#playing;
       if (!playing) return;
-      const before = playing.info;
+      const wasWeather = playing.info?.isWeather;
+      this.#tune(engine);
       playing.info = unlessRefused(() => engine.info(this.#scene.name));
-      if (playing.info && playing.info.isWeather !== before?.isWeather) this.#play(true);
+      if (playing.info?.isWeather !== wasWeather) this.#play("shot");
     });
+    this.#followDefaults(before);
   }
 
-  /** Every weather and effect. */
-  names(): string[] {
-    return this.#guard((engine) => [...engine.weathers(), ...engine.effects()]) ?? [];
-  }
-
-  /** It loads the script, which takes a moment. Undefined if that fails. */
-  about(name: string): string | undefined {
-    return this.#guard((engine) => unlessRefused(() => engine.info(name).about));
+  problems(): Diagnostic[] {
+    return this.#guard((engine) => engine.problems()) ?? [];
   }
 
   async #makeEngine(): Promise<void> {
     try {
-      this.#engine = await Mizzle.create({ pack: this.#folder });
+      this.#engine = await Mizzle.create({ pack: [this.files.folder, this.#tuning.folder] });
     } catch (error) {
       this.#listeners.onTrouble(`The engine could not start: ${messageOf(error)}. Reload the page to try again.`);
       return;
@@ -130,7 +160,7 @@ export class Player {
     this.#stage?.show(this.#engine);
     this.#listeners.onTrouble(undefined);
     this.#hasChanged = true;
-    this.#guard((engine) => this.#begin(engine, true));
+    this.#guard((engine) => this.#begin(engine, "shot"));
   }
 
   #noteChange(): void {
@@ -140,19 +170,50 @@ export class Player {
     this.#isWaitingForChange = false;
   }
 
-  #play(isOpening: boolean): void {
+  #play(from: Start): void {
     this.#noteChange();
-    this.#guard((engine) => this.#begin(engine, isOpening));
+    this.#guard((engine) => this.#begin(engine, from));
   }
 
-  #begin(engine: Mizzle, isOpening: boolean): void {
+  #begin(engine: Mizzle, from: Start): void {
+    this.#mustReplay = false;
     this.#playing?.end();
-    this.#playing = new Playing(engine, this.#scene);
-    if (this.#isPaused || (isOpening && !this.#playing.isOneShot)) this.#playing.skipToShot();
+    this.#playing = undefined;
+    this.#tune(engine);
+    // Its shaders are then kept between the playings of a one-shot.
+    if (from === "shot") unlessRefused(() => engine.preload(this.#scene.name));
+    const playing = new Playing(engine, this.#scene);
+    this.#playing = playing;
+    if (from !== "shot") playing.skip(from);
+    else if (this.#isPaused || !playing.isOneShot) playing.skipToShot();
+  }
+
+  /** Finds the controls, and gives the engine their values. */
+  #tune(engine: Mizzle): void {
+    const scene = this.#scene;
+    const weathers = readWeathers(this.files.read(PACK_FILE));
+    // The engine too keeps the last pack.toml that it could read.
+    const known = (weathers ? weathers.get(scene.name) : this.#weather) ?? BUNDLED_WEATHERS.get(scene.name);
+    const isOverridden = this.files.folder.get(scriptOf(scene.name)) !== undefined;
+    const weather = isOverridden ? undefined : known;
+    this.#weather = weather;
+
+    const names = layerNames(weather?.layers ?? []);
+    this.#controls =
+      weather?.layers.flatMap(({ effect, params }, at) =>
+        controlsOf(paramsOf(engine, effect), scene, names[at], params),
+      ) ?? controlsOf(paramsOf(engine, scene.name), scene);
+    const isTuned = weather && this.#controls.some(({ tuned }) => tuned !== undefined);
+    const text = isTuned
+      ? writeWeather(scene.name, { ...weather, layers: tunedLayers(weather.layers, this.#controls) })
+      : undefined;
+    this.#tuning.setTexts([PACK_FILE], () => text);
+    this.#playing?.setScene(scene);
   }
 
   #frame(engine: Mizzle, now: number): void {
     const stage = this.#stage;
+    if (this.#mustReplay) this.#begin(engine, this.moment);
     const playing = this.#playing;
     if (!playing || stage?.pacing.mustWait) return;
     const elapsed = now - this.#lastFrame;
@@ -174,27 +235,20 @@ export class Player {
   }
 
   #report(engine: Mizzle, playing: Playing): void {
-    this.#followDefaults(playing);
     const stats = engine.stats();
     this.#listeners.onReport({
       info: playing.info,
-      layers: playing.layers(),
-      params: this.#declared.map((param) => playing.current(param)),
-      problems: engine.problems(),
       particles: stats.reduce((sum, { particles }) => sum + particles, 0),
       drawCalls: stats.reduce((sum, { drawCalls }) => sum + drawCalls, 0),
       time: playing.time,
-      windSpeed: Math.hypot(...engine.wind),
     });
   }
 
   /** Typing a new default takes a param back from its control, or the edit would seem to do nothing. */
-  #followDefaults(playing: Playing): void {
-    const before = new Map(this.#declared.map(({ name, value }) => [name, String(value)]));
-    this.#declared = playing.declaredParams();
-    for (const { name, value } of this.#declared) {
-      const isRetyped = before.has(name) && before.get(name) !== String(value);
-      if (isRetyped && Object.hasOwn(this.#scene.params, name)) this.#listeners.onRetyped(name);
+  #followDefaults(before: Control[]): void {
+    for (const control of this.#controls.filter(({ tuned }) => tuned !== undefined)) {
+      const old = before.find(({ key }) => key === control.key);
+      if (old && String(old.param.value) !== String(control.param.value)) this.#listeners.onRetyped(control);
     }
   }
 

@@ -1,7 +1,8 @@
-import { type Info, type Instance, type Mizzle, MizzleError, type Param, type Vec3 } from "mizzle";
-import { ATMOSPHERE, FIRST_EFFECT, type Scene } from "../scene.js";
+import { type Info, type Instance, type Mizzle, MizzleError, type Param } from "mizzle";
+import { ATMOSPHERE, FIRST_EFFECT, type Scene, windOf } from "../scene.js";
 import { shotOf } from "../shots.js";
 import { type Pose, poseAt } from "./motion.js";
+import { controlsOf, tunedValues } from "./tuning.js";
 
 const REST = 0.5; // seconds between two playings of a one-shot
 const SETTLED = 4; // seconds, for an endless effect that has no shot
@@ -20,27 +21,25 @@ export function unlessRefused<Result>(call: () => Result): Result | undefined {
   }
 }
 
-function windOf({ wind, heading }: Scene): Vec3 | null {
-  const angle = (heading * Math.PI) / 180;
-  return wind === null ? null : [Math.sin(angle) * wind, 0, -Math.cos(angle) * wind];
+export function paramsOf(engine: Mizzle, effect: string): Param[] {
+  return unlessRefused(() => engine.info(effect).params) ?? [];
 }
 
 /** One effect or weather on an engine, from its start. Whatever ends is played again. */
 export class Playing {
   info: Info | undefined;
   readonly #engine: Mizzle;
-  readonly #scene: Scene;
   readonly #atmosphere: Instance | undefined;
+  #scene: Scene;
   #subject: Instance | undefined;
   #time = 0;
+  /** When the present playing began. */
+  #began = 0;
   #rested = 0;
 
-  /** It follows later changes to the scene, at each `applySettings`. */
   constructor(engine: Mizzle, scene: Scene) {
     this.#engine = engine;
     this.#scene = scene;
-    // Never unloaded, so that a script with an error still has its last good version when it is opened again.
-    unlessRefused(() => engine.preload(scene.name));
     this.info = unlessRefused(() => engine.info(scene.name));
     engine.setSeed(shotOf(scene.name).seed);
     this.#atmosphere = unlessRefused(() => engine.play(ATMOSPHERE));
@@ -53,6 +52,11 @@ export class Playing {
     return this.#time;
   }
 
+  /** Seconds since it last started. */
+  get moment(): number {
+    return this.#time - this.#began;
+  }
+
   get isOneShot(): boolean {
     return Number.isFinite(this.info?.duration);
   }
@@ -61,40 +65,26 @@ export class Playing {
     return poseAt(this.#scene.motion, this.#time, this.isOneShot);
   }
 
-  /** The effects that it is made of. */
-  layers(): string[] {
-    if (!this.info?.isWeather) return [this.#scene.name];
-    const playing = this.#engine.stats().filter(({ instances }) => instances > 0);
-    return playing.map(({ effect }) => effect).filter((effect) => effect !== ATMOSPHERE);
-  }
-
-  /** With the values that the files give. A name that two layers share is one param. */
-  declaredParams(): Param[] {
-    const all = this.layers().flatMap((layer) => unlessRefused(() => this.#engine.info(layer).params) ?? []);
-    return all.filter((param, index) => all.findIndex(({ name }) => name === param.name) === index);
-  }
-
-  /** The param with the value that it has now, even between two playings. */
-  current(param: Param): Param {
-    const set = Object.hasOwn(this.#scene.params, param.name) ? this.#scene.params[param.name] : undefined;
-    const value = this.#subject?.param(param.name) ?? set;
-    return typeof value === typeof param.value ? ({ ...param, value } as Param) : param;
-  }
-
-  applySettings(): void {
-    const scene = this.#scene;
+  /** It must have the same name. A weather's params are not set here, but through pack.toml. */
+  setScene(scene: Scene): void {
+    this.#scene = scene;
     this.#engine.setWind(windOf(scene));
     this.#atmosphere?.setVisible(scene.hasAtmosphere);
     this.#engine.weather.setIntensity(scene.intensity);
     this.#subject?.setIntensity(scene.name === ATMOSPHERE ? 1 : scene.intensity).resetParams();
-    for (const [name, value] of Object.entries(scene.params)) unlessRefused(() => this.#subject?.setParam(name, value));
+    const values = tunedValues(controlsOf(paramsOf(this.#engine, scene.name), scene));
+    for (const [name, value] of Object.entries(values)) unlessRefused(() => this.#subject?.setParam(name, value));
   }
 
   /** Jumps to a moment that shows it well, with the ground already wet or white. */
   skipToShot(): void {
     const usual = this.isOneShot ? (this.info?.duration ?? 0) / 3 : SETTLED;
-    this.#time = shotOf(this.#scene.name).time ?? usual;
-    this.#engine.skip(this.#time);
+    this.skip(shotOf(this.#scene.name).time ?? usual);
+  }
+
+  skip(seconds: number): void {
+    this.#time += seconds;
+    this.#engine.skip(seconds);
   }
 
   advance(seconds: number): void {
@@ -118,6 +108,7 @@ export class Playing {
     const engine = this.#engine;
     const { name } = this.#scene;
     this.#rested = 0;
+    this.#began = this.#time;
     if (name === ATMOSPHERE) {
       this.#subject = this.#atmosphere;
     } else if (this.info?.isWeather) {
@@ -126,7 +117,7 @@ export class Playing {
     } else {
       this.#subject = unlessRefused(() => engine.play(name));
     }
-    this.applySettings();
+    this.setScene(this.#scene);
     this.#move();
   }
 

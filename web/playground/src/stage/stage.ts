@@ -21,7 +21,7 @@ const MOST_PIXEL_RATIO = 2;
 export class Stage {
   readonly orbit: Orbit;
   readonly pacing: Pacing;
-  /** Whether the picture is out of date, even with time stopped. */
+  /** Whether the canvas is out of date, even with time stopped. */
   isStale = true;
   readonly #gl: WebGL2RenderingContext;
   readonly #renderer: WebGLRenderer;
