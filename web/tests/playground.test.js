@@ -1,10 +1,18 @@
 // Drives the built site: run `npx vite build playground` first.
 
-import { access } from "./playground-access.js";
-import { editing } from "./playground-editing.js";
-import { keeping } from "./playground-keeping.js";
-import { sharing } from "./playground-sharing.js";
-import { visitorTests } from "./playground-support.js";
+import { access } from "./playground/access.js";
+import { controls } from "./playground/controls.js";
+import { downloading } from "./playground/downloading.js";
+import { editing } from "./playground/editing.js";
+import { gallery } from "./playground/gallery.js";
+import { history } from "./playground/history.js";
+import { images } from "./playground/images.js";
+import { keeping } from "./playground/keeping.js";
+import { problems } from "./playground/problems.js";
+import { release } from "./playground/release.js";
+import { sharing } from "./playground/sharing.js";
+import { visitorTests } from "./playground/visitor.js";
 
 const test = visitorTests();
-for (const declare of [editing, sharing, keeping, access]) declare(test);
+const topics = [editing, problems, controls, gallery, keeping, history, images];
+for (const declare of [...topics, sharing, downloading, release, access]) declare(test);

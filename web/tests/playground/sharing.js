@@ -1,40 +1,79 @@
 import assert from "node:assert/strict";
-import { hashOf, linkTo, sceneOf, square, withoutWebGl } from "./playground-support.js";
+import { eventually } from "../support/browser.js";
+import { bundled, hashOf, linkTo, sceneOf, square, withoutWebGl } from "./visitor.js";
 
 const MAGENTA = square('color = "#ff00ff"');
 const CYAN = square('color = "#00ffff"');
 
 export function sharing(test) {
-  test("a link carries the script, and leaves the visitor's own alone", { mine: MAGENTA }, async (visitor, page) => {
-    await page.getByRole("radio", { name: "night" }).check();
-    await visitor.press("Share");
-    const link = new URL(await page.getByLabel("Link", { exact: true }).inputValue());
-    await visitor.press("Close");
-    await visitor.write(CYAN);
+  test(
+    "a link carries the script and the view, and leaves the visitor's own alone",
+    { mine: MAGENTA },
+    async (visitor, page) => {
+      await page.getByRole("radio", { name: "night" }).check();
+      await visitor.sees("magenta");
+      const far = await visitor.shareOf("magenta");
+      for (const key of "+++") await page.locator("#canvas").press(key);
+      await visitor.press("Share");
+      const link = new URL(await page.getByLabel("Link", { exact: true }).inputValue());
+      await visitor.press("Close");
+      await visitor.write(CYAN);
 
-    await visitor.go(link.hash);
-    await visitor.reads("#visit", "A shared script");
-    await visitor.sees("magenta");
-    assert.ok(await page.getByRole("radio", { name: "night" }).isChecked());
-    await visitor.write(`${MAGENTA} -- a remark`);
-    await visitor.reload();
-    await visitor.reads(".cm-content", "a remark");
+      await visitor.go(link.hash);
+      await visitor.reads("#visit", "A shared script");
+      await visitor.sees("magenta");
+      assert.ok((await visitor.shareOf("magenta")) > far * 1.3, "the camera is as near as it was");
+      assert.ok(await page.getByRole("radio", { name: "night" }).isChecked());
+      await visitor.write(`${MAGENTA} -- a remark`);
+      await visitor.reload();
+      await visitor.reads(".cm-content", "a remark");
 
-    await visitor.press("Back to my edits");
-    await visitor.reads(".cm-content", "#00ffff");
-    await visitor.sees("cyan");
+      await visitor.press("Back to my edits");
+      await visitor.reads(".cm-content", "#00ffff");
+      await visitor.sees("cyan");
+    },
+  );
+
+  const tuned = linkTo("rain", bundled("rain.lua"), { intensity: 3, params: { speed: 30 } });
+  test("a link always opens on what was shared", { hash: tuned, prepare: withoutWebGl }, async (visitor, page) => {
+    await visitor.open("snow");
+    await visitor.go(tuned);
+    assert.equal(await page.locator("#name").textContent(), "rain");
+    await visitor.open("snow");
+    // In the same tab, which loads no new page.
+    await page.evaluate(() => location.assign(location.href));
+    await visitor.reads("#name", "rain");
+    await visitor.ready();
+    assert.equal(await visitor.slider("Intensity").inputValue(), "3");
+
+    await visitor.slider("speed").fill("5");
+    await visitor.press("Show the original");
+    await eventually(async () => (await visitor.slider("speed").inputValue()) === "30", "the link's value is back");
+    await visitor.press("Undo");
+    await eventually(async () => (await visitor.slider("speed").inputValue()) === "5", "the visitor's value is back");
   });
 
-  const clashing = { mine: CYAN, hash: linkTo("mine", MAGENTA), prepare: withoutWebGl };
-  test("keeping a copy asks before it replaces an edit", clashing, async (visitor, page) => {
-    const saved = () => page.evaluate(() => localStorage.getItem("mizzle:own:effects/mine.lua"));
-    page.once("dialog", (dialog) => dialog.dismiss());
+  const clashing = { saved: { "effects/rain.lua": CYAN }, hash: tuned, prepare: withoutWebGl };
+  test("keeping a copy gives what was shared, and asks first", clashing, async (visitor, page) => {
+    const keep = async (answer, name) => {
+      await visitor.press("Keep a copy");
+      await visitor.press(answer);
+      await page.waitForURL(visitor.url);
+      await visitor.ready();
+      assert.equal(await page.locator("#name").textContent(), name);
+      assert.equal(await visitor.slider("speed").inputValue(), "30");
+    };
     await visitor.press("Keep a copy");
-    assert.equal(await saved(), CYAN);
-    page.once("dialog", (dialog) => dialog.accept());
-    await visitor.press("Keep a copy");
-    await page.waitForURL(visitor.url);
-    assert.equal(await saved(), MAGENTA);
+    await visitor.press("Cancel");
+    await keep("Keep both", "rain_2");
+    assert.deepEqual([await visitor.saved("rain.lua"), await visitor.saved("rain_2.lua")], [CYAN, bundled("rain.lua")]);
+
+    await visitor.go(tuned);
+    await keep("Replace", "rain");
+    assert.equal(await visitor.saved("rain.lua"), null);
+    await visitor.restore("Kept a copy of the shared rain");
+    await visitor.reads(".cm-content", "#00ffff");
+    assert.equal(await visitor.slider("Intensity").inputValue(), "1");
   });
 
   test("a damaged link says so, and loses no edits", { mine: CYAN, prepare: withoutWebGl }, async (visitor, page) => {
@@ -71,9 +110,10 @@ export function sharing(test) {
   const oddParams = { params: { a: "no such choice", [markup]: 1 } };
   const wordyLink = { hash: linkTo("wordy", wordy, oddParams), prepare: withoutWebGl };
   test("a shared script's words are only text", wordyLink, async (visitor, page) => {
-    for (const place of ["#about", "#params .about", "#params select", "#problems", ".explanation"]) {
+    for (const place of ["#about", "#params .about", "#params select", "#problems"]) {
       await visitor.reads(place, markup);
     }
+    assert.ok((await visitor.marks("error(")).includes(markup));
     assert.match(await page.locator("#prints").textContent(), /<img src=x id=made>\s+nil\s+nil/);
     await page.locator("#open-gallery").click();
     await visitor.reads(".card", markup);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { square, withoutWebGl } from "./playground-support.js";
-import { eventually, shareOf } from "./support/browser.js";
+import { eventually, shareOf } from "../support/browser.js";
+import { bundled, linkTo, square, withoutWebGl } from "./visitor.js";
 
 const MAGENTA = square('color = "#ff00ff"');
 const CYAN = square('color = "#00ffff"');
@@ -69,6 +69,29 @@ export function access(test) {
     await page.getByRole("button", { name: "Controls" }).tap();
     await fits(page.getByRole("slider", { name: "Intensity" }));
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  });
+
+  const small = { hash: linkTo("campfire", bundled("campfire.lua")), prepare: withoutWebGl };
+  test("a link's banner, the name and Find fit small screens", small, async (visitor, page) => {
+    await page.locator(".cm-content").press("Control+f");
+    const middleOf = async (locator) => {
+      const { y, height } = await locator.boundingBox();
+      return y + height / 2;
+    };
+    const box = page.getByRole("checkbox", { name: "match case" });
+    assert.ok(Math.abs((await middleOf(box)) - (await middleOf(box.locator("..")))) < 2, "the box is beside its label");
+    assert.ok((await box.boundingBox()).height < 20);
+    await page.keyboard.press("Escape");
+
+    const isWhole = (name) => name.scrollWidth <= name.clientWidth;
+    await page.setViewportSize({ width: 740, height: 340 });
+    assert.ok(await page.locator("#name").evaluate(isWhole));
+    await page.setViewportSize({ width: 320, height: 568 });
+    assert.ok(await page.locator("#name").evaluate(isWhole));
+    await visitor.press("Hide this banner");
+    assert.ok(await page.locator("#visit").isHidden());
+    await visitor.press("Shared script");
+    assert.ok(await page.getByRole("button", { name: "Keep a copy" }).isVisible());
   });
 
   test("without WebGL2 it says so, and still checks scripts", { prepare: withoutWebGl }, async (visitor) => {

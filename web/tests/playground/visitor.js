@@ -1,17 +1,31 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { PNG } from "pngjs";
 import { preview } from "vite";
-import { eventually, launch, shareOf } from "./support/browser.js";
+import { eventually, launch, shareOf } from "../support/browser.js";
 
 /** The narrowest that has every panel on show, since pixels are slow without a GPU. */
 const VIEWPORT = { width: 880, height: 600 };
+
+export const EFFECTS = new URL("../../../effects/", import.meta.url);
 
 export const COLOURS = {
   magenta: (red, green, blue) => red > 200 && green < 60 && blue > 200,
   cyan: (red, green, blue) => red < 60 && green > 200 && blue > 200,
 };
+
+export function bundled(file) {
+  return readFileSync(new URL(file, EFFECTS), "utf8");
+}
+
+export function pngOf(colour) {
+  const image = new PNG({ width: 4, height: 4 });
+  image.data.fill(Buffer.from([...colour, 255]));
+  return PNG.sync.write(image);
+}
 
 /** One lasting particle, 4 m wide, in front of the figure. */
 export function square(fields, declarations = "") {
@@ -37,13 +51,12 @@ export function linkTo(name, script, scene = {}) {
   return hashOf(JSON.stringify({ scene: { ...sceneOf(name), ...scene }, files: { [`effects/${name}.lua`]: script } }));
 }
 
-/** Storage as a visitor would have left it, after writing an effect called `mine`. */
-function storageWith(script, url) {
-  const localStorage = [
-    { name: "mizzle:own:scene", value: JSON.stringify(sceneOf("mine")) },
-    { name: "mizzle:own:effects/mine.lua", value: script },
-  ];
-  return { cookies: [], origins: [{ origin: new URL(url).origin, localStorage }] };
+/** Storage as a visitor would have left it. If there is a `script`, it is the effect `mine`, which is open. */
+function storageWith(script, saved, url) {
+  const mine = { open: "mine", "settings/mine": JSON.stringify(sceneOf("mine")), "effects/mine.lua": script };
+  const entries = Object.entries({ ...(script === undefined ? {} : mine), ...saved });
+  const localStorage = entries.map(([key, value]) => ({ name: `mizzle:own:${key}`, value }));
+  return entries.length > 0 ? { cookies: [], origins: [{ origin: new URL(url).origin, localStorage }] } : undefined;
 }
 
 /** What a visitor does and sees. */
@@ -70,8 +83,47 @@ class Visitor {
     await this.ready();
   }
 
-  async press(name) {
-    await this.page.getByRole("button", { name, exact: true }).click();
+  async press(name, options = {}) {
+    await this.page.getByRole("button", { name, exact: true, ...options }).click();
+  }
+
+  slider(name) {
+    return this.page.getByRole("slider", { name });
+  }
+
+  /** Waits until the page has next shown the engine's state. */
+  async waitForReport() {
+    const clock = await this.page.locator("#clock").textContent();
+    await this.page.locator("#clock").filter({ hasNotText: clock }).waitFor();
+  }
+
+  /** The visitor's own version of a file under effects/, or null. */
+  saved(file) {
+    return this.page.evaluate((key) => localStorage.getItem(key), `mizzle:own:effects/${file}`);
+  }
+
+  /** Waits for an error's mark on the line that holds `text`, and returns its message. */
+  marks(text) {
+    return this.page.locator(".cm-line.marked-error", { hasText: text }).getAttribute("data-problem");
+  }
+
+  /** Takes the newest entry of History with this label. */
+  async restore(label) {
+    await this.press("History");
+    await this.page.locator("#history-list li", { hasText: label }).first().getByRole("button").click();
+  }
+
+  async download() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("Download")]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  async dragCamera() {
+    const { mouse } = this.page;
+    await mouse.move(200, 200);
+    await mouse.down();
+    await mouse.move(260, 215, { steps: 2 });
+    await mouse.up();
   }
 
   async open(name) {
@@ -99,25 +151,30 @@ class Visitor {
   }
 }
 
+/** Serves the built site under a path, as on a project's pages. */
+export function serveSite() {
+  const root = fileURLToPath(new URL("../../playground", import.meta.url));
+  return preview({ root, base: "/site/", logLevel: "error", preview: { host: "127.0.0.1", port: 0 } });
+}
+
 /**
  * Gives a `test` whose body gets a visitor to the built site, in a fresh profile. Of its options, `mine` is a saved
- * script, `hash` a link to arrive by and `prepare` runs in each page before the site does; the rest are Playwright's.
+ * script, `saved` other saved files by path, `hash` a link to arrive by, and `prepare` runs in each page before the site
+ * does; the rest are Playwright's.
  */
 export function visitorTests() {
   let server;
   let browser;
   before(async () => {
-    const root = fileURLToPath(new URL("../playground", import.meta.url));
-    // Under a path, as on a project's pages.
-    server = await preview({ root, base: "/site/", logLevel: "error", preview: { host: "127.0.0.1", port: 0 } });
+    server = await serveSite();
     browser = await launch();
   });
   after(() => Promise.all([server?.close(), browser?.close()]));
 
-  return (name, { mine, hash, prepare, ...options }, body) =>
+  return (name, { mine, saved, hash, prepare, ...options }, body) =>
     test(name, async () => {
       const [url] = server.resolvedUrls.local;
-      const storageState = mine === undefined ? undefined : storageWith(mine, url);
+      const storageState = storageWith(mine, saved, url);
       const context = await browser.newContext({ viewport: VIEWPORT, storageState, ...options });
       context.setDefaultTimeout(60_000);
       const faults = [];
@@ -141,7 +198,7 @@ export function visitorTests() {
     });
 }
 
-/** For `prepare`. It also makes quick work of tests that need no picture. */
+/** For `prepare`. It also makes quick work of tests that need nothing drawn. */
 export function withoutWebGl() {
   const getContext = HTMLCanvasElement.prototype.getContext;
   HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
