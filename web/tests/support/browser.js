@@ -3,15 +3,18 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
-function findChromium() {
-  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const found = process.env.CHROMIUM ?? places.find(existsSync);
-  if (!found) throw new Error("the tests need `chromium` on PATH, or a browser's path in CHROMIUM");
+/** `variable` names the environment variable that may hold its path. */
+export function findBrowser(variable, programs) {
+  const folders = process.env.PATH.split(delimiter);
+  const places = programs.flatMap((program) => folders.map((folder) => join(folder, program)));
+  const found = process.env[variable] ?? places.find(existsSync);
+  if (!found) throw new Error(`the tests need \`${programs[0]}\` on PATH, or a browser's path in ${variable}`);
   return found;
 }
 
 export function launch(...flags) {
-  return chromium.launch({ executablePath: findChromium(), args: ["--enable-unsafe-swiftshader", ...flags] });
+  const executablePath = findBrowser("CHROMIUM", ["chromium"]);
+  return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", ...flags] });
 }
 
 /** A page whose `faults` holds its uncaught errors and WebGL's complaints. */
