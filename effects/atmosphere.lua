@@ -63,7 +63,7 @@ function atmosphere.draw(fx)
   if params.sky or now.density > 0 then
     fill { space = "world", depth_test = true, texture = SKY }
   end
-  -- Separate from the sky, because the setting for gentler flashes dims only a fill's own `color` and `alpha`.
+  -- Separate from the sky, so that it costs nothing between strikes.
   if params.sky and flash > 0 then
     fill { space = "world", depth_test = true, blend = "add", texture = LIGHTNING, alpha = flash }
   end

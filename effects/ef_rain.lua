@@ -4,6 +4,7 @@ local weather = require "lib/std/weather"
 local LIFE = 40 -- ticks, of drops and splashes alike
 local LINGER = 300 -- ticks, in which it rains half as hard
 local HEIGHT = 200 -- units above the ground at the player
+local WIDTH, DEPTH = 200, 100 -- units that it covers, from west to east and from south to north
 local FALL = 5 -- units a tick
 local STREAK = 10 -- units
 local DROP_ALPHA = 155 / 255
@@ -28,7 +29,7 @@ local rain = effect {
 }
 
 local function launch(fx, rush)
-  local spot = fx.origin + ro.offset(math.random(-100, 99), 0, math.random(-50, 49))
+  local spot = fx.origin + ro.offset(math.random(-WIDTH / 2, WIDTH / 2 - 1), 0, math.random(-DEPTH / 2, DEPTH / 2 - 1))
   fx:emit("drops", { pos = vec3(spot.x, ground(fx.origin), spot.z) + ro.offset(0, -HEIGHT, 0) })
   fx:emit("splashes", { pos = vec3(spot.x, ground(spot), spot.z), rush = rush })
 end
@@ -52,7 +53,7 @@ end
 rain:emitter("splashes", { life = ro.seconds(LIFE), attrs = { rush = 0 }, essential = true }, function(p, fx)
   local ticks, fade = ro.ticks(p.age), fx.params.fade_ticks
   local left = LIFE - ticks
-  local pos = p.origin + ro.offset(0, 0, p.rush * ticks)
+  local pos = ro.in_view(fx, p.origin, WIDTH, DEPTH) + ro.offset(0, 0, p.rush * ticks)
   local sprite = fx.params.splash == "sprite"
   quad {
     pos = pos,
@@ -63,8 +64,8 @@ rain:emitter("splashes", { life = ro.seconds(LIFE), attrs = { rush = 0 }, essent
   }
 end)
 
-rain:emitter("drops", { life = ro.seconds(LIFE), essential = true }, function(p)
-  local head = p.origin + ro.offset(0, FALL * ro.ticks(p.age), 0)
+rain:emitter("drops", { life = ro.seconds(LIFE), essential = true }, function(p, fx)
+  local head = ro.in_view(fx, p.origin, WIDTH, DEPTH) + ro.offset(0, FALL * ro.ticks(p.age), 0)
   line { from = head, to = head + ro.offset(0, -STREAK, 0), pixels = 1, width_to = 0, alpha = DROP_ALPHA }
 end)
 

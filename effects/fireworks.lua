@@ -24,7 +24,6 @@ local PAUSE = 0.36 -- least seconds between rockets, which keeps under three fla
 local FLASH, AFTERGLOW = 0.35, 1.8 -- seconds
 local SPREAD = math.rad(26) -- how far to either side of straight ahead they rise
 local DEPTH = 0.2 -- how much nearer or further they rise, as a part of the distance
-local REPEAT = math.tau / 3 -- the show is seen again this far round the horizon
 local RADIUS = 0.185 -- of a burst, for each metre of distance
 local CLOSE = { field = 70, reach = vec3(13, 0, 7), radius = 4.2 } -- metres: the show for a camera that looks down
 local GRIP = 0.02 -- radii that a burst moves for each metre that the air does
@@ -118,15 +117,14 @@ end
 ---@return number radius metres
 local function stage(p, fx)
   local camera, close = fx.camera, sky.hidden(fx)
-  local distance, facing = fx.params.distance * (1 + DEPTH * p.spot.y), sky.bearing(camera.forward)
-  local turn = (p.bearing + SPREAD * p.spot.x - facing + REPEAT / 2) % REPEAT - REPEAT / 2
+  local distance = fx.params.distance * (1 + DEPTH * p.spot.y)
   local player = wrap(p.origin, camera.focus, vec3(1, 0, 1) * mix(distance, CLOSE.field, close))
   local ahead = sky.heading(p.bearing)
   -- A wide lens is near the player, so its show is smaller and further ahead, or it would burst about the camera.
   local remote = sky.remoteness(fx)
   local zoom, depth = mix(0.55, 1, remote), p.spot.y + mix(0.6, -0.7, remote)
   local nearby = (cross(UP, ahead) * (CLOSE.reach.x * p.spot.x) + ahead * (CLOSE.reach.z * depth)) * zoom
-  local pad = player + mix(sky.heading(facing + turn) * distance, nearby, close)
+  local pad = player + mix(sky.heading(p.bearing + SPREAD * p.spot.x) * distance, nearby, close)
   local unit = mix(RADIUS * distance, CLOSE.radius * zoom, close)
   local centre, radius = pad + UP * (p.apex * unit), unit * p.size
   return function(offset) return centre + offset * radius end, radius

@@ -1,5 +1,6 @@
 local ease = require "lib/std/ease"
 local light = require "lib/light"
+local pose = require "lib/pose"
 
 local DURATION = 2 -- seconds
 
@@ -31,18 +32,19 @@ local TURNS = 1.6 -- of a ribbon on its way up
 ---@return mizzle.Vec pos a point near the character being healed
 local function around(fx, angle, out, rise)
   local feet = fx.params.on == "target" and fx.target or fx.origin
-  local outward = rotate(normalize(fx.forward * vec3(1, 0, 1)), UP, angle)
+  local outward = rotate(pose.heading(fx), UP, angle * pose.hand(fx))
   return feet + (outward * (out * fx.params.radius) + UP * (rise * fx.params.height + CLEARANCE)) * fx.scale
 end
 
 heal:emitter("circle", { burst = 1, life = DURATION, layer = -2, essential = true }, function(p, fx)
   local centre, tint = around(fx, 0, 0, 0), fx.params.tint
   local ahead = around(fx, p.age * SPIN, 2, 0) - centre
+  local right = cross(ahead, UP) * pose.hand(fx)
   -- On a bridge or a roof, the slope of the ground below is no guide.
   local grounded = smoothstep(1, 0.3, math.abs(centre.y - ground(centre)))
   local function disc(picture, radii, color, alpha)
     local function pos(uv)
-      local spot = centre + (cross(ahead, UP) * (uv.x - 0.5) + ahead * (0.5 - uv.y)) * radii
+      local spot = centre + (right * (uv.x - 0.5) + ahead * (0.5 - uv.y)) * radii
       return spot + UP * ((ground(spot) - ground(centre)) * grounded)
     end
     quad { segments = 4, pos = pos, facing = "ground", texture = picture, color = color, alpha = alpha, lit = false }

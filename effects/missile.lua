@@ -1,6 +1,7 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
 local light = require "lib/light"
+local pose = require "lib/pose"
 
 local CHARGE = 0.25 -- seconds
 local LONGEST_FLIGHT = 1.5 -- seconds
@@ -142,7 +143,7 @@ missile:emitter("bolt", { essential = true }, function(p, fx)
     local function coil(back)
       local centre, time = course(fx, back * TAIL)
       local radius = 0.24 * fx.scale * math.sqrt(back) * smoothstep(0, 0.1, time)
-      return centre + rotate(UP, axis, time * 26 + strand * math.pi) * radius
+      return centre + rotate(UP, axis, (time * 26 + strand * math.pi) * pose.hand(fx)) * radius
     end
     streak(fx, 14, coil, 0.09, WHITE, smoothstep(0, 0.1, flown) * smoothstep(TAIL / 2, 0, flown - fx.state.flight))
   end

@@ -38,7 +38,7 @@ end
 local function on_gate(fx, turn, out)
   local radius, angle = fx.params.height * fx.scale / 2, turn * math.tau
   local middle = fx.origin + fx.forward * (fx.params.ahead * fx.scale) + fx.up * (radius * 1.12)
-  local across = cross(fx.forward, fx.up) * (WIDTH * mix(0.04, 1, openness(fx, WIDEN)))
+  local across = fx.right * (WIDTH * mix(0.04, 1, openness(fx, WIDEN)))
   return middle + (across * math.cos(angle) + fx.up * math.sin(angle)) * (out * radius * openness(fx, 0))
 end
 
@@ -50,7 +50,7 @@ local WHIRL = texture(function(px, fx)
   local flames = sample(NOISE, vec2(2 * turn + 0.9 * out, 0.9 * out) + cycle * vec2(-9, -5) % 1)
 
   -- The sky inside depends only on the ray's direction, so it seems infinitely far away.
-  local beyond = sample(NOISE, vec2(dot(px.ray, cross(fx.forward, fx.up)), dot(px.ray, fx.up)) * 2)
+  local beyond = sample(NOISE, vec2(dot(px.ray, fx.right), dot(px.ray, fx.up)) * 2)
   local sky = mix(VOID, tint * 0.35, smoothstep(0.4, 0.9, beyond.x)) + smoothstep(0.8, 0.92, beyond.z)
 
   local density = 0.75 * out ^ 1.5 + (arms.x + 0.5 * arms.y - 0.8) * 1.3 * math.min(2.5 * out, 1)

@@ -1,6 +1,7 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
 local force = require "lib/std/force"
+local pose = require "lib/pose"
 local shape = require "lib/std/shape"
 
 local TRAIL = 0.24 -- seconds that the light hangs in the air
@@ -34,8 +35,9 @@ local function blade(fx, ago)
   if fx.params.path == "blade" then
     return fx.past(ago)
   end
-  local axis = rotate(fx.up, fx.forward, math.rad(fx.params.tilt))
-  local way = rotate(fx.forward, axis, SWEEP * (0.5 - ease.in_out((fx.time - ago) / SWING))) * fx.scale
+  local hand = pose.hand(fx)
+  local axis = rotate(fx.up, fx.forward, hand * math.rad(fx.params.tilt))
+  local way = rotate(fx.forward, axis, hand * SWEEP * (0.5 - ease.in_out((fx.time - ago) / SWING))) * fx.scale
   local shoulder = fx.origin + fx.up * (SHOULDER * fx.scale)
   return { origin = shoulder + way * HILT, target = shoulder + way * TIP }
 end

@@ -18,14 +18,18 @@ local SPEED_OF_SOUND = 343 -- metres a second
 local STRIKE = 0.7 -- seconds
 local LEADER = 0.05 -- seconds that the bolt takes to reach the ground
 local PAUSE = 1.5 -- least seconds between strikes: with two strokes each, under three flashes a second
-local SPREAD = math.rad(28) -- how far to either side of straight ahead it strikes
+local SPREAD = math.rad(28) -- how far to either side of the storm's bearing it strikes
+local OPENING = 15 -- seconds for which the storm stays straight ahead of the instance
+local STRIDE = math.pi * (3 - math.sqrt(5)) -- it then goes round by the golden angle, which soon visits every side
+local RANGE = 150 -- metres: a camera this near the player always sees a strike where it is
+local ALOFT = 5 -- metres above the ground from which a camera may be one that never sees the sky
 local HEIGHT = 0.72 -- of a bolt, for each metre of distance
 local FORKS = 8 -- each with a twig
 local TRUNK_SEGMENTS, FORK_SEGMENTS = 64, 24
 local KINKS = { 3.1, 8.3, 21.7, 57.1 } -- kinks over a bolt's height, from broad to fine
 
 -- The shape follows from `seed`, and not from `random`, so that all the parts of a bolt agree on it.
-local ATTRS = { bearing = 0, distance = 1, side = 1, seed = 0 }
+local ATTRS = { bearing = 0, distance = 1, nearby = 0.5, seed = 0 }
 
 ---@param fx mizzle.Fx
 ---@param age number seconds
@@ -38,9 +42,9 @@ end
 ---@param fx mizzle.Fx
 local function strike(fx)
   local distance = fx.params.distance * random(0.5, 1.5)
-  local bearing = sky.bearing(fx.forward) + random(-SPREAD, SPREAD)
-  local side = random(0.4, 1.1) * (random() < 0.5 and -1 or 1) -- for a view from above, in half view heights
-  local bolt = { bearing = bearing, distance = distance, side = side, seed = math.random(1000) }
+  local bearing = sky.bearing(fx.forward) + fx.state.turn + random(-SPREAD, SPREAD)
+  local nearby = random(0.2, 0.4) + random(0.1, 0.3) -- its distance in a view from above, in half view heights
+  local bolt = { bearing = bearing, distance = distance, nearby = nearby, seed = math.random(1000) }
   fx:emit("trunk", bolt)
   bolt.count = 2 * FORKS
   fx:emit("forks", bolt)
@@ -50,12 +54,14 @@ end
 
 function thunder.init(fx)
   fx.state.pause, fx.state.charge, fx.state.struck = random(0.6, 1.4), 0, -STRIKE
+  fx.state.turn = 0
 end
 
 function thunder.update(fx, dt)
   local state = fx.state
   if rounds.begins(fx, dt) then
     state.pause, state.charge = 0, rounds.rest_of_wait()
+    state.turn = random(0, math.tau)
   end
   -- The wait is counted in intervals, not seconds, so that a change to `interval` takes effect at once.
   if state.pause > 0 then
@@ -65,6 +71,9 @@ function thunder.update(fx, dt)
   elseif fx.intensity > 0 and rounds.left(fx, dt) > PAUSE then
     state.pause, state.charge = PAUSE, random(0.1, 1.9)
     state.struck = fx.time
+    if fx.time > OPENING then
+      state.turn = state.turn + STRIDE
+    end
     strike(fx)
   end
   fx:signal("flash", brightness(fx, fx.time - state.struck))
@@ -78,24 +87,25 @@ function thunder.draw(fx)
   end
 end
 
----Where this view shows a strike. To keep the bolt in sight, it is rotated about the player by right angles for a view
----that faces away, and moved close by for a view that looks down.
+---Where this view shows a strike: where its event says. A camera far from the player has a storm of its own, and a high
+---one that sees no sky has the bolt close by, on the same bearing.
 ---@param p mizzle.Particle
 ---@param fx mizzle.Fx
 ---@return fun(point: mizzle.Vec): mizzle.Vec place from a bolt one unit tall, with its foot at zero, to the world
 ---@return number height metres
 local function stage(p, fx)
   local camera = fx.camera
-  local player = wrap(p.origin, camera.focus, vec3(2, 0, 2) * p.distance)
-  local turns = math.round((sky.bearing(camera.forward) - p.bearing) / (math.tau / 4))
-  local heading = sky.heading(p.bearing + turns * math.tau / 4)
+  local player = wrap(p.origin, camera.focus, vec3(2, 0, 2) * math.max(p.distance, RANGE))
+  local heading = sky.heading(p.bearing)
   local across = cross(heading, UP)
   local half_view = camera.pixel(camera.focus) * fx.screen.y / 2
   local sees_sky = (camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y > 0
   local spot, height = player + heading * p.distance, p.distance * HEIGHT
-  if not sees_sky then
-    spot = wrap(player + (across * p.side - heading * 0.4) * half_view, camera.focus, vec3(3, 0, 3) * half_view)
+  if not sees_sky and camera.pos.y - ground(camera.focus) > ALOFT then
+    spot = wrap(player + heading * (p.nearby * half_view), camera.focus, vec3(3, 0, 3) * half_view)
     height = half_view * 3
+    -- A bolt is nearly flat, and would show no forks from its edge.
+    across, heading = camera.right, cross(UP, camera.right)
   end
   return function(point)
     return vec3(spot.x, cover(spot), spot.z) + (across * point.x + UP * point.y + heading * point.z) * height

@@ -1,6 +1,7 @@
 -- The parts of a fire, coloured by their heat. They cover what is behind them instead of adding light, so they read by
 -- day. Call them in a particle function, in an effect that has a `tint` param.
 
+local options = require "lib/std/options"
 local shape = require "lib/std/shape"
 
 local fire = {}
@@ -12,6 +13,12 @@ local BLOOM = 1.4 -- the `glow` of what is hottest
 local STREAK = 0.045 -- seconds of its path that a spark shows
 local SKIN = { from = 0, to = 0.12, glow = 1 } -- the range of heat over which this layer of a flame fades in
 local HEART = { from = 0.22, to = 0.67, glow = BLOOM }
+
+local check_billow = options.checker("fire.billow", "pos size heat", "alpha")
+local check_tongue = options.checker("fire.tongue", "pos size speed", "up")
+local check_wisp = options.checker("fire.wisp", "pos size", "color alpha")
+local check_spark = options.checker("fire.spark", "pos velocity width", "")
+local check_scorch = options.checker("fire.scorch", "pos size heat alpha", "")
 
 ---@param pos mizzle.Vec
 ---@param size number metres
@@ -35,6 +42,7 @@ end
 ---@param fx mizzle.Fx
 ---@param look { pos: mizzle.Vec, size: number, heat: number, alpha: number }
 function fire.billow(p, fx, look)
+  check_billow(look)
   local frame, churn = random(0, 4), vec2(random(), random() + 0.12 * p.age)
   local frayed, smoke = smoothstep(0.2, 1.3, p.t), mix(SOOT, ASH, p.t) * fx.ambient
   local paint = texture(function(px)
@@ -63,6 +71,7 @@ end
 ---@param fx mizzle.Fx
 ---@param look { pos: mizzle.Vec, size: mizzle.Vec, up: mizzle.Vec, speed: number } `speed` is in lengths a second
 function fire.tongue(p, fx, look)
+  check_tongue(look)
   local scroll, strength = vec2(random(), random() + 0.3 * look.speed * p.age), math.sqrt(math.sin(math.pi * p.t))
   -- The outer layer of every flame is drawn before any inner layer, so that many tongues merge into one fire.
   for _, part in ipairs { SKIN, HEART } do
@@ -91,6 +100,7 @@ end
 ---@param p mizzle.Particle
 ---@param look { pos: mizzle.Vec, size: number, color: mizzle.Color, alpha: number }
 function fire.wisp(p, look)
+  check_wisp(look)
   quad {
     pos = look.pos,
     size = look.size,
@@ -108,6 +118,7 @@ end
 ---@param fx mizzle.Fx
 ---@param look { pos: mizzle.Vec, velocity: mizzle.Vec, width: number }
 function fire.spark(p, fx, look)
+  check_spark(look)
   line {
     from = look.pos,
     to = look.pos - look.velocity * STREAK,
@@ -124,6 +135,7 @@ end
 ---@param fx mizzle.Fx
 ---@param look { pos: mizzle.Vec, size: number, heat: number, alpha: number }
 function fire.scorch(fx, look)
+  check_scorch(look)
   local patch = vec2(random(), random())
   local paint = texture(function(px)
     local out = px.uv * 2 - 1

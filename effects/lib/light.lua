@@ -1,5 +1,7 @@
 -- Glowing things. Additive light alone washes out in bright daylight, so each also has a body of plain colour.
 
+local options = require "lib/std/options"
+
 local light = {}
 
 local BEAM, GLOW = texture "beam.png", texture "glow.png"
@@ -48,10 +50,13 @@ end
 ---@field alpha number at the head
 ---@field fog? boolean
 
+local check_trail = options.checker("light.trail", "segments width color color_to alpha", "fog")
+
 ---A ribbon that narrows and fades from its head at `path(0)` to its tail at `path(1)`.
 ---@param path fun(back: number): mizzle.Vec
 ---@param look light.Trail
 function light.trail(path, look)
+  check_trail(look)
   local points = {}
   for i = 0, look.segments do
     points[i] = path(i / look.segments)

@@ -1,5 +1,7 @@
 -- Ragnarok Online's clock, units and axes, so that its effects can be written with the original numbers.
 
+local options = require "lib/std/options"
+
 local ro = {}
 
 ro.TICK = 0.016 -- seconds
@@ -8,6 +10,10 @@ ro.UNIT = 1 / 5 -- metres: five units make a map cell, which is taken as a metre
 ro.PIXELS_PER_UNIT = 7 -- of a sprite
 
 local SLACK = 0.001 -- ticks: more than rounding loses, so that exactly 40 is never "more than 40"
+local LEVEL = vec3(1, 0, 1)
+local BESIDE = 10 -- metres from the player within which a camera counts as the player's own
+local HEAD = 2.5 -- metres: a focus that is higher than this is in the air, on the way to what the camera looks at
+local GLANCING = 0.35 -- the sine of the shallowest angle at which a view is taken to meet the ground
 
 ---Turns an offset in RO's units and axes into metres and ours. Flipping y alone would mirror the map.
 ---@param east number
@@ -38,6 +44,23 @@ function ro.outlasts(fx, ticks)
   return ro.ticks(fx.remaining) > ticks + SLACK
 end
 
+---The originals fall only about the player. A camera that looks elsewhere, as in a split screen, sees them repeated.
+---@param fx mizzle.Fx
+---@param pos mizzle.Vec
+---@param east number units after which they repeat
+---@param north number the same
+---@return mizzle.Vec pos unchanged for the player's own camera, and as high above the ground for any other
+function ro.in_view(fx, pos, east, north)
+  local camera = fx.camera
+  local height = math.max(camera.focus.y - math.max(ground(camera.focus), fx.origin.y) - HEAD, 0)
+  local watched = camera.focus + camera.forward * (camera.forward.y < -GLANCING and height / -camera.forward.y or 0)
+  if length((watched - fx.origin) * LEVEL) <= BESIDE then
+    return pos
+  end
+  local moved = wrap(pos, watched, vec3(east, 0, north) * ro.UNIT)
+  return moved + vec3(0, ground(moved) - ground(pos), 0)
+end
+
 ---@class ro.Shower
 ---@field name string of the emitter
 ---@field count number how many are in the air at intensity 1
@@ -60,10 +83,16 @@ local function sway(speed, ticks)
   return swing * speed / turn, swing
 end
 
+local check_shower = options.checker("ro.shower", "name count speeds sway size colors", "texture")
+local check_sway = options.checker("ro.shower", "east north", "")
+
 ---Makes `effect` a shower of petals or leaves: a fixed number, each replaced as it gets down to the player's feet.
 ---@param effect mizzle.Effect whose `tick` is `ro.TICK`
 ---@param shower ro.Shower
 function ro.shower(effect, shower)
+  check_shower(shower)
+  check_sway(shower.sway)
+
   function effect.init(fx)
     fx.state.landings = {}
   end
@@ -87,6 +116,7 @@ function ro.shower(effect, shower)
     local spot = p.origin + ro.offset(random(-1, 1), 0, random(-1, 1)) * SHOWER_REACH
     -- A fall lasts long enough for the player to walk out from under it.
     spot = wrap(spot, fx.origin, vec3(1, 0, 1) * (2 * SHOWER_REACH * ro.UNIT))
+    spot = ro.in_view(fx, spot, 2 * SHOWER_REACH, 2 * SHOWER_REACH)
     local east, swing = sway(shower.sway.east, ticks)
     local north = sway(shower.sway.north, ticks)
     quad {

@@ -2,10 +2,13 @@
 
 local air = require "lib/atmosphere/air"
 local coats = require "lib/std/coats"
+local options = require "lib/std/options"
 local snow = require "lib/atmosphere/snow"
 local water = require "lib/atmosphere/water"
 
 local land = {}
+
+local check_coats = options.checker("land.painter", "", "water snow")
 
 local NOISE = texture "noise.png"
 local TAU = 2 * math.pi
@@ -50,6 +53,7 @@ end
 ---@param has { water: boolean, snow: boolean }
 ---@return mizzle.TextureFunction
 function land.painter(has)
+  check_coats(has)
   return function(px, fx)
     local now, paint = air.of(fx, fx.params), coats.new()
     local spot = survey(px, fx)

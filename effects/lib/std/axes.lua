@@ -3,6 +3,7 @@
 local axes = {}
 
 local UP = vec3(0, 1, 0)
+local PARALLEL = 1e-5 -- radians between `start` and the axis, within which `start` points to no side
 
 -- +X, carried along as +Y is tipped over to `axis`. It turns smoothly unless `axis` passes straight down.
 ---@param axis mizzle.Vec of length 1
@@ -18,7 +19,8 @@ end
 ---@return mizzle.Vec axis of length 1
 function axes.about(axis, start)
   local along = normalize(axis or UP)
-  local quarter = normalize(cross(along, start or beside(along)))
+  local points_aside = start and length(cross(along, normalize(start))) > PARALLEL
+  local quarter = normalize(cross(along, points_aside and start or beside(along)))
   local first = cross(quarter, along)
   local function outward(angle)
     return first * math.cos(angle) + quarter * math.sin(angle)

@@ -12,6 +12,7 @@
 --   return confetti
 
 local descent = require "lib/std/descent"
+local options = require "lib/std/options"
 local weather = require "lib/std/weather"
 
 local falling = {}
@@ -61,15 +62,18 @@ local function follow(p, fx, motion, box)
   return thing
 end
 
+local check_motion = options.checker("falling.emitters", "count speed", "current_speed sway rest")
+
 ---Adds the emitters `far`, `middle` and `near`. `draw` is their particle function, told where the thing is.
 ---@param effect mizzle.Effect
 ---@param motion falling.Motion
 ---@param draw fun(thing: falling.Thing, fx: mizzle.Fx, p: mizzle.Particle)
 function falling.emitters(effect, motion, draw)
+  check_motion(motion)
   for _, box in ipairs(weather.BOXES) do
     local flight = box.height / motion.speed
-    local options = { rate = motion.count * box.share / flight, life = flight + (motion.rest or 0), prewarm = true }
-    effect:emitter(box.name, options, function(p, fx)
+    local spawning = { rate = motion.count * box.share / flight, life = flight + (motion.rest or 0), prewarm = true }
+    effect:emitter(box.name, spawning, function(p, fx)
       draw(follow(p, fx, motion, box), fx, p)
     end)
   end

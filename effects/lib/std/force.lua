@@ -15,6 +15,7 @@ local force = {}
 
 local GRAVITY = 9.8 -- metres a second squared
 local PROBE = 0.1 -- metres between the heights that give a slope
+local LONGEST_STEP = 0.1 -- seconds: a body that is deeper than this explains was put there, and did not fall in
 local LEAST_DRAG = 0.02 -- a second: below this, `throw` would jitter in 32 bits
 
 ---@class force.Body
@@ -96,15 +97,22 @@ function force.bounce(body, surface)
   local height = ground(pos)
   local east, south = ground(pos + vec3(PROBE, 0, 0)), ground(pos + vec3(0, 0, PROBE))
   local normal = normalize(vec3(height - east, PROBE, height - south))
-  local lowest = height + (surface.radius or 0)
+  local radius, bounce = surface.radius or 0, surface.bounce or 0.5
+  local depth = (height + radius - pos.y) * normal.y
 
-  local impact = pos.y < lowest and math.max(-dot(body.velocity, normal), 0) or 0
+  local impact = depth > 0 and math.max(-dot(body.velocity, normal), 0) or 0
   local settle = surface.settle or 0.7
-  local rebound = impact > settle and impact * (surface.bounce or 0.5) or 0
+  local rebound = impact > settle and impact * bounce or 0
   local slide = body.velocity + normal * impact
   local braking = math.min((impact + rebound) * (surface.friction or 0.4), length(slide))
   body.velocity = slide - normalize(slide) * braking + normal * rebound
-  body.pos = vec3(pos.x, math.max(pos.y, lowest), pos.z)
+  if impact > settle then
+    -- It met the ground partway through the step, and rose for the rest. Without that, each bounce would lose height.
+    -- The rise must give back less than the bounce takes, or small hops could go on for ever.
+    local rise = bounce >= 1 and 1 or math.min(bounce, (1 - bounce) * impact / settle)
+    pos = pos + normal * (math.min(depth, impact * LONGEST_STEP) * (1 + rise))
+  end
+  body.pos = vec3(pos.x, math.max(pos.y, ground(pos) + radius), pos.z)
   return above(impact, settle)
 end
 

@@ -12,6 +12,8 @@
 -- A rate cannot depend on the screen, so particles are spread over a fixed field, of which each screen shows its own
 -- part. For a screen larger than the field, it doubles, and so does everything in it.
 
+local options = require "lib/std/options"
+
 local overhead = {}
 
 local LARGEST = vec2(3840, 2160) -- pixels: the largest screen that the field covers at its own size
@@ -84,12 +86,15 @@ end
 ---@field alpha number of each sheet
 ---@field travel mizzle.Vec pixels a second, in a calm
 
+local check_mist = options.checker("overhead.mist", "density alpha travel", "")
+
 ---Adds the emitter `mist`: faint sheets, in the param `tint`, that show the gusts as they cross the map.
 ---@param effect mizzle.Effect
 ---@param mist overhead.Mist
 function overhead.mist(effect, mist)
-  local options = { rate = overhead.count(mist.density) / MIST_LIFE, life = MIST_LIFE, prewarm = true }
-  effect:emitter("mist", options, function(p, fx)
+  check_mist(mist)
+  local spawning = { rate = overhead.count(mist.density) / MIST_LIFE, life = MIST_LIFE, prewarm = true }
+  effect:emitter("mist", spawning, function(p, fx)
     local travel = (overhead.project(fx, p.drift) + mist.travel * p.age) * random(0.6, 1.1)
     spread(fx, travel, 1.2, function(pos, alpha, scale)
       quad {

@@ -15,6 +15,8 @@
 -- Particles wrap around inside boxes that follow the view. Resizing a box smoothly would slide all its particles, so
 -- its width only doubles or halves. As the camera zooms, each particle in turn fades out and moves to the new width.
 
+local options = require "lib/std/options"
+
 local weather = {}
 
 ---@class weather.Box
@@ -140,6 +142,8 @@ function weather.remoteness(fx)
   return smoothstep(0.9, 0.25, spread(fx))
 end
 
+local check_air = options.checker("weather.air", "width height", "...")
+
 ---Fits a box to the air that the camera looks through.
 ---
 ---`place(travel, height)` gives the particle its own spot, moved sideways by `travel` and `height` metres above the
@@ -149,6 +153,7 @@ end
 ---@param box weather.Box
 ---@return weather.Room
 function weather.air(fx, box)
+  check_air(box)
   local downward = smoothstep(-0.1, -0.6, fx.camera.forward.y)
   local reach, pull = focus_depth(fx), weather.remoteness(fx)
   if box.width >= FULL_WIDTH then
@@ -180,6 +185,8 @@ function weather.air(fx, box)
   return { scale = scale, place = place }
 end
 
+local check_ground = options.checker("weather.ground", "width", "...")
+
 ---Fits a box to the ground that the camera sees, however far off that is.
 ---
 ---`place(travel, height)` gives the particle its own spot, moved sideways by `travel` times `scale`, and `height`
@@ -188,6 +195,7 @@ end
 ---@param box weather.Box
 ---@return weather.Room
 function weather.ground(fx, box)
+  check_ground(box)
   local camera = fx.camera
   local altitude = math.max(camera.pos.y - ground(camera.focus) - EYE_LEVEL, 0)
   -- A wide lens sees more ground beyond the middle of its view than before it.
@@ -303,12 +311,15 @@ end
 ---@field color? mizzle.Vec|string
 ---@field alpha number
 
+local check_sheet = options.checker("weather.sheet", "pos size rise alpha", "texture frame rotation color")
+
 ---Draws a soft sprite of fog or dust that stands on the ground. It stays level when the camera rolls, grows in a map
 ---view, and fades out indoors and near the camera.
 ---@param fx mizzle.Fx
 ---@param room weather.Room
 ---@param sheet weather.Sheet
 function weather.sheet(fx, room, sheet)
+  check_sheet(sheet)
   local camera, width = fx.camera, sheet.size.x * room.scale
   local from_above = camera.forward.y ^ 2
   local height = sheet.size.y * mix(1, room.scale, math.abs(camera.forward.y))
