@@ -107,6 +107,7 @@ function effect(options) end
 ---@field origin mizzle.Vec The instance's position. For a weather, this is the player's position.
 ---@field forward mizzle.Vec The direction that the instance faces.
 ---@field up mizzle.Vec The instance's up direction, at right angles to `forward`.
+---@field right mizzle.Vec The instance's right. It points the other way when the host's transform is a mirror.
 ---@field target mizzle.Vec The position that the instance aims at.
 ---@field past fun(seconds: number): mizzle.Past The instance's pose that many seconds ago, up to 2.
 ---@field scale number How large the host wants the effect to be. The script must apply it. Default: 1.

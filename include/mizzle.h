@@ -55,6 +55,15 @@
 // Blend with (DST_COLOR, ONE_MINUS_SRC_ALPHA).
 #define MIZZLE_BLEND_MULTIPLY 2
 
+// The framebuffer holds linear light if its format is sRGB or floating-point, and otherwise sRGB values.
+#define MIZZLE_ENCODING_BY_FORMAT 0
+
+// It holds sRGB values, whatever its format.
+#define MIZZLE_ENCODING_SRGB 1
+
+// It holds linear light, whatever its format.
+#define MIZZLE_ENCODING_LINEAR 2
+
 // What a script passed to `print`.
 #define MIZZLE_PRINT 0
 
@@ -109,8 +118,10 @@ typedef struct MizzleOptions {
   uint32_t deadline_ms;
   // `sizeof(MizzleOptions)`, or 0 to use only the fields above.
   uint32_t size;
+  uint32_t overdraw;
+  uint32_t total_script_memory_mib;
   // Must be 0.
-  uint32_t reserved[7];
+  uint32_t reserved[5];
 } MizzleOptions;
 
 // Takes one path, or one piece of a file, from the host. It copies the bytes.
@@ -290,6 +301,9 @@ typedef struct MizzleView {
   // Otherwise the view takes those from `mizzle_set_sun`.
   struct MizzleVec3 sun;
   struct MizzleVec3 sunlight;
+  // Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down.
+  // All zeros leave it as it is.
+  float map_transform[4];
 } MizzleView;
 
 // Which part of a view to draw, for a host that puts some effects under its characters and others over them. The
@@ -434,8 +448,9 @@ void MIZZLE_CALL mizzle_set_seed(struct MizzleEngine *engine, uint64_t seed);
 // Thins every emitter to this share of its spawns, from 0 to 1.
 void MIZZLE_CALL mizzle_set_quality(struct MizzleEngine *engine, float quality);
 
-// Whether fills may flash at most three times a second. It is on at first.
-void MIZZLE_CALL mizzle_set_flash_limit(struct MizzleEngine *engine, bool on);
+// Whether whatever covers much of the view, and the `flash` and `gloom` signals, may flash at most three times a second. It is on at first.
+void MIZZLE_CALL mizzle_set_flash_limit(struct MizzleEngine *engine,
+                            bool on);
 
 // Dims the flashes of fills, from 1, as written, to 0, none at all.
 void MIZZLE_CALL mizzle_set_flash_scale(struct MizzleEngine *engine, float scale);
@@ -483,6 +498,9 @@ void MIZZLE_CALL mizzle_stop(struct MizzleEngine *engine, MizzleHandle handle);
 // Ends it at once.
 void MIZZLE_CALL mizzle_kill(struct MizzleEngine *engine, MizzleHandle handle);
 
+// Ends every instance and the weather at once, as for a change of map.
+void MIZZLE_CALL mizzle_kill_all(struct MizzleEngine *engine);
+
 // Moves it. For the weather, pass the player's position.
 void MIZZLE_CALL mizzle_set_origin(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 origin);
 
@@ -496,7 +514,7 @@ void MIZZLE_CALL mizzle_set_forward(struct MizzleEngine *engine, MizzleHandle ha
 void MIZZLE_CALL mizzle_set_up(struct MizzleEngine *engine, MizzleHandle handle, struct MizzleVec3 up);
 
 // Hangs it on a bone: sets its origin, forward, up and scale from 16 floats, column by column. The identity leaves it
-// as it is at first.
+// as it is at first, and a mirror turns `fx.right` round.
 void MIZZLE_CALL mizzle_set_transform(struct MizzleEngine *engine, MizzleHandle handle, const float *matrix);
 
 // Aims it.
@@ -526,7 +544,7 @@ void MIZZLE_CALL mizzle_skip_instance(struct MizzleEngine *engine, MizzleHandle 
 // Its own seconds since it started; 0 once it has ended.
 double MIZZLE_CALL mizzle_age_of(struct MizzleEngine *engine, MizzleHandle handle);
 
-// Its seed; 0 once it has ended. With its age, it lets another engine take it up where it is.
+// Its seed, or the weather's; 0 once it has ended. With its age, it lets another engine take it up where it is.
 uint64_t MIZZLE_CALL mizzle_seed_of(struct MizzleEngine *engine, MizzleHandle handle);
 
 // Replaces the effect's own duration, in seconds from its start.
@@ -535,8 +553,11 @@ void MIZZLE_CALL mizzle_set_duration(struct MizzleEngine *engine, MizzleHandle h
 // Replaces the seed of an instance that has yet to begin.
 void MIZZLE_CALL mizzle_set_instance_seed(struct MizzleEngine *engine, MizzleHandle handle, uint64_t seed);
 
-// Sets a number param. Params are in the script's own units.
-bool MIZZLE_CALL mizzle_set_param_number(struct MizzleEngine *engine, MizzleHandle handle, const char *name, double value);
+// Sets a number param, in the script's own units. Each of these four returns false if the value is refused, or the instance has ended.
+bool MIZZLE_CALL mizzle_set_param_number(struct MizzleEngine *engine,
+                             MizzleHandle handle,
+                             const char *name,
+                             double value);
 
 // Sets a vector param, or a colour in 0..1.
 bool MIZZLE_CALL mizzle_set_param_vector(struct MizzleEngine *engine,
@@ -684,12 +705,22 @@ void MIZZLE_CALL mizzle_gl_set_depth(struct MizzleGl *gl,
 // The same for the scene colour, which `px.scene.color` reads. It must be encoded as the framebuffer is.
 void MIZZLE_CALL mizzle_gl_set_picture(struct MizzleGl *gl, uint32_t texture);
 
-// Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects are
+// Whether the framebuffer's depth may be copied, as at first. If it is not, or if the driver refuses, effects are
 // still tested against the depth, but take the ground for the scenery, and nothing is soft.
 void MIZZLE_CALL mizzle_gl_set_depth_copying(struct MizzleGl *gl, bool on);
 
 // Whether the framebuffer holds its image upside down, with the top in row 0, as many hosts' textures do.
 void MIZZLE_CALL mizzle_gl_set_flipped(struct MizzleGl *gl, bool is_flipped);
+
+// Whether to draw only within the host's scissor box, if the scissor test is on. At first it is ignored.
+void MIZZLE_CALL mizzle_gl_set_scissoring(struct MizzleGl *gl, bool on);
+
+// Says what the framebuffer holds, with one of the `MIZZLE_ENCODING_` values. At first it goes by the format.
+void MIZZLE_CALL mizzle_gl_set_encoding(struct MizzleGl *gl, uint32_t encoding);
+
+// For a depth buffer that holds `log2(1 + w) / log2(1 + far)`, as three.js can have it: that `far`, in the host's
+// units. With 0, as at first, it holds the projected z.
+void MIZZLE_CALL mizzle_gl_set_log_depth(struct MizzleGl *gl, float far_plane);
 
 // How many shaders the last draw was still waiting for. After a preload, a loading screen can draw until it is 0.
 size_t MIZZLE_CALL mizzle_gl_shaders_pending(struct MizzleGl *gl);

@@ -56,6 +56,8 @@ pub struct MizzleEngine {
     diagnostics: reports::Lent<reports::MizzleDiagnostic>,
     problems: reports::Lent<reports::MizzleDiagnostic>,
     stats: reports::Lent<reports::MizzleStats>,
+    /// Made afresh unless the host asks for the one after the last.
+    stats_list: reports::StatsList,
     event_text: CString,
     event_json: CString,
     untaken: std::vec::IntoIter<crate::Diagnostic>,
@@ -139,8 +141,10 @@ pub struct MizzleOptions {
     pub deadline_ms: u32,
     /// `sizeof(MizzleOptions)`, or 0 to use only the fields above.
     pub size: u32,
+    pub overdraw: u32,
+    pub total_script_memory_mib: u32,
     /// Must be 0.
-    pub reserved: [u32; 7],
+    pub reserved: [u32; 5],
 }
 
 /// Empty for a null pointer.
@@ -249,6 +253,7 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
             diagnostics: Default::default(),
             problems: Default::default(),
             stats: Default::default(),
+            stats_list: Default::default(),
             event_text: CString::default(),
             event_json: CString::default(),
             untaken: Default::default(),
@@ -274,6 +279,8 @@ impl MizzleOptions {
             particles: given(self.particles).unwrap_or(usual.particles),
             instances: given(self.instances).unwrap_or(usual.instances),
             direct_primitives: given(self.direct_primitives).unwrap_or(usual.direct_primitives),
+            overdraw: given(self.overdraw).unwrap_or(usual.overdraw),
+            total_script_memory: bytes(self.total_script_memory_mib).unwrap_or(usual.total_script_memory),
             events: given(self.events).unwrap_or(usual.events),
             source_bytes: given(self.source_bytes).map_or(usual.source_bytes, |bytes| bytes as usize),
             script_memory: bytes(self.script_memory_mib).unwrap_or(usual.script_memory),
@@ -342,7 +349,7 @@ pub unsafe extern "C" fn mizzle_set_quality(engine: *mut MizzleEngine, quality: 
     unsafe { act(engine, |engine| engine.set_quality(quality)) }
 }
 
-/// Whether fills may flash at most three times a second. It is on at first.
+/// Whether whatever covers much of the view, and the `flash` and `gloom` signals, may flash at most three times a second. It is on at first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_flash_limit(engine: *mut MizzleEngine, on: bool) {
     unsafe { act(engine, |engine| engine.set_flash_limit(on)) }

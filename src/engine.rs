@@ -10,6 +10,7 @@ mod controls;
 mod diagnostics;
 mod effect;
 mod event;
+mod flash_limit;
 mod frame;
 mod hierarchy;
 mod instance;
@@ -19,12 +20,15 @@ mod services;
 mod terrain;
 mod update;
 mod weather;
+mod wind_course;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
-use crate::evaluate::fill_sampler::FillSampler;
+use crate::evaluate::coverage::CoverageSampler;
 use crate::formula::random::derive;
 use crate::limits::Limits;
 use crate::pack::Pack;
@@ -40,7 +44,7 @@ use effect::preload::Preloaded;
 use effect::reload::Retry;
 pub use event::Event;
 use frame::camera_motion::CameraMotion;
-use frame::flash_limit::FlashLimit;
+use frame::view_history::ViewHistory;
 use hierarchy::control_group::{ControlGroup, ControlGroups};
 pub use instance::setters::InstanceMut;
 pub use query::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
@@ -53,6 +57,7 @@ pub struct Engine {
     catalog: Catalog,
     /// Added on first use and never removed, so a handle can hold an index. An idle one may hold next to nothing.
     effects: Vec<Effect>,
+    effect_places: HashMap<Arc<str>, usize>,
     /// Counts the uses of effects.
     uses: u64,
     preloaded: Preloaded,
@@ -61,8 +66,9 @@ pub struct Engine {
     refusal: Option<&'static str>,
     control_groups: ControlGroups,
     weather_state: WeatherState,
-    flash_limit: FlashLimit,
-    fill_sampler: FillSampler,
+    flash_scale: f32,
+    views: BTreeMap<u8, ViewHistory>,
+    coverage_sampler: CoverageSampler,
     camera_motion: CameraMotion,
     wind_history: WindHistory,
     update_budget: TimeBudget,
@@ -85,6 +91,7 @@ impl Engine {
             services: Services::new(pack, limits),
             catalog: Catalog::default(),
             effects: Vec::new(),
+            effect_places: HashMap::new(),
             uses: 0,
             preloaded: Preloaded::default(),
             retry: Retry::default(),
@@ -92,8 +99,9 @@ impl Engine {
             refusal: None,
             control_groups: ControlGroups::from([(Handle::WEATHER, ControlGroup::default())]),
             weather_state: WeatherState::default(),
-            flash_limit: FlashLimit::default(),
-            fill_sampler: FillSampler::default(),
+            flash_scale: 1.0,
+            views: BTreeMap::new(),
+            coverage_sampler: CoverageSampler::default(),
             camera_motion: CameraMotion::default(),
             wind_history: WindHistory::new(),
             update_budget: TimeBudget::default(),
@@ -120,8 +128,8 @@ impl Engine {
     /// For tests, and no part of the API: deadlines are measured by `clock`, in scripts loaded from now on.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_clock(mut self, clock: impl Fn() -> std::time::Duration + Send + Sync + 'static) -> Engine {
-        self.services.clock = crate::clock::Clock(Some(std::sync::Arc::new(clock)));
+    pub fn with_clock(mut self, clock: impl Fn() -> Duration + Send + Sync + 'static) -> Engine {
+        self.services.clock = crate::clock::Clock(Some(Arc::new(clock)));
         self
     }
 
@@ -140,6 +148,7 @@ impl Engine {
     /// # Errors
     /// If there is no such effect, or too many instances.
     pub fn play(&mut self, effect: &str) -> Result<Handle, Error> {
+        self.services.texture_time = Duration::ZERO;
         let index = self.effect_index(effect)?;
         self.plays += 1;
         self.start(index, derive(self.seed, &self.plays.to_le_bytes()))
@@ -164,12 +173,26 @@ impl Engine {
 
     /// The largest value that any instance holds for a signal, times its opacity; 0 if none does.
     pub fn signal(&self, name: &str) -> f64 {
-        self.all_signals().filter(|signal| signal.0 == name).map(|signal| signal.1).reduce(f64::max).unwrap_or(0.0)
+        let values = self.all_signals().filter(|signal| signal.0 == name).map(|signal| signal.1);
+        self.services.limited_signal(name, values.reduce(f64::max).unwrap_or(0.0))
     }
 
     /// Every signal that some instance holds.
     pub fn signals(&self) -> BTreeMap<&str, f64> {
-        self.all_signals().map(|(name, _)| (name, self.signal(name))).collect()
+        let mut signals: BTreeMap<&str, f64> = BTreeMap::new();
+        for (name, value) in
+            self.all_signals().chain(self.services.held_signals().map(|name| -> (&str, _) { (name, 0.0) }))
+        {
+            signals.entry(name).and_modify(|largest| *largest = largest.max(value)).or_insert(value);
+        }
+        signals.iter_mut().for_each(|(name, value)| *value = self.services.limited_signal(name, *value));
+        signals
+    }
+
+    /// Ends every instance and the weather at once, as for a change of map. What is preloaded stays loaded.
+    pub fn kill_all(&mut self) {
+        self.effects.iter_mut().for_each(Effect::kill_all);
+        self.weather_state.note_ended(Handle::WEATHER, self.services.time);
     }
 
     /// Thins every emitter that is not `essential` to this share of its spawns, from 0 to 1.
@@ -179,17 +202,17 @@ impl Engine {
         }
     }
 
-    /// Whether fills may flash at most three times a second, as WCAG 2.3.1 asks. It is on at first.
-    /// Quads, lines and signals are not covered.
+    /// Whether whatever covers much of a view, and the `flash` and `gloom` signals, may flash at most three times a
+    /// second, as WCAG 2.3.1 asks. It is on at first.
     pub fn set_flash_limit(&mut self, on: bool) {
-        self.flash_limit.limited = on;
+        self.services.limits_flashes = on;
     }
 
     /// Dims the sudden changes of fills, from 1, as written, to 0, none at all. Steady fills stay.
     /// The host should scale its own answer to a `flash` signal likewise.
     pub fn set_flash_scale(&mut self, scale: f32) {
         if let Some(scale) = self.usable("the flash scale is NaN", share(scale)) {
-            self.flash_limit.scale = scale as f32;
+            self.flash_scale = scale as f32;
         }
     }
 
@@ -219,6 +242,12 @@ impl Engine {
 
     pub(crate) fn report_to_host(&mut self, diagnostic: Diagnostic) {
         self.host_problems.report(diagnostic, &mut self.services.log);
+    }
+
+    /// Settles what the host has done since the last update or frame.
+    fn begin_call(&mut self) {
+        self.services.texture_time = Duration::ZERO;
+        self.effects.iter_mut().for_each(Effect::tidy);
     }
 
     fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {

@@ -2,12 +2,12 @@
 //!
 //! [`blocks`] runs the particle functions, [`segments`] the corner functions of ribbons and grids, and [`pixels`] the
 //! texture functions. [`mesh`] makes triangles of the results, [`pixel_mesh`] clips those to the screen, and
-//! [`primitives`] lists them for `dump`.
+//! [`primitives`] lists them for `dump`. [`coverage`] estimates their area and their light.
 
 pub(crate) mod block_builder;
 mod blocks;
+pub(crate) mod coverage;
 mod drawn;
-pub(crate) mod fill_sampler;
 mod mesh;
 mod pixel_mesh;
 mod pixels;

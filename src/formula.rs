@@ -13,7 +13,9 @@ pub(crate) mod inputs;
 pub(crate) mod kernel;
 pub(crate) mod library;
 pub(crate) mod op;
+mod periodic;
 pub(crate) mod random;
 pub(crate) mod schedule;
+pub(crate) mod shifting;
 #[cfg(gpu)]
 pub(crate) mod wgsl;

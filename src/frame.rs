@@ -1,5 +1,6 @@
 //! What one view shows at one moment: the plain data that the engine hands to a renderer.
 
+mod copying;
 mod preload_list;
 
 use std::ops::Range;
@@ -54,12 +55,21 @@ impl Source {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Draw {
     pub source: Arc<Source>,
     pub content: Content,
+    pub key: SortKey,
 }
 
-#[derive(Clone)]
+/// Where something comes in the drawing order.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SortKey {
+    pub screen: bool,
+    pub layer: f64,
+}
+
+#[derive(Clone, PartialEq)]
 pub(crate) enum Content {
     /// One primitive call of a group's particle function.
     Call { group: usize, call: usize },
@@ -86,13 +96,15 @@ impl Content {
 }
 
 /// The particles of one emitter, over all the instances that share its trace.
+#[derive(Clone)]
 pub(crate) struct Group {
     /// `None` for what `draw` made with a texture function.
     pub emitter: Option<Arc<str>>,
     pub trace: Arc<Trace>,
     pub spans: Range<usize>,
-    /// Where the first instance's data starts in [`Frame::data`].
+    /// Where the first instance's data starts in [`Frame::data`], and where the last one's attrs end.
     pub instances: usize,
+    pub data_end: usize,
     /// Where its first column starts in [`Frame::states`], and the length of each.
     pub states: usize,
     pub column_len: usize,
@@ -111,6 +123,7 @@ impl Group {
             trace,
             spans,
             instances: 0,
+            data_end: 0,
             states: 0,
             column_len: 0,
             particles: 0,
@@ -183,6 +196,24 @@ impl Frame {
         self.draws = draws;
     }
 
+    /// Draws that are alike in every way keep their order.
+    pub(crate) fn sort_draws(&mut self) {
+        let is_unpooled = |draw: &Draw| draw.content.pool().is_none();
+        self.draws.sort_by(|a, b| {
+            (a.key.screen.cmp(&b.key.screen))
+                .then(a.key.layer.total_cmp(&b.key.layer))
+                .then(is_unpooled(a).cmp(&is_unpooled(b)))
+                .then_with(|| a.source.effect.cmp(&b.source.effect))
+        });
+    }
+
+    pub(crate) fn drop_empty_draws(&mut self) {
+        self.draws.retain(|draw| match &draw.content {
+            Content::Direct(range) => !range.is_empty(),
+            Content::Call { group, .. } | Content::Sorted { group, .. } => !self.groups[*group].spans.is_empty(),
+        });
+    }
+
     pub(crate) fn emitter(&self, draw: &Draw) -> Option<&str> {
         draw.content.group().and_then(|group| self.groups[group].emitter.as_deref())
     }
@@ -211,6 +242,7 @@ impl Frame {
             particles: spans.len(),
             spans,
             instances: first_instance,
+            data_end: self.data.len(),
             segments,
             ..Group::empty(trace.clone())
         });

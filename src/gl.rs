@@ -62,6 +62,9 @@ pub struct Renderer {
     evaluator: Evaluator,
     is_flipped: bool,
     copies_depth: bool,
+    follows_scissor: bool,
+    is_linear: Option<bool>,
+    log_depth_far: Option<f32>,
     plan: Plan<Shader>,
     programs: Programs,
     buffers: Buffers,
@@ -84,6 +87,9 @@ impl Renderer {
             evaluator: options.evaluator,
             is_flipped: false,
             copies_depth: true,
+            follows_scissor: false,
+            is_linear: None,
+            log_depth_far: None,
             plan: Plan::default(),
             programs: Programs::new(&capabilities, options.wait_for_shaders),
             buffers: Buffers::new(gl).map_err(context::refusal)?,
@@ -105,7 +111,7 @@ impl Renderer {
         self.scene_color.hosts = texture;
     }
 
-    /// Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects
+    /// Whether the framebuffer's depth may be copied, as at first. If it is not, or if the driver refuses, effects
     /// are still tested against the depth, but take the ground for the scenery, and nothing is soft.
     pub fn set_depth_copying(&mut self, on: bool) {
         self.copies_depth = on;
@@ -114,6 +120,22 @@ impl Renderer {
     /// Whether the framebuffer holds its image upside down, with the top in row 0, as many hosts' textures do.
     pub fn set_flipped(&mut self, is_flipped: bool) {
         self.is_flipped = is_flipped;
+    }
+
+    /// Whether to draw only within the host's scissor box, if the scissor test is on. At first it is ignored.
+    pub fn set_scissoring(&mut self, on: bool) {
+        self.follows_scissor = on;
+    }
+
+    /// Whether the framebuffer holds linear light, or sRGB values. With `None`, as at first, it is linear if its format is
+    /// sRGB or floating-point.
+    pub fn set_linear(&mut self, is_linear: Option<bool>) {
+        self.is_linear = is_linear;
+    }
+
+    /// For a depth buffer that holds `log2(1 + w) / log2(1 + far)`, as three.js can have it: that `far`, in the host's units.
+    pub fn set_log_depth(&mut self, far: Option<f32>) {
+        self.log_depth_far = far.filter(|far| far.is_finite() && *far > 0.0);
     }
 
     /// Call it after the opaque scenery, with one draw buffer.
@@ -132,30 +154,40 @@ impl Renderer {
             return Ok(());
         }
         let framebuffer = Framebuffer::bound(gl, &self.capabilities, &frame.view)?;
-        let has_depth = self.depth.hosts.is_some() || (self.copies_depth && framebuffer.depth_format.is_some());
-        let target = Target {
-            evaluator: self.evaluator,
-            is_linear: framebuffer.is_linear,
-            has_depth_buffer: framebuffer.depth_format.is_some(),
-            has_scene_color: true,
-            scene_depth: if has_depth { SceneDepth::Single } else { SceneDepth::None },
-            depth_mapping: framebuffer.depth_mapping,
-            uniform_alignment: self.capabilities.uniform_alignment,
-            largest_buffer: 1 << 30,
-            largest_texture: self.capabilities.largest_texture,
-        };
         let units =
             if frame.procedurals().next().is_some() || !self.plan.is_warm(frame) { ALL_UNITS } else { PLAIN_UNITS };
-        let saved = Saved::take_over(gl, &self.capabilities, units);
-        self.plan.build(frame, &target, |desc| self.programs.get(gl, desc));
+        let saved = Saved::take_over(gl, &self.capabilities, units, self.follows_scissor);
+        // A copy that the driver refuses is not asked for again, so this ends.
+        while !self.prepare(gl, frame, &framebuffer) {}
         if !self.plan.passes.is_empty() {
-            self.upload(gl, frame, &framebuffer);
             self.draw_passes(gl, &framebuffer);
         }
         saved.restore(gl, &self.capabilities);
         // Otherwise they would keep a texture alive that its effect has let go.
         self.plan.passes.iter_mut().for_each(|pass| pass.draw_textures = DrawTextures::One(None));
         Ok(())
+    }
+
+    /// Plans the frame and uploads it. Returns false if that must be done again, without a copy of the scene.
+    unsafe fn prepare(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) -> bool {
+        let has_depth = self.depth.hosts.is_some() || (self.copies_depth && self.depth.can_copy(framebuffer));
+        let target = Target {
+            evaluator: self.evaluator,
+            is_linear: self.is_linear.unwrap_or(framebuffer.is_linear),
+            has_depth_buffer: framebuffer.depth_format.is_some(),
+            has_scene_color: self.scene_color.hosts.is_some() || self.scene_color.can_copy(framebuffer),
+            scene_depth: if has_depth { SceneDepth::Single } else { SceneDepth::None },
+            depth_mapping: framebuffer.depth_mapping,
+            log_depth: self
+                .log_depth_far
+                .filter(|_| !frame.view.rays.is_parallel())
+                .map(|far| (1.0 + far).log2().recip()),
+            uniform_alignment: self.capabilities.uniform_alignment,
+            largest_buffer: 1 << 30,
+            largest_texture: self.capabilities.largest_texture,
+        };
+        self.plan.build(frame, &target, |desc| self.programs.get(gl, desc));
+        self.plan.passes.is_empty() || self.upload(gl, frame, framebuffer)
     }
 
     /// Counts, for a profiler or a test.
@@ -186,7 +218,8 @@ impl Renderer {
         self.scene_color.destroy(gl);
     }
 
-    unsafe fn upload(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) {
+    /// Returns false if a copy of the scene is refused.
+    unsafe fn upload(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) -> bool {
         self.buffers.upload(gl, &self.plan.staging, &self.plan.mesh);
         if self.plan.passes.iter().any(|pass| matches!(pass.geometry, Geometry::Particles { .. })) {
             self.textures.upload_world(gl, &self.plan.staging, frame);
@@ -196,9 +229,13 @@ impl Renderer {
             [shaders.clone().any(|shader| shader.reads_depth), shaders.clone().any(|shader| shader.reads_scene_color)];
         for (copy, _) in [&mut self.depth, &mut self.scene_color].into_iter().zip(reads).filter(|(_, is_read)| *is_read)
         {
-            let texture = copy.take(gl, framebuffer);
-            self.textures.bind_unfiltered(gl, copy.unit, texture);
+            let Some(texture) = copy.take(gl, framebuffer) else {
+                self.plan.diagnostics.push(copy.refusal());
+                return false;
+            };
+            self.textures.bind_unfiltered(gl, copy.unit, Some(texture));
         }
+        true
     }
 
     unsafe fn draw_passes(&mut self, gl: &glow::Context, framebuffer: &Framebuffer) {

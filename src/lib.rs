@@ -26,6 +26,7 @@ mod past;
 #[cfg(gpu)]
 mod plan;
 mod primitive;
+mod recycle;
 mod script;
 mod space;
 mod srgb;

@@ -17,12 +17,16 @@ pub struct Limits {
     pub instances: u32,
     /// Primitives drawn by `draw` callbacks in one frame: 100,000.
     pub direct_primitives: u32,
+    /// How many times over the lines and quads of one frame may cover the view: 128.
+    pub overdraw: u32,
     /// Events that an effect has on their way to the host: 1,024.
     pub events: u32,
     /// The size of one script or `pack.toml`, in bytes: 256 KiB.
     pub source_bytes: usize,
     /// The Lua memory of one effect, in bytes: 64 MiB.
     pub script_memory: usize,
+    /// The Lua memory of all effects together, in bytes: 512 MiB.
+    pub total_script_memory: usize,
     /// The width or height of a texture: 8,192.
     pub texture_size: u32,
     /// The pixels of all textures together, in bytes: 512 MiB.
@@ -50,9 +54,11 @@ impl Default for Limits {
             particles: 2_000_000,
             instances: 10_000,
             direct_primitives: 100_000,
+            overdraw: 128,
             events: 1024,
             source_bytes: 256 << 10,
             script_memory: 64 << 20,
+            total_script_memory: 512 << 20,
             texture_size: 8192,
             texture_memory: 512 << 20,
             textures: 256,

@@ -47,6 +47,8 @@ pub(crate) struct Target {
     pub has_scene_color: bool,
     /// The depth buffer holds the first times a projected z, plus the second.
     pub depth_mapping: [f32; 2],
+    /// If it holds a logarithm instead: what `log2(1 + w)` is multiplied by.
+    pub log_depth: Option<f32>,
     pub uniform_alignment: usize,
     pub largest_buffer: u64,
     pub largest_texture: u32,
@@ -95,6 +97,8 @@ pub(crate) struct Plan<S> {
     pub pending: usize,
     pub diagnostics: Vec<Diagnostic>,
     refusals: HashSet<ShaderKey>,
+    /// The scripts that have been told of.
+    overflows: HashSet<Arc<str>>,
     sorter: Sorter,
     warmup: Warmup,
 }
@@ -108,6 +112,7 @@ impl<S> Default for Plan<S> {
             pending: 0,
             diagnostics: Vec::new(),
             refusals: HashSet::new(),
+            overflows: HashSet::new(),
             sorter: Sorter::default(),
             warmup: Warmup::default(),
         }
@@ -127,7 +132,9 @@ impl<S: Clone> Plan<S> {
         self.staging.begin(frame, target);
 
         // Which draws the GPU can take decides how much of the others the CPU can afford.
-        let can_use_gpu = target.evaluator == Evaluator::Gpu && frame.world.terrain.fits(target.largest_texture);
+        let has_room = self.staging.rows(&frame.states) < target.largest_texture;
+        let can_use_gpu =
+            target.evaluator == Evaluator::Gpu && has_room && frame.world.terrain.fits(target.largest_texture);
         let mut routes = Vec::with_capacity(frame.draws.len());
         for run in draw_runs(&frame.draws) {
             if can_use_gpu && matches!(run[0].content, Content::Sorted { .. }) {
@@ -150,12 +157,25 @@ impl<S: Clone> Plan<S> {
         while let Some((index, route)) = routes.next() {
             if let Route::Gpu(_) | Route::Sorted(_) | Route::SortedAlready = route {
                 self.close_batches(target, &mut shaders);
+                let before = (
+                    self.passes.len(),
+                    (self.staging.uniforms.len(), self.staging.records.len()),
+                    self.staging.data.len(),
+                );
                 match route {
                     Route::Gpu(shader) => self.add_particles(frame, &frame.draws[index], shader),
                     Route::Sorted(shaders) => {
                         self.add_sorted(frame, &frame.draws[index..][..shaders.len()], &shaders, &on_cpu);
                     }
                     Route::SortedAlready | Route::StandIn | Route::Cpu => {}
+                }
+                if self.staging.bytes() as u64 > target.largest_buffer
+                    || self.staging.rows(&frame.states) > target.largest_texture
+                {
+                    self.passes.truncate(before.0);
+                    self.staging.truncate(before.1);
+                    self.staging.data.truncate(before.2);
+                    self.report_overflow(&frame.draws[index]);
                 }
                 continue;
             }
@@ -168,14 +188,22 @@ impl<S: Clone> Plan<S> {
                 &frame.draws[index..end],
                 if let Route::StandIn = route { &stand_in } else { &on_cpu },
             );
+            if self.mesh.keep_vertices(target.largest_buffer.min(usize::MAX as u64) as usize / size_of::<Vertex>()) {
+                let size = |draw: &&Draw| draw.content.group().map_or(0, |group| frame.groups[group].particles);
+                frame.draws[index..end].iter().max_by_key(size).into_iter().for_each(|draw| self.report_overflow(draw));
+            }
         }
         self.close_batches(target, &mut shaders);
         self.warm(frame, target, &mut shaders);
 
         self.staging.finish();
-        let largest = self.staging.bytes().max(size_of_val(self.mesh.vertices())) as u64;
-        if largest > target.largest_buffer || self.staging.rows(&frame.states) > target.largest_texture {
-            self.passes.clear();
+    }
+
+    fn report_overflow(&mut self, draw: &Draw) {
+        if self.overflows.len() < MAX_REFUSALS && self.overflows.insert(draw.source.path.clone()) {
+            let message =
+                "the frame is too large for the graphics device's buffers, so some of this effect is left out";
+            self.diagnostics.push(Diagnostic::warning(&draw.source.path, message));
         }
     }
 

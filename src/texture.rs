@@ -103,6 +103,13 @@ impl Texture {
         Texture::new(path, RgbaImage::from_fn(16, 16, square), UVec2::ONE, true, false)
     }
 
+    /// Stands in for a file that there has not yet been time to read.
+    pub(crate) fn clear() -> &'static Arc<Texture> {
+        static CLEAR: LazyLock<Arc<Texture>> =
+            LazyLock::new(|| Arc::new(Texture::new("", RgbaImage::new(1, 1), UVec2::ONE, true, false)));
+        &CLEAR
+    }
+
     /// Clear, white and clear from top to bottom. It softens a plain line's edges, which corners alone
     /// cannot do where the line also fades along its length.
     pub(crate) fn line_edges() -> &'static Arc<Texture> {

@@ -6,7 +6,7 @@ mod rays;
 
 use std::ops::Range;
 
-use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat4, DVec3, DVec4, Mat2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
@@ -64,6 +64,9 @@ pub struct View {
     pub groups: u32,
     /// A 2D game's camera. It replaces the matrices, the focus and the scroll.
     pub map: Option<Map>,
+    /// Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down. What is
+    /// drawn in screen space stays as it is.
+    pub map_transform: [[f32; 2]; 2],
 }
 
 /// Which part of a view a frame is.
@@ -102,6 +105,7 @@ impl View {
             layers: f64::NEG_INFINITY..f64::INFINITY,
             groups: u32::MAX,
             map: None,
+            map_transform: Mat2::IDENTITY.to_cols_array_2d(),
         }
     }
 
@@ -244,6 +248,14 @@ impl Viewpoint {
             viewpoint.rays = viewpoint.rays.onto_map(size / scale_factor, viewpoint.scroll, eye);
         }
         if let Some(map) = view.map {
+            let (turn, pixels) = (Mat2::from_cols_array_2d(&view.map_transform), size * Vec2::new(1.0, -1.0));
+            if turn != Mat2::IDENTITY {
+                let [right, up] = [turn.x_axis * pixels.x / pixels, turn.y_axis * pixels.y / pixels]
+                    .map(|axis| axis.extend(0.0).extend(0.0));
+                let clip = Mat4::from_cols(right, up, Vec4::Z, Vec4::W).as_dmat4() * clip;
+                (viewpoint.clip, viewpoint.rays) =
+                    (clip.as_mat4(), turn.determinant().is_normal().then(|| Rays::new(clip, forward))?);
+            }
             viewpoint.is_map = true;
             viewpoint.rays.is_flat = true;
             viewpoint.scroll = map.scroll(focus?, size / scale_factor);

@@ -92,7 +92,7 @@ pub unsafe extern "C" fn mizzle_gl_set_picture(gl: *mut MizzleGl, texture: u32) 
     unsafe { adjust(gl, |renderer| renderer.set_picture(std::num::NonZeroU32::new(texture).map(glow::NativeTexture))) }
 }
 
-/// Whether the framebuffer's depth may be copied, as at first. Where a driver cannot do that, turn it off: effects are
+/// Whether the framebuffer's depth may be copied, as at first. If it is not, or if the driver refuses, effects are
 /// still tested against the depth, but take the ground for the scenery, and nothing is soft.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_depth_copying(gl: *mut MizzleGl, on: bool) {
@@ -103,6 +103,38 @@ pub unsafe extern "C" fn mizzle_gl_set_depth_copying(gl: *mut MizzleGl, on: bool
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_gl_set_flipped(gl: *mut MizzleGl, is_flipped: bool) {
     unsafe { adjust(gl, |renderer| renderer.set_flipped(is_flipped)) }
+}
+
+/// Whether to draw only within the host's scissor box, if the scissor test is on. At first it is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_set_scissoring(gl: *mut MizzleGl, on: bool) {
+    unsafe { adjust(gl, |renderer| renderer.set_scissoring(on)) }
+}
+
+/// The framebuffer holds linear light if its format is sRGB or floating-point, and otherwise sRGB values.
+pub const MIZZLE_ENCODING_BY_FORMAT: u32 = 0;
+/// It holds sRGB values, whatever its format.
+pub const MIZZLE_ENCODING_SRGB: u32 = 1;
+/// It holds linear light, whatever its format.
+pub const MIZZLE_ENCODING_LINEAR: u32 = 2;
+
+/// Says what the framebuffer holds, with one of the `MIZZLE_ENCODING_` values. At first it goes by the format.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_set_encoding(gl: *mut MizzleGl, encoding: u32) {
+    let is_linear = match encoding {
+        MIZZLE_ENCODING_SRGB => Some(false),
+        MIZZLE_ENCODING_LINEAR => Some(true),
+        MIZZLE_ENCODING_BY_FORMAT => None,
+        _ => return,
+    };
+    unsafe { adjust(gl, |renderer| renderer.set_linear(is_linear)) }
+}
+
+/// For a depth buffer that holds `log2(1 + w) / log2(1 + far)`, as three.js can have it: that `far`, in the host's
+/// units. With 0, as at first, it holds the projected z.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_gl_set_log_depth(gl: *mut MizzleGl, far_plane: f32) {
+    unsafe { adjust(gl, |renderer| renderer.set_log_depth(Some(far_plane))) }
 }
 
 /// How many shaders the last draw was still waiting for. After a preload, a loading screen can draw until it is 0.

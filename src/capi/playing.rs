@@ -27,7 +27,13 @@ unsafe fn set_param(
     name: *const c_char,
     value: Result<Value, Error>,
 ) -> bool {
-    unsafe { attempt(engine, |engine| engine.instance(Handle(handle)).set_param(text(name)?, value?).map(drop)) }
+    let set = |engine: &mut Engine| {
+        if handle != MIZZLE_WEATHER && !engine.is_playing(Handle(handle)) {
+            return Err(stale());
+        }
+        engine.instance(Handle(handle)).set_param(unsafe { text(name) }?, value?).map(drop)
+    };
+    unsafe { attempt(engine, set) }
 }
 
 /// Starts an effect, which begins at the next update. Returns 0 if there is no such effect, or a limit is reached. One
@@ -81,6 +87,12 @@ pub unsafe extern "C" fn mizzle_kill(engine: *mut MizzleEngine, handle: MizzleHa
     unsafe { steer(engine, handle, |instance| instance.kill()) }
 }
 
+/// Ends every instance and the weather at once, as for a change of map.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_kill_all(engine: *mut MizzleEngine) {
+    unsafe { act(engine, Engine::kill_all) }
+}
+
 /// Moves it. For the weather, pass the player's position.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_origin(engine: *mut MizzleEngine, handle: MizzleHandle, origin: MizzleVec3) {
@@ -106,7 +118,7 @@ pub unsafe extern "C" fn mizzle_set_up(engine: *mut MizzleEngine, handle: Mizzle
 }
 
 /// Hangs it on a bone: sets its origin, forward, up and scale from 16 floats, column by column. The identity leaves it
-/// as it is at first.
+/// as it is at first, and a mirror turns `fx.right` round.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_transform(engine: *mut MizzleEngine, handle: MizzleHandle, matrix: *const f32) {
     let hang = |engine: &mut Engine| {
@@ -171,7 +183,7 @@ pub unsafe extern "C" fn mizzle_age_of(engine: *mut MizzleEngine, handle: Mizzle
     unsafe { with(engine, |engine| engine.engine.age_of(Handle(handle)).ok_or_else(stale)) }
 }
 
-/// Its seed; 0 once it has ended. With its age, it lets another engine take it up where it is.
+/// Its seed, or the weather's; 0 once it has ended. With its age, it lets another engine take it up where it is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_seed_of(engine: *mut MizzleEngine, handle: MizzleHandle) -> u64 {
     unsafe { with(engine, |engine| engine.engine.seed_of(Handle(handle)).ok_or_else(stale)) }
@@ -189,7 +201,7 @@ pub unsafe extern "C" fn mizzle_set_instance_seed(engine: *mut MizzleEngine, han
     unsafe { steer(engine, handle, |instance| _ = instance.set_seed(seed)) }
 }
 
-/// Sets a number param. Params are in the script's own units.
+/// Sets a number param, in the script's own units. Each of these four returns false if the value is refused, or the instance has ended.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_param_number(
     engine: *mut MizzleEngine,

@@ -235,16 +235,29 @@ pub unsafe extern "C" fn mizzle_problem(engine: *mut MizzleEngine, index: usize)
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_stats(engine: *mut MizzleEngine, index: usize) -> *const MizzleStats {
     unsafe {
-        with(engine, |MizzleEngine { engine, stats, .. }| {
-            Ok(stats.lend(|text| {
-                engine.stats().nth(index).map(|cost| MizzleStats {
-                    effect: text(cost.effect),
-                    instances: cost.instances as u64,
-                    particles: cost.particles,
-                    draw_calls: cost.draw_calls as u64,
-                    seconds: cost.time.as_secs_f64(),
-                })
-            }))
+        with(engine, |MizzleEngine { engine, stats, stats_list, .. }| {
+            if index == 0 || stats_list.next != index {
+                let own = |cost: crate::EffectStats| {
+                    let record = MizzleStats {
+                        effect: std::ptr::null(),
+                        instances: cost.instances as u64,
+                        particles: cost.particles,
+                        draw_calls: cost.draw_calls as u64,
+                        seconds: cost.time.as_secs_f64(),
+                    };
+                    (cost.effect.to_owned(), record)
+                };
+                stats_list.all = engine.stats().map(own).collect();
+            }
+            stats_list.next = index.wrapping_add(1);
+            Ok(stats
+                .lend(|text| stats_list.all.get(index).map(|(name, cost)| MizzleStats { effect: text(name), ..*cost })))
         })
     }
+}
+
+#[derive(Default)]
+pub(super) struct StatsList {
+    all: Vec<(String, MizzleStats)>,
+    next: usize,
 }

@@ -43,6 +43,9 @@ pub struct MizzleView {
     /// Otherwise the view takes those from `mizzle_set_sun`.
     pub sun: MizzleVec3,
     pub sunlight: MizzleVec3,
+    /// Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down.
+    /// All zeros leave it as it is.
+    pub map_transform: [f32; 4],
 }
 
 impl Extended for MizzleView {
@@ -91,6 +94,9 @@ impl MizzleView {
         let mut view =
             if is_flat { View::flat(size) } else { View::new(columns(self.view), columns(self.projection), size) };
         (view.scale_factor, view.scroll, view.id) = (self.scale_factor, self.scroll, self.id);
+        if self.map_transform != [0.0; 4] {
+            view.map_transform = bytemuck::cast(self.map_transform);
+        }
         view.focus = self.has_focus.then(|| self.focus.into());
         view.ambient = if self.has_ambient { self.ambient.into() } else { view.ambient };
         let linear = (self.fog_end > 0.0).then(|| Fog::linear(self.fog_color.into(), self.fog_start, self.fog_end));

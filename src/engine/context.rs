@@ -66,7 +66,6 @@ impl<'a> EffectContext<'a> {
         let declaration = compiled.script.declaration.clone();
         let needs_ticks = compiled.script.needs_ticks();
         let mut shared = SharedValues::default();
-        shared.set(Shared::Wind, services.wind);
         shared.set(Shared::Shift, services.shift);
         EffectContext {
             start: services.clock.now(),

@@ -35,6 +35,7 @@ pub(crate) struct Controls {
     pub teleported: bool,
     pub forward: DVec3,
     pub up: DVec3,
+    pub is_mirrored: bool,
     pub target: Option<DVec3>,
     pub scale: f64,
     pub intensity: f64,
@@ -54,6 +55,7 @@ impl Default for Controls {
             teleported: false,
             forward: DVec3::NEG_Z,
             up: DVec3::Y,
+            is_mirrored: false,
             target: None,
             scale: 1.0,
             intensity: 1.0,
@@ -74,6 +76,11 @@ impl Controls {
         // It has pitched up or down from facing −Z.
         let pitched = DVec3::Z * self.forward.y.signum();
         square(self.up).or_else(|| square(DVec3::Y)).unwrap_or(pitched).normalize() + 0.0
+    }
+
+    /// `up` is what [`upright`](Self::upright) gives.
+    pub(crate) fn right_of(&self, up: DVec3) -> DVec3 {
+        self.forward.cross(up) * if self.is_mirrored { -1.0 } else { 1.0 } + 0.0
     }
 
     /// Whether a view with this mask shows it.

@@ -1,12 +1,16 @@
 //! One effect file and its instances. An error in one effect never reaches another.
 //!
 //! [`load`] builds its script, [`reload`] follows saves, [`preload`] gets it ready early and [`cache`] unloads it.
+//! [`instances`] keeps its lists of instances, and [`memory`] holds all scripts to their shared limit.
 
 mod cache;
+mod instances;
 mod load;
+mod memory;
 pub(super) mod preload;
 pub(super) mod reload;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -50,6 +54,8 @@ pub(crate) struct Effect {
     pub is_stale: bool,
     /// Whether it has let go of what only playing needs.
     is_resting: bool,
+    /// Whether its last reload replaced a version in which a callback had failed.
+    pub was_fixed: bool,
     /// Whether the host has preloaded it.
     pub is_preloaded: bool,
     /// Orders the effects by when they were last played or asked about.
@@ -59,6 +65,11 @@ pub(crate) struct Effect {
     /// Those that are awake, in order of handle.
     pub instances: Vec<Instance>,
     pub dormant: DormantInstances,
+    /// Until the lists are next tidied: those that the host has woken, and how many of `instances` it has killed.
+    roused: BTreeMap<Handle, Instance>,
+    killed: usize,
+    /// Bytes of Lua memory, as last counted into the total.
+    memory: usize,
     pub errors: ErrorState,
     load_error: Option<Diagnostic>,
     texture_problems: Problems,
@@ -83,11 +94,15 @@ impl Effect {
             fingerprint: Fingerprint::default(),
             is_stale: true,
             is_resting: true,
+            was_fixed: false,
             is_preloaded: false,
             last_used: 0,
             compiled: None,
             instances: Vec::new(),
             dormant: DormantInstances::default(),
+            roused: BTreeMap::new(),
+            killed: 0,
+            memory: 0,
             errors: ErrorState::default(),
             load_error: None,
             texture_problems: Problems::default(),
@@ -118,15 +133,6 @@ impl Effect {
         self.is_playing() || self.is_preloaded
     }
 
-    pub(crate) fn instance_count(&self) -> usize {
-        self.instances.len() + self.dormant.len()
-    }
-
-    /// Asleep or awake.
-    pub(crate) fn all_instances(&self) -> impl Iterator<Item = &Instance> {
-        self.instances.iter().chain(self.dormant.iter())
-    }
-
     pub(crate) fn draws_in(&self, layers: &Range<f64>) -> bool {
         self.compiled.as_ref().is_some_and(|compiled| {
             let declaration = &compiled.script.declaration;
@@ -137,6 +143,10 @@ impl Effect {
 
     pub(crate) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
         self.compiled.iter().flat_map(|compiled| &compiled.source.textures)
+    }
+
+    pub(crate) fn has_draw(&self) -> bool {
+        self.compiled.as_ref().is_some_and(|compiled| compiled.script.has_draw())
     }
 
     pub(crate) fn uses(&self) -> Uses {
@@ -152,7 +162,7 @@ impl Effect {
     }
 
     pub(crate) fn add(&mut self, handle: Handle, seed: u64) -> Result<(), Error> {
-        if self.compiled.is_none() && self.instances.len() >= MAX_WAITING {
+        if self.compiled.is_none() && self.instances.len() - self.killed >= MAX_WAITING {
             let message =
                 format!("`{}` does not load, and {MAX_WAITING} instances already wait for it to be fixed", self.name);
             return Err(Error::new(ErrorKind::Limit, message));
@@ -182,6 +192,7 @@ impl Effect {
         for note in compiled.script.take_notes() {
             self.errors.problems.report(note, &mut services.log);
         }
+        memory::check_growth(compiled, self.memory, &mut self.errors, services);
         if std::mem::take(&mut self.errors.out_of_memory) {
             // The instances share the VM, and there is no telling whose state filled it.
             self.instances.iter_mut().for_each(Instance::fail);
@@ -200,6 +211,7 @@ impl Effect {
         if compiled.has_new_textures() {
             self.resolve_textures(services);
         }
+        self.count_memory(services);
         Usage { time: services.clock.since(start), overran }
     }
 
@@ -267,39 +279,6 @@ impl Effect {
         usage
     }
 
-    /// Call it at the end of an update.
-    pub(crate) fn put_to_sleep(&mut self, now: f64) {
-        let Some(Compiled { script, .. }) = &self.compiled else { return };
-        let declaration = &script.declaration;
-        if !script.needs_ticks()
-            && script.uses().past != Use::Yes
-            && self.instances.iter().any(|instance| instance.may_sleep(declaration))
-        {
-            let unseen = self.instances.extract_if(.., |instance| instance.may_sleep(declaration));
-            self.dormant.extend(unseen.map(|instance| (instance.bounding_sphere(declaration), instance)), now);
-        }
-    }
-
-    /// Brings those that `choose` takes out up to date.
-    pub(crate) fn wake(
-        &mut self,
-        choose: impl FnOnce(&mut DormantInstances, f64) -> Vec<Instance>,
-        services: &mut Services,
-    ) {
-        let mut woken = choose(&mut self.dormant, services.time);
-        if woken.is_empty() {
-            return;
-        }
-        services.particle_budget.own = self.particle_usage;
-        self.with_context(Duration::MAX, services, |_, cx| {
-            woken.iter_mut().for_each(|instance| instance.advance(TimeStep::STILL, cx));
-            cx.report_shortfalls();
-        });
-        self.particle_usage = services.particle_budget.own;
-        self.instances.append(&mut woken);
-        self.instances.sort_by_key(|instance| instance.handle);
-    }
-
     /// Gives up what it holds beyond its share, if other effects have taken the total over the limit.
     pub(crate) fn evict_over_share(&mut self, services: &mut Services) {
         let mut owed = services.particle_budget.owed_by(self.particle_usage);
@@ -324,11 +303,12 @@ impl Effect {
     }
 }
 
-/// The longest that any particle has lived.
+/// How far back the wind may matter to any particle.
 pub(crate) fn oldest_age(effects: &[Effect]) -> f64 {
     let instances = effects.iter().flat_map(|effect| &effect.instances);
-    let ages =
-        instances.flat_map(|instance| instance.particles.iter().map(|particles| particles.oldest_age(instance.time)));
+    let ages = instances.flat_map(|instance| {
+        instance.particles.iter().map(|particles| particles.oldest_age(instance.time) + instance.wind_delay)
+    });
     ages.chain(effects.iter().map(|effect| effect.dormant.drifting)).fold(0.0, f64::max)
 }
 
@@ -337,5 +317,8 @@ pub(crate) fn note_signals(effects: &[Effect], services: &mut Services) {
     if effects.iter().any(|effect| effect.is_playing() && effect.uses().signals != Use::No) {
         let forced = services.forced_signals.iter().map(|name| (name, 1.0));
         services.signals.replace(effects.iter().flat_map(Effect::signals).chain(forced));
+        let mut signals = std::mem::take(&mut services.signals);
+        signals.limit(services.held_signals(), |name, value| services.limited_signal(name, value));
+        services.signals = signals;
     }
 }

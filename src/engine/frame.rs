@@ -1,24 +1,29 @@
 //! Builds the [`Frame`] for one view.
 //!
 //! Each effect fills a [`draw_list`] from its [`emitters`] and from its `draw` callback ([`immediate`]). The lists are
-//! merged in drawing order, and the [`flash_limit`] is applied last.
+//! merged in drawing order. Then come the player's [`flash_scale`], the shared [`limits`] and the
+//! [`flash_limit`](super::flash_limit).
 
 pub(super) mod camera_motion;
 mod draw_list;
 mod emitters;
-pub(super) mod flash_limit;
+mod flash_scale;
 mod immediate;
+mod limits;
+pub(super) mod view_history;
 
-use std::cmp::Ordering;
+use std::sync::Arc;
 
 use super::Engine;
 use super::budget::time::Usage;
 use super::effect::{Effect, note_signals, oldest_age};
-use super::frame::draw_list::{DrawList, SortKey};
+use super::frame::draw_list::DrawList;
 use super::frame::emitters::add_emitters;
+use super::frame::flash_scale::Fill;
 use super::frame::immediate::add_direct;
 use super::instance::Instance;
 use super::instance::culling::Culler;
+use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::World;
 use crate::frame::{Content, Draw, Frame};
 use crate::primitive::Primitive;
@@ -48,6 +53,7 @@ impl Engine {
         }
         viewpoint.velocity =
             self.camera_motion.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.services.time);
+        self.begin_call();
         self.sync_all_children();
         note_signals(&self.effects, &mut self.services);
         let drift = self.wind_history.drift(self.services.time, oldest_age(&self.effects));
@@ -64,10 +70,11 @@ impl Engine {
             |effect: &Effect| effect.compiled.as_ref().map_or(0.0, |compiled| compiled.script.declaration.layer);
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
-        let (mut draws, mut fills, mut direct) = (Vec::new(), Vec::new(), 0);
+        let (mut fills, mut counts, mut counted) = (Vec::new(), Vec::new(), 0);
+        let limit = self.services.limits.direct_primitives as usize;
+        let share = limit / order.iter().filter(|effect| effect.has_draw()).count().max(1);
         let culler =
             Culler { frustum: Frustum::of(&viewpoint), groups: view.groups, wind: self.services.wind.length() };
-        self.fill_sampler.begin_frame();
         let budget = &mut self.frame_budget;
         budget.begin_round(self.services.limits.deadline);
         for effect in order {
@@ -92,7 +99,7 @@ impl Engine {
                 }
                 add_emitters(instances, cx, &mut frame, &mut list);
                 if view.layers.contains(&list.layer) {
-                    add_direct(instances, cx, &mut frame, &mut list, direct, &mut self.fill_sampler);
+                    add_direct(instances, cx, &mut frame, &mut list, limit.saturating_sub(counted).max(share));
                 }
             });
             budget.charge(&mut effect.frames, usage);
@@ -102,18 +109,68 @@ impl Engine {
             let Some(source) = effect.compiled.as_ref().map(|compiled| &compiled.source) else { continue };
             effect.output.draw_calls = list.contents.iter().map(|(_, content)| count_batches(content, &frame)).sum();
             let contents = list.contents.into_iter();
-            draws.extend(contents.map(|(key, content)| (key, Draw { source: source.clone(), content })));
-            fills.extend(list.fills.into_iter().map(|fill| fill.with_source(source)));
+            frame.draws.extend(contents.map(|(key, content)| Draw { source: source.clone(), content, key }));
+            list.fills.iter_mut().for_each(|fill| fill.draw.source = source.clone());
+            fills.append(&mut list.fills);
             effect.output.direct = list.direct;
-            direct += list.direct;
+            counts.extend((list.counted > 0).then(|| (effect.name.clone(), list.counted)));
+            counted += list.counted;
         }
-        draws.sort_by(drawing_order);
-        frame.draws.extend(draws.into_iter().map(|(_, draw)| draw));
+        frame.sort_draws();
+        for (effect, allowed) in limits::limit_direct(&mut frame, &counts, limit as u32) {
+            let message = format!(
+                "all effects together are over the `direct_primitives` limit of {limit}, so some of this one's are left out"
+            );
+            let effect = self.warn_effect(&effect, &message, "an emitter draws many things far more cheaply");
+            effect.into_iter().for_each(|effect| effect.output.direct = effect.output.direct.min(allowed));
+        }
         if view.is_flat() && self.hides_a_world_effect(&culler) {
             self.warn_host("an effect draws in the world, outside a view that has no camera: give the view a map");
         }
-        self.flash_limit.apply(&mut frame, fills, self.services.time);
+        self.make_safe(&mut frame, fills);
         frame
+    }
+
+    /// Applies the flash scale, and the limits on overdraw and on flashes.
+    fn make_safe(&mut self, frame: &mut Frame, fills: Vec<Fill>) {
+        let (time, limit, sampler) = (self.services.time, self.services.limits.overdraw, &mut self.coverage_sampler);
+        let history = self.views.entry(frame.view.id).or_default();
+        let mut part = history.take_part(frame.view.selection, time);
+        let dt = (time - std::mem::replace(&mut part.time, time)) as f32;
+        sampler.begin_frame();
+        flash_scale::follow(&mut part.tracks, fills, time, dt);
+        if self.flash_scale < 1.0 {
+            flash_scale::dim(frame, &mut part.tracks, self.flash_scale, (time, dt), sampler);
+        }
+
+        let mut coverage = sampler.measure(frame, &mut part.calls, dt, limit as f32);
+        let mut measure = |frame: &Frame| sampler.measure(frame, &mut part.calls.clone(), 0.0, limit as f32);
+        let greedy = limits::limit_overdraw(frame, &coverage.areas, limit);
+        frame.drop_empty_draws();
+        if !greedy.is_empty() {
+            coverage = measure(frame);
+        }
+        if self.services.limits_flashes {
+            let camera = (frame.view.eye, frame.view.clip);
+            let has_moved = std::mem::replace(&mut part.camera, camera) != camera;
+            let around = view_history::around(&history.parts, frame.view.selection);
+            let measure = has_moved.then_some(|frame: &Frame| measure(frame).layers);
+            history.flashes.limit((frame, coverage.layers), (&mut part.shown, &around), time, measure);
+        }
+        history.parts.push(part);
+        for effect in greedy {
+            let message = format!(
+                "all effects together cover the view more than the `overdraw` limit of {limit} times, so this one is thinned"
+            );
+            self.warn_effect(&effect, &message, "draw fewer or smaller primitives, or fade out those near the camera");
+        }
+    }
+
+    fn warn_effect(&mut self, name: &Arc<str>, message: &str, hint: &str) -> Option<&mut Effect> {
+        let effect = &mut self.effects[*self.effect_places.get(name)?];
+        let warning = Diagnostic::warning(&effect.path, message).hint(hint.to_owned());
+        effect.errors.problems.report(warning, &mut self.services.log);
+        Some(effect)
     }
 
     /// Whether one that the host has placed is out of view, and may draw in the world.
@@ -127,14 +184,6 @@ impl Engine {
         };
         self.effects.iter().flat_map(|effect| &effect.instances).any(is_out_of_view)
     }
-}
-
-fn drawing_order((a_key, a): &(SortKey, Draw), (b_key, b): &(SortKey, Draw)) -> Ordering {
-    let is_unpooled = |draw: &Draw| draw.content.pool().is_none();
-    (a_key.screen.cmp(&b_key.screen))
-        .then(a_key.layer.total_cmp(&b_key.layer))
-        .then(is_unpooled(a).cmp(&is_unpooled(b)))
-        .then_with(|| a.source.effect.cmp(&b.source.effect))
 }
 
 fn count_batches(content: &Content, frame: &Frame) -> usize {

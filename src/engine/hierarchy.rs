@@ -3,6 +3,7 @@
 
 pub(super) mod control_group;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Engine;
@@ -18,13 +19,30 @@ use crate::script::{ChildAction, ChildCommand};
 /// Seconds past its duration after which a child that a skip has passed over is taken to be gone.
 const LONG_GONE: f64 = 60.0;
 
-/// One handing down.
+/// An effect has few children if they are under one part in so many of the `instances` limit.
+const MODEST_SHARE: usize = 32;
+
+/// One generation's commands.
 struct Round {
     /// Of the children.
     depth: usize,
     start: Moment,
-    /// How many instances are children.
+    /// How many instances are children: in all, and by the effect of the ancestor that the host played.
     children: usize,
+    by_ancestor: HashMap<usize, usize>,
+}
+
+impl Round {
+    fn add(&mut self, ancestor: Handle) {
+        self.children += 1;
+        *self.by_ancestor.entry(ancestor.effect()).or_default() += 1;
+    }
+
+    /// Children may take half the limit. A quarter more is kept for the effects that have few, and the rest for the host.
+    fn has_room(&self, ancestor: Handle, limit: usize) -> bool {
+        let is_modest = self.by_ancestor.get(&ancestor.effect()).copied().unwrap_or(0) < limit / MODEST_SHARE;
+        self.children < limit / 2 + if is_modest { limit / 4 } else { 0 }
+    }
 }
 
 impl Engine {
@@ -42,9 +60,9 @@ impl Engine {
         if parents.is_empty() {
             return false;
         }
-        let children =
-            self.effects.iter().flat_map(|effect| &effect.instances).filter(|instance| instance.depth() > 0).count();
-        let mut round = Round { depth: depth + 1, start, children };
+        let mut round = Round { depth: depth + 1, start, children: 0, by_ancestor: HashMap::new() };
+        let children = self.effects.iter().flat_map(|effect| &effect.instances).filter(|instance| instance.depth() > 0);
+        children.for_each(|child| round.add(child.event_handle));
         for parent in parents {
             let Some(parent_state) = self.sync_children(parent, false) else { continue };
             while let Some(timed) = self.next_command(parent, &round) {
@@ -98,11 +116,10 @@ impl Engine {
 
     /// A play may have to load a script, so those that there is no time for wait for the next update.
     fn next_command(&mut self, parent: Handle, round: &Round) -> Option<TimedCommand> {
-        let is_late = self.services.clock.since(round.start) > self.services.limits.deadline;
         let place = self.place_of(parent)?;
         let next = &self.effects[parent.effect()].instances[place].children.commands.front()?.command;
-        if let (ChildAction::Play { effect, .. }, true) = (&next.action, is_late)
-            && self.would_load(effect)
+        if let ChildAction::Play { effect, .. } = &next.action
+            && self.must_wait_to_load(effect, round.start)
         {
             return None;
         }
@@ -138,7 +155,7 @@ impl Engine {
                 Diagnostic::warning("", &format!("{error}, so `{name}` is not played")),
             ),
             Ok(handle) => {
-                round.children += 1;
+                round.add(event_handle);
                 self.find(parent).into_iter().for_each(|parent| parent.children.handles.push((number, handle)));
                 if let Some(child) = self.find(handle) {
                     child.event_handle = event_handle;
@@ -156,8 +173,7 @@ impl Engine {
         if round.depth > MAX_DEPTH {
             return refuse(format!("effects may play each other at most {MAX_DEPTH} deep"));
         }
-        // The rest is kept for the host.
-        if round.children >= limit as usize / 2 {
+        if !round.has_room(self.peek(parent).map_or(parent, |parent| parent.event_handle), limit as usize) {
             return refuse(format!("children may take half of the `instances` limit of {limit}"));
         }
         let effect = self.effect_index(name).map_err(|error| Diagnostic::error("", &error.to_string()))?;

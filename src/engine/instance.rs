@@ -9,6 +9,7 @@ mod getters;
 mod parent;
 mod reload;
 pub(super) mod setters;
+mod shift;
 mod simulate;
 mod tick;
 
@@ -41,6 +42,9 @@ pub(crate) use tick::{MAX_SKIP, Skip, TimeStep};
 
 /// Seconds unseen after which an instance may sleep.
 const SLEEP_AFTER: f64 = 0.5;
+/// Seconds behind the wind that an instance may stay while it runs, and how many it makes up in a second.
+const MAX_SLOW_DELAY: f64 = 4.0;
+const WIND_CATCH_UP: f64 = 0.5;
 
 enum Callbacks {
     Unstarted,
@@ -99,6 +103,12 @@ pub(crate) struct Instance {
     tick_base: (u64, f64),
     callbacks: Callbacks,
     last_origin: DVec3,
+    /// As of its own present.
+    wind: DVec3,
+    /// Seconds by which it has fallen behind the wind's history, through being paused or slowed.
+    pub wind_delay: f64,
+    /// Whether an error has stopped it, so that a fix may start it again.
+    is_stopped_by_error: bool,
     swept_bounds: SweptBounds,
     /// Kept only for a script that may read it, which shares it during a callback.
     past: Option<Arc<Past>>,
@@ -136,6 +146,9 @@ impl Instance {
             tick_base: (0, 0.0),
             callbacks: Callbacks::Unstarted,
             last_origin: DVec3::ZERO,
+            wind: DVec3::ZERO,
+            wind_delay: 0.0,
+            is_stopped_by_error: false,
             swept_bounds: SweptBounds::default(),
             past: None,
             signals: Vec::new(),
@@ -159,6 +172,7 @@ impl Instance {
 
     /// With its children.
     pub(crate) fn stop(&mut self) {
+        self.is_stopped_by_error = false;
         self.stopped.get_or_insert(self.time);
         self.command_children(self.time, ChildAction::Stop);
     }
@@ -188,6 +202,14 @@ impl Instance {
             self.callbacks = Callbacks::Failed;
         }
         self.signals.clear();
+    }
+
+    /// With no callbacks to end it, an endless one would spawn for ever.
+    fn stop_if_failed(&mut self, declaration: &Declaration) {
+        if matches!(self.callbacks, Callbacks::Failed) && self.end(declaration).is_infinite() {
+            self.stop();
+            self.is_stopped_by_error = true;
+        }
     }
 
     pub(crate) fn opacity(&self) -> f64 {
@@ -276,14 +298,12 @@ impl Instance {
         self.tick_base.1 + (self.ticks - self.tick_base.0) as f64 * tick
     }
 
-    pub(crate) fn shift(&mut self, by: DVec3) {
-        self.controls.shift(by);
-        self.last_origin += by;
-        self.swept_bounds.shift(by);
-        self.children.commands.iter_mut().for_each(|timed| timed.shift(by));
-        self.child_state.iter_mut().for_each(|child_state| child_state.shift(by));
-        self.past.iter_mut().for_each(|past| Arc::make_mut(past).shift(by));
-        self.particles.iter_mut().for_each(|particles| particles.shift(by));
+    /// Follows so many of the engine's seconds. What it loses while it is slow, it makes up afterwards.
+    pub(crate) fn delay_wind(&mut self, dt: f64) {
+        let (speed, delay) = (self.controls.speed, self.wind_delay);
+        let excess = if speed > 0.0 { (delay - MAX_SLOW_DELAY).max(0.0) } else { 0.0 };
+        let change = if speed < 1.0 { 1.0 - speed } else { -WIND_CATCH_UP };
+        self.wind_delay = (delay + change * dt - excess * (WIND_CATCH_UP * dt).min(1.0)).max(0.0);
     }
 
     /// The host's values where they are valid, else the weather's, else the defaults.
@@ -326,7 +346,11 @@ impl Instance {
         shared.set_number(Shared::Scale, self.controls.scale);
         shared.set(Shared::Origin, origin);
         shared.set(Shared::Forward, self.controls.forward);
-        shared.set(Shared::Up, self.controls.upright());
+        let up = self.controls.upright();
+        shared.set(Shared::Up, up);
+        shared.set(Shared::Right, self.controls.right_of(up));
+        shared.set(Shared::Wind, self.wind);
+        shared.set_number(Shared::WindDelay, self.wind_delay);
         shared.set(Shared::Target, self.controls.target.unwrap_or(origin));
     }
 
@@ -371,6 +395,20 @@ impl Instance {
         cx.scratch.inputs = inputs;
     }
 
+    /// After [`share`](Self::share).
+    fn context<'a>(&'a self, time: f64, locals: &'a InstanceState, cx: &'a EffectContext) -> Context<'a> {
+        Context {
+            shared: &cx.shared,
+            params: &self.params,
+            locals,
+            past: self.past.as_ref(),
+            ticks: self.ticks,
+            children: self.children.played,
+            remaining: (self.end(&cx.declaration) - time).max(0.0),
+            seed: self.seed,
+        }
+    }
+
     /// Runs a callback, unless they have failed.
     fn call<T>(
         &mut self,
@@ -383,18 +421,7 @@ impl Instance {
         }
         let Callbacks::Running(locals) = &self.callbacks else { return None };
         self.share(time, origin, &mut cx.shared);
-        let remaining = (self.end(&cx.declaration) - time).max(0.0);
-        let context = Context {
-            shared: &cx.shared,
-            params: &self.params,
-            locals,
-            past: self.past.as_ref(),
-            ticks: self.ticks,
-            children: self.children.played,
-            remaining,
-            seed: self.seed,
-        };
-        match callback(&cx.compiled.script, &context) {
+        match callback(&cx.compiled.script, &self.context(time, locals, cx)) {
             Ok(result) => Some(result),
             Err(failure) => {
                 cx.fail(*failure);

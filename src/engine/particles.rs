@@ -15,10 +15,10 @@ use std::collections::VecDeque;
 use glam::{DVec3, Vec3};
 
 use super::budget::particles::{ParticleBudget, ParticleUsage};
-use crate::formula::inputs::{ENDLESS, POSE_SLOTS};
+use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, POSE_SLOTS};
 use crate::formula::random::{derive, unit};
 use crate::frame::{Frame, Span};
-use crate::script::{Attr, Emit, EmitterDeclaration};
+use crate::script::{Attr, Declaration, Emit, EmitterDeclaration, StoredPositions};
 use batch::SpawnBatch;
 pub(crate) use batch::TOLERANCE;
 pub(crate) use path::Path;
@@ -166,19 +166,31 @@ impl Particles {
         }
     }
 
-    /// Carries attrs over to a reloaded emitter, by name and type.
-    pub(crate) fn adopted(mut self, old: &EmitterDeclaration, new: &EmitterDeclaration) -> Particles {
-        let convert = |values: &[f32]| {
-            let mut converted = new.defaults;
-            for attr in &new.attrs {
-                if let Some(was) =
-                    old.attrs.iter().find(|was| was.name == attr.name && was.kind.slots() == attr.kind.slots())
-                {
-                    converted[attr.slots()].copy_from_slice(&values[was.slots()]);
-                }
+    /// Moves the attrs and the entries of the state that are positions. `stored` is for each of the effect's emitters.
+    pub(crate) fn shift_stored(&mut self, by: DVec3, stored: &[StoredPositions], emitter: usize) {
+        let shift = |attrs: &mut [f32], emitter: usize| {
+            for &slot in stored.get(emitter).map_or(&[][..], |stored| &stored.attrs) {
+                (Vec3::from_slice(&attrs[slot..]).as_dvec3() + by).as_vec3().write_to_slice(&mut attrs[slot..]);
             }
-            converted
         };
+        self.attrs.chunks_mut(self.stride.max(1)).for_each(|attrs| shift(&mut attrs[self.pose_len..], emitter));
+        self.delayed.iter_mut().for_each(|(_, emit)| shift(&mut emit.attrs, emitter));
+        let Some(states) = &mut self.states else { return };
+        stored[emitter].states.iter().for_each(|&slot| states.shift_vector(slot, by));
+        for (_, action) in &mut states.pending {
+            if let PendingAction::Emit(emit) = action {
+                shift(&mut emit.attrs, emit.emitter);
+            }
+        }
+    }
+
+    /// Carries attrs over to a reloaded emitter, by name and type. Each emitter comes with its effect.
+    pub(crate) fn adopted(
+        mut self,
+        (old, old_effect): (&EmitterDeclaration, &Declaration),
+        (new, new_effect): (&EmitterDeclaration, &Declaration),
+    ) -> Particles {
+        let convert = |values: &[f32]| convert_attrs(values, old, new);
         let (count, mut attrs) = (stride_of(&new.attrs), Vec::new());
         for batch in 0..self.batches.len() {
             let (pose, values) = self.attrs[batch * self.stride..].split_at(self.pose_len);
@@ -187,11 +199,28 @@ impl Particles {
         (self.attrs, self.stride) = (attrs, self.pose_len + count);
         self.delayed.iter_mut().for_each(|(_, emit)| emit.attrs = convert(&emit.attrs));
         // They name emitters by their places in the old script.
-        self.states
-            .iter_mut()
-            .for_each(|states| states.pending.retain(|(_, action)| !matches!(action, PendingAction::Emit(_))));
+        let follow = |(_, action): &mut (f64, PendingAction)| {
+            let PendingAction::Emit(emit) = action else { return true };
+            let was = &old_effect.emitters[emit.emitter];
+            let Some(place) = new_effect.emitters.iter().position(|emitter| emitter.name == was.name) else {
+                return false;
+            };
+            (emit.emitter, emit.attrs) = (place, convert_attrs(&emit.attrs, was, &new_effect.emitters[place]));
+            true
+        };
+        self.states.iter_mut().for_each(|states| states.pending.retain_mut(follow));
         self
     }
+}
+
+fn convert_attrs(values: &[f32], old: &EmitterDeclaration, new: &EmitterDeclaration) -> [f32; ATTR_SLOTS] {
+    let mut converted = new.defaults;
+    for attr in &new.attrs {
+        if let Some(was) = old.attrs.iter().find(|was| was.name == attr.name && was.kind.slots() == attr.kind.slots()) {
+            converted[attr.slots()].copy_from_slice(&values[was.slots()]);
+        }
+    }
+    converted
 }
 
 /// A whole number of RGBA texels.

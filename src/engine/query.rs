@@ -194,7 +194,9 @@ impl Engine {
     pub fn audit(&mut self, handle: Handle, view: &View) {
         let Some(viewpoint) = Viewpoint::new(view, self.space) else { return };
         for handle in self.named_by(handle).collect::<Vec<_>>() {
-            let Some(place) = self.wake(handle) else { continue };
+            self.find(handle);
+            self.begin_call();
+            let Some(place) = self.place_of(handle) else { continue };
             self.effects[handle.effect()].with_context(Duration::MAX, &mut self.services, |instances, cx| {
                 let instance = &instances[place];
                 viewpoint.share(&mut cx.shared);

@@ -1,6 +1,7 @@
 //! What all the effects share: the pack, the limits, the clock, the log and the world.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::DVec3;
 
@@ -8,6 +9,8 @@ use super::assets::textures::TextureStore;
 use super::budget::particles::ParticleBudget;
 use super::diagnostics::Log;
 use super::event::Event;
+use super::flash_limit::signals::SignalLimit;
+use super::wind_course::WindCourse;
 use crate::clock::Clock;
 use crate::height_field::Terrain;
 use crate::limits::Limits;
@@ -31,6 +34,16 @@ pub(crate) struct Services {
     /// The engine's, as of the end of the step that is under way.
     pub time: f64,
     pub wind: DVec3,
+    /// The same over the rest of that step.
+    pub wind_course: WindCourse,
+    pub limits_flashes: bool,
+    pub signal_limit: SignalLimit,
+    /// Bytes of all the effects' Lua memory.
+    pub script_memory: usize,
+    /// Spent on decoding textures in this call from the host.
+    pub texture_time: Duration,
+    /// Whether the pack has ever been read again, so that someone may be about to fix a script that has failed.
+    pub is_being_edited: bool,
     /// The sum of what origin shifts have added to every position.
     pub shift: DVec3,
 }
@@ -50,7 +63,22 @@ impl Services {
             terrain: Terrain::default(),
             time: 0.0,
             wind: DVec3::ZERO,
+            wind_course: WindCourse::default(),
+            limits_flashes: true,
+            signal_limit: SignalLimit::default(),
+            script_memory: 0,
+            texture_time: Duration::ZERO,
+            is_being_edited: false,
             shift: DVec3::ZERO,
         }
+    }
+
+    pub(crate) fn limited_signal(&self, name: &str, value: f64) -> f64 {
+        if self.limits_flashes { self.signal_limit.filter(name, value, self.time) } else { value }
+    }
+
+    /// Those that the flash limit keeps up, although no instance may hold them.
+    pub(crate) fn held_signals(&self) -> impl Iterator<Item = &'static str> {
+        self.signal_limit.held(self.time).filter(|_| self.limits_flashes)
     }
 }

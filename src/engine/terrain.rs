@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::error::Error;
 use crate::height_field::{HeightField, Surface};
+use crate::script::with_stack;
 
 impl Engine {
     /// Sets what scripts read with `ground`. Without one, the ground is at 0.
@@ -62,10 +63,9 @@ impl Engine {
     /// much less. Instances, particles and height fields move, and nothing is seen to jump.
     pub fn shift_origin(&mut self, new_origin: impl Into<[f32; 3]>) {
         let by = -self.usable("the new origin is not finite", self.space.to_script(new_origin)).unwrap_or_default();
+        with_stack(|| self.effects.iter_mut().for_each(|effect| effect.shift(by, &mut self.services)));
         self.services.shift += by;
         self.control_groups.values_mut().for_each(|group| group.controls.shift(by));
-        self.effects.iter_mut().flat_map(|effect| &mut effect.instances).for_each(|instance| instance.shift(by));
-        self.effects.iter_mut().for_each(|effect| effect.dormant.shift(by));
         self.services.terrain.shift(by);
     }
 

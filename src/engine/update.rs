@@ -63,6 +63,13 @@ impl Engine {
         if !services.events.is_sorted_by(|a, b| a.age >= b.age) {
             services.events.sort_by(|a, b| b.age.total_cmp(&a.age));
         }
+        self.end_call();
+    }
+
+    fn end_call(&mut self) {
+        let signals = self.effects.iter().flat_map(Effect::signals).map(|(name, value)| (&**name, value));
+        self.services.signal_limit.record(signals, self.services.time);
+        self.limit_script_memory();
         self.release_unused();
     }
 
@@ -84,7 +91,7 @@ impl Engine {
         }
         let skip = Skip { before: self.services.time - start, after: 0.0 };
         self.skip_step(TimeStep { dt: end - self.services.time, rest: 0.0, skip: Some(skip) }, time_left);
-        self.release_unused();
+        self.end_call();
     }
 
     /// Each effect gets an equal part of what is left of `allowed`. Returns the time taken.
@@ -129,6 +136,7 @@ impl Engine {
     fn begin_step(&mut self, step: TimeStep) {
         self.services.time += step.dt;
         self.update_weather();
+        self.begin_call();
         // With nothing in the air, prewarmed particles may as well have known this wind all along.
         if self.effects.iter().all(Effect::is_idle) {
             self.wind_history.forget();
@@ -141,7 +149,8 @@ impl Engine {
                 || oldest_age(&self.effects),
             );
         }
-        self.services.wind = self.weather_state.wind_at(self.services.time);
+        self.services.wind_course = self.weather_state.wind_course();
+        self.services.wind = self.services.wind_course.at(self.services.time);
         self.services.particle_budget.reset();
     }
 }

@@ -2,6 +2,8 @@
 
 pub(super) mod fade;
 
+use std::time::Duration;
+
 use super::Engine;
 use super::controls::{Handle, Overrides};
 use super::weather::fade::Layer;
@@ -17,7 +19,8 @@ const MIN_OPACITY: f64 = 1.0 / 1024.0;
 
 impl Engine {
     /// Changes to a weather, or to an effect serving as one, over `fade` seconds. Setting the
-    /// present weather again does nothing, except to bring back a layer that the host has stopped or killed.
+    /// present weather again does nothing, except to change the length of a fade that is under way, to follow a new
+    /// [seed](Engine::set_seed), and to bring back a layer that the host has ended.
     ///
     /// Layers that both weathers have keep playing while their intensity and params move; the
     /// others fade in or out. Place the weather at the player through [`Handle::WEATHER`]. A layer that
@@ -26,11 +29,16 @@ impl Engine {
     /// # Errors
     /// If the pack has no such name.
     pub fn set_weather(&mut self, name: &str, fade: impl Into<f64>) -> Result<(), Error> {
-        if self.weather() != Some(name) {
+        let fade = self.seconds("the fade is NaN", fade.into(), MAX_FADE);
+        let is_ended = |layer: &Layer| self.peek(layer.handle).is_none_or(|instance| !instance.is_active());
+        let state = &self.weather_state;
+        let has_ended = state.layers.iter().any(|layer| layer.was_cut && layer.role.is_some() && is_ended(layer));
+        if self.weather() != Some(self.catalog.proper_weather_name(name)) || has_ended {
             let weather = self.catalog.weather(name).ok_or_else(|| self.catalog.no_weather(name))?;
-            self.change_weather(Some(name), weather, fade.into());
-        } else if self.weather_state.layers.iter().any(|layer| layer.was_cut && layer.role.is_some()) {
-            self.change_weather(Some(name), self.weather_state.wanted.clone(), fade.into());
+            self.forget_weather_duration();
+            self.change_weather(Some(self.catalog.proper_weather_name(name).into()), weather, fade);
+        } else if self.changes_fade(fade) || state.engine_seed != self.seed {
+            self.change_weather(state.name.clone(), state.wanted.clone(), fade);
         }
         Ok(())
     }
@@ -48,13 +56,12 @@ impl Engine {
         }
     }
 
-    /// Fades to no weather at all. If such a fade is under way, the one that ends sooner wins.
+    /// Fades to no weather at all. If such a fade is under way, this changes its length.
     pub fn clear_weather(&mut self, fade: impl Into<f64>) {
         let fade = self.seconds("the fade is NaN", fade.into(), MAX_FADE);
         let weather_state = &self.weather_state;
-        let ends_sooner = self.services.time + fade < weather_state.start + weather_state.fade;
         let lingers = weather_state.settled && self.is_playing(Handle::WEATHER);
-        if weather_state.name.is_some() || ends_sooner || lingers {
+        if weather_state.name.is_some() || self.changes_fade(fade) || lingers {
             self.change_weather(None, Weather::default(), fade);
         }
     }
@@ -87,13 +94,49 @@ impl Engine {
         self.space.to_host(self.weather_state.wind_at(self.services.time).as_vec3())
     }
 
-    fn change_weather(&mut self, name: Option<&str>, weather: Weather, fade: f64) {
+    /// Asking again for the same length must not restart it, since a game may do that in every frame.
+    fn changes_fade(&self, fade: f64) -> bool {
+        let state = &self.weather_state;
+        fade != state.fade && self.services.time < state.start + state.fade
+    }
+
+    /// One that was set before any weather is meant for the first.
+    fn forget_weather_duration(&mut self) {
+        if self.weather_state.layers.is_empty() {
+            return;
+        }
+        self.control_groups.values_mut().for_each(|group| group.controls.duration = None);
+        for handle in self.named_by(Handle::WEATHER).collect::<Vec<_>>() {
+            self.find(handle)
+                .filter(|layer| layer.is_active())
+                .into_iter()
+                .for_each(|layer| layer.controls.duration = None);
+        }
+    }
+
+    /// For the layers that have yet to start.
+    pub(crate) fn reseed_weather(&mut self, seed: u64) {
+        let layers: Vec<_> =
+            self.weather_state.layers.iter().filter_map(|layer| Some((layer.handle, layer.occurrence?))).collect();
+        for (handle, occurrence) in layers {
+            let own = layer_seed(seed, &self.effects[handle.effect()].name, occurrence);
+            if let Some(instance) = self.find(handle).filter(|instance| !instance.has_started()) {
+                instance.seed = own;
+                self.weather_state.seed = seed;
+            }
+        }
+    }
+
+    fn change_weather(&mut self, name: Option<String>, weather: Weather, fade: f64) {
+        let is_reseeded = std::mem::replace(&mut self.weather_state.engine_seed, self.seed) != self.seed;
+        self.weather_state.seed = self.seed;
+        self.services.texture_time = Duration::ZERO;
         let mut layers = std::mem::take(&mut self.weather_state.layers);
         layers.retain_mut(|layer| {
             let Some(instance) = self.find(layer.handle) else { return false };
             // Starting from where things stand keeps an interrupted change smooth.
             layer.from = instance.overrides.clone().unwrap_or_default();
-            if !instance.is_active() {
+            if !instance.is_active() || is_reseeded {
                 layer.occurrence = None;
             }
             let is_gone = layer.occurrence.is_none() && layer.from.opacity < MIN_OPACITY;
@@ -104,9 +147,8 @@ impl Engine {
         });
         self.weather_state.layers = layers;
         self.weather_state.wind_from = self.weather_state.wind_at(self.services.time);
-        self.weather_state.name = name.map(Into::into);
-        (self.weather_state.start, self.weather_state.fade) =
-            (self.services.time, self.seconds("the fade is NaN", fade, MAX_FADE));
+        self.weather_state.name = name;
+        (self.weather_state.start, self.weather_state.fade) = (self.services.time, fade);
         let errors = self.param_errors(&weather);
         self.weather_state.problems.replace(errors, &mut self.services.log);
         self.fade_to(weather);
@@ -116,6 +158,12 @@ impl Engine {
     pub(crate) fn reload_weather(&mut self) {
         let Some(weather) = self.weather().and_then(|name| self.catalog.weather(name)) else { return };
         let errors = self.param_errors(&weather);
+        // A layer that an error has stopped starts again, since the error may have been fixed.
+        let has_failed =
+            |layer: &Layer| self.peek(layer.handle).is_none() && self.effects[layer.handle.effect()].was_fixed;
+        let failed: Vec<Handle> =
+            self.weather_state.layers.iter().filter(|layer| has_failed(layer)).map(|layer| layer.handle).collect();
+        self.weather_state.layers.retain(|layer| layer.was_cut || !failed.contains(&layer.handle));
         if errors.is_empty() && weather.layers.iter().all(|layer| self.catalog.missing_effect(layer).is_none()) {
             self.fade_to(weather);
         }
@@ -124,8 +172,11 @@ impl Engine {
 
     /// What is wrong with the params that a weather gives its layers.
     fn param_errors(&mut self, weather: &Weather) -> Vec<Diagnostic> {
-        let mut errors = Vec::new();
+        let (mut errors, start) = (Vec::new(), self.services.clock.now());
         for layer in &weather.layers {
+            if self.must_wait_to_load(&layer.effect, start) {
+                continue;
+            }
             let compiled =
                 self.effect_index(&layer.effect).ok().and_then(|index| self.effects[index].compiled.as_ref());
             let Some(params) = compiled.map(|compiled| &compiled.script.declaration.params) else { continue };
@@ -161,9 +212,11 @@ impl Engine {
     pub(crate) fn update_weather(&mut self) {
         // First, since a layer that has left makes room for another.
         self.blend_layers();
-        let mut start_errors = Vec::new();
+        let (mut start_errors, start) = (Vec::new(), self.services.clock.now());
         for role in 0..self.weather_state.wanted.layers.len() {
-            if self.weather_state.layers.iter().all(|layer| layer.role != Some(role)) {
+            if self.weather_state.layers.iter().all(|layer| layer.role != Some(role))
+                && !self.must_wait_to_load(&self.weather_state.wanted.layers[role].effect, start)
+            {
                 let refusal = self.start_layer(role).err();
                 start_errors.extend(
                     refusal.map(|error| self.weather_state.wanted.layers[role].place.error(&error.to_string())),
@@ -183,7 +236,7 @@ impl Engine {
         let name = layers[role].effect.clone();
         let occurrence = layers[..role].iter().filter(|other| other.effect == name).count();
         let effect = self.effect_index(&name)?;
-        let seed = derive(self.seed.wrapping_add(occurrence as u64), name.as_bytes());
+        let seed = layer_seed(self.weather_state.seed, &name, occurrence);
         let handle = self.start_child(Handle::WEATHER, effect, seed)?;
         let to = overrides_of(&self.weather_state.wanted, role);
         let from = Overrides { opacity: 0.0, ..to.clone() };
@@ -198,6 +251,10 @@ impl Engine {
         self.weather_state.settled = false;
         Ok(())
     }
+}
+
+fn layer_seed(seed: u64, effect: &str, occurrence: usize) -> u64 {
+    derive(seed.wrapping_add(occurrence as u64), effect.as_bytes())
 }
 
 fn overrides_of(weather: &Weather, role: usize) -> Overrides {

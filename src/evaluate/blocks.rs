@@ -6,8 +6,12 @@ use super::thinning::thin;
 use crate::formula::columns::{Inputs, Machine};
 use crate::formula::op::Lanes;
 use crate::frame::{Content, Draw, Frame, Span};
-use crate::primitive::FIELDS;
 use crate::primitive::geometry::PrimitiveColumns;
+use crate::primitive::{FIELDS, Topology};
+
+/// Particles are kept or left out this many at a time, by index.
+const RUN_LEN: u32 = 16;
+const COARSE: Topology = Topology { columns: 10, rows: 3 };
 
 /// What one call of a particle function gives for a block of particles.
 pub(super) struct Block<'a> {
@@ -42,12 +46,33 @@ pub(super) struct Blocks {
     owners: Vec<(usize, usize)>,
     wanted: Vec<bool>,
     thinned: Vec<Span>,
+    /// Whether an emitter's ribbons and grids get only a few segments.
+    is_coarse: bool,
 }
 
 impl Blocks {
+    pub(super) fn coarse() -> Blocks {
+        Blocks { is_coarse: true, ..Blocks::default() }
+    }
+
     /// Visits each call that `run` draws, for each block of `share` of the group's particles.
     pub(super) fn visit(&mut self, frame: &Frame, run: &[Draw], share: f32, visit: &mut dyn FnMut(usize, &Block)) {
         let Some(group) = run[0].content.group() else { return };
+        let mut thinned = std::mem::take(&mut self.thinned);
+        self.visit_spans(frame, run, thin(frame.spans_of(group), share, RUN_LEN, &mut thinned), visit);
+        self.thinned = thinned;
+    }
+
+    /// The same for some of the group's particles.
+    pub(super) fn visit_spans(
+        &mut self,
+        frame: &Frame,
+        run: &[Draw],
+        spans: &[Span],
+        visit: &mut dyn FnMut(usize, &Block),
+    ) {
+        let Some(group) = run[0].content.group() else { return };
+        let is_coarse = self.is_coarse && frame.groups[group].emitter.is_some();
         let calls = frame.groups[group].trace.calls.iter().enumerate();
         self.wanted.clear();
         self.wanted.extend(calls.map(|(index, call)| {
@@ -59,9 +84,9 @@ impl Blocks {
         }));
         self.wanted.truncate(self.wanted.iter().rposition(|&wanted| wanted).map_or(0, |last| last + 1));
 
-        let Blocks { machine, builder, owners, wanted, thinned } = self;
+        let Blocks { machine, builder, owners, wanted, .. } = self;
         let (trace, tables) = (&frame.groups[group].trace, Tables::of(frame, &frame.groups[group]));
-        builder.each_block(thin(frame.spans_of(group), share, thinned), |builder| {
+        builder.each_block(spans, |builder| {
             let count = |spans: &[Span]| spans.iter().map(|span| span.count as usize).sum();
             owners.clear();
             owners.extend(
@@ -81,7 +106,10 @@ impl Blocks {
                 world: &frame.world,
             };
             for (index, &is_wanted) in wanted.iter().enumerate() {
-                let (style, mut fields) = (frame.groups[group].style_of(index), [Lanes::Same(0.0); FIELDS]);
+                let (mut style, mut fields) = (frame.groups[group].style_of(index), [Lanes::Same(0.0); FIELDS]);
+                if let Some(Topology { columns, rows }) = style.segments.as_mut().filter(|_| is_coarse) {
+                    (*columns, *rows) = (COARSE.columns.min(*columns), COARSE.rows.min(*rows));
+                }
                 let mut outputs = machine.run(&trace.schedule, index, &inputs);
                 for (field, lanes) in fields[..style.kind.len()].iter_mut().zip(&mut outputs) {
                     *field = lanes;

@@ -15,6 +15,7 @@ use crate::frame::{Content, Draw, Frame, Source};
 use crate::primitive::field::FRAME;
 use crate::primitive::geometry::{PrimitiveColumns, SegmentMesh, Segmented, Sink, Strip, Vertex};
 use crate::primitive::{Blend, FIELDS, Primitive, QUAD_INDICES, Style};
+use crate::recycle::recycle;
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
 use crate::view::Viewpoint;
@@ -83,6 +84,28 @@ impl Frame {
 }
 
 impl Mesh {
+    /// One that is only measured, so that its ribbons and grids need few segments.
+    pub(super) fn coarse() -> Mesh {
+        Mesh { scratch: Scratch { blocks: Blocks::coarse(), ..Scratch::default() }, ..Mesh::default() }
+    }
+
+    /// For one that is only measured: texture functions then read this for the scene colour, on coarse grids.
+    pub(super) fn assume_scene(&mut self, grey: f32) {
+        self.scratch.procedural_mesher.pixels.scene_grey = Some(grey);
+    }
+
+    /// Leaves out the triangles that need more vertices. Returns whether there were any.
+    #[cfg(gpu)]
+    pub(crate) fn keep_vertices(&mut self, most: usize) -> bool {
+        let is_over = self.vertices.len() > most;
+        if is_over {
+            self.vertices.truncate(most);
+            let quads = self.indices.as_chunks_mut::<{ QUAD_INDICES.len() }>().0.iter_mut();
+            quads.filter(|quad| quad.iter().any(|&index| index as usize >= most)).for_each(|quad| quad.fill(0));
+        }
+        is_over
+    }
+
     pub(super) fn make(&mut self, frame: &Frame) {
         self.clear();
         self.add(frame, &frame.draws, &CpuBudget::of_whole(frame));
@@ -137,8 +160,10 @@ impl Mesh {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.vertices.clear();
-        self.indices.clear();
+        if recycle(&mut self.vertices) {
+            (self.scratch.strips, self.scratch.sorted) = Default::default();
+        }
+        recycle(&mut self.indices);
         self.batches.clear();
         self.new_textures.clear();
         self.freed_textures.clear();
@@ -188,7 +213,8 @@ impl Mesh {
                 (None, Some(_)) => corner_evaluator.visit(maker, block, |segmented, _| {
                     add_segmented(segmented, sheet, &frame.view, segment_mesh, sink)
                 }),
-                (Some(job), _) if job.procedural.reads_scene_color => {}
+                (Some(job), _) if job.procedural.reads_scene_color && procedural_mesher.pixels.scene_grey.is_none() => {
+                }
                 (Some(job), None) => procedural_mesher.add(job, block, sink),
                 (Some(job), Some(_)) => {
                     corner_evaluator.visit(maker, block, |segmented, member| {

@@ -11,6 +11,7 @@ use glam::{Vec2, Vec3, Vec4Swizzles};
 use super::mesh::{Batch, Mesh};
 use crate::frame::Frame;
 use crate::primitive::Blend;
+use crate::recycle::recycle;
 use crate::texture::Texture;
 use clipping::{Corner, Polygon};
 
@@ -75,9 +76,9 @@ impl Frame {
         }
         whole.note_textures(self);
 
-        mesh.vertices.clear();
-        mesh.depths.clear();
-        mesh.indices.clear();
+        recycle(&mut mesh.vertices);
+        recycle(&mut mesh.depths);
+        recycle(&mut mesh.indices);
         mesh.batches.clear();
         mesh.size = self.view.size;
         mesh.tiles = 0;

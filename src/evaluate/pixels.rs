@@ -13,9 +13,6 @@ use crate::primitive::field::{OFFSET, TILE};
 use crate::trace::procedural::Procedural;
 use crate::view::Viewpoint;
 
-/// What the scene colour is taken to be, where the result is only measured.
-const MID_GREY: [u8; 4] = [128, 128, 128, 255];
-
 /// One call's texture function, and all that it reads.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
@@ -69,6 +66,8 @@ pub(super) struct Pixels {
     pub spots: Vec<Spot>,
     /// How many make a row, if they are one grid.
     pub row_len: Option<usize>,
+    /// What the scene colour is taken to be, where the result is only measured. By default it is mid-grey.
+    pub scene_grey: Option<f32>,
     /// One for each spot, if the function reads the scenery.
     pub hits: Vec<Hit>,
     /// One for each spot, in 0..1, after [`run`](Self::run).
@@ -116,7 +115,9 @@ impl Pixels {
                 identity: &[0; LANES],
                 tick: 0,
                 fill: &|own, out| fill(own, spots, hits, block, &job.frame.view, out),
-                fetch: &|source, args, out| fetch(job, source, args, self.row_len, &mut out[..spots.len()]),
+                fetch: &|source, args, out| {
+                    fetch(job, source, args, (self.row_len, self.scene_grey), &mut out[..spots.len()])
+                },
                 read_table: &|_, _, _| (),
                 world: &job.frame.world,
             };
@@ -155,14 +156,21 @@ fn fill(own: Varying, spots: &[Spot], hits: &[Hit], block: &Block, view: &Viewpo
     }
 }
 
-fn fetch(job: Job, source: TextureSource, [u, v, frame]: [Lanes; 3], row_len: Option<usize>, out: &mut [f32]) {
+fn fetch(
+    job: Job,
+    source: TextureSource,
+    [u, v, frame]: [Lanes; 3],
+    (row_len, scene_grey): (Option<usize>, Option<f32>),
+    out: &mut [f32],
+) {
     let texture = match source {
         TextureSource::Texture { index, .. } => {
             job.source.textures.get(usize::from(job.procedural.kernel.textures[usize::from(index)].0))
         }
         TextureSource::Scene => None,
     };
-    let Some(texture) = texture else { return out.fill(f32::from_le_bytes(MID_GREY)) };
+    let grey = scene_grey.map_or(128, |grey| (grey * 255.0) as u8);
+    let Some(texture) = texture else { return out.fill(f32::from_le_bytes([grey, grey, grey, 255])) };
     let (uv, last) = (|lane| Vec2::new(u.at(lane), v.at(lane)), out.len() - 1);
     let only_tile = if let Lanes::Same(frame) = frame { Some(texture.tile(frame)) } else { None };
     for (lane, out) in out.iter_mut().enumerate() {

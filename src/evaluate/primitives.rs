@@ -11,6 +11,7 @@ use crate::formula::op::Lanes;
 use crate::frame::{Content, Frame};
 use crate::primitive::geometry::Segmented;
 use crate::primitive::{Corner, FIELDS, Primitive, Style};
+use crate::recycle::recycle;
 
 /// Room for the primitives of a frame, for [`Frame::evaluate`]. Keep it, to reuse its memory.
 #[derive(Default)]
@@ -149,10 +150,10 @@ impl Frame {
 impl Primitives {
     fn fill(&mut self, frame: &Frame) {
         let Primitives { blocks, corner_evaluator, store, order, draw_runs: found } = self;
-        store.blocks.clear();
-        store.numbers.clear();
-        store.corners.clear();
-        order.clear();
+        recycle(&mut store.blocks);
+        recycle(&mut store.numbers);
+        recycle(&mut store.corners);
+        recycle(order);
         found.clear();
         let (budget, mut first_draw) = (CpuBudget::of_whole(frame), 0);
         for draws in draw_runs(&frame.draws) {

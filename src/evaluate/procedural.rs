@@ -21,7 +21,9 @@ const MIN_FILL_CELLS: UVec2 = UVec2::new(4, 3);
 /// A line or a quad has cells of about so many pixels.
 const CELL_PIXELS: f32 = 10.0;
 const MAX_CELLS: f32 = 24.0;
-/// The segments of a bent one are divided until it has about so many along a side.
+/// The most, where the result is only measured.
+const MEASURED_CELLS: UVec2 = UVec2::new(8, 8);
+/// The segments of a segmented one are divided until it has about so many along a side.
 const MAX_SEGMENTED_CELLS: f32 = 48.0;
 /// What finer grids than the coarsest may cost in a frame, and what each corner costs besides the function. In operations.
 const MAX_DETAIL: usize = 1 << 27;
@@ -29,7 +31,7 @@ const CORNER_COST: usize = 256;
 
 #[derive(Default)]
 pub(super) struct ProceduralMesher {
-    pixels: Pixels,
+    pub pixels: Pixels,
     grids: Vec<Grid>,
     /// One for each spot.
     corners: Vec<Vertex>,
@@ -109,6 +111,7 @@ impl ProceduralMesher {
 
     /// Falls back to `fewest` cells when the frame has had its detail.
     fn begin_grid(&mut self, job: Job, wanted: UVec2, fewest: UVec2, depth: f32) -> Grid {
+        let wanted = if self.pixels.scene_grey.is_some() { wanted.min(MEASURED_CELLS).max(fewest) } else { wanted };
         let cost = (wanted + 1).element_product() as usize * (job.procedural.cost + CORNER_COST);
         let is_affordable = self.detail_spent + cost <= MAX_DETAIL;
         self.detail_spent += if is_affordable { cost } else { 0 };

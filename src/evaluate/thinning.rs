@@ -6,8 +6,6 @@ use crate::frame::{Frame, Group, Span};
 pub(crate) const MAX_PRIMITIVES: usize = 4 << 20;
 /// The most that their formulas cost, in operations.
 const MAX_COST: f64 = (1 << 29) as f64;
-/// Particles are kept or left out this many at a time, by index.
-const RUN_LEN: u32 = 16;
 /// The part of a budget that essential emitters can claim before the others have any.
 const ESSENTIAL_CLAIM: f64 = 0.75;
 
@@ -18,6 +16,8 @@ pub(crate) struct CpuBudget {
 }
 
 impl CpuBudget {
+    pub(crate) const UNLIMITED: CpuBudget = CpuBudget { primitives: Ceilings::NONE, cost: Ceilings::NONE };
+
     /// For the groups of `frame` that are `chosen`, to make at most so many primitives between them.
     pub(crate) fn new(frame: &Frame, primitives: usize, chosen: impl Fn(usize) -> bool + Clone) -> CpuBudget {
         let groups = frame.groups.iter().enumerate().filter(move |(index, _)| chosen(*index)).map(|(_, group)| group);
@@ -54,6 +54,8 @@ struct Ceilings {
 }
 
 impl Ceilings {
+    const NONE: Ceilings = Ceilings { essential: f64::INFINITY, ordinary: f64::INFINITY, need: primitives_of };
+
     fn new<'a>(groups: impl Iterator<Item = &'a Group> + Clone, budget: f64, need: fn(&Group) -> f64) -> Ceilings {
         let needs = |essential: bool| groups.clone().filter(move |group| group.essential == essential).map(need);
         let essential = ceiling(needs(true), (budget - needs(false).sum::<f64>()).max(budget * ESSENTIAL_CLAIM));
@@ -68,7 +70,7 @@ impl Ceilings {
 }
 
 /// The level at which to cut off `needs`, so that they add up to `budget`.
-fn ceiling(needs: impl Iterator<Item = f64> + Clone, budget: f64) -> f64 {
+pub(crate) fn ceiling(needs: impl Iterator<Item = f64> + Clone, budget: f64) -> f64 {
     if needs.clone().sum::<f64>() <= budget {
         return f64::INFINITY;
     }
@@ -85,8 +87,8 @@ fn ceiling(needs: impl Iterator<Item = f64> + Clone, budget: f64) -> f64 {
     f64::INFINITY
 }
 
-/// Whether a particle is kept depends on its index alone, so none blinks.
-pub(super) fn thin<'a>(spans: &'a [Span], share: f32, kept: &'a mut Vec<Span>) -> &'a [Span] {
+/// Whether a particle is kept depends on its index alone, so none blinks. They go `run_len` at a time.
+pub(crate) fn thin<'a>(spans: &'a [Span], share: f32, run_len: u32, kept: &'a mut Vec<Span>) -> &'a [Span] {
     const GOLDEN: u32 = 0x9E37_79B9;
     if share >= 1.0 {
         return spans;
@@ -97,9 +99,9 @@ pub(super) fn thin<'a>(spans: &'a [Span], share: f32, kept: &'a mut Vec<Span>) -
         let mut start = 0;
         while start < span.count {
             let index = span.index.wrapping_add(start);
-            let count = RUN_LEN - index % RUN_LEN;
+            let count = run_len - index % run_len;
             // Multiples of the golden ratio spread the kept stretches evenly.
-            if (index / RUN_LEN).wrapping_mul(GOLDEN).wrapping_add(span.seed) < threshold {
+            if (index / run_len).wrapping_mul(GOLDEN).wrapping_add(span.seed) < threshold {
                 kept.push(span.part(start, count));
             }
             start += count;

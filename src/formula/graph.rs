@@ -1,6 +1,6 @@
 //! The record of a trace: an arena of scalar nodes. Vectors are taken apart as they come in.
 
-use super::inputs::{Lookup, Rate, TableRead, TextureSource, Varying};
+use super::inputs::{Lookup, Rate, Shared, TableRead, TextureSource, Varying};
 use super::op::Op;
 
 pub(crate) type NodeId = u32;
@@ -79,7 +79,9 @@ pub(crate) struct Node {
     pub rate: Rate,
     /// How many times a shift of the host's origin is added to it: 1 for a position, 0 for an
     /// offset. `wrap` makes up the difference, so that nothing jumps.
-    anchors: f64,
+    pub(super) anchors: f64,
+    /// Whether it is a sum or a multiple of `fx.time`, and so outgrows f32.
+    pub(super) grows: bool,
 }
 
 impl Node {
@@ -140,6 +142,12 @@ impl Graph {
         if let [Term::Plain(a), Term::Plain(b), Term::Plain(c)] = args {
             return Term::Plain(op.exact([a, b, c]));
         }
+        let first = match op {
+            Op::Sin | Op::Cos | Op::Tan => self.within_period(args[0], std::f64::consts::TAU.into()),
+            Op::Mod => self.within_period(args[0], args[1]),
+            _ => args[0],
+        };
+        let args = [first, args[1], args[2]];
         let [a, b, c] = args.map(|arg| self.anchors(arg));
         let anchors = match (op, args[0].plain(), args[1].plain()) {
             (Op::Add, ..) => a + b,
@@ -185,7 +193,13 @@ impl Graph {
             _ => Rate::Frame,
         };
         let rate = args.iter().map(|&arg| self.rate(arg)).fold(own, Rate::max);
-        self.nodes.push(Node { action, args, rate, anchors });
+        let grows = match action {
+            Action::Shared { slot, .. } => usize::from(slot) == Shared::Time as usize,
+            Action::Op(Op::Add | Op::Sub | Op::Neg | Op::Mul) => args.iter().any(|&arg| self.grows(arg)),
+            Action::Op(Op::Div) => self.grows(args[0]),
+            _ => false,
+        };
+        self.nodes.push(Node { action, args, rate, anchors, grows });
         Term::Node(self.nodes.len() as NodeId - 1)
     }
 

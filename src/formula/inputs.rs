@@ -154,9 +154,12 @@ pub(crate) enum Shared {
     Intensity,
     Scale,
     Remaining,
+    /// Seconds by which the instance has fallen behind the wind's history, through being paused or slowed.
+    WindDelay,
     Origin,
     Forward,
     Up,
+    Right,
     Target,
     Wind,
     Shift,
@@ -184,7 +187,7 @@ pub(crate) const POSE: [Shared; 4] = [Shared::Origin, Shared::Target, Shared::Fo
 
 impl Shared {
     pub(crate) fn is_number(self) -> bool {
-        matches!(self, Shared::Time | Shared::Intensity | Shared::Scale | Shared::Remaining)
+        matches!(self, Shared::Time | Shared::Intensity | Shared::Scale | Shared::Remaining | Shared::WindDelay)
     }
 
     pub(crate) fn is_pair(self) -> bool {

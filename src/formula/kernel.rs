@@ -94,6 +94,7 @@ impl Kernel {
                         no
                     }
                 }
+                (Action::Op(Op::Select), [None, yes, no]) if yes == no => yes,
                 (Action::Op(op), [Some(a), Some(b), Some(c)]) => Some(op.exact([a, b, c])),
                 _ => None,
             });

@@ -154,6 +154,7 @@ impl Graph {
     }
 
     pub(crate) fn fract(&mut self, [x]: [Term; 1]) -> Term {
+        let x = self.within_period(x, 1.0.into());
         let whole = self.unary(Op::Floor, x);
         self.binary(Op::Sub, x, whole)
     }

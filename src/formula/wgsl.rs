@@ -66,7 +66,7 @@ fn read(own: Varying) -> String {
         Varying::Pose(slot) => {
             format!("texel(p.attrs - {}u).{}", POSE_SLOTS / 4 - usize::from(slot / 4), component(slot))
         }
-        Varying::Carried(slot) => format!("p.carried[{}].{}", slot / 4, component(slot)),
+        Varying::Carried(slot) => format!("p.carried.v{}.{}", slot / 4, component(slot)),
         Varying::Corner(axis) => format!("p.corner.{}", component(axis)),
         Varying::State(_) | Varying::Step => "0.0".into(),
         Varying::Pixel(Pixel::Uv, axis) => format!("p.uv.{}", component(axis)),

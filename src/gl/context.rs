@@ -9,6 +9,7 @@ pub(super) struct Capabilities {
     /// Whether the fixed-function tests still exist.
     pub is_compatibility: bool,
     pub has_clip_control: bool,
+    pub has_implicit_resolve: bool,
     pub compiles_in_parallel: bool,
     pub uniform_alignment: usize,
     pub largest_texture: u32,
@@ -25,6 +26,10 @@ impl Capabilities {
             is_compatibility: profile & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0,
             has_clip_control: (version.major, version.minor) >= (4, 5)
                 || has(["GL_ARB_clip_control", "GL_EXT_clip_control"]),
+            has_implicit_resolve: has([
+                "GL_EXT_multisampled_render_to_texture",
+                "GL_EXT_multisampled_render_to_texture2",
+            ]),
             compiles_in_parallel: has(["GL_KHR_parallel_shader_compile", "GL_ARB_parallel_shader_compile"]),
             uniform_alignment: gl.get_parameter_i32(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT).max(16) as usize,
             largest_texture: gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32,
@@ -54,11 +59,11 @@ const FUNCTIONS: &str = "ActiveTexture AttachShader BindBuffer BindBufferBase Bi
     BufferSubData ColorMask CompileShader CreateProgram CreateShader DeleteBuffers DeleteFramebuffers DeleteProgram \
     DeleteSamplers DeleteShader DeleteTextures DeleteVertexArrays DepthFunc DepthMask Disable DrawBuffers \
     DrawElements DrawElementsInstanced Enable EnableVertexAttribArray FramebufferTexture2D GenBuffers GenFramebuffers \
-    GenSamplers GenTextures GenVertexArrays GetBooleanv GetFloatv GetFramebufferAttachmentParameteriv GetIntegeri_v \
-    GetIntegerv GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetStringi GetUniformBlockIndex \
-    GetUniformLocation IsEnabled IsProgram LinkProgram PixelStorei ReadBuffer SamplerParameteri ShaderSource \
-    TexImage2D TexParameteri TexSubImage2D Uniform1f Uniform1i UniformBlockBinding UseProgram VertexAttribDivisor \
-    VertexAttribIPointer VertexAttribPointer Viewport";
+    GenSamplers GenTextures GenVertexArrays GetBooleanv GetError GetFloatv GetFramebufferAttachmentParameteriv \
+    GetIntegeri_v GetIntegerv GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetStringi \
+    GetUniformBlockIndex GetUniformLocation IsEnabled IsProgram LinkProgram PixelStorei ReadBuffer \
+    SamplerParameteri ShaderSource TexImage2D TexParameteri TexSubImage2D Uniform1f Uniform1i UniformBlockBinding \
+    UseProgram VertexAttribDivisor VertexAttribIPointer VertexAttribPointer Viewport";
 
 /// Loads those functions and no others, so that the tests prove the list whole.
 #[cfg(feature = "capi")]

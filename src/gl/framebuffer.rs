@@ -15,12 +15,32 @@ pub(super) struct Format {
     pub kind: u32,
 }
 
+impl Format {
+    /// From the commonest.
+    pub(super) const DEPTHS: [Format; 5] = [
+        Format { internal: glow::DEPTH24_STENCIL8, layout: glow::DEPTH_STENCIL, kind: glow::UNSIGNED_INT_24_8 },
+        Format { internal: glow::DEPTH_COMPONENT24, layout: glow::DEPTH_COMPONENT, kind: glow::UNSIGNED_INT },
+        Format {
+            internal: glow::DEPTH32F_STENCIL8,
+            layout: glow::DEPTH_STENCIL,
+            kind: glow::FLOAT_32_UNSIGNED_INT_24_8_REV,
+        },
+        Format { internal: glow::DEPTH_COMPONENT32F, layout: glow::DEPTH_COMPONENT, kind: glow::FLOAT },
+        Format { internal: glow::DEPTH_COMPONENT16, layout: glow::DEPTH_COMPONENT, kind: glow::UNSIGNED_SHORT },
+    ];
+}
+
+/// Of `EXT_multisampled_render_to_texture`.
+const ATTACHMENT_TEXTURE_SAMPLES: u32 = 0x8D6C;
+
 pub(super) struct Framebuffer {
     pub name: Option<glow::Framebuffer>,
     pub color_buffer: u32,
     pub viewport: [i32; 4],
     pub is_linear: bool,
     pub depth_format: Option<Format>,
+    /// Whether its samples live only on the chip, so that a copy in mid-frame would lose the host's depth.
+    pub resolves_implicitly: bool,
     is_reversed: bool,
     pub depth_mapping: [f32; 2],
 }
@@ -52,8 +72,16 @@ impl Framebuffer {
         if !has(gl, color) {
             return Err(Error::invalid("the bound framebuffer has no colour buffer to draw into"));
         }
-        let is_srgb = ask(gl, color, glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB
-            && (capabilities.is_es || gl.is_enabled(glow::FRAMEBUFFER_SRGB));
+        let is_srgb_format = ask(gl, color, glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB;
+        let is_srgb = match capabilities.is_es {
+            true => is_srgb_format,
+            // NVIDIA says that a window is linear even while it encodes.
+            false => (is_srgb_format || name.is_none()) && gl.is_enabled(glow::FRAMEBUFFER_SRGB),
+        };
+        let resolves_implicitly = capabilities.has_implicit_resolve
+            && name.is_some()
+            && ask(gl, color, glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == glow::TEXTURE
+            && ask(gl, color, ATTACHMENT_TEXTURE_SAMPLES) > 0;
 
         let (mut viewport, size) = ([0; 4], view.size.as_ivec2());
         gl.get_parameter_i32_slice(glow::VIEWPORT, &mut viewport);
@@ -75,6 +103,7 @@ impl Framebuffer {
             viewport,
             is_linear: is_srgb || is_float(gl, color),
             depth_format: if view.is_map { None } else { depth_format(gl, name.is_none()) },
+            resolves_implicitly,
             is_reversed,
             depth_mapping,
         })

@@ -78,9 +78,15 @@ pub(super) struct Saved {
 
 impl Saved {
     /// `units` is how many texture units will be used.
-    pub(super) unsafe fn take_over(gl: &glow::Context, capabilities: &Capabilities, units: u32) -> Saved {
+    pub(super) unsafe fn take_over(
+        gl: &glow::Context,
+        capabilities: &Capabilities,
+        units: u32,
+        keeps_scissor: bool,
+    ) -> Saved {
         let mut saved = Saved::read(gl, units);
-        for (switch, wanted) in switches(capabilities).filter(|&(switch, wanted)| gl.is_enabled(switch) != wanted) {
+        let taken = switches(capabilities).filter(|&(switch, _)| !keeps_scissor || switch != glow::SCISSOR_TEST);
+        for (switch, wanted) in taken.filter(|&(switch, wanted)| gl.is_enabled(switch) != wanted) {
             saved.switches.push((switch, !wanted));
             set_switch(gl, switch, wanted);
         }

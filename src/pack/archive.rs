@@ -14,6 +14,9 @@ use crate::error::{Error, ErrorKind};
 /// Of the zip, and of all that it unpacks to.
 pub(super) const MAX_BYTES: u64 = 1 << 30;
 const MAX_ENTRIES: usize = 65_535;
+/// Where each of an entry's two headers has the length of its name, and the name.
+const LOCAL_HEADER: (usize, usize) = (26, 30);
+const CENTRAL_HEADER: (usize, usize) = (28, 46);
 
 pub(crate) struct Archive {
     zip: ZipArchive<Cursor<Arc<[u8]>>>,
@@ -49,7 +52,7 @@ impl Archive {
             return Err(over_limit("the zip is"));
         }
         let damaged = |error| Error::invalid(format!("it is no zip, or is cut short or damaged: {error}"));
-        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        let mut zip = ZipArchive::new(Cursor::new(bytes.clone())).map_err(damaged)?;
         if zip.len() > MAX_ENTRIES {
             return Err(Error::new(
                 ErrorKind::Limit,
@@ -64,6 +67,11 @@ impl Archive {
                 Ok(name) => name.replace('\\', "/"),
                 Err(_) => entry.name().map_err(damaged)?.replace('\\', "/"),
             };
+            if name_at(&bytes, entry.header_start(), LOCAL_HEADER)
+                != name_at(&bytes, entry.central_header_start(), CENTRAL_HEADER)
+            {
+                return Err(Error::invalid(format!("the zip is damaged: the name of `{name}` is not as it was")));
+            }
             if name.ends_with('/') || entry.is_symlink() || name.split('/').any(is_clutter) {
                 continue;
             }
@@ -81,8 +89,27 @@ impl Archive {
         if unpacked > MAX_BYTES {
             return Err(over_limit("the zip unpacks to"));
         }
+        for (name, index) in &files {
+            check(&mut zip, *index).map_err(|why| Error::invalid(format!("`{name}` in the zip is damaged: {why}")))?;
+        }
         Ok(Archive { zip, entries: arrange(&files)? })
     }
+}
+
+/// Unpacks an entry, which tries its checksum.
+fn check(zip: &mut ZipArchive<Cursor<Arc<[u8]>>>, index: usize) -> io::Result<()> {
+    let entry = zip.by_index(index)?;
+    let promised = entry.size();
+    let found = io::copy(&mut entry.take(promised + 1), &mut io::sink())?;
+    if found == promised { Ok(()) } else { Err(io::Error::other("it unpacks to more or less than the zip says")) }
+}
+
+/// A name has no checksum, but it is written twice. Some programs use another slash in each place.
+fn name_at(zip: &[u8], header: u64, (length_at, name_at): (usize, usize)) -> Option<Vec<u8>> {
+    let header = zip.get(usize::try_from(header).ok()?..)?;
+    let length = u16::from_le_bytes(*header.get(length_at..)?.first_chunk()?);
+    let name = header.get(name_at..)?.get(..length.into())?;
+    Some(name.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect())
 }
 
 /// `..`, and what macOS and editors leave.
@@ -120,14 +147,13 @@ impl Files for Archive {
     }
 
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        // Trying again will not mend it.
+        // Trying again will not help.
         let lasting = |why: &dyn ToString| io::Error::new(io::ErrorKind::InvalidInput, why.to_string());
         let (mut zip, mut bytes) = (self.zip.clone(), Vec::new());
         let entry =
             zip.by_index(*self.entries.get(path).ok_or(io::ErrorKind::NotFound)?).map_err(|error| lasting(&error))?;
-        let promised = entry.size();
-        entry.take((limit as u64).min(promised + 1)).read_to_end(&mut bytes).map_err(|error| lasting(&error))?;
-        if bytes.len() as u64 > promised { Err(lasting(&"it unpacks to more than the zip says")) } else { Ok(bytes) }
+        entry.take(limit as u64).read_to_end(&mut bytes).map_err(|error| lasting(&error))?;
+        Ok(bytes)
     }
 }
 

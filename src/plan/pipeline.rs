@@ -43,6 +43,7 @@ pub(crate) struct ShaderKey {
     corner_function: Option<u64>,
     procedural: Option<(u64, ScenerySource, DepthTest)>,
     is_linear: bool,
+    has_log_depth: bool,
     scene_depth: SceneDepth,
 }
 
@@ -56,6 +57,7 @@ pub(crate) struct PipelineDesc {
     pub scene_depth: SceneDepth,
     pub(super) scenery: ScenerySource,
     pub(super) is_linear: bool,
+    pub(super) has_log_depth: bool,
 }
 
 impl PipelineDesc {
@@ -69,6 +71,7 @@ impl PipelineDesc {
             scene_depth,
             scenery: ScenerySource::Sky,
             is_linear: target.is_linear,
+            has_log_depth: target.log_depth.is_some(),
         }
     }
 
@@ -108,6 +111,13 @@ impl PipelineDesc {
         });
         let procedural = self.procedural().map(|procedural| (procedural.kernel.shape, self.scenery, self.depth_test));
         let corner_function = self.call.as_ref().and_then(|call| Some(call.corner_function.as_ref()?.kernel.shape));
-        ShaderKey { call, corner_function, procedural, is_linear: self.is_linear, scene_depth: self.scene_depth }
+        ShaderKey {
+            call,
+            corner_function,
+            procedural,
+            is_linear: self.is_linear,
+            has_log_depth: self.has_log_depth,
+            scene_depth: self.scene_depth,
+        }
     }
 }

@@ -31,8 +31,15 @@ impl PipelineDesc {
             Some(call @ Call { procedural: None, .. }) => particles(call) + include_str!("wgsl/plain.wgsl"),
             Some(call @ Call { procedural: Some(procedural), .. }) => particles(call) + &pixels(call, procedural, self),
         };
-        let linear = format!("const LINEAR_TARGET = {};\n", self.is_linear);
-        [&linear, include_str!("../srgb.wgsl"), include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own].concat()
+        let flags = format!("const LINEAR_TARGET = {};\nconst LOG_DEPTH = {};\n", self.is_linear, self.has_log_depth);
+        // Writing a depth turns off the early depth test, so only those that must do it.
+        let fragment = if self.has_log_depth || self.scenery == ScenerySource::LaidOnGround {
+            "@fragment fn fragment(in: Varyings) -> Fragment { let out = shade_pixel(in); return Fragment(out.color, stored_depth(out.z)); }"
+        } else {
+            "@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return shade_pixel(in).color; }"
+        };
+        [&flags, include_str!("../srgb.wgsl"), include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own, fragment]
+            .concat()
     }
 }
 
@@ -56,9 +63,9 @@ fn particles(call: &Call) -> String {
     ];
     let (mut steps, outputs) = wgsl::write(&call.kernel, Places { spill: LITERALS, ..Places::default() });
     let (to_pixels, to_corners) = outputs[style.kind.len()..].split_at(call.carried_to_pixels());
-    for (array, values) in [("carried", to_pixels), ("spot.carried", to_corners)] {
+    for (owner, values) in [("carried", to_pixels), ("spot.carried", to_corners)] {
         for (place, value) in values.iter().enumerate() {
-            steps += &format!("{array}[{}][{}] = {value};\n", place / 4, place % 4);
+            steps += &format!("{owner}.v{}[{}] = {value};\n", place / 4, place % 4);
         }
     }
     if call.corner_function.is_some() {
@@ -92,7 +99,11 @@ fn corners(call: &Call, corner_function: &CornerFunction) -> String {
         out[7..].join(", ")
     );
     [
-        &*format!("const CORNER_INSTANCE_OFFSET = {instance_data}u;\nconst CARRIED_TO_CORNERS = {carried};\n"),
+        &*format!("const CORNER_INSTANCE_OFFSET = {instance_data}u;\n"),
+        &format!(
+            "struct CarriedToCorners {{ {} }}\n",
+            (0..carried).map(|place| format!("v{place}: vec4f, ")).collect::<String>()
+        ),
         include_str!("wgsl/segments.wgsl"),
         &format!("fn corner_function(p: Spot) -> CornerFunction {{\n{steps}return {corner};\n}}\n"),
     ]
@@ -104,7 +115,8 @@ fn pixels(call: &Call, procedural: &Procedural, desc: &PipelineDesc) -> String {
     let (steps, outputs) = wgsl::write(&procedural.kernel, procedural_places(call, procedural));
     [
         &*format!(
-            "const BEHIND_SCENERY = {is_behind};\nconst PIXEL_INSTANCE_OFFSET = {}u;\n",
+            "const BEHIND_SCENERY = {is_behind};\nconst LAID_ON_GROUND = {};\nconst PIXEL_INSTANCE_OFFSET = {}u;\n",
+            scenery == ScenerySource::LaidOnGround,
             (procedural.instance_offset - call.instance_offset) / 4
         ),
         include_str!("wgsl/procedural.wgsl"),
@@ -115,12 +127,6 @@ fn pixels(call: &Call, procedural: &Procedural, desc: &PipelineDesc) -> String {
         },
         if procedural.reads_scene_color { include_str!("wgsl/scene_color.wgsl") } else { "" },
         &format!("fn procedural(p: Pixel) -> vec4f {{\n{steps}return vec4({});\n}}\n", outputs.join(", ")),
-        match scenery {
-            ScenerySource::LaidOnGround => {
-                "@fragment fn fragment(in: Varyings) -> ProceduralOutput { return shade_pixel(in); }\n"
-            }
-            _ => "@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return shade_pixel(in).color; }\n",
-        },
     ]
     .concat()
 }

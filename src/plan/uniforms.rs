@@ -12,6 +12,7 @@ use super::{DrawTextures, Target};
 use crate::formula::wgsl::{Places, SHEET_LEN};
 use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
+use crate::recycle::recycle;
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
 use crate::trace::procedural::Procedural;
@@ -128,7 +129,7 @@ impl Staging {
             sky_z: view.rays.sky_z,
             forward: view.forward.into(),
             states: 0,
-            size: [view.size.x, view.size.y, 0.0, 0.0],
+            size: [view.size.x, view.size.y, target.log_depth.unwrap_or(0.0), 0.0],
             depth: [z.x, z.y, w.x, w.y],
             ground: SurfaceUniforms::new(world.terrain.ground.as_ref()),
             cover: SurfaceUniforms::new(world.terrain.cover.as_ref()),
@@ -136,8 +137,9 @@ impl Staging {
         self.alignment = target.uniform_alignment;
         self.uniforms.clear();
         self.uniforms.extend_from_slice(bytes_of(&uniforms));
-        self.records.clear();
-        self.data.clone_from(&frame.data);
+        recycle(&mut self.records);
+        recycle(&mut self.data);
+        self.data.extend_from_slice(&frame.data);
         self.data.extend_from_slice(cast_slice(&world.drift.cells));
         self.groups.clear();
         self.groups.resize(frame.groups.len(), None);
@@ -159,6 +161,13 @@ impl Staging {
         let first = self.records.len() as u32;
         self.records.extend(spans);
         first..self.records.len() as u32
+    }
+
+    /// Takes back all that was added since it had so many bytes of uniforms, and so many records.
+    pub(super) fn truncate(&mut self, (uniforms, records): (usize, usize)) {
+        self.uniforms.truncate(uniforms);
+        self.records.truncate(records);
+        self.groups.iter_mut().for_each(|group| _ = group.take_if(|known| known.0.end as usize > records));
     }
 
     /// Pads the data to whole rows.

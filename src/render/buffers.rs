@@ -7,6 +7,7 @@ use super::wgpu::{self, BufferUsages, TextureFormat};
 use crate::evaluate::Mesh;
 use crate::frame::Span;
 use crate::plan::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
+use crate::recycle::is_oversized;
 
 #[derive(Default)]
 pub(super) struct ViewBuffers {
@@ -36,7 +37,7 @@ impl ViewBuffers {
         staging.uniforms.extend_from_slice(cast_slice(&staging.records));
 
         let fill = |slot: &mut Option<wgpu::Buffer>, bytes: &[u8], size: u64, usage| {
-            let kept = slot.take().filter(|buffer| buffer.size() >= size);
+            let kept = slot.take().filter(|buffer| buffer.size() >= size && !is_oversized(size, buffer.size()));
             let (grew, size) = (kept.is_none(), size.next_power_of_two().min(limits.max_buffer_size));
             let descriptor = wgpu::BufferDescriptor {
                 label: Some("mizzle"),

@@ -104,6 +104,7 @@ impl Renderer {
             scene_depth: SceneDepth::None,
             has_scene_color: false,
             depth_mapping: [1.0, 0.0],
+            log_depth: None,
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
             largest_buffer: limits.max_buffer_size,
             largest_texture: limits.max_texture_dimension_2d,

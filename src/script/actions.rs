@@ -1,12 +1,14 @@
 //! `p:emit`, `p:event` and `p:kill`, which an emitter's `update` calls with formulas.
 
-use mlua::{Function, Lua, Value};
+use mlua::{Function, Lua, Value, Variadic};
 
 use super::api_error::ApiError;
 use super::convert::{self, table};
 use super::methods::{EMIT_FIELDS, find_emitter};
 use super::state::{Phase, SharedState, State};
 use crate::formula::graph::{Term, ZERO};
+use crate::formula::inputs::Varying;
+use crate::formula::library::Triple;
 use crate::trace::simulation::ParticleAction;
 
 const MAX_ACTIONS: usize = 16;
@@ -17,9 +19,16 @@ type Done = mlua::Result<(ParticleAction, Vec<Term>)>;
 
 pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 3]> {
     let method = |name: &'static str, read: fn(&mut State, Args) -> Done| {
-        let function = state.function(lua, move |_, state, (p, a, b, c): (Value, Value, Value, Value)| {
+        let function = state.function(lua, move |_, state, (p, args): (Value, Variadic<Value>)| {
             check_call(state, name, &p)?;
-            let (action, mut terms) = read(state, (a, b, c))?;
+            // A last argument that is nil, unlike one that is left out, is a test that fails.
+            let is_last_test =
+                |place: usize| name != "emit" && place + 1 == args.len() && place == usize::from(name == "event");
+            let arg = |place: usize| match args.get(place) {
+                Some(Value::Nil) if is_last_test(place) => Value::Boolean(false),
+                given => given.cloned().unwrap_or_default(),
+            };
+            let (action, mut terms) = read(state, (arg(0), arg(1), arg(2)))?;
             terms[0] = state.masked(terms[0]);
             state.tracing.actions.push((action, terms));
             Ok(())
@@ -93,6 +102,21 @@ fn emit(state: &mut State, (name, options, _): Args) -> Done {
         })?;
     }
     let attrs = &attrs[..emitter.attrs.last().map_or(0, |last| last.slots().end)];
-    let terms = [&[count][..], &pos.unwrap_or([ZERO; 3]), &life, &[delay], attrs].concat();
-    Ok((ParticleAction::Emit { emitter: index, has_pos: pos.is_some() }, terms))
+    let terms = [&[count][..], &pos.unwrap_or_else(|| own_position(state)), &life, &[delay], attrs].concat();
+    Ok((ParticleAction::Emit { emitter: index }, terms))
+}
+
+/// `p.state.pos`, or else the first entry that is a position, or else where it spawned.
+fn own_position(state: &mut State) -> Triple {
+    let is_position =
+        |name: &str| state.entries.iter().any(|entry| *entry.name == *name && state.is_position[entry.slot]);
+    let vectors = state.tracing.state.iter().filter(|slot| slot.kind.is_vector());
+    let own = vectors
+        .clone()
+        .find(|slot| *slot.name == *"pos")
+        .or_else(|| vectors.clone().find(|slot| is_position(&slot.name)));
+    match own {
+        Some(slot) => slot.val.spread(),
+        None => [0, 1, 2].map(|axis| state.varying(Varying::Origin(axis))),
+    }
 }

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 
-use super::sandbox::compiler;
+use super::compiler::compiler;
 use super::state::SharedState;
 
 /// In the order that they need each other. The last returns the globals.

@@ -27,9 +27,9 @@ struct Camera;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 26] = [
-    "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "target", "past",
-    "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
+pub(super) const FX_FIELDS: [&str; 27] = [
+    "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "right", "target",
+    "past", "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
     "play", "set", "stop",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
@@ -185,6 +185,7 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         "sunlight" => need_view(state, name).map(|()| Shared::Sunlight)?,
         "ambient" => need_view(state, name).map(|()| Shared::Ambient)?,
         "up" => Shared::Up,
+        "right" => Shared::Right,
         "time" => Shared::Time,
         "intensity" => Shared::Intensity,
         "scale" => Shared::Scale,
@@ -288,8 +289,10 @@ fn unknown_of_particle(state: &State, name: &str) -> ApiError {
 
 /// How far the air moved between two moments, each given in seconds ago.
 fn drift(state: &mut State, from: Term, until: Term) -> Val {
+    let [delay, ..] = state.shared(Shared::WindDelay).spread();
+    let moments = [from, until].map(|ago| state.graph().binary(Op::Add, ago, delay));
     Val::Vector([0, 1, 2].map(|axis| {
-        let [start, end] = [from, until].map(|ago| state.look_up(Lookup::Drift(axis), ago, ZERO));
+        let [start, end] = moments.map(|ago| state.look_up(Lookup::Drift(axis), ago, ZERO));
         state.graph().binary(Op::Sub, start, end)
     }))
 }

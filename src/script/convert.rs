@@ -93,6 +93,9 @@ pub(super) fn expected(what: &str, wanted: &str, value: &Value) -> ApiError {
     match value {
         Value::Nil => error.hint(NIL_HINT),
         Value::Table(table) if is_choice(table) => error.hint("give it a value of that type in every branch"),
+        Value::Boolean(_) if wanted.contains("number") => {
+            error.hint("to make a number of a test, write `test and 1 or 0`")
+        }
         Value::Table(_) if vector => {
             error.hint("write `vec3(x, y, z)` or `vec2(x, y)` for a vector, and `rgb(r, g, b)` for a colour")
         }

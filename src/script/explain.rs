@@ -54,10 +54,13 @@ pub(super) fn failure(error: &mlua::Error, caught: &[Site], sources: &Sources, l
         let caller = format!("this was called from {file}:{line}");
         hint = Some(hint.map_or(caller.clone(), |hint| format!("{hint}; {caller}")));
     }
-    if let Some(field) = field {
-        site.line =
-            sources.find_field(&site, &field).filter(|line| *line < site.line + CALL_LINES).unwrap_or(site.line);
-    }
+    let lines_of = |name: &str| sources.lines_of_field(&site.file, name);
+    let in_call =
+        |name: &str| lines_of(name).into_iter().find(|line| (site.line..site.line + CALL_LINES).contains(line));
+    // A module's options may be in a table that was made before the call.
+    let option = message.split_once("has no option `").and_then(|(_, rest)| Some(rest.split_once('`')?.0));
+    let option_line = |name| in_call(name).or_else(|| lines_of(name).into_iter().rfind(|line| *line < site.line));
+    site.line = field.and_then(|field| in_call(&field)).or_else(|| option.and_then(option_line)).unwrap_or(site.line);
     Box::new(ScriptError { diagnostic: sources.place(Diagnostic::error("", &message).hint(hint), &site), cause })
 }
 
@@ -129,6 +132,8 @@ fn runtime_hint(message: &str, code: &str) -> Option<String> {
         "a formula has no value yet, so only operators, the maths of the script reference and the API can take it"
     } else if message.contains("attempt to index vector") {
         "a vector has x, y and z, and cannot be changed: make a new one with `vec3`"
+    } else if message.contains("arithmetic") && message.contains("boolean") {
+        "to make a number of a test, write `test and 1 or 0`"
     } else if message.contains("stack overflow") {
         "look for a function that calls itself without end, or until a formula says so"
     } else if message == "error in error handling" {

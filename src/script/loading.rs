@@ -11,7 +11,7 @@ use super::modules::{self, File};
 use super::site::Site;
 use super::sources::Sources;
 use super::state::{Draft, Functions, SharedState};
-use super::{Outcome, actions, declare, explain, uses, variables};
+use super::{Outcome, actions, declare, explain, foresight, variables};
 use crate::pack::Pack;
 
 pub(super) struct Loader<'a> {
@@ -49,7 +49,7 @@ impl Loader<'_> {
     ) -> mlua::Result<(Functions, Option<Runtime>)> {
         variables::undefined(self.lua, files, None).map_or(Ok(()), Err)?;
         let mut functions = declare::finish(self.state, returned, files, sources)?;
-        self.state.lock().uses = uses::foresee(files, &functions)?;
+        self.state.lock().uses = foresight::foresee(files, &functions)?;
         if functions.traced().next().is_none() {
             return Ok((functions, None));
         }

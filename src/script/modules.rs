@@ -129,7 +129,7 @@ fn run_file(state: &SharedState, catcher: &Catcher, path: &str) -> mlua::Result<
     let (compile, outer) = {
         let state = &mut *state.lock();
         let Some(compile) = state.loading.compile.clone().filter(|_| state.mode == Mode::Load) else {
-            return Err(ApiError::new("a module cannot be loaded from a callback")
+            return Err(ApiError::new("a module cannot be loaded from a callback or a traced function")
                 .hint("move `require` to the top of the file")
                 .into());
         };

@@ -3,7 +3,6 @@
 use glam::Vec2;
 use mlua::{Function, Lua, MetaMethod, UserDataFields, UserDataMethods, Value};
 
-use super::convert::plain_number;
 use crate::formula::op::Op;
 
 #[derive(Clone, Copy)]
@@ -19,7 +18,11 @@ pub(super) fn to_lua(lua: &Lua, pair: Vec2) -> mlua::Result<Value> {
 
 /// What Luau does for its own vectors, which is in f32 and divides by 0 as Lua does.
 pub(super) fn operate(op: Op, a: &Value, b: &Value) -> Option<Vec2> {
-    let scaling = |value: &Value| of(value).or_else(|| Some(Vec2::splat(plain_number(value)? as f32)));
+    let scaling = |value: &Value| match *value {
+        Value::Number(number) => Some(Vec2::splat(number as f32)),
+        Value::Integer(number) => Some(Vec2::splat(number as f32)),
+        _ => of(value),
+    };
     match op {
         _ if !a.is_userdata() && !b.is_userdata() => None,
         Op::Add => Some(of(a)? + of(b)?),

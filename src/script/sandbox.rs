@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use mlua::chunk::Compiler;
 use mlua::state::{GcIncParams, GcMode};
 use mlua::{Lua, LuaOptions, MultiValue, StdLib, Value, VmState};
 
 use super::budget::Budget;
 use super::catcher::Catcher;
+use super::compiler::compiler;
 use super::convert::{Formula, describe};
 use super::state::SharedState;
 use super::{context, declare, emitters, maths, methods, modules, pairs, particle_state, primitives, textures};
@@ -25,11 +25,6 @@ pub(super) const OUTSIDE: [&str; 16] = [
     "os", "io", "debug", "buffer", "load", "loadstring", "loadfile", "dofile", "getfenv", "setfenv", "package",
     "collectgarbage", "gcinfo", "newproxy", "jit", "module",
 ];
-
-pub(super) fn compiler() -> Compiler {
-    // Plain numbers then make a vector without leaving the VM. `type` is replaced in `guards.lua`.
-    Compiler::new().set_vector_ctor("vec3").add_disabled_builtin("type")
-}
 
 pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits) -> mlua::Result<(Lua, Catcher)> {
     let libraries = StdLib::COROUTINE

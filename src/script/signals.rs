@@ -14,6 +14,16 @@ impl Signals {
         self.0.dedup_by(|later, first| later.0 == first.0);
     }
 
+    /// `limited` gives the value that a signal may have. `held` names some that have one even if no instance holds them.
+    pub(crate) fn limit(&mut self, held: impl Iterator<Item = &'static str>, limited: impl Fn(&str, f64) -> f64) {
+        for name in held {
+            if let Err(place) = self.0.binary_search_by(|signal| (*signal.0).cmp(name)) {
+                self.0.insert(place, (name.into(), 0.0));
+            }
+        }
+        self.0.iter_mut().for_each(|(name, value)| *value = limited(name, *value));
+    }
+
     pub(super) fn copy_from(&mut self, other: &Signals) {
         self.0.clone_from(&other.0);
     }

@@ -10,9 +10,10 @@ use crate::formula::condition::Condition;
 use crate::formula::graph::{Action, Term};
 use crate::formula::inputs::Varying;
 use crate::formula::library::Val;
+use crate::formula::shifting::ShiftTrial;
 use crate::trace::simulation::{Entry, History, Program, Simulation};
 
-fn numbers_of(slots: &[StateSlot]) -> Vec<Term> {
+pub(super) fn numbers_of(slots: &[StateSlot]) -> Vec<Term> {
     slots.iter().flat_map(|slot| slot.val.spread().into_iter().take(slot.kind.slots())).collect()
 }
 
@@ -88,8 +89,9 @@ fn make_program(state: &mut State) -> Program {
     }
     let outputs = numbers_of(&state.tracing.state);
     state.is_position.resize(outputs.len(), false);
+    let trial = ShiftTrial::new(&state.tracing.graph, |_| false);
     for (is_position, &output) in state.is_position.iter_mut().zip(&outputs) {
-        *is_position |= state.tracing.graph.anchors(output) > 0.5;
+        *is_position |= state.tracing.graph.anchors(output) > 0.5 || trial.is_position(output);
     }
     Program::new(&state.tracing.graph, outputs, std::mem::take(&mut state.tracing.actions))
 }

@@ -65,17 +65,13 @@ impl Sources {
         line_of(&syntax::code_alone(self.text(&site.file)), site.line).unwrap_or_default()
     }
 
-    /// The line of the first `name =` that is on `site`'s line or after it.
-    pub(super) fn find_field(&self, site: &Site, name: &str) -> Option<u32> {
-        let text = self.text(&site.file);
-        let line_start = memchr::memchr_iter(b'\n', text).take(site.line.saturating_sub(1) as usize).last();
-        let tokens = tokenize(text);
-        let is_field = |pair: &&[Token]| {
-            Some(pair[0].span.start) > line_start
-                && text[pair[0].span.clone()] == *name.as_bytes()
-                && text[pair[1].span.clone()] == *b"="
-        };
-        tokens.windows(2).find(is_field).map(|pair| line_at(text, pair[0].span.start))
+    /// The line of each `name =` in a file.
+    pub(super) fn lines_of_field(&self, file: &str, name: &str) -> Vec<u32> {
+        const MOST: usize = 256;
+        let text = self.text(file);
+        let is_field =
+            |pair: &&[Token]| text[pair[0].span.clone()] == *name.as_bytes() && text[pair[1].span.clone()] == *b"=";
+        tokenize(text).windows(2).filter(is_field).take(MOST).map(|pair| line_at(text, pair[0].span.start)).collect()
     }
 
     /// Of the effect's own file.

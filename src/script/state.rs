@@ -2,6 +2,7 @@
 
 mod modes;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
@@ -60,6 +61,8 @@ pub(super) struct State {
     pub asked_signals: Vec<Arc<str>>,
     /// What `fx.state` starts as.
     pub first_state: Option<Table>,
+    /// The paths of its entries that are known to be positions.
+    pub position_paths: BTreeSet<String>,
     pub notes: Notes,
     errors: u32,
 
@@ -101,6 +104,7 @@ impl SharedState {
             traced_signals: Vec::new(),
             asked_signals: Vec::new(),
             first_state: None,
+            position_paths: BTreeSet::new(),
             notes: Notes::default(),
             errors: 0,
             world: World::default(),

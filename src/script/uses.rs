@@ -3,12 +3,6 @@
 //! Traces say exactly what they read. A callback may first read something long after the start, when it would be too
 //! late to begin keeping it, so its code says what it may read, and its calls confirm that.
 
-use super::api_error::ApiError;
-use super::modules::File;
-use super::site::Site;
-use super::state::Functions;
-use crate::syntax::reach::{Entries, Reach};
-
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(crate) enum Use {
     #[default]
@@ -24,35 +18,6 @@ pub(crate) struct Uses {
     pub signals: Use,
     /// Whether it may draw something in the world with `fog = false`.
     pub ignores_fog: bool,
-}
-
-/// It also refuses a traced function that reads a variable which callbacks change, since it would never see a change.
-pub(super) fn foresee(files: &[File], functions: &Functions) -> Result<Uses, ApiError> {
-    let place = |function| {
-        let site = Site::of(function);
-        Some((files.iter().position(|file| file.path == site.file)?, site.line))
-    };
-    let entries = Entries {
-        callbacks: functions.callbacks().filter_map(place).collect(),
-        traced: functions.traced().filter_map(place).collect(),
-    };
-    let outlines: Vec<_> = files.iter().map(|file| &file.outline).collect();
-
-    let (readers, writers) = (Reach::of_traced(&outlines, &entries), Reach::of_callbacks(&outlines, &entries));
-    if let Some((name, read, write)) = readers.read_of_what_is_set_by(&writers) {
-        let message = format!(
-            "a traced function cannot read `{name}`, which a callback changes at {}:{}",
-            files[write.0].path, write.1
-        );
-        let hint = "declare it in `effect { state = { … } }`, and use it as an entry of `fx.state` in both places";
-        return Err(ApiError::new(message).hint(hint).at(Site { file: files[read.0].path.clone(), line: read.1 }));
-    }
-
-    let reach = Reach::all_of_callbacks(&outlines, &entries);
-    let use_of = |field| match (reach.names_field(field), reach.has_computed_key()) {
-        (true, _) => Use::Yes,
-        (false, true) => Use::Maybe,
-        (false, false) => Use::No,
-    };
-    Ok(Uses { past: use_of("past"), signals: use_of("signals"), ignores_fog: reach.names_field("fog") })
+    /// Whether its callbacks keep values at the top level, from one instance to the next.
+    pub keeps_values: bool,
 }

@@ -65,6 +65,8 @@ pub(super) struct Part {
     pub mentions: HashSet<Name>,
     /// Whether it indexes one of its parameters by what may be any string.
     pub has_computed_key: bool,
+    /// Whether a function inside it assigns one of its locals, which may then outlive it.
+    pub assigns_upvalue: bool,
     /// Of globals, and of locals of the top level.
     pub reads: Vec<Access>,
     pub writes: Vec<Access>,

@@ -85,6 +85,11 @@ impl<'a> Reach<'a> {
         self.parts.iter().any(|(_, part)| part.mentions.contains(&name))
     }
 
+    /// Whether it assigns a variable that outlives the call, or a field of one.
+    pub(crate) fn keeps_values(&self) -> bool {
+        self.parts.iter().any(|(_, part)| !part.writes.is_empty() || part.assigns_upvalue)
+    }
+
     pub(crate) fn has_computed_key(&self) -> bool {
         self.parts.iter().any(|(_, part)| part.has_computed_key)
     }
@@ -94,7 +99,9 @@ impl<'a> Reach<'a> {
         let (theirs, own) = (writers.writes(), self.writes());
         let reads = self.parts.iter().flat_map(|&(file, part)| part.reads.iter().map(move |read| (file, read)));
         let conflicts = reads.filter_map(|(file, read)| {
-            let targets = [None, read.field.as_deref()].map(|field| (key(file, &read.variable), field));
+            // A table that is read as a whole may be measured, or looped over.
+            let targets =
+                [None, read.field.as_deref().or(Some(ANY_INDEX))].map(|field| (key(file, &read.variable), field));
             let target = targets.into_iter().find(|target| theirs.contains_key(target) && !own.contains_key(target))?;
             Some((text_of(read, target.1), (file, read.line), theirs[&target]))
         });

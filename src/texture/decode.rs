@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use image::{ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use crate::limits::Limits;
 
@@ -25,7 +25,7 @@ fn reader<'a>(path: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]
 
 /// How many bytes the texture will take. An oversized image is refused from its header, before any pixel is read.
 pub(crate) fn measure(path: &str, bytes: &[u8], limits: &Limits) -> Result<usize, String> {
-    let (width, height) = reader(path, bytes)?.into_dimensions().map_err(|error| error.to_string())?;
+    let (width, height) = reader(path, bytes)?.into_dimensions().map_err(in_words)?;
     if width.max(height) > limits.texture_size {
         return Err(format!("at {width} × {height} it is over the `texture_size` limit of {}", limits.texture_size));
     }
@@ -39,10 +39,22 @@ pub(crate) fn measure(path: &str, bytes: &[u8], limits: &Limits) -> Result<usize
 pub(super) fn decode(path: &str, bytes: &[u8]) -> Result<RgbaImage, String> {
     let reader = reader(path, bytes)?;
     let format = reader.format();
-    let mut image = reader.decode().map_err(|error| error.to_string())?.into_rgba8();
+    let mut decoder = reader.into_decoder().map_err(in_words)?;
+    let orientation = decoder.orientation().map_err(in_words)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(in_words)?;
+    image.apply_orientation(orientation);
+    let mut image = image.into_rgba8();
     // These formats leave it open whether the fourth byte is alpha, and their headers are no guide.
     if matches!(format, Some(ImageFormat::Tga | ImageFormat::Bmp)) && image.pixels().all(|pixel| pixel.0[3] == 0) {
         image.pixels_mut().for_each(|pixel| pixel.0[3] = u8::MAX);
     }
     Ok(image)
+}
+
+/// A decoder's own words on a damaged file are meant for its authors.
+fn in_words(error: ImageError) -> String {
+    match error {
+        ImageError::Decoding(_) | ImageError::IoError(_) => "it is damaged or cut short: export it again".into(),
+        other => other.to_string(),
+    }
 }

@@ -37,7 +37,6 @@ pub(crate) enum ParticleAction {
     /// Then a position, two lives, a delay and the attrs.
     Emit {
         emitter: usize,
-        has_pos: bool,
     },
     /// Then a position.
     Event {

@@ -58,6 +58,7 @@ fn a_scene_gives_the_ground_and_the_cover_however_it_is_saved() {
     let (mut document, bytes) = level();
     assert_heights(probe(&[("level.GLB", &glb(&document, &bytes))], ""), HEIGHTS);
 
+    document["scenes"].as_array_mut().unwrap().push(json!({ "name": "Empty" }));
     document["buffers"][0]["uri"] = "data/my%20level.bin".into();
     document["accessors"][0].as_object_mut().unwrap().remove("min");
     let text = format!("\u{FEFF}{document:#}").replace('\n', "\r\n");

@@ -11,7 +11,7 @@
 #pragma pack(push, 1)
 #include "mizzle.h"
 #pragma pack(pop)
-static_assert(sizeof(MizzleView) == 256 && sizeof(MizzleBatch) == 24, "the host's packing changed a layout");
+static_assert(sizeof(MizzleView) == 272 && sizeof(MizzleBatch) == 24, "the host's packing changed a layout");
 
 static const std::string PROBE = R"(
   local e = effect { params = { n = 0, v = vec3(0, 0, 0), on = false, word = { choices = { "a", "b" } } } }
@@ -260,6 +260,10 @@ int main(int, char **args) {
   assert(!mizzle_problem(engine, 0));
   mizzle_update(engine, 0.2);
   assert(waiting && !mizzle_is_playing(engine, waiting));
+  MizzleHandle last = mizzle_play(engine, "probe");
+  mizzle_kill_all(engine);
+  mizzle_kill_all(nullptr);
+  assert(last && !mizzle_is_playing(engine, last) && !mizzle_set_param_number(engine, last, "n", 1));
   mizzle_free(engine);
   assert(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}) == 1);
 }

@@ -42,9 +42,18 @@ fn assert_spans(values: impl Iterator<Item = f32>, wanted: (f32, f32), slack: f3
     assert!(fits(low - wanted.0) && fits(wanted.1 - high), "{low}..{high} does not span {wanted:?}");
 }
 
+/// From the player's own camera. Any other gets a shower of its own.
+fn at_player(engine: &mut Engine) -> Vec<Seen> {
+    seen_in(engine, &looking_at(PLAYER))
+}
+
+fn at_player_of(engine: &mut Engine, emitter: &str) -> Vec<Seen> {
+    at_player(engine).into_iter().filter(|seen| seen.emitter == emitter).collect()
+}
+
 #[test]
 fn ef_rain_drops_fall_five_units_a_tick_from_200_up() {
-    let drops = seen_of(&mut after_ticks("ef_rain", 100, |_| ()), "drops");
+    let drops = at_player_of(&mut after_ticks("ef_rain", 100, |_| ()), "drops");
     assert_eq!(drops.len(), 80);
     for drop in drops {
         assert_near(units(drop.pos).y, 5.0 * age(&drop, 100) - 200.0, 0.01);
@@ -60,7 +69,7 @@ fn ef_rain_offsets_are_whole_units_in_their_ranges() {
     let mut offsets = Vec::new();
     for _ in 0..40 {
         run(&mut engine, 40.0 * TICK, 10.0);
-        offsets.extend(seen_of(&mut engine, "drops").iter().map(|drop| units(drop.pos)));
+        offsets.extend(at_player_of(&mut engine, "drops").iter().map(|drop| units(drop.pos)));
     }
     assert!(offsets.iter().all(|at| (at - at.round()).with_y(0.0).length() < 1e-3));
     assert_spans(offsets.iter().map(|at| at.x), (-100.0, 99.0), 1e-3);
@@ -70,7 +79,7 @@ fn ef_rain_offsets_are_whole_units_in_their_ranges() {
 #[test]
 fn ef_rain_splashes_lie_under_their_drops_and_every_other_rushes_north() {
     let mut engine = after_ticks("ef_rain", 100, |_| ());
-    let (drops, splashes) = (seen_of(&mut engine, "drops"), seen_of(&mut engine, "splashes"));
+    let (drops, splashes) = (at_player_of(&mut engine, "drops"), at_player_of(&mut engine, "splashes"));
     assert_eq!(splashes.len(), 80);
     for (drop, splash) in drops.iter().zip(&splashes) {
         let (ticks, rush) = (age(splash, 100), 5.0 * (splash.index % 2) as f32);
@@ -101,15 +110,17 @@ fn ef_rain_starts_from_the_ground_at_the_player_and_splashes_on_the_ground_benea
     let slope =
         HeightField::new([2, 2], vec![0.0, 10.0, 0.0, 10.0], [0.0, 0.0, -50.0], Vec3::X * 100.0, Vec3::Z * 100.0);
     let mut engine = after_ticks("ef_rain", 50, |engine| engine.set_ground(slope.ok()).unwrap());
-    seen_of(&mut engine, "drops").iter().for_each(|drop| assert_near(drop.pos.y, 43.0 - age(drop, 50), 0.01));
-    seen_of(&mut engine, "splashes").iter().for_each(|splash| assert_near(splash.pos.y, splash.pos.x / 10.0, 0.01));
+    at_player_of(&mut engine, "drops").iter().for_each(|drop| assert_near(drop.pos.y, 43.0 - age(drop, 50), 0.01));
+    at_player_of(&mut engine, "splashes")
+        .iter()
+        .for_each(|splash| assert_near(splash.pos.y, splash.pos.x / 10.0, 0.01));
 }
 
 #[test]
 fn ef_rain_halves_for_its_last_300_ticks_and_leaves_nothing_behind() {
     let drops = |ticks| {
         let mut engine = after_ticks("ef_rain", ticks, |engine| _ = engine.instance(Handle::WEATHER).set_duration(8));
-        seen_of(&mut engine, "drops").len()
+        at_player_of(&mut engine, "drops").len()
     };
     assert_eq!([0, 199, 200, 239, 459, 460, 498, 499].map(drops), [2, 80, 79, 40, 40, 39, 1, 0]);
 }
@@ -119,7 +130,7 @@ fn ef_rain_lingers_300_ticks_when_stopped() {
     let mut engine = after_ticks("ef_rain", 100, |_| ());
     engine.instance(Handle::WEATHER).stop();
     run(&mut engine, 100.0 * TICK, 60.0);
-    assert_eq!(seen_of(&mut engine, "drops").len(), 40);
+    assert_eq!(at_player_of(&mut engine, "drops").len(), 40);
     run(&mut engine, 199.0 * TICK, 60.0);
     assert!(engine.is_playing(Handle::WEATHER));
     run(&mut engine, 2.0 * TICK, 60.0);
@@ -128,7 +139,7 @@ fn ef_rain_lingers_300_ticks_when_stopped() {
 
 #[test]
 fn ef_snow_has_its_figures() {
-    let flakes = seen(&mut after_ticks("ef_snow", 400, |_| ()));
+    let flakes = at_player(&mut after_ticks("ef_snow", 400, |_| ()));
     assert_eq!(flakes.len(), 640);
     for flake in &flakes {
         let ticks = age(flake, 400);
@@ -142,7 +153,7 @@ fn ef_snow_has_its_figures() {
 
     let mut ending =
         after_ticks("ef_snow", 250, |engine| _ = engine.instance(Handle::WEATHER).set_duration(300.0 * TICK));
-    assert_eq!(seen(&mut ending).len(), 2 * (300 - 160));
+    assert_eq!(at_player(&mut ending).len(), 2 * (300 - 160));
 }
 
 #[test]
@@ -151,9 +162,9 @@ fn ef_sakura_and_ef_maple_have_their_figures() {
         [("ef_sakura", 150, &[20, 30][..], [0.24, 0.3], 2.0), ("ef_maple", 100, &[6, 9, 12, 15], [0.12, 0.15], 3.0)]
     {
         let mut engine = after_ticks(name, 4000, |_| ());
-        let before = seen(&mut engine);
+        let before = at_player(&mut engine);
         engine.update(TICK);
-        let after = seen(&mut engine);
+        let after = at_player(&mut engine);
         let steps: Vec<Vec3> = paired(&before, &after).iter().map(|(a, b)| units(b.pos) - units(a.pos)).collect();
         assert_eq!(before.len(), count);
         let found: BTreeSet<i32> = steps.iter().map(|step| (step.y * 100.0).round() as i32).collect();

@@ -37,3 +37,16 @@ fn draw_goes_on_and_signals_fade_with_the_last_particle() {
         assert!(engine.signal("glow") == 0.0 && !engine.is_playing(handle));
     }
 }
+
+#[test]
+fn an_endless_effect_whose_callback_fails_stops() {
+    let (mut engine, handle) = play(
+        "",
+        "e:emitter('dots', { rate = 10, life = 1 }, function(p) quad { pos = p.origin } end)
+         function e.update(fx) assert(fx.time < 1, 'enough') end",
+    );
+    run(&mut engine, 1.5, 10.0);
+    assert!(particles(&engine) > 0, "what is in the air lives out its life");
+    run(&mut engine, 1.0, 10.0);
+    assert!(particles(&engine) == 0 && !engine.is_playing(handle));
+}

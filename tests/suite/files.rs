@@ -208,7 +208,7 @@ fn a_missing_broken_or_oversized_texture_is_reported_and_shows_a_placeholder() {
 fn a_mod_replaces_an_effect_however_it_spells_the_name() {
     let mut engine = engine(&[(
         "effects/Rain.lua",
-        &effect("about = 'mine', params = { speed = 1, length = 1 }", "function e.init() oops() end"),
+        &effect("about = 'mine', params = { speed = 1, length = 1 }", "function e.init() error('oops') end"),
     )]);
     assert!(engine.effects().any(|name| name == "rain") && engine.effects().all(|name| name != "Rain"));
     assert_eq!(["rain", "Rain"].map(|name| engine.effect_info(name).unwrap().about), ["mine"; 2]);
@@ -295,4 +295,32 @@ fn a_sheet_leaves_out_its_margin_and_spacing_or_says_that_they_do_not_fit() {
         seen(&mut engine);
         assert_told(&mut engine, "2 columns and 2 rows, with a margin of");
     }
+}
+
+#[test]
+fn a_photo_stands_the_way_up_that_its_file_says() {
+    use image::ImageEncoder;
+    // Little-endian TIFF with one entry: orientation 6, a quarter turn to the right.
+    let exif = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
+    let left_is_red = image::RgbImage::from_fn(32, 16, |x, _| if x < 16 { [255, 0, 0] } else { [0, 0, 255] }.into());
+    let mut photo = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut photo, 100);
+    encoder.set_exif_metadata(exif.to_vec()).unwrap();
+    encoder.encode_image(&left_is_red).unwrap();
+    let folder = Folder::new(&[("test", &effect("", "function e.draw() fill { texture = texture 'photo.jpg' } end"))]);
+    folder.write("assets/photo.jpg", photo);
+    let picture = crate::support::screen::Screen::new().shoot(&mut folder.played(), &mizzle::View::flat([8, 8]));
+    assert!([1, 6].iter().all(|&x| picture.get_pixel(x, 1)[0] > 200 && picture.get_pixel(x, 6)[2] > 200));
+}
+
+#[test]
+fn a_damaged_png_is_told_in_plain_words() {
+    let folder = Folder::new(&[("test", &effect("", "local T = texture 'bad.png'"))]);
+    let mut png = plain_png([9; 4]);
+    let at = png.windows(4).position(|name| name == b"IDAT").unwrap();
+    png[at + 8] ^= 0xFF;
+    folder.write("assets/bad.png", png);
+    let mut engine = folder.engine();
+    engine.play("test").unwrap();
+    assert!(!assert_told(&mut engine, "it is damaged or cut short").message.contains('{'));
 }

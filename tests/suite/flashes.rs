@@ -5,6 +5,7 @@ use mizzle::{Engine, Handle, View};
 
 use crate::support::pictures::to_linear;
 use crate::support::screen::Screen;
+use crate::support::wcag::flashing_share;
 use crate::support::*;
 
 const FPS: usize = 60;
@@ -182,5 +183,112 @@ fn a_fill_that_is_held_stays_under_what_was_over_it() {
     for _ in 0..FPS {
         engine.update(1.0 / FPS as f64);
         assert_eq!(seen(&mut engine).iter().map(|seen| seen.texture.is_some()).collect::<Vec<_>>(), [true, false]);
+    }
+}
+
+fn film(engine: &mut Engine, view: &View, grey: f64, seconds: usize) -> Vec<image::RgbImage> {
+    let mut screen = Screen::new();
+    screen.grey = grey;
+    let frame = |_| {
+        engine.update(1.0 / FPS as f64);
+        screen.shoot(engine, view)
+    };
+    (0..seconds * FPS).map(frame).collect()
+}
+
+fn small_view() -> View {
+    let mut view = looking_at(Vec3::ZERO);
+    view.size = [48, 27];
+    view
+}
+
+#[test]
+fn whatever_covers_much_of_the_view_keeps_to_the_guideline() {
+    let each = "local function on(fx) return fx.time * 20 // 1 % 2 == 0 end";
+    for (name, grey, body) in [
+        ("a quad", 0.2, "function e.draw(fx) if on(fx) then quad { pos = vec3(0, 1.7, 0), size = 40 } end end"),
+        (
+            "a line",
+            0.2,
+            "function e.draw(fx) if on(fx) then line { from = vec3(-20, 2, 0), to = vec3(20, 2, 0), width = 6 } end end",
+        ),
+        ("red", 0.2, "function e.draw(fx) fill { color = on(fx) and '#ff0000' or '#0070ff' } end"),
+        (
+            "bars",
+            0.2,
+            "function e.draw(fx) for i = 0, 7 do
+               quad { pos = vec3(i * 2 - 7, 1.7, 0), size = vec2(2, 20), color = (i % 2 == 0) == on(fx) and '#fff' or '#000' }
+             end end",
+        ),
+        (
+            "the dark",
+            0.05,
+            "local T = texture(function(px, fx) return '#ffffff', (px.scene.color().g < 0.2 and on(fx)) and 1 or 0 end)
+             function e.draw() fill { texture = T } end",
+        ),
+        (
+            "a few particles",
+            0.2,
+            "e:emitter('dots', { burst = 200, life = 9 }, function(p, fx)
+               quad { pos = vec3(p:random(-8, 8), p:random(-3, 6), 0), size = 1, alpha = on(fx) and 1 or 0 } end)",
+        ),
+        (
+            "many particles",
+            0.2,
+            "e:emitter('dots', { burst = 5000, life = 9 }, function(p, fx)
+               quad { pos = vec3(p:random(-8, 8), p:random(-3, 6), 0), size = 0.3, alpha = on(fx) and 1 or 0 } end)",
+        ),
+        (
+            "the flash signal",
+            0.3,
+            "function e.update(fx) fx:signal('flash', on(fx) and 1 or 0) fx:signal('haze', 0.5) end",
+        ),
+    ] {
+        for is_limited in [true, false] {
+            let mut engine = started(&format!("{each}\n{body}"));
+            if name.contains("signal") {
+                engine.play("atmosphere").unwrap();
+            }
+            engine.set_flash_limit(is_limited);
+            let share = flashing_share(&film(&mut engine, &small_view(), grey, 2), FPS);
+            assert_eq!(share <= 0.25, is_limited, "{name}: {share}");
+        }
+    }
+}
+
+#[test]
+fn a_flash_scale_of_zero_dims_a_flash_inside_a_texture_function() {
+    let mut engine = started(
+        "local T = texture(function(px, fx) return '#ffffff', fx.time % 1 > 0.9 and 1 or 0 end)
+         function e.draw() fill { texture = T } end",
+    );
+    engine.set_flash_scale(0.0);
+    let lights = watch(&mut engine, &mut Screen::new(), &View::flat([4, 4]), 2 * FPS);
+    lights.into_iter().for_each(|light| assert_near(light, to_linear(0.5), 0.05));
+}
+
+#[test]
+fn the_limit_leaves_the_bundled_effects_as_they_are() {
+    let names: Vec<String> = engine(&[]).effects().filter(|name| *name != "tile_thunder").map(Into::into).collect();
+    let close = camera(Vec3::new(0.0, 1.2, 2.5), Vec3::new(0.0, 0.8, 0.0));
+    for (name, view) in names.iter().flat_map(|name| [(name, looking_at(Vec3::ZERO)), (name, close.clone())]) {
+        let mut engines = [true, false].map(|is_limited| {
+            let mut engine = engine(&[]);
+            engine.set_flash_limit(is_limited);
+            engine.play(name).unwrap();
+            engine
+        });
+        for frame in 0..3 * FPS {
+            let [limited, free] = engines.each_mut().map(|engine| {
+                engine.update(1.0 / FPS as f64);
+                if frame >= FPS && frame % 12 == 0 {
+                    seen_in(engine, &view)
+                } else {
+                    (engine.frame(&view), Vec::new()).1
+                }
+            });
+            assert!(limited == free, "{name} is held at frame {frame}");
+        }
+        assert_quiet(&engines[0]);
     }
 }

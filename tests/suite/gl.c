@@ -59,6 +59,9 @@ int main(void) {
   mizzle_gl_set_picture(gl, 0);
   mizzle_gl_set_flipped(gl, true);
   mizzle_gl_set_depth_copying(gl, true);
+  mizzle_gl_set_scissoring(gl, true);
+  mizzle_gl_set_encoding(gl, MIZZLE_ENCODING_SRGB);
+  mizzle_gl_set_log_depth(gl, 0);
   assert(mizzle_gl_draw_part(gl, engine, &view, &(MizzlePart){sizeof(MizzlePart), .from_layer = 1, .until_layer = 2}));
   assert(mizzle_gl_shaders_pending(gl) == 0 && mizzle_gl_shaders_pending(NULL) == 0 && says(NULL, "the renderer is null"));
   assert(draws_red(gl, engine, &view) && !mizzle_next_diagnostic(engine));

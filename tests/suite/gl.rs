@@ -3,6 +3,9 @@
 #![cfg(target_os = "linux")]
 #![expect(unsafe_code, reason = "every OpenGL call needs a current context")]
 
+use std::cell::RefCell;
+use std::ffi::{c_char, c_void};
+
 use glam::camera::rh::proj::opengl::perspective;
 use glam::{Mat4, Vec3};
 use glow::HasContext;
@@ -10,7 +13,7 @@ use image::GenericImageView;
 use mizzle::gl::Renderer;
 use mizzle::{Engine, HeightField, View};
 
-use crate::support::gl::{GlScreen, Profile};
+use crate::support::gl::{GlScreen, Profile, real_function};
 use crate::support::pictures::{assert_alike, assert_color, centre};
 use crate::support::screen::Screen;
 use crate::support::*;
@@ -258,4 +261,75 @@ fn a_flipped_target_holds_the_same_picture_upside_down() {
     let upright = screen.shoot(&frame, &view);
     screen.renderer.set_flipped(true);
     assert_alike("flipped", &upright, &image::imageops::flip_vertical(&screen.shoot(&frame, &view)), 0.01);
+}
+
+#[test]
+fn the_hosts_scissor_and_encoding_are_followed_when_it_asks() {
+    let (view, mut screen) = (View::flat([8, 8]), GlScreen::new(Profile::Core));
+    let frame = started("function e.draw() fill { color = '#808080' } end").frame(&view);
+    screen.format = glow::RGBA8;
+    screen.renderer.set_scissoring(true);
+    screen.renderer.set_linear(Some(true));
+    let picture = screen.shoot_with(view.size, |GlScreen { gl, renderer, .. }| unsafe {
+        gl.enable(glow::SCISSOR_TEST);
+        gl.scissor(0, 0, 4, 8);
+        renderer.draw(gl, &frame).unwrap();
+        gl.disable(glow::SCISSOR_TEST);
+    });
+    assert_color(picture.get_pixel(1, 4).0, [55; 3]);
+    assert_color(picture.get_pixel(6, 4).0, [0; 3]);
+}
+
+#[test]
+fn a_logarithmic_depth_buffer_gives_the_same_picture() {
+    let ((view, wall), mut screen) = (view_and_wall(false), GlScreen::new(Profile::Core));
+    let frame = scene().frame(&view);
+    (screen.depth_format, screen.depth) = (Some(glow::DEPTH_COMPONENT24), wall);
+    let wanted = screen.shoot(&frame, &view);
+    screen.depth = 11_f32.log2() / 101_f32.log2();
+    screen.renderer.set_log_depth(Some(100.0));
+    assert_alike("logarithmic", &wanted, &screen.shoot(&frame, &view), 0.02);
+}
+
+#[test]
+fn depth_is_copied_though_the_driver_misreports_its_format() {
+    type Query = extern "system" fn(u32, u32, u32, *mut i32);
+    extern "system" fn misreport(target: u32, attachment: u32, name: u32, out: *mut i32) {
+        let real: Query = unsafe { std::mem::transmute(real_function("glGetFramebufferAttachmentParameteriv")) };
+        real(target, attachment, name, out);
+        if name == glow::FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE {
+            unsafe { *out = 16 };
+        }
+    }
+    let (view, wall) = view_and_wall(false);
+    let frame = scene().frame(&view);
+    let [wanted, found] =
+        [&[][..], &[("glGetFramebufferAttachmentParameteriv", misreport as *const c_void)]].map(|mocks| {
+            let mut screen = GlScreen::mocking(Profile::Es, mocks);
+            (screen.depth_format, screen.depth) = (Some(glow::DEPTH_COMPONENT24), wall);
+            screen.shoot(&frame, &view)
+        });
+    assert_alike("misreported", &wanted, &found, 0.002);
+}
+
+/// Mali refuses an array that is constructed in a fragment shader, and FXC a component that a loop's index picks.
+#[test]
+fn no_shader_has_what_some_compilers_refuse() {
+    type Source = extern "system" fn(u32, i32, *const *const c_char, *const i32);
+    thread_local!(static SOURCES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+    extern "system" fn record(shader: u32, count: i32, texts: *const *const c_char, lengths: *const i32) {
+        let text = unsafe { std::slice::from_raw_parts((*texts).cast(), *lengths as usize) };
+        SOURCES.with_borrow_mut(|sources| sources.push(String::from_utf8_lossy(text).into()));
+        let real: Source = unsafe { std::mem::transmute(real_function("glShaderSource")) };
+        real(shader, count, texts, lengths);
+    }
+    let ((view, wall), mut screen) =
+        (view_and_wall(false), GlScreen::mocking(Profile::Es, &[("glShaderSource", record as *const c_void)]));
+    (screen.depth_format, screen.depth) = (Some(glow::DEPTH_COMPONENT24), wall);
+    screen.shoot(&scene().frame(&view), &view);
+    let fragments: Vec<String> = SOURCES.take().into_iter().filter(|source| !source.contains("gl_Position")).collect();
+    assert!(fragments.len() > 2);
+    for line in fragments.iter().flat_map(|source| source.lines()) {
+        assert!(!line.contains("](") && !line.contains("] = "), "{line}");
+    }
 }

@@ -118,7 +118,7 @@ fn a_stopped_script_gives_its_memory_back_and_its_particles_play_on() {
             "",
             &format!(
                 "local hoard = {{}}
-                 e:emitter('a', {{ rate = 9 }}, function(p) quad {{ pos = p.origin, texture = texture 'dot.png' }} end)
+                 e:emitter('a', {{ rate = 9, life = 9 }}, function(p) quad {{ pos = p.origin, texture = texture 'dot.png' }} end)
                  function e.update(fx) table.insert({keeper}, string.rep('x', 4e6) .. fx.ticks) end"
             ),
         );

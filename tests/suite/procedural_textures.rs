@@ -275,7 +275,7 @@ fn editing_a_number_in_a_texture_function_compiles_no_shader() {
     let mut screen = Screen::new();
     for (number, wanted) in [(0.2, 51), (0.6, 153)] {
         let picture = screen.shoot(&mut filled("", &format!("return px.uv * 0 + {number}")), &View::flat([8, 8]));
-        assert_color(centre(&picture), [wanted; 3]);
+        assert_color(centre(&picture), [wanted, wanted, 0]);
     }
     assert_eq!(screen.renderer.stats().shaders_compiled, 1);
 }

@@ -212,3 +212,14 @@ fn a_box_may_hold_fields_of_the_scripts_own() {
          end)",
     );
 }
+
+#[test]
+fn a_misspelt_option_is_marked_on_its_own_line() {
+    for (code, line) in [
+        ("m.emitters(e, {\n speed = 1,\n cuont = 9,\n}, print)", 5),
+        ("local motion = {\n cuont = 9,\n speed = 1,\n}\nm.emitters(e, motion, print)", 4),
+    ] {
+        let (mut engine, _) = play("", &format!("local m = require 'lib/std/falling'\n{code}"));
+        assert_eq!(assert_told(&mut engine, "did you mean `count`?").line, Some(line));
+    }
+}

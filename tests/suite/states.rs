@@ -296,3 +296,38 @@ fn an_attr_cannot_hide_a_field_of_the_particle() {
         assert!(error.line == Some(2) && error.hint.unwrap().contains("rename it"));
     }
 }
+
+const RELAY: &str = "e:emitter('child', { life = 99 }, function(p) quad { pos = p.origin } end)
+    e:emitter('parent', { OPTIONS,
+      init = function(p) p.state.pos = vec3(0, 1, 0) end,
+      update = function(p, fx, dt)
+        p.state.pos += vec3(dt, 0, 0)
+        if p.age + dt >= p.life - 1e-4 then p:emit('child', EMITTED) end
+      end }, function(p) quad { pos = p.state.pos } end)";
+
+#[test]
+fn the_last_step_is_cut_to_the_life_and_emits_where_the_particle_is() {
+    for emitted in ["{ pos = p.state.pos }", "{}"] {
+        let body = RELAY.replace("OPTIONS", "burst = 1, life = 0.42").replace("EMITTED", emitted);
+        let (mut engine, _) = play("tick = 0.1", &body);
+        run(&mut engine, 1.0, 10.0);
+        assert_quiet(&engine);
+        assert_at(seen_of(&mut engine, "child")[0].pos, [0.42, 1.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_reload_loses_no_spawn_of_a_sub_emitter() {
+    let script = effect("duration = 1", &RELAY.replace("OPTIONS", "rate = 210, life = 0.2").replace("EMITTED", "{}"));
+    let count = |reloads: bool| {
+        let (mut engine, _, save) = rewritten(&script);
+        for step in 0..20 {
+            run(&mut engine, 0.1, 60.0);
+            if reloads {
+                save(&mut engine, &format!("{script}-- {step}"));
+            }
+        }
+        seen_of(&mut engine, "child").len()
+    };
+    assert!(count(false) >= 210 && count(true) == count(false), "{} of {}", count(true), count(false));
+}

@@ -11,6 +11,7 @@ pub mod programs;
 pub mod screen;
 #[cfg(target_os = "linux")]
 pub mod viewer;
+pub mod wcag;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -27,10 +28,11 @@ pub const SPELLS: [&str; 9] =
     ["heal", "missile", "slash", "fireball", "explosion", "shield", "portal", "campfire", "tornado"];
 pub const SIZE: [u32; 2] = [256, 144];
 
-/// The default limits, with a deadline that a busy test machine cannot miss.
+/// The default limits, with a deadline that a busy test machine cannot miss, and room to heap particles on one spot.
 pub fn limits() -> Limits {
     let mut limits = Limits::default();
     limits.deadline = Duration::from_secs(60);
+    limits.overdraw = u32::MAX;
     limits
 }
 

@@ -108,3 +108,32 @@ fn a_day_of_changing_weather_and_a_thousand_reloads_leaks_nothing() {
         assert!(most(&peaks[7..], at) <= most(&peaks[..5], at) + slack, "{peaks:?}");
     }
 }
+
+#[test]
+fn a_wave_of_the_time_with_a_phase_is_smooth_after_a_week() {
+    let body = "e:emitter('dots', { rate = 1, life = 3 }, function(p, fx)
+                  quad { pos = vec3(math.sin(fx.time + p.origin.y), math.cos(3 * (p.origin.y - fx.time)), 0) } end)";
+    let (mut engine, handle) = play("", body);
+    engine.instance(handle).set_origin([0.0, 0.5, 0.0]);
+    (0..7 * 24).for_each(|_| engine.update(3600));
+    for _ in 0..20 {
+        engine.update(0.003);
+        let time = engine.age_of(handle).unwrap();
+        assert_at(positions(&mut engine)[0], [(time + 0.5).sin() as f32, (3.0 * (0.5 - time)).cos() as f32, 0.0]);
+    }
+}
+
+#[test]
+fn a_top_level_variable_outlasts_any_time_unused() {
+    let counter =
+        effect("duration = 0.1", "local plays = 0 function e.init(fx) plays += 1 fx:signal('plays', plays) end");
+    let mut engine = engine(&[("counter", &counter)]);
+    for plays in 1..4 {
+        engine.play("counter").unwrap();
+        engine.update(0);
+        assert_eq!(engine.signal("plays"), f64::from(plays));
+        run(&mut engine, 1000.0, 1.0);
+        engine.preload("counter").unwrap();
+        engine.unload("counter");
+    }
+}

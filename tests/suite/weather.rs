@@ -55,7 +55,7 @@ fn a_change_moves_shared_layers_and_fades_the_others() {
     assert_reads(&mut engine, [1.0, 1.0, 1.0, 0.0, 2.0, 0.0]);
     run(&mut engine, 2.0, 10.0);
     assert_reads(&mut engine, [2.0, 3.0, 0.5, 0.5, 1.0, 2.0]);
-    engine.set_weather("heavy", 0).unwrap();
+    engine.set_weather("heavy", 4).unwrap();
     assert_reads(&mut engine, [2.0, 3.0, 0.5, 0.5, 1.0, 2.0]);
     run(&mut engine, 2.1, 10.0);
     assert_reads(&mut engine, [3.0, 5.0, 0.0, 1.0, 0.0, 4.0]);
@@ -220,12 +220,12 @@ fn after_any_sequence_of_calls_limits_and_saves_the_sky_is_the_last_one_asked_fo
 }
 
 #[test]
-fn of_two_fades_to_no_weather_the_one_that_ends_sooner_wins() {
+fn of_two_fades_to_no_weather_the_last_wins() {
     for fades in [[30, 1], [1, 30]] {
         let mut engine = sky();
         fades.into_iter().for_each(|fade| engine.clear_weather(fade));
         run(&mut engine, 1.1, 10.0);
-        assert!(!engine.is_playing(Handle::WEATHER), "{fades:?}");
+        assert_eq!(engine.is_playing(Handle::WEATHER), fades[1] == 30);
     }
 }
 
@@ -237,4 +237,58 @@ fn a_one_shot_that_has_played_out_as_the_weather_stays_over() {
     engine.reload();
     engine.update(0.1);
     assert!(!engine.is_playing(Handle::WEATHER));
+}
+
+#[test]
+fn a_change_of_weather_clears_the_duration() {
+    let mut engine = weather("rain");
+    engine.instance(Handle::WEATHER).set_duration(10);
+    run(&mut engine, 2.0, 10.0);
+    engine.set_weather("storm", 0).unwrap();
+    run(&mut engine, 20.0, 10.0);
+    assert!(engine.weather() == Some("storm") && particles(&engine) > 1000);
+}
+
+#[test]
+fn the_last_call_says_how_fast_a_weather_fades() {
+    let full = {
+        let mut engine = weather("rain");
+        run(&mut engine, 8.0, 10.0);
+        particles(&engine) as f64
+    };
+    let mut engine = engine(&[]);
+    engine.set_weather("rain", 300).unwrap();
+    run(&mut engine, 1.0, 10.0);
+    engine.set_weather("rain", 2).unwrap();
+    run(&mut engine, 7.0, 10.0);
+    assert_near(particles(&engine) as f64, full, full / 20.0);
+    engine.clear_weather(300);
+    run(&mut engine, 1.0, 10.0);
+    engine.clear_weather(1);
+    run(&mut engine, 9.0, 10.0);
+    assert_eq!(particles(&engine), 0);
+}
+
+#[test]
+fn a_seed_holds_for_a_weather_whose_layer_was_already_playing() {
+    let strikes = |first: Option<&str>| {
+        let mut engine = engine(&[]);
+        first.into_iter().for_each(|first| engine.set_weather(first, 0).unwrap());
+        run(&mut engine, 3.0, 10.0);
+        engine.set_seed(42);
+        engine.set_weather("storm", 0).unwrap();
+        let seed = engine.seed_of(Handle::WEATHER);
+        let step = |_| run(&mut engine, 0.1, 10.0).iter().any(|event| event == "strike");
+        (seed, (0..600).map(step).collect::<Vec<_>>())
+    };
+    let fresh = strikes(None);
+    assert!(fresh.0.is_some_and(|seed| seed != 0) && fresh.1.contains(&true));
+    assert_eq!(strikes(Some("thunder")), fresh);
+}
+
+#[test]
+fn an_id_may_name_a_weather_in_any_case() {
+    let engine = engine(&[("effects/pack.toml", "format = 1\n[ids]\n40 = 'SQUALL'\n[weather.squall]\nlayers = []")]);
+    assert_eq!(engine.name_of(40), Some("squall"));
+    assert_quiet(&engine);
 }

@@ -65,7 +65,7 @@ fn a_part_of_a_height_field_can_be_updated_on_both_evaluators() {
     assert_eq!(screen.shoot(&mut engine, &view).get_pixel(1, 2).0, [255; 3]);
     engine.update_ground([1, 1], [2, 1], &[4.0, 5.0]).and(engine.update_cover([1, 1], [1, 1], &[7.0])).unwrap();
     assert_eq!(screen.shoot(&mut engine, &view).get_pixel(4, 7).0, [255; 3]);
-    assert_at(positions(&mut engine)[0], [4.5, 7.5, 0.5]);
+    assert_at(positions(&mut engine)[0], [4.5, 7.5, 0.0]);
     assert!(engine.update_ground([2, 2], [2, 1], &[0.0; 2]).is_err());
 }
 
@@ -265,4 +265,64 @@ fn what_draw_wraps_stays_where_it_is_when_the_origin_is_shifted() {
         before.iter().zip(after).for_each(|(before, after)| assert_at(after.pos, before.pos));
         assert_told(&mut engine, "once");
     }
+}
+
+#[test]
+fn positions_that_a_script_has_stored_follow_a_shift_of_the_origin() {
+    let stateful = |update: &str| {
+        format!(
+            "e:emitter('dots', {{ burst = 1, life = 99, init = function(p) p.state.a = p.origin end,
+               update = function(p, fx) local t = p.age / 9 p.state.a = {update} end }},
+               function(p) quad {{ pos = p.state.a }} end)"
+        )
+    };
+    for body in [
+        stateful("p.origin * (1 - t) + fx.target * t"),
+        stateful("p.origin * (1 - t) ^ 2 + (p.origin + vec3(0, 3, 0)) * 2 * t * (1 - t) + fx.target * t * t"),
+        "function e.init(fx) fx.state.at, fx.state.step = fx.origin + vec3(1, 0, 0), vec3(0, 1, 0) end
+         function e.draw(fx) quad { pos = fx.state.at + fx.state.step } end"
+            .into(),
+        "e:emitter('dots', { life = 99, attrs = { to = vec3(0, 0, 0), by = vec3(0, 0, 0) } }, function(p) quad { pos = p.to + p.by } end)
+         function e.init(fx) fx:emit('dots', { to = fx.target, by = vec3(1, 0, 0) }) end"
+            .into(),
+    ] {
+        let (mut engine, handle) = play("", &body);
+        engine.instance(handle).set_origin([1.0, 1.0, 0.0]).set_target([3.0, 1.0, -2.0]);
+        run(&mut engine, 1.0, 60.0);
+        let (before, by) = (positions(&mut engine)[0], Vec3::new(64.0, 0.0, -32.0));
+        engine.shift_origin(by);
+        assert_at(seen_in(&mut engine, &looking_at(-by))[0].pos, before - by);
+        assert_quiet(&engine);
+    }
+}
+
+#[test]
+fn smoke_in_gusts_is_the_same_at_any_frame_rate_and_still_when_paused() {
+    let smoky = |fps: f64| {
+        let mut engine = weather("storm");
+        let handle = engine.play("campfire").unwrap();
+        run(&mut engine, 6.0, fps);
+        (engine, handle)
+    };
+    let fire = |engine: &mut Engine| -> Vec<Seen> {
+        seen(engine).into_iter().filter(|seen| seen.effect == "campfire").collect()
+    };
+    let (mut engine, handle) = smoky(60.0);
+    let before = fire(&mut engine);
+    assert_same_frame(&before, &fire(&mut smoky(4.0).0), 0.05);
+    engine.instance(handle).set_speed(0.0);
+    run(&mut engine, 2.0, 60.0);
+    let after = fire(&mut engine);
+    paired(&before, &after).iter().for_each(|(before, after)| assert_at(after.pos, before.pos));
+}
+
+#[test]
+fn a_mirrored_transform_turns_right_round() {
+    let (mut engine, handle) = play("", "function e.draw(fx) quad { pos = fx.right } end");
+    engine.update(0);
+    let plain = positions(&mut engine)[0];
+    engine.instance(handle).set_transform(glam::Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0)).to_cols_array_2d());
+    engine.update(0);
+    assert_at(plain.abs(), Vec3::X);
+    assert_at(positions(&mut engine)[0], -plain);
 }

@@ -82,7 +82,7 @@ fn a_bad_zip_is_refused_with_its_cause() {
         assert!(refusal(&bytes).to_string().contains(cause), "{}", refusal(&bytes));
     }
     assert_eq!(refusal(&patched(good.clone(), SIZE_UNPACKED, &[0, 0, 0, 0x70])).kind(), ErrorKind::Limit);
-    assert_told(&mut played(patched(good, SIZE_UNPACKED, &[9, 0, 0, 0])), "cannot be read");
+    assert!(refusal(&patched(good, SIZE_UNPACKED, &[9, 0, 0, 0])).to_string().contains("is damaged"));
 }
 
 #[test]
@@ -129,4 +129,16 @@ fn a_pack_with_an_error_is_not_written() {
     assert!(!folder.path("top.zip").exists());
     mizzle(folder.root(), "pack top --pack base").exits(0, "with 1 effect");
     assert!(folder.path("top.zip").exists());
+}
+
+#[test]
+fn a_zip_with_any_one_byte_changed_is_refused_or_is_still_whole() {
+    let whole = zip(&[("effects/test.lua", &script())]);
+    for at in 0..whole.len() {
+        let mut damaged = whole.clone();
+        damaged[at] ^= 0x10;
+        if let Ok(pack) = Pack::empty().overlay_zip(damaged) {
+            assert_eq!(pack.read("effects/test.lua", 1 << 20).ok(), Some(script()), "byte {at}");
+        }
+    }
 }

@@ -36,6 +36,7 @@ export interface Native extends Runtime {
   _mizzle_is_playing(engine: Pointer, handle: bigint): Flag;
   _mizzle_stop(engine: Pointer, handle: bigint): void;
   _mizzle_kill(engine: Pointer, handle: bigint): void;
+  _mizzle_kill_all(engine: Pointer): void;
   _mizzle_set_origin(engine: Pointer, handle: bigint, origin: Pointer): void;
   _mizzle_teleport(engine: Pointer, handle: bigint, origin: Pointer): void;
   _mizzle_set_forward(engine: Pointer, handle: bigint, forward: Pointer): void;
@@ -109,6 +110,9 @@ export interface Native extends Runtime {
   _mizzle_gl_set_picture(gl: Pointer, texture: number): void;
   _mizzle_gl_set_depth_copying(gl: Pointer, on: boolean): void;
   _mizzle_gl_set_flipped(gl: Pointer, isFlipped: boolean): void;
+  _mizzle_gl_set_scissoring(gl: Pointer, on: boolean): void;
+  _mizzle_gl_set_encoding(gl: Pointer, encoding: number): void;
+  _mizzle_gl_set_log_depth(gl: Pointer, farPlane: number): void;
   _mizzle_gl_shaders_pending(gl: Pointer): number;
   _mizzle_gl_free(gl: Pointer): void;
   _mizzle_event(engine: Pointer, index: number): Pointer;

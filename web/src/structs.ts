@@ -22,7 +22,9 @@ export const MizzleOptions = c.struct({
   steps: c.u32,
   deadlineMs: c.u32,
   size: c.u32,
-  reserved: c.floats(7),
+  overdraw: c.u32,
+  totalScriptMemoryMib: c.u32,
+  reserved: c.floats(5),
 });
 
 export const MizzleFiles = c.struct({
@@ -139,6 +141,7 @@ export const MizzleView = c.struct({
   reserved: c.floats(4),
   sun: c.vec3,
   sunlight: c.vec3,
+  mapTransform: c.floats(4),
 });
 
 export const MizzlePart = c.struct({

@@ -93,13 +93,21 @@ impl Catalog {
         }
     }
 
+    /// The same for a weather, or an effect that serves as one.
+    pub(crate) fn proper_weather_name<'a>(&'a self, name: &'a str) -> &'a str {
+        if self.weathers.contains_key(name) || self.effects.contains_key(name) {
+            return name;
+        }
+        self.weathers.keys().find(|own| fold(own) == fold(name)).map_or_else(|| self.proper_name(name), String::as_str)
+    }
+
     pub(crate) fn path_of(&self, effect: &str) -> Option<String> {
         self.effects.get(self.proper_name(effect)).map(|file| file.path.clone())
     }
 
     /// An effect serves as a weather of one layer.
     pub(crate) fn weather(&self, name: &str) -> Option<Weather> {
-        self.weathers.get(name).cloned().or_else(|| {
+        self.weathers.get(self.proper_weather_name(name)).cloned().or_else(|| {
             let (effect, _) = self.effects.get_key_value(self.proper_name(name))?;
             let layer = WeatherLayer {
                 effect: effect.clone(),

@@ -13,6 +13,8 @@ use crate::texture::{self, Texture, TextureSpec};
 /// Textures that nothing holds may take one part in so many of the `texture_memory` limit.
 const IDLE_SHARE: usize = 4;
 const MAX_IDLE: usize = 1024;
+/// An effect that holds more than one part in so many of the limit must leave a quarter of it to the others.
+const MODEST_SHARE: usize = 16;
 
 pub(crate) struct Entry {
     /// The last good pixels, or else a placeholder.
@@ -41,7 +43,16 @@ pub(crate) struct TextureStore {
 }
 
 impl TextureStore {
-    pub(crate) fn get(&mut self, spec: &TextureSpec, pack: &Pack, limits: &Limits) -> &Entry {
+    /// Whether [`get`](Self::get) would read a file, and what stands for that until then.
+    pub(crate) fn pending(&self, spec: &TextureSpec) -> Option<Arc<Texture>> {
+        match self.entries.get(spec) {
+            Some(entry) => entry.is_stale.then(|| entry.texture.clone()),
+            None => Some(Texture::clear().clone()),
+        }
+    }
+
+    /// `held` is the bytes of the effect's other textures.
+    pub(crate) fn get(&mut self, spec: &TextureSpec, held: usize, pack: &Pack, limits: &Limits) -> &Entry {
         let mut entry = self.entries.remove(spec).unwrap_or_else(|| Entry {
             texture: Arc::new(Texture::placeholder(&spec.path)),
             error: None,
@@ -50,7 +61,7 @@ impl TextureStore {
             last_used: 0,
         });
         if std::mem::take(&mut entry.is_stale) {
-            self.read(&mut entry, spec, pack, limits);
+            self.read(&mut entry, (spec, held), pack, limits);
         }
         self.uses += 1;
         entry.last_used = self.uses;
@@ -115,7 +126,7 @@ impl TextureStore {
         true
     }
 
-    fn read(&mut self, entry: &mut Entry, spec: &TextureSpec, pack: &Pack, limits: &Limits) {
+    fn read(&mut self, entry: &mut Entry, (spec, held): (&TextureSpec, usize), pack: &Pack, limits: &Limits) {
         let path = &spec.path;
         let unusable = |why: &str| Some((format!("the texture `{path}` cannot be used: {why}"), None));
         let known_hash = entry.hash.take();
@@ -134,13 +145,18 @@ impl TextureStore {
             return;
         }
         let compiled = texture::measure(path, &bytes, limits).and_then(|needed| {
-            if self.make_room(needed, limits) {
+            // Its first texture may be as large as any.
+            let is_modest = held == 0 || held + needed <= limits.texture_memory / MODEST_SHARE;
+            if self.make_room(needed.saturating_add(if is_modest { 0 } else { limits.texture_memory / 4 }), limits) {
                 return Texture::load(spec, &bytes);
             }
             self.was_full = true;
             entry.hash = None;
             entry.is_stale = true;
-            Err(format!("it would pass the `texture_memory` limit of {} MiB", limits.texture_memory >> 20))
+            Err(format!(
+                "it would pass the effect's share of the `texture_memory` limit of {} MiB",
+                limits.texture_memory >> 20
+            ))
         });
         entry.error = compiled.as_ref().err().and_then(|why| unusable(why));
         if let Ok(texture) = compiled {

@@ -1,13 +1,13 @@
 //! A script that loaded, with its traces and textures.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::services::Services;
 use crate::frame::Source;
-use crate::script::{EmitterDeclaration, Script, ScriptError};
+use crate::script::{EmitterDeclaration, Script, ScriptError, StoredPositions};
 use crate::texture::Texture;
 use crate::trace::{TopLevelProcedural, Trace};
 
@@ -21,18 +21,22 @@ pub(crate) struct Variant {
     pub traces: Vec<Arc<Trace>>,
     /// The same for each texture function of the top level.
     pub procedurals: Vec<TopLevelProcedural>,
+    /// For each emitter. They are found at the first shift of the origin.
+    pub stored_positions: OnceLock<Vec<StoredPositions>>,
 }
 
 pub(crate) struct Compiled {
     pub script: Script,
     pub source: Arc<Source>,
     variants: Vec<Arc<Variant>>,
+    /// Whether there was no time to read some of its textures.
+    has_pending_textures: bool,
 }
 
 impl Compiled {
     pub(crate) fn new(name: &Arc<str>, script: Script) -> Compiled {
         let source = Source { effect: name.clone(), path: script.path().into(), textures: Vec::new() };
-        Compiled { script, source: Arc::new(source), variants: Vec::new() }
+        Compiled { script, source: Arc::new(source), variants: Vec::new(), has_pending_textures: false }
     }
 
     fn switches(&self, params: &[DVec3]) -> impl Iterator<Item = f64> {
@@ -54,7 +58,8 @@ impl Compiled {
             Err(failure) => (Default::default(), Some(failure)),
         };
         let traces = traces.into_iter().map(Arc::new).collect();
-        let variant = Arc::new(Variant { switches: self.switches(params).collect(), traces, procedurals });
+        let variant =
+            Arc::new(Variant { switches: self.switches(params).collect(), traces, procedurals, ..Variant::default() });
         self.variants.push(variant.clone());
         (variant, failure)
     }
@@ -69,7 +74,7 @@ impl Compiled {
     }
 
     pub(crate) fn has_new_textures(&self) -> bool {
-        self.script.texture_count() > self.source.textures.len()
+        self.has_pending_textures || self.script.texture_count() > self.source.textures.len()
     }
 
     /// Lets go of the textures, until they are next resolved.
@@ -82,9 +87,20 @@ impl Compiled {
 
     /// Looks every texture up again, and returns what is wrong with them.
     pub(crate) fn resolve_textures(&mut self, services: &mut Services) -> Vec<Diagnostic> {
-        let (mut textures, mut errors) = (Vec::new(), Vec::new());
+        let (mut textures, mut errors, mut held) = (Vec::new(), Vec::new(), 0);
+        self.has_pending_textures = false;
         for (spec, place) in self.script.textures() {
-            let entry = services.textures.get(&spec, &services.pack, &services.limits);
+            if let Some(stand_in) =
+                services.textures.pending(&spec).filter(|_| services.texture_time > services.limits.deadline)
+            {
+                self.has_pending_textures = true;
+                textures.push(stand_in);
+                continue;
+            }
+            let start = services.clock.now();
+            let entry = services.textures.get(&spec, held, &services.pack, &services.limits);
+            services.texture_time += services.clock.since(start);
+            held += entry.texture.bytes();
             textures.push(entry.texture.clone());
             errors.extend(entry.error.clone().map(|(message, hint)| place.saying(&message).hint(hint)));
         }

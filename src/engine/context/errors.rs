@@ -11,6 +11,7 @@ const MAX_RUNAWAYS: u32 = 3;
 #[derive(Default)]
 pub(crate) struct ErrorState {
     pub problems: Problems,
+    pub has_failed: bool,
     runaways: u32,
     pub out_of_memory: bool,
     /// Told once, and standing only while `is_overloaded`.
@@ -30,6 +31,7 @@ impl ErrorState {
     }
 
     pub(crate) fn fail(&mut self, failure: ScriptError, log: &mut Log) {
+        self.has_failed = true;
         self.runaways += u32::from(failure.cause != Cause::Mistake);
         self.out_of_memory |= failure.cause == Cause::Memory;
         // A runaway may be stopped on any line of its loop.

@@ -22,6 +22,7 @@ impl Effect {
         if std::mem::take(&mut self.is_resting) || was_stale {
             self.resolve_textures(services);
         }
+        self.count_memory(services);
     }
 
     /// Lets go of what only playing needs, if it has stopped. Returns whether it did.
@@ -36,19 +37,26 @@ impl Effect {
                 compiled.script.collect_garbage();
             }
         }
+        self.count_memory(services);
         true
     }
 
     /// Drops the VM of an effect that is not playing. It is loaded again when it is next used.
-    pub(crate) fn release(&mut self) {
+    pub(crate) fn release(&mut self, services: &mut Services) {
         self.compiled = None;
         self.scratch = Scratch::default();
+        self.count_memory(services);
+    }
+
+    /// Not if its callbacks keep values at the top level, which its next play would miss.
+    pub(crate) fn may_be_released(&self) -> bool {
+        !self.is_needed() && !self.uses().keeps_values
     }
 
     /// Gives it a VM that has run no callback, and keeps its traces. One with any problem is left to be loaded afresh,
     /// so that the problem is told.
     pub(crate) fn reset_after_dry_run(&mut self, services: &Services) {
-        self.instances.clear();
+        self.kill_all();
         let compiled = self.compiled.take().filter(|_| !self.has_problems());
         self.compiled = compiled.and_then(|mut compiled| {
             compiled.script = compiled.script.renewed(&services.clock).ok()?;
@@ -83,6 +91,7 @@ impl Effect {
         };
         self.load_error = None;
         if is_edited {
+            self.was_fixed = self.errors.has_failed;
             self.errors = ErrorState::default();
         }
         let old = self.compiled.replace(fresh);

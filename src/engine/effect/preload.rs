@@ -127,10 +127,10 @@ impl Engine {
         let mut textures = Vec::new();
         for place in places {
             let effect = &mut self.effects[place];
-            if !effect.is_needed() {
+            if effect.may_be_released() {
                 textures.extend(effect.textures().cloned());
                 effect.rest(&mut self.services);
-                effect.release();
+                effect.release(&mut self.services);
             }
         }
         textures

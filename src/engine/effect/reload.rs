@@ -20,10 +20,12 @@ pub(crate) struct Retry {
 
 impl Engine {
     /// Reads the pack again and swaps in whatever has changed, under the living particles. What
-    /// fails to load keeps its last good version.
+    /// fails to load keeps its last good version. What does not fit the [`deadline`](crate::Limits::deadline) is left to
+    /// the next updates.
     pub fn reload(&mut self) {
         self.read_pack();
-        self.refresh_effects(Duration::MAX);
+        self.services.texture_time = Duration::ZERO;
+        self.refresh_effects(self.services.limits.deadline);
     }
 
     /// From now on, [`update`](Engine::update) reloads whenever a file in one of the pack's
@@ -77,6 +79,7 @@ impl Engine {
     }
 
     fn read_pack(&mut self) {
+        self.services.is_being_edited = true;
         self.services.pack.rescan();
         self.read_catalog();
         self.services.textures.mark_all_stale();
@@ -98,6 +101,7 @@ impl Engine {
                 }
             }
         }
+        self.limit_script_memory();
         self.reload_weather();
         self.release_unused();
         self.retry.is_unfinished = false;

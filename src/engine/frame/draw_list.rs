@@ -1,16 +1,15 @@
 //! What one effect adds to a frame, before all the effects are sorted.
 
-use super::flash_limit::fill::Fill;
-use crate::frame::Content;
+use super::flash_scale::Fill;
+use crate::frame::{Content, Frame, SortKey};
 
 /// The most numbers in a frame's instance data, attrs and states: what a 2048² RGBA texture holds, less the wind.
-pub(crate) const MAX_DATA: usize = 4 * 2048 * 2000;
+const MAX_DATA: usize = 4 * 2048 * 2000;
+/// The last so many are kept for requests of up to a 64th of that, so that no one effect can take them all.
+const RESERVED_DATA: usize = MAX_DATA / 16;
 
-/// Where something comes in the drawing order.
-#[derive(Clone, Copy)]
-pub(crate) struct SortKey {
-    pub screen: bool,
-    pub layer: f64,
+pub(crate) fn has_room(frame: &Frame, numbers: usize) -> bool {
+    frame.numbers() + numbers <= MAX_DATA - if numbers > RESERVED_DATA / 64 { RESERVED_DATA } else { 0 }
 }
 
 /// One effect's part of a frame.
@@ -22,6 +21,8 @@ pub(crate) struct DrawList {
     pub layer: f64,
     /// How many primitives its `draw` made.
     pub direct: usize,
+    /// The same with their corners, as the limit counts them.
+    pub counted: usize,
 }
 
 impl DrawList {

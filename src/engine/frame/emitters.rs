@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::draw_list::{DrawList, MAX_DATA, SortKey};
+use super::draw_list::{DrawList, has_room};
 use crate::engine::context::EffectContext;
 use crate::engine::context::compiled::Variant;
 use crate::engine::instance::Instance;
-use crate::frame::{Content, Frame, Group, Span};
+use crate::frame::{Content, Frame, Group, SortKey, Span};
 use crate::script::Sort;
 use crate::trace::Trace;
 
@@ -62,7 +62,7 @@ fn add_group(
     let column_len: usize = members.iter().map(|instance| state_count(instance)).sum();
     let state_len = column_len * trace.simulation.as_ref().map_or(0, |simulation| simulation.column_count());
     let attrs: usize = members.iter().map(|instance| instance.particles[index].attr_count()).sum();
-    if frame.numbers() + instance_len * members.len() + attrs + state_len > MAX_DATA {
+    if !has_room(frame, instance_len * members.len() + attrs + state_len) {
         cx.warn(&format!("the instances of `{}` hold too much data to be drawn", emitter.name));
         return None;
     }
@@ -96,6 +96,7 @@ fn add_group(
         trace: trace.clone(),
         spans: first_span..frame.spans.len(),
         instances,
+        data_end: frame.data.len(),
         states: frame.states.len(),
         column_len,
         particles: count,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::draw_list::{DrawList, MAX_DATA};
-use super::flash_limit::fill::{Fill, ProceduralFill};
+use super::draw_list::{DrawList, has_room};
+use super::flash_scale::{Fill, ProceduralFill, add_fill};
 use crate::engine::context::EffectContext;
 use crate::engine::instance::Instance;
-use crate::evaluate::fill_sampler::{FillSampler, SPOTS_IN_ZONE, ZONES};
+use crate::evaluate::coverage::probes::PROBES;
 use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN};
-use crate::frame::{Content, DrawnBy, Frame};
+use crate::frame::{Content, Draw, DrawnBy, Frame, SortKey};
 use crate::primitive::{Drawings, Primitive};
 use crate::trace::{MAX_STYLES, Trace};
 
@@ -23,14 +23,13 @@ struct Owner {
     index: u32,
 }
 
-/// `before` is how many primitives other effects have drawn.
+/// It keeps at most `room` primitives, counted as the limit does. The frame as a whole is held to the limit afterwards.
 pub(crate) fn add_direct(
     instances: &mut [Instance],
     cx: &mut EffectContext,
     frame: &mut Frame,
     list: &mut DrawList,
-    before: usize,
-    fill_sampler: &mut FillSampler,
+    mut room: usize,
 ) {
     if !cx.compiled.script.has_draw() {
         return;
@@ -44,12 +43,8 @@ pub(crate) fn add_direct(
         own.iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
         owners.extend((0..own.len() as u32).map(|index| Owner { instance: place, index }));
     }
-    let limit = cx.services.limits.direct_primitives as usize;
-    let mut room = limit.saturating_sub(before + frame.corners.len());
+    list.counted = drawings.count();
     if drawings.count() > room {
-        cx.warn(&format!(
-            "all effects together are over the `direct_primitives` limit of {limit}, so some are left out"
-        ));
         let fits = |primitive: &&Primitive| {
             room.checked_sub(1 + primitive.style.corner_count()).map(|left| room = left).is_some()
         };
@@ -62,7 +57,7 @@ pub(crate) fn add_direct(
     }
 
     frame.direct.reserve(drawn.len());
-    let mut builder = DrawListBuilder { instances, cx, frame, list, fill_sampler, fills: 0 };
+    let mut builder = DrawListBuilder { instances, cx, frame, list, fills: 0 };
     for screen in [false, true] {
         let shown = drawn.iter().zip(owners.iter().copied());
         builder.add(shown.filter(|(primitive, _)| primitive.style.screen == screen && !primitive.is_transparent()));
@@ -74,7 +69,6 @@ struct DrawListBuilder<'a, 'b> {
     cx: &'a mut EffectContext<'b>,
     frame: &'a mut Frame,
     list: &'a mut DrawList,
-    fill_sampler: &'a mut FillSampler,
     /// Against [`MAX_FILLS`].
     fills: usize,
 }
@@ -119,8 +113,7 @@ impl DrawListBuilder<'_, '_> {
     /// Returns false if there is no time or no room for it.
     fn add_instance_data(&mut self, trace: &Trace, owner: Owner, instances: &mut Vec<f32>) -> bool {
         let start = instances.len();
-        if !self.cx.has_time_for(trace.instance_data.cost())
-            || self.frame.numbers() + start + trace.instance_data.len() > MAX_DATA
+        if !self.cx.has_time_for(trace.instance_data.cost()) || !has_room(self.frame, start + trace.instance_data.len())
         {
             return false;
         }
@@ -151,7 +144,7 @@ impl DrawListBuilder<'_, '_> {
             made.extend(own.iter().map(|&(primitive, owner)| (self.maker(owner, slot), primitive)));
         }
         let attrs = (BEFORE_CORNERS + run[0].0.style.corner_count() * CORNER_LEN).next_multiple_of(4);
-        if self.frame.numbers() + instances.len() + made.len() * attrs > MAX_DATA {
+        if !has_room(self.frame, instances.len() + made.len() * attrs) {
             return self.cx.warn("`draw` makes too many primitives with texture functions, so some are left out");
         }
         if !made.is_empty() {
@@ -161,7 +154,7 @@ impl DrawListBuilder<'_, '_> {
         }
     }
 
-    /// It is a draw of its own, so that the flash limit can take it out.
+    /// It is a draw of its own, so that the flash scale can replace it.
     fn add_fill(&mut self, primitive: &Primitive, owner: Owner) {
         let trace = self.trace_of(primitive, owner);
         let cost =
@@ -172,35 +165,28 @@ impl DrawListBuilder<'_, '_> {
             let reason = format!("; a texture function counts as one more for each {COST_PER_FILL} operations");
             return self.cx.warn(&(message + if cost > 0 { &reason } else { "" }));
         }
-        let procedural = trace.and_then(|trace| self.sample_fill(trace, cost, primitive, owner));
+        let procedural = trace.and_then(|trace| self.procedural_fill(trace, cost, owner));
         if procedural.is_some() != primitive.style.procedural.is_some() {
             return;
         }
-        let (at, source) = (self.frame.direct.len(), self.cx.compiled.source.clone());
-        self.frame.direct.push(*primitive);
+        let content = add_fill(self.frame, primitive, procedural.as_deref());
         self.list.direct += 1;
-        self.list.add(primitive.style.screen, Content::Direct(at..at + 1));
-        let owner = self.instances[owner.instance].handle;
-        self.list.fills.push(Fill { owner, at: Some(at), place: 0, source, primitive: *primitive, procedural });
+        self.list.add(primitive.style.screen, content.clone());
+        let key = SortKey { screen: primitive.style.screen, layer: self.list.layer };
+        let draw = Draw { source: self.cx.compiled.source.clone(), content, key };
+        self.list.fills.push(Fill {
+            owner: self.instances[owner.instance].handle,
+            draw,
+            primitive: *primitive,
+            procedural,
+        });
     }
 
-    fn sample_fill(
-        &mut self,
-        trace: Arc<Trace>,
-        cost: usize,
-        fill: &Primitive,
-        owner: Owner,
-    ) -> Option<Arc<ProceduralFill>> {
+    fn procedural_fill(&mut self, trace: Arc<Trace>, cost: usize, owner: Owner) -> Option<Arc<ProceduralFill>> {
         let (mut instance_data, maker) = (Vec::new(), self.maker(owner, 0));
-        // In vector instructions, an operation on a spot takes far less than one on the instance data.
-        if !self.cx.has_time_for(cost * ZONES * SPOTS_IN_ZONE / 64)
-            || !self.add_instance_data(&trace, owner, &mut instance_data)
-        {
-            return None;
-        }
-        let group = self.frame.add_procedural(&trace, &instance_data, [(maker, fill)]);
-        let colors = self.fill_sampler.sample_fill(self.frame, &self.cx.compiled.source, group);
-        self.frame.remove_procedural();
-        Some(Arc::new(ProceduralFill::new(trace, instance_data, maker, colors)))
+        // The flash limit will run it at each probe, in vector instructions.
+        let fits =
+            self.cx.has_time_for(cost * PROBES / 64) && self.add_instance_data(&trace, owner, &mut instance_data);
+        fits.then(|| Arc::new(ProceduralFill { trace, instance_data, maker }))
     }
 }

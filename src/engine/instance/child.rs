@@ -45,6 +45,7 @@ pub(crate) struct ParentState {
     opacity: f64,
     speed: f64,
     is_hidden: bool,
+    is_mirrored: bool,
     group: u32,
     skipped_to: f64,
     tick: f64,
@@ -95,7 +96,7 @@ impl Instance {
         ParentState {
             path: Tween { start: (since, was.unwrap_or(end.1)), end },
             has_jumped: was.is_none() && !is_between_updates,
-            axes: DMat3::from_cols(controls.forward.cross(up), up, -controls.forward),
+            axes: DMat3::from_cols(controls.right_of(up), up, -controls.forward),
             defaults: ChildControls {
                 target: controls.target,
                 forward: Some(controls.forward),
@@ -107,6 +108,7 @@ impl Instance {
             opacity: self.opacity(),
             speed: controls.speed,
             is_hidden: controls.is_hidden,
+            is_mirrored: controls.is_mirrored,
             group: controls.group,
             skipped_to: self.children.skipped_to,
             tick,
@@ -148,6 +150,7 @@ impl Instance {
         self.overrides.iter_mut().for_each(|overrides| overrides.opacity = parent_state.opacity);
         self.controls.speed = parent_state.speed;
         self.controls.is_hidden = parent_state.is_hidden;
+        self.controls.is_mirrored = parent_state.is_mirrored;
         self.controls.group = parent_state.group;
     }
 

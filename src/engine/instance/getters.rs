@@ -29,14 +29,18 @@ impl Engine {
             .reduce(f64::max)
     }
 
-    /// Its seed. `None` once it has ended, and for [`Handle::WEATHER`], whose layers each have their own.
+    /// Its seed. For [`Handle::WEATHER`], the one from which its layers' seeds follow. `None` once it has ended.
     pub fn seed_of(&self, handle: Handle) -> Option<u64> {
-        self.peek(handle).map(|instance| instance.seed)
+        match handle {
+            Handle::WEATHER => self.is_playing(handle).then_some(self.weather_state.seed),
+            _ => self.peek(handle).map(|instance| instance.seed),
+        }
     }
 
     /// As [`signal`](Engine::signal), among one instance and the effects that it has played.
     pub fn signal_of(&self, handle: Handle, name: &str) -> f64 {
-        self.peek_all(handle).filter_map(|instance| self.strongest(instance, name)).reduce(f64::max).unwrap_or(0.0)
+        let own = self.peek_all(handle).filter_map(|instance| self.strongest(instance, name)).reduce(f64::max);
+        own.map_or(0.0, |own| self.services.limited_signal(name, own))
     }
 
     /// The value that one of its params has now. For [`Handle::WEATHER`], that of the first layer with such a param.

@@ -17,9 +17,12 @@ impl Instance {
         for emitter in &new.emitters {
             let was = old.emitters.iter().position(|was| was.name == emitter.name);
             self.particles.push(match was.and_then(|was| Some((kept[was].take()?, &old.emitters[was]))) {
-                Some((particles, was)) => particles.adopted(was, emitter),
+                Some((particles, was)) => particles.adopted((was, old), (emitter, &new)),
                 None => Particles::new(emitter, self.time, self.seed),
             });
+        }
+        if std::mem::take(&mut self.is_stopped_by_error) {
+            (self.stopped, self.is_over) = (None, false);
         }
         if new.tick != old.tick {
             self.tick_base = (self.ticks, self.tick_time(old.tick).min(self.time + new.tick));

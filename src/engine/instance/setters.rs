@@ -50,30 +50,20 @@ impl Engine {
 
     /// `None` if it has ended or is asleep.
     pub(crate) fn place_of(&self, handle: Handle) -> Option<usize> {
-        self.effects.get(handle.effect())?.instances.binary_search_by_key(&handle, |instance| instance.handle).ok()
+        self.effects.get(handle.effect())?.place_of(handle)
     }
 
     pub(crate) fn peek(&self, handle: Handle) -> Option<&Instance> {
-        let effect = self.effects.get(handle.effect())?;
-        self.place_of(handle).map(|place| &effect.instances[place]).or_else(|| effect.dormant.get(handle))
-    }
-
-    /// Returns its place.
-    pub(crate) fn wake(&mut self, handle: Handle) -> Option<usize> {
-        self.effects.get_mut(handle.effect())?.wake(|dormant, now| dormant.wake(handle, now), &mut self.services);
-        self.place_of(handle)
+        self.effects.get(handle.effect())?.peek(handle)
     }
 
     pub(crate) fn find(&mut self, handle: Handle) -> Option<&mut Instance> {
-        let place = self.wake(handle)?;
-        Some(&mut self.effects[handle.effect()].instances[place])
+        self.effects.get_mut(handle.effect())?.find(handle, &mut self.services)
     }
 
     pub(crate) fn remove(&mut self, handle: Handle) {
-        if let Some(place) = self.wake(handle) {
-            let children = self.effects[handle.effect()].instances.remove(place).children.handles;
-            children.into_iter().for_each(|(_, child)| self.remove(child));
-        }
+        let children = self.effects.get_mut(handle.effect()).map(|effect| effect.kill(handle));
+        children.into_iter().flatten().for_each(|(_, child)| self.remove(child));
     }
 }
 
@@ -106,7 +96,7 @@ impl InstanceMut<'_> {
     }
 
     /// Hangs it on a bone: sets its origin, forward, up and scale from four columns in the host's space. The identity
-    /// leaves it as it is at first. An uneven scale counts as its mean, and a mirror is ignored.
+    /// leaves it as it is at first. An uneven scale counts as its mean, and a mirror turns `fx.right` round.
     pub fn set_transform(&mut self, matrix: impl Into<[[f32; 4]; 4]>) -> &mut Self {
         let (matrix, space) = (Mat4::from_cols_array_2d(&matrix.into()), self.engine.space);
         let scale = matrix.as_dmat4().determinant().abs().cbrt();
@@ -114,10 +104,11 @@ impl InstanceMut<'_> {
             return self;
         };
         self.set_origin(matrix.w_axis.truncate()).set_scale(scale as f32);
+        self.change(|controls| controls.is_mirrored = matrix.determinant() < 0.0);
         // A bone that has shrunk to nothing points nowhere.
         if scale > 0.0 {
-            let cx = |direction: [f32; 3]| matrix.transform_vector3(space.to_host(direction).into());
-            self.set_forward(cx([0.0, 0.0, -1.0])).set_up(cx([0.0, 1.0, 0.0]));
+            let turned = |direction: [f32; 3]| matrix.transform_vector3(space.to_host(direction).into());
+            self.set_forward(turned([0.0, 0.0, -1.0])).set_up(turned([0.0, 1.0, 0.0]));
         }
         self
     }
@@ -170,8 +161,10 @@ impl InstanceMut<'_> {
         self.each(|instance| instance.owed_skip = (instance.owed_skip + seconds).min(MAX_SKIP))
     }
 
-    /// Replaces the effect's own duration, in seconds from its start. Infinity makes it endless.
+    /// Replaces the effect's own duration, in seconds from its start. Infinity makes it endless. The weather's
+    /// lasts until the weather is changed.
     pub fn set_duration(&mut self, seconds: impl Into<f64>) -> &mut Self {
+        self.engine.weather_state.note_cut(self.handle);
         self.set(
             "the duration is negative or NaN",
             Some(seconds.into()).filter(|seconds| *seconds >= 0.0),
@@ -181,6 +174,10 @@ impl InstanceMut<'_> {
 
     /// Replaces the seed that it got from the engine's. It has no effect once it has started.
     pub fn set_seed(&mut self, seed: u64) -> &mut Self {
+        if self.handle == Handle::WEATHER {
+            self.engine.reseed_weather(seed);
+            return self;
+        }
         self.each(|instance| instance.seed = if instance.has_started() { instance.seed } else { seed })
     }
 

@@ -55,6 +55,8 @@ impl Instance {
         let skips = step.skip.is_some() || self.owed_skip > 0.0;
         let has_jumped = self.controls.teleported || !self.has_started() || skips;
         self.children.since = (self.time, Some(self.last_origin).filter(|_| !has_jumped));
+        self.delay_wind(step.dt);
+        self.stop_if_failed(&cx.declaration);
         if self.child_state.is_some() {
             return self.advance_as_child(step, cx);
         }
@@ -102,10 +104,13 @@ impl Instance {
             }
             past.record(goal, self.controls.pose());
         }
+        let wind = if self.controls.speed > 0.0 || !self.has_started() { cx.services.wind } else { self.wind };
         if !self.has_started() {
+            self.wind = self.wind_before(goal - path.start.0 + step.rest, cx);
             self.start(&path, cx);
         }
         let now = self.run_ticks(&path, step, cx);
+        self.wind = wind;
         self.spawn(now, &path, cx);
         if self.is_worth_simulating(step, 0.0) {
             self.simulate(None, cx);
@@ -133,7 +138,9 @@ impl Instance {
             self.command_children(end, ChildAction::StopIfEndless);
             self.signal_fade = end..self.particles.iter().map(Particles::last_death).fold(end, f64::max);
         }
-        if self.is_played_out || (self.is_over && self.is_empty()) {
+        let awaits_fix = self.is_stopped_by_error && cx.services.is_being_edited;
+        self.is_played_out &= !awaits_fix;
+        if self.is_played_out || (self.is_over && self.is_empty() && !awaits_fix) {
             self.play_out();
         }
     }
@@ -190,6 +197,7 @@ impl Instance {
                 break;
             }
             let time = self.tick_time(tick);
+            self.wind = self.wind_before(goal - time + step.rest, cx);
             self.spawn(time, path, cx);
             let simulates = is_stateful && self.is_worth_simulating(step, goal - time - tick);
             if simulates {
@@ -223,6 +231,12 @@ impl Instance {
         }
         self.ticks += due_by(self, goal) as u64;
         goal
+    }
+
+    /// So many of its own seconds before the end of the engine's step.
+    fn wind_before(&self, seconds: f64, cx: &EffectContext) -> DVec3 {
+        let speed = self.controls.speed;
+        cx.services.wind_course.at(cx.services.time - if speed > 0.0 { seconds / speed } else { 0.0 })
     }
 
     /// Not if more of a skip is to come than any particle lives. `left` is how much of the step is.

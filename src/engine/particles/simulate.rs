@@ -157,11 +157,11 @@ impl Particles {
             column_len: 0,
         };
         machine.begin(&program.schedule, instance_data, &[(0, LANES)]);
-        let mut steps = [until.tick as f32; LANES];
+        let (mut steps, mut overshoots) = ([until.tick as f32; LANES], [0.0; LANES]);
         builder.each_block(spans, |builder| {
             if program.is_personal || pass == Pass::FirstSteps {
                 builder.describe();
-                settle_ages(builder, pass, until.tick as f32, &mut steps);
+                settle_ages(builder, pass, until.tick as f32, &mut steps, &mut overshoots);
             }
             let fill = |own, out: &mut [f32]| match own {
                 Varying::Step => out.copy_from_slice(&steps[..out.len()]),
@@ -182,10 +182,16 @@ impl Particles {
             };
             let outputs = machine.run(&program.schedule, 0, &inputs);
             for (slot, values) in outputs.take(states.later.len()).enumerate() {
-                store(states, slot, values, builder, pass, (&steps, until.tick as f32));
+                store(states, slot, values, builder, pass, (&steps, &overshoots, until.tick as f32));
             }
             if !program.actions.is_empty() {
-                queue_actions(states, program, |output| machine.output(&program.schedule, output), builder, until.time);
+                queue_actions(
+                    states,
+                    program,
+                    |output| machine.output(&program.schedule, output),
+                    builder,
+                    |lane| until.time - f64::from(overshoots[lane]),
+                );
             }
         });
         states.instances = Some(instances);
@@ -201,19 +207,27 @@ fn pieces(builder: &BlockBuilder) -> impl Iterator<Item = (Range<usize>, Range<u
     })
 }
 
-/// Finds how long each one's step is, and stops its age at the end of its life.
-fn settle_ages(builder: &mut BlockBuilder, pass: Pass, tick: f32, steps: &mut [f32; LANES]) {
+/// Finds how long each one's step is. One whose life ends in the tick stops there, `overshoots` before the tick's end.
+fn settle_ages(
+    builder: &mut BlockBuilder,
+    pass: Pass,
+    tick: f32,
+    steps: &mut [f32; LANES],
+    overshoots: &mut [f32; LANES],
+) {
     /// Ages are rounded, and a life must end on the same step as its batch does.
     const NEARLY: [f32; 2] = [1e-4, 1e-6];
     let particles = &mut *builder.particles;
     let ages = &mut particles.age.0[..builder.len];
-    match pass {
-        Pass::Init => return ages.fill(0.0),
-        Pass::FirstSteps => steps.iter_mut().zip(&*ages).for_each(|(step, age)| *step = age.min(tick)),
-        Pass::Step => {}
+    if pass == Pass::Init {
+        return ages.fill(0.0);
     }
-    for (age, &life) in ages.iter_mut().zip(&particles.life.0) {
-        *age = if *age + NEARLY[0] + life * NEARLY[1] >= life { life } else { *age };
+    for (((age, &life), step), overshoot) in ages.iter_mut().zip(&particles.life.0).zip(steps).zip(overshoots) {
+        let (whole, nearly) =
+            (if pass == Pass::FirstSteps { age.min(tick) } else { tick }, NEARLY[0] + life * NEARLY[1]);
+        *overshoot = if *age - life > nearly { (*age - life).min(whole) } else { 0.0 };
+        *step = whole - *overshoot;
+        *age = if *age + nearly >= life { life } else { *age };
     }
 }
 
@@ -223,7 +237,7 @@ fn store(
     values: Lanes,
     builder: &BlockBuilder,
     pass: Pass,
-    (steps, tick): (&[f32], f32),
+    (steps, overshoots, tick): (&[f32], &[f32], f32),
 ) {
     for (lanes, places) in pieces(builder) {
         let put = |column: &mut Vec<f32>| match values {
@@ -235,12 +249,15 @@ fn store(
             continue;
         }
         put(&mut states.later[slot]);
-        if pass == Pass::FirstSteps {
+        if pass == Pass::FirstSteps || overshoots[lanes.clone()].iter().fold(false, |any, &one| any | (one > 0.0)) {
             // As if it had moved so for the whole tick, so that one share interpolates them all.
-            let first_state = states.earlier[slot][places.clone()].iter_mut().zip(&states.later[slot][places]);
-            for ((earlier, later), step) in first_state.zip(&steps[lanes]) {
-                *earlier =
-                    if *step < tick && *step > 0.0 { later + (*earlier - later) * (tick / step) } else { *earlier };
+            let both = states.earlier[slot][places.clone()].iter_mut().zip(&mut states.later[slot][places]);
+            for (((earlier, later), &step), &overshoot) in both.zip(&steps[lanes.clone()]).zip(&overshoots[lanes]) {
+                if step < tick && step > 0.0 {
+                    let back = *earlier - *later;
+                    *later -= back * (overshoot / step);
+                    *earlier = *later + back * (tick / step);
+                }
             }
         }
     }
@@ -251,7 +268,7 @@ fn queue_actions<'a>(
     program: &Program,
     output: impl Fn(usize) -> Lanes<'a>,
     builder: &BlockBuilder,
-    time: f64,
+    time_of: impl Fn(usize) -> f64,
 ) {
     let mut happens = [false; LANES];
     for (_, outputs) in &program.actions {
@@ -270,7 +287,7 @@ fn queue_actions<'a>(
             if output(outputs.start).at(lane).abs() > 0.0 {
                 let mut numbers = [0.0; EMIT_LEN];
                 numbers.iter_mut().zip(outputs.clone()).for_each(|(number, at)| *number = output(at).at(lane));
-                queue_action(states, particle_action, numbers, place, time);
+                queue_action(states, particle_action, numbers, place, time_of(lane));
             }
         }
     }
@@ -298,10 +315,10 @@ fn queue_action(
             PendingAction::Event { name: name.clone(), pos: has_pos.then_some([x, y, z]) }
         }
         ParticleAction::Emit { .. } if count < 1.0 => return,
-        &ParticleAction::Emit { emitter, has_pos } => PendingAction::Emit(Emit {
+        &ParticleAction::Emit { emitter } => PendingAction::Emit(Emit {
             emitter,
             count: count as u32,
-            pos: has_pos.then(|| Vec3::new(x, y, z).as_dvec3()),
+            pos: Some(Vec3::new(x, y, z).as_dvec3()),
             life: [shortest, longest].map(|life| if life == ENDLESS { life } else { life.clamp(0.0, MAX_LIFE) }),
             delay: f64::from(delay).clamp(0.0, MAX_DELAY),
             attrs,

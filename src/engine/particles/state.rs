@@ -174,6 +174,13 @@ impl StateColumns {
         self.instances = None;
     }
 
+    /// For an entry that only the particle function shows to be a position.
+    pub(super) fn shift_vector(&mut self, first_slot: usize, by: DVec3) {
+        for (slot, by) in (first_slot..self.later.len()).zip(by.to_array()) {
+            self.columns_of(slot).flatten().for_each(|value| *value = (f64::from(*value) + by) as f32);
+        }
+    }
+
     /// Takes over what `old` held, for the entries that match. `init` must have filled in as many as it had.
     pub(super) fn inherit(&mut self, mut old: StateColumns) {
         let (was, now) = (old.simulation.clone(), self.simulation.clone());

@@ -5,16 +5,12 @@ use glam::DVec3;
 use crate::engine::Engine;
 use crate::engine::controls::{Handle, Overrides};
 use crate::engine::diagnostics::Problems;
-use crate::formula::op::{Op, ease};
+use crate::engine::wind_course::WindCourse;
 use crate::pack::manifest::Weather;
 use crate::wind::CELLS_PER_SECOND;
 
 /// Steps in which a skip crosses a fade.
 const FADE_STEPS: f64 = 64.0;
-/// Swells of a gust each second.
-const GUST_RATE: f64 = 0.45;
-/// How far a full gust blows sideways, for each metre a second of wind.
-const GUST_VEER: f64 = 0.35;
 
 pub(crate) struct Layer {
     pub handle: Handle,
@@ -22,7 +18,7 @@ pub(crate) struct Layer {
     pub role: Option<usize>,
     /// Which of the weather's layers of this effect it is; `None` once another has taken its place.
     pub occurrence: Option<usize>,
-    /// Whether the host ended it, as against its playing out.
+    /// Whether the host has ended it or given it a duration, as against its playing out.
     pub was_cut: bool,
     pub from: Overrides,
     pub to: Overrides,
@@ -37,6 +33,9 @@ pub(crate) struct WeatherState {
     /// When the present weather was set, and over how many seconds.
     pub start: f64,
     pub fade: f64,
+    /// What the layers' seeds follow from, and the engine's seed when the weather was set.
+    pub seed: u64,
+    pub engine_seed: u64,
     /// Whether the layers have reached their looks.
     pub settled: bool,
     pub wind_from: DVec3,
@@ -49,17 +48,16 @@ pub(crate) struct WeatherState {
 
 impl WeatherState {
     pub(crate) fn progress(&self, time: f64) -> f64 {
-        if self.fade > 0.0 { ease(((time - self.start) / self.fade).clamp(0.0, 1.0)) } else { 1.0 }
+        self.wind_course().progress(time)
+    }
+
+    pub(crate) fn wind_course(&self) -> WindCourse {
+        let (Weather { wind, gust, .. }, start, fade) = (&self.wanted, self.start, self.fade);
+        WindCourse { host: self.host_wind, from: self.wind_from, to: *wind, gust: *gust, start, fade }
     }
 
     pub(crate) fn wind_at(&self, time: f64) -> DVec3 {
-        self.host_wind.unwrap_or_else(|| {
-            let Weather { wind, gust, .. } = self.wanted;
-            let swell = |phase: f64| gust * Op::Noise1.exact([(time - self.start) * GUST_RATE + phase, 0.0, 0.0]);
-            let gusty = wind * (1.0 + swell(0.0)) + wind.cross(DVec3::Y) * GUST_VEER * swell(1000.5);
-            let progress = self.progress(time);
-            if progress < 1.0 { self.wind_from.lerp(gusty, progress) } else { gusty }
-        })
+        self.wind_course().at(time)
     }
 
     /// The step that a skip should take while a fade is under way.
@@ -77,8 +75,12 @@ impl WeatherState {
             self.settled = true;
             self.start_errors.0.clear();
         }
+        self.note_cut(handle);
+    }
+
+    pub(crate) fn note_cut(&mut self, handle: Handle) {
         for layer in &mut self.layers {
-            layer.was_cut |= layer.handle == handle;
+            layer.was_cut |= layer.handle == handle || handle == Handle::WEATHER;
         }
     }
 }

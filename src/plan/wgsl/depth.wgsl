@@ -5,15 +5,16 @@ fn is_sky(z: f32) -> bool {
     return z <= 0.0 || z >= 1.0;
 }
 
+// How much deeper the scenery is one step away. It is `SKY_DISTANCE` if there is none.
+fn gap_at(place: Place, step: vec2f, depth: f32) -> f32 {
+    let z = textureLoad(scene_depth, vec2i(place.texel + step), 0).r;
+    let is_outside = any(abs(place.across + step * place.per_texel) > vec2(1.0));
+    return select(scenery_metres(z) - depth, SKY_DISTANCE, is_outside || is_sky(z));
+}
+
 // The way to the next point of the same surface. Of two neighbours, the nearer in depth is the likelier to be on it.
 fn along_surface(place: Place, way: vec2f, depth: f32) -> vec3f {
-    var gaps: vec2f;
-    for (var side = 0; side < 2; side++) {
-        let step = way * (1.0 - 2.0 * f32(side));
-        let z = textureLoad(scene_depth, vec2i(place.texel + step), 0).r;
-        let is_outside = any(abs(place.across + step * place.per_texel) > vec2(1.0));
-        gaps[side] = select(metres_deep(z) - depth, SKY_DISTANCE, is_outside || is_sky(z));
-    }
+    let gaps = vec2(gap_at(place, way, depth), gap_at(place, -way, depth));
     let is_ahead = abs(gaps.x) < abs(gaps.y);
     let gap = select(gaps.y, gaps.x, is_ahead);
     let next = place.across + select(-way, way, is_ahead) * place.per_texel;
@@ -29,7 +30,7 @@ fn scenery_at(place: Place) -> Scenery {
     if is_sky(z) {
         return sky_at(place.across);
     }
-    let depth = metres_deep(z);
+    let depth = scenery_metres(z);
     let step = ray_step(place.across);
     let right = along_surface(place, vec2(1.0, 0.0), depth);
     let down = along_surface(place, vec2(0.0, 1.0), depth);

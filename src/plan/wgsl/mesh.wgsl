@@ -1,6 +1,6 @@
 // Draws triangles that the CPU made.
 
-struct Corner {
+struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
     @location(1) color: vec4f,
@@ -8,12 +8,11 @@ struct Corner {
 }
 
 @vertex
-fn vertex(@location(0) position: vec4f, @location(1) uv: vec2f, @location(2) color: vec4f, @location(3) rest: vec4f) -> Corner {
-    return Corner(position, uv, color, rest);
+fn vertex(@location(0) position: vec4f, @location(1) uv: vec2f, @location(2) color: vec4f, @location(3) rest: vec4f) -> Varyings {
+    return Varyings(position, uv, color, rest);
 }
 
-@fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
+fn shade_pixel(in: Varyings) -> Fragment {
     let color = textureSample(texture0, sampler0, in.uv) * in.color;
-    return output(color.rgb + in.haze_and_soft.rgb, color.a * softness(in.position, in.haze_and_soft.a));
+    return Fragment(output(color.rgb + in.haze_and_soft.rgb, color.a * softness(in.position, in.haze_and_soft.a)), in.position.z);
 }

@@ -58,8 +58,18 @@ struct Corner {
     normal: vec3f,
 }
 
+// No array, since Mali refuses the GLSL that builds one in a fragment shader.
+struct Carried {
+    v0: vec4f,
+    v1: vec4f,
+    v2: vec4f,
+    v3: vec4f,
+    v4: vec4f,
+    v5: vec4f,
+}
+
 // What `evaluate` leaves for the texture function.
-var<private> carried: array<vec4f, 6>;
+var<private> carried: Carried;
 
 fn nothing() -> Corner {
     return Corner(vec4(2.0, 2.0, 2.0, 1.0), vec2(0.0), vec4(0.0), vec4(0.0), vec2(0.0), vec4(0.0), vec3(0.0));

@@ -1,4 +1,4 @@
-// The entry points for a primitive whose texture, if it has one, is an image.
+// For a primitive whose texture, if it has one, is an image.
 
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -14,11 +14,10 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Varyings {
     return Varyings(corner.position, corner.uv, corner.color, corner.haze_and_soft, corner.edges);
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn shade_pixel(in: Varyings) -> Fragment {
     var color = in.color;
     if TEXTURED {
         color *= textureSample(texture0, sampler0, in.uv);
     }
-    return finish(in.position, color, in.haze_and_soft, in.edges);
+    return Fragment(finish(in.position, color, in.haze_and_soft, in.edges), in.position.z);
 }

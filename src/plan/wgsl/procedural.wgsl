@@ -1,5 +1,5 @@
 // For a primitive whose texture is a function, as `evaluate::pixels` runs it.
-// `procedural` and the fragment's entry point are generated, and `scenery_at` is chosen.
+// `procedural` is generated, and `scenery_at` is chosen.
 
 const SKY_DISTANCE = 10000.0;
 
@@ -55,16 +55,11 @@ struct Pixel {
     normal: vec3f,
     ray: vec3f,
     scene: Scenery,
-    carried: array<vec4f, 6>,
+    carried: Carried,
     instance_data: u32,
     place: Place,
     // Mip levels to add when sampling.
     bias: f32,
-}
-
-struct ProceduralOutput {
-    @location(0) color: vec4f,
-    @builtin(frag_depth) z: f32,
 }
 
 fn point_at(across: vec2f, depth: f32) -> vec3f {
@@ -97,12 +92,12 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Varyings {
         corner.position.xyw,
         corner.point,
         corner.normal,
-        carried[0], carried[1], carried[2], carried[3], carried[4], carried[5],
+        carried.v0, carried.v1, carried.v2, carried.v3, carried.v4, carried.v5,
         f32(instance_start(span) + PIXEL_INSTANCE_OFFSET),
     );
 }
 
-fn shade_pixel(in: Varyings) -> ProceduralOutput {
+fn shade_pixel(in: Varyings) -> Fragment {
     let across = in.clip.xy / in.clip.z;
     let place = Place(across, vec2(1.0, sign(dpdy(across.y))) * 2.0 / view.size.xy, in.position.xy);
     let point = in.point.xyz / in.point.w;
@@ -116,11 +111,11 @@ fn shade_pixel(in: Varyings) -> ProceduralOutput {
         direction(in.normal, -view.forward),
         normalize(ray_step(across)),
         scene,
-        array(in.carried0, in.carried1, in.carried2, in.carried3, in.carried4, in.carried5),
+        Carried(in.carried0, in.carried1, in.carried2, in.carried3, in.carried4, in.carried5),
         u32(in.instance_data),
         place,
         select(0.0, log2(clamp(2.0 * scene.spacing / jump, 1e-4, 1.0)), scene.spacing > 0.0),
     );
     let color = saturate(procedural(pixel)) * in.color;
-    return ProceduralOutput(finish(in.position, color, in.haze_and_soft, in.uv_and_edges.zw), pixel.scene.z);
+    return Fragment(finish(in.position, color, in.haze_and_soft, in.uv_and_edges.zw), select(in.position.z, pixel.scene.z, LAID_ON_GROUND));
 }

@@ -1,4 +1,4 @@
-// What ribbons and grids share. `corner_function` is generated.
+// What ribbons and grids share. `corner_function` and `CarriedToCorners` are generated.
 
 struct Spot {
     // u, v and the corner's number.
@@ -7,7 +7,7 @@ struct Spot {
     past: u32,
     attrs: u32,
     state: u32,
-    carried: array<vec4f, CARRIED_TO_CORNERS>,
+    carried: CarriedToCorners,
 }
 
 struct CornerFunction {

@@ -32,6 +32,7 @@ struct View {
     forward: vec3f,
     // Where the states start in the data, in numbers.
     states: u32,
+    // Pixels, and the factor of a logarithmic depth buffer.
     size: vec4f,
     // At a depth d, the depth buffer's z is x d + y, over clip w, which is z d + w.
     depth: vec4f,
@@ -42,6 +43,26 @@ struct View {
 @group(0) @binding(0) var<uniform> view: View;
 @group(1) @binding(0) var texture0: texture_2d<f32>;
 @group(1) @binding(1) var sampler0: sampler;
+
+struct Fragment {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) z: f32,
+}
+
+// Of a projected z.
+fn metres_deep(z: f32) -> f32 {
+    let divisor = z * view.depth.z - view.depth.x;
+    // With no far plane, the sky is infinitely far away.
+    return select((view.depth.y - z * view.depth.w) / divisor, 1e9, abs(divisor) < 1e-12);
+}
+
+// What the depth buffer holds for a projected z.
+fn stored_depth(z: f32) -> f32 {
+    if LOG_DEPTH {
+        return min(log2(1.0 + max(view.depth.z * metres_deep(z) + view.depth.w, 0.0)) * view.size.z, max(z, view.sky_z));
+    }
+    return z;
+}
 
 // From an sRGB colour with straight alpha to what the target blends.
 fn output(srgb: vec3f, alpha: f32) -> vec4f {

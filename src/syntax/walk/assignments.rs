@@ -142,6 +142,8 @@ impl Walker<'_> {
 
     fn variable_target(&mut self, token: &TokenReference, place: usize) -> Target {
         self.note_write(token, None);
+        let is_upvalue = self.local(token).is_some_and(|local| local.depth < self.function.depth);
+        self.part.assigns_upvalue |= is_upvalue;
         let name = self.text(token);
         let store = match self.local(token) {
             Some(local) if local.depth == self.function.depth => format!("{name} = $.set({name}, $_value{place}) "),

@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code, reason = "every OpenGL call needs a current context")]
 
+use std::ffi::c_void;
 use std::sync::LazyLock;
 
 use glow::HasContext;
@@ -16,6 +17,10 @@ const SURFACELESS: egl::Enum = 0x31DD;
 
 static EGL: LazyLock<egl::DynamicInstance<egl::EGL1_5>> =
     LazyLock::new(|| unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.expect("try scripts/test"));
+
+pub fn real_function(name: &str) -> *const c_void {
+    EGL.get_proc_address(name).map_or(std::ptr::null(), |found| found as *const _)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Profile {
@@ -43,6 +48,11 @@ pub struct GlScreen {
 
 impl GlScreen {
     pub fn new(profile: Profile) -> GlScreen {
+        GlScreen::mocking(profile, &[])
+    }
+
+    /// With stand-ins for the functions that are named.
+    pub fn mocking(profile: Profile, mocks: &[(&str, *const c_void)]) -> GlScreen {
         let display =
             unsafe { EGL.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE]) }.unwrap();
         EGL.initialize(display).unwrap();
@@ -58,7 +68,8 @@ impl GlScreen {
         let config = EGL.choose_first_config(display, &config).unwrap().unwrap();
         let context = EGL.create_context(display, config, None, &wanted).unwrap();
         EGL.make_current(display, None, None, Some(context)).unwrap();
-        let find = |name: &str| EGL.get_proc_address(name).map_or(std::ptr::null(), |found| found as *const _);
+        let find =
+            |name: &str| mocks.iter().find(|mock| mock.0 == name).map_or_else(|| real_function(name), |mock| mock.1);
         let gl = unsafe { glow::Context::from_loader_function(find) };
         let mut options = RendererOptions::default();
         options.wait_for_shaders = true;

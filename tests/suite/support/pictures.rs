@@ -10,6 +10,8 @@ const TILE_LENIENCE: f64 = 8.0;
 const TILE_SLACK: f64 = 400.0;
 /// Levels by which even the faintest pictures may differ.
 const SLACK: f64 = 64.0;
+/// A real GPU snaps edges and filters textures in its own way, so its pictures may differ this many times as much.
+const REAL_GPU_LENIENCE: f64 = 3.0;
 
 pub fn to_linear(srgb: f64) -> f64 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
@@ -41,6 +43,7 @@ pub fn unlikeness(a: &RgbImage, b: &RgbImage, share: f64) -> Option<String> {
     if a.dimensions() != b.dimensions() {
         return Some("their sizes differ".into());
     }
+    let share = if super::screen::wants_real_gpu() { share * REAL_GPU_LENIENCE } else { share };
     let (ink, difference) = ink_and_difference(a, b);
     if difference > (ink * share).max(SLACK) {
         return Some(format!("they differ by {:.4} of {ink}", difference / ink));

@@ -12,6 +12,11 @@ pub fn backends() -> wgpu::Backends {
     wgpu::Backends::PRIMARY.with_env()
 }
 
+/// The tests take a software adapter where there is one, since their tolerances were set on Mesa's.
+pub fn wants_real_gpu() -> bool {
+    std::env::var_os("MIZZLE_REAL_GPU").is_some()
+}
+
 #[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -31,7 +36,11 @@ impl Gpu {
             wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
         // Dropping it would close the process's one EGL display, under other tests.
         let instance = std::mem::ManuallyDrop::new(wgpu::Instance::new(descriptor));
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
+        let find = |force_fallback_adapter| {
+            let options = wgpu::RequestAdapterOptions { force_fallback_adapter, ..Default::default() };
+            pollster::block_on(instance.request_adapter(&options))
+        };
+        let adapter = find(!wants_real_gpu()).or_else(|_| find(false));
         let adapter = adapter.unwrap_or_else(|_| panic!("no adapter for {backends:?}; try scripts/test"));
         let opened = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
         let (device, queue) = pollster::block_on(opened).unwrap();

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::Mat4;
 use gltf::accessor::{DataType, Dimensions};
 use gltf::json::validation::Checked::Valid;
-use gltf::{Accessor, Gltf, Node, buffer, json};
+use gltf::{Accessor, Glb, Node, buffer, json};
 use image::RgbaImage;
 
 use crate::images::decode_image;
@@ -25,8 +25,8 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn open(bytes: &[u8], folder: &'a Path) -> Result<Document<'a>> {
-        let Gltf { document, mut blob } = parse(bytes)?;
-        let gltf = validate(document.into_json())?;
+        let (root, mut blob) = parse(bytes)?;
+        let gltf = validate(root)?;
         let mut buffers = Vec::new();
         let mut total = 0;
         for buffer in gltf.buffers() {
@@ -52,7 +52,8 @@ impl<'a> Document<'a> {
 
     /// Each node of its scene, and where that is in the world.
     pub fn placed_nodes(&self) -> Result<Vec<(Node<'_>, Mat4)>> {
-        let scene = self.gltf.default_scene().or(self.gltf.scenes().next()).context("it has no scene")?;
+        let mut scenes = self.gltf.default_scene().into_iter().chain(self.gltf.scenes());
+        let scene = scenes.find(|scene| scene.nodes().len() > 0).context("it has no scene with anything in it")?;
         let mut placed: Vec<_> = scene.nodes().map(|node| place(node, Mat4::IDENTITY)).collect();
         let mut seen = BTreeSet::new();
         let mut next = 0;
@@ -89,7 +90,9 @@ fn place(node: Node, parent: Mat4) -> (Node, Mat4) {
     (node, placing)
 }
 
-fn parse(bytes: &[u8]) -> Result<Gltf> {
+/// The JSON, and the binary part.
+fn parse(bytes: &[u8]) -> Result<(json::Root, Option<Vec<u8>>)> {
+    const DAMAGED: &str = "it is damaged, or not glTF 2";
     const HEADER: usize = 12;
     if let [b'g', b'l', b'T', b'F', version, _, _, _, a, b, c, d, ..] = *bytes {
         ensure!(version == 2, "it is glTF {version}, and only glTF 2 can be read");
@@ -100,7 +103,15 @@ fn parse(bytes: &[u8]) -> Result<Gltf> {
         );
     }
     let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-    Gltf::from_slice_without_validation(bytes).context("it is damaged, or not glTF 2")
+    let binary = bytes.starts_with(b"glTF").then(|| Glb::from_slice(bytes)).transpose().context(DAMAGED)?;
+    let text = binary.as_ref().map_or(bytes, |binary| &binary.json);
+    let mut root: serde_json::Value = serde_json::from_slice(text).context(DAMAGED)?;
+    // glTF lets a scene leave its nodes out, and the crate does not.
+    let scenes = root.get_mut("scenes").and_then(|scenes| scenes.as_array_mut()).into_iter().flatten();
+    for scene in scenes.filter_map(|scene| scene.as_object_mut()) {
+        scene.entry("nodes").or_insert(serde_json::json!([]));
+    }
+    Ok((serde_json::from_value(root).context(DAMAGED)?, binary.and_then(|binary| binary.bin).map(Into::into)))
 }
 
 fn validate(mut root: json::Root) -> Result<gltf::Document> {

@@ -15,10 +15,12 @@ use crate::viewer::theme::WARM;
 const HELP: &str = "Drag a number: with Shift finely, with Ctrl in whole steps. Click a colour or a curve.";
 /// The most that a picker or a graph hides of the script, in points.
 const SELECTED_HEIGHT: f32 = 290.0;
+/// Of Undo and Redo.
+const BUTTONS_WIDTH: f32 = 110.0;
 
 pub fn show(ui: &mut Ui, studio: &mut Studio) {
     studio.script.refresh(&studio.scene);
-    ui.horizontal(|ui| toolbar(ui, studio));
+    ui.horizontal_wrapped(|ui| toolbar(ui, studio));
     let Some(open) = &mut studio.script.open else {
         ui.label("This has no script.");
         return;
@@ -50,8 +52,9 @@ pub fn settle(context: &egui::Context, studio: &mut Studio) {
 fn toolbar(ui: &mut Ui, studio: &mut Studio) {
     if let Some(path) = studio.script.open.as_ref().map(|open| open.path.clone()) {
         let mut chosen = path.clone();
+        let width = (ui.available_width() - BUTTONS_WIDTH).min(200.0);
         let name = |path: &str| path.trim_start_matches("effects/").to_owned();
-        ComboBox::from_id_salt("file").width(200.0).selected_text(name(&path)).show_ui(ui, |ui| {
+        ComboBox::from_id_salt("file").width(width).truncate().selected_text(name(&path)).show_ui(ui, |ui| {
             for path in &studio.script.paths {
                 ui.selectable_value(&mut chosen, path.clone(), name(path));
             }

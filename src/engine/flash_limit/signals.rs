@@ -1,0 +1,46 @@
+//! Holds to the flash limit the signals by which a host lights its whole scene.
+
+use super::counter::{Counter, Level};
+
+const LIGHTING: [&str; 2] = ["flash", "gloom"];
+
+/// For each of [`LIGHTING`], its counter and the value that was last let through.
+pub(crate) struct SignalLimit([(Counter, f64); LIGHTING.len()]);
+
+impl Default for SignalLimit {
+    fn default() -> Self {
+        SignalLimit([(Counter::new(Level::plain(0.0)), 0.0); LIGHTING.len()])
+    }
+}
+
+impl SignalLimit {
+    /// `value`, unless that would be a swing too many.
+    pub(crate) fn filter(&self, name: &str, value: f64, time: f64) -> f64 {
+        match LIGHTING.iter().position(|known| *known == name).map(|place| &self.0[place]) {
+            Some((counter, held)) if counter.is_over_limit(Level::plain(value as f32), time) => *held,
+            _ => value,
+        }
+    }
+
+    /// Those that keep a value above 0 for now, although no instance may hold them.
+    pub(crate) fn held(&self, time: f64) -> impl Iterator<Item = &'static str> {
+        LIGHTING.into_iter().filter(move |name| self.filter(name, 0.0, time) != 0.0)
+    }
+
+    /// Call it after each update, with every signal of every instance.
+    pub(crate) fn record<'a>(&mut self, signals: impl Iterator<Item = (&'a str, f64)>, time: f64) {
+        let mut largest = [0.0; LIGHTING.len()];
+        for (name, value) in signals {
+            LIGHTING
+                .iter()
+                .zip(&mut largest)
+                .filter(|(known, _)| **known == name)
+                .for_each(|(_, most)| *most = value.max(*most));
+        }
+        for (place, name) in LIGHTING.into_iter().enumerate() {
+            let value = self.filter(name, largest[place], time);
+            self.0[place].0.record(Level::plain(value as f32), time);
+            self.0[place].1 = value;
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Makes a frame out of the draws of others.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Content, Draw, Frame, Group, Span};
+
+impl Frame {
+    /// A copy in which the effects that are `chosen` have the draws that they had in `other`.
+    pub(crate) fn with_draws_of(&self, other: &Frame, chosen: impl Fn(&Arc<str>) -> bool) -> Frame {
+        let mut frame = Frame {
+            view: self.view,
+            world: self.world.clone(),
+            preload_list: self.preload_list.clone(),
+            ..Frame::default()
+        };
+        frame.copy_draws(self, |effect| !chosen(effect));
+        frame.copy_draws(other, chosen);
+        frame.sort_draws();
+        frame
+    }
+
+    fn copy_draws(&mut self, from: &Frame, chosen: impl Fn(&Arc<str>) -> bool) {
+        let mut groups = HashMap::new();
+        for draw in from.draws.iter().filter(|draw| chosen(&draw.source.effect)) {
+            let mut content = draw.content.clone();
+            match &mut content {
+                Content::Call { group, .. } | Content::Sorted { group, .. } => {
+                    *group = *groups.entry(*group).or_insert_with(|| self.copy_group(from, *group));
+                }
+                Content::Direct(range) => {
+                    let start = self.direct.len();
+                    for primitive in &from.direct[range.clone()] {
+                        self.direct.push_mut(*primitive).first_corner = self.corners.len() as u32;
+                        self.corners.extend(primitive.corners(&from.corners));
+                    }
+                    *range = start..self.direct.len();
+                }
+            }
+            self.draws.push(Draw { content, ..draw.clone() });
+        }
+    }
+
+    fn copy_group(&mut self, from: &Frame, index: usize) -> usize {
+        let (group, instances, states, first_span) =
+            (&from.groups[index], self.data.len(), self.states.len(), self.spans.len());
+        let columns = group.trace.simulation.as_ref().map_or(0, |simulation| simulation.column_count());
+        self.data.extend(&from.data[group.instances..group.data_end]);
+        self.states.extend(&from.states[group.states..][..(columns * group.column_len).next_multiple_of(4)]);
+        let moved =
+            |span: &Span| Span { attrs: span.attrs - (group.instances / 4) as u32 + (instances / 4) as u32, ..*span };
+        self.spans.extend(from.spans_of(index).iter().map(moved));
+        self.groups.push(Group {
+            spans: first_span..self.spans.len(),
+            instances,
+            data_end: self.data.len(),
+            states,
+            ..group.clone()
+        });
+        self.groups.len() - 1
+    }
+}
