@@ -20,7 +20,8 @@ typedef struct MizzleVec3 { float x; float y; float z; } MizzleVec3;
 typedef struct MizzleOptions { MizzleVec3 east; MizzleVec3 up; MizzleVec3 south; uint32_t particles; uint32_t instances;
   uint32_t direct_primitives; uint32_t events; uint32_t source_bytes; uint32_t script_memory_mib; uint32_t texture_size;
   uint32_t texture_memory_mib; uint32_t textures; uint32_t height_field_size; uint32_t attrs; uint32_t primitive_calls;
-  uint32_t formula_nodes; uint32_t steps; uint32_t deadline_ms; uint32_t size; uint32_t reserved[7]; } MizzleOptions;
+  uint32_t formula_nodes; uint32_t steps; uint32_t deadline_ms; uint32_t size; uint32_t overdraw;
+  uint32_t total_script_memory_mib; uint32_t reserved[5]; } MizzleOptions;
 typedef void (*MizzleSink)(void *sink, const void *bytes, size_t size);
 typedef struct MizzleFiles { void *user; void (*list)(void *user, MizzleSink put, void *sink); bool (*read)(void *user,
   const char *path, MizzleSink put, void *sink); } MizzleFiles;
@@ -45,7 +46,7 @@ typedef struct MizzleDrawList { const MizzleVertex *vertices; size_t vertex_coun
 typedef struct MizzleView { float view[16]; float projection[16]; uint32_t width; uint32_t height; float scale_factor;
   float scroll[2]; MizzleVec3 focus; MizzleVec3 ambient; MizzleVec3 fog_color; float fog_start; float fog_end;
   float fog_density; bool has_focus; bool has_ambient; uint8_t id; uint32_t size; bool has_sun; const MizzleMap *map;
-  uint32_t reserved[4]; MizzleVec3 sun; MizzleVec3 sunlight; } MizzleView;
+  uint32_t reserved[4]; MizzleVec3 sun; MizzleVec3 sunlight; float map_transform[4]; } MizzleView;
 typedef struct MizzlePart { uint32_t size; uint32_t groups; double from_layer; double until_layer; } MizzlePart;
 typedef struct MizzlePixelVertex { float position[2]; uint8_t color[4]; float uv[2]; } MizzlePixelVertex;
 typedef struct MizzlePixelBatch { uint64_t texture; uint32_t first_vertex; uint32_t vertex_count; uint32_t first_index;
@@ -88,6 +89,7 @@ bool mizzle_set_weather_by_id(MizzleEngine *engine, uint32_t id, double fade);
 bool mizzle_is_playing(MizzleEngine *engine, MizzleHandle handle);
 void mizzle_stop(MizzleEngine *engine, MizzleHandle handle);
 void mizzle_kill(MizzleEngine *engine, MizzleHandle handle);
+void mizzle_kill_all(MizzleEngine *engine);
 void mizzle_set_origin(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 origin);
 void mizzle_teleport(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 origin);
 void mizzle_set_forward(MizzleEngine *engine, MizzleHandle handle, MizzleVec3 forward);
@@ -149,6 +151,9 @@ void mizzle_gl_set_depth(MizzleGl *gl, uint32_t texture);
 void mizzle_gl_set_picture(MizzleGl *gl, uint32_t texture);
 void mizzle_gl_set_depth_copying(MizzleGl *gl, bool on);
 void mizzle_gl_set_flipped(MizzleGl *gl, bool is_flipped);
+void mizzle_gl_set_scissoring(MizzleGl *gl, bool on);
+void mizzle_gl_set_encoding(MizzleGl *gl, uint32_t encoding);
+void mizzle_gl_set_log_depth(MizzleGl *gl, float far_plane);
 size_t mizzle_gl_shaders_pending(MizzleGl *gl);
 void mizzle_gl_free(MizzleGl *gl);
 const MizzleEvent *mizzle_event(MizzleEngine *engine, size_t index);
@@ -172,13 +177,17 @@ void *SDL_GL_CreateContext(void *window);
 int SDL_GL_MakeCurrent(void *window, void *context);
 void SDL_GL_DeleteContext(void *context);
 uint32_t SDL_GetWindowID(void *window);
+void *SDL_LoadObject(const char *path);
+const char *SDL_GetError(void);
 ]])
 
 local SOURCE = debug.getinfo(1, "S").source
 local WEATHER_HANDLE = ffi.new("MizzleHandle", 1)
 local SEVERITIES = { [0] = "print", "warning", "error" }
 local PARAM_KINDS = { [0] = "number", "vector", "color", "boolean", "choice" }
+local ENCODING_SRGB, ENCODING_LINEAR = 1, 2
 local NO_ROOF = -1e9 -- below any ground
+local LONG_STEP = 4096 -- pixels
 local NAN = 0 / 0
 
 ---@alias mizzle.love.Vector number[] `{ x, y, z }`, where z is 0 by default; or `{ red, green, blue }` in 0..1
@@ -342,6 +351,21 @@ end
 
 -- The library ---------------------------------------------------------------------------------------------------------
 
+local SDL = ffi.os == "Windows" and ffi.load("SDL2") or ffi.C
+
+---@param path string in UTF-8
+---@return ffi.namespace*
+local function openLibrary(path)
+  if ffi.os ~= "Windows" then
+    return ffi.load(path)
+  end
+  -- ffi.load would read the path in the ANSI code page. SDL takes UTF-8, and a loaded library is found by name alone.
+  if SDL.SDL_LoadObject((path:gsub("/", "\\"))) == nil then
+    error(ffi.string(SDL.SDL_GetError()), 0)
+  end
+  return ffi.load(path:match("[^/\\]*$"))
+end
+
 ---The system cannot load a library from inside an archive.
 ---@param path string in love.filesystem
 ---@param name string
@@ -366,7 +390,7 @@ local function loadLibrary()
   local beside = (SOURCE:match("^@(.*[/\\])") or "") .. name
   local reasons = {}
   local function try(path)
-    local isLoaded, result = pcall(ffi.load, path)
+    local isLoaded, result = pcall(openLibrary, path)
     reasons[#reasons + 1] = not isLoaded and result or nil
     return isLoaded and result
   end
@@ -384,7 +408,6 @@ local function loadLibrary()
 end
 
 local C = loadLibrary()
-local SDL = ffi.os == "Windows" and ffi.load("SDL2") or ffi.C
 
 ---Raises the library's own message if a call has failed.
 ---@param succeeded boolean
@@ -622,7 +645,11 @@ local PARAM_SETTERS = {
 function Instance:setParam(name, value)
   local pointer, handle = handleOf(self)
   local set = PARAM_SETTERS[type(value)] or fail("expected a number, boolean, string or table, got " .. type(value))
-  check(set(pointer, handle, asString(name), type(value) == "table" and asVector(value) or value), pointer)
+  local key, given = asString(name), type(value) == "table" and asVector(value) or value
+  -- The weather takes params even while there is none.
+  if handle == WEATHER_HANDLE or C.mizzle_is_playing(pointer, handle) then
+    check(set(pointer, handle, key, given), pointer)
+  end
   return self
 end
 
@@ -714,6 +741,7 @@ Event.getColor = vectorReader(C.mizzle_event_color)
 ---@field resetWind fun(self: self): self
 ---@field setSun fun(self: self, direction: mizzle.love.Vector, color: mizzle.love.Vector): self
 ---@field shiftOrigin fun(self: self, x: number, y: number, z?: number): self
+---@field killAll fun(self: self): self Ends every instance and the weather at once
 ---@field preload fun(self: self, name: string): self
 ---@field unload fun(self: self, name: string): self
 ---@field reload fun(self: self): self
@@ -745,6 +773,7 @@ local ENGINE_METHODS = {
   resetWind = { C.mizzle_reset_wind, asNothing },
   setSun = { C.mizzle_set_sun, function(direction, color) return asVector(direction), asVector(color) end },
   shiftOrigin = { C.mizzle_shift_origin, asVector },
+  killAll = { C.mizzle_kill_all, asNothing },
   preload = { C.mizzle_preload, asString },
   unload = { C.mizzle_unload, asString },
   reload = { C.mizzle_reload, asNothing },
@@ -1091,15 +1120,24 @@ local function currentTarget()
 end
 
 ---Points the map's camera where love.graphics' transform looks.
+---@param view ffi.cdata*
 ---@param map ffi.cdata*
----@param width number in logical pixels
----@param height number
 ---@return boolean isVisible false under a scale of 0
-local function followTransform(map, width, height)
-  local x, y = love.graphics.inverseTransformPoint(width / 2, height / 2)
-  local rightX, rightY = love.graphics.inverseTransformPoint(width * 1.5, height / 2)
-  map.centre = asVector(x, y)
-  map.zoom = width / math.sqrt((rightX - x) ^ 2 + (rightY - y) ^ 2)
+local function followTransform(view, map)
+  local middleX, middleY = view.width / view.scale_factor / 2, view.height / view.scale_factor / 2
+  local x, y = love.graphics.inverseTransformPoint(middleX, middleY)
+  -- LÖVE's points are single-precision, so a short step would be inexact far from the origin.
+  local function onMap(right, down)
+    local farX, farY = love.graphics.inverseTransformPoint(middleX + right * LONG_STEP, middleY + down * LONG_STEP)
+    return (farX - x) / LONG_STEP, (farY - y) / LONG_STEP
+  end
+  local rightX, rightY = onMap(1, 0)
+  local downX, downY = onMap(0, 1)
+  local determinant = rightX * downY - rightY * downX
+  map.centre, map.zoom = asVector(x, y), math.abs(determinant) ^ -0.5
+  -- The inverse of those two steps, less the zoom.
+  local scale = 1 / (determinant * map.zoom)
+  view.map, view.map_transform = map, { downY * scale, -rightY * scale, -downX * scale, rightX * scale }
   return map.zoom > 0 and map.zoom < math.huge
 end
 
@@ -1115,16 +1153,16 @@ function Engine:draw(options)
 
   local width, height, dpiScale, isCanvas = currentTarget()
   view.width, view.height, view.scale_factor = width, height, dpiScale
-  if not options.view then
-    if not followTransform(self._map, width / dpiScale, height / dpiScale) then
-      return
-    end
-    view.map = self._map
+  if not options.view and not followTransform(view, self._map) then
+    return
   end
 
   love.graphics.flushBatch()
   local renderer = rendererOf(self)
   C.mizzle_gl_set_flipped(renderer, isCanvas)
+  C.mizzle_gl_set_scissoring(renderer, true)
+  -- LÖVE's shaders write one kind of colour, whatever the Canvas's format.
+  C.mizzle_gl_set_encoding(renderer, love.graphics.isGammaCorrect() and ENCODING_LINEAR or ENCODING_SRGB)
   check(C.mizzle_gl_draw_part(renderer, pointer, view, part), pointer)
 end
 
@@ -1150,7 +1188,8 @@ end
 
 local OPTIONS = "pixelsPerMetre, tilt, axes, packs, bundled, watch, limits, waitForShaders, evaluateOnCpu"
 local LIMITS = "particles, instances, direct_primitives, events, source_bytes, script_memory_mib, texture_size, "
-  .. "texture_memory_mib, textures, height_field_size, attrs, primitive_calls, formula_nodes, steps, deadline_ms"
+  .. "texture_memory_mib, textures, height_field_size, attrs, primitive_calls, formula_nodes, steps, deadline_ms, "
+  .. "overdraw, total_script_memory_mib"
 
 ---@param options mizzle.love.Options
 ---@param metre number in pixels
@@ -1159,6 +1198,7 @@ local function asEngineOptions(options, metre)
   local mapAxes = { east = { metre, 0, 0 }, south = { 0, metre, 0 }, up = { 0, 0, metre } }
   local axes = asOptions(options.axes or mapAxes, "east, up, south")
   local result = ffi.new("MizzleOptions", asVector(axes.east), asVector(axes.up), asVector(axes.south))
+  result.size = ffi.sizeof("MizzleOptions")
   for name, limit in pairs(asOptions(options.limits, LIMITS)) do
     result[name] = asInteger(limit, 1)
   end

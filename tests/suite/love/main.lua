@@ -173,6 +173,70 @@ check("a square is exactly in place on every kind of target", function()
   end))), 0)
 end)
 
+-- What `draw` puts in a Canvas of these settings, as it looks on the screen.
+local function throughCanvas(settings, draw)
+  local canvas = graphics.newCanvas(WIDTH, HEIGHT, settings)
+  graphics.reset()
+  canvas:renderTo(draw)
+  return onScreen(function()
+    graphics.setBlendMode("alpha", "premultiplied")
+    graphics.draw(canvas)
+  end)
+end
+
+check("a square covers LÖVE's own under any transform", function()
+  local engine = playing("probe", 60, 40)
+  for _, transform in ipairs({
+    love.math.newTransform(0, 0, 0.5),
+    love.math.newTransform(150, 20, 2, 1.5, 1.5, 20, 30),
+    love.math.newTransform(190, 0, 0, -1, 1),
+    love.math.newTransform(0, 150, 0, 1, -2),
+    love.math.newTransform(10, 0, 0.2, 2, 1, 0, 0, 0.5, 0),
+  }) do
+    local function under(draw)
+      return function()
+        graphics.applyTransform(transform)
+        graphics.setColor(0, 1, 0)
+        draw()
+      end
+    end
+    local own = under(function() graphics.rectangle("fill", 52, 32, 16, 16) end)
+    local ours = under(function() engine:draw() end)
+    for _, capture in ipairs({ onScreen, function(draw) return inCanvas({ dpiscale = 2 }, draw) end }) do
+      local x, y, count = green(capture(own))
+      local foundX, foundY, foundCount = green(capture(ours))
+      near({ x, y }, 0.5, foundX, foundY)
+      near({ count }, count / 50, foundCount)
+    end
+  end
+end)
+
+check("the scissor is followed", function()
+  local engine = playing("probe", 60, 40)
+  local function draw()
+    graphics.setScissor(60, 0, 100, 40)
+    engine:draw()
+    graphics.setScissor()
+  end
+  near({ 64, 36, 64 }, 0.1, green(onScreen(draw)))
+  near({ 64, 36, 64 }, 0.1, green(inCanvas({}, draw)))
+  near({ 128, 72, 256 }, 0.1, green(inCanvas({ dpiscale = 2 }, draw)))
+  equal(greenCount(engine), 256)
+end)
+
+check("a Canvas that holds only effects is premultiplied, and keeps their glow", function()
+  writeEffect("glow", (PROBE:gsub("lit = true", 'blend = "add"')))
+  local engine = playing("glow", 60, 40)
+  engine:play("probe"):setPosition(120, 40):setOpacity(0.5)
+  engine:update(0.1)
+  local function draw() engine:draw() end
+  local direct, layered = onScreen(draw), throughCanvas({}, draw)
+  for _, x in ipairs({ 60, 120 }) do
+    assert(select(2, direct:getPixel(x, 40)) > 0.4)
+    near({ direct:getPixel(x, 40) }, 0.01, layered:getPixel(x, 40))
+  end
+end)
+
 check("a metre is as many pixels as asked, and height goes up the screen", function()
   local engine, probe = playing("probe", 0, 0, { pixelsPerMetre = 16 })
   probe:teleport(100, 100, 30)
@@ -191,6 +255,9 @@ check("a colour is the same as LÖVE's", function()
   end
   for _, picture in ipairs({ onScreen(draw), inCanvas({}, draw) }) do
     near({ picture:getPixel(10, 10) }, 0.01, picture:getPixel(60, 40))
+  end
+  for _, format in ipairs({ "rgba8", "srgba8", "rgba16", "rgb10a2", "rgba16f", "rgba32f" }) do
+    near({ 0.2, 0.5, 0.8 }, 0.01, throughCanvas({ format = format }, draw):getPixel(60, 40))
   end
 end)
 
@@ -381,7 +448,67 @@ check("params", function()
   near({ 1, 0, 0 }, 0, unpack(probe:getParam("tint")))
   near({ 1, 2, 3 }, 0, unpack(probe:getParam("offset")))
   equal(probe:resetParams():getParam("size"), 0.5)
-  equal(probe:kill():getParam("size"), nil)
+  equal(probe:kill():setParam("size", 2):setParam("sise", true):getParam("size"), nil)
+end)
+
+check("killAll ends every instance and the weather", function()
+  local engine, probe = playing("probe", 60, 40)
+  engine:setWeather("rain_2d")
+  engine:update(0.1)
+  engine:killAll():update(0.1)
+  assert(not probe:isPlaying() and engine:getWeather() == nil)
+  equal(greenCount(engine, nil, 0.1), 0)
+end)
+
+check("the limits on overdraw and on all scripts' memory are taken", function()
+  writeEffect("thick", [[
+    local thick = effect {}
+    thick:emitter("sheets", { burst = 40, life = 100 }, function(p, fx) quad { pos = fx.origin, size = 50 } end)
+    return thick
+  ]])
+  writeEffect("heavy", [[
+    local heavy = effect {}
+    function heavy.init(fx) fx.state.kept = string.rep("x", 4e6) end
+    return heavy
+  ]])
+  local function toldOf(effect, limits)
+    local engine, told = newEngine({ limits = limits }), ""
+    engine.onDiagnostic = function(diagnostic) told = told .. diagnostic.text end
+    engine:play(effect)
+    for _ = 1, 3 do
+      engine:update(0.1)
+      engine:draw()
+    end
+    return told
+  end
+  equal(toldOf("thick") .. toldOf("heavy"), "")
+  assert(toldOf("thick", { overdraw = 4 }):find("thick"))
+  assert(toldOf("heavy", { total_script_memory_mib = 2 }):find("memory"))
+end)
+
+check("on Windows, the library loads from a folder whose name is not ASCII", function()
+  local ffi, loaded = require("ffi"), {}
+  local library = {}
+  local sdl = {
+    SDL_GetError = function() return "no such file" end,
+    SDL_LoadObject = function(path)
+      loaded["mizzle.dll"] = path == "C:\\Users\\José\\mizzle.dll" and library or nil
+      return loaded["mizzle.dll"]
+    end,
+  }
+  loaded.SDL2 = sdl
+  -- As there, ffi.load cannot read such a path, but finds by its name a library that is already loaded.
+  local windows = { os = "Windows", cdef = function() end, load = function(name) return assert(loaded[name]) end }
+  local function over(base, fields) return setmetatable(fields, { __index = base }) end
+  local function loadFrom(folder)
+    local filesystem = over(love.filesystem, { getSourceBaseDirectory = function() return folder end })
+    local globals = { love = over(love, { filesystem = filesystem }) }
+    function globals.require() return over(ffi, windows) end
+    return setfenv(love.filesystem.load("mizzle.lua"), over(_G, globals))()
+  end
+  raises("no such file", loadFrom, "C:/Users/Zoë")
+  library.mizzle_version = function() return "1.2.3" end
+  equal(loadFrom("C:/Users/José").getVersion(), "1.2.3")
 end)
 
 check("instance controls", function()
@@ -454,6 +581,7 @@ check("mistakes raise errors", function()
   raises("sise", probe.setParam, probe, "sise", 1)
   raises("sise", probe.getParam, probe, "sise")
   raises("size", probe.setParam, probe, "size", 99)
+  raises("sise", probe.setParam, engine:setWeather("probe"), "sise", 1)
   raises("row 2", engine.setGround, engine, { { 1, 2 }, { 1 } })
   raises("no option `group`", engine.draw, engine, { group = 1 })
   raises("expected a table", engine.draw, engine, { view = love.math.newTransform() })
