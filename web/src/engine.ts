@@ -3,7 +3,7 @@ import { finite, whole } from "./error.js";
 import { DiagnosticEvent, eventsOf, MizzleEventTarget } from "./events.js";
 import { Folder } from "./folder.js";
 import { putHeightField, updateHeights } from "./heights.js";
-import { Instance, seedOf } from "./instance.js";
+import { Instance, seedOf, WEATHER } from "./instance.js";
 import { vec3 } from "./layouts.js";
 import { bytesOf } from "./memory.js";
 import { compile, sharedModule } from "./module.js";
@@ -17,7 +17,6 @@ import { type DrawOptions, Renderers, type WebGlOptions } from "./webgl/renderer
 
 type Lister = "_mizzle_list_effects" | "_mizzle_list_weathers" | "_mizzle_list_ids";
 
-const WEATHER = 1n;
 const LOGGERS = { print: "log", warning: "warn", error: "error" } as const;
 
 /** A page has only the wall clock, which also runs while the browser compiles the module or serves another tab. */
@@ -64,7 +63,8 @@ export class Mizzle extends MizzleEventTarget {
     ]);
     core.call((call) => {
       const limits = { ...options.limits, deadlineMs: options.limits?.deadlineMs || DEADLINE_MS };
-      const settings = call.memory.put(MizzleOptions, { ...options.space, ...limits }, "options");
+      const fields = { ...options.space, ...limits, size: MizzleOptions.size };
+      const settings = call.memory.put(MizzleOptions, fields, "options");
       const pack = makePack(call, layers, options.bundled ?? true);
       call.engine = succeeded(call, call.native._mizzle_new(pack, settings));
     });
@@ -125,6 +125,11 @@ export class Mizzle extends MizzleEventTarget {
     );
   }
 
+  /** Ends every instance and the weather at once, as for a change of map. */
+  killAll(): void {
+    this.#core.call(({ native, engine }) => native._mizzle_kill_all(engine));
+  }
+
   /** The name of the weather that was last set. */
   get weatherName(): string | null {
     return this.#core.call(({ native, memory, engine }) => memory.text(native._mizzle_weather(engine)) || null);
@@ -154,7 +159,7 @@ export class Mizzle extends MizzleEventTarget {
     this.#core.call(({ native, engine }) => native._mizzle_set_quality(engine, finite(quality, "quality")));
   }
 
-  /** Whether fills may flash at most three times a second. It is on at first. */
+  /** Whether whatever covers much of the view may flash at most three times a second. It is on at first. */
   setFlashLimit(isOn: boolean): void {
     this.#core.call(({ native, engine }) => native._mizzle_set_flash_limit(engine, !!isOn));
   }
@@ -238,9 +243,7 @@ export class Mizzle extends MizzleEventTarget {
 
   /** Gives a camera to the views that have neither matrices nor a map, so that a 2D game sees the world. */
   setMap(map: types.MapView | null): void {
-    this.#core.attempt(({ native, memory, engine }) =>
-      native._mizzle_set_map(engine, putMap(memory, map)),
-    );
+    this.#core.attempt(({ native, memory, engine }) => native._mizzle_set_map(engine, putMap(memory, map)));
   }
 
   // Drawing

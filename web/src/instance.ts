@@ -4,6 +4,8 @@ import { floats, vec3 } from "./layouts.js";
 import { param, setParam } from "./params.js";
 import type { ParamValue, Vec3, Vec3Like } from "./types.js";
 
+export const WEATHER = 1n;
+
 const matrix = floats(16);
 
 type PointSetter =
@@ -130,7 +132,10 @@ export class Instance {
 
   /** Params are in the script's own units. Throws if it has no such param, or the value is of the wrong kind. */
   setParam(name: string, value: ParamValue): this {
-    this.#core.attempt((call) => setParam(call, this.handle, name, value));
+    // The weather takes params even while there is none.
+    const hasEnded = ({ native, engine }: Call): boolean =>
+      this.handle !== WEATHER && !native._mizzle_is_playing(engine, this.handle);
+    this.#core.attempt((call) => setParam(call, this.handle, name, value) || hasEnded(call));
     return this;
   }
 

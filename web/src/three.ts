@@ -1,6 +1,8 @@
 import {
   BufferGeometry,
   type Camera,
+  ColorManagement,
+  LinearSRGBColorSpace,
   type Material,
   Mesh,
   MeshBasicMaterial,
@@ -8,8 +10,18 @@ import {
   type WebGLRenderer,
 } from "three";
 import type { Mizzle } from "./engine.js";
+import { viewIdOf } from "./three/cameras.js";
+import { DepthPass } from "./three/depth.js";
 import { fogOf, Lighting } from "./three/lighting.js";
 import type { View } from "./types.js";
+
+/** three.js writes linear light to a render target of any format, unless that is a headset's screen. */
+function encodingOf(renderer: WebGLRenderer): "srgb" | "linear" {
+  const target = renderer.getRenderTarget();
+  const isShown = !target || ("isXRRenderTarget" in target && target.isXRRenderTarget);
+  const isNeverConverted = !ColorManagement.enabled && renderer.outputColorSpace === LinearSRGBColorSpace;
+  return isShown || isNeverConverted ? "srgb" : "linear";
+}
 
 /**
  * Draws an engine's effects in a three.js scene, with its camera, fog, lights and depth. Add it to the scene, and
@@ -22,6 +34,7 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
   /** Whether the brightest directional light is the sun of this scene's views. */
   setsSun = true;
   readonly #lighting = new Lighting();
+  #depthPass: DepthPass | undefined;
 
   constructor(engine: Mizzle, view: View = {}) {
     super(new BufferGeometry(), new MeshBasicMaterial({ transparent: true, depthWrite: false, fog: false }));
@@ -42,16 +55,26 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
     material: Material,
   ): void {
     // A pass that overrides materials wants the scenery's depth or normals, and no effects.
-    if (material !== this.material) return;
+    if (material !== this.material || DepthPass.isDrawing(renderer)) return;
     const { ambient, sun } = this.#lighting.of(scene, camera);
-    this.engine.draw(renderer.getContext() as WebGL2RenderingContext, {
+    const view = {
       view: camera.matrixWorldInverse.elements,
       projection: camera.projectionMatrix.elements,
+      id: viewIdOf(this.engine, camera),
       scaleFactor: renderer.getPixelRatio(),
       ambient,
       sun: this.setsSun ? sun : undefined,
       fog: fogOf(scene),
       ...this.view,
+    };
+    this.engine.draw(renderer.getContext() as WebGL2RenderingContext, view, {
+      scissored: true,
+      encoding: encodingOf(renderer),
+      logDepthFar: renderer.capabilities.logarithmicDepthBuffer && "far" in camera ? Number(camera.far) : undefined,
+      drawDepth: () => {
+        this.#depthPass = DepthPass.of(renderer);
+        return this.#depthPass.take(scene, camera, material);
+      },
     });
   }
 
@@ -65,5 +88,6 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
     super.dispose?.();
     this.geometry.dispose();
     this.material.dispose();
+    this.#depthPass?.dispose();
   }
 }

@@ -17,9 +17,11 @@ export interface Limits {
   particles?: number;
   instances?: number;
   directPrimitives?: number;
+  overdraw?: number;
   events?: number;
   sourceBytes?: number;
   scriptMemoryMib?: number;
+  totalScriptMemoryMib?: number;
   textureSize?: number;
   textureMemoryMib?: number;
   textures?: number;
@@ -57,7 +59,7 @@ export interface View {
   /** The camera of a 2D game, in place of the one from `setMap`. */
   map?: MapView | undefined;
   fog?: Fog | undefined;
-  /** From 0 to 255. Tells the views of one frame apart, since each has its own flash limit. */
+  /** From 0 to 255. Tells the views of one frame apart, since each has its own motion and flash limit. */
   id?: number | undefined;
   /** Shows only the instances in these groups. */
   groups?: readonly number[] | undefined;

@@ -315,24 +315,69 @@ test("where the canvas's depth cannot be copied, as in Firefox, the ground stand
   const seen = await inPage(async (script) => {
     const engine = await engineWith({ own: script });
     const gl = context();
-    const blit = gl.blitFramebuffer.bind(gl);
-    let refusals = 0;
-    let error = gl.NO_ERROR;
-    gl.blitFramebuffer = (...values) => {
-      if (values[8] !== gl.DEPTH_BUFFER_BIT) return blit(...values);
-      refusals++;
-      error = gl.INVALID_OPERATION;
-    };
-    gl.getError = () => {
-      const pending = error;
-      error = gl.NO_ERROR;
-      return pending;
-    };
+    const refusals = refuseDepthCopies(gl);
     engine.play("own");
     engine.update(0);
     clear(gl);
     for (let frame = 0; frame < 3; frame++) engine.draw(gl, viewOf());
-    return { refusals, ground: pixel(gl, 0.5, 0.1)[1], sky: pixel(gl, 0.5, 0.9)[1] };
+    return { refusals: refusals.count, ground: pixel(gl, 0.5, 0.1)[1], sky: pixel(gl, 0.5, 0.9)[1] };
   }, READS_THE_SCENE);
   assert.deepEqual(seen, { refusals: 2, ground: 255, sky: 0 });
 });
+
+test("a target whose samples live only on the chip is not copied", async (inPage) => {
+  const seen = await inPage(async () => {
+    const engine = await engineWith({ own: square('color = "#00ff00", soft = 1') });
+    const gl = context({ stencil: true });
+    const [getExtension, getParameter] = [gl.getExtension.bind(gl), gl.getParameter.bind(gl)];
+    const seen = { copies: 0 };
+    gl.getExtension = (name) => (name === "WEBGL_multisampled_render_to_texture" ? {} : getExtension(name));
+    gl.getParameter = (name) => (name === gl.SAMPLES ? 4 : getParameter(name));
+    gl.blitFramebuffer = () => seen.copies++;
+    const renderer = new THREE.WebGLRenderer({ canvas: gl.canvas, context: gl });
+    renderer.setRenderTarget(new THREE.WebGLRenderTarget(160, 90));
+    renderer.clear();
+    engine.play("own");
+    engine.update(0);
+    engine.draw(gl, viewOf());
+    return { ...seen, color: pixel(gl) };
+  });
+  assert.deepEqual(seen, { copies: 0, color: [0, 255, 0] });
+});
+
+for (const trackState of [true, false]) {
+  const how = trackState ? "tracked" : "asked for";
+  test(`it draws with the first vertex as the provoking one, and restores the game's, ${how}`, async (inPage) => {
+    const seen = await inPage(
+      async ([script, trackState]) => {
+        const engine = await engineWith({ own: script }, { webgl: { waitForShaders: true, trackState } });
+        const gl = context();
+        const [first, last, question] = [0x8e4d, 0x8e4e, 0x8e4f];
+        const [getExtension, getParameter, draw] = [gl.getExtension, gl.getParameter, gl.drawElementsInstanced];
+        let convention = last;
+        let asked = 0;
+        const extension = {
+          provokingVertexWEBGL(value) {
+            convention = value;
+          },
+        };
+        const seen = [];
+        const note = (when) => seen.push(`${when} ${convention === first ? "first" : "last"}`);
+        gl.getExtension = (name) => (name === "WEBGL_provoking_vertex" ? extension : getExtension.call(gl, name));
+        gl.getParameter = (name) => (name === question ? ++asked && convention : getParameter.call(gl, name));
+        gl.drawElementsInstanced = (...values) => note("during") && draw.apply(gl, values);
+        engine.play("own");
+        engine.update(0);
+        for (const games of [last, first, last]) {
+          extension.provokingVertexWEBGL(games);
+          engine.draw(gl, viewOf());
+          note("after");
+        }
+        return [seen.join(", "), asked];
+      },
+      [READS_THE_SCENE, trackState],
+    );
+    const conventions = "during first, after last, during first, after first, during first, after last";
+    assert.deepEqual(seen, [conventions, trackState ? 1 : 3]);
+  });
+}

@@ -118,6 +118,42 @@ test("an instance keeps its own time, and is harmless once it has ended", async 
   assert.deepEqual(seen, [[0.125, 10.25], [true, false, false, false], undefined]);
 });
 
+test("killAll ends every instance and the weather", async (inPage) => {
+  const seen = await inPage(async () => {
+    const engine = await engineWith();
+    const fire = engine.play("campfire");
+    engine.setWeather("rain");
+    engine.update(0.1);
+    engine.killAll();
+    engine.update(0.1);
+    return [fire.isPlaying, engine.weatherName, engine.stats()];
+  });
+  assert.deepEqual(seen, [false, null, []]);
+});
+
+test("the limits on overdraw and on all scripts' memory are taken", async (inPage) => {
+  const [usual, thinned, stopped] = await inPage(async () => {
+    const own = `local e = effect {}
+      function e.init(fx) fx.state.kept = string.rep("x", 4e6) end
+      e:emitter("sheets", { burst = 40, life = 100 }, function(p) quad { pos = vec3(0, 2, 0), size = 50 } end)
+      return e`;
+    const toldWith = async (limits) => {
+      const engine = await engineWith({ own }, { limits });
+      engine.play("own");
+      for (let frame = 0; frame < 3; frame++) {
+        engine.update(0.1);
+        engine.triangles({ ...viewOf(), width: 160, height: 90 });
+      }
+      engine.update(0);
+      return engine.told.map(({ message }) => message).join();
+    };
+    return [await toldWith({}), await toldWith({ overdraw: 4 }), await toldWith({ totalScriptMemoryMib: 2 })];
+  });
+  assert.equal(usual, "");
+  assert.match(thinned, /`overdraw` limit of 4/);
+  assert.match(stopped, /`total_script_memory` limit of 2/);
+});
+
 test("the game gives the ground, the roofs and the wind", async (inPage) => {
   const seen = await inPage(async () => {
     const engine = await engineWith();
@@ -333,4 +369,21 @@ test("the module can come from another address, and a page in its place is named
   ]);
   assert.ok(hasRain);
   assert.match(message, /^MizzleError: cannot compile index.html .*`wasm` option/);
+});
+
+test("a browser that cannot run the module is named as the cause, and the bundler is not", async (inPage) => {
+  const messages = await inPage(async () => {
+    const V128 = 123;
+    const { validate } = WebAssembly;
+    const messages = [];
+    WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError("refused"));
+    messages.push(await thrown(() => Mizzle.create()));
+    WebAssembly.validate = (bytes) => !bytes.includes(V128) && validate(bytes);
+    messages.push(await thrown(() => Mizzle.create()));
+    delete window.WebAssembly;
+    return [...messages, await thrown(() => Mizzle.create())];
+  });
+  assert.match(messages[0], /^MizzleError: cannot compile .*refused\)$/);
+  assert.match(messages[1], /^MizzleError: this browser has no WebAssembly SIMD: .*Safari 16.4/);
+  assert.match(messages[2], /^MizzleError: this browser has no WebAssembly: /);
 });

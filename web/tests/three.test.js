@@ -24,12 +24,12 @@ function defineStage() {
   };
 }
 
-test("effects hide behind the scenery and stand before it, with either direction of depth", async (inPage) => {
+test("effects hide behind the scenery and stand before it, with any kind of depth", async (inPage) => {
   await inPage(defineStage);
   const seen = await inPage(async () => {
     const seen = [];
-    for (const reversedDepthBuffer of [false, true]) {
-      const { gl, wall, render } = await stage({ own: square('color = "#ff0000"') }, { reversedDepthBuffer });
+    for (const options of [{}, { reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }]) {
+      const { gl, wall, render } = await stage({ own: square('color = "#ff0000"') }, options);
       wall(-1, 1);
       wall(1, -1);
       render();
@@ -38,7 +38,7 @@ test("effects hide behind the scenery and stand before it, with either direction
     }
     return seen;
   });
-  assert.deepEqual(seen, Array(2).fill("0,0,255 255,0,0"));
+  assert.deepEqual(seen, Array(3).fill("0,0,255 255,0,0"));
 });
 
 test("a lit effect takes the scene's light and fog as a mesh does, and the sun is the scene's", async (inPage) => {
@@ -94,7 +94,7 @@ test("three.js draws the same picture after a storm has drawn in the middle of i
   assert.equal(changedAfter, 0);
 });
 
-test("a colour is the same through a half-float or an sRGB target, and a pass that overrides has none", async (inPage) => {
+test("a colour is the same through any render target, and a pass that overrides has none", async (inPage) => {
   await inPage(defineStage);
   const seen = await inPage(async () => {
     const { renderer, scene, camera, gl, render } = await stage({ own: square('color = "#804020", soft = 0.1') });
@@ -108,10 +108,161 @@ test("a colour is the same through a half-float or an sRGB target, and a pass th
       renderer.render(screen, camera);
       return pixel(gl);
     };
-    const seen = [through({ type: THREE.HalfFloatType, samples: 4 }), through({ colorSpace: THREE.SRGBColorSpace })];
+    const seen = [{}, { type: THREE.HalfFloatType, samples: 4 }, { colorSpace: THREE.SRGBColorSpace }].map(through);
+    THREE.ColorManagement.enabled = false;
+    renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
+    seen.push(through({}));
     scene.overrideMaterial = new THREE.MeshNormalMaterial();
     render();
     return [...seen, pixel(gl)].map((color) => color.map((value) => Math.round(value / 8) * 8).join());
   });
-  assert.deepEqual(seen, ["128,64,32", "128,64,32", "0,0,0"]);
+  assert.deepEqual(seen, [...Array(4).fill("128,64,32"), "0,0,0"]);
+});
+
+test("a soft effect fades into the scenery with any kind of depth, even one that cannot be copied", async (inPage) => {
+  await inPage(defineStage);
+  const seen = await inPage(async () => {
+    const seen = [];
+    for (const options of [{}, { reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }]) {
+      for (const [isRefused, isParallel] of [
+        [false, false],
+        [true, false],
+        [false, true],
+      ]) {
+        const own = square('color = "#ff0000", soft = 2');
+        const { renderer, scene, camera, gl, wall } = await stage({ own }, options);
+        const parallel = new THREE.OrthographicCamera(-7.4, 7.4, 4, -4, 0.1, 500);
+        parallel.position.copy(camera.position);
+        if (isRefused) refuseDepthCopies(gl);
+        wall(-1, 1);
+        wall(1, -1);
+        renderer.render(scene, isParallel ? parallel : camera);
+        seen.push(
+          [pixel(gl, 0.44), pixel(gl, 0.56)].map((color) => color.map((value) => Math.round(value / 16))).join(" "),
+        );
+      }
+    }
+    return seen;
+  });
+  assert.deepEqual(seen, Array(9).fill("0,0,16 8,0,8"));
+});
+
+test("where the depth cannot be copied, the scene is drawn again only as needed, to the same picture", async (inPage) => {
+  await inPage(defineStage);
+  const [copied, redrawn] = await inPage(async () => {
+    const run = async (isRefused) => {
+      const scripts = {
+        hard: square('color = "#004000", blend = "add"'),
+        soft: square('color = "#ff0000", soft = 2'),
+        softer: square('color = "#404040", soft = 4').replace("{}", "{ layer = 5 }"),
+      };
+      const { engine, renderer, scene, camera, effects, gl, wall } = await stage(scripts, { antialias: false });
+      engine.killAll();
+      if (isRefused) refuseDepthCopies(gl);
+      effects.view.layers = [-Infinity, 1];
+      scene.add(new Effects(engine, { layers: [1, Infinity] }));
+      const glass = new THREE.MeshBasicMaterial({ transparent: true, opacity: 0.5 });
+      wall(-2, 1, glass).renderOrder = effects.renderOrder + 1;
+      glass.depthWrite = false;
+      const seen = { renders: [], pictures: [] };
+      let renders = 0;
+      wall(1, -1).onBeforeRender = () => renders++;
+      renderer.setViewport(20, 10, 128, 72);
+      renderer.setScissor(0, 0, 160, 50);
+      renderer.setScissorTest(true);
+      const frame = () => {
+        renders = 0;
+        engine.update(0.1);
+        renderer.render(scene, camera);
+        seen.renders.push(renders);
+        seen.pictures.push(pixels(gl).reduce((sum, byte, at) => (sum + byte * at) % 1e9));
+      };
+      engine.play("hard");
+      frame();
+      const soft = [engine.play("soft"), engine.play("softer")];
+      frame();
+      frame();
+      for (const instance of soft) instance.kill();
+      frame();
+      frame();
+      return seen;
+    };
+    return [await run(false), await run(true)];
+  });
+  assert.deepEqual(copied.renders, [1, 1, 1, 1, 1]);
+  assert.deepEqual(redrawn, { renders: [1, 2, 2, 2, 1], pictures: copied.pictures });
+});
+
+test("each camera has its own motion, so still ones are still", async (inPage) => {
+  await inPage(defineStage);
+  const seen = await inPage(async () => {
+    const own = `local e = effect {}
+      function e.draw(fx) fill { color = length(fx.camera.velocity) > 0.1 and "#ff0000" or "#00ff00" } end
+      return e`;
+    const { engine, renderer, scene, camera, gl } = await stage({ own });
+    engine.setFlashLimit(false);
+    const minimap = cameraOf().translateX(3);
+    const frame = () => {
+      engine.update(0.1);
+      return [camera, minimap].map((each) => {
+        renderer.render(scene, each);
+        return pixel(gl).join();
+      });
+    };
+    // More cameras come and go than there are ids.
+    for (let count = 0; count < 300; count++) {
+      renderer.render(scene, cameraOf().translateX(-3));
+      if (count % 20 === 0) frame();
+    }
+    const still = frame();
+    minimap.translateX(1);
+    return [still, frame()];
+  });
+  assert.deepEqual(seen, [
+    ["0,255,0", "0,255,0"],
+    ["0,255,0", "255,0,0"],
+  ]);
+});
+
+test("effects keep within the renderer's scissor", async (inPage) => {
+  await inPage(defineStage);
+  const seen = await inPage(async () => {
+    const { renderer, gl, render } = await stage({ own: square('color = "#ff0000"') });
+    renderer.setScissor(0, 0, 80, 90);
+    renderer.setScissorTest(true);
+    render();
+    return [pixel(gl, 0.44)[0], pixel(gl, 0.56)[0]];
+  });
+  assert.deepEqual(seen, [255, 0]);
+});
+
+test("it draws for both eyes into WebXR's opaque framebuffer, which it copies only without samples", async (inPage) => {
+  await inPage(defineStage);
+  const seen = await inPage(async () => {
+    const seen = [];
+    for (const samples of [0, 4]) {
+      const own = square('color = "#800000", soft = 2');
+      const { engine, renderer, scene, gl, wall } = await stage({ own }, { antialias: false });
+      const framebuffer = opaqueFramebuffer(gl, samples);
+      // As three.js sets up a session with an `XRWebGLLayer`.
+      const target = new THREE.WebGLRenderTarget(160, 90, { colorSpace: THREE.SRGBColorSpace });
+      target.isXRRenderTarget = true;
+      renderer.setRenderTargetFramebuffer(target, framebuffer);
+      renderer.setRenderTarget(target);
+      const eyes = [0, 80].map((x) => Object.assign(cameraOf(), { viewport: new THREE.Vector4(x, 0, 80, 90) }));
+      wall(-1, 1);
+      wall(1, -1, new THREE.MeshBasicMaterial({ color: "#000000" }));
+      renderer.render(scene, new THREE.ArrayCamera(eyes));
+      gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+      gl.blitFramebuffer(0, 0, 160, 90, 0, 0, 160, 90, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+      gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+      const reds = [0.22, 0.28, 0.72, 0.78].map((x) => Math.round(pixel(gl, x)[0] / 8) * 8);
+      seen.push({ reds, error: gl.getError(), told: engine.told });
+    }
+    return seen;
+  });
+  assert.deepEqual(seen, [
+    { reds: [0, 64, 0, 64], error: 0, told: [] },
+    { reds: [0, 128, 0, 128], error: 0, told: [] },
+  ]);
 });

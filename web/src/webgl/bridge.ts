@@ -1,5 +1,5 @@
 import type { Memory } from "../memory.js";
-import type { CanvasDepth } from "./depth.js";
+import type { CanvasDepth, DepthWatch } from "./depth.js";
 import type { Questions } from "./mirror.js";
 import type { Names } from "./names.js";
 
@@ -8,6 +8,7 @@ export interface Bridge {
   gl: WebGL2RenderingContext;
   questions: Questions;
   canvasDepth: CanvasDepth;
+  depthWatch: DepthWatch;
   memory: Memory;
   names: Names;
 }

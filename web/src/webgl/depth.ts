@@ -1,10 +1,33 @@
 // Depth can be copied only into its own format, and browsers do not tell the canvas's truly. So the way to know is to try.
 
 /**
- * A canvas that asks for no stencil has a hidden one in Chromium. In Firefox its depth cannot be copied at all, and
- * effects go by the ground's heights instead.
+ * A canvas that asks for no stencil has a hidden one in Chromium. In Firefox its depth cannot be copied at all, so
+ * the game draws it again, or effects go by the ground's heights.
  */
 export type CanvasDepth = "as reported" | "with a hidden stencil" | "uncopyable";
+
+/** Stands for a depth texture that has yet to be drawn. No object has this name. */
+export const UNDRAWN_DEPTH = (1 << 30) - 1;
+
+/** Learns whether a draw reads the depth texture that it was given, which it binds before it draws anything. */
+export class DepthWatch {
+  #name = 0;
+  isRead = false;
+
+  start(name: number): void {
+    this.#name = name;
+    this.isRead = false;
+  }
+
+  noteBound(name: number): void {
+    this.isRead ||= name !== 0 && name === this.#name;
+  }
+
+  /** If so, nothing is drawn, and the draw is made again with the depth. */
+  get isMissed(): boolean {
+    return this.isRead && this.#name === UNDRAWN_DEPTH;
+  }
+}
 
 function canCopyInto(gl: WebGL2RenderingContext, format: number, attachment: number): boolean {
   const reading = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING);

@@ -5,7 +5,7 @@ import type { Bridge, Functions } from "./bridge.js";
 import { programFunctions } from "./programs.js";
 import { queryFunctions } from "./queries.js";
 
-const RETURNING = /^(Create|Is|GetString|GetUniform)/;
+const RETURNING = /^(Create|Is|GetError|GetString|GetUniform)/;
 
 /** As Emscripten writes it: the result, and then each argument. */
 export function signatureOf(name: string, argumentCount: number): string {
@@ -13,7 +13,7 @@ export function signatureOf(name: string, argumentCount: number): string {
   return (RETURNING.test(name) ? "i" : "v") + "i".repeat(argumentCount);
 }
 
-function objectFunctions({ gl, memory, names }: Bridge): Functions {
+function objectFunctions({ gl, depthWatch, memory, names }: Bridge): Functions {
   const functions: Functions = {};
   // glow makes and deletes them one at a time.
   for (const kind of ["Buffer", "Framebuffer", "Sampler", "Texture", "VertexArray"] as const) {
@@ -28,7 +28,10 @@ function objectFunctions({ gl, memory, names }: Bridge): Functions {
       gl.bindBufferRange(target, slot, names.get(name), start, size),
     BindFramebuffer: (target, name) => gl.bindFramebuffer(target, names.get(name)),
     BindSampler: (unit, name) => gl.bindSampler(unit, names.get(name)),
-    BindTexture: (target, name) => gl.bindTexture(target, names.get(name)),
+    BindTexture: (target, name) => {
+      depthWatch.noteBound(name);
+      gl.bindTexture(target, names.get(name));
+    },
     BindVertexArray: (name) => gl.bindVertexArray(names.get(name)),
     FramebufferTexture2D: (target, attachment, kind, name, level) =>
       gl.framebufferTexture2D(target, attachment, kind, names.get(name), level),
@@ -55,7 +58,7 @@ function uploadFunctions({ gl, memory }: Bridge): Functions {
   };
 }
 
-function drawFunctions({ gl, memory }: Bridge): Functions {
+function drawFunctions({ gl, depthWatch, memory }: Bridge): Functions {
   return {
     ActiveTexture: (unit) => gl.activeTexture(unit),
     BlendEquationSeparate: (color, alpha) => gl.blendEquationSeparate(color, alpha),
@@ -68,9 +71,9 @@ function drawFunctions({ gl, memory }: Bridge): Functions {
     DepthMask: (mask) => gl.depthMask(!!mask),
     Disable: (ability) => gl.disable(ability),
     DrawBuffers: (count, at) => gl.drawBuffers([...new Uint32Array(memory.bytes.buffer, at, count)]),
-    DrawElements: (mode, count, kind, start) => gl.drawElements(mode, count, kind, start),
+    DrawElements: (mode, count, kind, start) => depthWatch.isMissed || gl.drawElements(mode, count, kind, start),
     DrawElementsInstanced: (mode, count, kind, start, instances) =>
-      gl.drawElementsInstanced(mode, count, kind, start, instances),
+      depthWatch.isMissed || gl.drawElementsInstanced(mode, count, kind, start, instances),
     Enable: (ability) => gl.enable(ability),
     EnableVertexAttribArray: (location) => gl.enableVertexAttribArray(location),
     ReadBuffer: (buffer) => gl.readBuffer(buffer),

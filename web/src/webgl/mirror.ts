@@ -6,6 +6,7 @@ type Gl = WebGL2RenderingContext;
 type Answer = number | boolean | ArrayLike<number | boolean> | object | null;
 
 export const CLIP_DEPTH_MODE = 0x935d;
+export const PROVOKING_VERTEX = 0x8e4f;
 
 /** What the renderer asks of a context. */
 export type Questions = Pick<Gl, "getParameter" | "getIndexedParameter" | "getFramebufferAttachmentParameter">;
@@ -33,7 +34,7 @@ export class Mirror implements Questions {
   readonly #ranges = new Map<number, { start: number; size: number }>();
   /** By the texture or the renderbuffer. */
   #formats = new WeakMap<object, Map<number, Answer>>();
-  #clipControl: unknown;
+  readonly #extensions = new WeakSet<object>();
 
   private constructor(gl: Gl) {
     this.#gl = gl;
@@ -90,16 +91,25 @@ export class Mirror implements Questions {
     const factors = [gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA];
     const blending = [...factors, gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA, gl.COLOR_WRITEMASK];
     const depth = [gl.DEPTH_WRITEMASK, gl.DEPTH_FUNC, gl.DEPTH_RANGE, CLIP_DEPTH_MODE];
-    for (const name of [...blending, ...depth, gl.UNPACK_ROW_LENGTH]) this.#state.set(name, undefined);
+    for (const name of [...blending, ...depth, gl.UNPACK_ROW_LENGTH, PROVOKING_VERTEX])
+      this.#state.set(name, undefined);
     this.#ranges.clear();
     this.#formats = new WeakMap();
 
-    // A restored context may have a new one.
-    const clipControl: { clipControlEXT: unknown } | null = gl.getExtension("EXT_clip_control");
-    if (clipControl && clipControl !== this.#clipControl) {
-      listen(clipControl, "clipControlEXT", (_origin, mode) => this.#state.set(CLIP_DEPTH_MODE, mode));
-    }
-    this.#clipControl = clipControl;
+    this.#followExtension("EXT_clip_control", "clipControlEXT", (_origin, mode) =>
+      this.#state.set(CLIP_DEPTH_MODE, mode),
+    );
+    this.#followExtension("WEBGL_provoking_vertex", "provokingVertexWEBGL", (convention) =>
+      this.#state.set(PROVOKING_VERTEX, convention),
+    );
+  }
+
+  /** A restored context may have new ones. */
+  #followExtension(name: string, method: string, listener: (...values: number[]) => void): void {
+    const extension: Record<string, unknown> | null = this.#gl.getExtension(name);
+    if (!extension || this.#extensions.has(extension)) return;
+    this.#extensions.add(extension);
+    listen(extension, method, listener);
   }
 
   #followBlending(): void {

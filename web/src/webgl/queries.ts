@@ -1,20 +1,18 @@
 // OpenGL ES's functions that ask about the context.
 
 import type { Pointer } from "../native.js";
+import { attachmentQuery } from "./attachments.js";
 import type { Bridge, Functions } from "./bridge.js";
 
 const NUM_EXTENSIONS = 0x821d;
-const STENCIL_BITS = 8;
 const EXTENSIONS = ["KHR_parallel_shader_compile", "EXT_clip_control"];
+/** So that the renderer asks whether a framebuffer is resolved on the chip. */
+const EMULATED_EXTENSION = "EXT_multisampled_render_to_texture";
 
-export function queryFunctions({ gl, questions, canvasDepth, memory, names }: Bridge): Functions {
-  const extensions = EXTENSIONS.filter((name) => gl.getExtension(name));
-  const ofAttachment = (target: number, attachment: number, name: number): unknown => {
-    if (attachment !== gl.STENCIL || canvasDepth !== "with a hidden stencil") {
-      return questions.getFramebufferAttachmentParameter(target, attachment, name);
-    }
-    return name === gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE ? gl.FRAMEBUFFER_DEFAULT : STENCIL_BITS;
-  };
+export function queryFunctions(bridge: Bridge): Functions {
+  const { gl, questions, memory, names } = bridge;
+  const extensions = [...EXTENSIONS.filter((name) => gl.getExtension(name)), EMULATED_EXTENSION];
+  const ofAttachment = attachmentQuery(bridge);
   /** An answer may be a number, a boolean, a list of either, an object or null. */
   const numbersOf = (answer: unknown): ArrayLike<number> => {
     if (Array.isArray(answer) || ArrayBuffer.isView(answer)) return answer as ArrayLike<number>;
@@ -35,6 +33,7 @@ export function queryFunctions({ gl, questions, canvasDepth, memory, names }: Br
     GetFloatv: (name, at) => new Float32Array(memory.bytes.buffer, at).set(numbersOf(questions.getParameter(name))),
     GetFramebufferAttachmentParameteriv: (target, attachment, name, at) =>
       writeIntegers(at, ofAttachment(target, attachment, name)),
+    GetError: () => gl.getError(),
     IsEnabled: (ability) => gl.isEnabled(ability),
   };
 }

@@ -1,13 +1,15 @@
 import { type Call, type Core, lastError } from "../core.js";
-import { MizzleError } from "../error.js";
+import { MizzleError, numeric } from "../error.js";
 import type { Pointer } from "../native.js";
 import { MizzleGlOptions } from "../structs.js";
 import type { View } from "../types.js";
 import { putPart, putView } from "../view.js";
-import { type CanvasDepth, canvasDepthOf } from "./depth.js";
+import type { Bridge } from "./bridge.js";
+import { canvasDepthOf, DepthWatch, UNDRAWN_DEPTH } from "./depth.js";
 import { functionsOf, signatureOf } from "./functions.js";
 import { Mirror } from "./mirror.js";
 import { isOfKind, Names } from "./names.js";
+import { type ProvokingVertex, withFirstVertex } from "./provoking.js";
 
 export interface WebGlOptions {
   /** Whether a draw waits for a new formula's shader. By default the CPU fallback draws until it is ready. */
@@ -28,12 +30,30 @@ export interface DrawOptions {
   picture?: WebGLTexture | undefined;
   /** Whether the framebuffer holds its picture upside down, with the top in row 0. */
   flipped?: boolean | undefined;
+  /** Whether to draw only within the scissor box, if the scissor test is on. By default it is ignored. */
+  scissored?: boolean | undefined;
+  /** What the framebuffer holds. By default it is linear light if its format is sRGB or floating-point. */
+  encoding?: "srgb" | "linear" | undefined;
+  /** For a depth buffer that holds `log2(1 + w) / log2(1 + far)`: that `far`. */
+  logDepthFar?: number | undefined;
+  /**
+   * Draws the scenery's depth into a texture like `depth`, and leaves the canvas bound as it was. It is called only if
+   * an effect needs the depth and the browser cannot copy the canvas's.
+   */
+  drawDepth?: (() => WebGLTexture) | undefined;
 }
+
+type Depth = WebGLTexture | "undrawn" | undefined;
+
+/** In the order of C's constants. */
+const ENCODINGS = [undefined, "srgb", "linear"];
 
 interface Renderer {
   pointer: Pointer;
-  names: Names;
-  canvasDepth: CanvasDepth;
+  bridge: Bridge;
+  provokingVertex: ProvokingVertex | null;
+  /** The parts of views whose last draw read what `drawDepth` gave. */
+  depthReaders: Set<string>;
   /** Places in the module's table of functions. */
   functions: Pointer[];
   listening: AbortController;
@@ -54,22 +74,23 @@ export class Renderers {
     if (typeof gl?.drawElementsInstanced !== "function") {
       throw new TypeError(`\`gl\` must be a WebGL2 context, not ${String(gl)}`);
     }
-    this.#core.call((call) => {
-      if (gl.isContextLost()) return;
-      const { native, memory, engine } = call;
-      const viewport: Int32Array | null = gl.getParameter(gl.VIEWPORT);
-      const viewInC = putView(memory, view, viewport?.subarray(2));
-      const partInC = putPart(memory, view);
-      const { pointer, names, canvasDepth } = this.#all.get(gl) ?? this.#make(call, gl);
-      native._mizzle_gl_set_depth(pointer, names.borrow(checked(options.depth, "depth")));
-      native._mizzle_gl_set_picture(pointer, names.borrow(checked(options.picture, "picture")));
-      const isOnCanvas = !gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING);
-      native._mizzle_gl_set_depth_copying(pointer, !isOnCanvas || canvasDepth !== "uncopyable");
-      native._mizzle_gl_set_flipped(pointer, !!options.flipped);
-      const isDrawn = native._mizzle_gl_draw_part(pointer, engine, viewInC, partInC);
-      names.giveBack();
-      if (!isDrawn && !gl.isContextLost()) throw new MizzleError(lastError(call));
-    });
+    if (gl.isContextLost()) return;
+    const renderer = this.#all.get(gl) ?? this.#core.call((call) => this.#make(call, gl));
+    const { canvasDepth, depthWatch } = renderer.bridge;
+    const canCopyDepth = canvasDepth !== "uncopyable" || !!gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING);
+    const drawWith = (depth: Depth): void =>
+      this.#core.call((call) => drawPart(call, renderer, view, options, { depth, canCopyDepth }));
+    if (canCopyDepth || options.depth || !options.drawDepth) {
+      drawWith(checked(options.depth, "depth"));
+      return;
+    }
+
+    // The scenery is dear to draw again, and only a draw can tell whether that is needed. It usually is as last time.
+    const part = `${view.id} ${view.groups} ${view.layers}`;
+    const wasRead = renderer.depthReaders.delete(part);
+    if (!wasRead) drawWith("undrawn");
+    if (wasRead || depthWatch.isRead) drawWith(checked(options.drawDepth(), "drawDepth()"));
+    if (depthWatch.isRead) renderer.depthReaders.add(part);
   }
 
   shadersPending(gl: WebGL2RenderingContext): number {
@@ -84,10 +105,15 @@ export class Renderers {
   #make(call: Call, gl: WebGL2RenderingContext): Renderer {
     const { native, memory } = call;
     const { waitForShaders = false, evaluateOnCpu = false, trackState = true } = this.#options;
-    const names = new Names();
     const table = new Map<string, Pointer>();
-    const canvasDepth = canvasDepthOf(gl);
-    const bridge = { gl, questions: trackState ? Mirror.of(gl) : gl, canvasDepth, memory, names };
+    const bridge = {
+      gl,
+      canvasDepth: canvasDepthOf(gl),
+      questions: trackState ? Mirror.of(gl) : gl,
+      depthWatch: new DepthWatch(),
+      memory,
+      names: new Names(),
+    };
     for (const [name, body] of Object.entries(functionsOf(bridge))) {
       table.set(`gl${name}`, native.addFunction(body, signatureOf(name, body.length)));
     }
@@ -96,8 +122,14 @@ export class Renderers {
     const pointer = native._mizzle_gl_new(loader, memory.put(MizzleGlOptions, settings, "webgl"));
     if (!pointer) throw new MizzleError(lastError({ ...call, engine: 0 }));
 
-    const functions = [loader, ...table.values()];
-    const renderer = { pointer, names, canvasDepth, functions, listening: new AbortController() };
+    const renderer: Renderer = {
+      pointer,
+      bridge,
+      provokingVertex: gl.getExtension("WEBGL_provoking_vertex"),
+      depthReaders: new Set(),
+      functions: [loader, ...table.values()],
+      listening: new AbortController(),
+    };
     const onLoss = (event: Event): void => {
       // Without this the browser never restores it.
       event.preventDefault();
@@ -114,7 +146,7 @@ export class Renderers {
     if (!renderer) return;
     renderer.listening.abort();
     if (!this.#core.isAlive) {
-      renderer.names.deleteAll(gl);
+      renderer.bridge.names.deleteAll(gl);
       return;
     }
     this.#core.call(({ native }) => {
@@ -122,6 +154,36 @@ export class Renderers {
       for (const place of renderer.functions) native.removeFunction(place);
     });
   }
+}
+
+function drawPart(
+  call: Call,
+  { pointer, bridge, provokingVertex }: Renderer,
+  view: View,
+  options: DrawOptions,
+  { depth, canCopyDepth }: { depth: Depth; canCopyDepth: boolean },
+): void {
+  const { native, memory, engine } = call;
+  const { gl, questions, depthWatch, names } = bridge;
+  const encoding = ENCODINGS.indexOf(options.encoding);
+  if (encoding < 0) throw new TypeError(`\`encoding\` must be "srgb" or "linear", not ${String(options.encoding)}`);
+  const viewport: Int32Array | null = gl.getParameter(gl.VIEWPORT);
+  const viewInC = putView(memory, view, viewport?.subarray(2));
+  const partInC = putPart(memory, view);
+  const depthName = depth === "undrawn" ? UNDRAWN_DEPTH : names.borrow(depth);
+  depthWatch.start(depthName);
+  native._mizzle_gl_set_depth(pointer, depthName);
+  native._mizzle_gl_set_depth_copying(pointer, canCopyDepth);
+  native._mizzle_gl_set_log_depth(pointer, numeric(options.logDepthFar ?? 0, "logDepthFar"));
+  native._mizzle_gl_set_picture(pointer, names.borrow(checked(options.picture, "picture")));
+  native._mizzle_gl_set_encoding(pointer, encoding);
+  native._mizzle_gl_set_flipped(pointer, !!options.flipped);
+  native._mizzle_gl_set_scissoring(pointer, !!options.scissored);
+  const isDrawn = withFirstVertex(provokingVertex, questions, () =>
+    native._mizzle_gl_draw_part(pointer, engine, viewInC, partInC),
+  );
+  names.giveBack();
+  if (!isDrawn && !gl.isContextLost()) throw new MizzleError(lastError(call));
 }
 
 /** WebGL would otherwise throw from the middle of a draw, with the game's state not yet restored. */

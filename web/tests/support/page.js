@@ -76,5 +76,44 @@ function square(fields, position = "vec3(0, 2, 0)") {
     return e`;
 }
 
+/** Has the canvas's depth refuse to be copied, as Firefox does without a stencil. The result counts the attempts. */
+function refuseDepthCopies(gl) {
+  const [blit, getError] = [gl.blitFramebuffer.bind(gl), gl.getError.bind(gl)];
+  const errors = [];
+  const refusals = { count: 0 };
+  gl.blitFramebuffer = (...values) => {
+    if (values[8] !== gl.DEPTH_BUFFER_BIT || gl.getParameter(gl.READ_FRAMEBUFFER_BINDING)) return blit(...values);
+    refusals.count++;
+    errors.push(gl.INVALID_OPERATION);
+  };
+  gl.getError = () => errors.pop() ?? getError();
+  return refusals;
+}
+
+/** A framebuffer of the canvas's size that refuses questions about its attachments, as an `XRWebGLLayer`'s does. */
+function opaqueFramebuffer(gl, samples) {
+  const framebuffer = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  for (const [format, attachment] of [
+    [gl.RGBA8, gl.COLOR_ATTACHMENT0],
+    [gl.DEPTH24_STENCIL8, gl.DEPTH_STENCIL_ATTACHMENT],
+  ]) {
+    const storage = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, storage);
+    gl.renderbufferStorageMultisample(gl.RENDERBUFFER, samples, format, gl.canvas.width, gl.canvas.height);
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, storage);
+  }
+  gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+  const [ask, getError] = [gl.getFramebufferAttachmentParameter.bind(gl), gl.getError.bind(gl)];
+  const errors = [];
+  gl.getFramebufferAttachmentParameter = (...values) => {
+    if (gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING) !== framebuffer) return ask(...values);
+    errors.push(gl.INVALID_OPERATION);
+    return null;
+  };
+  gl.getError = () => errors.pop() ?? getError();
+  return framebuffer;
+}
+
 Object.assign(window, mizzle, { THREE, Effects, context, cameraOf, viewOf, clear, pixels, pixel });
-Object.assign(window, { engineWith, thrown, square });
+Object.assign(window, { engineWith, thrown, square, refuseDepthCopies, opaqueFramebuffer });
