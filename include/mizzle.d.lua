@@ -111,7 +111,9 @@ function effect(options) end
 ---@field target mizzle.Vec The position that the instance aims at.
 ---@field past fun(seconds: number): mizzle.Past The instance's pose that many seconds ago, up to 2.
 ---@field scale number How large the host wants the effect to be. The script must apply it. Default: 1.
----@field wind mizzle.Vec The wind's velocity, in metres a second.
+---@field wind mizzle.Vec The wind's velocity, in metres a second. Indoors there is none, except for weather.
+---@field has_ground boolean Whether the host has given the ground, as a height field or as triangles.
+---@field has_scenery boolean Whether the host has given solid triangles, so that `cover` knows all that stands.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
 ---@field camera mizzle.Camera Only in `draw` and traced functions.
 ---@field screen mizzle.Vec The view's size in pixels, as a `vec2`. Only in `draw` and traced functions.
@@ -253,10 +255,24 @@ function quad(fields) end
 ---@field space? mizzle.Space With `"world"`, it is drawn among world primitives, by `layer`. Default: `"screen"`.
 ---@field depth_test? boolean In world space, puts it behind all scenery, so it covers only the sky. Default: false.
 ---@field lit? boolean Whether the host's ambient light tints it. Default: false.
+---@field layer? number Where it comes in the order of drawing. Default: the effect's.
 
----Covers the whole view. Call it only in `draw`. The flash limit allows fills at most three flashes a second.
+---Covers the whole view. Call it only in `draw`.
 ---@param fields mizzle.Fill
 function fill(fields) end
+
+---@class mizzle.Haze
+---@field color? mizzle.Color Default: black.
+---@field density number For each metre, at `floor` and below.
+---@field start? number Metres from the camera that are clear. Default: 0.
+---@field floor? number The height above which it thins. Default: 0.
+---@field thinning? number The density is divided by 1 plus this times the metres above `floor`. Default: 0.
+---@field ease? number From 0 to 1: how much thin haze is held back, by squaring it. Default: 0.
+
+---Fades every primitive that has `fog` into a haze, for this frame. Call it only in `draw`.
+---It leaves the scenery alone.
+---@param fields mizzle.Haze
+function haze(fields) end
 
 ---@class mizzle.TextureOptions
 ---@field columns? integer The columns of a sprite sheet. Frames are numbered from 0, row by row. Default: 1.
@@ -362,10 +378,33 @@ function wrap(pos, centre, size) end
 ---@return number
 function ground(pos) end
 
----The height of the topmost surface at `pos`, roofs included.
+---The height of the topmost surface at `pos`, roofs and water included.
 ---@param pos mizzle.Vec
 ---@return number
 function cover(pos) end
+
+---The height of the nearest solid surface at or under `pos`: the deck of a bridge, or an upper floor.
+---@param pos mizzle.Vec
+---@return number
+function surface_below(pos) end
+
+---The height of the water at `pos`. Where there is none, it is below the ground.
+---@param pos mizzle.Vec
+---@return number
+function water_level(pos) end
+
+---0 in the open, 1 in a closed room, and between under an awning or in a doorway.
+---@param pos mizzle.Vec
+---@return number
+function indoors(pos) end
+
+---Finds where a segment first meets the scenery. Call it in a callback, or in an emitter's `init` or `update`.
+---@param from mizzle.Vec
+---@param to mizzle.Vec
+---@return boolean hit
+---@return mizzle.Vec pos where it hit, or else `to`
+---@return mizzle.Vec normal of the surface, on the side of `from`; zero if it did not hit
+function raycast(from, to) end
 
 -- Interpolation and tests. A result of type `any` is a vector if any argument is one, and otherwise a number.
 

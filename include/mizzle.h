@@ -73,6 +73,12 @@
 // Something failed to load or run.
 #define MIZZLE_ERROR 2
 
+// Land, floors, walls and roofs.
+#define MIZZLE_SCENERY_SOLID 0
+
+// The surface of a pond, a river or a sea.
+#define MIZZLE_SCENERY_WATER 1
+
 // An engine, and what it has lent to the host.
 typedef struct MizzleEngine MizzleEngine;
 
@@ -120,8 +126,9 @@ typedef struct MizzleOptions {
   uint32_t size;
   uint32_t overdraw;
   uint32_t total_script_memory_mib;
+  uint32_t triangles;
   // Must be 0.
-  uint32_t reserved[5];
+  uint32_t reserved[4];
 } MizzleOptions;
 
 // Takes one path, or one piece of a file, from the host. It copies the bytes.
@@ -406,6 +413,27 @@ typedef struct MizzleStats {
   double seconds;
 } MizzleStats;
 
+// A part of a level. A triangle's front, which must be the outside of a solid, is the side that `(b - a) x (c - a)`
+// points to: anticlockwise in a right-handed space, and clockwise in a left-handed one.
+typedef struct MizzleScenery {
+  // `sizeof(MizzleScenery)`.
+  uint32_t size;
+  // One of the `MIZZLE_SCENERY_` values.
+  uint32_t kind;
+  // Each vertex starts with three floats.
+  const void *vertices;
+  // Three for each triangle. If it is null, every three vertices are a triangle.
+  const void *indices;
+  uint32_t vertex_count;
+  // Bytes from one vertex to the next; 0 for 12.
+  uint32_t vertex_stride;
+  uint32_t index_count;
+  // Bytes in an index: 2 or 4; 0 for 4.
+  uint32_t index_size;
+  // Places it in the world, column by column. All zeros leave it where it is.
+  float transform[16];
+} MizzleScenery;
+
 // The handle of the weather, whichever it is. What is set through it reaches every layer.
 #define MIZZLE_WEATHER 1
 
@@ -624,7 +652,7 @@ void MIZZLE_CALL mizzle_reset_wind(struct MizzleEngine *engine);
 // The wind now, gusts included.
 struct MizzleVec3 MIZZLE_CALL mizzle_wind(struct MizzleEngine *engine);
 
-// Sets the terrain. Null makes it flat, at 0.
+// Sets the ground as a height field. Null leaves it to the scenery, or else flat.
 bool MIZZLE_CALL mizzle_set_ground(struct MizzleEngine *engine, const struct MizzleHeightField *ground);
 
 // Sets the terrain from the bytes of a Ragnarok Online .gat file, centred on the origin.
@@ -767,6 +795,26 @@ const struct MizzleDiagnostic *MIZZLE_CALL mizzle_problem(struct MizzleEngine *e
 
 // The cost of one of the effects that are playing, counting from 0, or null past the last.
 const struct MizzleStats *MIZZLE_CALL mizzle_stats(struct MizzleEngine *engine, size_t index);
+
+// Adds a part of the level, from which the ground, the roofs, the floors and what is indoors all follow. It is copied,
+// and taken in over the next updates, a little in each. Returns its id, or 0 if it is refused.
+uint64_t MIZZLE_CALL mizzle_add_scenery(struct MizzleEngine *engine, const struct MizzleScenery *scenery);
+
+// Takes a part out of the level. Returns false if it was not there.
+bool MIZZLE_CALL mizzle_remove_scenery(struct MizzleEngine *engine, uint64_t id);
+
+// Does at once all the work that the scenery still needs, for a camera that will look at `focus`. Call it behind a
+// loading screen, so that the first frame is right.
+void MIZZLE_CALL mizzle_prepare_scenery(struct MizzleEngine *engine, struct MizzleVec3 focus);
+
+// Whether the last update left no work on the scenery for later.
+bool MIZZLE_CALL mizzle_is_scenery_ready(struct MizzleEngine *engine);
+
+// The point on the nearest solid surface at or under `point`. Under everything, it is on the ground.
+struct MizzleVec3 MIZZLE_CALL mizzle_surface_below(struct MizzleEngine *engine, struct MizzleVec3 point);
+
+// 0 in the open, 1 in a closed room, and between under an awning or in a doorway.
+float MIZZLE_CALL mizzle_indoors(struct MizzleEngine *engine, struct MizzleVec3 point);
 
 #ifdef __cplusplus
 }  // extern "C"

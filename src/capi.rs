@@ -11,6 +11,7 @@ mod pixels;
 mod playing;
 mod preload;
 mod reports;
+mod scenery;
 mod structs;
 mod view;
 mod world;
@@ -143,8 +144,9 @@ pub struct MizzleOptions {
     pub size: u32,
     pub overdraw: u32,
     pub total_script_memory_mib: u32,
+    pub triangles: u32,
     /// Must be 0.
-    pub reserved: [u32; 5],
+    pub reserved: [u32; 4],
 }
 
 /// Empty for a null pointer.
@@ -279,6 +281,7 @@ impl MizzleOptions {
             particles: given(self.particles).unwrap_or(usual.particles),
             instances: given(self.instances).unwrap_or(usual.instances),
             direct_primitives: given(self.direct_primitives).unwrap_or(usual.direct_primitives),
+            triangles: given(self.triangles).unwrap_or(usual.triangles),
             overdraw: given(self.overdraw).unwrap_or(usual.overdraw),
             total_script_memory: bytes(self.total_script_memory_mib).unwrap_or(usual.total_script_memory),
             events: given(self.events).unwrap_or(usual.events),

@@ -16,6 +16,7 @@ mod hierarchy;
 mod instance;
 mod particles;
 mod query;
+mod scenery;
 mod services;
 mod terrain;
 mod update;
@@ -70,6 +71,7 @@ pub struct Engine {
     views: BTreeMap<u8, ViewHistory>,
     coverage_sampler: CoverageSampler,
     camera_motion: CameraMotion,
+    scenery: scenery::SceneryState,
     wind_history: WindHistory,
     update_budget: TimeBudget,
     frame_budget: TimeBudget,
@@ -103,6 +105,7 @@ impl Engine {
             views: BTreeMap::new(),
             coverage_sampler: CoverageSampler::default(),
             camera_motion: CameraMotion::default(),
+            scenery: Default::default(),
             wind_history: WindHistory::new(),
             update_budget: TimeBudget::default(),
             frame_budget: TimeBudget::default(),

@@ -15,6 +15,7 @@ pub(crate) mod library;
 pub(crate) mod op;
 mod periodic;
 pub(crate) mod random;
+mod rays;
 pub(crate) mod schedule;
 pub(crate) mod shifting;
 #[cfg(gpu)]

@@ -29,7 +29,7 @@ use copies::SceneCopy;
 use framebuffer::Framebuffer;
 use programs::{Programs, Shader};
 use state::Saved;
-use textures::{ALL_UNITS, PLAIN_UNITS, Textures, Unit};
+use textures::{ALL_UNITS, PLAIN_UNITS, PROCEDURAL_UNITS, Textures, Unit};
 
 /// How a [`Renderer`] works.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -154,8 +154,11 @@ impl Renderer {
             return Ok(());
         }
         let framebuffer = Framebuffer::bound(gl, &self.capabilities, &frame.view)?;
-        let units =
-            if frame.procedurals().next().is_some() || !self.plan.is_warm(frame) { ALL_UNITS } else { PLAIN_UNITS };
+        let units = match frame.world.terrain.clipmap {
+            Some(_) => ALL_UNITS,
+            None if frame.procedurals().next().is_some() || !self.plan.is_warm(frame) => PROCEDURAL_UNITS,
+            None => PLAIN_UNITS,
+        };
         let saved = Saved::take_over(gl, &self.capabilities, units, self.follows_scissor);
         // A copy that the driver refuses is not asked for again, so this ends.
         while !self.prepare(gl, frame, &framebuffer) {}

@@ -152,24 +152,3 @@ impl Surface {
         Ok(())
     }
 }
-
-#[derive(Clone, Default)]
-pub(crate) struct Terrain {
-    pub ground: Option<Surface>,
-    pub cover: Option<Surface>,
-}
-
-impl Terrain {
-    #[cfg(gpu)]
-    pub(crate) fn fits(&self, largest_texture: u32) -> bool {
-        self.ground
-            .iter()
-            .chain(&self.cover)
-            .flat_map(|surface| surface.samples.size)
-            .all(|side| side <= largest_texture)
-    }
-
-    pub(crate) fn shift(&mut self, by: DVec3) {
-        self.ground.iter_mut().chain(&mut self.cover).for_each(|surface| surface.corner += by);
-    }
-}

@@ -35,6 +35,8 @@ pub struct Limits {
     pub textures: u32,
     /// The cells along either side of a height field: 2,048.
     pub height_field_size: u32,
+    /// Triangles of scenery: 8,000,000.
+    pub triangles: u32,
     /// Attrs of one emitter: 8, which is also the most that this can be set to.
     pub attrs: u32,
     /// `line` and `quad` calls in one particle function: 64.
@@ -63,6 +65,7 @@ impl Default for Limits {
             texture_memory: 512 << 20,
             textures: 256,
             height_field_size: 2048,
+            triangles: 8_000_000,
             attrs: 8,
             primitive_calls: 64,
             formula_nodes: 4096,

@@ -218,7 +218,7 @@ impl<S: Clone> Plan<S> {
         if !call.fits_shader || lacks_scene_color(call, target) {
             return Route::Cpu;
         }
-        let desc = &PipelineDesc::particles(call, target, &frame.view);
+        let desc = &PipelineDesc::particles(call, target, frame);
         match shaders(desc) {
             Readiness::Ready(shader) => return Route::Gpu(shader),
             Readiness::Pending => return Route::StandIn,

@@ -1,6 +1,7 @@
 //! The host's camera, and the same in the scripts' space.
 
 mod frustum;
+mod haze;
 mod map;
 mod rays;
 
@@ -11,6 +12,7 @@ use glam::{DMat4, DVec3, DVec4, Mat2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
 pub(crate) use frustum::Frustum;
+pub(crate) use haze::Haze;
 pub use map::Map;
 pub(crate) use rays::Rays;
 
@@ -189,6 +191,7 @@ pub(crate) struct Viewpoint {
     pub fog_color: Vec3,
     /// Start, slope and density, in metres.
     pub fog: Vec3,
+    pub haze: Haze,
 }
 
 impl Viewpoint {
@@ -221,13 +224,14 @@ impl Viewpoint {
         let finite = |vector: Vec3, otherwise: Vec3| if vector.is_finite() { vector } else { otherwise };
         let fog = view.fog.unwrap_or(Fog::exponential([0.0; 3], 0.0));
         let sun = view.sun.and_then(|sun| space.to_script(sun)?.try_normalize());
+        let rays = Rays::new(clip, forward);
         let mut viewpoint = Viewpoint {
             id: view.id,
             selection: Selection::of(view),
             eye,
             clip: clip.as_mat4(),
-            lifted_depth: lifted_depth(clip, forward).as_vec4(),
-            rays: Rays::new(clip, forward),
+            lifted_depth: lifted_depth(clip, forward, rays.shear).as_vec4(),
+            rays,
             is_map: false,
             right: across.try_normalize()?.as_vec3(),
             up: upward.try_normalize()?.as_vec3(),
@@ -243,6 +247,7 @@ impl Viewpoint {
             sunlight: finite(view.sunlight.into(), DEFAULT_SUNLIGHT).max(Vec3::ZERO),
             fog_color: finite(fog.color.into(), Vec3::ZERO),
             fog: finite(Vec3::new(fog.start / unit, fog.slope * unit, fog.density * unit), Vec3::ZERO),
+            haze: Haze::default(),
         };
         if view.is_flat() {
             viewpoint.rays = viewpoint.rays.onto_map(size / scale_factor, viewpoint.scroll, eye);
@@ -288,11 +293,12 @@ impl Viewpoint {
     }
 }
 
-fn lifted_depth(clip: DMat4, forward: DVec3) -> DVec4 {
-    let (z, w) = (clip.row(2), clip.row(3));
+fn lifted_depth(clip: DMat4, forward: DVec3, shear: Vec2) -> DVec4 {
+    let sheared = clip.row(0) * f64::from(shear.x) + clip.row(1) * f64::from(shear.y);
+    let (z, w) = (clip.row(2) - sheared, clip.row(3));
     let (z_slope, w_slope) = (z.xyz().dot(forward), w.xyz().dot(forward));
     if w_slope == 0.0 {
-        return z - DVec4::W * z_slope * LIFT_METRES;
+        return sheared + z - DVec4::W * z_slope * LIFT_METRES;
     }
-    (z - w * z_slope / w_slope * LIFT_SHARE) / (1.0 - LIFT_SHARE)
+    sheared + (z - w * z_slope / w_slope * LIFT_SHARE) / (1.0 - LIFT_SHARE)
 }

@@ -21,7 +21,7 @@ typedef struct MizzleOptions { MizzleVec3 east; MizzleVec3 up; MizzleVec3 south;
   uint32_t direct_primitives; uint32_t events; uint32_t source_bytes; uint32_t script_memory_mib; uint32_t texture_size;
   uint32_t texture_memory_mib; uint32_t textures; uint32_t height_field_size; uint32_t attrs; uint32_t primitive_calls;
   uint32_t formula_nodes; uint32_t steps; uint32_t deadline_ms; uint32_t size; uint32_t overdraw;
-  uint32_t total_script_memory_mib; uint32_t reserved[5]; } MizzleOptions;
+  uint32_t total_script_memory_mib; uint32_t triangles; uint32_t reserved[4]; } MizzleOptions;
 typedef void (*MizzleSink)(void *sink, const void *bytes, size_t size);
 typedef struct MizzleFiles { void *user; void (*list)(void *user, MizzleSink put, void *sink); bool (*read)(void *user,
   const char *path, MizzleSink put, void *sink); } MizzleFiles;
@@ -62,6 +62,9 @@ typedef struct MizzleDiagnostic { uint32_t severity; uint32_t line; const char *
   const char *excerpt; const char *hint; const char *text; } MizzleDiagnostic;
 typedef struct MizzleStats { const char *effect; uint64_t instances; uint64_t particles; uint64_t draw_calls;
   double seconds; } MizzleStats;
+typedef struct MizzleScenery { uint32_t size; uint32_t kind; const void *vertices; const void *indices;
+  uint32_t vertex_count; uint32_t vertex_stride; uint32_t index_count; uint32_t index_size; float transform[16];
+  } MizzleScenery;
 const char *mizzle_version(void);
 uint32_t mizzle_version_number(void);
 MizzleEngine *mizzle_new(MizzlePack *pack, const MizzleOptions *options);
@@ -167,6 +170,12 @@ double mizzle_signal_of(MizzleEngine *engine, MizzleHandle handle, const char *n
 const MizzleDiagnostic *mizzle_next_diagnostic(MizzleEngine *engine);
 const MizzleDiagnostic *mizzle_problem(MizzleEngine *engine, size_t index);
 const MizzleStats *mizzle_stats(MizzleEngine *engine, size_t index);
+uint64_t mizzle_add_scenery(MizzleEngine *engine, const MizzleScenery *scenery);
+bool mizzle_remove_scenery(MizzleEngine *engine, uint64_t id);
+void mizzle_prepare_scenery(MizzleEngine *engine, MizzleVec3 focus);
+bool mizzle_is_scenery_ready(MizzleEngine *engine);
+MizzleVec3 mizzle_surface_below(MizzleEngine *engine, MizzleVec3 point);
+float mizzle_indoors(MizzleEngine *engine, MizzleVec3 point);
 ]])
 
 ffi.cdef([[

@@ -48,7 +48,7 @@ pub unsafe extern "C" fn mizzle_wind(engine: *mut MizzleEngine) -> MizzleVec3 {
     unsafe { act(engine, |engine| engine.wind().into()) }
 }
 
-/// Sets the terrain. Null makes it flat, at 0.
+/// Sets the ground as a height field. Null leaves it to the scenery, or else flat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_set_ground(engine: *mut MizzleEngine, ground: *const MizzleHeightField) -> bool {
     unsafe { with(engine, |engine| engine.engine.set_ground(field(ground, engine)?).map(|()| true)) }

@@ -67,6 +67,8 @@ impl<'a> EffectContext<'a> {
         let needs_ticks = compiled.script.needs_ticks();
         let mut shared = SharedValues::default();
         shared.set(Shared::Shift, services.shift);
+        shared.set_number(Shared::HasGround, services.terrain.has_ground().into());
+        shared.set_number(Shared::HasScenery, services.terrain.has_solids().into());
         EffectContext {
             start: services.clock.now(),
             reads_past: compiled.script.uses().past,

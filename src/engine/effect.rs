@@ -27,8 +27,8 @@ use super::instance::{Instance, TimeStep};
 use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
-use crate::height_field::Terrain;
 use crate::script::{Fingerprint, Use, Uses, with_stack};
+use crate::terrain::Terrain;
 use crate::texture::Texture;
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
@@ -137,6 +137,7 @@ impl Effect {
         self.compiled.as_ref().is_some_and(|compiled| {
             let declaration = &compiled.script.declaration;
             layers.contains(&declaration.layer)
+                || compiled.script.uses().layers_fills
                 || declaration.emitters.iter().any(|emitter| layers.contains(&emitter.layer))
         })
     }

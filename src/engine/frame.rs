@@ -53,13 +53,14 @@ impl Engine {
         }
         viewpoint.velocity =
             self.camera_motion.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.services.time);
+        let terrain = self.terrain_for(&viewpoint, view.focus.is_some() || view.map.is_some());
         self.begin_call();
         self.sync_all_children();
         note_signals(&self.effects, &mut self.services);
         let drift = self.wind_history.drift(self.services.time, oldest_age(&self.effects));
         let mut frame = Frame {
             view: viewpoint,
-            world: World { terrain: self.services.terrain.clone(), drift },
+            world: World { terrain, drift },
             preload_list: self.preloaded.preload_list.clone(),
             ..Frame::default()
         };
@@ -71,6 +72,7 @@ impl Engine {
         order.sort_by(|a, b| layer(a).total_cmp(&layer(b)).then_with(|| a.name.cmp(&b.name)));
 
         let (mut fills, mut counts, mut counted) = (Vec::new(), Vec::new(), 0);
+        let mut haze = None;
         let limit = self.services.limits.direct_primitives as usize;
         let share = limit / order.iter().filter(|effect| effect.has_draw()).count().max(1);
         let culler =
@@ -98,7 +100,7 @@ impl Engine {
                     }
                 }
                 add_emitters(instances, cx, &mut frame, &mut list);
-                if view.layers.contains(&list.layer) {
+                if view.layers.contains(&list.layer) || cx.compiled.script.uses().layers_fills {
                     add_direct(instances, cx, &mut frame, &mut list, limit.saturating_sub(counted).max(share));
                 }
             });
@@ -112,11 +114,13 @@ impl Engine {
             frame.draws.extend(contents.map(|(key, content)| Draw { source: source.clone(), content, key }));
             list.fills.iter_mut().for_each(|fill| fill.draw.source = source.clone());
             fills.append(&mut list.fills);
+            haze = list.haze.or(haze);
             effect.output.direct = list.direct;
             counts.extend((list.counted > 0).then(|| (effect.name.clone(), list.counted)));
             counted += list.counted;
         }
         frame.sort_draws();
+        frame.view.haze = self.views.entry(view.id).or_default().haze(haze, frame.view.selection, self.services.time);
         for (effect, allowed) in limits::limit_direct(&mut frame, &counts, limit as u32) {
             let message = format!(
                 "all effects together are over the `direct_primitives` limit of {limit}, so some of this one's are left out"

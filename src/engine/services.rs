@@ -12,10 +12,11 @@ use super::event::Event;
 use super::flash_limit::signals::SignalLimit;
 use super::wind_course::WindCourse;
 use crate::clock::Clock;
-use crate::height_field::Terrain;
 use crate::limits::Limits;
 use crate::pack::Pack;
+use crate::scenery::clipmap::Clipmap;
 use crate::script::Signals;
+use crate::terrain::Terrain;
 
 /// What every effect draws on.
 pub(crate) struct Services {
@@ -31,6 +32,8 @@ pub(crate) struct Services {
     /// Those that a dry run holds at 1.
     pub forced_signals: Vec<Arc<str>>,
     pub terrain: Terrain,
+    /// As the first camera last saw it.
+    pub main_clipmap: Option<Arc<Clipmap>>,
     /// The engine's, as of the end of the step that is under way.
     pub time: f64,
     pub wind: DVec3,
@@ -61,6 +64,7 @@ impl Services {
             signals: Signals::default(),
             forced_signals: Vec::new(),
             terrain: Terrain::default(),
+            main_clipmap: None,
             time: 0.0,
             wind: DVec3::ZERO,
             wind_course: WindCourse::default(),

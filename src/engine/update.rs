@@ -24,6 +24,7 @@ impl Engine {
     /// catch up in later updates.
     pub fn update(&mut self, dt: impl Into<f64>) {
         self.follow_files();
+        self.update_scenery();
         let dt = self.seconds("the update's `dt` is NaN", dt.into(), MAX_UPDATE);
         with_stack(|| self.take_step(TimeStep { dt, rest: 0.0, skip: None }));
     }

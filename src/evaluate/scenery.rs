@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use multiversion::multiversion;
 
 use crate::formula::fast::pick;
-use crate::height_field::Terrain;
+use crate::terrain::Terrain;
 use crate::view::Viewpoint;
 
 /// Metres.

@@ -1,12 +1,14 @@
 //! Runs a schedule on the CPU: each step over a whole column of values, in vector instructions.
 
+use glam::Vec3;
 use multiversion::multiversion;
 
 use super::graph::Action;
-use super::inputs::{TableRead, TextureSource, Varying, World};
+use super::inputs::{Lookup, TableRead, TextureSource, Varying, World};
 use super::kernel::Operand;
 use super::op::{LANES, Lanes};
 use super::random::{combine, draw};
+use super::rays;
 use super::schedule::Schedule;
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,8 @@ impl InstanceValues {
 pub(crate) struct Machine {
     registers: Vec<Column>,
     instances: InstanceValues,
+    /// For raycasts.
+    vectors: Vec<Vec3>,
 }
 
 impl Machine {
@@ -89,7 +93,8 @@ impl Machine {
         stage: usize,
         inputs: &Inputs,
     ) -> impl Iterator<Item = Lanes<'a>> + use<'a> {
-        run_steps(schedule, stage, inputs, &self.instances, &mut self.registers);
+        self.vectors.clear();
+        run_steps(schedule, stage, inputs, &self.instances, (&mut self.registers, &mut self.vectors));
         schedule.stages[stage].outputs.iter().map(|&operand| self.read(schedule, operand))
     }
 
@@ -108,7 +113,14 @@ impl Machine {
 }
 
 #[multiversion(targets("x86_64+avx+avx2", "x86_64+sse4.1", "x86+avx+avx2", "x86+sse4.1"))]
-fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, instances: &InstanceValues, registers: &mut [Column]) {
+fn run_steps(
+    schedule: &Schedule,
+    stage: usize,
+    inputs: &Inputs,
+    instances: &InstanceValues,
+    scratch: (&mut [Column], &mut Vec<Vec3>),
+) {
+    let (registers, vectors) = scratch;
     for (step, register) in &schedule.steps[schedule.stages[stage].steps.clone()] {
         let (before, rest) = registers.split_at_mut(*register as usize);
         let Some((out, after)) = rest.split_first_mut() else { continue };
@@ -135,15 +147,8 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, instances: &Ins
                     *out = draw(combine(identity, inputs.tick), key);
                 }
             }
-            Action::Lookup(lookup) => match args {
-                [Lanes::Each(a), Lanes::Each(b), _] => inputs.world.look_up_each(lookup, a, b, out),
-                [Lanes::Each(a), ..] if lookup.arity() == 1 => inputs.world.look_up_each(lookup, a, a, out),
-                [Lanes::Same(a), Lanes::Same(b), _] => out.fill(inputs.world.look_up(lookup, a, b)),
-                [a, b, _] => {
-                    let [a, b]: [[f32; LANES]; 2] = [a, b].map(|arg| std::array::from_fn(|lane| arg.at(lane)));
-                    inputs.world.look_up_each(lookup, &a, &b, out)
-                }
-            },
+            Action::Lookup(lookup) => look_up(inputs.world, lookup, args, out),
+            Action::Ray(step) => rays::run(step, args, &inputs.world.terrain, vectors, &mut out[..inputs.len]),
             Action::Fetch(source) => (inputs.fetch)(source, args, out),
             Action::Channel(channel) => {
                 let Lanes::Each(colors) = args[0] else { continue };
@@ -155,6 +160,21 @@ fn run_steps(schedule: &Schedule, stage: usize, inputs: &Inputs, instances: &Ins
             Action::TableRead(read_table) => (inputs.read_table)(read_table, args[0], out),
             // What is shared reaches a kernel through its instance data.
             Action::Shared { .. } => {}
+        }
+    }
+}
+
+#[inline(always)]
+fn look_up(world: &World, lookup: Lookup, args: [Lanes; 3], out: &mut [f32]) {
+    match (args, lookup.arity()) {
+        _ if let Some(answer) = world.constant(lookup) => out.fill(answer),
+        ([Lanes::Same(a), Lanes::Same(b), Lanes::Same(c)], _) => out.fill(world.look_up(lookup, [a, b, c])),
+        ([Lanes::Each(a), ..], 1) => world.look_up_each(lookup, [a, a, a], out),
+        ([Lanes::Each(a), Lanes::Each(b), _], 2) => world.look_up_each(lookup, [a, b, b], out),
+        ([Lanes::Each(a), Lanes::Each(b), Lanes::Each(c)], _) => world.look_up_each(lookup, [a, b, c], out),
+        _ => {
+            let [a, b, c]: [[f32; LANES]; 3] = args.map(|arg| std::array::from_fn(|lane| arg.at(lane)));
+            world.look_up_each(lookup, [&a, &b, &c], out)
         }
     }
 }

@@ -118,7 +118,8 @@ impl Scope<'_> {
     fn apply(&self, action: Action, args: [f64; 3], particle: &Sample) -> f64 {
         match action {
             Action::Op(op) => op.exact(args),
-            Action::Lookup(lookup) => self.world.look_up(lookup, args[0] as f32, args[1] as f32).into(),
+            Action::Lookup(lookup) => self.world.look_up(lookup, args.map(|arg| arg as f32)).into(),
+            Action::Ray(_) => 0.0,
             Action::Random | Action::FreshRandom => particle.random(args[0] as u32),
             Action::Fetch(_) | Action::Channel(_) => Sample::TEXEL,
             Action::Varying(own) => particle.varying(own),

@@ -1,6 +1,6 @@
 //! The record of a trace: an arena of scalar nodes. Vectors are taken apart as they come in.
 
-use super::inputs::{Lookup, Rate, Shared, TableRead, TextureSource, Varying};
+use super::inputs::{Lookup, Rate, RayStep, Shared, TableRead, TextureSource, Varying};
 use super::op::Op;
 
 pub(crate) type NodeId = u32;
@@ -32,6 +32,8 @@ impl Term {
 pub(crate) enum Action {
     Op(Op),
     Lookup(Lookup),
+    /// Only in an emitter's `init` and `update`.
+    Ray(RayStep),
     /// Of a key.
     Random,
     /// The same, but another number on each tick.
@@ -52,7 +54,9 @@ impl Action {
     pub(crate) fn cost(self) -> usize {
         match self {
             Action::Op(op) => op.cost(),
-            Action::Lookup(Lookup::Ground) => 24,
+            Action::Lookup(Lookup::Ground | Lookup::SurfaceBelow) => 24,
+            Action::Ray(RayStep::Cast) => 400,
+            Action::Ray(_) => 1,
             Action::Lookup(_) => 10,
             Action::Random | Action::FreshRandom | Action::TableRead(_) => 4,
             Action::Fetch(_) => 60,
@@ -64,7 +68,9 @@ impl Action {
         match self {
             Action::Op(op) => op.arity(),
             Action::Lookup(lookup) => lookup.arity(),
-            Action::Fetch(_) => 3,
+            Action::Fetch(_) | Action::Ray(RayStep::Point) => 3,
+            Action::Ray(RayStep::Cast) => 2,
+            Action::Ray(RayStep::Result(_)) => 1,
             Action::Random | Action::FreshRandom | Action::Channel(_) | Action::TableRead(_) => 1,
             Action::Varying(_) | Action::Shared { .. } => 0,
         }
@@ -122,9 +128,17 @@ impl Graph {
         }
     }
 
-    pub(crate) fn look_up(&mut self, lookup: Lookup, a: Term, b: Term) -> Term {
-        let is_height = !matches!(lookup, Lookup::Drift(_));
-        self.push(Action::Lookup(lookup), [a, b, ZERO], is_height.into())
+    pub(crate) fn look_up(&mut self, lookup: Lookup, args: [Term; 3]) -> Term {
+        self.push(Action::Lookup(lookup), args, lookup.is_height().into())
+    }
+
+    /// Whether it hit, where it ends, and the normal there.
+    pub(crate) fn raycast(&mut self, ends: [[Term; 3]; 2]) -> (Term, [Term; 3], [Term; 3]) {
+        let [from, to] = ends.map(|end| self.push(Action::Ray(RayStep::Point), end, 0.0));
+        let cast = self.push(Action::Ray(RayStep::Cast), [from, to, ZERO], 0.0);
+        let mut result =
+            |part: u8| self.push(Action::Ray(RayStep::Result(part)), [cast, ZERO, ZERO], (part < 3).into());
+        (result(6), [0, 1, 2].map(&mut result), [3, 4, 5].map(&mut result))
     }
 
     pub(crate) fn read_table(&mut self, read_table: TableRead, knot: Term, is_position: bool) -> Term {
@@ -189,7 +203,9 @@ impl Graph {
         let own = match action {
             Action::Varying(Varying::Pixel(..)) | Action::Fetch(_) => Rate::Pixel,
             Action::Varying(Varying::Corner(_)) => Rate::Corner,
-            Action::Varying(_) | Action::Random | Action::FreshRandom | Action::TableRead(_) => Rate::Particle,
+            Action::Varying(_) | Action::Random | Action::FreshRandom | Action::TableRead(_) | Action::Ray(_) => {
+                Rate::Particle
+            }
             _ => Rate::Frame,
         };
         let rate = args.iter().map(|&arg| self.rate(arg)).fold(own, Rate::max);

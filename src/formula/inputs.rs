@@ -1,8 +1,8 @@
 //! What formulas read from outside.
 
-use glam::DVec3;
+use glam::{DVec3, Vec2, Vec3};
 
-use crate::height_field::Terrain;
+use crate::terrain::Terrain;
 use crate::wind::Drift;
 
 /// Seconds. It stands for no end at all, since formulas have no infinity.
@@ -110,14 +110,39 @@ pub(crate) enum Lookup {
     Ground,
     /// Of x and z; far below everything where there is no roof.
     Roof,
+    /// The same, where there is no water.
+    Water,
+    /// These two are of x, z and y.
+    SurfaceBelow,
+    Indoors,
     /// Along one axis, of the seconds to look back.
     Drift(u8),
 }
 
 impl Lookup {
     pub(crate) fn arity(self) -> usize {
-        if matches!(self, Lookup::Drift(_)) { 1 } else { 2 }
+        match self {
+            Lookup::Drift(_) => 1,
+            Lookup::Ground | Lookup::Roof | Lookup::Water => 2,
+            Lookup::SurfaceBelow | Lookup::Indoors => 3,
+        }
     }
+
+    pub(crate) fn is_height(self) -> bool {
+        !matches!(self, Lookup::Drift(_) | Lookup::Indoors)
+    }
+}
+
+/// A raycast has six operands and seven results, so it takes several nodes. The value of the first two kinds is a place in
+/// the evaluator's list of vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum RayStep {
+    /// Of x, y and z.
+    Point,
+    /// Of two points.
+    Cast,
+    /// Of a cast: the three axes of where it ends, those of the normal, and whether it hit.
+    Result(u8),
 }
 
 /// The data behind every [`Lookup`].
@@ -130,18 +155,33 @@ pub(crate) struct World {
 impl World {
     /// The operands' lengths must be a multiple of 64.
     #[inline(always)]
-    pub(crate) fn look_up_each(&self, lookup: Lookup, a: &[f32], b: &[f32], out: &mut [f32]) {
+    pub(crate) fn look_up_each(&self, lookup: Lookup, [a, b, c]: [&[f32]; 3], out: &mut [f32]) {
         match lookup {
             Lookup::Ground => self.terrain.grounds(a, b, out),
+            Lookup::SurfaceBelow if self.terrain.is_open() => self.terrain.grounds(a, b, out),
             Lookup::Roof => self.terrain.roofs(a, b, out),
             Lookup::Drift(axis) => self.drift.along(axis.into(), a, out),
+            _ => (0..out.len()).for_each(|lane| out[lane] = self.look_up(lookup, [a[lane], b[lane], c[lane]])),
         }
     }
 
-    pub(crate) fn look_up(&self, lookup: Lookup, a: f32, b: f32) -> f32 {
+    /// Its answer, if that is the same everywhere.
+    pub(crate) fn constant(&self, lookup: Lookup) -> Option<f32> {
         match lookup {
-            Lookup::Ground => self.terrain.ground(a, b),
-            Lookup::Roof => self.terrain.roof(a, b),
+            Lookup::Indoors if self.terrain.is_open() => Some(0.0),
+            Lookup::Water if self.terrain.scenery.is_none() => Some(self.terrain.water_level(Vec2::ZERO)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn look_up(&self, lookup: Lookup, [a, b, c]: [f32; 3]) -> f32 {
+        let (spot, point) = (Vec2::new(a, b), Vec3::new(a, c, b));
+        match lookup {
+            Lookup::Ground => self.terrain.ground(spot),
+            Lookup::Roof => self.terrain.roof(spot),
+            Lookup::Water => self.terrain.water_level(spot),
+            Lookup::SurfaceBelow => self.terrain.surface_below(point),
+            Lookup::Indoors => self.terrain.indoors(point),
             Lookup::Drift(axis) => self.drift.at(axis.into(), a),
         }
     }
@@ -156,6 +196,9 @@ pub(crate) enum Shared {
     Remaining,
     /// Seconds by which the instance has fallen behind the wind's history, through being paused or slowed.
     WindDelay,
+    /// Whether the host has given a ground of either kind, and whether it has given solid triangles.
+    HasGround,
+    HasScenery,
     Origin,
     Forward,
     Up,
@@ -187,7 +230,7 @@ pub(crate) const POSE: [Shared; 4] = [Shared::Origin, Shared::Target, Shared::Fo
 
 impl Shared {
     pub(crate) fn is_number(self) -> bool {
-        matches!(self, Shared::Time | Shared::Intensity | Shared::Scale | Shared::Remaining | Shared::WindDelay)
+        (self as usize) < Shared::Origin as usize
     }
 
     pub(crate) fn is_pair(self) -> bool {

@@ -104,11 +104,14 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
     }
     for (index, step) in kernel.steps.iter().enumerate() {
         let args = step.args.map(|arg| places.name(arg));
-        let [a, b, _] = &args;
+        let [a, b, c] = &args;
         let value = match step.action {
             Action::Op(op) => op.wgsl(&args),
             Action::Lookup(Lookup::Ground) => format!("ground({a}, {b})"),
             Action::Lookup(Lookup::Roof) => format!("roof({a}, {b})"),
+            Action::Lookup(Lookup::Water) => format!("water_level({a}, {b})"),
+            Action::Lookup(Lookup::SurfaceBelow) => format!("surface_below(vec3f({a}, {c}, {b}))"),
+            Action::Lookup(Lookup::Indoors) => format!("indoors(vec3f({a}, {c}, {b}))"),
             Action::Lookup(Lookup::Drift(axis)) => format!("drift({a}).{}", component(axis)),
             Action::Random => format!("random(p.identity, u32({a}))"),
             Action::Fetch(source) => places.fetch(source, &args),
@@ -116,7 +119,7 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
             Action::Varying(own) => read(own),
             Action::TableRead(table) => read_table(table, a),
             // What is shared reaches a kernel through its instance data, and state is simulated on the CPU.
-            Action::Shared { .. } | Action::FreshRandom => "0.0".into(),
+            Action::Shared { .. } | Action::FreshRandom | Action::Ray(_) => "0.0".into(),
         };
         let _ = writeln!(out, "let v{index} = {value};");
     }

@@ -9,6 +9,7 @@ use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
 use super::framebuffer::Format;
 use crate::frame::Frame;
 use crate::plan::{DATA_WIDTH, Staging, levels_of};
+use crate::scenery::clipmap::{Clipmap, TEXTURE_SIZE};
 use crate::texture::Texture;
 use crate::trace::procedural::MAX_SAMPLED;
 
@@ -28,11 +29,13 @@ pub(super) enum Unit {
     Texture2,
     Texture3,
     SceneColor,
+    Clipmap,
 }
 
-/// How many are used, without texture functions and with them.
+/// How many are used: at least, with texture functions, and with a clipmap.
 pub(super) const PLAIN_UNITS: u32 = Unit::Texture0 as u32 + 1;
-pub(super) const ALL_UNITS: u32 = Unit::SceneColor as u32 + 1;
+pub(super) const PROCEDURAL_UNITS: u32 = Unit::SceneColor as u32 + 1;
+pub(super) const ALL_UNITS: u32 = Unit::Clipmap as u32 + 1;
 
 impl Unit {
     pub(super) const DRAW_TEXTURES: [Unit; MAX_SAMPLED] =
@@ -44,6 +47,7 @@ impl Unit {
             "data" => Unit::Data,
             "ground_heights" => Unit::Ground,
             "cover_heights" => Unit::Cover,
+            "clipmap" => Unit::Clipmap,
             "scene_depth" => Unit::SceneDepth,
             "scene_color_texture" => Unit::SceneColor,
             "texture1" => Unit::Texture1,
@@ -94,6 +98,8 @@ pub(super) struct Textures {
     uploaded: Vec<f32>,
     /// The ground and the cover, with the revision of each row.
     heights: [(Table, Vec<u64>); 2],
+    /// By their numbers, with the revision of each row.
+    clipmaps: HashMap<usize, (Option<glow::Texture>, Vec<u64>)>,
     white: Option<glow::Texture>,
     draw_textures: HashMap<u64, (Weak<Texture>, Option<glow::Texture>)>,
 }
@@ -111,6 +117,7 @@ impl Textures {
             data: table()?,
             uploaded: Vec::new(),
             heights,
+            clipmaps: HashMap::new(),
             white: None,
             draw_textures: HashMap::new(),
         })
@@ -149,6 +156,18 @@ impl Textures {
                 revisions.clone_from(&samples.row_revisions);
             }
         }
+        terrain.clipmap.iter().for_each(|clipmap| self.upload_clipmap(gl, clipmap));
+    }
+
+    unsafe fn upload_clipmap(&mut self, gl: &glow::Context, clipmap: &Clipmap) {
+        let (texture, revisions) =
+            self.clipmaps.entry(clipmap.number).or_insert_with(|| (gl.create_texture().ok(), Vec::new()));
+        Unit::Clipmap.bind(gl, *texture);
+        gl.bind_sampler(Unit::Clipmap as u32, Some(self.unfiltered));
+        if revisions.is_empty() {
+            allocate(gl, 0, DATA, TEXTURE_SIZE, None);
+        }
+        clipmap.upload_changes(revisions, |row, numbers| write_rows(gl, DATA, row, [TEXTURE_SIZE[0], 1], numbers));
     }
 
     pub(super) unsafe fn bind_texture(
@@ -186,6 +205,7 @@ impl Textures {
 
     pub(super) unsafe fn destroy(self, gl: &glow::Context) {
         gl.delete_sampler(self.unfiltered);
+        self.clipmaps.values().filter_map(|clipmap| clipmap.0).for_each(|texture| gl.delete_texture(texture));
         let tables = [self.data.texture, self.heights[0].0.texture, self.heights[1].0.texture];
         let draw_textures = self.draw_textures.into_values().filter_map(|(_, name)| name).chain(self.white);
         draw_textures.chain(tables).for_each(|name| gl.delete_texture(name));

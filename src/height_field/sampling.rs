@@ -2,11 +2,10 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::{Samples, Surface, Terrain};
+use super::{Samples, Surface};
+use crate::scenery::column::NOTHING;
 use crate::whole::{clamp_to_whole, to_index};
 
-/// Lower than any ground.
-const NO_ROOF: f32 = -1e30;
 /// Points whose samples are found, in vector instructions, before any is read.
 const BATCH: usize = 64;
 
@@ -80,24 +79,27 @@ impl Sampler<'_> {
 
     #[inline(always)]
     fn roof(&self, nearest: u32) -> f32 {
-        self.samples.heights.get(nearest as usize).map_or(NO_ROOF, |height| height * self.scale + self.base)
+        self.samples.heights.get(nearest as usize).map_or(NOTHING, |height| height * self.scale + self.base)
     }
 }
 
-impl Terrain {
-    pub(crate) fn ground(&self, x: f32, z: f32) -> f32 {
-        let Some(ground) = self.ground.as_ref().map(Sampler::new) else { return 0.0 };
-        let (first, across, along) = ground.cell(x, z);
+impl Surface {
+    /// As ground.
+    pub(crate) fn blended(&self, spot: Vec2) -> f32 {
+        let ground = Sampler::new(self);
+        let (first, across, along) = ground.cell(spot.x, spot.y);
         ground.blend(first, across, along)
     }
 
-    pub(crate) fn roof(&self, x: f32, z: f32) -> f32 {
-        self.cover.as_ref().map(Sampler::new).map_or(NO_ROOF, |cover| cover.roof(cover.nearest(x, z)))
+    /// As cover.
+    pub(crate) fn nearest(&self, spot: Vec2) -> f32 {
+        let cover = Sampler::new(self);
+        cover.roof(cover.nearest(spot.x, spot.y))
     }
 
     #[inline(always)]
-    pub(crate) fn grounds(&self, xs: &[f32], zs: &[f32], out: &mut [f32]) {
-        let Some(ground) = self.ground.as_ref().map(Sampler::new) else { return out.fill(0.0) };
+    pub(crate) fn blended_each(&self, xs: &[f32], zs: &[f32], out: &mut [f32]) {
+        let ground = Sampler::new(self);
         let (mut first, mut across, mut along) = ([0; BATCH], [0.0; BATCH], [0.0; BATCH]);
         for ((out, xs), zs) in out.chunks_mut(BATCH).zip(xs.chunks_exact(BATCH)).zip(zs.chunks_exact(BATCH)) {
             for lane in 0..out.len() {
@@ -110,8 +112,8 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub(crate) fn roofs(&self, xs: &[f32], zs: &[f32], out: &mut [f32]) {
-        let Some(cover) = self.cover.as_ref().map(Sampler::new) else { return out.fill(NO_ROOF) };
+    pub(crate) fn nearest_each(&self, xs: &[f32], zs: &[f32], out: &mut [f32]) {
+        let cover = Sampler::new(self);
         let mut nearest = [0; BATCH];
         for ((out, xs), zs) in out.chunks_mut(BATCH).zip(xs.chunks_exact(BATCH)).zip(zs.chunks_exact(BATCH)) {
             for lane in 0..out.len() {

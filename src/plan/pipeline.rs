@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::Target;
+use crate::frame::Frame;
 use crate::primitive::{Blend, Style};
+use crate::terrain::Terrain;
 use crate::trace::Call;
 use crate::trace::procedural::Procedural;
-use crate::view::Viewpoint;
 
 /// What a shader knows of the scenery's depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,12 +37,31 @@ pub(super) enum ScenerySource {
     LaidOnGround,
 }
 
+/// What a shader asks about the place, so that it pays only for what the host has given.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum TerrainSource {
+    Fields,
+    Triangles,
+    Both,
+}
+
+impl TerrainSource {
+    pub(super) fn of(terrain: &Terrain) -> TerrainSource {
+        match terrain {
+            Terrain { clipmap: None, .. } => TerrainSource::Fields,
+            Terrain { ground: None, cover: None, .. } => TerrainSource::Triangles,
+            _ => TerrainSource::Both,
+        }
+    }
+}
+
 /// Equal for recipes whose WGSL is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ShaderKey {
     call: Option<(u64, Style)>,
     corner_function: Option<u64>,
     procedural: Option<(u64, ScenerySource, DepthTest)>,
+    terrain: TerrainSource,
     is_linear: bool,
     has_log_depth: bool,
     scene_depth: SceneDepth,
@@ -56,6 +76,7 @@ pub(crate) struct PipelineDesc {
     pub depth_test: DepthTest,
     pub scene_depth: SceneDepth,
     pub(super) scenery: ScenerySource,
+    pub(super) terrain: TerrainSource,
     pub(super) is_linear: bool,
     pub(super) has_log_depth: bool,
 }
@@ -70,12 +91,13 @@ impl PipelineDesc {
             depth_test,
             scene_depth,
             scenery: ScenerySource::Sky,
+            terrain: TerrainSource::Fields,
             is_linear: target.is_linear,
             has_log_depth: target.log_depth.is_some(),
         }
     }
 
-    pub(super) fn particles(call: &Arc<Call>, target: &Target, view: &Viewpoint) -> PipelineDesc {
+    pub(super) fn particles(call: &Arc<Call>, target: &Target, Frame { view, world, .. }: &Frame) -> PipelineDesc {
         let Style { kind, blend, depth_test, soft, .. } = call.style;
         let is_tested_fill = kind.spec().is_full_screen && target.has_depth_buffer;
         let scenery = match target.scene_depth {
@@ -92,7 +114,13 @@ impl PipelineDesc {
             (ScenerySource::Depth, Some(procedural)) if is_tested_fill && procedural.spares_sky => DepthTest::Behind,
             _ => mesh.depth_test,
         };
-        PipelineDesc { call: Some(call.clone()), scenery, depth_test, ..mesh }
+        PipelineDesc {
+            call: Some(call.clone()),
+            scenery,
+            terrain: TerrainSource::of(&world.terrain),
+            depth_test,
+            ..mesh
+        }
     }
 
     pub(crate) fn procedural(&self) -> Option<&Procedural> {
@@ -115,6 +143,7 @@ impl PipelineDesc {
             call,
             corner_function,
             procedural,
+            terrain: self.terrain,
             is_linear: self.is_linear,
             has_log_depth: self.has_log_depth,
             scene_depth: self.scene_depth,

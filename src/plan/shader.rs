@@ -1,7 +1,7 @@
 //! Joins the WGSL files, a few constants and a call's formulas into one shader.
 
 use super::fields;
-use super::pipeline::{DepthTest, PipelineDesc, SceneDepth, ScenerySource};
+use super::pipeline::{DepthTest, PipelineDesc, SceneDepth, ScenerySource, TerrainSource};
 use super::uniforms::{LITERALS, procedural_places};
 use crate::formula::graph::Action;
 use crate::formula::inputs::{Pixel, Varying};
@@ -28,8 +28,12 @@ impl PipelineDesc {
     pub(crate) fn wgsl(&self) -> String {
         let own = match self.call.as_deref() {
             None => include_str!("wgsl/mesh.wgsl").into(),
-            Some(call @ Call { procedural: None, .. }) => particles(call) + include_str!("wgsl/plain.wgsl"),
-            Some(call @ Call { procedural: Some(procedural), .. }) => particles(call) + &pixels(call, procedural, self),
+            Some(call @ Call { procedural: None, .. }) => {
+                particles(call, self.terrain) + include_str!("wgsl/plain.wgsl")
+            }
+            Some(call @ Call { procedural: Some(procedural), .. }) => {
+                particles(call, self.terrain) + &pixels(call, procedural, self)
+            }
         };
         let flags = format!("const LINEAR_TARGET = {};\nconst LOG_DEPTH = {};\n", self.is_linear, self.has_log_depth);
         // Writing a depth turns off the early depth test, so only those that must do it.
@@ -43,10 +47,11 @@ impl PipelineDesc {
     }
 }
 
-fn particles(call: &Call) -> String {
+fn particles(call: &Call, terrain: TerrainSource) -> String {
     let (style, spec) = (&call.style, call.style.kind.spec());
     let is_normal = |action| matches!(action, Action::Varying(Varying::Pixel(Pixel::Normal, _)));
     let flags = [
+        ("HAS_FIELDS", terrain != TerrainSource::Triangles),
         ("HAS_EDGES", spec.has_width),
         ("SEGMENTED", call.corner_function.is_some()),
         ("NEEDS_NORMAL", call.procedural.as_ref().is_some_and(|procedural| procedural.kernel.does(is_normal))),
@@ -76,6 +81,11 @@ fn particles(call: &Call) -> String {
         &format!("const LITERAL_VECTORS = {};\n", LITERALS / 4),
         include_str!("wgsl/maths.wgsl"),
         include_str!("wgsl/world.wgsl"),
+        if terrain == TerrainSource::Fields {
+            include_str!("wgsl/no_clipmap.wgsl")
+        } else {
+            include_str!("wgsl/clipmap.wgsl")
+        },
         include_str!("wgsl/particles.wgsl"),
         &call.corner_function.as_ref().map(|corner_function| corners(call, corner_function)).unwrap_or_default(),
         spec.segments.as_ref().filter(|_| call.corner_function.is_some()).map_or(spec.wgsl, |segments| segments.wgsl),

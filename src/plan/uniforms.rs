@@ -13,9 +13,11 @@ use crate::formula::wgsl::{Places, SHEET_LEN};
 use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
 use crate::recycle::recycle;
+use crate::scenery::clipmap::{LEVELS, Window};
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
 use crate::trace::procedural::Procedural;
+use crate::view::Haze;
 
 /// Texels in a row of the data texture. `world.wgsl` has the same.
 pub(crate) const DATA_WIDTH: u32 = 2048;
@@ -49,6 +51,11 @@ struct ViewUniforms {
     depth: [f32; 4],
     ground: SurfaceUniforms,
     cover: SurfaceUniforms,
+    shear: [f32; 2],
+    scenery_base: f32,
+    bare_ground: f32,
+    haze: Haze,
+    windows: [Window; LEVELS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -133,6 +140,11 @@ impl Staging {
             depth: [z.x, z.y, w.x, w.y],
             ground: SurfaceUniforms::new(world.terrain.ground.as_ref()),
             cover: SurfaceUniforms::new(world.terrain.cover.as_ref()),
+            shear: (view.rays.shear * scale).into(),
+            scenery_base: world.terrain.offset.y as f32,
+            bare_ground: world.terrain.bare_ground(),
+            haze: view.haze,
+            windows: world.terrain.clipmap.as_ref().map_or(Zeroable::zeroed(), |clipmap| clipmap.windows),
         };
         self.alignment = target.uniform_alignment;
         self.uniforms.clear();

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::pipeline::TerrainSource;
 use super::{DrawTextures, Geometry, Pass, PipelineDesc, Plan, Readiness, Target, lacks_scene_color};
 use crate::frame::{Frame, Group, PreloadItem, Source, Span};
 use crate::primitive::geometry::Vertex;
@@ -13,11 +14,14 @@ pub(super) struct Warmup {
     /// The id of the last preload list that is all ready.
     preload_list: u64,
     items: HashSet<u64>,
+    /// What they were built for.
+    terrain: Option<TerrainSource>,
 }
 
 impl<S: Clone> Plan<S> {
     pub(crate) fn is_warm(&self, frame: &Frame) -> bool {
-        frame.preload_list.id == self.warmup.preload_list || frame.preload_list.items.is_empty()
+        let is_current = self.warmup.terrain == Some(TerrainSource::of(&frame.world.terrain));
+        (is_current && frame.preload_list.id == self.warmup.preload_list) || frame.preload_list.items.is_empty()
     }
 
     /// Call it after the frame's own draws, whose shaders are wanted sooner.
@@ -29,6 +33,10 @@ impl<S: Clone> Plan<S> {
     ) {
         if self.is_warm(frame) {
             return;
+        }
+        let terrain = Some(TerrainSource::of(&frame.world.terrain));
+        if self.warmup.terrain != terrain {
+            self.warmup = Warmup { terrain, ..Warmup::default() };
         }
         let known = std::mem::take(&mut self.warmup.items);
         for (id, item) in &frame.preload_list.items {
@@ -53,7 +61,7 @@ impl<S: Clone> Plan<S> {
     ) -> bool {
         let call = call.as_ref().filter(|_| target.evaluator == super::Evaluator::Gpu);
         let desc = match call {
-            Some((trace, call)) => PipelineDesc::particles(&trace.calls[*call], target, &frame.view),
+            Some((trace, call)) => PipelineDesc::particles(&trace.calls[*call], target, frame),
             None => PipelineDesc::mesh(style.blend, style.depth_test, style.soft, target),
         };
         let shader = match shaders(&desc) {

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::field::{ALPHA, COLOR, FROM, GLOW, POS, WIDTH};
 use super::{FIELDS, Primitive};
 use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN};
+use crate::view::Haze;
 
 /// The field that each of a corner's numbers stands in for. Only a line has the last.
 pub(crate) const CORNER_FIELDS: [usize; CORNER_LEN] =
@@ -40,6 +41,7 @@ impl Corner {
 pub(crate) struct Drawings {
     pub primitives: Vec<Primitive>,
     pub corners: Vec<Corner>,
+    pub haze: Option<Haze>,
 }
 
 impl Drawings {

@@ -161,6 +161,8 @@ fields! {
     Fill FILL_END {
         TILE tile: Extent, Absent => Option<[f32; 2]>;
         OFFSET offset: Point, Is(&[0.0; 2]) => [f32; 2];
+        #[serde(skip_serializing_if = "Option::is_none")]
+        LAYER layer: Number, Absent => Option<f32>;
     }
 }
 

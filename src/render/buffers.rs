@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice;
 
-use super::textures::{self, Heights};
+use super::textures;
 use super::wgpu::{self, BufferUsages, TextureFormat};
 use crate::evaluate::Mesh;
 use crate::frame::Span;
@@ -19,7 +19,7 @@ pub(super) struct ViewBuffers {
     data: Option<wgpu::Texture>,
     /// What `data` holds. It often stays the same from frame to frame.
     uploaded: Vec<f32>,
-    group: Option<(wgpu::BindGroup, [wgpu::TextureView; 2])>,
+    group: Option<(wgpu::BindGroup, [wgpu::TextureView; 3])>,
 }
 
 impl ViewBuffers {
@@ -30,7 +30,7 @@ impl ViewBuffers {
         layout: &wgpu::BindGroupLayout,
         staging: &mut Staging,
         (mesh, states): (&Mesh, &[f32]),
-        heights: &[Heights; 2],
+        terrain: [&wgpu::TextureView; 3],
     ) {
         let (limits, main_size) = (device.limits(), staging.bytes() as u64);
         self.records_start = staging.uniforms.len() as u64;
@@ -58,7 +58,7 @@ impl ViewBuffers {
         }
         self.upload_data(device, queue, staging, states, limits.max_texture_dimension_2d);
 
-        let views = heights.each_ref().map(|heights| heights.view.clone());
+        let views = terrain.map(Clone::clone);
         if self.group.as_ref().is_none_or(|(_, bound)| *bound != views) {
             self.group = self.bind(device, layout, &views).zip(Some(views));
         }
@@ -95,14 +95,19 @@ impl ViewBuffers {
         &self,
         device: &wgpu::Device,
         layout: &wgpu::BindGroupLayout,
-        heights: &[wgpu::TextureView; 2],
+        heights: &[wgpu::TextureView; 3],
     ) -> Option<wgpu::BindGroup> {
         let (buffer, data) = (self.main.as_ref()?, self.data.as_ref()?.create_view(&Default::default()));
         let uniforms = |size| {
             wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size) })
         };
-        let [data, ground, cover] = [&data, &heights[0], &heights[1]].map(wgpu::BindingResource::TextureView);
-        Some(textures::bind_group(device, layout, [uniforms(VIEW_SIZE), uniforms(CALL_SIZE), data, ground, cover]))
+        let [data, ground, cover, clipmap] =
+            [&data, &heights[0], &heights[1], &heights[2]].map(wgpu::BindingResource::TextureView);
+        Some(textures::bind_group(
+            device,
+            layout,
+            [uniforms(VIEW_SIZE), uniforms(CALL_SIZE), data, ground, cover, clipmap],
+        ))
     }
 
     pub(super) fn bind_particles(&self, pass: &mut wgpu::RenderPass, uniforms: u32, first_record: u32) {

@@ -64,6 +64,7 @@ impl Layouts {
                 data,
                 data,
                 data,
+                data,
             ]),
             texture: layout(&picture),
             sampled: layout(&picture.repeat(MAX_SAMPLED)),

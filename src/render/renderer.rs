@@ -19,7 +19,7 @@ use crate::primitive::Topology;
 use crate::view::{MAX_PARTS, Selection, View};
 use buffers::ViewBuffers;
 use pipelines::Pipelines;
-use textures::{Heights, Textures};
+use textures::{ClipmapTexture, Heights, Textures};
 
 /// The pass that a [`Renderer`] draws into.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +65,8 @@ pub struct Renderer {
     pipelines: Pipelines,
     textures: Textures,
     heights: [Heights; 2],
+    /// By their numbers.
+    clipmaps: HashMap<usize, ClipmapTexture>,
     indices: HashMap<Topology, wgpu::Buffer>,
     /// The most lately prepared is last.
     views: Vec<PreparedView>,
@@ -115,6 +117,7 @@ impl Renderer {
             plan: Plan::default(),
             textures: Textures::default(),
             heights: [Heights::new(device), Heights::new(device)],
+            clipmaps: HashMap::new(),
             indices: HashMap::new(),
             views: Vec::new(),
         }
@@ -217,7 +220,16 @@ impl Renderer {
         if self.target.evaluator == Evaluator::Gpu && terrain.fits(self.target.largest_texture) {
             self.heights[0].update(device, queue, terrain.ground.as_ref());
             self.heights[1].update(device, queue, terrain.cover.as_ref());
+            if let Some(clipmap) = &terrain.clipmap {
+                self.clipmaps
+                    .entry(clipmap.number)
+                    .or_insert_with(|| ClipmapTexture::new(device))
+                    .update(queue, clipmap);
+            }
         }
+        let [ground, cover] = self.heights.each_ref().map(|heights| &heights.view);
+        // With no clipmap, no shader reads what is bound in its place.
+        let clipmap = terrain.clipmap.as_ref().and_then(|clipmap| self.clipmaps.get(&clipmap.number));
         if !view.passes.is_empty() {
             view.buffers.upload(
                 device,
@@ -225,7 +237,7 @@ impl Renderer {
                 &layouts.view,
                 &mut self.plan.staging,
                 (&self.plan.mesh, &frame.states),
-                &self.heights,
+                [ground, cover, clipmap.map_or(cover, |clipmap| &clipmap.view)],
             );
         }
         view.scene = [depth, picture].map(|given| given.map(|given| layouts.bind_scene(device, given)));

@@ -9,6 +9,7 @@ use super::wgpu::{self, AddressMode, BindingResource, FilterMode, TextureFormat}
 
 use crate::height_field::Surface;
 use crate::plan::levels_of;
+use crate::scenery::clipmap::{Clipmap, TEXTURE_SIZE};
 use crate::texture::Texture;
 use crate::trace::procedural::MAX_SAMPLED;
 
@@ -163,5 +164,24 @@ impl Heights {
             write(queue, self.view.texture(), 0, rows.start, [samples.size[0], rows.len() as u32], cast_slice(heights));
             self.row_revisions.clone_from(&samples.row_revisions);
         }
+    }
+}
+
+/// One of the engine's clipmaps.
+pub(super) struct ClipmapTexture {
+    pub view: wgpu::TextureView,
+    revisions: Vec<u64>,
+}
+
+impl ClipmapTexture {
+    pub(super) fn new(device: &wgpu::Device) -> ClipmapTexture {
+        let view = create(device, TEXTURE_SIZE, TextureFormat::Rgba32Float, 1).create_view(&Default::default());
+        ClipmapTexture { view, revisions: Vec::new() }
+    }
+
+    pub(super) fn update(&mut self, queue: &wgpu::Queue, clipmap: &Clipmap) {
+        clipmap.upload_changes(&mut self.revisions, |row, numbers| {
+            write(queue, self.view.texture(), 0, row, [TEXTURE_SIZE[0], 1], cast_slice(numbers));
+        });
     }
 }

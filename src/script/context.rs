@@ -27,10 +27,10 @@ struct Camera;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 27] = [
+pub(super) const FX_FIELDS: [&str; 29] = [
     "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "right", "target",
     "past", "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
-    "play", "set", "stop",
+    "play", "set", "stop", "has_ground", "has_scenery",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
@@ -156,6 +156,14 @@ fn give_shared(lua: &Lua, state: &mut State, input: Shared) -> mlua::Result<Valu
     state.give(lua, val)
 }
 
+fn give_flag(lua: &Lua, state: &mut State, input: Shared) -> mlua::Result<Value> {
+    let val = state.shared(input);
+    match val.spread()[0].plain() {
+        Some(flag) => Ok(Value::Boolean(flag != 0.0)),
+        None => state.give_as(lua, ValKind::Boolean, val),
+    }
+}
+
 fn need_view(state: &State, name: &str) -> mlua::Result<()> {
     if state.is_simulated() {
         let error = ApiError::new(format!("`fx.{name}` does not exist in an emitter's `init` or `update`"));
@@ -192,7 +200,12 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         "origin" => Shared::Origin,
         "forward" => Shared::Forward,
         "target" => Shared::Target,
-        "wind" => Shared::Wind,
+        "wind" => {
+            let wind = state.local_wind();
+            return state.give(lua, wind);
+        }
+        "has_ground" => return give_flag(lua, state, Shared::HasGround),
+        "has_scenery" => return give_flag(lua, state, Shared::HasScenery),
         "shift" => Shared::Shift,
         _ if state.declaration.params.iter().any(|param| param.name == name) => {
             return Err(unknown("fx", name, FX_FIELDS).hint(&format!("write `fx.params.{name}`")).into());
@@ -291,10 +304,12 @@ fn unknown_of_particle(state: &State, name: &str) -> ApiError {
 fn drift(state: &mut State, from: Term, until: Term) -> Val {
     let [delay, ..] = state.shared(Shared::WindDelay).spread();
     let moments = [from, until].map(|ago| state.graph().binary(Op::Add, ago, delay));
-    Val::Vector([0, 1, 2].map(|axis| {
-        let [start, end] = moments.map(|ago| state.look_up(Lookup::Drift(axis), ago, ZERO));
+    let drift = Val::Vector([0, 1, 2].map(|axis| {
+        let [start, end] = moments.map(|ago| state.look_up(Lookup::Drift(axis), [ago, ZERO, ZERO]));
         state.graph().binary(Op::Sub, start, end)
-    }))
+    }));
+    let origin = [0, 1, 2].map(|axis| state.varying(Varying::Origin(axis)));
+    state.shelter(drift, origin)
 }
 
 fn pixel(lua: &Lua, state: &mut State, pos: Value) -> mlua::Result<Value> {

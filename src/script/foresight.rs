@@ -35,7 +35,13 @@ pub(super) fn foresee(files: &[File], functions: &Functions) -> Result<Uses, Api
         (false, true) => Use::Maybe,
         (false, false) => Use::No,
     };
+    let follows_view = |reach: &Reach| {
+        ["camera", "screen", "scene"].into_iter().any(|field| reach.names_field(field))
+            || ["wrap", "fill"].into_iter().any(|name| reach.names_global(name))
+    };
     Ok(Uses {
+        follows_view: follows_view(&reach) || follows_view(&readers),
+        layers_fills: reach.names_global("fill") && reach.names_field("layer"),
         past: use_of("past"),
         signals: use_of("signals"),
         ignores_fog: reach.names_field("fog"),

@@ -8,7 +8,7 @@ use super::convert::{Formula, expected};
 use super::pairs;
 use super::state::{Mode, SharedState, State};
 use crate::formula::graph::{Graph, Term, ZERO};
-use crate::formula::inputs::{Lookup, Shared};
+use crate::formula::inputs::Shared;
 use crate::formula::library::{Val, ValKind};
 use crate::formula::op::Op;
 
@@ -228,16 +228,7 @@ fn install_globals(globals: &Binder) -> mlua::Result<()> {
         let (a, b) = (state.vector(&a, what)?, state.vector(&b, what)?);
         Ok(Val::Vector(state.graph().cross(a, b)))
     })?;
-    globals.bind("rotate", rotate)?;
-    globals.bind("ground", |state, (pos, ..), what| {
-        let [x, _, z] = state.vector(&pos, what)?;
-        Ok(Val::Number(state.look_up(Lookup::Ground, x, z)))
-    })?;
-    globals.bind("cover", |state, (pos, ..), what| {
-        let [x, _, z] = state.vector(&pos, what)?;
-        let (ground, roof) = (state.look_up(Lookup::Ground, x, z), state.look_up(Lookup::Roof, x, z));
-        Ok(Val::Number(state.graph().binary(Op::Max, ground, roof)))
-    })
+    globals.bind("rotate", rotate)
 }
 
 fn rotate(state: &mut State, (v, axis, angle): Args, what: &str) -> Result<Val, ApiError> {

@@ -10,7 +10,9 @@ use super::catcher::Catcher;
 use super::compiler::compiler;
 use super::convert::{Formula, describe};
 use super::state::SharedState;
-use super::{context, declare, emitters, maths, methods, modules, pairs, particle_state, primitives, textures};
+use super::{
+    context, declare, emitters, haze, maths, methods, modules, pairs, particle_state, place, primitives, textures,
+};
 use crate::limits::Limits;
 
 /// They load code, reach other environments, or tell of the machine.
@@ -44,7 +46,9 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     lua.load(include_str!("guards.lua")).set_name("=mizzle").exec()?;
 
     maths::install(&lua, state)?;
+    place::install(&lua, state)?;
     primitives::install(&lua, state)?;
+    haze::install(&lua, state)?;
     declare::install(&lua, state, state.function(&lua, emitters::add_emitter)?)?;
     modules::install(&lua, state, &catcher)?;
     context::install(&lua, state, methods::create(&lua, state)?, particle_state::create(&lua, state)?)?;

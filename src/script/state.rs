@@ -241,10 +241,12 @@ impl State {
         })
     }
 
-    pub(super) fn look_up(&mut self, lookup: Lookup, a: Term, b: Term) -> Term {
-        match (self.mode, a, b) {
-            (Mode::Trace, ..) | (_, Term::Node(_), _) | (_, _, Term::Node(_)) => self.graph().look_up(lookup, a, b),
-            (_, Term::Plain(a), Term::Plain(b)) => f64::from(self.world.look_up(lookup, a as f32, b as f32)).into(),
+    pub(super) fn look_up(&mut self, lookup: Lookup, args: [Term; 3]) -> Term {
+        match args.map(Term::plain) {
+            [Some(a), Some(b), Some(c)] if !self.is_traced() => {
+                f64::from(self.world.look_up(lookup, [a, b, c].map(|arg| arg as f32))).into()
+            }
+            _ => self.graph().look_up(lookup, args),
         }
     }
 

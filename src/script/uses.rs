@@ -20,4 +20,8 @@ pub(crate) struct Uses {
     pub ignores_fog: bool,
     /// Whether its callbacks keep values at the top level, from one instance to the next.
     pub keeps_values: bool,
+    /// Whether it places things by the view, as weather does.
+    pub follows_view: bool,
+    /// Whether its `draw` may give a fill a layer of its own.
+    pub layers_fills: bool,
 }

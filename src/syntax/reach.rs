@@ -85,6 +85,11 @@ impl<'a> Reach<'a> {
         self.parts.iter().any(|(_, part)| part.mentions.contains(&name))
     }
 
+    pub(crate) fn names_global(&self, global: &str) -> bool {
+        let name = Name::Global(global.into());
+        self.parts.iter().any(|(_, part)| part.mentions.contains(&name))
+    }
+
     /// Whether it assigns a variable that outlives the call, or a field of one.
     pub(crate) fn keeps_values(&self) -> bool {
         self.parts.iter().any(|(_, part)| !part.writes.is_empty() || part.assigns_upvalue)

@@ -68,6 +68,8 @@ pub(crate) struct Program {
     pub actions: Vec<(ParticleAction, Range<usize>)>,
     /// Whether it needs its particles' ages, lives or random numbers.
     pub is_personal: bool,
+    /// How often it asks about the place, raycasts aside.
+    pub lookups: usize,
     reads_pose: bool,
     cost: usize,
 }
@@ -88,6 +90,7 @@ impl Program {
             instance_data: InstanceData::new(graph, &outputs, &kernel.instance_data).0,
             is_personal: kernel.does(is_personal) || !actions.is_empty(),
             reads_pose: kernel.does(|action| matches!(action, Action::Varying(Varying::Pose(_)))),
+            lookups: kernel.steps.iter().filter(|step| matches!(step.action, Action::Lookup(_))).count(),
             cost: kernel.cost(),
             actions,
         }

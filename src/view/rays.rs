@@ -16,6 +16,8 @@ pub(crate) struct Rays {
     /// At a depth d, clip-space z is `z.x * d + z.y`. So for w.
     pub z: Vec2,
     pub w: Vec2,
+    /// An oblique near plane, as a mirror has, adds this times the place to the projected z.
+    pub shear: Vec2,
     /// The projected z of what lies behind all scenery.
     pub sky_z: f32,
     /// Whether the view is a 2D game's, whose scenery is its map.
@@ -25,8 +27,12 @@ pub(crate) struct Rays {
 impl Rays {
     /// `clip` projects positions from the eye.
     pub(super) fn new(clip: DMat4, forward: DVec3) -> Rays {
-        let [z, w] = [2, 3].map(|row| glam::dvec2(clip.row(row).xyz().dot(forward), clip.row(row).w));
-        let project = DMat4::from_cols(clip.row(0), clip.row(1), forward.extend(0.0), DVec4::W).transpose();
+        let unproject = DMat4::from_cols(clip.row(0), clip.row(1), forward.extend(0.0), DVec4::W).transpose().inverse();
+        let [z, w] = [2, 3].map(|row| unproject.transpose() * clip.row(row));
+        // Rounding must not make a plain lens oblique.
+        let shear = if z.xy().length() > 1e-4 * z.z.abs() + 1e-6 { z.xy().as_vec2() } else { Vec2::ZERO };
+        let slope = |row: usize| glam::dvec2(clip.row(row).xyz().dot(forward), clip.row(row).w);
+        let [z, w] = if shear == Vec2::ZERO { [2, 3].map(slope) } else { [z.zw(), w.zw()] };
         let sky_z = if z.x * w.y > z.y * w.x {
             1.0 - SKY_MARGIN
         } else if w.x != 0.0 && z.x / w.x < -0.5 {
@@ -34,7 +40,7 @@ impl Rays {
         } else {
             SKY_MARGIN
         };
-        Rays { unproject: project.inverse().as_mat4(), z: z.as_vec2(), w: w.as_vec2(), sky_z, is_flat: false }
+        Rays { unproject: unproject.as_mat4(), z: z.as_vec2(), w: w.as_vec2(), shear, sky_z, is_flat: false }
     }
 
     /// Looks straight down instead, with north at the top. `size` and `scroll` are in logical pixels.
@@ -56,8 +62,8 @@ impl Rays {
     }
 
     /// The projected z at a depth, or the sky's if that is nearer.
-    pub(crate) fn z_at(&self, depth: f32) -> f32 {
-        let z = (self.z.x * depth + self.z.y) / (self.w.x * depth + self.w.y);
+    pub(crate) fn z_at(&self, place: Vec2, depth: f32) -> f32 {
+        let z = (self.z.x * depth + self.z.y) / (self.w.x * depth + self.w.y) + self.shear.dot(place);
         if self.sky_z > 0.5 { z.min(self.sky_z) } else { z.max(self.sky_z) }
     }
 }

@@ -260,6 +260,20 @@ int main(int, char **args) {
   assert(!mizzle_problem(engine, 0));
   mizzle_update(engine, 0.2);
   assert(waiting && !mizzle_is_playing(engine, waiting));
+  const float deck[] = {0, 9, 0, -1, 0, 9, 9, -1, 9, 9, 0, -1};
+  const uint16_t corners[] = {0, 1, 2}, missing[] = {0, 1, 3};
+  MizzleScenery scenery = {sizeof scenery, MIZZLE_SCENERY_SOLID, deck, corners, 3, 16, 3, 2, {}};
+  uint64_t part = mizzle_add_scenery(engine, &scenery);
+  assert(part && !mizzle_is_scenery_ready(engine));
+  mizzle_prepare_scenery(engine, {});
+  assert(mizzle_is_scenery_ready(engine) && mizzle_surface_below(engine, {1, 20, 1}).y == 9);
+  assert(mizzle_indoors(engine, {1, 6, 1}) > 0 && mizzle_remove_scenery(engine, part) && !mizzle_remove_scenery(engine, part));
+  scenery.indices = missing;
+  assert(!mizzle_add_scenery(engine, &scenery) && says(engine, "vertex 3"));
+  scenery.vertex_count = ~0u;
+  assert(!mizzle_add_scenery(engine, &scenery) && says(engine, "`triangles` limit"));
+  assert(!mizzle_add_scenery(engine, nullptr) && !mizzle_add_scenery(nullptr, &scenery));
+
   MizzleHandle last = mizzle_play(engine, "probe");
   mizzle_kill_all(engine);
   mizzle_kill_all(nullptr);

@@ -155,7 +155,7 @@ fn a_reload_of_many_stuck_effects_keeps_to_the_total() {
     names.iter().for_each(|name| _ = engine.play(name).unwrap());
     engine.update(0);
     folder.write("lib/shared", "while true do end");
-    assert!(clock.time(|| _ = engine.reload()) < Duration::from_secs(1));
+    assert!(clock.time(|| engine.reload()) < Duration::from_secs(1));
     assert!(engine.problems().count() > 0);
 }
 

@@ -6,6 +6,7 @@ pub mod folder;
 #[cfg(target_os = "linux")]
 pub mod gl;
 pub mod gltf;
+pub mod level;
 pub mod pictures;
 pub mod programs;
 pub mod screen;

@@ -126,4 +126,10 @@ export interface Native extends Runtime {
   _mizzle_next_diagnostic(engine: Pointer): Pointer;
   _mizzle_problem(engine: Pointer, index: number): Pointer;
   _mizzle_stats(engine: Pointer, index: number): Pointer;
+  _mizzle_add_scenery(engine: Pointer, scenery: Pointer): bigint;
+  _mizzle_remove_scenery(engine: Pointer, id: bigint): Flag;
+  _mizzle_prepare_scenery(engine: Pointer, focus: Pointer): void;
+  _mizzle_is_scenery_ready(engine: Pointer): Flag;
+  _mizzle_surface_below(result: Pointer, engine: Pointer, point: Pointer): void;
+  _mizzle_indoors(engine: Pointer, point: Pointer): number;
 }

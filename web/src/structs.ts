@@ -24,7 +24,8 @@ export const MizzleOptions = c.struct({
   size: c.u32,
   overdraw: c.u32,
   totalScriptMemoryMib: c.u32,
-  reserved: c.floats(5),
+  triangles: c.u32,
+  reserved: c.floats(4),
 });
 
 export const MizzleFiles = c.struct({
@@ -211,4 +212,16 @@ export const MizzleStats = c.struct({
   particles: c.count,
   drawCalls: c.count,
   seconds: c.f64,
+});
+
+export const MizzleScenery = c.struct({
+  size: c.u32,
+  kind: c.paramKind,
+  vertices: c.u32,
+  indices: c.u32,
+  vertexCount: c.u32,
+  vertexStride: c.u32,
+  indexCount: c.u32,
+  indexSize: c.u32,
+  transform: c.floats(16),
 });

@@ -181,6 +181,9 @@ pub struct SceneArgs {
     /// A flat height, or a .gat file or greyscale image [default: the stage's]
     #[arg(long, value_name = "H|FILE", allow_hyphen_values = true)]
     pub ground: Option<String>,
+    /// Flood the stage to this height
+    #[arg(long, value_name = "H", allow_hyphen_values = true, value_parser = water_height)]
+    pub water: Option<f32>,
     /// Where particle functions run
     #[arg(long, value_enum, default_value_t)]
     pub evaluator: EvaluatorChoice,
@@ -301,4 +304,8 @@ fn background(text: &str) -> Result<Background, String> {
 fn setting(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("expected a name and a value, such as size=0.2")?;
     Ok((name.trim().into(), value.trim().into()))
+}
+
+fn water_height(text: &str) -> Result<f32, String> {
+    text.parse().ok().filter(|height: &f32| height.abs() <= 1e5).ok_or_else(|| "it takes a height in metres".into())
 }

@@ -102,7 +102,6 @@ impl Scene {
     pub fn place(&mut self, origin: Vec3, target: Vec3) {
         self.origin = origin;
         self.aim = target - origin;
-        self.stage.follow(origin, &mut self.engine);
         self.engine.instance(Handle::WEATHER).set_origin(origin).set_target(target);
         if self.one_shot_duration().is_some() {
             self.engine.instance(Handle::WEATHER).set_forward(self.aim.with_y(0.0));
@@ -128,7 +127,7 @@ impl Scene {
     fn strike_pose(&mut self, time: f64) {
         let Some(pose) = self.motion.pose(time) else { return };
         // A runner keeps to the ground, and a sword to the height of the one who holds it.
-        let rise = |at: Vec3| self.engine.ground_at(at)[1] - self.engine.ground_at(self.origin)[1];
+        let rise = |at: Vec3| self.floor_at(at).y - self.floor_at(self.origin).y;
         let origin = self.origin
             + pose.origin
             + Vec3::Y * if pose.target.is_none() { rise(self.origin + pose.origin) } else { 0.0 };
@@ -175,9 +174,15 @@ impl Scene {
     }
 
     pub fn walk(&mut self, by: Vec3) {
-        let to = Vec3::from(self.engine.ground_at(self.origin + by));
-        self.camera.translate(to - Vec3::from(self.engine.ground_at(self.origin)));
+        let to = self.floor_at(self.origin + by);
+        self.camera.translate(to - self.floor_at(self.origin));
         self.place(to, to + self.aim);
+    }
+
+    /// Where a figure at `point` stands. It can climb a step.
+    pub fn floor_at(&self, point: Vec3) -> Vec3 {
+        const STEP: f32 = 0.5;
+        self.engine.surface_below(point + Vec3::Y * STEP).into()
     }
 
     /// Without its gusts.
@@ -220,7 +225,7 @@ impl Scene {
             light: self.light(),
             size: self.logical_size(),
             scale_factor: self.scale_factor,
-            feet: self.engine.ground_at(self.origin).into(),
+            feet: self.floor_at(self.origin),
             time: self.time(),
         }
     }
@@ -245,6 +250,7 @@ impl Scene {
 
     pub fn frame(&mut self) -> mizzle::Frame {
         let view = self.view();
+        self.engine.prepare_scenery(self.camera.focus);
         self.engine.frame(&view)
     }
 

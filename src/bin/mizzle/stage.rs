@@ -1,7 +1,6 @@
 //! A small world for weather to fall on. It knows the hour, and nothing of the weather.
 
 mod ground;
-mod height_map;
 mod level;
 mod light;
 mod meadow;
@@ -13,15 +12,15 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Result;
-use glam::{Vec3, Vec3Swizzles};
-use mizzle::{Engine, HeightField};
+use glam::{Mat4, Vec3};
+use mizzle::{Engine, HeightField, SceneryId, SceneryKind, Triangles};
 
 use crate::args::{Background, Hour, SceneArgs, StageChoice};
 use crate::camera::Camera;
 pub use level::LevelCamera;
-use level::{Heights, REACH};
 pub use light::Light;
 use meadow::Meadow;
+use model::Model;
 pub use renderer::{Shot, StageRenderer};
 use scenery::Scenery;
 pub use scenery::is_backdrop;
@@ -36,8 +35,10 @@ pub struct Stage {
     is_hidden: bool,
     /// From `--ground`, which replaces the scenery's.
     given_ground: Option<HeightField>,
-    /// Where the figure stood when a level was last surveyed.
-    surveyed: Vec3,
+    /// From `--water`.
+    flood: Option<Model>,
+    /// What the engine has been given.
+    laid: Vec<SceneryId>,
 }
 
 impl Stage {
@@ -58,7 +59,8 @@ impl Stage {
             scenery: Rc::new(scenery),
             is_hidden,
             given_ground,
-            surveyed: Vec3::ZERO,
+            flood: args.water.map(Model::sea),
+            laid: Vec::new(),
         })
     }
 
@@ -73,27 +75,23 @@ impl Stage {
         self.is_hidden = false;
     }
 
-    /// Gives the engine the ground and the roofs, of a level only those near `about`.
+    /// Gives the engine the scenery, ready to be seen near `about`.
     pub fn lay(&mut self, about: Vec3, engine: &mut Engine) -> Result<(), mizzle::Error> {
-        let (ground, cover) = match &*self.scenery {
-            Scenery::Meadow(meadow) => (Some(meadow.ground.clone()), meadow.cover.clone()),
-            Scenery::Level(level) => {
-                let Heights { ground, cover } = level.survey(about)?;
-                (Some(ground), Some(cover))
-            }
-            Scenery::None | Scenery::Picture(_) => (None, None),
+        self.laid.drain(..).for_each(|id| _ = engine.remove_scenery(id));
+        let (ground, mut parts): (_, Vec<(Triangles, SceneryKind)>) = match &*self.scenery {
+            Scenery::Meadow(meadow) => (Some(meadow.ground.clone()), meadow.solids()?),
+            Scenery::Level(level) => (None, level.triangles()?),
+            Scenery::None | Scenery::Picture(_) => (None, Vec::new()),
         };
-        self.surveyed = about;
-        engine.set_ground(self.given_ground.clone().or(ground))?;
-        engine.set_cover(cover)
-    }
-
-    /// Lays it again once the figure has gone far.
-    pub fn follow(&mut self, figure: Vec3, engine: &mut Engine) {
-        if self.level().is_some() && figure.xz().distance(self.surveyed.xz()) > REACH / 2.0 {
-            // If that fails, the old heights still serve.
-            let _ = self.lay(figure, engine);
+        if let Some(flood) = &self.flood {
+            parts.push((flood.triangles(0..flood.indices.len() as u32)?, SceneryKind::Water));
         }
+        engine.set_ground(self.given_ground.clone().or(ground))?;
+        for (triangles, kind) in parts {
+            self.laid.push(engine.add_scenery(triangles, Mat4::IDENTITY.to_cols_array_2d(), kind)?);
+        }
+        engine.prepare_scenery(about);
+        Ok(())
     }
 
     fn level(&self) -> Option<&level::Level> {

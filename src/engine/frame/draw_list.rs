@@ -2,6 +2,7 @@
 
 use super::flash_scale::Fill;
 use crate::frame::{Content, Frame, SortKey};
+use crate::view::Haze;
 
 /// The most numbers in a frame's instance data, attrs and states: what a 2048² RGBA texture holds, less the wind.
 const MAX_DATA: usize = 4 * 2048 * 2000;
@@ -17,6 +18,7 @@ pub(crate) fn has_room(frame: &Frame, numbers: usize) -> bool {
 pub(crate) struct DrawList {
     pub contents: Vec<(SortKey, Content)>,
     pub fills: Vec<Fill>,
+    pub haze: Option<Haze>,
     /// The effect's, and so that of its `draw`.
     pub layer: f64,
     /// How many primitives its `draw` made.

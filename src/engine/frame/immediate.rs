@@ -9,6 +9,7 @@ use crate::engine::instance::Instance;
 use crate::evaluate::coverage::probes::PROBES;
 use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN};
 use crate::frame::{Content, Draw, DrawnBy, Frame, SortKey};
+use crate::primitive::field::LAYER;
 use crate::primitive::{Drawings, Primitive};
 use crate::trace::{MAX_STYLES, Trace};
 
@@ -50,17 +51,29 @@ pub(crate) fn add_direct(
         };
         drawings.truncate(drawings.primitives.iter().take_while(fits).count());
     }
-    let Drawings { primitives: mut drawn, corners } = drawings;
+    let Drawings { primitives: mut drawn, corners, haze } = drawings;
+    list.haze = haze;
     if !corners.is_empty() {
         drawn.iter_mut().for_each(|primitive| primitive.first_corner += frame.corners.len() as u32);
         frame.corners.extend(corners);
     }
 
     frame.direct.reserve(drawn.len());
+    let (layers, own_layer) = (frame.view.selection.layers(), list.layer);
+    let is_shown =
+        |primitive: &Primitive| !primitive.is_transparent() && layers.contains(&layer_of(primitive, own_layer));
     let mut builder = DrawListBuilder { instances, cx, frame, list, fills: 0 };
     for screen in [false, true] {
         let shown = drawn.iter().zip(owners.iter().copied());
-        builder.add(shown.filter(|(primitive, _)| primitive.style.screen == screen && !primitive.is_transparent()));
+        builder.add(shown.filter(|(primitive, _)| primitive.style.screen == screen && is_shown(primitive)));
+    }
+}
+
+fn layer_of(primitive: &Primitive, effects_layer: f64) -> f64 {
+    if primitive.style.is_full_screen() && primitive.style.has(LAYER) {
+        primitive.fields[LAYER].into()
+    } else {
+        effects_layer
     }
 }
 
@@ -171,8 +184,8 @@ impl DrawListBuilder<'_, '_> {
         }
         let content = add_fill(self.frame, primitive, procedural.as_deref());
         self.list.direct += 1;
-        self.list.add(primitive.style.screen, content.clone());
-        let key = SortKey { screen: primitive.style.screen, layer: self.list.layer };
+        let key = SortKey { screen: primitive.style.screen, layer: layer_of(primitive, self.list.layer) };
+        self.list.contents.push((key, content.clone()));
         let draw = Draw { source: self.cx.compiled.source.clone(), content, key };
         self.list.fills.push(Fill {
             owner: self.instances[owner.instance].handle,

@@ -5,7 +5,7 @@ use glam::{Mat4, Vec3};
 use super::flash_scale::Track;
 use crate::engine::flash_limit::{Around, FlashCounts, Shown};
 use crate::evaluate::coverage::CallHistory;
-use crate::view::{MAX_PARTS, Selection};
+use crate::view::{Haze, MAX_PARTS, Selection};
 
 #[derive(Default)]
 pub(crate) struct ViewHistory {
@@ -14,6 +14,8 @@ pub(crate) struct ViewHistory {
     /// The most lately drawn is last.
     pub parts: Vec<PartHistory>,
     pub flashes: FlashCounts,
+    /// With the part that set it, and when.
+    haze: Option<(Haze, Selection, f64)>,
 }
 
 #[derive(Default)]
@@ -27,6 +29,13 @@ pub(crate) struct PartHistory {
 }
 
 impl ViewHistory {
+    /// What one part of a frame has set holds for those that follow it.
+    pub(crate) fn haze(&mut self, set: Option<Haze>, selection: Selection, time: f64) -> Haze {
+        let kept = self.haze.filter(|&(_, setter, when)| setter != selection && when == time);
+        self.haze = set.map(|haze| (haze, selection, time)).or(kept);
+        self.haze.map_or_else(Haze::default, |(haze, ..)| haze)
+    }
+
     /// Leaves the other parts that are still being drawn.
     pub(crate) fn take_part(&mut self, selection: Selection, time: f64) -> PartHistory {
         let own = self.parts.iter().position(|part| part.selection == selection).map(|place| self.parts.remove(place));

@@ -6,12 +6,15 @@ use glam::DVec3;
 
 use super::Instance;
 use crate::engine::context::EffectContext;
+use crate::engine::particles::Particles;
 use crate::engine::particles::{MAX_CATCH_UP, NextTick, Path, PendingAction, SimulationContext};
 use crate::formula::inputs::World;
 use crate::value::Value;
 
 /// How many `p:emit` calls may follow one from another.
 const MAX_CHAIN: u8 = 32;
+/// An instance that asks about triangles more often in a tick reads the clipmap, which is some fifty times as fast.
+const MAX_EXACT_LOOKUPS: usize = 4096;
 
 impl Instance {
     pub(crate) fn next_tick(&self, tick: f64) -> NextTick {
@@ -24,12 +27,24 @@ impl Instance {
         stateful.map(|particles| f64::from(particles.longest_life).min(MAX_CATCH_UP)).reduce(f64::max)
     }
 
+    fn lookups_in_a_tick(&self) -> usize {
+        let of = |particles: &Particles| {
+            let simulation = &particles.states.as_ref()?.simulation;
+            Some(particles.alive as usize * simulation.init.lookups.max(simulation.update.lookups))
+        };
+        self.particles.iter().filter_map(of).sum()
+    }
+
     /// Starts the particles that are new. With a `tick`, which has just run at that moment, it first steps the rest.
     pub(crate) fn simulate(&mut self, tick: Option<(f64, DVec3)>, cx: &mut EffectContext) {
         if self.particles.iter().all(|particles| particles.states.is_none()) {
             return;
         }
-        let world = &World { terrain: cx.services.terrain.clone(), ..World::default() };
+        let mut terrain = cx.services.terrain.clone();
+        if terrain.scenery.is_some() && self.lookups_in_a_tick() > MAX_EXACT_LOOKUPS {
+            terrain.clipmap = cx.services.main_clipmap.clone();
+        }
+        let world = &World { terrain, ..World::default() };
         let next_tick = self.next_tick(cx.declaration.tick);
         let mut simulator = cx.scratch.simulator.take().unwrap_or_default();
         for index in 0..self.particles.len() {

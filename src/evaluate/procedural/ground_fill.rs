@@ -36,7 +36,8 @@ pub(super) fn lay_on_ground(grid: Grid, pixels: &mut Pixels, corners: &mut [Vert
         let below =
             Some(at + grid.row_len()).filter(|below| *below < grid.end() && !pixels.hits[at].is_sky()).map(lifted);
         let depth = below.filter(|below| *below > 0.0 && lifted(at) > below * BROW).unwrap_or(lifted(at));
-        let (place, z) = (pixels.spots[at].place, if depth.is_finite() { rays.z_at(depth) } else { rays.sky_z });
+        let place = pixels.spots[at].place;
+        let z = if depth.is_finite() { rays.z_at(place, depth) } else { rays.sky_z };
         corner.position = [place.x, place.y, z, 1.0];
     }
 }

@@ -8,8 +8,8 @@ fn is_sky(z: f32) -> bool {
 // How much deeper the scenery is one step away. It is `SKY_DISTANCE` if there is none.
 fn gap_at(place: Place, step: vec2f, depth: f32) -> f32 {
     let z = textureLoad(scene_depth, vec2i(place.texel + step), 0).r;
-    let is_outside = any(abs(place.across + step * place.per_texel) > vec2(1.0));
-    return select(scenery_metres(z) - depth, SKY_DISTANCE, is_outside || is_sky(z));
+    let across = place.across + step * place.per_texel;
+    return select(scenery_metres(z, dot(view.shear, across)) - depth, SKY_DISTANCE, any(abs(across) > vec2(1.0)) || is_sky(z));
 }
 
 // The way to the next point of the same surface. Of two neighbours, the nearer in depth is the likelier to be on it.
@@ -30,7 +30,7 @@ fn scenery_at(place: Place) -> Scenery {
     if is_sky(z) {
         return sky_at(place.across);
     }
-    let depth = scenery_metres(z);
+    let depth = scenery_metres(z, dot(view.shear, place.across));
     let step = ray_step(place.across);
     let right = along_surface(place, vec2(1.0, 0.0), depth);
     let down = along_surface(place, vec2(0.0, 1.0), depth);

@@ -48,6 +48,6 @@ fn scenery_at(place: Place) -> Scenery {
     let distance = max(length(step) * depth, 0.0);
     let nearer = (LIFT.x + LIFT.y * distance) / max(abs(dot(step, normal)), 0.02);
     let lifted = depth - select(min(nearer, depth / 2.0), nearer, is_parallel);
-    let z = (view.depth.x * lifted + view.depth.y) / (view.depth.z * lifted + view.depth.w);
+    let z = (view.depth.x * lifted + view.depth.y) / (view.depth.z * lifted + view.depth.w) + dot(view.shear, place.across);
     return Scenery(pos, normal, distance, 0.0, select(max(z, view.sky_z), min(z, view.sky_z), view.sky_z > 0.5), 0.0);
 }

@@ -111,6 +111,12 @@ fn brighten(srgb: vec3f, glow: f32) -> vec3f {
     return to_srgb(to_linear(srgb) * clamp(glow, 0.0, BRIGHTEST));
 }
 
+fn hidden_by_haze(far: f32, height: f32) -> f32 {
+    let haze = view.haze;
+    let hidden = 1.0 - exp(max(far - haze.start, 0.0) * -haze.density / (1.0 + max(height - haze.floor, 0.0) * haze.thinning));
+    return hidden * (hidden * haze.ease + 1.0 - haze.ease);
+}
+
 fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, soft: f32, glow: f32) -> Corner {
     var color = vec4(saturate(given.rgb) * select(vec3(1.0), view.ambient, LIT), given.a);
     if GLOWS {
@@ -119,9 +125,11 @@ fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, sof
     var haze = vec3(0.0);
     if FOG {
         let far = length(point);
-        let clear = (1.0 - saturate((far - view.fog.x) * view.fog.y)) * exp(-view.fog.z * far);
+        let unfogged = (1.0 - saturate((far - view.fog.x) * view.fog.y)) * exp(-view.fog.z * far);
+        let hidden = hidden_by_haze(far, point.y + view.eye.y);
+        let clear = unfogged * (1.0 - hidden);
         color *= select(vec4(1.0, 1.0, 1.0, clear), vec4(vec3(clear), 1.0), COVERS);
-        haze = select(haze, view.fog_color * (1.0 - clear), COVERS);
+        haze = select(haze, mix(view.fog_color * (1.0 - unfogged), view.haze.color, hidden), COVERS);
     }
     let in_sheet = in_frame(uv, frame, call.inset, call.grid);
     let normal = select(-view.forward, vec3(0.0, 0.0, 1.0), SCREEN);

@@ -10,6 +10,24 @@ struct Surface {
     unused: f32,
 }
 
+struct Haze {
+    color: vec3f,
+    density: f32,
+    start: f32,
+    floor: f32,
+    thinning: f32,
+    ease: f32,
+}
+
+// Where one level of the clipmap lies.
+struct Window {
+    corner: vec2f,
+    last: vec2f,
+    start: vec2f,
+    per_metre: f32,
+    edge: f32,
+}
+
 struct View {
     // From positions relative to the eye.
     clip: mat4x4f,
@@ -38,6 +56,12 @@ struct View {
     depth: vec4f,
     ground: Surface,
     cover: Surface,
+    // An oblique near plane adds this times a place in the view to the projected z.
+    shear: vec2f,
+    scenery_base: f32,
+    bare_ground: f32,
+    haze: Haze,
+    windows: array<Window, 4>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -49,7 +73,7 @@ struct Fragment {
     @builtin(frag_depth) z: f32,
 }
 
-// Of a projected z.
+// Of a projected z, less its shear.
 fn metres_deep(z: f32) -> f32 {
     let divisor = z * view.depth.z - view.depth.x;
     // With no far plane, the sky is infinitely far away.

@@ -1,8 +1,11 @@
-// The frame's data, the wind and the terrain, as `wind.rs` and `height_field.rs` read them.
+// The frame's data, the wind and the terrain, as `wind.rs` and `terrain.rs` read them.
+// What it asks about triangles is in `clipmap.wgsl` or `no_clipmap.wgsl`.
 
 const DATA_WIDTH = 2048u;
 const WIND_CELLS_PER_SECOND = 16.0;
-const NO_ROOF = -1e30;
+const NOTHING = -1e9;
+const TOLERANCE = 0.1875;
+const ROOF_REACH = 1.5;
 
 @group(0) @binding(2) var data: texture_2d<f32>;
 @group(0) @binding(3) var ground_heights: texture_2d<f32>;
@@ -23,6 +26,10 @@ fn drift(seconds_ago: f32) -> vec3f {
     return texel(at).xyz + texel(at + 1u).xyz * (place - cell);
 }
 
+fn exists(height: f32) -> bool {
+    return height > NOTHING / 2.0;
+}
+
 fn on_grid(surface: Surface, x: f32, z: f32) -> vec2f {
     return surface.to_grid.xy * (x - surface.corner.x) + surface.to_grid.zw * (z - surface.corner.y);
 }
@@ -38,13 +45,39 @@ fn ground(x: f32, z: f32) -> f32 {
     let second = vec2(textureLoad(ground_heights, vec2(high.x, low.y), 0).r, textureLoad(ground_heights, high, 0).r);
     let rows = first + (second - first) * within.x;
     let height = (rows.x + (rows.y - rows.x) * within.y) * view.ground.scale + view.ground.base;
-    return select(height, 0.0, view.ground.stride == 0.0);
+    let lowest = lowest_triangle(vec2(x, z));
+    return select(select(view.bare_ground, lowest, exists(lowest)), height, HAS_FIELDS & (view.ground.stride != 0.0));
+}
+
+fn field_roof(spot: vec2f) -> f32 {
+    let place = on_grid(view.cover, spot.x, spot.y) * view.cover.stride + select(0.0, 0.5, view.cover.stride == 1.0);
+    if !HAS_FIELDS | (view.cover.stride == 0.0) | any(place < vec2(0.0)) | any(place >= vec2f(textureDimensions(cover_heights))) {
+        return NOTHING;
+    }
+    return textureLoad(cover_heights, vec2u(place), 0).r * view.cover.scale + view.cover.base;
 }
 
 fn roof(x: f32, z: f32) -> f32 {
-    let place = on_grid(view.cover, x, z) * view.cover.stride + select(0.0, 0.5, view.cover.stride == 1.0);
-    if (view.cover.stride == 0.0) | any(place < vec2(0.0)) | any(place >= vec2f(textureDimensions(cover_heights))) {
-        return NO_ROOF;
+    return max(field_roof(vec2(x, z)), highest_triangle(vec2(x, z)));
+}
+
+fn surface_below(point: vec3f) -> f32 {
+    let lowest = ground(point.x, point.z);
+    let fields = vec2(lowest, max(field_roof(point.xz), lowest));
+    let under = select(vec2(NOTHING), fields, fields <= vec2(point.y + TOLERANCE));
+    let highest = max(triangle_under(point), max(under.x, under.y));
+    return select(lowest, highest, exists(highest));
+}
+
+fn indoors(point: vec3f) -> f32 {
+    let by_triangles = enclosed_by_triangles(point);
+    let over = field_roof(point.xz);
+    if over <= point.y + TOLERANCE {
+        return by_triangles;
     }
-    return textureLoad(cover_heights, vec2u(place), 0).r * view.cover.scale + view.cover.base;
+    let aside = vec2(ROOF_REACH, 0.0);
+    let around = vec4(field_roof(point.xz + aside), field_roof(point.xz - aside), field_roof(point.xz + aside.yx), field_roof(point.xz - aside.yx));
+    let share = dot(vec4f(around > vec4(point.y + TOLERANCE)), vec4(0.25));
+    let by_roof = 0.2 + 0.8 * smoothstep(0.25, 0.85, share);
+    return max(by_triangles, select(0.0, by_roof, over > ground(point.x, point.z) + TOLERANCE));
 }

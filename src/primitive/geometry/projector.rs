@@ -119,6 +119,14 @@ impl<'a> Projector<'a> {
         [x + rows[0][3], y + rows[1][3], z + rows[2][3], w + rows[3][3]]
     }
 
+    #[inline(always)]
+    fn hidden_by_haze(&self, distance: Wide, height: Wide) -> Wide {
+        let haze = &self.view.haze;
+        let thinness = (height - haze.floor).max(0.0) * haze.thinning + 1.0;
+        let hidden = Wide::ONE - ((distance - haze.start).max(0.0) * -haze.density / thinness).exp();
+        hidden * (hidden * haze.ease + (1.0 - haze.ease))
+    }
+
     /// Lit and fogged as at `point`.
     #[inline(always)]
     pub(crate) fn shade(&self, color: Wide3, mut alpha: Wide, point: Wide3, soft: Wide, glow: Wide) -> Shade {
@@ -130,13 +138,18 @@ impl<'a> Projector<'a> {
             color = Wide3 { x: brighten(color.x, glow), y: brighten(color.y, glow), z: brighten(color.z, glow) };
         }
         let mut haze = Wide3::from(Vec3::ZERO);
-        if style.fog && view.fog != Vec3::ZERO {
+        if style.fog && (view.fog != Vec3::ZERO || view.haze.density > 0.0) {
             let distance = point.dot(point).sqrt();
-            let clear =
+            let mut clear =
                 (Wide::ONE - ((distance - view.fog.x) * view.fog.y).saturate()) * (distance * -view.fog.z).exp();
+            let mut veil = Wide3::from(view.fog_color) * (Wide::ONE - clear);
+            if view.haze.density > 0.0 {
+                let hidden = self.hidden_by_haze(distance, point.y + view.eye.y);
+                clear = clear * (Wide::ONE - hidden);
+                veil = veil * (Wide::ONE - hidden) + Wide3::from(view.haze.color) * hidden;
+            }
             if style.blend == Blend::Alpha {
-                color = color * clear;
-                haze = Wide3::from(view.fog_color) * (Wide::ONE - clear);
+                (color, haze) = (color * clear, veil);
             } else {
                 alpha = alpha * clear;
             }

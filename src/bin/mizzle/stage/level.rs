@@ -2,7 +2,6 @@
 
 mod document;
 mod geometry;
-mod heights;
 mod material;
 mod renderer;
 
@@ -12,15 +11,15 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use glam::{Mat4, Vec3, Vec3Swizzles};
 use image::RgbaImage;
+use mizzle::{SceneryKind, Triangles};
 
 use document::Document;
 use geometry::Geometry;
-pub use heights::{Heights, REACH};
 use material::Material;
 pub use renderer::LevelRenderer;
 
 pub struct Level {
-    /// One for each material.
+    /// One for each material and kind.
     parts: Vec<Part>,
     /// By their number in the file.
     pictures: BTreeMap<usize, RgbaImage>,
@@ -30,6 +29,7 @@ pub struct Level {
 }
 
 struct Part {
+    kind: SceneryKind,
     material: Material,
     geometry: Geometry,
 }
@@ -48,17 +48,21 @@ impl Level {
         let document = Document::open(bytes, folder)?;
         let nodes = document.placed_nodes()?;
         let primitives = || {
-            let meshes = nodes.iter().filter_map(|(node, placing)| Some((node.mesh()?, *placing)));
-            meshes
-                .flat_map(|(mesh, placing)| mesh.primitives().map(move |primitive| (primitive, placing, mesh.index())))
+            let meshes = nodes.iter().filter_map(|(node, placing)| Some((node.mesh()?, node, *placing)));
+            meshes.flat_map(|(mesh, node, placing)| {
+                mesh.primitives().map(move |primitive| (primitive, node, placing, mesh.index()))
+            })
         };
         geometry::check_size(primitives().map(|(primitive, ..)| primitive))?;
 
         let mut parts = BTreeMap::new();
-        for (primitive, placing, mesh) in primitives() {
+        for (primitive, node, placing, mesh) in primitives() {
             let material = primitive.material();
-            let new_part = || Part { material: Material::of(&material), geometry: Geometry::default() };
-            let part = parts.entry(material.index()).or_insert_with(new_part);
+            let is_water =
+                [node.name(), material.name()].into_iter().flatten().any(|name| name.to_lowercase().contains("water"));
+            let kind = if is_water { SceneryKind::Water } else { SceneryKind::Solid };
+            let new_part = || Part { kind, material: Material::of(&material), geometry: Geometry::default() };
+            let part = parts.entry((material.index(), is_water)).or_insert_with(new_part);
             let added = part.geometry.add(&document, &primitive, placing, &part.material);
             added.with_context(|| format!("mesh {mesh} is damaged"))?;
         }
@@ -73,6 +77,11 @@ impl Level {
             camera: nodes.iter().find_map(|(node, placing)| camera_of(node, *placing)),
             parts,
         })
+    }
+
+    /// For the engine.
+    pub fn triangles(&self) -> Result<Vec<(Triangles, SceneryKind)>, mizzle::Error> {
+        self.parts.iter().map(|part| Ok((part.geometry.for_engine()?, part.kind))).collect()
     }
 
     /// A place to stand, as seen from above: the world's origin if the level lies about it.

@@ -4,10 +4,9 @@ mod renderer;
 
 use std::f32::consts::TAU;
 
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use mizzle::{Engine, HeightField};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use mizzle::{Engine, HeightField, SceneryKind, Triangles};
 
-use super::height_map::Grid;
 use super::model::{Model, Paint, Shading, scatter};
 use crate::color::hex;
 pub use renderer::MeadowRenderer;
@@ -16,16 +15,14 @@ pub use renderer::MeadowRenderer;
 const DETAILED: [u32; 2] = [36, 36];
 const PAVILION: Vec3 = Vec3::new(-4.5, 0.0, -4.0);
 const TREE: Vec2 = Vec2::new(4.6, -5.5);
-/// Metres from the origin to the edge of the ground's samples, and of the cover's.
+/// Metres from the origin to the edge of the ground's samples.
 const GROUND_REACH: u32 = 128;
-const COVER_REACH: f32 = 10.0;
-const COVER_STEP: f32 = 0.08;
 
 pub struct Meadow {
     pub model: Model,
     pub ground: HeightField,
-    /// That of the pavilion and the tree, which stand only on the meadow's own ground.
-    pub cover: Option<HeightField>,
+    /// Where the indices of what stands on the ground end, but for the grass. Only the meadow's own ground has any.
+    solids_end: Option<u32>,
 }
 
 impl Meadow {
@@ -37,8 +34,17 @@ impl Meadow {
         let height = |x: f32, z: f32| engine.ground_at([x, 0.0, z])[1];
         let mut model = Model::default();
         model.terrain(if is_furnished { DETAILED } else { ground.cells() }, height);
-        let cover = is_furnished.then(|| furnish(&mut model, height)).transpose()?;
-        Ok(Meadow { model, ground, cover })
+        let solids_end = is_furnished.then(|| furnish(&mut model, height));
+        Ok(Meadow { model, ground, solids_end })
+    }
+
+    pub fn is_furnished(&self) -> bool {
+        self.solids_end.is_some()
+    }
+
+    pub fn solids(&self) -> Result<Vec<(Triangles, SceneryKind)>, mizzle::Error> {
+        let solids = self.solids_end.map(|end| self.model.triangles(self.model.ground_indices..end));
+        solids.into_iter().map(|triangles| Ok((triangles?, SceneryKind::Solid))).collect()
     }
 }
 
@@ -66,14 +72,13 @@ fn own_ground() -> Result<HeightField, mizzle::Error> {
     HeightField::new([side; 2], heights, [-reach, 0.0, -reach], Vec3::X, Vec3::Z)
 }
 
-/// Adds everything that stands on the ground, and returns the cover that it gives.
-fn furnish(model: &mut Model, ground: impl Fn(f32, f32) -> f32) -> Result<HeightField, mizzle::Error> {
+/// Adds everything that stands on the ground, and returns the index at which the grass starts.
+fn furnish(model: &mut Model, ground: impl Fn(f32, f32) -> f32) -> u32 {
     let on_ground = |at: Vec2| Vec3::new(at.x, ground(at.x, at.y), at.y);
     let first_shelter = model.indices.len();
     pavilion(model);
     tree(model, on_ground(TREE));
     model.shelters = first_shelter as u32..model.indices.len() as u32;
-    let cover = seen_from_above(model);
 
     let around = |salt: u32, number: u32, near: f32, far: f32| {
         Vec2::from_angle(scatter(salt, number) * TAU) * (near + (far - near) * scatter(salt + 1, number).powf(1.4))
@@ -101,10 +106,11 @@ fn furnish(model: &mut Model, ground: impl Fn(f32, f32) -> f32) -> Result<Height
             if number % 2 == 0 { (plain(0x8d9095), size * 0.8) } else { (plain(0x487a3a), size + 0.25) };
         model.blob(on_ground(at) + Vec3::Y * size * 0.25, size, size * 0.7, 0.3, paint);
     }
+    let first_grass = model.indices.len() as u32;
     for (number, at) in (0..).zip((0..700).map(|number| around(9, number, 1.5, 17.0)).filter(is_open)) {
         tuft(model, on_ground(at), number);
     }
-    cover
+    first_grass
 }
 
 fn pavilion(model: &mut Model) {
@@ -196,13 +202,4 @@ pub fn figure(model: &mut Model) {
     model.loft(&[(1.28, 0.1), (1.33, 0.15), (1.41, 0.09)].map(ring), 9, 1.0, 0.0, paint(0xf0e2c4));
     model.blob(Vec3::new(0.0, 1.49, 0.01), 0.115, 0.125, 0.0, paint(0xf0c49c));
     model.loft(&[(1.6, 0.0), (1.54, 0.37), (1.73, 0.0)].map(ring), 12, 1.0, 0.03, paint(0xdcbc78));
-}
-
-fn seen_from_above(model: &Model) -> Result<HeightField, mizzle::Error> {
-    const NO_ROOF: f32 = -1000.0;
-    let side = (2.0 * COVER_REACH / COVER_STEP) as u32 + 1;
-    let grid = Grid { corner: Vec2::splat(-COVER_REACH), step: COVER_STEP, size: UVec2::splat(side) };
-    let shelters = &model.indices[model.shelters.start as usize..model.shelters.end as usize];
-    let corner = |index: u32| Vec3::from(model.vertices[index as usize].position);
-    grid.field(grid.highest(shelters.as_chunks::<3>().0.iter().map(|triangle| triangle.map(corner)), NO_ROOF))
 }

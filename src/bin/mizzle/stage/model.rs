@@ -42,7 +42,7 @@ pub struct Model {
     pub indices: Vec<u32>,
     /// How many of the indices, from the first, are the ground's.
     pub ground_indices: u32,
-    /// The indices of what gives cover.
+    /// The indices of the pavilion and the tree.
     pub shelters: std::ops::Range<u32>,
 }
 
@@ -54,6 +54,21 @@ pub fn scatter(a: u32, b: u32) -> f32 {
 }
 
 impl Model {
+    /// Water out to the horizon.
+    pub fn sea(height: f32) -> Model {
+        let mut model = Model::default();
+        let corners =
+            [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x * 3e3, height, z * 3e3));
+        model.face(corners, Paint(Vec3::new(0.16, 0.36, 0.46), Shading::Plain));
+        model
+    }
+
+    /// Those of a range of its indices, for the engine.
+    pub fn triangles(&self, indices: std::ops::Range<u32>) -> Result<mizzle::Triangles, mizzle::Error> {
+        let corners = self.indices[indices.start as usize..indices.end as usize].iter();
+        mizzle::Triangles::new(corners.map(|&index| self.vertices[index as usize].position).collect(), Vec::new())
+    }
+
     /// Its corners go anticlockwise as seen from outside.
     fn face(&mut self, corners: [Vec3; 4], paint: Paint) {
         self.polygon(&corners, (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(Vec3::Y), paint);

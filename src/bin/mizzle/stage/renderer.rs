@@ -63,6 +63,7 @@ struct World {
     group: wgpu::BindGroup,
     land: Land,
     figure: Triangles,
+    flood: Option<Triangles>,
     things: wgpu::RenderPipeline,
     sky: wgpu::RenderPipeline,
 }
@@ -74,7 +75,8 @@ enum Land {
 
 impl StageRenderer {
     pub fn new(gpu: &Gpu, stage: &Stage, format: wgpu::TextureFormat, samples: u32) -> StageRenderer {
-        let world = |land: &dyn Fn(&Pipeline) -> Land| Content::World(Box::new(World::new(gpu, format, samples, land)));
+        let world =
+            |land: &dyn Fn(&Pipeline) -> Land| Content::World(Box::new(World::new(gpu, stage, format, samples, land)));
         let content = match &*stage.scenery {
             _ if stage.is_hidden => Content::Nothing,
             Scenery::None => Content::Nothing,
@@ -102,7 +104,13 @@ impl StageRenderer {
 }
 
 impl World {
-    fn new(gpu: &Gpu, format: wgpu::TextureFormat, samples: u32, land: &dyn Fn(&Pipeline) -> Land) -> World {
+    fn new(
+        gpu: &Gpu,
+        stage: &Stage,
+        format: wgpu::TextureFormat,
+        samples: u32,
+        land: &dyn Fn(&Pipeline) -> Land,
+    ) -> World {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let uniforms = gpu.buffer(bytes_of(&Uniforms::zeroed()), usage);
         let layout = gpu.layout(&[UNIFORM, TEXTURE, SAMPLER]);
@@ -122,6 +130,7 @@ impl World {
             uniforms,
             land: land(&base),
             figure: Triangles::new(gpu, &figure.vertices, &figure.indices),
+            flood: stage.flood.as_ref().map(|flood| Triangles::new(gpu, &flood.vertices, &flood.indices)),
             things: gpu.pipeline(for_models("thing", &base)),
             sky: gpu.pipeline(Pipeline { depth: Some(depth_test(false)), ..base }),
         }
@@ -135,7 +144,9 @@ impl World {
         }
         // Near to far, so that a software adapter shades few pixels twice.
         pass.set_pipeline(&self.things);
-        self.figure.draw(pass, self.figure.all());
+        for model in [&self.figure].into_iter().chain(&self.flood) {
+            model.draw(pass, model.all());
+        }
         match &mut self.land {
             Land::Meadow(meadow) => meadow.draw(&self.things, pass),
             Land::Level(level) => {
@@ -155,7 +166,7 @@ fn uniforms(shot: &Shot) -> Uniforms {
     let size = *size;
     let clip = camera.projection(size) * camera.view();
     let (heading, scroll) = (shot.stage.heading, camera.scroll(size));
-    let is_furnished = matches!(&*shot.stage.scenery, Scenery::Meadow(meadow) if meadow.cover.is_some());
+    let is_furnished = matches!(&*shot.stage.scenery, Scenery::Meadow(meadow) if meadow.is_furnished());
     let fields = [
         camera.eye.extend(light.fog_density),
         light.zenith.extend(light.stars),

@@ -93,7 +93,7 @@ fn command(key: Key, with_shift: bool, studio: &mut Studio) {
 }
 
 pub fn set_viewpoint(viewpoint: Viewpoint, scene: &mut Scene) {
-    scene.camera = Camera::new(viewpoint, scene.engine.ground_at(scene.origin).into());
+    scene.camera = Camera::new(viewpoint, scene.floor_at(scene.origin));
 }
 
 fn next<T: ValueEnum + Copy + PartialEq>(now: T) -> T {

@@ -80,7 +80,7 @@ impl Studio {
         let mut scene = Scene::open(folders, what, &args, StageChoice::Meadow)?;
         scene.engine.watch()?;
         if args.target.is_none() {
-            let ground_at = |place| Vec3::from(scene.engine.ground_at(place));
+            let ground_at = |place| scene.floor_at(place);
             scene.aim = ground_at(scene.origin + AIM_IN_SIGHT) - ground_at(scene.origin);
             scene.restart();
         }

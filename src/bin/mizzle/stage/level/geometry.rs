@@ -10,7 +10,6 @@ use gltf::{Primitive, Semantic};
 
 use super::document::{Document, check_accessor};
 use super::material::Material;
-use crate::stage::height_map::Triangle;
 
 /// And as many vertices, counting a mesh each time that it is placed.
 const MAX_TRIANGLES: usize = 5_000_000;
@@ -62,9 +61,16 @@ pub fn check_size<'a>(primitives: impl Iterator<Item = Primitive<'a>>) -> Result
 }
 
 impl Geometry {
-    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let triangles = self.indices.as_chunks::<3>().0.iter();
         triangles.map(|indices| indices.map(|index| self.vertices[index as usize].position))
+    }
+
+    pub fn for_engine(&self) -> Result<mizzle::Triangles, mizzle::Error> {
+        mizzle::Triangles::new(
+            self.vertices.iter().map(|vertex| vertex.position.into()).collect(),
+            self.indices.clone(),
+        )
     }
 
     pub fn add(

@@ -120,7 +120,7 @@ fn upload(gpu: &Gpu, level: &Level, layout: &wgpu::BindGroupLayout) -> Vec<(Tria
         }
         None => (&white, plain.clone()),
     };
-    let upload_part = |super::Part { material, geometry }: &super::Part| {
+    let upload_part = |super::Part { material, geometry, .. }: &super::Part| {
         // As in `level.wgsl`.
         let switches = glam::vec4(material.is_double_sided.into(), material.is_lit.into(), 0.0, 0.0);
         let fields = [material.color, material.glow.extend(material.cutoff), switches];

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, area: &Response, studio: &mut Studio) {
 
 /// Returns where it has been dragged to.
 fn handle(ui: &mut Ui, area: &Response, name: &str, color: Color32, place: Vec3, scene: &Scene) -> Option<Vec3> {
-    let foot = Vec3::from(scene.engine.ground_at(place));
+    let foot = scene.floor_at(place);
     let seen_at = point_of(place, area, scene);
     // Out of sight it waits at the edge, where it can still be taken.
     let centre = area.rect.shrink(GRIP).clamp(seen_at.unwrap_or(area.rect.center_bottom()));

@@ -7,17 +7,21 @@ use crate::scene::Scene;
 
 /// How far the pointer reaches into the scene, and in what steps, in metres.
 const REACH: f32 = 400.0;
-const STRIDE: f32 = 0.02;
+const STRIDE: f32 = 0.25;
+const FINE_STRIDE: f32 = 0.01;
 
-/// What the pointer is on, if the ground were `lift` metres higher. `area` is the part of the window that shows the scene.
+/// What the pointer is on, if the floor that the figure is on were `lift` metres higher. `area` is the part of the window that shows the scene.
 pub fn ground_under(pointer: Pos2, lift: f32, area: &Response, scene: &Scene) -> Option<Vec3> {
     let from_corner = (pointer - area.rect.min) * area.ctx.zoom_factor();
     let (start, direction) = scene.camera.ray(Vec2::new(from_corner.x, from_corner.y), view_size(area));
-    let lifted = |point: Vec3| Vec3::from(scene.engine.ground_at(point)) + Vec3::Y * lift;
+    let lifted = |point: Vec3| scene.floor_at(point.with_y(scene.origin.y - lift)) + Vec3::Y * lift;
     let is_above = |point: Vec3| point.y > lifted(point).y;
     let starts_above = is_above(start);
-    let mut points = (0..(REACH / STRIDE) as u32).map(|step| start + direction * step as f32 * STRIDE);
-    points.find(|&point| is_above(point) != starts_above).map(lifted)
+    let crossing = |from: Vec3, reach: f32, stride: f32| {
+        let mut points = (0..=(reach / stride) as u32 + 1).map(|step| from + direction * step as f32 * stride);
+        points.find(|&point| is_above(point) != starts_above)
+    };
+    crossing(crossing(start, REACH, STRIDE)? - direction * STRIDE, STRIDE, FINE_STRIDE).map(lifted)
 }
 
 /// `None` behind the camera.
