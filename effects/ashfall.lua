@@ -1,5 +1,6 @@
 local air = require "lib/atmosphere/air"
 local falling = require "lib/std/falling"
+local shelter = require "lib/std/shelter"
 local weather = require "lib/std/weather"
 
 local ashfall = effect {
@@ -12,10 +13,10 @@ local ashfall = effect {
   state = { depth = 0, since = 0 },
   tick = 0.1,
   catch_up = 0,
-  layer = -50,
 }
 
 local CINDERS, NOISE = texture("cinders.png", { columns = 2, rows = 2 }), texture "noise.png"
+local BLANKET_LAYER = -50 -- over puddles and snow, and under figures and the haze
 local REST = 2.5 -- seconds that a flake lies before it merges into the layer of ash
 
 function ashfall.update(fx)
@@ -25,29 +26,31 @@ function ashfall.update(fx)
   fx:signal("gloom", math.min(0.65 * math.sqrt(fx.intensity), 1))
   fx:signal("haze", math.min(0.15 * fx.intensity, 0.7))
   fx:signal("dust", math.min(0.27 * math.sqrt(fx.intensity), 0.4))
+  weather.muffle(fx)
 end
 
 local BLANKET = texture(function(px, fx)
   local scene, now = px.scene, air.of(fx)
   local spot = scene.pos - fx.shift
   local drifts, grain = sample(NOISE, vec2(spot.x, spot.z) / 23), sample(NOISE, vec2(spot.z, spot.x) / 4.3)
-  -- Sampling the cover a little to one side roughens the edge of a roof's shelter.
-  local overhead = cover(scene.pos + (drifts + grain - 1) * 1.5) - scene.pos.y - scene.distance * 0.004
-  local lying = math.sqrt(fx.state.depth) * smoothstep(1.2, 0.5, overhead)
+  local exposure = shelter.exposure(px, fx, (drifts + grain - 1) * 0.8)
+  local lying = math.sqrt(fx.state.depth) * exposure.lying
   -- Blades of grass are vertical, but ash should bury them along with the ground.
   local level = math.max(smoothstep(0.3, 0.85, scene.normal.y), smoothstep(0.45, 0.1, scene.pos.y - ground(scene.pos)))
   local depth = lying * level * 0.8 - (drifts.x * 0.5 + grain.y * 0.2 + grain.z * 0.3) + 0.08
   local relief = 0.2 + 0.35 * drifts.y + 0.2 * grain.y + 0.16 * grain.z + 0.32 * scene.normal.y ^ 4
-  local film = 0.22 * math.sqrt(fx.state.depth) -- finer dust gets everywhere
-  local color = air.tint(px, fx, fx.params.tint * now.daylight * relief, 0)
-  return color, scene.sky and 0 or mix(film, 0.95, smoothstep(-0.08, 0.16, depth))
+  local film = 0.22 * math.sqrt(fx.state.depth) * exposure.aired -- finer dust gets under roofs too
+  local color = fx.params.tint * now.daylight * relief
+  return color, scene.sky and 0 or mix(film, 0.95, smoothstep(-0.08, 0.16, depth) * exposure.aired)
 end)
 
 function ashfall.draw()
-  fill { space = "world", texture = BLANKET }
+  fill { space = "world", layer = BLANKET_LAYER, texture = BLANKET }
 end
 
-falling.emitters(ashfall, { count = 9000, speed = 0.8, sway = 0.35, rest = REST }, function(flake, fx, p)
+local motion = { count = 9000, speed = 0.8, sway = 0.35, rest = REST, sinks = true }
+
+falling.emitters(ashfall, motion, function(flake, fx, p)
   local facing, up, light = falling.tumble(flake, 4)
   local least = 0.006 + 0.007 * weather.remoteness(fx)
   local size = weather.legible(fx, flake.room, flake.pos, 0.06, least) * mix(0.6, 1.6, random() ^ 2)

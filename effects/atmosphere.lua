@@ -1,5 +1,6 @@
 local air = require "lib/atmosphere/air"
 local land = require "lib/atmosphere/ground"
+local shelter = require "lib/std/shelter"
 local sky = require "lib/atmosphere/sky"
 
 local atmosphere = effect {
@@ -12,7 +13,7 @@ local atmosphere = effect {
     haze = { default = true, about = "Mist and dust that thicken with distance" },
   },
   state = { damp = 0, puddles = 0, snow = 0, drift = vec2(0, 0), speed = vec2(0, 0), blown_at = 0, strike_side = 0 },
-  layer = -100,
+  layer = -1, -- a game may draw its figures and its water just before this
   tick = 0.1,
   catch_up = 150, -- longer than anything takes to build or to fade
 }
@@ -21,14 +22,16 @@ local atmosphere = effect {
 local DAMP = { builds = 10, fades = 60 }
 local PUDDLES = { builds = 45, fades = 100 }
 local SNOW = { builds = 70, fades = 120 }
+local GROUND_LAYER = -100
 local FLASH_LIGHT = vec3(0.85, 0.9, 1) -- what lightning lifts the dimmed scene to
 
 local SKY, LIGHTNING = texture(sky.paint), texture(sky.lightning)
 -- One texture for each case, so that a storm does not compute snow. A coat has faded out before it is switched off.
-local DRY = texture(land.painter { water = false, snow = false })
 local WET = texture(land.painter { water = true, snow = false })
 local SNOWY = texture(land.painter { water = false, snow = true })
 local SLUSHY = texture(land.painter { water = true, snow = true })
+local OPEN_AIR, AIR_FROM_A_ROOM = texture(air.painter(false)), texture(air.painter(true))
+local dim = shelter.tinter()
 
 local function follow(amount, signal, pace, dt)
   return clamp(clamp(signal, 0, 1), amount - dt / pace.fades, amount + dt / pace.builds)
@@ -52,13 +55,14 @@ function atmosphere.draw(fx)
   local is_snowy = params.snow and state.snow > 0
   local is_murky = now.gloom > 0 or now.density > 0
 
-  -- A multiply blend also dims walls and characters when the host gives no depth.
-  if is_murky then
-    local light = mix(now.dimming, math.max(now.dimming, FLASH_LIGHT), flash * 0.6)
-    fill { space = "world", blend = "multiply", color = light }
+  if is_wet or is_snowy then
+    fill { space = "world", layer = GROUND_LAYER, texture = is_snowy and (is_wet and SLUSHY or SNOWY) or WET }
   end
-  if is_wet or is_snowy or is_murky then
-    fill { space = "world", texture = is_snowy and (is_wet and SLUSHY or SNOWY) or (is_wet and WET or DRY) }
+  if is_murky then
+    local inside = shelter.view(fx)
+    dim(inside, mix(now.dimming, math.max(now.dimming, FLASH_LIGHT), flash * 0.6))
+    fill { space = "world", texture = inside > 0 and AIR_FROM_A_ROOM or OPEN_AIR }
+    air.haze_primitives(fx, now, inside > 0 and inside * shelter.depth(fx) or 0)
   end
   if params.sky or now.density > 0 then
     fill { space = "world", depth_test = true, texture = SKY }

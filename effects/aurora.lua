@@ -1,3 +1,4 @@
+local shelter = require "lib/std/shelter"
 local sky = require "lib/sky"
 local weather = require "lib/std/weather"
 
@@ -11,7 +12,8 @@ local aurora = effect {
   },
   tick = 0.1,
   linger = 7,
-  layer = -3, -- behind the clouds
+  catch_up = 0,
+  layer = -0.7, -- in front of the atmosphere's sky, and behind the clouds
 }
 
 local UP = vec3(0, 1, 0)
@@ -41,6 +43,8 @@ end
 local function brightness(fx)
   return fx.params.brightness * smoothstep(0, LIFE, fx.remaining)
 end
+
+aurora.update = weather.muffle
 
 for number, curtain in ipairs(CURTAINS) do
   aurora:emitter(curtain.name, { burst = 1, life = math.huge, essential = true }, function(_, fx)
@@ -94,6 +98,7 @@ aurora:emitter("veils", { rate = VEILS / LIFE, life = LIFE, prewarm = true }, fu
   local pos = spot + vec3(0, 0, (row - 0.5 * behind + winding - on_map.z) * band)
   local surge = smoothstep(-1.2, 0.7, ripple(fx, on_map.x + row * 2.7, 0.9, 0.11, 2))
   local shown = alpha * weather.outdoors(pos + UP * room.scale, 4) * smoothstep(0.25, 0.05, weather.sky(fx))
+  shown = shown * (1 - shelter.camera(fx))
   quad {
     pos = pos,
     size = (is_wide and WIDE_SIZE or VEIL_SIZE * mix(0.7, 1.3, behind)) * room.scale,

@@ -5,7 +5,7 @@ local caustics = effect {
     tint = { default = "#0f7f9f", about = "The colour of the water" },
     murk = { default = 0.5, min = 0, max = 1, about = "How much the water hides; 0 leaves only the net" },
   },
-  layer = -60,
+  layer = -0.9, -- in front of the atmosphere, and behind other effects
 }
 
 local NET, NOISE = texture "caustics.png", texture "noise.png"
@@ -46,7 +46,8 @@ local LIGHT = texture(function(px, fx)
     return color, smoothstep(0.1, 0.7, px.ray.y) * fx.params.murk
   end
 
-  local open = smoothstep(1.2, 0.3, cover(scene.pos + to_light * 0.3) - scene.pos.y)
+  local above_bed = scene.pos + to_light * 0.3
+  local open = smoothstep(1.2, 0.3, cover(above_bed) - math.max(scene.pos.y, water_level(above_bed)))
   local lit = smoothstep(-0.15, 0.6, dot(scene.normal, to_light)) * mix(0.2, 1, open)
   return color, lit * smoothstep(60, 5, depth(px, fx))
 end)

@@ -1,3 +1,6 @@
+local shelter = require "lib/std/shelter"
+local weather = require "lib/std/weather"
+
 local shadows = effect {
   about = "The shadows of clouds, which sail over the land on the wind",
   params = {
@@ -8,7 +11,7 @@ local shadows = effect {
   state = { drift = vec3(0, 0, 0), velocity = vec3(0, 0, 0), since = 0 },
   tick = 0.1,
   catch_up = 0,
-  layer = -105, -- beneath the atmosphere's haze
+  layer = -105, -- beneath the atmosphere's puddles, snow and haze
 }
 
 local NOISE = texture "noise.png"
@@ -28,9 +31,10 @@ end
 function shadows.update(fx)
   fx.state.drift, fx.state.since = drift(fx), fx.time
   fx.state.velocity = (fx.wind * ALOFT + PREVAILING) / (fx.params.size * CLOUDS_IN_TILE)
+  weather.muffle(fx)
 end
 
-local SHADOWS = texture(function(px, fx)
+local shadow_texture = shelter.texture(function(px, fx)
   local spot = px.scene.pos - fx.shift
   local beneath = spot - fx.sun * (spot.y / math.max(fx.sun.y, 0.25))
   local place = beneath / (fx.params.size * CLOUDS_IN_TILE) - drift(fx)
@@ -48,7 +52,8 @@ end)
 
 function shadows.draw(fx)
   local sunshine = mix(0.5, 1, fx.sunlight.y) * smoothstep(-0.03, 0.1, fx.sun.y) * (1 - fx.signals.gloom)
-  fill { space = "world", texture = SHADOWS, alpha = 0.85 * (1 - 0.22 ^ fx.intensity) * sunshine }
+  local alpha = 0.85 * (1 - 0.22 ^ fx.intensity) * sunshine
+  fill { space = "world", texture = shadow_texture(shelter.view(fx)), alpha = alpha }
 end
 
 return shadows

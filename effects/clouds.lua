@@ -1,3 +1,4 @@
+local shelter = require "lib/std/shelter"
 local weather = require "lib/std/weather"
 
 local clouds = effect {
@@ -8,7 +9,7 @@ local clouds = effect {
     tint = { default = "#ffffff", about = "The colour of the clouds" },
   },
   tick = 0.1,
-  layer = -2, -- behind lightning, fireworks and rain
+  layer = -0.6, -- in front of the atmosphere's sky, and behind lightning, fireworks and rain
   catch_up = 0,
 }
 
@@ -31,6 +32,7 @@ local FIELD = { width = 90, height = 10 }
 
 function clouds.update(fx)
   fx:signal("gloom", clamp(0.12 * (fx.intensity - 1), 0, 0.4))
+  weather.muffle(fx)
 end
 
 local function presence(p)
@@ -82,7 +84,7 @@ end)
 local function patch(p, fx, pace)
   local room = weather.ground(fx, FIELD)
   local spot, alpha = room.place((p.drift * 0.4 + BREEZE * p.age) * pace)
-  local open = weather.outdoors(spot + vec3(0, ROOF * room.scale, 0), PATCH_WIDTH / 2)
+  local open = weather.outdoors(spot + vec3(0, ROOF * room.scale, 0), PATCH_WIDTH / 2) * (1 - shelter.camera(fx))
   return spot, alpha * open * presence(p) * smoothstep(0.25, 0.05, weather.sky(fx)), room.scale
 end
 

@@ -1,4 +1,5 @@
 local ro = require "lib/ro"
+local shelter = require "lib/std/shelter"
 local weather = require "lib/std/weather"
 
 local LIFE = 40 -- ticks, of drops and splashes alike
@@ -31,7 +32,7 @@ local rain = effect {
 local function launch(fx, rush)
   local spot = fx.origin + ro.offset(math.random(-WIDTH / 2, WIDTH / 2 - 1), 0, math.random(-DEPTH / 2, DEPTH / 2 - 1))
   fx:emit("drops", { pos = vec3(spot.x, ground(fx.origin), spot.z) + ro.offset(0, -HEIGHT, 0) })
-  fx:emit("splashes", { pos = vec3(spot.x, ground(spot), spot.z), rush = rush })
+  fx:emit("splashes", { pos = vec3(spot.x, math.max(ground(spot), water_level(spot)), spot.z), rush = rush })
 end
 
 function rain.update(fx)
@@ -54,19 +55,21 @@ rain:emitter("splashes", { life = ro.seconds(LIFE), attrs = { rush = 0 }, essent
   local ticks, fade = ro.ticks(p.age), fx.params.fade_ticks
   local left = LIFE - ticks
   local pos = ro.in_view(fx, p.origin, WIDTH, DEPTH) + ro.offset(0, 0, p.rush * ticks)
+  local open = (1 - shelter.room(pos)) * shelter.clear_room(fx, pos)
   local sprite = fx.params.splash == "sprite"
   quad {
     pos = pos,
     size = SPLASH_SIZE * (sprite and ro.PIXELS_PER_UNIT * fx.camera.pixel(pos) or ro.UNIT),
     facing = sprite and "camera" or "ground",
     texture = texture "effect/rain_gnd.tga",
-    alpha = SPLASH_RISE * ticks * (left < fade and left / fade or 1),
+    alpha = SPLASH_RISE * ticks * (left < fade and left / fade or 1) * open,
   }
 end)
 
 rain:emitter("drops", { life = ro.seconds(LIFE), essential = true }, function(p, fx)
   local head = ro.in_view(fx, p.origin, WIDTH, DEPTH) + ro.offset(0, FALL * ro.ticks(p.age), 0)
-  line { from = head, to = head + ro.offset(0, -STREAK, 0), pixels = 1, width_to = 0, alpha = DROP_ALPHA }
+  local alpha = DROP_ALPHA * ro.exposed(head)
+  line { from = head, to = head + ro.offset(0, -STREAK, 0), pixels = 1, width_to = 0, alpha = alpha }
 end)
 
 return rain

@@ -9,6 +9,7 @@ local fireflies = effect {
     tint = { default = "#c8ff4a", about = "The colour of their light" },
   },
   tick = 0.1,
+  catch_up = 0,
 }
 
 local TAU = 2 * math.pi
@@ -19,6 +20,8 @@ local GRIP = 0.12 -- the fraction of the wind's speed at which they drift
 local BODY = 0.035 -- metres
 local EAVES = 1 -- metres over which it dims as it flies under a roof
 local EMBER = 0.06 -- the light left between glows
+
+fireflies.update = weather.muffle
 
 local function wander(age)
   local along = age * random(0.2, 0.4, "pace") + random(0, 500, "route")

@@ -2,6 +2,7 @@ local born = require "lib/std/born"
 local light = require "lib/light"
 local rounds = require "lib/rounds"
 local sky = require "lib/sky"
+local weather = require "lib/std/weather"
 
 local fireworks = effect {
   about = "An endless show of rockets, with `launch`, `burst` and `crackle` events when each sound arrives",
@@ -11,7 +12,7 @@ local fireworks = effect {
     size = { default = 1, min = 0.5, max = 1.6, about = "How large the bursts are, as a factor" },
     smoke = { default = true, about = "Whether bursts leave smoke on the wind" },
   },
-  layer = -1, -- behind the rain
+  layer = -0.5, -- in front of the clouds, and behind the rain
   catch_up = rounds.LENGTH + 15, -- the smoke of the round before is gone by then
 }
 
@@ -107,6 +108,9 @@ function fireworks.update(fx, dt)
   if state.pause <= 0 and state.fuse < 0 and rounds.left(fx, dt) > PAUSE then
     state.pause, state.fuse = PAUSE, random(0.3, 1.7)
     launch(fx)
+  end
+  if fx.ticks % 6 == 0 then
+    weather.muffle(fx)
   end
 end
 

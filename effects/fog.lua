@@ -20,6 +20,7 @@ local GRIP = 0.4 -- the fraction of the wind's speed that reaches the ground
 function fog.update(fx)
   fx:signal("haze", math.min(0.55 * math.sqrt(fx.intensity), 1))
   fx:signal("gloom", math.min(0.25 * fx.intensity, 0.4))
+  weather.muffle(fx)
 end
 
 fog:emitter("sheets", { rate = SHEETS / LIFE, life = LIFE, prewarm = true }, function(p, fx)

@@ -37,8 +37,8 @@ local function bounce(peak, time)
   return height, math.min(time / math.max(start, 0.001), 1)
 end
 
-falling.emitters(hail, { count = 2600, speed = 13, rest = 1.5 }, function(stone, fx)
-  local peak, heading = fx.params.bounce * random(0.25, 1.3), random(0, TAU)
+falling.emitters(hail, { count = 2600, speed = 13, rest = 1.5, sinks = true }, function(stone, fx)
+  local peak, heading = fx.params.bounce * random(0.25, 1.3) * (1 - stone.afloat), random(0, TAU)
   local height, progress = bounce(peak, stone.rested)
   local skip = vec3(math.cos(heading), 0, math.sin(heading)) * (peak * SCATTER)
   local step = cover(stone.pos + skip) - cover(stone.pos)

@@ -1,3 +1,6 @@
+local shelter = require "lib/std/shelter"
+local weather = require "lib/std/weather"
+
 local haze = effect {
   about = "Air that shimmers over hot ground, with a warm veil and far pools of mirage",
   params = {
@@ -5,6 +8,8 @@ local haze = effect {
     mirage = { default = 0.8, min = 0, max = 1, about = "How much far, level ground looks like water" },
     tint = { default = "#ffdca0", about = "The colour of the veil" },
   },
+  tick = 0.1,
+  catch_up = 0,
   layer = -110, -- drawn early: it redraws the scene colour, which would erase any effect drawn before it
 }
 
@@ -35,12 +40,12 @@ local function ripple(px, fx)
   return vec2(fine.z + eddies.x, fine.y + eddies.z * 0.7) * 2
 end
 
-local SHIMMER = texture(function(px, fx)
+local shimmer_texture = shelter.texture(function(px, fx)
   local hot = heat(px, fx) * math.sqrt(fx.intensity)
   return px.scene.color(ripple(px, fx) * (hot * BEND * fx.screen.y)), smoothstep(0, 0.02, hot)
 end)
 
-local VEIL = texture(function(px, fx)
+local veil_texture = shelter.texture(function(px, fx)
   local scene, wobble, hot = px.scene, ripple(px, fx), heat(px, fx)
   local spot = (scene.pos - fx.shift) / (fx.params.distance * 3)
   local lowness = sample(NOISE, vec2(spot.x, spot.z)).y + 0.1 * wobble.y
@@ -52,11 +57,16 @@ local VEIL = texture(function(px, fx)
   return mix(fx.params.tint, MIRAGE, mirage / (mirage + veil * (1 - mirage))), veil + mirage * (1 - veil)
 end)
 
+local tint = shelter.tinter()
+
+haze.update = weather.muffle
+
 function haze.draw(fx)
-  local warmth = 1 - 0.2 ^ fx.intensity
-  fill { space = "world", texture = SHIMMER }
-  fill { space = "world", blend = "multiply", color = fx.params.tint, alpha = 0.5 * warmth * fx.sunlight.x }
-  fill { space = "world", texture = VEIL, color = fx.sunlight, alpha = warmth }
+  local warmth, inside = 1 - 0.2 ^ fx.intensity, shelter.view(fx)
+  local strength = 0.5 * warmth * fx.sunlight.x
+  fill { space = "world", texture = shimmer_texture(inside) }
+  tint(inside, math.sqrt(mix(1, fx.params.tint ^ 2, strength))) -- mixed as light
+  fill { space = "world", texture = veil_texture(inside), color = fx.sunlight, alpha = warmth }
 end
 
 return haze

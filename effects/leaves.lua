@@ -8,10 +8,14 @@ local leaves = effect {
     light = { default = "#ffc93c", about = "The colour of the lightest leaves" },
     dark = { default = "#c8361c", about = "The colour of the darkest leaves" },
   },
+  tick = 0.1,
+  catch_up = 0,
 }
 
 local LEAVES = texture("leaves.png", { columns = 2, rows = 2 })
 local SPIN = 3 -- radians a second
+
+leaves.update = weather.muffle
 
 falling.emitters(leaves, { count = 1700, speed = 1.2, sway = 0.6, rest = 10 }, function(leaf, fx)
   local facing, up, light = falling.tumble(leaf, SPIN)

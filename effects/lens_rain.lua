@@ -7,6 +7,8 @@ local rain = effect {
     size = { default = 0.07, min = 0.01, max = 0.2, about = "How wide a large drop is, in heights of the view" },
     refraction = { default = 1, min = 0, max = 3, about = "How strongly a drop bends the view" },
   },
+  tick = 0.1,
+  catch_up = 0,
 }
 
 local DROPS = texture("drops.png", { columns = 4, rows = 2 }) -- four highlights, above their four outlines
@@ -44,6 +46,8 @@ local function drop(p, fx, pos, size, alpha)
   quad { space = "screen", pos = pos, size = size * splat, texture = lens, alpha = alpha }
   gloss(pos, size * splat, shape, alpha)
 end
+
+rain.update = weather.muffle
 
 rain:emitter("specks", { rate = 30, life = { 2, 6 }, prewarm = true }, function(p, fx)
   local size = fx.params.size * fx.screen.y * mix(0.18, 0.8, random() ^ 3) * mix(1, 0.7, p.t ^ 2)

@@ -1,3 +1,4 @@
+local eaves = require "lib/eaves"
 local falling = require "lib/std/falling"
 local weather = require "lib/std/weather"
 
@@ -7,7 +8,7 @@ local rain = effect {
     speed = { default = 12, min = 4, max = 40, about = "How fast drops fall, in metres a second" },
     length = { default = 0.6, min = 0.1, max = 2, about = "How long a streak is, in metres" },
     tint = { default = "#d2e0f2", about = "The colour of the water" },
-    splashes = { default = true, about = "Whether drops leave rings and droplets where they land" },
+    splashes = { default = true, about = "Whether drops leave rings and droplets where they land, and roofs drip" },
   },
   tick = 0.1,
   catch_up = 0,
@@ -19,6 +20,7 @@ local DROP_WIDTH = 0.007 -- metres
 local SPLASHES = 5000 -- a second
 local SPLASH_LIFE = { 0.28, 0.42 } -- seconds
 local RING_SIZE = 0.24 -- metres
+local RIPPLE_SIZE = 0.5 -- metres: a ring on water
 local CLEARANCE = 0.15 -- between a ring and the bumps that it spans, as a part of its size
 local HOP = 0.11 -- metres
 
@@ -38,8 +40,9 @@ for _, box in ipairs(weather.BOXES) do
     local spot, inside = room.place(vec3(0, 0, 0))
     local surface, normal, seen = weather.surface(fx, spot)
     local least = 0.008 + 0.012 * weather.remoteness(fx)
-    local size = weather.legible(fx, room, surface, RING_SIZE, least) * random(0.6, 1.2)
-    local pos, alpha = surface + normal * (size * CLEARANCE), inside * seen
+    local is_water = water_level(spot) > surface.y - 0.01
+    local size = weather.legible(fx, room, surface, is_water and RIPPLE_SIZE or RING_SIZE, least) * random(0.6, 1.2)
+    local pos, alpha = surface + normal * (size * (is_water and CLEARANCE / 4 or CLEARANCE)), inside * seen
     quad {
       pos = pos,
       size = size * mix(0.15, 1, math.sqrt(p.t)),
@@ -63,6 +66,8 @@ for _, box in ipairs(weather.BOXES) do
     end
   end)
 end
+
+eaves.drip(rain)
 
 local motion = {
   count = DROPS,

@@ -1,3 +1,6 @@
+local shelter = require "lib/std/shelter"
+local weather = require "lib/std/weather"
+
 local rainbow = effect {
   about = "A double rainbow opposite the sun; from above, an arch that stands by the player",
   params = {
@@ -5,7 +8,9 @@ local rainbow = effect {
     rise = { default = 12, min = 0, max = 40, about = "The least height of its top, in degrees, however high the sun" },
     secondary = { default = 0.22, min = 0, max = 1, about = "How bright the outer bow is, relative to the inner" },
   },
-  layer = -40,
+  tick = 0.1,
+  catch_up = 0,
+  layer = -0.8, -- in front of the atmosphere's sky, and behind the clouds
 }
 
 local UP, SEGMENTS = vec3(0, 1, 0), 64
@@ -54,9 +59,12 @@ local function arc(fx, bow, eye, distance, alpha)
   end
 end
 
+rainbow.update = weather.muffle
+
 function rainbow.draw(fx)
   local camera, sunshine = fx.camera, smoothstep(0.45, 0.9, fx.sunlight.x) * smoothstep(-0.03, 0.03, fx.sun.y)
-  local overhead = smoothstep(-0.4, -0.55, camera.forward.y) * smoothstep(5, 9, camera.pos.y - ground(camera.pos))
+  local aloft = smoothstep(5, 9, camera.pos.y - ground(camera.pos)) * (1 - shelter.camera(fx))
+  local overhead = smoothstep(-0.4, -0.55, camera.forward.y) * aloft
   local alpha = 0.5 * math.min(math.sqrt(fx.intensity), 2) * sunshine
   if alpha > 0 and overhead < 1 then
     fill { space = "world", depth_test = true, texture = SHOWER, alpha = 2 * alpha * (1 - overhead) }

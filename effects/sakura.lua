@@ -7,10 +7,14 @@ local sakura = effect {
     size = { default = 0.11, min = 0.02, max = 0.5, about = "How long a petal is, in metres" },
     tint = { default = "#ffb3cb", about = "The colour of the deepest petals; the others are paler" },
   },
+  tick = 0.1,
+  catch_up = 0,
 }
 
 local PETALS = texture("petals.png", { columns = 2, rows = 2 })
 local SPIN = 4 -- radians a second
+
+sakura.update = weather.muffle
 
 falling.emitters(sakura, { count = 4200, speed = 0.9, sway = 0.45, rest = 7 }, function(petal, fx)
   local facing, up, light = falling.tumble(petal, SPIN)

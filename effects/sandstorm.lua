@@ -20,6 +20,7 @@ local EXPOSURE = 1 / 45 -- seconds of travel that a grain's streak shows
 function sandstorm.update(fx)
   fx:signal("dust", math.min(0.85 * math.sqrt(fx.intensity), 1))
   fx:signal("haze", math.min(0.5 * math.sqrt(fx.intensity), 0.9))
+  weather.muffle(fx)
 end
 
 -- Returns how far the storm has carried a particle, and its velocity.

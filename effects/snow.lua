@@ -18,9 +18,12 @@ function snow.update(fx)
   fx:signal("snow", math.min(0.8 * math.sqrt(fx.intensity), 1))
   fx:signal("gloom", math.min(0.4 * math.sqrt(fx.intensity), 0.6))
   fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
+  weather.muffle(fx)
 end
 
-falling.emitters(snow, { count = 12000, speed = 1.15, sway = 0.25, rest = MELT }, function(flake, fx)
+local motion = { count = 12000, speed = 1.15, sway = 0.25, rest = MELT, sinks = true }
+
+falling.emitters(snow, motion, function(flake, fx)
   local grade = mix(0.6, 1.4, random() ^ 2)
   local least = 0.004 + 0.003 * weather.remoteness(fx)
   local melted = mix(1, 0.4, flake.rested / MELT)

@@ -1,4 +1,5 @@
 local overhead = require "lib/std/overhead"
+local weather = require "lib/std/weather"
 
 local snow = effect {
   about = "Snow for a top-down 2D game: it sways on the wind, then lies on the scrolling map and melts",
@@ -27,6 +28,7 @@ function snow.update(fx)
   fx:signal("snow", math.min(0.8 * math.sqrt(fx.intensity), 1))
   fx:signal("gloom", math.min(0.4 * math.sqrt(fx.intensity), 0.6))
   fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
+  weather.muffle(fx)
 end
 
 -- How far a flake has come after `time` seconds in the air, and how fast it is going, ignoring its sway.
@@ -50,7 +52,7 @@ snow:emitter("flakes", { rate = overhead.count(FLAKES) / FALL, life = FALL + MEL
   local size = fx.params.size * mix(0.6, 1.5, random() ^ 2) * zoom * mix(1, 0.5, melted)
   local smear = math.max(size, length(velocity) * pace * zoom * EXPOSURE)
   local shown = random(0.7, 1) * smoothstep(0, 0.8, p.age) * smoothstep(1, 0.4, melted)
-  overhead.place(fx, travel, zoom, function(pos, alpha, scale)
+  overhead.place(fx, travel, zoom, function(pos, alpha, scale, is_on_water)
     quad {
       space = "screen",
       lit = true,
@@ -59,7 +61,7 @@ snow:emitter("flakes", { rate = overhead.count(FLAKES) / FALL, life = FALL + MEL
       up = velocity,
       texture = texture "dot.png",
       color = fx.params.tint,
-      alpha = alpha * shown,
+      alpha = alpha * shown * (is_on_water and smoothstep(0.05, 0, melted) or 1),
     }
   end)
 end)

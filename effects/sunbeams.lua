@@ -1,3 +1,4 @@
+local shelter = require "lib/std/shelter"
 local weather = require "lib/std/weather"
 
 local sunbeams = effect {
@@ -7,6 +8,8 @@ local sunbeams = effect {
     height = { default = 14, min = 2, max = 60, about = "How high a shaft reaches, in metres" },
     tint = { default = "#fff0c8", about = "The colour of the air, which multiplies the sun's" },
   },
+  tick = 0.1,
+  catch_up = 0,
 }
 
 local SHAFTS, GLOW, NOISE = texture("shafts.png", { columns = 2, rows = 2 }), texture "glow.png", texture "noise.png"
@@ -20,7 +23,7 @@ local function sunshine(fx)
 end
 
 -- Distant shafts, which the camera can never reach, are drawn as a fan around the sun.
-local FAN = texture(function(px, fx)
+local fan_texture = shelter.texture(function(px, fx)
   local side = normalize(cross(fx.sun, vec3(0.001, 1, 0)))
   local around = normalize(vec2(dot(px.ray, side), dot(px.ray, cross(side, fx.sun))))
   local rays = smoothstep(0.35, 0.8, sample(NOISE, around * 0.3 + fx.time / 300 % 1).y)
@@ -28,8 +31,11 @@ local FAN = texture(function(px, fx)
   return fx.sunlight * fx.params.tint, near * mix(rays, 0.7, near ^ 12) * smoothstep(0, 40, px.scene.distance)
 end)
 
+sunbeams.update = weather.muffle
+
 function sunbeams.draw(fx)
-  fill { space = "world", texture = FAN, blend = "add", alpha = (1 - 0.7 ^ fx.intensity) * sunshine(fx) }
+  local alpha = (1 - 0.7 ^ fx.intensity) * sunshine(fx)
+  fill { space = "world", texture = fan_texture(shelter.view(fx)), blend = "add", alpha = alpha }
 end
 
 sunbeams:emitter("shafts", { rate = SHAFT_COUNT / SHAFT_LIFE, life = SHAFT_LIFE, prewarm = true }, function(p, fx)
@@ -40,6 +46,7 @@ sunbeams:emitter("shafts", { rate = SHAFT_COUNT / SHAFT_LIFE, life = SHAFT_LIFE,
   local aside = cross(cross(fx.sun, fx.camera.pos - foot), fx.sun) -- from the shaft's axis to the eye
   local clear = smoothstep(0.3, 1.5, length(aside) / width) -- or it would flip over as the eye passed through
   alpha = alpha * sunshine(fx) * math.sin(math.pi * p.t) ^ 2 * weather.outdoors(foot + fx.sun * 2, 2)
+  alpha = alpha * shelter.clear_room(fx, foot + fx.sun * clamp(dot(fx.camera.pos - foot, fx.sun), 0, span))
   alpha = alpha / math.sqrt(math.max(fx.intensity, 1)) -- more shafts must not white out the view
   quad {
     pos = foot, size = vec2(span, width), pivot = vec2(0.08, 0.5), facing = aside, up = cross(aside, fx.sun),

@@ -1,5 +1,7 @@
 local rounds = require "lib/rounds"
+local shelter = require "lib/std/shelter"
 local sky = require "lib/sky"
+local weather = require "lib/std/weather"
 
 local thunder = effect {
   about = "Forked lightning, its flash, and a `thunder` event when the sound arrives",
@@ -8,7 +10,7 @@ local thunder = effect {
     distance = { default = 240, min = 40, max = 2000, about = "Mean metres from the player to a strike" },
     tint = { default = "#a9b8ff", about = "The colour of the glow and the flash" },
   },
-  layer = -1, -- behind the rain
+  layer = -0.5, -- in front of the clouds, and behind the rain
   catch_up = rounds.LENGTH + 10, -- the sound of the furthest strike takes 9 seconds
 }
 
@@ -78,12 +80,16 @@ function thunder.update(fx, dt)
   end
   fx:signal("flash", brightness(fx, fx.time - state.struck))
   fx:signal("gloom", 0.75 * math.min(fx.intensity, 1))
+  if fx.ticks % 6 == 0 then
+    weather.muffle(fx)
+  end
 end
 
 function thunder.draw(fx)
   local light = brightness(fx, fx.time - fx.state.struck)
   if light > 0 then
-    fill { color = fx.params.tint, alpha = 0.012 * light, blend = "add" } -- any more turns the shadows milky
+    local alpha = 0.012 * light * (1 - shelter.view(fx)) -- any more turns the shadows milky
+    fill { color = fx.params.tint, alpha = alpha, blend = "add" }
   end
 end
 
@@ -101,7 +107,7 @@ local function stage(p, fx)
   local half_view = camera.pixel(camera.focus) * fx.screen.y / 2
   local sees_sky = (camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y > 0
   local spot, height = player + heading * p.distance, p.distance * HEIGHT
-  if not sees_sky and camera.pos.y - ground(camera.focus) > ALOFT then
+  if not sees_sky and camera.pos.y - surface_below(camera.focus) > ALOFT and shelter.camera(fx) == 0 then
     spot = wrap(player + heading * (p.nearby * half_view), camera.focus, vec3(3, 0, 3) * half_view)
     height = half_view * 3
     -- A bolt is nearly flat, and would show no forks from its edge.

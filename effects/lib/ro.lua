@@ -1,6 +1,7 @@
 -- Ragnarok Online's clock, units and axes, so that its effects can be written with the original numbers.
 
 local options = require "lib/std/options"
+local weather = require "lib/std/weather"
 
 local ro = {}
 
@@ -61,6 +62,13 @@ function ro.in_view(fx, pos, east, north)
   return moved + vec3(0, ground(moved) - ground(pos), 0)
 end
 
+---The originals know no roofs. This hides what is under one, or under water, if the host has given either.
+---@param pos mizzle.Vec
+---@return number alpha
+function ro.exposed(pos)
+  return (indoors(pos) > 0 or pos.y < water_level(pos)) and 0 or 1
+end
+
 ---@class ro.Shower
 ---@field name string of the emitter
 ---@field count number how many are in the air at intensity 1
@@ -98,6 +106,7 @@ function ro.shower(effect, shower)
   end
 
   function effect.update(fx)
+    weather.muffle(fx)
     local landings = fx.state.landings
     for slot = 1, math.floor(shower.count * fx.intensity + 0.5) do
       if fx.ticks >= (landings[slot] or 0) then
@@ -119,14 +128,15 @@ function ro.shower(effect, shower)
     spot = ro.in_view(fx, spot, 2 * SHOWER_REACH, 2 * SHOWER_REACH)
     local east, swing = sway(shower.sway.east, ticks)
     local north = sway(shower.sway.north, ticks)
+    local pos = spot + ro.offset(east, p.speed * ticks - p.height, north)
     quad {
-      pos = spot + ro.offset(east, p.speed * ticks - p.height, north),
+      pos = pos,
       size = shower.size * ro.UNIT,
       rotation = random(0, 2 * math.pi) + swing * ROCK,
       texture = shower.texture,
       frame = random(0, 4),
       color = mix(shower.colors[1], shower.colors[2], random()),
-      alpha = SHOWER_ALPHA,
+      alpha = SHOWER_ALPHA * ro.exposed(pos),
     }
   end)
 end

@@ -1,6 +1,7 @@
 -- Computes the light and the haze from the weather's signals, for both the sky and the ground.
 
 local coats = require "lib/std/coats"
+local shelter = require "lib/std/shelter"
 
 local air = {}
 
@@ -8,6 +9,8 @@ local WHITE, LUMINANCE = vec3(1, 1, 1), vec3(0.3, 0.55, 0.15)
 local MIST, MURK, SAND = "#d0deee", "#4c5a6c", "#d2a066"
 local STORM_LIGHT = vec3(0.54, 0.55, 0.66) -- what the thickest cloud lets through: least of the sun's yellow
 local NEAR_VIEW = 11 -- metres: a camera further than this from its subject sees through thinner air
+local EASE = 0.7 -- how much thin haze is held back, since a little of it goes a long way over something dark
+local PEAKS = 0.3 -- scenery counts as this much of its height, to hide the fair-weather fog that the host has put on it
 local EVERY_PART = { gloom = true, haze = true }
 
 ---These values are the same for every pixel, so they add nothing to a texture function's cost.
@@ -17,6 +20,7 @@ local EVERY_PART = { gloom = true, haze = true }
 ---@field sunshine mizzle.Vec the direct light that still gets through
 ---@field murk number how dark the clouds are, 0..1
 ---@field gloom number the signal, or 0 if the scene is not to be dimmed
+---@field greying number how much of the scenery's colour the gloom takes
 ---@field dust number the signal, or 0 if there is to be no haze
 ---@field dimming mizzle.Vec what the scene is multiplied by
 ---@field color mizzle.Vec of the haze, away from the sun
@@ -50,12 +54,14 @@ function air.of(fx, parts)
   local low_sun = smoothstep(0.5, 0.15, fx.sun.y)
 
   local scene_gloom, scene_dust = parts.gloom and gloom or 0, parts.haze and dust or 0
-  local dimming = mix(WHITE, STORM_LIGHT, scene_gloom * mix(0.35, 1, day))
+  -- The eye expects snow to be the brightest thing in view, so a snowy scene keeps more of its light.
+  local whiteness = smoothstep(0, 0.6, snow)
+  local dimming = mix(WHITE, STORM_LIGHT, scene_gloom * mix(0.35, 1, day)) ^ mix(1, 0.65, whiteness)
   -- Snow and mist scatter what light there is, and a dark night has little left to lose.
   local murk = gloom * mix(0.75, 1, day) * (1 - 0.5 * math.max(snow, haze))
   local mist = mix(MIST, MURK, murk) * mix(daylight, fx.ambient, 0.15 * haze)
   local sand = SAND * (1 - 0.5 * gloom) * mix(daylight, dot(daylight, LUMINANCE), 0.6)
-  local floor = ground(fx.camera.focus)
+  local floor = math.max(ground(fx.camera.focus), water_level(fx.camera.focus))
   local nearness = NEAR_VIEW / math.max(viewing_distance(fx.camera, floor), NEAR_VIEW)
   -- Seen from above, haze adds no sense of depth and only hides the scene, so it is thinned.
   local veiling = mix(1, 0.65, smoothstep(-0.3, -0.7, fx.camera.forward.y))
@@ -67,6 +73,7 @@ function air.of(fx, parts)
     dust = scene_dust,
     murk = murk,
     gloom = scene_gloom,
+    greying = 0.32 * scene_gloom * (1 - 0.85 * whiteness),
     dimming = dimming * mix(WHITE, "#ffd9a8", scene_dust * 0.8),
     color = mix(mist, sand, smoothstep(0, 0.8, dust)),
     glow = sunlight * sunlight * mix(0.14, 0.4, low_sun) * (1 - gloom) ^ 1.5,
@@ -94,8 +101,22 @@ end
 ---@return number alpha
 function air.haze(now, sunward, distance, height)
   local hidden = 1 - math.exp(distance * -now.density / (1 + math.max(height - now.floor, 0) * now.thinning))
-  -- Eased in, since a little pale haze goes a long way over something dark.
-  return now.color + now.glow * sunward, hidden * (0.3 + 0.7 * hidden)
+  return now.color + now.glow * sunward, hidden * (1 - EASE + EASE * hidden)
+end
+
+---Makes every primitive fade as the scenery at its place does. Call it in `draw`.
+---@param fx mizzle.Fx
+---@param now air.Air
+---@param start number metres that are clear
+function air.haze_primitives(fx, now, start)
+  haze {
+    color = now.color + now.glow * (air.sunward(fx, fx.camera.forward) / 2), -- about the mean over the view
+    density = now.density,
+    start = start,
+    floor = now.floor,
+    thinning = now.thinning * PEAKS,
+    ease = EASE,
+  }
 end
 
 ---The coat that takes the colour and the contrast out of sunlit scenery.
@@ -104,7 +125,37 @@ end
 ---@return number alpha
 function air.grey(now)
   local dull = now.daylight * now.dimming * "#565c62"
-  return mix(dull, now.color * 0.75, math.sqrt(now.dust)), math.max(0.32 * now.gloom, 0.3 * now.dust)
+  return mix(dull, now.color * 0.75, math.sqrt(now.dust)), math.max(now.greying, 0.3 * now.dust)
+end
+
+---The colour to paint on the ground, so that it comes out as near to `color` as it can once it is dimmed and greyed.
+---@param now air.Air
+---@param color mizzle.Vec
+---@return mizzle.Vec
+function air.undimmed(now, color)
+  local grey, alpha = air.grey(now)
+  local light = (color * color - grey * grey * alpha) * (1 / (now.dimming * now.dimming * (1 - alpha)))
+  return math.sqrt(clamp(light, 0, 1))
+end
+
+---Makes the texture function that greys the scenery and puts the haze before it.
+---@param sees_a_room boolean whether to leave rooms clear, which costs more
+---@return mizzle.TextureFunction
+function air.painter(sees_a_room)
+  return function(px, fx)
+    local now, paint, scene = air.of(fx, fx.params), coats.new(), px.scene
+    local distance, greyed, hazed = scene.distance, 1, 1
+    if sees_a_room then
+      distance = math.max(distance - shelter.camera(fx) * shelter.depth(fx), 0)
+      greyed, hazed = 1 - shelter.view(fx) * shelter.scene(px, fx), 1 - shelter.sight(px, fx)
+    end
+    local grey, greyness = air.grey(now)
+    local mist, mistiness = air.haze(now, air.sunward(fx, px.ray), distance, mix(now.floor, scene.pos.y, PEAKS))
+    paint:add(grey, greyness * greyed)
+    paint:add(mist, mistiness * hazed)
+    local color, alpha = paint:result()
+    return color, scene.sky and 0 or alpha
+  end
 end
 
 ---Roughly how a scene colour looks through `atmosphere`. It leaves out puddles, snow and single clouds.
@@ -120,7 +171,7 @@ function air.tint(px, fx, color, sky)
   paint:add(air.grey(now))
   paint:add(now.color * 0.85, sky * now.overcast)
   paint:add(air.haze(now, air.sunward(fx, px.ray), px.scene.distance, px.scene.pos.y))
-  return (paint:result())
+  return mix((paint:result()), color, shelter.camera(fx) * (1 - sky))
 end
 
 return air

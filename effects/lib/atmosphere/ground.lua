@@ -1,8 +1,9 @@
--- What the weather leaves on the scenery: damp, puddles and snow, seen through the haze.
+-- What the weather leaves on the scenery: damp, puddles and snow.
 
 local air = require "lib/atmosphere/air"
 local coats = require "lib/std/coats"
 local options = require "lib/std/options"
+local shelter = require "lib/std/shelter"
 local snow = require "lib/atmosphere/snow"
 local water = require "lib/atmosphere/water"
 
@@ -21,7 +22,7 @@ local START = vec2(0.56, 0.96) -- of the broad tile, at the world's origin
 ---@field broad_at mizzle.Vec the same, in broad tiles
 ---@field broad mizzle.Vec three noises, which blur to 0.5 in the distance
 ---@field fine mizzle.Vec three more
----@field open number 1 under the sky and 0 under cover
+---@field exposure shelter.Exposure
 ---@field remote number 1 where the view is so wide that puddles and drifts would be specks
 ---@field is_flat boolean whether the view has no perspective, so that sprites cannot be told from the ground
 
@@ -37,10 +38,8 @@ local function survey(px, fx)
   spot.broad = sample(NOISE, spot.broad_at)
   spot.fine = sample(NOISE, spot.at * FINE)
 
-  -- Sampling the cover a little to one side roughens the edge of a roof's shelter.
-  local aside = vec3(spot.fine.x + spot.fine.z - 1, 0, spot.fine.y - spot.fine.z) * 0.45
-  -- Far terrain is drawn more coarsely than the host's heights, and must not be mistaken for ground under a roof.
-  spot.open = smoothstep(1.1, 0.6, cover(pos + aside) - pos.y - px.scene.distance * 0.004)
+  local ragged = vec3(spot.fine.x + spot.fine.z - 1, 0, spot.fine.y - spot.fine.z) * 0.45
+  spot.exposure = shelter.exposure(px, fx, ragged)
 
   local camera = fx.camera
   local widening = camera.pixel(camera.pos + camera.forward * 100) - camera.pixel(camera.pos)
@@ -57,16 +56,12 @@ function land.painter(has)
   return function(px, fx)
     local now, paint = air.of(fx, fx.params), coats.new()
     local spot = survey(px, fx)
-    paint:add(air.grey(now))
     if has.water then
       water.soak(paint, px, fx, now, spot)
     end
     if has.snow then
       snow.bury(paint, px, fx, now, spot)
     end
-    -- Peaks count as lower than they are, to hide the fair-weather fog that the host has already put on them.
-    local height = mix(now.floor, px.scene.pos.y, 0.3)
-    paint:add(air.haze(now, air.sunward(fx, px.ray), px.scene.distance, height))
     local color, alpha = paint:result()
     return color, px.scene.sky and 0 or alpha
   end

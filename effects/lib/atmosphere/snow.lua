@@ -1,5 +1,7 @@
 -- Lying snow: first a dusting, then patches that grow together.
 
+local air = require "lib/atmosphere/air"
+
 local snow = {}
 
 local NOISE = texture "noise.png"
@@ -12,11 +14,11 @@ local DEPTH = 0.28 -- metres: how far up grass and stones it reaches
 ---@param vast mizzle.Vec noises as wide as the map
 ---@return number
 local function coverage(px, fx, spot, vast)
-  local pos, lying = px.scene.pos, fx.state.snow ^ 0.7
+  local pos, lying, open = px.scene.pos, fx.state.snow ^ 0.7, spot.exposure.lying
   local patches = vast.x * 0.15 + dot(spot.broad, vec2(0.22, 0.08)) + dot(spot.fine, vec3(0.27, 0, 0.28))
   local bare = mix(patches, vast.x * 0.5 + 0.25, spot.remote)
-  local drifts = smoothstep(0, 0.25, mix(0.22, 1.08, lying) * spot.open - bare)
-  local dusting = math.min(fx.state.snow * 3.5, 0.3) * spot.fine.z * spot.open
+  local drifts = smoothstep(0, 0.25, mix(0.22, 1.08, lying) * open - bare)
+  local dusting = math.min(fx.state.snow * 3.5, 0.3) * spot.fine.z * open
   -- A map must stay legible through it.
   local opacity = spot.is_flat and 0.1 + 0.3 * smoothstep(0.58, 0.42, bare) or 0.92 - spot.remote * 0.3 * vast.y
 
@@ -39,10 +41,9 @@ function snow.bury(paint, px, fx, now, spot)
   local tilt = (dot(px.scene.normal, fx.sun) - fx.sun.y) * 1.1
   local lit = clamp(0.62 + tilt + mix(relief, 0.5 - vast.x, spot.remote), 0, 1)
 
-  -- The eye expects snow to be the brightest thing in view, so it keeps more light than the rest.
-  local skylight = mix(now.daylight, fx.ambient, 0.3) * now.dimming ^ 0.65
+  local skylight = mix(now.daylight, fx.ambient, 0.3) * now.dimming
   local bright = skylight * mix("#fcfdff", "#d2d6e2", now.sunshine) + now.sunshine * 0.2 + now.glow * 0.3
-  paint:add(mix(skylight * "#aec0e2", bright, lit), coverage(px, fx, spot, vast))
+  paint:add(air.undimmed(now, mix(skylight * "#aec0e2", bright, lit)), coverage(px, fx, spot, vast))
 end
 
 return snow

@@ -37,13 +37,13 @@ end
 ---@param spot ground.Spot
 function water.soak(paint, px, fx, now, spot)
   local state, up = fx.state, px.scene.normal.y
-  local damp = clamp(state.damp * (2.2 - spot.fine.x * 1.8), 0, 1) * spot.open
+  local damp = clamp(state.damp * (2.2 - spot.fine.x * 1.8), 0, 1) * spot.exposure.open
   local basin = dot(spot.broad, vec2(0.4, 0.42)) + dot(spot.fine, vec3(0.15, 0, 0.03))
   -- Slopes drain, so water stands only where the noise is low and the ground is level.
   local depth = mix(0.15, 0.435, math.sqrt(state.puddles)) - basin - (1 - up) * 10 - spot.remote * 0.15
-  local puddle = clamp(depth * 70, 0, 1) * spot.open * math.min(state.puddles * 20, 1)
-  local shore = clamp(1 + depth * 16, 0, 1)
-  paint:add(BLACK, damp * (0.22 + 0.3 * shore))
+  local puddle = clamp(depth * 70, 0, 1) * spot.exposure.pooling * math.min(state.puddles * 20, 1)
+  local shore = clamp(1 + depth * 16, 0, 1) * spot.exposure.pooling
+  paint:add(BLACK, damp * (0.25 + 0.33 * shore))
 
   local wave = ripples(fx, spot) * puddle
   local lowness = 1 - math.abs(px.ray.y)
@@ -51,7 +51,8 @@ function water.soak(paint, px, fx, now, spot)
   local sheen = damp * math.max(up, 0) * (0.02 + glance * glance * 0.16) * (spot.fine.z + spot.fine.y)
   local gloss = (0.36 + 0.58 * glance) * (spot.is_flat and 0.7 or 1)
   local reflection = sky.mirrored(fx, now, glance) * (0.8 + 0.35 * spot.fine.x + 0.5 * wave)
-  paint:add(reflection + now.glow * air.sunward(fx, px.ray * vec3(1, -1, 1)), mix(sheen, gloss, puddle))
+  local glare = now.glow * air.sunward(fx, px.ray * vec3(1, -1, 1))
+  paint:add(air.undimmed(now, reflection + glare), mix(sheen, gloss, puddle))
 end
 
 return water

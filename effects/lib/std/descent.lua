@@ -4,12 +4,13 @@ local weather = require "lib/std/weather"
 
 local descent = {}
 
+descent.CLEARANCE = 0.03 -- metres between a resting thing and the surface
+
 local TAU = 2 * math.pi
 local UP = vec3(0, 1, 0)
 local FADE = 0.15 -- the part of a fall spent fading in
 local AIM = 0.03 -- the part of a fall spent invisible, sampling the wind to predict where it will land
 local BRAKE = 0.6 -- seconds in which a swaying thing slows to a halt
-local CLEARANCE = 0.03 -- metres between a resting thing and the surface
 local ROOF = 0.2 -- metres below `cover` at which a thing is indoors
 local GLANCE = 0.12 -- seconds between a swaying thing's checks for a roof
 
@@ -46,7 +47,7 @@ end
 ---@param motion falling.Motion
 ---@param height number metres that it falls
 ---@param room weather.Room
----@return table thing a `falling.Thing`, without its `room`
+---@return table thing a `falling.Thing`, without its `room` and `afloat`
 ---@return number level the height about which the view wants it
 ---@return number surface the height at which it would lie
 function descent.follow(p, fx, motion, height, room)
@@ -71,7 +72,7 @@ function descent.follow(p, fx, motion, height, room)
   local goal = spot + first_wind * ((halt - clock) * grip * scale) - swing * scale + sway(reach, halt) * scale
   local aim = goal + (first_wind * clock - p.drift_at(clock)) * (grip * scale)
   local base = cover(aim) + (ground(goal) - ground(aim)) * (1 - left / flight) ^ 4
-  local y = base + CLEARANCE + speed * left
+  local y = base + descent.CLEARANCE + speed * left
 
   -- A fall that `current_speed` has shortened is stacked up to fill the box.
   local stack = math.max(height - mean_speed * flight, 0) * random(-0.5, 1, "stack") * scale
@@ -79,7 +80,7 @@ function descent.follow(p, fx, motion, height, room)
   if not landed then
     y = y + lifted
   end
-  local surface = cover(spot) + CLEARANCE
+  local surface = cover(spot) + descent.CLEARANCE
   local pos = vec3(spot.x, math.max(y - speed * rested, surface), spot.z)
 
   local spent = rested / (motion.rest or 1)

@@ -60,13 +60,14 @@ local function spread(fx, travel, zoom, draw)
   end
 end
 
--- Whether a map view shows ground that is under cover. A view with no camera looks level, and has no such places.
-local function is_indoors(fx, pos)
+-- Whether a map view shows a roof at `pos`, and whether water. A view with no camera looks level, and shows neither.
+local function survey(fx, pos)
   local camera = fx.camera
   local aside = (pos - fx.screen / 2) * camera.pixel(camera.focus)
   local is_map = camera.forward.y < 0 and camera.pixel(camera.focus) < camera.pixel(camera.pos) * 1.000001
   local spot = camera.focus + vec3(aside.x, 0, aside.y)
-  return is_map and cover(spot) > ground(spot)
+  local land, water = ground(spot), water_level(spot)
+  return is_map and cover(spot) > math.max(land, water), is_map and water > land
 end
 
 ---Gives a particle its own spots on the map, moved by `travel`, and calls `draw` for each with its place on the screen.
@@ -74,10 +75,11 @@ end
 ---@param fx mizzle.Fx
 ---@param travel mizzle.Vec pixels
 ---@param zoom number 1 on the ground; what is nearer the eye is magnified, and so scrolls faster
----@param draw fun(pos: mizzle.Vec, alpha: number, scale: number)
+---@param draw fun(pos: mizzle.Vec, alpha: number, scale: number, is_on_water: boolean)
 function overhead.place(fx, travel, zoom, draw)
   spread(fx, travel, zoom, function(pos, alpha, scale)
-    draw(pos, is_indoors(fx, pos) and 0 or alpha, scale)
+    local is_roofed, is_on_water = survey(fx, pos)
+    draw(pos, is_roofed and 0 or alpha, scale, is_on_water)
   end)
 end
 

@@ -16,6 +16,7 @@
 -- its width only doubles or halves. As the camera zooms, each particle in turn fades out and moves to the new width.
 
 local options = require "lib/std/options"
+local shelter = require "lib/std/shelter"
 
 local weather = {}
 
@@ -47,7 +48,13 @@ local EYE_LEVEL = 2.5 -- metres above the ground
 local GLANCING = 0.35 -- the sine of the shallowest angle at which a view is taken to meet the ground
 local FASTEST = 30 -- metres a second: the most camera speed that counts, so that a cut draws no long streaks
 local SHEET_BLUR = 6 -- metres over which a sheet fades as it nears a roof
+local FINE_BLUR = 2 -- metres: with a wider blur, a thing is too large to vanish at a wall
 local STEEPEST = 1.5 -- metres of rise in a metre, beyond which a surface has an edge and not a slope
+
+-- The height of the ground, or of the water over it.
+local function land_or_water(pos)
+  return math.max(ground(pos), water_level(pos))
+end
 
 -- How many metres tall the view is, `depth` metres ahead.
 local function view_height(fx, depth)
@@ -175,7 +182,7 @@ function weather.air(fx, box)
     if not height then
       return spot + vec3(0, storeys, 0), alpha
     end
-    local storey, floor = box.height * scale, ground(spot)
+    local storey, floor = box.height * scale, land_or_water(spot)
     local sill = math.max((spot.y + storeys - floor) / storey - 0.5, 0)
     local within = fract(height / box.height - sill)
     -- A particle that leaves through the bottom of the box returns at the top. No fade is needed at ground level.
@@ -185,19 +192,30 @@ function weather.air(fx, box)
   return { scale = scale, place = place }
 end
 
+-- The height of what the camera watches. A small box stays with a player who is up on a bridge or a roof.
+local function watched_level(camera, box)
+  local level = land_or_water(camera.focus)
+  if box.width < FULL_WIDTH / 2 then
+    local underfoot = surface_below(camera.pos)
+    local is_standing = camera.pos.y - underfoot < EYE_LEVEL
+    level = math.max(level, surface_below(camera.focus), is_standing and underfoot or level)
+  end
+  return level
+end
+
 local check_ground = options.checker("weather.ground", "width", "...")
 
 ---Fits a box to the ground that the camera sees, however far off that is.
 ---
 ---`place(travel, height)` gives the particle its own spot, moved sideways by `travel` times `scale`, and `height`
----metres above the ground. The second result is an alpha, which is 0 wherever the particle would be seen to jump.
+---metres above the ground or the water. The second result is an alpha, which is 0 wherever it would be seen to jump.
 ---@param fx mizzle.Fx
 ---@param box weather.Box
 ---@return weather.Room
 function weather.ground(fx, box)
   check_ground(box)
   local camera = fx.camera
-  local altitude = math.max(camera.pos.y - ground(camera.focus) - EYE_LEVEL, 0)
+  local altitude = math.max(camera.pos.y - watched_level(camera, box) - EYE_LEVEL, 0)
   -- A wide lens sees more ground beyond the middle of its view than before it.
   local beyond = 1 + 0.35 * math.min(spread(fx), 1.5) * length(camera.forward * LEVEL) * (1 - weather.remoteness(fx))
   local reach = altitude / math.max(-camera.forward.y, GLANCING) * beyond
@@ -207,7 +225,7 @@ function weather.ground(fx, box)
 
   local function place(travel, height)
     local spot, alpha = fold(travel)
-    return vec3(spot.x, ground(spot) + (height or 0), spot.z), alpha
+    return vec3(spot.x, land_or_water(spot) + (height or 0), spot.z), alpha
   end
   return { scale = scale, place = place }
 end
@@ -256,7 +274,17 @@ function weather.outdoors(pos, blur)
     return smoothstep(0.4, 0, cover(at) - math.max(pos.y, ground(at)))
   end
   local north, south = mix(open(0, 0), open(1, 0), across.x), mix(open(0, 1), open(1, 1), across.x)
-  return smoothstep(0.4, 1, mix(north, south, across.z))
+  local alpha = smoothstep(0.4, 1, mix(north, south, across.z))
+  if blur <= FINE_BLUR then
+    alpha = alpha * (1 - shelter.room(pos))
+  end
+  return alpha
+end
+
+---Sets the signal `shelter`, by which a game muffles the weather under a roof.
+---@param fx mizzle.Fx
+function weather.muffle(fx)
+  fx:signal("shelter", 1 - weather.outdoors(fx.origin + UP, 1))
 end
 
 ---Sets the signals `rain` and `shelter`, by which a game plays the sound of rain and muffles it indoors.
@@ -264,7 +292,7 @@ end
 ---@param loudness number at intensity 1
 function weather.patter(fx, loudness)
   fx:signal("rain", math.min(loudness * math.sqrt(fx.intensity), 1))
-  fx:signal("shelter", 1 - weather.outdoors(fx.origin + UP, 1))
+  weather.muffle(fx)
 end
 
 ---1 if the whole of a streak is under the open sky, and otherwise 0.
@@ -277,7 +305,7 @@ function weather.in_the_open(head, tail)
   return above(math.min(head.y, tail.y), math.max(cover(head), cover(tail), corners))
 end
 
----Finds the top surface at `spot`, which is a roof or else the ground, for a mark that lies on it.
+---Finds the top surface at `spot`, which is a roof, water or the ground, for a mark that lies on it.
 ---@param fx mizzle.Fx
 ---@param spot mizzle.Vec
 ---@return mizzle.Vec pos
@@ -336,7 +364,7 @@ function weather.sheet(fx, room, sheet)
     texture = sheet.texture,
     frame = sheet.frame,
     color = sheet.color,
-    alpha = sheet.alpha * open * weather.clear_lens(fx, pos, 7),
+    alpha = sheet.alpha * open * shelter.clear_room(fx, pos) * weather.clear_lens(fx, pos, 7),
     soft = mix(2.5, 0.8, from_above ^ 2) * room.scale,
   }
 end
