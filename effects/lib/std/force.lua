@@ -13,9 +13,14 @@ local options = require "lib/std/options"
 
 local force = {}
 
+local UP, STILL = vec3(0, 1, 0), vec3(0, 0, 0)
 local GRAVITY = 9.8 -- metres a second squared
 local PROBE = 0.1 -- metres between the heights that give a slope
 local LONGEST_STEP = 0.1 -- seconds: a body that is deeper than this explains was put there, and did not fall in
+local TICK = 1 / 60 -- seconds, unless the effect says otherwise
+local FORESIGHT = 2 -- ticks of its path that a body looks along
+local GAP = 0.02 -- metres that a body keeps from walls, so that rounding never puts it behind one
+local SINK = 0.19 -- metres under a floor, down to which `surface_below` finds it
 local LEAST_DRAG = 0.02 -- a second: below this, `throw` would jitter in 32 bits
 
 ---@class force.Body
@@ -79,41 +84,115 @@ function force.step(body, dt, acceleration)
 end
 
 ---@class force.Surface
----@field bounce? number the fraction of its speed into the ground that it gets back (default 0.5)
+---@field bounce? number the fraction of its speed into a surface that it gets back (default 0.5)
 ---@field friction? number 0 slides for ever, and 1 holds on a slope of 45 degrees (default 0.4)
----@field radius? number metres that its middle stays above the ground (default 0)
+---@field radius? number metres that its middle stays from a surface (default 0)
 ---@field settle? number metres a second below which contact is not a hit (default 0.7). Must exceed gravity times `dt`
+---@field dt? number seconds in a tick (default 1/60)
 
-local check_surface = options.checker("force.bounce", "", "bounce friction radius settle")
+local check_surface = options.checker("force.bounce", "", "bounce friction radius settle dt")
 
----After a step, keeps a body out of the ground. It bounces off the slope, then slides, and comes to rest.
----@param body force.Body|table usually `p.state`
----@param surface? force.Surface
----@return number hit 1 if it has just bounced, and otherwise 0
-function force.bounce(body, surface)
-  surface = surface or {}
-  check_surface(surface)
+---Turns a body's velocity away from a surface.
+---@param body force.Body|table
+---@param surface force.Surface with every field
+---@param normal mizzle.Vec zero where there is no contact
+---@param is_water boolean
+---@return number impact metres a second into the surface if that is a hit, and otherwise 0
+local function rebound(body, surface, normal, is_water)
+  local impact = math.max(-dot(body.velocity, normal), 0)
+  local hard = impact > surface.settle and not is_water and impact or 0
+  local slide, back = body.velocity + normal * impact, hard * surface.bounce
+  local braking = math.min((impact + back) * surface.friction, length(slide))
+  body.velocity = slide - normalize(slide) * braking + normal * back
+  return hard
+end
+
+---The floor that a body is over, or has just sunk into.
+---@param body force.Body|table
+---@param dt number
+---@return mizzle.Vec point straight under the body
+---@return mizzle.Vec normal
+---@return boolean is_deep whether nothing can be under it, as with the ground and water
+---@return boolean is_water
+local function floor_of(body, dt)
   local pos = body.pos
-  local height = ground(pos)
-  local east, south = ground(pos + vec3(PROBE, 0, 0)), ground(pos + vec3(0, 0, PROBE))
-  local normal = normalize(vec3(height - east, PROBE, height - south))
-  local radius, bounce = surface.radius or 0, surface.bounce or 0.5
-  local depth = (height + radius - pos.y) * normal.y
-
-  local impact = depth > 0 and math.max(-dot(body.velocity, normal), 0) or 0
-  local settle = surface.settle or 0.7
-  local rebound = impact > settle and impact * bounce or 0
-  local slide = body.velocity + normal * impact
-  local braking = math.min((impact + rebound) * (surface.friction or 0.4), length(slide))
-  body.velocity = slide - normalize(slide) * braking + normal * rebound
-  if impact > settle then
-    -- It met the ground partway through the step, and rose for the rest. Without that, each bounce would lose height.
-    -- The rise must give back less than the bounce takes, or small hops could go on for ever.
-    local rise = bounce >= 1 and 1 or math.min(bounce, (1 - bounce) * impact / settle)
-    pos = pos + normal * (math.min(depth, impact * LONGEST_STEP) * (1 + rise))
+  local lowest, water, height = ground(pos), water_level(pos), surface_below(pos)
+  -- A body that is further under a raised floor than it can have fallen came from below.
+  if height - pos.y > math.min(math.max(-body.velocity.y, 0) * (FORESIGHT * dt) + 0.75 * GAP, SINK) then
+    height = lowest
   end
-  body.pos = vec3(pos.x, math.max(pos.y, ground(pos) + radius), pos.z)
-  return above(impact, settle)
+  local is_ground, is_water = height < lowest + GAP, water > height
+  local spot = vec3(pos.x, height, pos.z)
+  local function drop(aside) -- the gentler side, since a kerb or the edge of a deck is no slope
+    local ahead, behind = height - surface_below(spot + aside), surface_below(spot - aside) - height
+    return math.abs(ahead) < math.abs(behind) and ahead or behind
+  end
+  local normal = is_water and UP or normalize(vec3(drop(vec3(PROBE, 0, 0)), PROBE, drop(vec3(0, 0, PROBE))))
+  return vec3(pos.x, math.max(height, water), pos.z), normal, is_ground or is_water, is_water
+end
+
+---Bounces a body that has sunk into its floor.
+---@param body force.Body|table
+---@param surface force.Surface with every field
+---@param rest mizzle.Vec where its middle would be if it lay there
+---@param normal mizzle.Vec
+---@param is_water boolean
+---@return number impact
+local function land(body, surface, rest, normal, is_water)
+  local depth, bounce = dot(rest - body.pos, normal), surface.bounce
+  local impact = rebound(body, surface, depth > 0 and normal or STILL, is_water)
+  -- It met the floor partway through the step, and rose for the rest. Without that, each bounce would lose height.
+  -- The rise must give back less than the bounce takes, or small hops could go on for ever.
+  local rise = bounce >= 1 and 1 or math.min(bounce, (1 - bounce) * impact / surface.settle)
+  local out = clamp(depth, 0, impact * LONGEST_STEP) * (1 + rise)
+  -- Straight up there is no wall to cross, but that way it would climb a cliff.
+  local sideways = normal.y < 0.5 and out or 0
+  body.pos = body.pos + normal * sideways + UP * ((math.max(depth, out) - sideways) / normal.y)
+  return impact
+end
+
+---After a step, keeps a body out of the scenery. It bounces, then slides, and comes to rest. On water it floats.
+---@param body force.Body|table usually `p.state`
+---@param given? force.Surface
+---@return number hit 1 if it has just bounced, and otherwise 0
+function force.bounce(body, given)
+  given = given or {}
+  check_surface(given)
+  local surface = { bounce = given.bounce or 0.5, friction = given.friction or 0.4, settle = given.settle or 0.7 }
+  local radius, dt = given.radius or 0, given.dt or TICK
+  local point, upward, is_deep, is_water = floor_of(body, dt)
+  local impact = land(body, surface, point + UP * radius, upward, is_water)
+
+  -- A body that has passed through a wall looks just like one that has bounced off its far side. So walls are found
+  -- before the step that would cross them, and the body goes straight to where its path meets them.
+  local clearance = math.max(radius, GAP)
+  local function look_ahead(is_wanted)
+    local from = vec3(body.pos.x, math.max(body.pos.y, point.y + GAP / 4), body.pos.z)
+    local to = from + body.velocity * (FORESIGHT * dt) + normalize(body.velocity) * clearance
+    if is_deep or -body.velocity.y * dt < 0.9 * SINK then -- it will land on its floor in time, so look past that
+      to = to + upward * math.max(dot(point - to, upward) + GAP / 4, 0)
+    end
+    return raycast(from, is_wanted and to or from) -- a ray of no length costs next to nothing
+  end
+  local was_turned, met_ceiling = true, false
+  for turn = 1, 2 do
+    local hit, pos, normal = look_ahead(was_turned)
+    if hit then
+      body.pos = pos + normal * clearance - normalize(body.velocity) * (GAP / 4) -- and clear of any wall beside it
+    end
+    impact = impact + rebound(body, surface, normal, turn == 1 and water_level(pos) > pos.y - GAP)
+    was_turned, met_ceiling = hit, met_ceiling or normal.y < -0.5
+  end
+  if look_ahead(was_turned) then -- it is wedged in a corner
+    body.velocity = STILL
+  end
+  -- Just under a thin roof, it would seem to have fallen into that from above.
+  local pos = body.pos
+  local roof = surface_below(pos)
+  if met_ceiling and roof > pos.y then
+    body.pos = vec3(pos.x, math.min(pos.y, roof - SINK), pos.z)
+  end
+  return above(impact, 0)
 end
 
 ---@class force.Air
