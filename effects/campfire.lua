@@ -2,6 +2,7 @@ local born = require "lib/std/born"
 local ease = require "lib/std/ease"
 local fire = require "lib/fire"
 local force = require "lib/std/force"
+local room = require "lib/room"
 
 local DYING = 1.5 -- seconds
 
@@ -12,7 +13,7 @@ local campfire = effect {
     hearth = { default = true, about = "Whether it has logs and stones. Turn it off over a model of your own" },
     offset = { default = vec3(0, 0, 0), about = "Metres from the origin to the fire: up to 3 along each axis" },
   },
-  state = { phase = 0 },
+  state = room.state { phase = 0 },
   tick = 1 / 30,
   linger = DYING,
   catch_up = 0,
@@ -22,6 +23,7 @@ local campfire = effect {
 local UP = vec3(0, 1, 0)
 local RADIUS, HEIGHT = 0.32, 1.7 -- metres, of the flames
 local GOLDEN_ANGLE = 2.4 -- radians from one flame to the next, which spreads them evenly
+local SMOKE_REACH = 7 -- metres within which walls and a ceiling hold the smoke
 local LOGS, STONES = 7, 13
 local ROCKS = texture("rocks.png", { columns = 2, rows = 2 })
 
@@ -47,10 +49,12 @@ end
 
 function campfire.init(fx)
   fx.state.phase = random(0, 1000)
+  room.survey(fx, at(fx, UP * 0.4), SMOKE_REACH * fx.scale)
 end
 
 function campfire.update(fx)
   fx:signal("light", flicker(fx))
+  room.survey(fx, at(fx, UP * 0.4), SMOKE_REACH * fx.scale)
 end
 
 campfire:emitter("ground", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
@@ -71,9 +75,10 @@ end)
 
 campfire:emitter("smoke", { rate = 5, life = 4, stagger = true, prewarm = true, sort = "scene" }, function(p, fx)
   local rise = UP * (0.55 * HEIGHT + random(0.65, 0.9) * p.age) + born.disc() * (0.1 + 0.5 * p.t)
+  local size = mix(0.6, 2.2, p.t) * fx.scale
   fire.wisp(p, {
-    pos = at(fx, rise) + p.drift * mix(0.3, 0.7, p.t),
-    size = mix(0.6, 2.2, p.t) * fx.scale,
+    pos = room.keep(fx, at(fx, rise) + p.drift * mix(0.3, 0.7, p.t), 0.4 * size),
+    size = size,
     color = mix("#6a625c", "#c4c2c2", p.t),
     alpha = 0.7 * ease.fade(p.t, 0.12, 0.85) * left(fx),
   })
@@ -105,12 +110,16 @@ campfire:emitter("embers", {
   life = { 1, 2.8 },
   prewarm = true,
   init = function(p, fx)
-    p.state.pos = at(fx, born.disc() * RADIUS + UP * 0.4)
+    p.state.pos = p.origin + clamp(fx.params.offset, -3, 3) + (born.disc() * RADIUS + UP * 0.4) * fx.scale
     p.state.velocity = born.cone(0.4) * (random(1, 2.5) * fx.scale)
   end,
   update = function(p, fx, dt)
     local eddies = force.turbulence(p.state.pos - fx.shift - UP * (fx.time % 600 * 0.4), 6 * fx.scale, 0.4 * fx.scale)
+    local from = p.state.pos
     force.step(p.state, dt, eddies + force.drag(p.state.velocity, 2.5, fx.wind * 0.6 + UP * (1.3 * fx.scale)))
+    if raycast(from, p.state.pos) then
+      p:kill()
+    end
   end,
 }, function(p, fx)
   local width = random(0.012, 0.024) * left(fx) * fx.scale

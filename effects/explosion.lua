@@ -1,8 +1,10 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
 local fire = require "lib/fire"
+local floor = require "lib/std/floor"
 local force = require "lib/std/force"
 local light = require "lib/light"
+local room = require "lib/room"
 
 local BURN = 0.9 -- seconds for which it gives light
 
@@ -12,6 +14,7 @@ local explosion = effect {
     tint = { default = "#ff7a1e", about = "The colour of the fire" },
     soil = { default = "#b09a7c", about = "The colour of the dust and the stones" },
   },
+  state = room.state {},
   duration = BURN,
   radius = 12, -- metres
 }
@@ -20,16 +23,21 @@ local UP = vec3(0, 1, 0)
 local RADIUS, SHOCK = 1.7, 7 -- metres that the fire and the shock wave reach
 local BEND = 0.3 -- metres by which the shock wave seems to move what is behind it
 local BILLOWS, SPIKES = 36, 8
+local SPRAY = "#e4f0f4" -- the colour of the dust on water
+local DUST = { reach = 0.3, size = 0.6 } -- its attrs
 local ROCKS = texture("rocks.png", { columns = 2, rows = 2 })
 
 function explosion.init(fx)
-  local floor = vec3(fx.origin.x, ground(fx.origin), fx.origin.z)
-  local airborne = smoothstep(0, 1.5 * RADIUS * fx.scale, math.abs(fx.origin.y - floor.y))
-  local spread = mix(1.4, math.pi, ease.out(airborne)) -- the ground turns the blast upwards
+  local foot, is_water = floor.under(fx.origin)
+  local airborne = smoothstep(0, 1.5 * RADIUS * fx.scale, math.abs(fx.origin.y - foot.y))
+  local spread = mix(1.4, math.pi, ease.out(airborne)) -- the floor turns the blast upwards
+  room.survey(fx, fx.origin, SHOCK * fx.scale)
   if airborne < 1 then
+    fx:emit("dust", { count = 48, pos = foot, reach = 4.5, size = 2 })
+  end
+  if airborne < 1 and not is_water then
     fx:emit("scorch")
-    fx:emit("dust", { count = 48, pos = floor, reach = 4.5, size = 2 })
-    fx:emit("stones", { count = 26 * fx.intensity, pos = floor })
+    fx:emit("stones", { count = 26 * fx.intensity, pos = foot })
   end
   for _ = 1, BILLOWS do
     local out = born.cone(spread) * math.sqrt(random())
@@ -57,7 +65,8 @@ explosion:emitter("shock", { burst = 1, life = 0.45, layer = -110, essential = t
     local front = smoothstep(0.7, 0.93, length(out)) * smoothstep(1, 0.93, length(out))
     return px.scene.color(out * (-bend * front)) + 0.15 * front * (1 - p.t) ^ 2, smoothstep(0, 0.1, front)
   end)
-  quad { pos = p.origin, size = 2 * SHOCK * ease.out(p.t) * fx.scale, texture = lens, lit = false, fog = false }
+  local size, alpha = 2 * SHOCK * ease.out(p.t) * fx.scale, room.in_sight(fx, p.origin)
+  quad { pos = p.origin, size = size, texture = lens, alpha = alpha, lit = false, fog = false }
 end)
 
 explosion:emitter("scorch", { life = 6, layer = -2, essential = true }, function(p, fx)
@@ -68,32 +77,40 @@ end)
 explosion:emitter("billows", { attrs = { out = UP, size = 1 }, sort = "scene" }, function(p, fx)
   local swell = 1 - math.exp(-12 * p.age)
   local lift = 0.3 * swell + (0.7 + math.max(p.out.y, 0)) * p.size * p.age
+  local pos = p.origin + (p.out * (RADIUS * swell) + UP * lift) * fx.scale + p.drift * (0.6 * p.t)
+  local size = RADIUS * (p.size * mix(0.25, 1, swell) + 0.3 * p.age) * fx.scale
   fire.billow(p, fx, {
-    pos = p.origin + (p.out * (RADIUS * swell) + UP * lift) * fx.scale + p.drift * (0.6 * p.t),
-    size = RADIUS * (p.size * mix(0.25, 1, swell) + 0.3 * p.age) * fx.scale,
+    pos = room.keep(fx, pos, 0.4 * size),
+    size = size,
     heat = math.exp(-p.age * random(0.8, 1.3) * (1 + 1.2 * length(p.out))), -- the middle cools last
     alpha = ease.fade(p.t, 0, 0.6),
   })
 end)
 
-explosion:emitter("dust", { life = { 0.9, 1.7 }, attrs = { reach = 0.3, size = 0.6 }, layer = -1 }, function(p, fx)
+explosion:emitter("dust", { life = { 0.9, 1.7 }, attrs = DUST, layer = -1 }, function(p, fx)
   local spot = p.origin + born.ring() * (p.reach * random(0.7, 1) * ease.out(p.t, 5) * fx.scale) + p.drift * 0.4
   local size = p.size * mix(0.4, 1, ease.out(p.t, 3)) * fx.scale
-  local pos = vec3(spot.x, ground(spot) + 0.25 * size, spot.z)
-  fire.wisp(p, { pos = pos, size = size, color = fx.params.soil * random(0.7, 1), alpha = ease.fade(p.t, 0.05, 0.9) })
+  local pos, shown, is_water = floor.beside(p.origin, room.keep(fx, spot, 0.4 * size))
+  fire.wisp(p, {
+    pos = pos + UP * (0.25 * size),
+    size = size,
+    color = (is_water and SPRAY or fx.params.soil) * random(0.7, 1),
+    alpha = ease.fade(p.t, 0.05, 0.9) * shown,
+  })
 end)
 
 explosion:emitter("stones", {
   life = { 3, 4 },
   layer = -1,
   init = function(p, fx)
-    p.state.pos = p.origin + (born.disc() + UP * 0.3) * (0.6 * fx.scale)
+    p.state.pos = room.keep(fx, p.origin + (born.disc() + UP * 0.3) * (0.6 * fx.scale), 0.25 * fx.scale)
     p.state.velocity = born.cone(0.6) * (random(6, 11.5) * math.sqrt(fx.scale))
     p.state.turn = 0
   end,
   update = function(p, fx, dt)
     force.step(p.state, dt, force.gravity(13))
-    if force.bounce(p.state, { bounce = 0.4, friction = 0.6, radius = 0.06 * fx.scale }) then
+    local hit = force.bounce(p.state, { bounce = 0.4, friction = 0.6, radius = 0.06 * fx.scale })
+    if hit == 1 and p.state.pos.y < surface_below(p.state.pos) + 0.5 * fx.scale then
       p:emit("dust", { count = 2, pos = p.state.pos })
     end
     p.state.turn = p.state.turn + length(p.state.velocity) * dt
@@ -111,13 +128,17 @@ end)
 
 explosion:emitter("sparks", { life = { 0.6, 1.6 } }, function(p, fx)
   local offset, velocity = force.throw(born.cone(2) * random(10, 26), p.age, { drag = 3.5 })
-  fire.spark(p, fx, { pos = p.origin + offset * fx.scale, velocity = velocity * fx.scale, width = 0.04 * fx.scale })
+  local pos = p.origin + offset * fx.scale
+  local shown = room.holds(fx, pos) * floor.within(p.origin, pos)
+  fire.spark(p, fx, { pos = pos, velocity = velocity * fx.scale, width = 0.04 * fx.scale, alpha = shown })
 end)
 
 explosion:emitter("flash", { burst = 1, life = BURN, essential = true }, function(p, fx)
   local pos, star = p.origin + UP * (0.5 * fx.scale), 5.5 * RADIUS * ease.out(1 - p.age / 0.1) * fx.scale
+  local shown = room.in_sight(fx, pos)
   fire.pool(fx, p.origin, 8 * RADIUS * fx.scale, 0.8 * ease.into(1 - p.t))
-  light.glow(pos, 6 * RADIUS * fx.scale, fire.color(fx, 0.62 - 0.2 * p.t), ease.into(1 - p.t, 5))
+  light.glow(pos, 6 * RADIUS * fx.scale, fire.color(fx, 0.62 - 0.2 * p.t), ease.into(1 - p.t, 5) * shown)
+  star = star * shown
   quad { pos = pos, size = star, texture = texture "sparkle.png", color = fire.color(fx, 0.95), glow = 2, lit = false }
 end)
 

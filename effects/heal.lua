@@ -1,4 +1,5 @@
 local ease = require "lib/std/ease"
+local floor = require "lib/std/floor"
 local light = require "lib/light"
 local pose = require "lib/pose"
 
@@ -21,7 +22,7 @@ local UP = vec3(0, 1, 0)
 local WHITE, GOLD = rgb(255, 255, 240), rgb(255, 232, 150)
 local SPARKLE = texture "sparkle.png"
 local RAYS, RIBBONS = 32, 3
-local CLEARANCE = 0.06 -- metres between the sigil and the ground
+local CLEARANCE = 0.06 -- metres between the sigil and the floor
 local SPIN = 0.6 -- radians a second
 local TURNS = 1.6 -- of a ribbon on its way up
 
@@ -40,14 +41,24 @@ heal:emitter("circle", { burst = 1, life = DURATION, layer = -2, essential = tru
   local centre, tint = around(fx, 0, 0, 0), fx.params.tint
   local ahead = around(fx, p.age * SPIN, 2, 0) - centre
   local right = cross(ahead, UP) * pose.hand(fx)
-  -- On a bridge or a roof, the slope of the ground below is no guide.
-  local grounded = smoothstep(1, 0.3, math.abs(centre.y - ground(centre)))
+  -- In mid-air it stays flat, and whole.
+  local foot = floor.under(centre)
+  local grounded = smoothstep(1, 0.3, math.abs(centre.y - foot.y))
   local function disc(picture, radii, color, alpha)
-    local function pos(uv)
+    local function laid(uv)
       local spot = centre + (right * (uv.x - 0.5) + ahead * (0.5 - uv.y)) * radii
-      return spot + UP * ((ground(spot) - ground(centre)) * grounded)
+      local pos, shown = floor.beside(centre, spot)
+      return spot + UP * ((pos.y - foot.y) * grounded), mix(1, shown, grounded)
     end
-    quad { segments = 4, pos = pos, facing = "ground", texture = picture, color = color, alpha = alpha, lit = false }
+    quad {
+      segments = 12,
+      pos = function(uv) return (laid(uv)) end,
+      alpha = function(uv) return alpha * select(2, laid(uv)) end,
+      facing = "ground",
+      texture = picture,
+      color = color,
+      lit = false,
+    }
   end
   -- The pool of light is dark in the middle, so that the sigil reads on sunlit ground.
   local function pool(uv)
@@ -107,6 +118,7 @@ heal:emitter("sparks", { rate = spark_rate, life = { 0.8, 1.4 } }, function(p, f
   local size = mix(0.08, 0.32, random() ^ 3) * fx.scale * math.sqrt(math.sin(math.pi * p.t))
   local color = random() > 0.6 and GOLD or fx.params.tint
   local twinkle = 0.85 + 0.15 * math.sin(p.age * 14 + random(0, math.tau))
+  size = size * floor.within(around(fx, 0, 0, 0), pos)
   light.glow(pos, size * 2, color, 0.35)
   quad { pos = pos, size = size * twinkle, texture = SPARKLE, color = mix(color, WHITE, 0.65), lit = false }
 end)

@@ -1,7 +1,10 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
+local floor = require "lib/std/floor"
 local light = require "lib/light"
 local pose = require "lib/pose"
+local room = require "lib/room"
+local shape = require "lib/std/shape"
 
 local CHARGE = 0.25 -- seconds
 local LONGEST_FLIGHT = 1.5 -- seconds
@@ -14,7 +17,14 @@ local missile = effect {
     height = { default = 1.1, min = 0, max = 5, about = "Metres above the origin and the target that it flies" },
     tint = { default = "#ff7a26", about = "The colour of the fire" },
   },
-  state = { start = vec3(0, 0, 0), aim = vec3(0, 0, 0), heading = vec3(0, 0, -1), flight = 1 },
+  state = room.state {
+    start = vec3(0, 0, 0),
+    aim = vec3(0, 0, 0),
+    heading = vec3(0, 0, -1),
+    flight = 1, -- seconds to the target
+    lasts = 1, -- seconds that it flies, which is less if something is in the way
+    headroom = 0, -- metres that it may climb
+  },
   duration = CHARGE + LONGEST_FLIGHT + 0.1, -- at most: it stops itself when it hits
   radius = 14, -- metres, with its params at their greatest
 }
@@ -25,32 +35,12 @@ local SPARKLE, PUFFS = texture "sparkle.png", texture("puffs.png", { columns = 2
 local REACH = 0.6 -- metres from the caster to where it forms
 local BILLOWS = 26 -- in the burst
 local TAIL = 0.28 -- seconds of its path
+local SKY = 1000 -- metres: the headroom in the open
 local GRAVITY = 3 -- metres a second squared: sparks are light
 
 ---@type fun(fx: mizzle.Fx): mizzle.Vec
 local function goal(fx)
   return fx.target + UP * (fx.params.height * fx.scale)
-end
-
-function missile.init(fx)
-  local start = fx.origin + (fx.forward * REACH + UP * fx.params.height) * fx.scale
-  local flight = clamp(length(goal(fx) - start) / fx.params.speed, 0.1, LONGEST_FLIGHT)
-  fx.state.start, fx.state.aim = start - fx.shift, goal(fx) - fx.shift
-  fx.state.heading, fx.state.flight = fx.forward, flight
-  fx:emit("bolt", { pos = start, life = CHARGE + flight + TAIL / 2 })
-  fx:event("launch", { pos = start }, CHARGE)
-end
-
-function missile.update(fx)
-  if fx.time - CHARGE >= fx.state.flight then
-    local pos = goal(fx)
-    fx:emit("smoke", { count = 8, pos = pos })
-    fx:emit("blaze", { count = BILLOWS, pos = pos })
-    fx:emit("flash", { pos = pos })
-    fx:emit("sparks", { count = math.ceil(60 * fx.intensity), pos = pos })
-    fx:event("hit", { pos = pos })
-    fx:stop()
-  end
 end
 
 ---The bolt sets off in the direction that the caster faces, and curves towards the target's current position.
@@ -61,11 +51,47 @@ end
 local function course(fx, ago)
   local start = fx.state.start + fx.shift
   local finish = mix(goal(fx), fx.state.aim + fx.shift, ago / fx.time) -- near enough, and cheaper than `fx.past`
-  local bend = start + (fx.state.heading * 0.5 + UP * (2 * fx.params.arc)) * length(finish - start)
+  local span = length(finish - start)
+  local bend = start + fx.state.heading * (0.5 * span) + UP * (2 * math.min(fx.params.arc * span, fx.state.headroom))
   local flown = fx.time - ago - CHARGE
-  local t = clamp(flown / fx.state.flight, 0, 1)
+  local t = clamp(flown, 0, fx.state.lasts) / fx.state.flight
   t = t * mix(0.6, 1, t)
   return mix(mix(start, bend, t), mix(bend, finish, t), t), flown
+end
+
+function missile.init(fx)
+  local chest = fx.origin + UP * (fx.params.height * fx.scale)
+  local _, hand, normal = room.fly(fx, chest, chest + fx.forward * (REACH * fx.scale))
+  local start = hand + normal * 0.1
+  local flight = clamp(length(goal(fx) - start) / fx.params.speed, 0.1, LONGEST_FLIGHT)
+  fx.state.start, fx.state.aim = start - fx.shift, goal(fx) - fx.shift
+  fx.state.heading, fx.state.flight, fx.state.lasts = fx.forward, flight, flight
+  fx.state.headroom, fx.state.cleared = 0.7 * room.headroom(start, SKY), start - fx.shift
+  fx:emit("bolt", { pos = start, life = CHARGE + flight + TAIL / 2 })
+  fx:event("launch", { pos = start }, CHARGE)
+end
+
+function missile.update(fx, dt)
+  if fx.time <= CHARGE then
+    return
+  end
+  local from, to, flown = fx.state.cleared + fx.shift, course(fx, 0)
+  local is_blocked, contact, normal = room.fly(fx, from, to)
+  fx.state.cleared = to - fx.shift
+  if is_blocked then
+    fx.state.lasts = math.min(flown, fx.state.flight) - dt * math.min(length(to - contact) / length(to - from), 1)
+  end
+  if is_blocked or flown >= fx.state.flight then
+    local spot = is_blocked and contact or goal(fx)
+    local pos = spot + normal * (0.15 * fx.scale)
+    room.survey(fx, pos, 4 * fx.scale)
+    fx:emit("smoke", { count = 8, pos = pos })
+    fx:emit("blaze", { count = BILLOWS, pos = pos })
+    fx:emit("flash", { pos = pos })
+    fx:emit("sparks", { count = math.ceil(60 * fx.intensity), pos = pos })
+    fx:event("hit", { pos = spot, missed = length(spot - goal(fx)) > REACH * fx.scale })
+    fx:stop()
+  end
 end
 
 ---@param fx mizzle.Fx
@@ -106,9 +132,16 @@ local function streak(fx, segments, path, width, color, alpha)
   }
 end
 
+---@type fun(fx: mizzle.Fx, pos: mizzle.Vec, size: number, alpha: number)
+local function pool(fx, pos, size, alpha)
+  local glow = texture "glow.png"
+  shape.decal { pos = pos, size = size, texture = glow, color = fx.params.tint, alpha = alpha, blend = "add" }
+end
+
 missile:emitter("smoke", { life = { 0.9, 1.4 } }, function(p, fx)
   local pos = p.origin + (born.sphere() * 0.8 * p.t ^ 0.3 + UP * 0.8 * p.age) * fx.scale + p.drift * 0.3
-  puff(p, pos, mix(0.8, 1.7, p.t) * fx.scale, SOOT, 0.75 * smoothstep(0, 0.2, p.t) * (1 - p.t) ^ 1.5, true)
+  local size = mix(0.8, 1.7, p.t) * fx.scale
+  puff(p, room.keep(fx, pos, 0.4 * size), size, SOOT, 0.75 * smoothstep(0, 0.2, p.t) * (1 - p.t) ^ 1.5, true)
 end)
 
 missile:emitter("flames", { rate = 160, life = { 0.25, 0.45 } }, function(p, fx)
@@ -117,7 +150,7 @@ missile:emitter("flames", { rate = 160, life = { 0.25, 0.45 } }, function(p, fx)
     return
   end
   local pos = shed + (born.sphere() * 0.6 + UP * 0.4) * (p.age * fx.scale) + p.drift * 0.2
-  local alpha = 0.9 * (1 - p.t ^ 2)
+  local alpha = 0.9 * (1 - p.t ^ 2) * floor.within(shed, pos)
   puff(p, pos, mix(0.5, 0.16, p.t) * fx.scale, heat(fx, mix(0.15, 1, p.t)), alpha, false)
 end)
 
@@ -127,7 +160,7 @@ missile:emitter("embers", { rate = 130, life = { 0.4, 0.9 } }, function(p, fx)
     return
   end
   local pos = shed + (born.sphere() * (random(0.2, 0.9) * p.age) - UP * (0.7 * p.age ^ 2)) * fx.scale + p.drift * 0.2
-  local size = random(0.06, 0.2) * (1 - p.t) * fx.scale
+  local size = random(0.06, 0.2) * (1 - p.t) * fx.scale * floor.within(shed, pos)
   quad { pos = pos, size = size, texture = SPARKLE, color = heat(fx, p.t * 0.6), lit = false }
 end)
 
@@ -145,10 +178,10 @@ missile:emitter("bolt", { essential = true }, function(p, fx)
       local radius = 0.24 * fx.scale * math.sqrt(back) * smoothstep(0, 0.1, time)
       return centre + rotate(UP, axis, (time * 26 + strand * math.pi) * pose.hand(fx)) * radius
     end
-    streak(fx, 14, coil, 0.09, WHITE, smoothstep(0, 0.1, flown) * smoothstep(TAIL / 2, 0, flown - fx.state.flight))
+    streak(fx, 14, coil, 0.09, WHITE, smoothstep(0, 0.1, flown) * smoothstep(TAIL / 2, 0, flown - fx.state.lasts))
   end
-  local size = flown < fx.state.flight and smoothstep(0, CHARGE, p.age) * fx.scale or 0
-  light.pool(pos, 4 * size, fx.params.tint, 0.25)
+  local size = flown < fx.state.lasts and smoothstep(0, CHARGE, p.age) * fx.scale or 0
+  pool(fx, pos, 4 * size, 0.25)
   light.glow(pos, 1.8 * size, fx.params.tint, 0.7)
   quad { pos = pos, size = 0.3 * size, texture = texture "dot.png", color = WHITE, lit = false }
   quad { pos = pos, size = 0.9 * size, rotation = p.age * 5, texture = SPARKLE, color = WHITE, lit = false }
@@ -159,12 +192,14 @@ missile:emitter("blaze", { life = { 0.45, 0.65 } }, function(p, fx)
   local depth, swell = p.index % BILLOWS / BILLOWS, ease.out(p.t, 5)
   local pos = p.origin + (born.sphere() * mix(1, 0.25, depth) * swell + UP * 0.45 * p.t ^ 2) * fx.scale
   local size = mix(0.35, random(0.8, 1.2), swell) * mix(1, 0.6, p.t ^ 3) * fx.scale
-  puff(p, pos + p.drift * (0.3 * p.t), size, heat(fx, p.t * 0.8 + 0.45 * (1 - depth)), smoothstep(1, 0.45, p.t), false)
+  pos = room.keep(fx, pos + p.drift * (0.3 * p.t), 0.3 * size)
+  puff(p, pos, size, heat(fx, p.t * 0.8 + 0.45 * (1 - depth)), smoothstep(1, 0.45, p.t), false)
 end)
 
 missile:emitter("flash", { life = 0.45, essential = true }, function(p, fx)
   local swell, fade, tint = ease.out(p.t, 3), (1 - p.t) ^ 2, fx.params.tint
-  light.pool(p.origin, 7 * fx.scale, tint, 0.5 * fade)
+  pool(fx, p.origin, 7 * fx.scale, 0.5 * fade)
+  fade = fade * room.in_sight(fx, p.origin)
   light.glow(p.origin, 4.5 * fx.scale, tint, 0.4 * fade)
   quad {
     pos = p.origin,
@@ -184,7 +219,8 @@ missile:emitter("sparks", { life = { 0.4, 1 } }, function(p, fx)
     local age = math.max(p.age - back * 0.09, 0)
     return p.origin + (throw * (1 - math.exp(-5 * age)) - UP * (GRAVITY / 2 * age ^ 2)) * fx.scale
   end
-  streak(fx, 2, path, 0.08, heat(fx, p.t * 0.5), smoothstep(1, 0.6, p.t))
+  local shown = room.holds(fx, path(0)) * floor.within(p.origin, path(0))
+  streak(fx, 2, path, 0.08, heat(fx, p.t * 0.5), smoothstep(1, 0.6, p.t) * shown)
 end)
 
 return missile

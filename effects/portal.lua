@@ -1,6 +1,8 @@
 local ease = require "lib/std/ease"
+local floor = require "lib/std/floor"
 local force = require "lib/std/force"
 local light = require "lib/light"
+local room = require "lib/room"
 local shape = require "lib/std/shape"
 
 local OPEN, CLOSE = 0.8, 0.6 -- seconds
@@ -64,12 +66,14 @@ end)
 portal:emitter("pool", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
   local size = 2 * fx.params.height * fx.scale * openness(fx, 0)
   local tint, alpha = fx.params.tint, 0.5 * fx.intensity
-  shape.decal { pos = on_gate(fx, 0, 0), size = size, texture = GLOW, color = tint, alpha = alpha, blend = "add" }
+  local foot = fx.origin + fx.forward * (fx.params.ahead * fx.scale) + fx.up * (0.5 * fx.scale)
+  shape.decal { pos = foot, size = size, texture = GLOW, color = tint, alpha = alpha, blend = "add" }
 end)
 
 portal:emitter("gate", { burst = 1, life = math.huge, essential = true }, function(_, fx)
   local size = fx.params.height * fx.scale * openness(fx, 0)
-  light.glow(on_gate(fx, 0, 0), 2 * size, fx.params.tint, 0.5 * fx.intensity)
+  local middle = on_gate(fx, 0, 0)
+  light.glow(middle, 2 * size, fx.params.tint, 0.5 * fx.intensity * room.in_sight(fx, middle))
   quad {
     segments = vec2(64, 16),
     pos = function(uv) return on_gate(fx, uv.x, uv.y * FRINGE) end,
@@ -96,6 +100,7 @@ end)
 ---@param path fun(age: number): mizzle.Vec
 ---@param tail number seconds
 local function streak(p, fx, path, tail)
+  local shown = floor.within(on_gate(fx, 0, 0), path(p.age))
   line {
     segments = 6,
     pos = function(s) return path(p.age - tail * s) end,
@@ -103,7 +108,7 @@ local function streak(p, fx, path, tail)
     texture = BEAM,
     color = WHITE,
     color_to = fx.params.rim,
-    alpha = ease.fade(p.t, 0.15, 0.5) * smoothstep(0, CLOSE, fx.remaining),
+    alpha = ease.fade(p.t, 0.15, 0.5) * smoothstep(0, CLOSE, fx.remaining) * shown,
     alpha_to = 0,
     glow = 2,
     lit = false,

@@ -1,4 +1,5 @@
 local ease = require "lib/std/ease"
+local floor = require "lib/std/floor"
 local shape = require "lib/std/shape"
 
 local RISE, FALL = 0.7, 0.6 -- seconds
@@ -31,12 +32,12 @@ local function presence(fx)
   return smoothstep(0, RISE / 3, fx.time) * smoothstep(FALL * 0.2, FALL, fx.remaining) * math.min(fx.intensity, 1)
 end
 
--- A 2D game has no depth to hide what is underground.
+-- A 2D game has no depth to hide what is underground, and a deck does not hide what is under it.
 ---@param fx mizzle.Fx
 ---@param pos mizzle.Vec
 ---@return number alpha
 local function unburied(fx, pos)
-  return smoothstep(-0.1 * radius(fx), 0, pos.y - math.min(ground(pos), fx.origin.y))
+  return smoothstep(-0.1 * radius(fx), 0, pos.y - math.min(floor.beside(fx.origin, pos).y, fx.origin.y))
 end
 
 -- Wraps the flat layout round a sphere without skew, so hexagons stay regular. Length 1 reaches the equator.

@@ -1,5 +1,6 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
+local floor = require "lib/std/floor"
 local force = require "lib/std/force"
 local pose = require "lib/pose"
 local shape = require "lib/std/shape"
@@ -103,6 +104,7 @@ slash:emitter("sparks", { rate = 110, life = { 0.25, 0.6 } }, function(p, fx)
   local function at(age)
     return start + force.throw(throw, age, { gravity = 5, drag = 5 }) * fx.scale
   end
+  strength = strength * floor.within(was.origin, at(p.age))
   line {
     from = at(p.age),
     to = at(p.age - 0.05),

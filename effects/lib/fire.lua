@@ -1,6 +1,7 @@
 -- The parts of a fire, coloured by their heat. They cover what is behind them instead of adding light, so they read by
 -- day. Call them in a particle function, in an effect that has a `tint` param.
 
+local floor = require "lib/std/floor"
 local options = require "lib/std/options"
 local shape = require "lib/std/shape"
 
@@ -17,14 +18,14 @@ local HEART = { from = 0.22, to = 0.67, glow = BLOOM }
 local check_billow = options.checker("fire.billow", "pos size heat", "alpha")
 local check_tongue = options.checker("fire.tongue", "pos size speed", "up")
 local check_wisp = options.checker("fire.wisp", "pos size", "color alpha")
-local check_spark = options.checker("fire.spark", "pos velocity width", "")
+local check_spark = options.checker("fire.spark", "pos velocity width", "alpha")
 local check_scorch = options.checker("fire.scorch", "pos size heat alpha", "")
 
 ---@param pos mizzle.Vec
 ---@param size number metres
----@return number nearness 1 on the ground, and 0 from half of `size` above it
+---@return number nearness 1 on the floor, and 0 from half of `size` above it
 local function grounded(pos, size)
-  return smoothstep(size / 2, 0, math.abs(pos.y - ground(pos)))
+  return smoothstep(size / 2, 0, math.abs(pos.y - floor.under(pos).y))
 end
 
 ---From a dull glow at 0, through the tint at a half, to white at 1.
@@ -116,7 +117,7 @@ end
 ---A streak that twinkles, cools and thins in the particle's life.
 ---@param p mizzle.Particle
 ---@param fx mizzle.Fx
----@param look { pos: mizzle.Vec, velocity: mizzle.Vec, width: number }
+---@param look { pos: mizzle.Vec, velocity: mizzle.Vec, width: number, alpha: number? }
 function fire.spark(p, fx, look)
   check_spark(look)
   line {
@@ -125,13 +126,14 @@ function fire.spark(p, fx, look)
     width = look.width * (1 - p.t * p.t),
     color = fire.color(fx, 0.85 - 0.45 * p.t + 0.15 * noise(9 * p.age + random(0, 100))),
     color_to = fx.params.tint,
+    alpha = look.alpha,
     alpha_to = 0,
     glow = BLOOM,
     lit = false,
   }
 end
 
----Burnt ground, whose cracks glow while its heat is above 0.
+---Burnt ground, whose cracks glow while its heat is above 0. It leaves water unmarked.
 ---@param fx mizzle.Fx
 ---@param look { pos: mizzle.Vec, size: number, heat: number, alpha: number }
 function fire.scorch(fx, look)
@@ -144,11 +146,15 @@ function fire.scorch(fx, look)
     local color = mix(SOOT * lumps * fx.ambient, fire.color(fx, heat), smoothstep(0, 0.2, heat) * math.sqrt(look.heat))
     return color, smoothstep(1, 0.45, length(out) * (0.8 + 0.6 * rays + 0.3 * lumps))
   end)
-  local alpha = look.alpha * grounded(look.pos, look.size)
+  local function alpha(uv)
+    local offset = (uv - 0.5) * look.size
+    local pos = floor.beside(look.pos, look.pos + vec3(offset.x, 0, offset.y))
+    return water_level(pos) >= pos.y and 0 or look.alpha * grounded(look.pos, look.size)
+  end
   shape.decal { pos = look.pos, size = look.size, texture = paint, alpha = alpha, lit = false }
 end
 
----The light that a fire throws on the ground, less of it from higher up.
+---The light that a fire throws on the floor, less of it from higher up.
 ---@param fx mizzle.Fx
 ---@param pos mizzle.Vec
 ---@param size number metres

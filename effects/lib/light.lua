@@ -1,10 +1,12 @@
 -- Glowing things. Additive light alone washes out in bright daylight, so each also has a body of plain colour.
 
+local floor = require "lib/std/floor"
 local options = require "lib/std/options"
 
 local light = {}
 
 local BEAM, GLOW = texture "beam.png", texture "glow.png"
+local LANDSCAPE = 8 -- metres: a wider pool lies on the ground, whatever roof is under its middle
 
 ---A soft ball of added light.
 ---@param pos mizzle.Vec
@@ -24,16 +26,17 @@ function light.slope(pos, size)
   return normalize(vec3(ground(pos - east) - ground(pos + east), size / 2, ground(pos - south) - ground(pos + south)))
 end
 
----The light that a glow throws on the ground beneath it.
+---The light that a glow throws on the floor beneath it, as one flat quad. `shape.decal` also stops at an edge.
 ---@param pos mizzle.Vec
 ---@param size number metres
 ---@param color mizzle.Vec|string
 ---@param alpha number
 function light.pool(pos, size, color, alpha)
+  local height = size > LANDSCAPE and math.max(ground(pos), water_level(pos)) or floor.under(pos).y
   quad {
-    pos = vec3(pos.x, ground(pos) + 0.05 + size * 0.04, pos.z), -- raised to clear the bumps that it spans
+    pos = vec3(pos.x, height + 0.05 + size * 0.04, pos.z), -- raised to clear the bumps that it spans
     size = size,
-    facing = light.slope(pos, size),
+    facing = height > ground(pos) + 0.05 and vec3(0, 1, 0) or light.slope(pos, size),
     texture = GLOW,
     color = color,
     alpha = alpha,

@@ -5,11 +5,12 @@
 -- On the round ones, `uv.x` runs anticlockwise about the axis, and `px.normal` points outwards or along the axis.
 
 local axes = require "lib/std/axes"
+local floor = require "lib/std/floor"
 local options = require "lib/std/options"
 
 local shape = {}
 
-local LIFT = 0.04 -- metres above the ground, to clear the bumps between vertices
+local LIFT = 0.04 -- metres above the floor, to clear the bumps between vertices
 local LOOK = "segments texture frame uv color alpha glow blend space depth_test lit fog soft facing"
 local IS_LOOK = options.set(LOOK)
 local ROUND = "axis start rotation arc "
@@ -61,7 +62,7 @@ local function round(fields)
 end
 
 ---@param value any a value, or a function that gives one
----@param part number
+---@param part number|mizzle.Vec
 ---@return any
 local function at(value, part)
   if type(value) == "function" then
@@ -70,19 +71,36 @@ local function at(value, part)
   return value
 end
 
----@param pos mizzle.Vec
----@param lift? number
----@return mizzle.Vec
-local function grounded(pos, lift)
-  return vec3(pos.x, ground(pos) + (lift or LIFT), pos.z)
+---Draws a grid on the floor that is under `fields.pos`. It fades out where that floor ends.
+---@param fields table
+---@param segments integer|mizzle.Vec
+---@param spot fun(uv: mizzle.Vec): mizzle.Vec
+local function lay(fields, segments, spot)
+  segments = fields.segments or segments
+  local look, rows = {}, (vec2(0, 0) + segments).y
+  for name, value in pairs(fields) do
+    look[name] = value
+  end
+  function look.alpha(uv)
+    -- Alpha blends across a cell, so it must reach 0 that much before the floor ends.
+    local here = spot(uv)
+    local cell = length(spot(uv + vec2(0, 1 / rows)) - here)
+    local _, shown = floor.beside(fields.pos, here)
+    local _, shown_beyond = floor.beside(fields.pos, here + math.sign(here - fields.pos) * (0.8 * cell))
+    return at(fields.alpha or 1, uv) * math.min(shown, shown_beyond)
+  end
+  local function pos(uv)
+    return floor.beside(fields.pos, spot(uv)) + vec3(0, fields.lift or LIFT, 0)
+  end
+  draw(look, { segments = segments, pos = pos, facing = "ground" })
 end
 
 ---@class shape.Ring: shape.Round
 ---@field pos mizzle.Vec its middle
 ---@field radius number metres to its outer edge
 ---@field width? number metres inwards from there; by default all the way, which makes a disc
----@field facing? "ground" lays it over the terrain
----@field lift? number metres above the terrain, if it lies there (default 0.04)
+---@field facing? "ground" lays it on the floor that is under `pos`
+---@field lift? number metres above the floor, if it lies there (default 0.04)
 
 local check_ring = options.checker("shape.ring", "pos radius", "width lift " .. ROUND .. LOOK, facing_fault)
 
@@ -93,13 +111,13 @@ function shape.ring(fields)
   local outward = round(fields)
   local inner = math.max(fields.radius - (fields.width or fields.radius), 0)
   local function pos(uv)
-    local spot = fields.pos + outward(uv.x) * mix(inner, fields.radius, uv.y)
-    if fields.facing == "ground" then
-      return grounded(spot, fields.lift)
-    end
-    return spot
+    return fields.pos + outward(uv.x) * mix(inner, fields.radius, uv.y)
   end
-  draw(fields, { segments = vec2(48, fields.facing == "ground" and 4 or 1), pos = pos })
+  if fields.facing == "ground" then
+    lay(fields, vec2(48, 4), pos)
+  else
+    draw(fields, { segments = vec2(48, 1), pos = pos })
+  end
 end
 
 ---@class shape.Dome: shape.Round
@@ -195,23 +213,21 @@ function shape.trail(fields)
 end
 
 ---@class shape.Decal: shape.Look
----@field pos mizzle.Vec its middle, whose height does not matter
+---@field pos mizzle.Vec its middle, or any point above that with no floor between
 ---@field size number|mizzle.Vec metres from edge to edge, or `vec2(width, length)`
 ---@field rotation? number radians, anticlockwise from above. At 0 the texture's top is towards -Z
----@field lift? number metres above the terrain (default 0.04)
+---@field lift? number metres above the floor (default 0.04)
 
 local check_decal = options.checker("shape.decal", "pos size", "rotation lift " .. LOOK, facing_fault)
 
----A texture laid over the terrain.
+---A texture laid on the floor that is under `pos`.
 ---@param fields shape.Decal
 function shape.decal(fields)
   check_decal(fields)
-  local function pos(uv)
+  lay(fields, 12, function(uv)
     local offset = (uv - 0.5) * fields.size
-    local turned = rotate(vec3(offset.x, 0, offset.y), vec3(0, 1, 0), fields.rotation or 0)
-    return grounded(fields.pos + turned, fields.lift)
-  end
-  draw(fields, { segments = 12, pos = pos, facing = "ground" })
+    return fields.pos + rotate(vec3(offset.x, 0, offset.y), vec3(0, 1, 0), fields.rotation or 0)
+  end)
 end
 
 return shape

@@ -4,6 +4,7 @@
 
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
+local floor = require "lib/std/floor"
 local force = require "lib/std/force"
 local options = require "lib/std/options"
 
@@ -37,7 +38,7 @@ local function spray(given)
     end
     fields.pos = p.origin + force.throw(velocity, p.age, air) * fx.scale
     fields.size = (given.size or 0.1) * fx.scale
-    fields.alpha = (given.alpha or 1) * ease.fade(p.t, 0, 0.3)
+    fields.alpha = (given.alpha or 1) * ease.fade(p.t, 0, 0.3) * floor.within(p.origin, fields.pos)
     quad(fields)
   end
 end
