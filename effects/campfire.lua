@@ -117,9 +117,9 @@ campfire:emitter("embers", {
     local eddies = force.turbulence(p.state.pos - fx.shift - UP * (fx.time % 600 * 0.4), 6 * fx.scale, 0.4 * fx.scale)
     local from = p.state.pos
     force.step(p.state, dt, eddies + force.drag(p.state.velocity, 2.5, fx.wind * 0.6 + UP * (1.3 * fx.scale)))
-    if raycast(from, p.state.pos) then
-      p:kill()
-    end
+    local hit, pos = raycast(from, p.state.pos)
+    p.state.pos = pos
+    p:kill(hit)
   end,
 }, function(p, fx)
   local width = random(0.012, 0.024) * left(fx) * fx.scale
