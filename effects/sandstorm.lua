@@ -43,6 +43,7 @@ sandstorm:emitter("billows", { rate = BILLOWS / BILLOW_LIFE, life = BILLOW_LIFE,
     frame = random(0, 4),
     color = fx.params.tint * random(0.55, 1.15),
     alpha = density * alpha * math.sin(math.pi * p.t),
+    fog = false, -- they are the haze's own shape, and would be lost in it
   })
 end)
 

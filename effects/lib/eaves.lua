@@ -5,8 +5,8 @@ local weather = require "lib/std/weather"
 local eaves = {}
 
 local UP, LEVEL = vec3(0, 1, 0), vec3(1, 0, 1)
-local STREAMS, LIFE = 1100, 4 -- how many look for an eave, most in vain; seconds
-local BOX = { width = 26 } -- metres
+local STREAMS, LIFE = 700, 4 -- how many look for an eave, most in vain; seconds
+local BOX = { width = 24 } -- metres
 local RUN = 3 -- metres: the furthest that water runs to an edge
 local HALVINGS = 6 -- in the search for it
 local PROBE = 0.25 -- metres over which a roof's slope is measured
@@ -14,7 +14,7 @@ local STEEPEST = 1.8 -- metres of fall in a metre
 local LOWEST = 1.2 -- metres that water must drop to make a stream
 local FLAT_SHARE = 0.3 -- of the streams that a flat roof has, since it spills on every side
 local GRAVITY = 9.8 -- metres a second squared
-local WIDTH = 0.014 -- metres
+local WIDTH = 0.008 -- metres
 local GRIP = 0.012 -- metres that the wind bends a stream, for each metre of its fall and each metre a second
 
 ---Follows the water from `spot` down a roof.

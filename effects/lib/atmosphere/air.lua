@@ -6,7 +6,7 @@ local shelter = require "lib/std/shelter"
 local air = {}
 
 local WHITE, LUMINANCE = vec3(1, 1, 1), vec3(0.3, 0.55, 0.15)
-local MIST, MURK, SAND = "#d0deee", "#4c5a6c", "#d2a066"
+local MIST, MURK, SAND, WHITEOUT = "#d0deee", "#4c5a6c", "#d2a066", "#e6ecf6"
 local STORM_LIGHT = vec3(0.54, 0.55, 0.66) -- what the thickest cloud lets through: least of the sun's yellow
 local NEAR_VIEW = 11 -- metres: a camera further than this from its subject sees through thinner air
 local EASE = 0.7 -- how much thin haze is held back, since a little of it goes a long way over something dark
@@ -59,7 +59,7 @@ function air.of(fx, parts)
   local dimming = mix(WHITE, STORM_LIGHT, scene_gloom * mix(0.35, 1, day)) ^ mix(1, 0.65, whiteness)
   -- Snow and mist scatter what light there is, and a dark night has little left to lose.
   local murk = gloom * mix(0.75, 1, day) * (1 - 0.5 * math.max(snow, haze))
-  local mist = mix(MIST, MURK, murk) * mix(daylight, fx.ambient, 0.15 * haze)
+  local mist = mix(mix(MIST, MURK, murk), WHITEOUT, 0.55 * whiteness * haze * haze) * mix(daylight, fx.ambient, 0.15 * haze)
   local sand = SAND * (1 - 0.5 * gloom) * mix(daylight, dot(daylight, LUMINANCE), 0.6)
   local floor = math.max(ground(fx.camera.focus), water_level(fx.camera.focus))
   local nearness = NEAR_VIEW / math.max(viewing_distance(fx.camera, floor), NEAR_VIEW)

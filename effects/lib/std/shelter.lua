@@ -11,7 +11,7 @@
 local shelter = {}
 
 local UP, LEVEL, WHITE = vec3(0, 1, 0), vec3(1, 0, 1), vec3(1, 1, 1)
-local PORCH, ROOM = 0.62, 0.92 -- values of `indoors`
+local PORCH, ROOM = 0.66, 0.86 -- values of `indoors`
 local DOORSTEP = 2.5 -- metres from which a camera sees into a room as if it were in it
 local THRESHOLD = 0.9 -- metres inside a door at which `indoors` is back to that of the room
 local BOOM = { 4, 7 } -- metres over which a camera gets too far from its focus to share its room
@@ -192,8 +192,10 @@ function shelter.exposure(px, fx, ragged)
   local unroofed = smoothstep(0.4, 0.2, low - ground(pos))
   local dry = smoothstep(0.02, 0.06, pos.y - water_level(pos) - px.scene.distance * 0.0005)
   local aired = dry * (1 - shelter.room(pos + normal * step))
-  local open = smoothstep(0.5, 0.25, low - pos.y - slack - 0.6 * unroofed) * smoothstep(-0.6, -0.3, normal.y) * aired
-  local grounded = smoothstep(0.65, 0.35, pos.y - high - slack - step)
+  local ceiling = smoothstep(-0.3, -0.6, normal.y) * (1 - unroofed)
+  local open = smoothstep(0.5, 0.25, low - pos.y - slack - 0.6 * unroofed) * (1 - ceiling) * aired
+  -- Far from the focus, a tree's top is too fine for `cover` to tell it from a hat.
+  local grounded = math.max(smoothstep(0.65, 0.35, pos.y - high - slack - step), smoothstep(0.7, 1, step))
   return {
     open = open,
     lying = fx.has_scenery and open * grounded or open,

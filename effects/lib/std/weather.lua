@@ -337,9 +337,10 @@ end
 ---@field frame? number
 ---@field rotation? number radians from level
 ---@field color? mizzle.Vec|string
+---@field fog? boolean
 ---@field alpha number
 
-local check_sheet = options.checker("weather.sheet", "pos size rise alpha", "texture frame rotation color")
+local check_sheet = options.checker("weather.sheet", "pos size rise alpha", "texture frame rotation color fog")
 
 ---Draws a soft sprite of fog or dust that stands on the ground. It stays level when the camera rolls, grows in a map
 ---view, and fades out indoors and near the camera.
@@ -364,6 +365,7 @@ function weather.sheet(fx, room, sheet)
     texture = sheet.texture,
     frame = sheet.frame,
     color = sheet.color,
+    fog = sheet.fog,
     alpha = sheet.alpha * open * shelter.clear_room(fx, pos) * weather.clear_lens(fx, pos, 7),
     soft = mix(2.5, 0.8, from_above ^ 2) * room.scale,
   }
