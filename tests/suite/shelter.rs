@@ -29,7 +29,10 @@ fn farm_glb() -> Vec<u8> {
     let solid = corners(&[&[LAWN, COUNTER][..], &HOUSE].concat());
     let points = [&solid[..], &POND[..]].concat();
     let bytes: Vec<u8> = points.iter().flatten().flat_map(|part| part.to_le_bytes()).collect();
-    let accessor = |first: usize, count: usize| json!({ "bufferView": 0, "byteOffset": 12 * first, "componentType": 5126, "count": count, "type": "VEC3" });
+    let accessor = |first: usize, count: usize| {
+        let offset = 12 * first;
+        json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": "VEC3" })
+    };
     let mesh = |accessor: usize| json!({ "primitives": [{ "attributes": { "POSITION": accessor }, "material": 0 }] });
     let grey = json!({ "baseColorFactor": [0.1, 0.1, 0.1, 1] });
     let document = json!({

@@ -192,8 +192,10 @@ function shelter.exposure(px, fx, ragged)
   local unroofed = smoothstep(0.4, 0.2, low - ground(pos))
   local dry = smoothstep(0.02, 0.06, pos.y - water_level(pos) - px.scene.distance * 0.0005)
   local aired = dry * (1 - shelter.room(pos + normal * step))
-  local ceiling = smoothstep(-0.3, -0.6, normal.y) * (1 - unroofed)
-  local open = smoothstep(0.5, 0.25, low - pos.y - slack - 0.6 * unroofed) * (1 - ceiling) * aired
+  -- The top of a wall, and a ceiling, are too near their roof for the heights to tell.
+  local wall, ceiling = below(normal.y, 0.1) * above(high, pos.y), smoothstep(-0.3, -0.6, normal.y)
+  local tucked = math.max(wall, ceiling) * (1 - unroofed)
+  local open = smoothstep(0.5, 0.25, low - pos.y - slack - 0.6 * unroofed) * (1 - tucked) * aired
   -- Far from the focus, a tree's top is too fine for `cover` to tell it from a hat.
   local grounded = math.max(smoothstep(0.65, 0.35, pos.y - high - slack - step), smoothstep(0.7, 1, step))
   return {
