@@ -51,7 +51,7 @@ end
 local motion = { count = 9000, speed = 0.8, sway = 0.35, rest = REST, sinks = true }
 
 falling.emitters(ashfall, motion, function(flake, fx, p)
-  local facing, up, light = falling.tumble(flake, 4)
+  local facing, up, shading = falling.tumble(flake, 4)
   local least = 0.006 + 0.007 * weather.remoteness(fx)
   local size = weather.legible(fx, flake.room, flake.pos, 0.06, least) * mix(0.6, 1.6, random() ^ 2)
   local alpha = flake.alpha * weather.clear_lens(fx, flake.pos, 1.5)
@@ -59,7 +59,7 @@ falling.emitters(ashfall, motion, function(flake, fx, p)
   local is_ember = random() < fx.params.embers
   quad {
     pos = flake.pos, size = size, facing = facing, up = up, texture = CINDERS, frame = random(0, 4),
-    color = fx.params.tint * (light * mix(0.15, 1.1, smoothstep(0.3, 0.8, random()))), alpha = alpha,
+    color = fx.params.tint * (shading * mix(0.15, 1.1, smoothstep(0.3, 0.8, random()))), alpha = alpha,
   }
   if is_ember then
     local heat = flicker * (1 - flake.rested / REST)

@@ -3,7 +3,7 @@ local ease = require "lib/std/ease"
 local fire = require "lib/fire"
 local floor = require "lib/std/floor"
 local force = require "lib/std/force"
-local light = require "lib/light"
+local lighting = require "lib/light"
 local room = require "lib/room"
 
 local BURN = 0.9 -- seconds for which it gives light
@@ -137,7 +137,7 @@ explosion:emitter("flash", { burst = 1, life = BURN, essential = true }, functio
   local pos, star = p.origin + UP * (0.5 * fx.scale), 5.5 * RADIUS * ease.out(1 - p.age / 0.1) * fx.scale
   local shown = room.in_sight(fx, pos)
   fire.pool(fx, p.origin, 8 * RADIUS * fx.scale, 0.8 * ease.into(1 - p.t))
-  light.glow(pos, 6 * RADIUS * fx.scale, fire.color(fx, 0.62 - 0.2 * p.t), ease.into(1 - p.t, 5) * shown)
+  lighting.glow(pos, 6 * RADIUS * fx.scale, fire.color(fx, 0.62 - 0.2 * p.t), ease.into(1 - p.t, 5) * shown)
   star = star * shown
   quad { pos = pos, size = star, texture = texture "sparkle.png", color = fire.color(fx, 0.95), glow = 2, lit = false }
 end)

@@ -3,7 +3,7 @@ local ease = require "lib/std/ease"
 local fire = require "lib/fire"
 local floor = require "lib/std/floor"
 local force = require "lib/std/force"
-local light = require "lib/light"
+local lighting = require "lib/light"
 local room = require "lib/room"
 
 local TICK = 1 / 60 -- seconds
@@ -118,8 +118,8 @@ end)
 
 fireball:emitter("core", { burst = 1, life = math.huge, essential = true }, function(_, fx)
   local pos, radius = head(fx)
-  light.glow(pos, 8 * radius, fx.params.tint, 0.5 * room.in_sight(fx, pos))
-  light.glow(pos, 2.5 * radius, fire.color(fx, 0.9), 1)
+  lighting.glow(pos, 8 * radius, fx.params.tint, 0.5 * room.in_sight(fx, pos))
+  lighting.glow(pos, 2.5 * radius, fire.color(fx, 0.9), 1)
 end)
 
 return fireball

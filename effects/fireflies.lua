@@ -1,4 +1,4 @@
-local light = require "lib/light"
+local lighting = require "lib/light"
 local weather = require "lib/std/weather"
 
 local fireflies = effect {
@@ -43,8 +43,8 @@ for _, box in ipairs(weather.BOXES) do
     local color = mix(fx.params.tint, "#ffd24a", random(0, 0.5))
     local least = mix(0.0035, 0.006, weather.remoteness(fx))
     local size = weather.legible(fx, room, pos, BODY, least) * random(0.75, 1.2)
-    light.pool(pos, 1.5, color, alpha * 0.07 * smoothstep(1.2, 0.1, height))
-    light.glow(pos, size * 8, color, alpha * 0.3)
+    lighting.pool(pos, 1.5, color, alpha * 0.07 * smoothstep(1.2, 0.1, height))
+    lighting.glow(pos, size * 8, color, alpha * 0.3)
     quad {
       pos = pos,
       size = size,

@@ -1,5 +1,5 @@
 local born = require "lib/std/born"
-local light = require "lib/light"
+local lighting = require "lib/light"
 local rounds = require "lib/rounds"
 local sky = require "lib/sky"
 local weather = require "lib/std/weather"
@@ -219,7 +219,7 @@ emitter("rocket", RISE + AFTERGLOW, function(p, fx, at, radius)
   local burning = since < 0 and curve(p.age, { 0, 0 }, { 0.08, 1 }, { RISE * 0.6, 0.9 }, { RISE, 0.4 }) or 0
   local flash, fade = smoothstep(FLASH, 0, since) ^ 2, smoothstep(0, 0.07, since) * (1 - since / AFTERGLOW) ^ 2
   trail(6, function(back) return at(climb(p, p.age - back * 0.4)) end, radius * 0.04, WHITE, EMBER, burning)
-  light.pool(head, radius * 6, p.color, 0.09 * fade * sky.hidden(fx))
+  lighting.pool(head, radius * 6, p.color, 0.09 * fade * sky.hidden(fx))
   halo(head, radius * 4.5, p.color, 0.09 * fade)
   local size, color, alpha = 0.2, GOLD, 0.7 * burning
   if since > 0 then

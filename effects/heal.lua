@@ -1,6 +1,6 @@
 local ease = require "lib/std/ease"
 local floor = require "lib/std/floor"
-local light = require "lib/light"
+local lighting = require "lib/light"
 local pose = require "lib/pose"
 
 local DURATION = 2 -- seconds
@@ -119,7 +119,7 @@ heal:emitter("sparks", { rate = spark_rate, life = { 0.8, 1.4 } }, function(p, f
   local color = random() > 0.6 and GOLD or fx.params.tint
   local twinkle = 0.85 + 0.15 * math.sin(p.age * 14 + random(0, math.tau))
   size = size * floor.within(around(fx, 0, 0, 0), pos)
-  light.glow(pos, size * 2, color, 0.35)
+  lighting.glow(pos, size * 2, color, 0.35)
   quad { pos = pos, size = size * twinkle, texture = SPARKLE, color = mix(color, WHITE, 0.65), lit = false }
 end)
 

@@ -18,7 +18,7 @@ local SPIN = 3 -- radians a second
 leaves.update = weather.muffle
 
 falling.emitters(leaves, { count = 1700, speed = 1.2, sway = 0.6, rest = 10 }, function(leaf, fx)
-  local facing, up, light = falling.tumble(leaf, SPIN)
+  local facing, up, shading = falling.tumble(leaf, SPIN)
   local least = 0.007 + 0.02 * weather.remoteness(fx)
   quad {
     pos = leaf.pos,
@@ -27,7 +27,7 @@ falling.emitters(leaves, { count = 1700, speed = 1.2, sway = 0.6, rest = 10 }, f
     up = up,
     texture = LEAVES,
     frame = random(0, 4),
-    color = mix(fx.params.light, fx.params.dark, random()) * (light * random(0.85, 1)),
+    color = mix(fx.params.light, fx.params.dark, random()) * (shading * random(0.85, 1)),
     alpha = leaf.alpha,
   }
 end)

@@ -1,7 +1,7 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
 local floor = require "lib/std/floor"
-local light = require "lib/light"
+local lighting = require "lib/light"
 local pose = require "lib/pose"
 local room = require "lib/room"
 local shape = require "lib/std/shape"
@@ -182,7 +182,7 @@ missile:emitter("bolt", { essential = true }, function(p, fx)
   end
   local size = flown < fx.state.lasts and smoothstep(0, CHARGE, p.age) * fx.scale or 0
   pool(fx, pos, 4 * size, 0.25)
-  light.glow(pos, 1.8 * size, fx.params.tint, 0.7)
+  lighting.glow(pos, 1.8 * size, fx.params.tint, 0.7)
   quad { pos = pos, size = 0.3 * size, texture = texture "dot.png", color = WHITE, lit = false }
   quad { pos = pos, size = 0.9 * size, rotation = p.age * 5, texture = SPARKLE, color = WHITE, lit = false }
 end)
@@ -200,7 +200,7 @@ missile:emitter("flash", { life = 0.45, essential = true }, function(p, fx)
   local swell, fade, tint = ease.out(p.t, 3), (1 - p.t) ^ 2, fx.params.tint
   pool(fx, p.origin, 7 * fx.scale, 0.5 * fade)
   fade = fade * room.in_sight(fx, p.origin)
-  light.glow(p.origin, 4.5 * fx.scale, tint, 0.4 * fade)
+  lighting.glow(p.origin, 4.5 * fx.scale, tint, 0.4 * fade)
   quad {
     pos = p.origin,
     size = 3.8 * swell * fx.scale,

@@ -1,7 +1,7 @@
 local ease = require "lib/std/ease"
 local floor = require "lib/std/floor"
 local force = require "lib/std/force"
-local light = require "lib/light"
+local lighting = require "lib/light"
 local room = require "lib/room"
 local shape = require "lib/std/shape"
 
@@ -73,7 +73,7 @@ end)
 portal:emitter("gate", { burst = 1, life = math.huge, essential = true }, function(_, fx)
   local size = fx.params.height * fx.scale * openness(fx, 0)
   local middle = on_gate(fx, 0, 0)
-  light.glow(middle, 2 * size, fx.params.tint, 0.5 * fx.intensity * room.in_sight(fx, middle))
+  lighting.glow(middle, 2 * size, fx.params.tint, 0.5 * fx.intensity * room.in_sight(fx, middle))
   quad {
     segments = vec2(64, 16),
     pos = function(uv) return on_gate(fx, uv.x, uv.y * FRINGE) end,

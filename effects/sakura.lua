@@ -17,7 +17,7 @@ local SPIN = 4 -- radians a second
 sakura.update = weather.muffle
 
 falling.emitters(sakura, { count = 4200, speed = 0.9, sway = 0.45, rest = 7 }, function(petal, fx)
-  local facing, up, light = falling.tumble(petal, SPIN)
+  local facing, up, shading = falling.tumble(petal, SPIN)
   local least = 0.005 + 0.011 * weather.remoteness(fx)
   local color = mix(fx.params.tint, vec3(1, 1, 1), random(0, 0.7))
   quad {
@@ -28,7 +28,7 @@ falling.emitters(sakura, { count = 4200, speed = 0.9, sway = 0.45, rest = 7 }, f
     texture = PETALS,
     frame = random(0, 4),
     -- Light shines through a petal, so its shade is a deeper pink, not a grey.
-    color = color * mix(fx.params.tint, vec3(1, 1, 1), light ^ 3),
+    color = color * mix(fx.params.tint, vec3(1, 1, 1), shading ^ 3),
     alpha = petal.alpha,
   }
 end)

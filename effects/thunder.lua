@@ -86,9 +86,9 @@ function thunder.update(fx, dt)
 end
 
 function thunder.draw(fx)
-  local light = brightness(fx, fx.time - fx.state.struck)
-  if light > 0 then
-    local alpha = 0.012 * light * (1 - shelter.view(fx)) -- any more turns the shadows milky
+  local flash = brightness(fx, fx.time - fx.state.struck)
+  if flash > 0 then
+    local alpha = 0.012 * flash * (1 - shelter.view(fx)) -- any more turns the shadows milky
     fill { color = fx.params.tint, alpha = alpha, blend = "add" }
   end
 end
@@ -139,7 +139,7 @@ end
 ---@param fx mizzle.Fx
 ---@param look { path: function, weight: function, segments: integer, alpha: number }
 local function channel(p, fx, look)
-  local place, light = stage(p, fx), math.min(1.6 * brightness(fx, p.age), 1)
+  local place, flash = stage(p, fx), math.min(1.6 * brightness(fx, p.age), 1)
   local function stroke(share, picture, color, strength)
     line {
       segments = look.segments,
@@ -150,7 +150,7 @@ local function channel(p, fx, look)
       alpha = function(s)
         local rise = look.path(s).y
         local shown = rise > 1 - p.age / LEADER and smoothstep(1, 0.8, rise) or 0
-        return look.alpha * strength * light * shown * math.sqrt(look.weight(s))
+        return look.alpha * strength * flash * shown * math.sqrt(look.weight(s))
       end,
       blend = "add",
       fog = false,

@@ -3,7 +3,7 @@
 local floor = require "lib/std/floor"
 local options = require "lib/std/options"
 
-local light = {}
+local lighting = {}
 
 local BEAM, GLOW = texture "beam.png", texture "glow.png"
 local LANDSCAPE = 8 -- metres: a wider pool lies on the ground, whatever roof is under its middle
@@ -13,7 +13,7 @@ local LANDSCAPE = 8 -- metres: a wider pool lies on the ground, whatever roof is
 ---@param size number metres
 ---@param color mizzle.Vec|string
 ---@param alpha number
-function light.glow(pos, size, color, alpha)
+function lighting.glow(pos, size, color, alpha)
   quad { pos = pos, size = size, texture = GLOW, color = color, alpha = alpha, blend = "add", soft = size * 0.2 }
 end
 
@@ -21,7 +21,7 @@ end
 ---@param pos mizzle.Vec
 ---@param size number metres
 ---@return mizzle.Vec facing for `quad`
-function light.slope(pos, size)
+function lighting.slope(pos, size)
   local east, south = vec3(size / 4, 0, 0), vec3(0, 0, size / 4)
   return normalize(vec3(ground(pos - east) - ground(pos + east), size / 2, ground(pos - south) - ground(pos + south)))
 end
@@ -31,12 +31,12 @@ end
 ---@param size number metres
 ---@param color mizzle.Vec|string
 ---@param alpha number
-function light.pool(pos, size, color, alpha)
+function lighting.pool(pos, size, color, alpha)
   local height = size > LANDSCAPE and math.max(ground(pos), water_level(pos)) or floor.under(pos).y
   quad {
     pos = vec3(pos.x, height + 0.05 + size * 0.04, pos.z), -- raised to clear the bumps that it spans
     size = size,
-    facing = height > ground(pos) + 0.05 and vec3(0, 1, 0) or light.slope(pos, size),
+    facing = height > ground(pos) + 0.05 and vec3(0, 1, 0) or lighting.slope(pos, size),
     texture = GLOW,
     color = color,
     alpha = alpha,
@@ -58,7 +58,7 @@ local check_trail = options.checker("light.trail", "segments width color color_t
 ---A ribbon that narrows and fades from its head at `path(0)` to its tail at `path(1)`.
 ---@param path fun(back: number): mizzle.Vec
 ---@param look light.Trail
-function light.trail(path, look)
+function lighting.trail(path, look)
   check_trail(look)
   local points = {}
   for i = 0, look.segments do
@@ -84,4 +84,4 @@ function light.trail(path, look)
   end
 end
 
-return light
+return lighting

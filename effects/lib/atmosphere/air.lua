@@ -135,8 +135,8 @@ end
 ---@return mizzle.Vec
 function air.undimmed(now, color)
   local grey, alpha = air.grey(now)
-  local light = (color * color - grey * grey * alpha) * (1 / (now.dimming * now.dimming * (1 - alpha)))
-  return math.sqrt(clamp(light, 0, 1))
+  local linear = (color * color - grey * grey * alpha) * (1 / (now.dimming * now.dimming * (1 - alpha)))
+  return math.sqrt(clamp(linear, 0, 1))
 end
 
 ---Makes the texture function that greys the scenery and puts the haze before it.

@@ -59,7 +59,7 @@ end
 ---@param fx mizzle.Fx
 ---@param now air.Air
 ---@return mizzle.Vec shade
----@return mizzle.Vec light
+---@return mizzle.Vec bright
 local function palette(fx, now)
   local fair_shade = now.daylight * "#a4b4d2"
   local fair_light = now.daylight * "#7d859c" + fx.sunlight * mix(0.5, 0.62, smoothstep(0.4, 0.2, fx.sun.y))
@@ -85,8 +85,8 @@ local function cloud(fx, now, ray, sunward)
   local bulk = mix(depth * (2.6 + 7 * sunward), (body - 0.45) * 1.7, now.overcast)
   local form = thinning * mix(4.5, 3, now.overcast) + detail * mix(0.9, 0.45, now.overcast)
   local lit = smoothstep(-0.15, 1.1, mix(0.72, 0.5, now.overcast) + form - bulk)
-  local shade, light = palette(fx, now)
-  local color = mix(shade, light, lit) + now.glow * (sunward * (0.15 + lit))
+  local shade, bright = palette(fx, now)
+  local color = mix(shade, bright, lit) + now.glow * (sunward * (0.15 + lit))
   return color, smoothstep(0, mix(0.08, 0.2, now.overcast), depth)
 end
 
@@ -118,9 +118,9 @@ end
 ---@param glance number 0 at the zenith and 1 at the horizon
 ---@return mizzle.Vec
 function sky.mirrored(fx, now, glance)
-  local _, light = palette(fx, now)
-  local zenith = mix(now.daylight * "#5c90d6", light * "#e2eeff", now.overcast)
-  return mix(zenith, mix(now.daylight * "#b4d2f2", light, now.overcast), glance)
+  local _, bright = palette(fx, now)
+  local zenith = mix(now.daylight * "#5c90d6", bright * "#e2eeff", now.overcast)
+  return mix(zenith, mix(now.daylight * "#b4d2f2", bright, now.overcast), glance)
 end
 
 ---The light of a full flash: through the thin parts of the clouds, and on the haze beneath them.

@@ -108,7 +108,7 @@ end
 ---@param spin number radians a second, on average
 ---@return mizzle.Vec facing
 ---@return mizzle.Vec up
----@return number light
+---@return number shading
 function descent.tumble(to_go, spin)
   local heading = random(0, TAU, "heading") + to_go * spin * random(-0.4, 0.4, "veer")
   local roll = random(-0.35, 0.35, "tilt") + to_go * spin * random(0.5, 1.5, "spin")

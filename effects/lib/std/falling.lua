@@ -99,16 +99,16 @@ end
 ---@param spin number radians a second, on average
 ---@return mizzle.Vec facing for `quad`
 ---@return mizzle.Vec up for `quad`
----@return number light less than 1 while it stands on edge, to multiply its colour by
+---@return number shading less than 1 while it stands on edge, to multiply its colour by
 function falling.tumble(thing, spin)
-  local facing, up, light = descent.tumble(thing.to_go, spin)
+  local facing, up, shading = descent.tumble(thing.to_go, spin)
   local pos, floor = thing.pos, cover(thing.pos)
   local function fall(step)
     local slope = (floor - cover(pos + step)) / PROBE
     return math.abs(slope) < STEEPEST and slope or 0
   end
   local downhill = vec3(fall(vec3(PROBE, 0, 0)), 0, fall(vec3(0, 0, PROBE)))
-  return facing + downhill * (facing.y * smoothstep(0.5, 0.1, pos.y - floor)), up, light
+  return facing + downhill * (facing.y * smoothstep(0.5, 0.1, pos.y - floor)), up, shading
 end
 
 return falling
