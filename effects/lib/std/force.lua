@@ -139,7 +139,7 @@ end
 ---@param is_water boolean
 ---@return number impact
 local function land(body, surface, rest, normal, is_water)
-  local depth, bounce = dot(rest - body.pos, normal), surface.bounce
+  local depth, bounce = dot(rest - body.pos, normal), surface.bounce --[[@as number]]
   local impact = rebound(body, surface, depth > 0 and normal or STILL, is_water)
   -- It met the floor partway through the step, and rose for the rest. Without that, each bounce would lose height.
   -- The rise must give back less than the bounce takes, or small hops could go on for ever.

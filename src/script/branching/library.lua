@@ -201,7 +201,8 @@ function globals.select(place, ...)
 end
 
 function globals.assert(test, ...)
-  local holds = core.plain_truth(test, "`assert` cannot check a formula", "limit the value with `clamp`, or use an `if`")
+  local hint = "limit the value with `clamp`, or use an `if`"
+  local holds = core.plain_truth(test, "`assert` cannot check a formula", hint)
   assert(holds, ...)
   return test, ...
 end
