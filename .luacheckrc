@@ -9,6 +9,7 @@ stds.mizzle = {
     "effect", "line", "quad", "fill", "texture", "sample",
     "vec2", "vec3", "rgb", "length", "normalize", "dot", "cross", "rotate",
     "wrap", "ground", "cover", "surface_below", "water_level", "indoors", "raycast", "haze",
+    "light", "mesh", "model", "point_on",
     "mix", "clamp", "fract", "smoothstep", "below", "above", "when", "curve",
     "random", "hash", "noise", "curl",
     math = { fields = { "clamp", "lerp", "round", "sign", "tau" } },

@@ -112,6 +112,7 @@ function effect(options) end
 ---@field past fun(seconds: number): mizzle.Past The instance's pose that many seconds ago, up to 2.
 ---@field scale number How large the host wants the effect to be. The script must apply it. Default: 1.
 ---@field wind mizzle.Vec The wind's velocity, in metres a second. Indoors there is none, except for weather.
+---@field shape mizzle.Model The triangles that the host gave the instance, for `point_on`. By default, its origin.
 ---@field has_ground boolean Whether the host has given the ground, as a height field or as triangles.
 ---@field has_scenery boolean Whether the host has given solid triangles, so that `cover` knows all that stands.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
@@ -123,9 +124,10 @@ function effect(options) end
 ---@field emit fun(self: mizzle.Fx, emitter: string, options?: mizzle.EmitOptions) Spawns particles.
 ---@field event fun(self: mizzle.Fx, name: string, data?: any, delay?: number) Sends the host a one-off message.
 ---@field signal fun(self: mizzle.Fx, name: string, value: number) Publishes a number for the host to read.
----@field stop fun(self: mizzle.Fx, child?: number) Ends the instance, or a child, after its `linger`.
+---@field stop fun(self: mizzle.Fx, id?: number) Ends the instance or a child after its `linger`, or a sound at once.
 ---@field play fun(self: mizzle.Fx, effect: string, options?: mizzle.PlayOptions): number Starts a child effect.
----@field set fun(self: mizzle.Fx, child: number, options: mizzle.ChildOptions) Changes a child's options.
+---@field sound fun(self: mizzle.Fx, path: string, options?: mizzle.SoundOptions): number Plays a file in `assets/`.
+---@field set fun(self: mizzle.Fx, id: number, options: mizzle.SetOptions) Changes a child's or a sound's options.
 
 ---@class mizzle.Past
 ---@field origin mizzle.Vec
@@ -146,6 +148,22 @@ function effect(options) end
 ---@class mizzle.PlayOptions: mizzle.ChildOptions
 ---@field delay? number Seconds until the child starts.
 ---@field follow? boolean Attaches the child, so that it moves and turns with the parent.
+
+---What `fx:set` can change while a sound plays. A number outside its range is clamped.
+---@class mizzle.SoundSettings
+---@field pos? mizzle.Vec Where it comes from. Without `pos` or `follow`, it is equally loud everywhere.
+---@field volume? number From 0 to 4. Default: 1.
+---@field pitch? number Its playback speed, from 0.05 to 16: 2 is an octave higher. Default: 1.
+---@field muffle? number From 0 for clear to 1 for dull, as if heard through a wall. Default: 0.
+---@field range? number Metres within which it is at full volume. At twice that distance it is at half. Default: 8.
+
+---Options for `fx:sound`, which plays an Ogg Vorbis or WAV file and returns an id for `fx:set` and `fx:stop`.
+---@class mizzle.SoundOptions: mizzle.SoundSettings
+---@field delay? number Seconds until it starts.
+---@field loop? boolean Repeats it until it is stopped or the instance ends. Default: false.
+---@field follow? boolean Moves it with the instance, starting from `pos` or else `fx.origin`. Default: false.
+
+---@alias mizzle.SetOptions mizzle.ChildOptions|mizzle.SoundSettings
 
 ---@class mizzle.Camera
 ---@field pos mizzle.Vec The camera's position.
@@ -170,6 +188,11 @@ function effect(options) end
 
 ---@alias mizzle.ParticleEvent fun(self: mizzle.Particle, name: string, test?: mizzle.Test|mizzle.Vec, pos?: mizzle.Vec)
 
+---@class mizzle.ParticleSoundOptions
+---@field pos? mizzle.Vec Where it comes from. Default: the particle's position in `p.state`, or else `p.origin`.
+---@field volume? number Default: 1.
+---@field pitch? number Its playback speed: 2 is an octave higher. Default: 1.
+
 ---One particle. Any other field is an attr of its emitter. An attr cannot have the name of a field listed here.
 ---@class mizzle.Particle
 ---@field age number Seconds since it spawned.
@@ -186,6 +209,7 @@ function effect(options) end
 ---@field state_at fun(age: number): table<string, any> What `state` was at an earlier age, within `history`.
 ---@field emit fun(self: mizzle.Particle, emitter: string, options?: mizzle.EmitOptions) In `update`: spawns more.
 ---@field event mizzle.ParticleEvent In `update`: `p:event(name, pos)` sends an event. A test may come before `pos`.
+---@field sound fun(self: mizzle.Particle, path: string, options?: mizzle.ParticleSoundOptions) In `update`: plays it.
 ---@field kill fun(self: mizzle.Particle, test?: mizzle.Test) In `update`: removes it, unless `test` is false or 0.
 ---@field [string] any
 
@@ -261,6 +285,60 @@ function quad(fields) end
 ---@param fields mizzle.Fill
 function fill(fields) end
 
+---@class mizzle.Light
+---@field pos mizzle.Vec
+---@field color? mizzle.Color Default: white.
+---@field strength? number About 2 for a campfire. Default: 1.
+---@field radius? number The distance in metres at which it has faded to nothing. Default: 5.
+---@field alpha? number Multiplies `strength`, in 0..1. Default: 1.
+---@field fog? boolean Whether fog and haze hide it. Default: true.
+
+---Lights the scenery, and the particles and meshes that are `lit`. Call it in `draw` or in a particle function.
+---@param fields mizzle.Light
+function light(fields) end
+
+---@class mizzle.Model
+
+---@class mizzle.ModelParts
+---@field vertices mizzle.Vec[]
+---@field triangles? integer[] Three vertices' numbers for each, anticlockwise from outside. Default: every three.
+---@field normals? mizzle.Vec[] One for each vertex. Default: each triangle is flat.
+---@field colors? mizzle.Color[] One for each vertex. Default: white.
+---@field uvs? mizzle.Vec[] One for each vertex.
+---@field smooth? boolean Works out `normals` that blend across shared vertices. Default: false.
+
+---Names a glTF file in `assets/`, or, at the top level, makes a model of triangles.
+---@param source string|mizzle.ModelParts
+---@return mizzle.Model
+function model(source) end
+
+---A random point on a surface, evenly by area: in a model's own coordinates, or in the world for `fx.shape`.
+---@param surface mizzle.Model
+---@return mizzle.Vec pos
+---@return mizzle.Vec normal
+function point_on(surface) end
+
+---@class mizzle.Mesh
+---@field model mizzle.Model
+---@field pos mizzle.Vec Where the model's origin is.
+---@field size? number|mizzle.Vec Scales it, along its own axes if it is a vector. Default: 1.
+---@field forward? mizzle.Vec Where its +Z points. Default: `vec3(0, 0, 1)`.
+---@field up? mizzle.Vec Where its +Y points, as nearly as it can. Default: `vec3(0, 1, 0)`.
+---@field color? mizzle.Color Multiplies the model's. Default: white.
+---@field alpha? number A solid is cut away where its alpha is below a half. Default: 1.
+---@field texture? mizzle.Texture Replaces the model's.
+---@field frame? number The frame of a sprite sheet.
+---@field blend? mizzle.Blend|"solid" Default: `"solid"`.
+---@field glow? number Multiplies its colour in linear light.
+---@field soft? number Metres over which it fades into the scenery, unless it is solid.
+---@field depth_test? boolean Whether the scenery hides it, as it always does a solid. Default: true.
+---@field lit? boolean Whether it is shaded. Default: true.
+---@field fog? boolean Whether it fades into fog and haze. Default: true.
+
+---Draws a model. Call it in `draw` or in a particle function.
+---@param fields mizzle.Mesh
+function mesh(fields) end
+
 ---@class mizzle.Haze
 ---@field color? mizzle.Color Default: black.
 ---@field density number For each metre, at `floor` and below.
@@ -297,6 +375,7 @@ function haze(fields) end
 ---@field distance number Its distance from the camera, in metres.
 ---@field sky number 1 where there is no scenery, and otherwise 0. An `if` counts that 0 as false.
 ---@field color fun(offset?: mizzle.Vec): mizzle.Vec The scene colour, `offset` pixels away, if the host supplies it.
+---@field has_effects number 1 if `color` has the effects drawn earlier, or else 0. An `if` counts that 0 as false.
 
 ---Returns a pixel's colour and its alpha, which is 1 if left out. It is traced: it runs once, with formulas in place of
 ---numbers.
