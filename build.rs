@@ -8,6 +8,7 @@ fn main() {
     // `include_dir!` does not notice new files by itself.
     println!("cargo::rerun-if-changed=effects");
     println!("cargo::rerun-if-changed=assets");
+    println!("cargo::rerun-if-changed=sounds");
     // Set where any renderer is built, and so the plan that they share.
     println!("cargo::rustc-check-cfg=cfg(gpu)");
     if ["WGPU_29", "WGPU_30", "WGPU_31", "GL"].into_iter().any(has_feature) {

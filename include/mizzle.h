@@ -127,8 +127,11 @@ typedef struct MizzleOptions {
   uint32_t overdraw;
   uint32_t total_script_memory_mib;
   uint32_t triangles;
+  uint32_t mesh_triangles;
+  uint32_t asset_memory_mib;
+  uint32_t voices;
   // Must be 0.
-  uint32_t reserved[4];
+  uint32_t reserved[1];
 } MizzleOptions;
 
 // Takes one path, or one piece of a file, from the host. It copies the bytes.
@@ -227,7 +230,7 @@ typedef struct MizzleVertex {
   float soft;
 } MizzleVertex;
 
-// Triangles that are drawn alike. Cull neither side, and write no depth.
+// Triangles that are drawn alike. Cull neither side.
 typedef struct MizzleBatch {
   // A texture's id, or 0 for plain white.
   uint64_t texture;
@@ -236,6 +239,8 @@ typedef struct MizzleBatch {
   // One of the `MIZZLE_BLEND_` values.
   uint32_t blend;
   bool depth_test;
+  // Whether it is of solid meshes, which should write depth. They come far to near, so a host need not.
+  bool is_solid;
 } MizzleBatch;
 
 // One mip level: RGBA8, sRGB values, straight alpha, rows from the top.
@@ -311,6 +316,8 @@ typedef struct MizzleView {
   // Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down.
   // All zeros leave it as it is.
   float map_transform[4];
+  // Whether the host has lights of its own, and takes `mizzle_lights`. Otherwise lights are drawn on the scenery.
+  bool takes_lights;
 } MizzleView;
 
 // Which part of a view to draw, for a host that puts some effects under its characters and others over them. The
@@ -419,7 +426,7 @@ typedef struct MizzleScenery {
   // `sizeof(MizzleScenery)`.
   uint32_t size;
   // One of the `MIZZLE_SCENERY_` values.
-  uint32_t kind;
+  uint32_t material;
   // Each vertex starts with three floats.
   const void *vertices;
   // Three for each triangle. If it is null, every three vertices are a triangle.
@@ -433,6 +440,52 @@ typedef struct MizzleScenery {
   // Places it in the world, column by column. All zeros leave it where it is.
   float transform[16];
 } MizzleScenery;
+
+// At a share `s` of its radius, a light gives `strength * (1 - s * s)^2 / (2 + 32 * s * s)`, where white in daylight is 1.
+typedef struct MizzleLight {
+  // The same from frame to frame.
+  uint64_t id;
+  struct MizzleVec3 pos;
+  // sRGB.
+  struct MizzleVec3 color;
+  // It fades to 0 as the light nears the end of the list.
+  float strength;
+  float radius;
+} MizzleLight;
+
+// Start a sound whose `id` is new at its `time`, follow the rest as they change, and fade out one that has left the list.
+typedef struct MizzleSound {
+  uint64_t id;
+  // Of its samples, which never change. Saving the file makes a new clip.
+  uint64_t clip;
+  // Seconds into the clip.
+  double time;
+  // Within `assets/`.
+  const char *path;
+  // With the channels interleaved. They last until the next update.
+  const int16_t *samples;
+  uint32_t frame_count;
+  uint32_t channels;
+  uint32_t sample_rate;
+  struct MizzleVec3 pos;
+  // The distance within which it has its whole volume.
+  float range;
+  // A factor of its amplitude.
+  float volume;
+  // The same as the listener hears it, for a mixer that does not place sounds itself.
+  float gain;
+  // From -1 on the listener's left to 1 on the right.
+  float pan;
+  // A factor of its speed. It is 0 while its instance is paused.
+  float pitch;
+  // From 0, which is clear, to 1, as through a wall.
+  float muffle;
+  // Of the low-pass filter that `muffle` stands for, in hertz.
+  float cutoff;
+  // Without it, the sound is everywhere.
+  bool has_pos;
+  bool is_looping;
+} MizzleSound;
 
 // The handle of the weather, whichever it is. What is set through it reaches every layer.
 #define MIZZLE_WEATHER 1
@@ -800,6 +853,10 @@ const struct MizzleStats *MIZZLE_CALL mizzle_stats(struct MizzleEngine *engine, 
 // and taken in over the next updates, a little in each. Returns its id, or 0 if it is refused.
 uint64_t MIZZLE_CALL mizzle_add_scenery(struct MizzleEngine *engine, const struct MizzleScenery *scenery);
 
+// Sets `fx.shape`, on which an instance's particles can start: a posed character, say. Its `material` is ignored. Given
+// as many triangles again, each particle stays on its own, so they follow the pose. Null takes it away.
+bool MIZZLE_CALL mizzle_set_shape(struct MizzleEngine *engine, MizzleHandle handle, const struct MizzleScenery *shape);
+
 // Takes a part out of the level. Returns false if it was not there.
 bool MIZZLE_CALL mizzle_remove_scenery(struct MizzleEngine *engine, uint64_t id);
 
@@ -815,6 +872,22 @@ struct MizzleVec3 MIZZLE_CALL mizzle_surface_below(struct MizzleEngine *engine, 
 
 // 0 in the open, 1 in a closed room, and between under an awning or in a doorway.
 float MIZZLE_CALL mizzle_indoors(struct MizzleEngine *engine, struct MizzleVec3 point);
+
+// Finds the lights that matter most to a view, at most `most` of them, and returns how many. Read them with
+// `mizzle_light`, and set `takes_lights` in the view that is drawn.
+size_t MIZZLE_CALL mizzle_find_lights(struct MizzleEngine *engine, const struct MizzleView *view, size_t most);
+
+// One of the lights that were last found, or null past the last.
+const struct MizzleLight *MIZZLE_CALL mizzle_light(struct MizzleEngine *engine, size_t index);
+
+// Turns the list of sounds on or off. At first it is off, and no sound file is read.
+void MIZZLE_CALL mizzle_set_sound(struct MizzleEngine *engine, bool on);
+
+// Says where sounds are heard from, and which way the listener's right is. Until then, it is the camera last drawn.
+void MIZZLE_CALL mizzle_set_listener(struct MizzleEngine *engine, struct MizzleVec3 pos, struct MizzleVec3 right);
+
+// What should be sounding as of the last update, from the loudest; null past the last. It lasts until the next call.
+const struct MizzleSound *MIZZLE_CALL mizzle_sound(struct MizzleEngine *engine, size_t index);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # The commit that was last released.
 RELEASE=1f33abf
 
-BUILD_PACKAGES=(build-essential pkg-config)
+BUILD_PACKAGES=(build-essential pkg-config libasound2-dev)
 DRAW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
 
 # Installs those of the Debian packages named that are missing. Other systems are left alone.

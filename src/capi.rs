@@ -12,6 +12,7 @@ mod playing;
 mod preload;
 mod reports;
 mod scenery;
+mod senses;
 mod structs;
 mod view;
 mod world;
@@ -53,6 +54,7 @@ pub struct MizzleEngine {
     pixel_lists: pixels::Lists,
     draw_lists: draw::Lists,
     lists: lists::Lists,
+    senses: senses::Lent,
     events: reports::Lent<reports::MizzleEvent>,
     diagnostics: reports::Lent<reports::MizzleDiagnostic>,
     problems: reports::Lent<reports::MizzleDiagnostic>,
@@ -145,8 +147,11 @@ pub struct MizzleOptions {
     pub overdraw: u32,
     pub total_script_memory_mib: u32,
     pub triangles: u32,
+    pub mesh_triangles: u32,
+    pub asset_memory_mib: u32,
+    pub voices: u32,
     /// Must be 0.
-    pub reserved: [u32; 4],
+    pub reserved: [u32; 1],
 }
 
 /// Empty for a null pointer.
@@ -251,6 +256,7 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
             pixel_lists: Default::default(),
             draw_lists: Default::default(),
             lists: Default::default(),
+            senses: Default::default(),
             events: Default::default(),
             diagnostics: Default::default(),
             problems: Default::default(),
@@ -282,6 +288,9 @@ impl MizzleOptions {
             instances: given(self.instances).unwrap_or(usual.instances),
             direct_primitives: given(self.direct_primitives).unwrap_or(usual.direct_primitives),
             triangles: given(self.triangles).unwrap_or(usual.triangles),
+            mesh_triangles: given(self.mesh_triangles).unwrap_or(usual.mesh_triangles),
+            asset_memory: bytes(self.asset_memory_mib).unwrap_or(usual.asset_memory),
+            voices: given(self.voices).unwrap_or(usual.voices),
             overdraw: given(self.overdraw).unwrap_or(usual.overdraw),
             total_script_memory: bytes(self.total_script_memory_mib).unwrap_or(usual.total_script_memory),
             events: given(self.events).unwrap_or(usual.events),

@@ -18,6 +18,7 @@ mod particles;
 mod query;
 mod scenery;
 mod services;
+mod sounds;
 mod terrain;
 mod update;
 mod weather;
@@ -30,6 +31,7 @@ use std::time::Duration;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::evaluate::coverage::CoverageSampler;
+use crate::evaluate::lights::LightFinder;
 use crate::formula::random::derive;
 use crate::limits::Limits;
 use crate::pack::Pack;
@@ -72,6 +74,8 @@ pub struct Engine {
     coverage_sampler: CoverageSampler,
     camera_motion: CameraMotion,
     scenery: scenery::SceneryState,
+    light_finder: LightFinder,
+    sound: sounds::SoundState,
     wind_history: WindHistory,
     update_budget: TimeBudget,
     frame_budget: TimeBudget,
@@ -106,6 +110,8 @@ impl Engine {
             coverage_sampler: CoverageSampler::default(),
             camera_motion: CameraMotion::default(),
             scenery: Default::default(),
+            light_finder: LightFinder::default(),
+            sound: Default::default(),
             wind_history: WindHistory::new(),
             update_budget: TimeBudget::default(),
             frame_budget: TimeBudget::default(),
@@ -151,7 +157,7 @@ impl Engine {
     /// # Errors
     /// If there is no such effect, or too many instances.
     pub fn play(&mut self, effect: &str) -> Result<Handle, Error> {
-        self.services.texture_time = Duration::ZERO;
+        self.services.asset_time = Duration::ZERO;
         let index = self.effect_index(effect)?;
         self.plays += 1;
         self.start(index, derive(self.seed, &self.plays.to_le_bytes()))
@@ -195,6 +201,7 @@ impl Engine {
     /// Ends every instance and the weather at once, as for a change of map. What is preloaded stays loaded.
     pub fn kill_all(&mut self) {
         self.effects.iter_mut().for_each(Effect::kill_all);
+        self.services.last_sounds.clear();
         self.weather_state.note_ended(Handle::WEATHER, self.services.time);
     }
 
@@ -249,7 +256,7 @@ impl Engine {
 
     /// Settles what the host has done since the last update or frame.
     fn begin_call(&mut self) {
-        self.services.texture_time = Duration::ZERO;
+        self.services.asset_time = Duration::ZERO;
         self.effects.iter_mut().for_each(Effect::tidy);
     }
 

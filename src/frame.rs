@@ -9,7 +9,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use crate::formula::inputs::{BEFORE_CORNERS, World};
-use crate::primitive::{Corner, Primitive, Style, Topology};
+use crate::model::Model;
+use crate::primitive::{Corner, Kind, Primitive, Style, Topology};
 use crate::texture::Texture;
 use crate::trace::Trace;
 use crate::trace::procedural::Procedural;
@@ -37,6 +38,8 @@ pub struct Frame {
     pub(crate) direct: Vec<Primitive>,
     /// Of the primitives from `draw` with segments.
     pub(crate) corners: Vec<Corner>,
+    /// From the one that matters most, each with how much it does.
+    pub(crate) lights: Vec<(f32, Light)>,
     /// Of all that is preloaded.
     pub(crate) preload_list: Arc<PreloadList>,
 }
@@ -47,12 +50,39 @@ pub(crate) struct Source {
     /// Of its script.
     pub path: Arc<str>,
     pub textures: Vec<Arc<Texture>>,
+    pub models: Vec<Arc<Model>>,
 }
 
 impl Source {
+    /// A mesh with none of its own has its model's.
     pub(crate) fn texture(&self, style: &Style) -> Option<&Arc<Texture>> {
-        self.textures.get(usize::from(style.texture?))
+        match style.texture {
+            Some(index) => self.textures.get(usize::from(index)),
+            None => self.model(style)?.texture.as_ref().filter(|_| style.procedural.is_none()),
+        }
     }
+
+    pub(crate) fn model(&self, style: &Style) -> Option<&Model> {
+        self.models.get(usize::from(style.model?)).map(Arc::as_ref)
+    }
+}
+
+/// A light, for a host that has lights of its own. From [`Frame::lights`], in the host's [`Space`](crate::Space).
+///
+/// At a share `s` of its radius, it gives `strength × (1 − s²)² / (2 + 32 s²)`, where white in daylight is 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// The same from frame to frame.
+    pub id: u64,
+    /// Where it is.
+    pub pos: [f32; 3],
+    /// sRGB.
+    pub color: [f32; 3],
+    /// It fades to 0 as the light nears the end of the list.
+    pub strength: f32,
+    /// Where it has faded to nothing.
+    pub radius: f32,
 }
 
 #[derive(Clone)]
@@ -109,6 +139,8 @@ pub(crate) struct Group {
     pub states: usize,
     pub column_len: usize,
     pub particles: usize,
+    /// Of the models that each particle draws.
+    pub triangles: usize,
     /// Whether it is the last to be thinned.
     pub essential: bool,
     /// In place of its one call's, for what `draw` made.
@@ -127,6 +159,7 @@ impl Group {
             states: 0,
             column_len: 0,
             particles: 0,
+            triangles: 0,
             essential: true,
             segments: None,
         }
@@ -135,6 +168,12 @@ impl Group {
     pub(crate) fn style_of(&self, call: usize) -> Style {
         let style = self.trace.calls[call].style;
         Style { segments: self.segments.or(style.segments), ..style }
+    }
+
+    #[cfg(gpu)]
+    pub(crate) fn topology_of(&self, call: usize, model: Option<&Model>) -> Topology {
+        let of_model = |model: &Model| Topology { columns: model.triangles.len() as u32, rows: 0 };
+        model.map(of_model).or(self.style_of(call).segments).unwrap_or(Topology::QUAD)
     }
 }
 
@@ -257,9 +296,29 @@ impl Frame {
         }
     }
 
-    /// Whether a texture function reads the scene colour, so that a host need copy it only then.
+    /// Whether a texture function or a light reads the scene colour, so that a host need copy it only then.
     pub fn reads_picture(&self) -> bool {
-        self.procedurals().any(|procedural| procedural.reads_scene_color)
+        self.procedurals().any(|procedural| procedural.reads_scene_color) || self.draws_lights()
+    }
+
+    pub(crate) fn draws_lights(&self) -> bool {
+        self.draws.iter().any(|draw| self.is_light(draw))
+    }
+
+    pub(crate) fn is_light(&self, draw: &Draw) -> bool {
+        matches!(draw.content, Content::Call { group, call } if self.groups[group].style_of(call).kind == Kind::Light)
+    }
+
+    /// The lights that matter most to this view, at most `most` of them. They fade in and out at the end of the list.
+    /// It has them all only if the view turned [`draws_lights`](crate::View::draws_lights) off.
+    pub fn lights(&self, most: usize) -> impl Iterator<Item = Light> {
+        /// A light is whole once it matters so many times as much as the first that is left out.
+        const WHOLE: f32 = 1.5;
+        let cut = self.lights.get(most).map_or(0.0, |(importance, _)| *importance);
+        self.lights.iter().take(most).map(move |&(importance, light)| {
+            let share = if cut > 0.0 { ((importance / cut - 1.0) / (WHOLE - 1.0)).min(1.0) } else { 1.0 };
+            Light { strength: light.strength * share, ..light }
+        })
     }
 
     pub(crate) fn procedurals(&self) -> impl Iterator<Item = &Procedural> {

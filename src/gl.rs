@@ -156,29 +156,31 @@ impl Renderer {
         let framebuffer = Framebuffer::bound(gl, &self.capabilities, &frame.view)?;
         let units = match frame.world.terrain.clipmap {
             Some(_) => ALL_UNITS,
-            None if frame.procedurals().next().is_some() || !self.plan.is_warm(frame) => PROCEDURAL_UNITS,
+            None if frame.procedurals().next().is_some() || frame.draws_lights() || !self.plan.is_warm(frame) => {
+                PROCEDURAL_UNITS
+            }
             None => PLAIN_UNITS,
         };
         let saved = Saved::take_over(gl, &self.capabilities, units, self.follows_scissor);
         // A copy that the driver refuses is not asked for again, so this ends.
-        while !self.prepare(gl, frame, &framebuffer) {}
-        if !self.plan.passes.is_empty() {
-            self.draw_passes(gl, &framebuffer);
-        }
+        while !self.try_to_draw(gl, frame, &framebuffer) {}
         saved.restore(gl, &self.capabilities);
         // Otherwise they would keep a texture alive that its effect has let go.
         self.plan.passes.iter_mut().for_each(|pass| pass.draw_textures = DrawTextures::One(None));
         Ok(())
     }
 
-    /// Plans the frame and uploads it. Returns false if that must be done again, without a copy of the scene.
-    unsafe fn prepare(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) -> bool {
+    /// Returns false if it must be planned and drawn again, without a copy of the scene. Only solids have been drawn then.
+    unsafe fn try_to_draw(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) -> bool {
         let has_depth = self.depth.hosts.is_some() || (self.copies_depth && self.depth.can_copy(framebuffer));
         let target = Target {
             evaluator: self.evaluator,
             is_linear: self.is_linear.unwrap_or(framebuffer.is_linear),
             has_depth_buffer: framebuffer.depth_format.is_some(),
             has_scene_color: self.scene_color.hosts.is_some() || self.scene_color.can_copy(framebuffer),
+            refreshes_picture: self.scene_color.hosts.is_none(),
+            writes_depth: framebuffer.depth_format.is_some(),
+            solids_are_scenery: has_depth && self.depth.hosts.is_none() && !frame.view.rays.is_flat,
             scene_depth: if has_depth { SceneDepth::Single } else { SceneDepth::None },
             depth_mapping: framebuffer.depth_mapping,
             log_depth: self
@@ -190,7 +192,29 @@ impl Renderer {
             largest_texture: self.capabilities.largest_texture,
         };
         self.plan.build(frame, &target, |desc| self.programs.get(gl, desc));
-        self.plan.passes.is_empty() || self.upload(gl, frame, framebuffer)
+        if self.plan.passes.is_empty() {
+            return true;
+        }
+        self.buffers.upload(gl, &self.plan.staging, &self.plan.mesh);
+        if self.plan.passes.iter().any(|pass| matches!(pass.geometry, Geometry::Particles { .. })) {
+            self.textures.upload_world(gl, &self.plan.staging, frame);
+        }
+        let [x, y, width, height] = framebuffer.viewport;
+        gl.viewport(x, y, width, height);
+        if self.plan.steps[0] > 0 {
+            gl.depth_mask(true);
+            self.draw_passes(gl, framebuffer, 0..self.plan.steps[0]);
+            gl.depth_mask(false);
+        }
+        for step in 0..self.plan.steps.len() {
+            let passes =
+                self.plan.steps[step]..self.plan.steps.get(step + 1).copied().unwrap_or(self.plan.passes.len());
+            if !self.copy_scene(gl, framebuffer, step == 0) && step == 0 {
+                return false;
+            }
+            self.draw_passes(gl, framebuffer, passes);
+        }
+        true
     }
 
     /// Counts, for a profiler or a test.
@@ -222,17 +246,24 @@ impl Renderer {
     }
 
     /// Returns false if a copy of the scene is refused.
-    unsafe fn upload(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) -> bool {
-        self.buffers.upload(gl, &self.plan.staging, &self.plan.mesh);
-        if self.plan.passes.iter().any(|pass| matches!(pass.geometry, Geometry::Particles { .. })) {
-            self.textures.upload_world(gl, &self.plan.staging, frame);
-        }
+    unsafe fn copy_scene(&mut self, gl: &glow::Context, framebuffer: &Framebuffer, is_first: bool) -> bool {
         let shaders = self.plan.passes.iter().map(|pass| &pass.shader);
-        let reads =
-            [shaders.clone().any(|shader| shader.reads_depth), shaders.clone().any(|shader| shader.reads_scene_color)];
+        let reads = [
+            is_first && shaders.clone().any(|shader| shader.reads_depth),
+            shaders.clone().any(|shader| shader.reads_scene_color),
+        ];
         for (copy, _) in [&mut self.depth, &mut self.scene_color].into_iter().zip(reads).filter(|(_, is_read)| *is_read)
         {
-            let Some(texture) = copy.take(gl, framebuffer) else {
+            // A texture function may read the scene outside the box.
+            let is_scissored = self.follows_scissor && gl.is_enabled(glow::SCISSOR_TEST);
+            if is_scissored {
+                gl.disable(glow::SCISSOR_TEST);
+            }
+            let texture = copy.take(gl, framebuffer);
+            if is_scissored {
+                gl.enable(glow::SCISSOR_TEST);
+            }
+            let Some(texture) = texture else {
                 self.plan.diagnostics.push(copy.refusal());
                 return false;
             };
@@ -241,11 +272,9 @@ impl Renderer {
         true
     }
 
-    unsafe fn draw_passes(&mut self, gl: &glow::Context, framebuffer: &Framebuffer) {
-        let [x, y, width, height] = framebuffer.viewport;
-        gl.viewport(x, y, width, height);
+    unsafe fn draw_passes(&mut self, gl: &glow::Context, framebuffer: &Framebuffer, passes: std::ops::Range<usize>) {
         let mut last: Option<&Shader> = None;
-        for pass in &self.plan.passes {
+        for pass in &self.plan.passes[passes] {
             let shader = &pass.shader;
             if last.is_none_or(|last| last.program != shader.program) {
                 gl.use_program(Some(shader.program));

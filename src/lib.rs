@@ -5,6 +5,8 @@ compile_error!(
     "mizzle needs `panic = \"unwind\"`: an error in a script unwinds through Rust, and would abort the host"
 );
 
+#[cfg(feature = "audio")]
+mod audio;
 #[cfg(feature = "capi")]
 #[expect(unsafe_code, reason = "C hands over raw pointers")]
 mod capi;
@@ -18,8 +20,11 @@ mod frame;
 #[cfg(feature = "gl")]
 #[expect(unsafe_code, reason = "every OpenGL call needs a current context")]
 pub mod gl;
+#[doc(hidden)]
+pub mod gltf_file;
 mod height_field;
 mod limits;
+mod model;
 mod pack;
 mod param;
 mod past;
@@ -29,6 +34,7 @@ mod primitive;
 mod recycle;
 mod scenery;
 mod script;
+mod sound;
 mod space;
 mod srgb;
 mod syntax;
@@ -50,11 +56,13 @@ mod wind;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+#[cfg(feature = "audio")]
+pub use audio::{Audio, Recorder};
 pub use diagnostic::{Diagnostic, Severity};
 pub use engine::{EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, Preload, WeatherInfo};
 pub use error::{Error, ErrorKind};
 pub use evaluate::{Batch, Drawn, Mesh, PixelBatch, PixelMesh, PixelVertex, Primitives};
-pub use frame::Frame;
+pub use frame::{Frame, Light};
 pub use height_field::HeightField;
 pub use limits::Limits;
 pub use pack::{Files, Pack};
@@ -64,6 +72,7 @@ pub use plan::{Evaluator, RendererStats};
 pub use primitive::geometry::Vertex;
 pub use primitive::{Blend, Facing, Shape};
 pub use scenery::{SceneryId, SceneryKind, Triangles};
+pub use sound::{Clip, Sound};
 pub use space::Space;
 pub use syntax::{Token, TokenKind, tokenize};
 pub use texture::Texture;

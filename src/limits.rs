@@ -37,6 +37,12 @@ pub struct Limits {
     pub height_field_size: u32,
     /// Triangles of scenery: 8,000,000.
     pub triangles: u32,
+    /// Triangles of all the meshes in one frame: 8,000,000.
+    pub mesh_triangles: u32,
+    /// The models in use, in bytes, and as much again for the sounds: 128 MiB.
+    pub asset_memory: usize,
+    /// Sounds at one time, of which the loudest are kept: 32.
+    pub voices: u32,
     /// Attrs of one emitter: 8, which is also the most that this can be set to.
     pub attrs: u32,
     /// `line` and `quad` calls in one particle function: 64.
@@ -66,6 +72,9 @@ impl Default for Limits {
             textures: 256,
             height_field_size: 2048,
             triangles: 8_000_000,
+            mesh_triangles: 8_000_000,
+            asset_memory: 128 << 20,
+            voices: 32,
             attrs: 8,
             primitive_calls: 64,
             formula_nodes: 4096,

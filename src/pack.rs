@@ -22,6 +22,11 @@ use folder::Folder;
 
 static EFFECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/effects");
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+/// They are among the assets too, but not in a browser, where they would swell the download.
+#[cfg(not(target_family = "wasm"))]
+static SOUNDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/sounds");
+#[cfg(target_family = "wasm")]
+static SOUNDS: Dir = Dir::new("", &[]);
 /// The textures that every pack has.
 const BASICS: [&str; 3] = ["dot.png", "glow.png", "ring.png"];
 
@@ -82,7 +87,7 @@ impl Pack {
     /// The bundled effects and weathers.
     pub fn builtin() -> Pack {
         let mut files = BTreeMap::new();
-        let mut pending = vec![("effects", &EFFECTS), ("assets", &ASSETS)];
+        let mut pending = vec![("effects", &EFFECTS), ("assets", &ASSETS), ("assets", &SOUNDS)];
         while let Some((top, dir)) = pending.pop() {
             files.extend(dir.files().map(|file| (format!("{top}/{}", file.path().display()), file.contents())));
             pending.extend(dir.dirs().map(|dir| (top, dir)));

@@ -18,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::evaluate::sorting::Sorter;
 use crate::evaluate::thinning::{CpuBudget, MAX_PRIMITIVES};
 use crate::evaluate::{Mesh, draw_runs};
-use crate::frame::{Content, Draw, Frame, Span};
+use crate::frame::{Content, Draw, Frame, Group, Source, Span};
 use crate::primitive::geometry::Vertex;
 use crate::primitive::{Blend, Topology};
 use crate::trace::Call;
@@ -35,6 +35,8 @@ const MAX_RECORD: u32 = 8192;
 const STAND_IN_PRIMITIVES: usize = 24_000;
 /// A renderer drops its index buffers when it has more, since `segments` may change in every frame.
 pub(crate) const MAX_TOPOLOGIES: usize = 256;
+/// The scene colour is copied at most so many times in a frame.
+const MAX_STEPS: usize = 4;
 const MAX_REFUSALS: usize = 64;
 
 /// What a plan must suit.
@@ -45,6 +47,11 @@ pub(crate) struct Target {
     pub has_depth_buffer: bool,
     pub scene_depth: SceneDepth,
     pub has_scene_color: bool,
+    /// Whether the scene colour is copied again before a draw that reads it.
+    pub refreshes_picture: bool,
+    /// Whether solids are drawn first and write depth, and whether that is the depth which the other draws then read.
+    pub writes_depth: bool,
+    pub solids_are_scenery: bool,
     /// The depth buffer holds the first times a projected z, plus the second.
     pub depth_mapping: [f32; 2],
     /// If it holds a logarithm instead: what `log2(1 + w)` is multiplied by.
@@ -66,6 +73,29 @@ pub(crate) struct Pass<S> {
     pub shader: S,
     pub draw_textures: DrawTextures,
     pub geometry: Geometry,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Solid,
+    /// Its texture function reads the scene colour.
+    ReadsPicture,
+    Other,
+}
+
+impl Role {
+    fn of(call: &Call) -> Role {
+        match &call.procedural {
+            _ if call.style.blend == Blend::Solid => Role::Solid,
+            Some(procedural) if procedural.reads_scene_color => Role::ReadsPicture,
+            _ => Role::Other,
+        }
+    }
+
+    fn of_triangles(blend: Blend) -> Role {
+        if blend == Blend::Solid { Role::Solid } else { Role::Other }
+    }
 }
 
 #[derive(Clone)]
@@ -91,6 +121,8 @@ enum Route<S> {
 
 pub(crate) struct Plan<S> {
     pub passes: Vec<Pass<S>>,
+    /// Where each step starts among the passes. The scene is copied before each. The passes before the first are solids.
+    pub steps: Vec<usize>,
     pub staging: Staging,
     pub mesh: Mesh,
     /// How many draws the CPU fallback draws for, and how many that are preloaded wait for a shader.
@@ -107,6 +139,7 @@ impl<S> Default for Plan<S> {
     fn default() -> Self {
         Plan {
             passes: Vec::new(),
+            steps: Vec::new(),
             staging: Staging::default(),
             mesh: Mesh::default(),
             pending: 0,
@@ -129,6 +162,8 @@ impl<S: Clone> Plan<S> {
     ) {
         self.passes.clear();
         self.mesh.clear();
+        self.mesh.solids_are_scenery = target.solids_are_scenery;
+        self.mesh.lights_use_depth = target.evaluator == Evaluator::Gpu;
         self.staging.begin(frame, target);
 
         // Which draws the GPU can take decides how much of the others the CPU can afford.
@@ -197,6 +232,19 @@ impl<S: Clone> Plan<S> {
         self.warm(frame, target, &mut shaders);
 
         self.staging.finish();
+        self.find_steps(target);
+    }
+
+    fn find_steps(&mut self, target: &Target) {
+        let is_first = |pass: &Pass<S>| target.writes_depth && pass.role == Role::Solid;
+        let solids = self.passes.iter().filter(|pass| is_first(pass)).count();
+        if solids > 0 {
+            self.passes.sort_by_key(|pass| !is_first(pass));
+        }
+        let reads = |place: usize| self.passes[place].role == Role::ReadsPicture;
+        let later = (solids + 1..self.passes.len()).filter(|&place| target.refreshes_picture && reads(place));
+        self.steps.clear();
+        self.steps.extend([solids].into_iter().chain(later).take(MAX_STEPS));
     }
 
     fn report_overflow(&mut self, draw: &Draw) {
@@ -237,7 +285,8 @@ impl<S: Clone> Plan<S> {
     ) -> Route<S> {
         let Content::Sorted { screen, .. } = run[0].content else { return Route::Cpu };
         let calls_of = |draw: &Draw| &frame.groups[draw.content.group().unwrap_or_default()].trace.calls;
-        let is_drawn = |call: &Call| call.style.screen == screen && !lacks_scene_color(call, target);
+        let is_drawn =
+            |call: &Call| call.style.screen == screen && !call.style.is_unordered() && !lacks_scene_color(call, target);
         if !run.iter().flat_map(calls_of).any(|call| is_drawn(call) && call.procedural.is_some()) {
             return Route::Cpu;
         }
@@ -265,16 +314,15 @@ impl<S: Clone> Plan<S> {
     fn add_particles(&mut self, frame: &Frame, draw: &Draw, shader: S) {
         let Content::Call { group, call } = draw.content else { return };
         let (spans, owner) = (frame.spans_of(group), &frame.groups[group]);
-        let (topology, draw_textures) =
-            (owner.style_of(call).topology(), DrawTextures::of(&owner.trace.calls[call], &draw.source));
-        let length = record_length(spans).min(most_in_record(topology));
+        let Some((topology, draw_textures)) = shape_of(owner, call, &draw.source) else { return };
+        let (own, length) = (&owner.trace.calls[call], record_length(spans).min(most_in_record(topology)));
         let geometry = Geometry::Particles {
-            uniforms: self.staging.add_call(owner, call, &draw_textures),
+            uniforms: self.staging.add_call(owner, call, draw.source.model(&own.style), &draw_textures),
             records: self.staging.add_spans(group, spans, length),
             topology,
             indices: length * topology.index_count(),
         };
-        self.passes.push(Pass { shader, draw_textures, geometry });
+        self.passes.push(Pass { shader, draw_textures, geometry, role: Role::of(own) });
     }
 
     fn add_sorted(&mut self, frame: &Frame, run: &[Draw], shaders: &[Vec<Option<S>>], budget: &CpuBudget) {
@@ -284,16 +332,18 @@ impl<S: Clone> Plan<S> {
             let Some((shader, group)) = shaders[place][call].clone().zip(run[place].content.group()) else {
                 continue;
             };
-            let owner = &frame.groups[group];
-            let (topology, draw_textures) =
-                (owner.style_of(call).topology(), DrawTextures::of(&owner.trace.calls[call], &run[place].source));
+            let (owner, source) = (&frame.groups[group], &run[place].source);
+            let Some((topology, draw_textures)) = shape_of(owner, call, source) else { continue };
+            let (own, staging) = (&owner.trace.calls[call], &mut self.staging);
             let geometry = Geometry::Particles {
-                uniforms: *offsets.entry(maker).or_insert_with(|| self.staging.add_call(owner, call, &draw_textures)),
+                uniforms: *offsets
+                    .entry(maker)
+                    .or_insert_with(|| staging.add_call(owner, call, source.model(&own.style), &draw_textures)),
                 records: self.staging.add_records(alike.iter().map(|placed| placed.spawn)),
                 topology,
                 indices: topology.index_count(),
             };
-            self.passes.push(Pass { shader, draw_textures, geometry });
+            self.passes.push(Pass { shader, draw_textures, geometry, role: Role::of(own) });
         }
     }
 
@@ -301,12 +351,14 @@ impl<S: Clone> Plan<S> {
     fn close_batches(&mut self, target: &Target, shaders: &mut impl FnMut(&PipelineDesc) -> Readiness<S>) {
         let mut batches = std::mem::take(&mut self.mesh.batches);
         for batch in batches.drain(..) {
-            let desc = PipelineDesc::mesh(batch.blend, batch.depth_test, batch.soft, target);
+            let blend = if batch.is_solid { Blend::Solid } else { batch.blend };
+            let desc = PipelineDesc::mesh(blend, batch.depth_test, batch.soft, target);
             match shaders(&desc) {
                 Readiness::Ready(shader) => self.passes.push(Pass {
                     shader,
                     draw_textures: DrawTextures::One(batch.texture),
                     geometry: Geometry::Mesh(batch.indices),
+                    role: Role::of_triangles(blend),
                 }),
                 Readiness::Refused(why) => self.report(&desc, "", "so some primitives are left out", &why),
                 Readiness::Pending => {}
@@ -316,9 +368,17 @@ impl<S: Clone> Plan<S> {
     }
 }
 
-/// The CPU leaves such a call out.
+/// `None` for a mesh whose model could not be read.
+fn shape_of(group: &Group, call: usize, source: &Source) -> Option<(Topology, DrawTextures)> {
+    let (own, style) = (&group.trace.calls[call], group.style_of(call));
+    let model = source.model(&style).filter(|model| !model.triangles.is_empty());
+    (model.is_some() == style.model.is_some()).then(|| (group.topology_of(call, model), DrawTextures::of(own, source)))
+}
+
+/// The CPU leaves such a call out. A solid is drawn before the scene is copied.
 fn lacks_scene_color(call: &Call, target: &Target) -> bool {
-    !target.has_scene_color && call.procedural.as_ref().is_some_and(|procedural| procedural.reads_scene_color)
+    (!target.has_scene_color || call.style.blend == Blend::Solid)
+        && call.procedural.as_ref().is_some_and(|procedural| procedural.reads_scene_color)
 }
 
 /// For the stand-ins, and for the CPU's other draws.
@@ -370,7 +430,7 @@ pub(crate) enum Factor {
 pub(crate) fn blend_factors(blend: Blend) -> [Factor; 4] {
     use Factor::{One, OneLessAlpha, Target, Zero};
     match blend {
-        Blend::Alpha => [One, OneLessAlpha, One, OneLessAlpha],
+        Blend::Alpha | Blend::Solid => [One, OneLessAlpha, One, OneLessAlpha],
         Blend::Add => [One, One, Zero, One],
         Blend::Multiply => [Target, OneLessAlpha, Zero, One],
     }

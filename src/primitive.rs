@@ -1,14 +1,16 @@
 //! The primitives that scripts draw.
 //!
 //! One primitive is a [`Style`], which is fixed for a call in a script, and an array of numbers, which formulas can
-//! compute. [`field`] is the table of those numbers. All else about a kind is in its own module, [`line`](mod@line), [`quad`] or
-//! [`fill`], and reaches the rest of mizzle through its [`KindSpec`].
+//! compute. [`field`] is the table of those numbers. All else about a kind is in its own module, [`line`](mod@line), [`quad`],
+//! [`fill`], [`mesh`] or [`light`], and reaches the rest of mizzle through its [`KindSpec`].
 
 mod corner;
 pub(crate) mod field;
 mod fill;
 pub(crate) mod geometry;
+pub(crate) mod light;
 mod line;
+pub(crate) mod mesh;
 mod quad;
 mod spec;
 mod topology;
@@ -23,6 +25,10 @@ pub(crate) use fill::fill_corner;
 pub(crate) use spec::{KindSpec, SegmentSpec};
 pub(crate) use topology::{QUAD_INDICES, Topology};
 
+/// After the atmosphere, and before ordinary effects.
+const LIGHTS_LAYER: f64 = -0.002;
+const SOLIDS_LAYER: f64 = -0.001;
+
 /// How a primitive's premultiplied colour joins what is already in the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,6 +41,8 @@ pub enum Blend {
     Add,
     /// `source × target + target × (1 − alpha)`.
     Multiply,
+    /// `source` where its alpha is at least a half, which also writes depth. Only a mesh has it, and never a batch.
+    Solid,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,10 +51,12 @@ pub(crate) enum Kind {
     #[default]
     Quad,
     Fill,
+    Mesh,
+    Light,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Kind; 3] = [Kind::Line, Kind::Quad, Kind::Fill];
+    pub(crate) const ALL: [Kind; 5] = [Kind::Line, Kind::Quad, Kind::Fill, Kind::Mesh, Kind::Light];
 
     #[inline(always)]
     pub(crate) fn spec(self) -> &'static KindSpec {
@@ -54,6 +64,8 @@ impl Kind {
             Kind::Line => &line::SPEC,
             Kind::Quad => &quad::SPEC,
             Kind::Fill => &fill::SPEC,
+            Kind::Mesh => &mesh::SPEC,
+            Kind::Light => &light::SPEC,
         }
     }
 }
@@ -91,6 +103,8 @@ pub(crate) struct Style {
     pub orientation: Orientation,
     /// An index into the effect's textures.
     pub texture: Option<u16>,
+    /// A mesh's index into the effect's models.
+    pub model: Option<u16>,
     /// Which texture function it has instead.
     pub procedural: Option<u8>,
     /// If it has segments. A line has one row.
@@ -110,13 +124,22 @@ impl Style {
         self.present & (1 << field) != 0
     }
 
-    #[cfg(gpu)]
-    pub(crate) fn topology(&self) -> Topology {
-        self.segments.unwrap_or(Topology::QUAD)
-    }
-
     pub(crate) fn is_full_screen(&self) -> bool {
         self.kind.spec().is_full_screen
+    }
+
+    /// Whether it looks the same in any order, and so is never sorted, and comes before what is blended.
+    pub(crate) fn is_unordered(&self) -> bool {
+        self.blend == Blend::Solid || self.kind == Kind::Light
+    }
+
+    /// Where it comes in the order of drawing, in an effect or emitter of this layer.
+    pub(crate) fn layer(&self, own: f64) -> f64 {
+        match self.kind {
+            Kind::Light => own.min(LIGHTS_LAYER),
+            _ if self.blend == Blend::Solid => own.min(SOLIDS_LAYER),
+            _ => own,
+        }
     }
 
     pub(crate) fn is_ribbon(&self) -> bool {

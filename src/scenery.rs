@@ -67,7 +67,7 @@ impl Triangles {
     }
 
     #[inline]
-    fn corners(&self, triangle: u32) -> [Vec3; 3] {
+    pub(crate) fn corners(&self, triangle: u32) -> [Vec3; 3] {
         let first = triangle as usize * 3;
         match self.indices.get(first..first + 3) {
             Some(indices) => [0, 1, 2].map(|corner| self.vertices[indices[corner] as usize]),

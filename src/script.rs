@@ -24,11 +24,13 @@ mod explain;
 #[expect(unsafe_code, reason = "it reads Luau's stack")]
 mod fields;
 mod foresight;
+mod handles;
 mod haze;
 mod instance_state;
 mod loading;
 mod maths;
 mod methods;
+mod models;
 mod modules;
 mod notes;
 mod pairs;
@@ -45,10 +47,10 @@ mod segments;
 mod signals;
 mod simulation;
 mod site;
+mod sounds;
 mod sources;
 mod state;
 mod strings;
-mod texture_handle;
 mod textures;
 mod tracing;
 mod uses;
@@ -65,10 +67,10 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::{Shared, SharedValues, World};
 use crate::formula::random::derive;
 use crate::limits::Limits;
+use crate::model::ModelSpec;
 use crate::pack::Pack;
 use crate::past::Past;
 use crate::primitive::Drawings;
-use crate::terrain::Terrain;
 use crate::texture::TextureSpec;
 pub(crate) use api_error::Cause;
 use branching::Runtime;
@@ -104,6 +106,7 @@ pub(crate) struct Context<'a> {
     pub ticks: u64,
     /// How many it has played.
     pub children: u64,
+    pub sounds: u64,
     pub remaining: f64,
     pub seed: u64,
 }
@@ -186,9 +189,9 @@ impl Script {
         self.lua.used_memory()
     }
 
-    /// Lends the terrain for the callbacks that follow, or takes it back.
-    pub(crate) fn lend(&self, terrain: Terrain) {
-        self.state.lock().world = World { terrain, ..World::default() };
+    /// Lends the world for the callbacks that follow, or takes it back.
+    pub(crate) fn lend(&self, world: World) {
+        self.state.lock().world = world;
     }
 
     /// Tells it the signals, for the callbacks and traces that follow.
@@ -302,8 +305,27 @@ impl Script {
         self.sources.paths().next().unwrap_or_default()
     }
 
-    pub(crate) fn texture_count(&self) -> usize {
-        self.state.lock().textures.len()
+    /// How many textures it has named, and a number that changes with what it asks of models.
+    pub(crate) fn asset_counts(&self) -> (usize, usize) {
+        let state = self.state.lock();
+        (state.textures.len(), state.models.iter().map(|model| 1 + usize::from(model.is_sampled)).sum())
+    }
+
+    /// As [`textures`](Self::textures), and whether `point_on` was given each.
+    pub(crate) fn models(&self) -> Vec<(ModelSpec, bool, Diagnostic)> {
+        let place = |site| self.sources.place(Diagnostic::error("", ""), site);
+        self.state
+            .lock()
+            .models
+            .iter()
+            .map(|model| (model.spec.clone(), model.is_sampled, place(&model.site)))
+            .collect()
+    }
+
+    /// A blank error that points at where a sound was first played.
+    pub(crate) fn place_of_sound(&self, path: &str) -> Diagnostic {
+        let site = self.state.lock().sounds.iter().find(|sound| *sound.0 == *path).map(|sound| sound.1.clone());
+        self.sources.place(Diagnostic::error("", ""), &site.unwrap_or_default())
     }
 
     /// The textures named so far, each with a blank error that points at where it was.

@@ -7,3 +7,11 @@ pub(crate) const SLOPE: f32 = 12.92;
 /// Above them it is a power, with this offset.
 pub(crate) const GAMMA: f32 = 2.4;
 pub(crate) const OFFSET: f32 = 0.055;
+
+pub(crate) fn to_linear(srgb: f32) -> f32 {
+    if srgb <= SRGB_KNEE { srgb / SLOPE } else { ((srgb + OFFSET) / (1.0 + OFFSET)).powf(GAMMA) }
+}
+
+pub(crate) fn to_srgb(light: f32) -> f32 {
+    if light <= LINEAR_KNEE { light * SLOPE } else { light.powf(GAMMA.recip()) * (1.0 + OFFSET) - OFFSET }
+}

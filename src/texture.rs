@@ -95,6 +95,11 @@ impl Texture {
         Ok(Texture::new(&spec.path, image, spec.grid, spec.nearest, false))
     }
 
+    /// For a model. The file must have passed [`measure`].
+    pub(crate) fn repeating(path: &str, bytes: &[u8]) -> Result<Texture, String> {
+        Ok(Texture::new(path, decode::decode(path, bytes)?, UVec2::ONE, false, true))
+    }
+
     /// Stands in for a file that cannot be used: a check that nobody could mistake for the art.
     pub(crate) fn placeholder(path: &str) -> Texture {
         let square = |x: u32, y: u32| {

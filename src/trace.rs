@@ -29,7 +29,7 @@ const NEIGHBOURS: usize = 4;
 const PROCEDURAL_CORNERS: usize = 12;
 const PROCEDURAL_ROOM: usize = 3;
 
-/// A `line` or `quad` call as a script made it.
+/// A primitive's call as a script made it.
 #[derive(Clone, Copy)]
 pub(crate) struct TracedCall {
     pub style: Style,
@@ -63,6 +63,8 @@ pub(crate) struct Trace {
     /// Whether its spawns must keep the instance's pose.
     pub reads_pose: bool,
     pub reads_drift: bool,
+    #[cfg_attr(not(gpu), expect(dead_code))]
+    pub reads_surfaces: bool,
     /// Each call's part starts on a whole RGBA texel.
     pub instance_data: InstanceData,
     /// If its particles have state.
@@ -150,6 +152,7 @@ impl Trace {
             primitives: calls.iter().map(room).sum(),
             reads_pose: whole.does(|action| matches!(action, Action::Varying(Varying::Pose(_)))),
             reads_drift: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Drift(_)))),
+            reads_surfaces: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Surface(_)))),
             schedule: Schedule::new(whole, &stages, place_in_instance),
             calls,
             instance_data,

@@ -2,6 +2,7 @@
 
 mod frustum;
 mod haze;
+pub(crate) mod lamps;
 mod map;
 mod rays;
 
@@ -13,6 +14,7 @@ use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
 pub(crate) use frustum::Frustum;
 pub(crate) use haze::Haze;
+use lamps::{Lamp, MAX_LAMPS};
 pub use map::Map;
 pub(crate) use rays::Rays;
 
@@ -69,6 +71,9 @@ pub struct View {
     /// Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down. What is
     /// drawn in screen space stays as it is.
     pub map_transform: [[f32; 2]; 2],
+    /// Whether lights are drawn on the scenery, as by default. A host with lights of its own turns it off, and takes
+    /// [`Frame::lights`](crate::Frame::lights).
+    pub draws_lights: bool,
 }
 
 /// Which part of a view a frame is.
@@ -107,6 +112,7 @@ impl View {
             layers: f64::NEG_INFINITY..f64::INFINITY,
             groups: u32::MAX,
             map: None,
+            draws_lights: true,
             map_transform: Mat2::IDENTITY.to_cols_array_2d(),
         }
     }
@@ -192,6 +198,8 @@ pub(crate) struct Viewpoint {
     /// Start, slope and density, in metres.
     pub fog: Vec3,
     pub haze: Haze,
+    pub lamps: [Lamp; MAX_LAMPS],
+    pub draws_lights: bool,
 }
 
 impl Viewpoint {
@@ -248,6 +256,8 @@ impl Viewpoint {
             fog_color: finite(fog.color.into(), Vec3::ZERO),
             fog: finite(Vec3::new(fog.start / unit, fog.slope * unit, fog.density * unit), Vec3::ZERO),
             haze: Haze::default(),
+            lamps: Default::default(),
+            draws_lights: view.draws_lights,
         };
         if view.is_flat() {
             viewpoint.rays = viewpoint.rays.onto_map(size / scale_factor, viewpoint.scroll, eye);
@@ -269,6 +279,35 @@ impl Viewpoint {
             viewpoint.pixels_per_metre *= map.foreshortening();
         }
         (viewpoint.clip.is_finite() && eye.is_finite()).then_some(viewpoint)
+    }
+
+    /// The way that the camera looks at a point, which is from the eye.
+    pub(crate) fn ray_to(&self, point: Vec3) -> Vec3 {
+        if self.rays.is_parallel() { self.rays.through(Vec2::ZERO).1 } else { point }
+    }
+
+    /// The corners of the part of the view that a ball may cover, if any. Its centre is from the eye.
+    pub(crate) fn outline(&self, centre: Vec3, radius: f32) -> Option<[Vec2; 2]> {
+        let (clip, reach) =
+            (self.clip * centre.extend(1.0), [0, 1, 3].map(|row| self.clip.row(row).xyz().length() * radius));
+        let (near, far, spread) = (clip.w - reach[2], clip.w + reach[2], Vec2::new(reach[0], reach[1]));
+        let bound = |edge: Vec2| [edge / near.max(1e-6), edge / far];
+        let ([a, b], [c, d]) = (bound(clip.xy() - spread), bound(clip.xy() + spread));
+        let [low, high] = [a.min(b).max(Vec2::NEG_ONE), c.max(d).min(Vec2::ONE)];
+        (far > 0.0 && low.cmplt(high).all()).then_some([low, high])
+    }
+
+    pub(crate) fn lamps(&self) -> impl Iterator<Item = &Lamp> {
+        self.lamps.iter().take_while(|lamp| lamp.radius > 0.0)
+    }
+
+    /// For solids that are in the depth buffer, so that the fills and the lights reach them as they do the scenery.
+    pub(crate) fn for_scenery(&self, lights_use_depth: bool) -> Viewpoint {
+        Viewpoint {
+            haze: Haze::default(),
+            lamps: if self.draws_lights && lights_use_depth { Default::default() } else { self.lamps },
+            ..*self
+        }
     }
 
     pub(crate) fn share(&self, shared: &mut SharedValues) {

@@ -19,7 +19,9 @@
 #include "scenery.h"
 
 /* Groups of effects. The weather is in 0. */
-enum { OVER_HERO, UNDER_HERO };
+enum { OVER_HERO, UNDER_HERO, AIR };
+/* The atmosphere wets the ground below this layer, and hazes everything from it up. */
+static const double AIR_LAYER = -1;
 
 static const char *const GAME_HELP = "space sword  1 heal  2 shield  3 fireball  R rain  B beacon  tab menu";
 static const char *const MENU_HELP = "tab next page  enter play  backspace stop  left/right tune  esc close";
@@ -44,7 +46,7 @@ static bool load_map(Game *game) {
     if (!mizzle_preload(engine, mizzle_name_of(engine, skills[i]))) return false;
   if (!mizzle_preload(engine, "slash")) return false;
 
-  mizzle_set_group(engine, mizzle_play(engine, "atmosphere"), UNDER_HERO);
+  mizzle_set_group(engine, mizzle_play(engine, "atmosphere"), AIR);
   game->campfire = mizzle_play(engine, "campfire");
   mizzle_set_origin(engine, game->campfire, CAMPFIRE);
   game->hero = (Hero){.feet = {500, -PLATEAU, 200}, .bearing = PI};
@@ -145,8 +147,8 @@ static void update(Game *game, const Uint8 *held, float dt) {
   hear_from(engine);
 }
 
-static bool draw_group(Game *game, const MizzleView *view, uint32_t group) {
-  MizzlePart part = {sizeof part, .groups = 1u << group};
+static bool draw_group(Game *game, const MizzleView *view, uint32_t group, double from_layer, double until_layer) {
+  MizzlePart part = {sizeof part, .groups = 1u << group, .from_layer = from_layer, .until_layer = until_layer};
   bool is_drawn = mizzle_gl_draw_part(game->gl, game->engine, view, &part);
   if (!is_drawn) fprintf(stderr, "%s\n", mizzle_last_error(game->engine));
   return is_drawn;
@@ -156,9 +158,11 @@ static bool draw(Game *game) {
   MizzleView view = aim_camera(game->hero.feet);
   float firelight = mizzle_signal_of(game->engine, game->campfire, "light");
   draw_scenery(game->hero.feet, firelight);
-  if (!draw_group(game, &view, UNDER_HERO)) return false;
+  if (!draw_group(game, &view, AIR, -INFINITY, AIR_LAYER)) return false;
+  if (!draw_group(game, &view, UNDER_HERO, -INFINITY, INFINITY)) return false;
   draw_hero(&game->hero, firelight);
-  if (!draw_group(game, &view, OVER_HERO)) return false;
+  if (!draw_group(game, &view, AIR, AIR_LAYER, INFINITY)) return false;
+  if (!draw_group(game, &view, OVER_HERO, -INFINITY, INFINITY)) return false;
 
   bool is_menu_open = game->menu.page != PAGE_CLOSED;
   begin_overlay(WIDTH, HEIGHT);

@@ -31,7 +31,7 @@ pub const MIZZLE_BLEND_ADD: u32 = 1;
 /// Blend with (DST_COLOR, ONE_MINUS_SRC_ALPHA).
 pub const MIZZLE_BLEND_MULTIPLY: u32 = 2;
 
-/// Triangles that are drawn alike. Cull neither side, and write no depth.
+/// Triangles that are drawn alike. Cull neither side.
 #[repr(C)]
 pub struct MizzleBatch {
     /// A texture's id, or 0 for plain white.
@@ -41,6 +41,8 @@ pub struct MizzleBatch {
     /// One of the `MIZZLE_BLEND_` values.
     pub blend: u32,
     pub depth_test: bool,
+    /// Whether it is of solid meshes, which should write depth. They come far to near, so a host need not.
+    pub is_solid: bool,
 }
 
 /// One mip level: RGBA8, sRGB values, straight alpha, rows from the top.
@@ -95,7 +97,7 @@ pub(super) struct Uploads {
 
 pub(super) fn blend_code(blend: Blend) -> u32 {
     match blend {
-        Blend::Alpha => MIZZLE_BLEND_ALPHA,
+        Blend::Alpha | Blend::Solid => MIZZLE_BLEND_ALPHA,
         Blend::Add => MIZZLE_BLEND_ADD,
         Blend::Multiply => MIZZLE_BLEND_MULTIPLY,
     }
@@ -127,6 +129,7 @@ impl Lists {
             index_count: batch.indices.len() as u32,
             blend: blend_code(batch.blend),
             depth_test: batch.depth_test,
+            is_solid: batch.is_solid,
         }));
         let textures = self.uploads.describe(mesh.new_textures());
         self.list.insert(MizzleDrawList {

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 
 use glam::Mat4;
 
+use super::playing::MizzleHandle;
 use super::structs::read_sized;
 use super::{MizzleEngine, MizzleVec3, act, slice, with};
 use crate::{Error, SceneryId, SceneryKind, Triangles};
@@ -21,7 +22,7 @@ pub struct MizzleScenery {
     /// `sizeof(MizzleScenery)`.
     pub size: u32,
     /// One of the `MIZZLE_SCENERY_` values.
-    pub kind: u32,
+    pub material: u32,
     /// Each vertex starts with three floats.
     pub vertices: *const c_void,
     /// Three for each triangle. If it is null, every three vertices are a triangle.
@@ -37,6 +38,10 @@ pub struct MizzleScenery {
 }
 
 impl MizzleScenery {
+    fn transform(&self) -> [[f32; 4]; 4] {
+        if self.transform == [0.0; 16] { Mat4::IDENTITY.to_cols_array_2d() } else { bytemuck::cast(self.transform) }
+    }
+
     unsafe fn triangles(&self, engine: &crate::Engine) -> Result<Triangles, Error> {
         let (vertices, indices) =
             (self.vertex_count as usize, if self.indices.is_null() { 0 } else { self.index_count as usize });
@@ -64,14 +69,32 @@ pub unsafe extern "C" fn mizzle_add_scenery(engine: *mut MizzleEngine, scenery: 
     unsafe {
         with(engine, |MizzleEngine { engine, .. }| {
             let scenery = read_sized(scenery, "MizzleScenery")?.ok_or_else(|| Error::invalid("the scenery is null"))?;
-            let kind = match scenery.kind {
+            let kind = match scenery.material {
                 MIZZLE_SCENERY_SOLID => SceneryKind::Solid,
                 MIZZLE_SCENERY_WATER => SceneryKind::Water,
-                kind => return Err(Error::invalid(format!("there is no kind of scenery {kind}"))),
+                other => return Err(Error::invalid(format!("there is no material of scenery {other}"))),
             };
-            let transform =
-                if scenery.transform == [0.0; 16] { Mat4::IDENTITY } else { Mat4::from_cols_array(&scenery.transform) };
-            Ok(engine.add_scenery(scenery.triangles(engine)?, transform.to_cols_array_2d(), kind)?.0)
+            Ok(engine.add_scenery(scenery.triangles(engine)?, scenery.transform(), kind)?.0)
+        })
+    }
+}
+
+/// Sets `fx.shape`, on which an instance's particles can start: a posed character, say. Its `material` is ignored. Given
+/// as many triangles again, each particle stays on its own, so they follow the pose. Null takes it away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_shape(
+    engine: *mut MizzleEngine,
+    handle: MizzleHandle,
+    shape: *const MizzleScenery,
+) -> bool {
+    unsafe {
+        with(engine, |MizzleEngine { engine, .. }| {
+            let (triangles, transform) = match read_sized(shape, "MizzleScenery")? {
+                Some(shape) => (shape.triangles(engine)?, shape.transform()),
+                None => (Triangles::new(Vec::new(), Vec::new())?, Mat4::IDENTITY.to_cols_array_2d()),
+            };
+            engine.instance(crate::Handle(handle)).set_shape(&triangles, transform);
+            Ok(engine.is_playing(crate::Handle(handle)))
         })
     }
 }

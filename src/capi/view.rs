@@ -46,6 +46,8 @@ pub struct MizzleView {
     /// Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down.
     /// All zeros leave it as it is.
     pub map_transform: [f32; 4],
+    /// Whether the host has lights of its own, and calls `mizzle_find_lights`. Otherwise lights are drawn on the scenery.
+    pub takes_lights: bool,
 }
 
 impl Extended for MizzleView {
@@ -97,6 +99,7 @@ impl MizzleView {
         if self.map_transform != [0.0; 4] {
             view.map_transform = bytemuck::cast(self.map_transform);
         }
+        view.draws_lights = !self.takes_lights;
         view.focus = self.has_focus.then(|| self.focus.into());
         view.ambient = if self.has_ambient { self.ambient.into() } else { view.ambient };
         let linear = (self.fog_end > 0.0).then(|| Fog::linear(self.fog_color.into(), self.fog_start, self.fog_end));
@@ -168,6 +171,15 @@ pub(super) unsafe fn frame_of(
     view: *const MizzleView,
     part: *const MizzlePart,
 ) -> Result<Frame, Error> {
+    let view = unsafe { view_of(engine, view, part) }?;
+    Ok(engine.engine.frame(&view))
+}
+
+pub(super) unsafe fn view_of(
+    engine: &mut MizzleEngine,
+    view: *const MizzleView,
+    part: *const MizzlePart,
+) -> Result<View, Error> {
     let (given, warning) = unsafe { read_extended(view) }?.ok_or_else(|| Error::invalid("the view is null"))?;
     if let Some(warning) = warning {
         engine.engine.warn_host(&warning);
@@ -181,5 +193,5 @@ pub(super) unsafe fn frame_of(
     if let Some(sun) = own_sun.or(engine.sun) {
         (view.sun, view.sunlight) = (Some(sun.direction), sun.light);
     }
-    Ok(engine.engine.frame(&view))
+    Ok(view)
 }

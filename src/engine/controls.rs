@@ -1,9 +1,11 @@
 //! An instance's handle, and the values that its host and its parent have set.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec3;
 
+use crate::model::surface::Surface;
 use crate::param::Param;
 use crate::past::Pose;
 use crate::value::Value;
@@ -46,6 +48,8 @@ pub(crate) struct Controls {
     pub group: u32,
     pub duration: Option<f64>,
     pub params: BTreeMap<String, Value>,
+    /// With its key. Its positions are those that it would have had before any shift of the origin.
+    pub shape: Option<(u32, Arc<Surface>)>,
 }
 
 impl Default for Controls {
@@ -56,6 +60,7 @@ impl Default for Controls {
             forward: DVec3::NEG_Z,
             up: DVec3::Y,
             is_mirrored: false,
+            shape: None,
             target: None,
             scale: 1.0,
             intensity: 1.0,

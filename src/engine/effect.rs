@@ -27,8 +27,8 @@ use super::instance::{Instance, TimeStep};
 use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
+use crate::formula::inputs::World;
 use crate::script::{Fingerprint, Use, Uses, with_stack};
-use crate::terrain::Terrain;
 use crate::texture::Texture;
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
@@ -72,7 +72,8 @@ pub(crate) struct Effect {
     memory: usize,
     pub errors: ErrorState,
     load_error: Option<Diagnostic>,
-    texture_problems: Problems,
+    /// Of its textures, its models and its sounds.
+    pub asset_problems: Problems,
     pub particle_usage: ParticleUsage,
     pub output: Output,
     pub updates: TimeRecord,
@@ -105,7 +106,7 @@ impl Effect {
             memory: 0,
             errors: ErrorState::default(),
             load_error: None,
-            texture_problems: Problems::default(),
+            asset_problems: Problems::default(),
             particle_usage: ParticleUsage::default(),
             output: Output::default(),
             updates: TimeRecord::default(),
@@ -118,7 +119,7 @@ impl Effect {
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.load_error.iter().chain(self.errors.problems()).chain(&self.texture_problems.0)
+        self.load_error.iter().chain(self.errors.problems()).chain(&self.asset_problems.0)
     }
 
     pub(crate) fn has_problems(&self) -> bool {
@@ -184,12 +185,12 @@ impl Effect {
     ) -> Usage {
         let Some(compiled) = &mut self.compiled else { return Usage::default() };
         let (start, was_halted) = (services.clock.now(), self.errors.is_halted());
-        compiled.script.lend(services.terrain.clone());
+        compiled.script.lend(services.world());
         compiled.script.set_signals(&services.signals);
         let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed);
         with_stack(|| work(&mut self.instances, &mut cx));
         let overran = cx.overran;
-        compiled.script.lend(Terrain::default());
+        compiled.script.lend(World::default());
         for note in compiled.script.take_notes() {
             self.errors.problems.report(note, &mut services.log);
         }
@@ -209,8 +210,8 @@ impl Effect {
                 compiled.script = renewed;
             }
         }
-        if compiled.has_new_textures() {
-            self.resolve_textures(services);
+        if compiled.has_new_assets() {
+            self.resolve_assets(services);
         }
         self.count_memory(services);
         Usage { time: services.clock.since(start), overran }

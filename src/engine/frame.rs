@@ -54,13 +54,14 @@ impl Engine {
         viewpoint.velocity =
             self.camera_motion.follow(view.id, viewpoint.eye.as_dvec3() - self.services.shift, self.services.time);
         let terrain = self.terrain_for(&viewpoint, view.focus.is_some() || view.map.is_some());
+        self.note_listener(&viewpoint, view.focus.is_some());
         self.begin_call();
         self.sync_all_children();
         note_signals(&self.effects, &mut self.services);
         let drift = self.wind_history.drift(self.services.time, oldest_age(&self.effects));
         let mut frame = Frame {
             view: viewpoint,
-            world: World { terrain, drift },
+            world: World { terrain, drift, surfaces: self.services.surfaces.clone() },
             preload_list: self.preloaded.preload_list.clone(),
             ..Frame::default()
         };
@@ -131,7 +132,14 @@ impl Engine {
         if view.is_flat() && self.hides_a_world_effect(&culler) {
             self.warn_host("an effect draws in the world, outside a view that has no camera: give the view a map");
         }
+        let limit = self.services.limits.mesh_triangles;
+        for effect in limits::limit_triangles(&mut frame, limit) {
+            let message =
+                format!("all effects together are over the `mesh_triangles` limit of {limit}, so this one is thinned");
+            self.warn_effect(&effect, &message, "draw fewer meshes, or simpler models");
+        }
         self.make_safe(&mut frame, fills);
+        self.light_finder.find(&mut frame, self.space);
         frame
     }
 

@@ -33,6 +33,7 @@ use crate::primitive::Drawings;
 use crate::script::{
     ChildAction, ChildCommand, Context, Declaration, EmitterDeclaration, InstanceState, Script, ScriptError, SpawnRate,
 };
+use crate::sound::voice::Voices;
 use crate::trace::InstanceData;
 use child::ChildState;
 pub(crate) use child::ParentState;
@@ -72,6 +73,7 @@ pub(crate) struct Instance {
     /// Whose name its events are sent in.
     pub event_handle: Handle,
     pub children: Children,
+    pub voices: Voices,
     /// If a script played it.
     child_state: Option<Box<ChildState>>,
     /// What its parent asks of it.
@@ -127,6 +129,7 @@ impl Instance {
             controls: Controls::default(),
             event_handle: handle,
             children: Children::default(),
+            voices: Voices::default(),
             child_state: None,
             overrides: None,
             is_shown: false,
@@ -225,7 +228,7 @@ impl Instance {
     }
 
     /// After the end no `update` can lower a signal, so they all fade out with the last particles.
-    fn signal_strength(&self) -> f64 {
+    pub(crate) fn signal_strength(&self) -> f64 {
         let Range { start, end } = self.signal_fade;
         match self.is_over {
             false => 1.0,
@@ -344,6 +347,7 @@ impl Instance {
         shared.set_number(Shared::Time, time);
         shared.set_number(Shared::Intensity, self.intensity());
         shared.set_number(Shared::Scale, self.controls.scale);
+        shared.set_number(Shared::ShapeKey, self.controls.shape.as_ref().map_or(0.0, |shape| shape.0.into()));
         shared.set(Shared::Origin, origin);
         shared.set(Shared::Forward, self.controls.forward);
         let up = self.controls.upright();
@@ -404,6 +408,7 @@ impl Instance {
             past: self.past.as_ref(),
             ticks: self.ticks,
             children: self.children.played,
+            sounds: self.voices.played,
             remaining: (self.end(&cx.declaration) - time).max(0.0),
             seed: self.seed,
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use glam::DVec3;
 
+use super::assets::files::FileStore;
 use super::assets::textures::TextureStore;
 use super::budget::particles::ParticleBudget;
 use super::diagnostics::Log;
@@ -12,10 +13,15 @@ use super::event::Event;
 use super::flash_limit::signals::SignalLimit;
 use super::wind_course::WindCourse;
 use crate::clock::Clock;
+use crate::formula::inputs::World;
 use crate::limits::Limits;
+use crate::model::Model;
+use crate::model::surface::Surfaces;
 use crate::pack::Pack;
 use crate::scenery::clipmap::Clipmap;
 use crate::script::Signals;
+use crate::sound::Clip;
+use crate::sound::voice::Voice;
 use crate::terrain::Terrain;
 
 /// What every effect draws on.
@@ -25,6 +31,13 @@ pub(crate) struct Services {
     pub clock: Clock,
     pub log: Log,
     pub textures: TextureStore,
+    pub models: FileStore<Model>,
+    pub surfaces: Surfaces,
+    pub clips: FileStore<Clip>,
+    /// Whether the host wants sounds.
+    pub has_sound: bool,
+    /// Sounds that play on after their instances have played out, each with the engine's time then.
+    pub last_sounds: Vec<(Voice, f64)>,
     pub particle_budget: ParticleBudget,
     pub events: Vec<Event>,
     /// As they stood when an effect that reads them last needed them.
@@ -43,8 +56,8 @@ pub(crate) struct Services {
     pub signal_limit: SignalLimit,
     /// Bytes of all the effects' Lua memory.
     pub script_memory: usize,
-    /// Spent on decoding textures in this call from the host.
-    pub texture_time: Duration,
+    /// Spent on decoding textures, models and sounds in this call from the host.
+    pub asset_time: Duration,
     /// Whether the pack has ever been read again, so that someone may be about to fix a script that has failed.
     pub is_being_edited: bool,
     /// The sum of what origin shifts have added to every position.
@@ -60,6 +73,11 @@ impl Services {
             clock: Clock::default(),
             log: Log::default(),
             textures: TextureStore::default(),
+            models: FileStore::default(),
+            surfaces: Surfaces::default(),
+            clips: FileStore::default(),
+            has_sound: false,
+            last_sounds: Vec::new(),
             events: Vec::new(),
             signals: Signals::default(),
             forced_signals: Vec::new(),
@@ -71,10 +89,20 @@ impl Services {
             limits_flashes: true,
             signal_limit: SignalLimit::default(),
             script_memory: 0,
-            texture_time: Duration::ZERO,
+            asset_time: Duration::ZERO,
             is_being_edited: false,
             shift: DVec3::ZERO,
         }
+    }
+
+    /// Without the wind's history, which only a frame has.
+    pub(crate) fn world(&self) -> World {
+        World { terrain: self.terrain.clone(), surfaces: self.surfaces.clone(), ..World::default() }
+    }
+
+    pub(crate) fn mark_files_stale(&mut self, only_failed: bool) {
+        self.models.mark_stale(only_failed);
+        self.clips.mark_stale(only_failed);
     }
 
     pub(crate) fn limited_signal(&self, name: &str, value: f64) -> f64 {

@@ -70,6 +70,7 @@ impl Engine {
     fn end_call(&mut self) {
         let signals = self.effects.iter().flat_map(Effect::signals).map(|(name, value)| (&**name, value));
         self.services.signal_limit.record(signals, self.services.time);
+        self.gather_sounds();
         self.limit_script_memory();
         self.release_unused();
     }

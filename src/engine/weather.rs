@@ -130,7 +130,7 @@ impl Engine {
     fn change_weather(&mut self, name: Option<String>, weather: Weather, fade: f64) {
         let is_reseeded = std::mem::replace(&mut self.weather_state.engine_seed, self.seed) != self.seed;
         self.weather_state.seed = self.seed;
-        self.services.texture_time = Duration::ZERO;
+        self.services.asset_time = Duration::ZERO;
         let mut layers = std::mem::take(&mut self.weather_state.layers);
         layers.retain_mut(|layer| {
             let Some(instance) = self.find(layer.handle) else { return false };

@@ -78,7 +78,7 @@ impl Blocks {
         self.wanted.extend(calls.map(|(index, call)| {
             run.iter().any(|draw| match draw.content {
                 Content::Call { call, .. } => call == index,
-                Content::Sorted { screen, .. } => screen == call.style.screen,
+                Content::Sorted { screen, .. } => screen == call.style.screen && !call.style.is_unordered(),
                 Content::Direct(_) => false,
             })
         }));

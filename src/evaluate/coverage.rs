@@ -165,7 +165,8 @@ impl CoverageSampler {
             let drifted = remembered.screens + (estimate.screens - remembered.screens) * (dt / SETTLING).min(1.0);
             estimate.screens = drifted.min(estimate.screens + estimate.doubt).max(estimate.screens - estimate.doubt);
             let size = group.particles * if call.style.segments.is_some() { PARTICLES_PER_SEGMENTED } else { 1 };
-            let is_small = size <= RASTERISED_PARTICLES[usize::from(remembered.is_rasterised)];
+            let is_small =
+                call.style.model.is_none() && size <= RASTERISED_PARTICLES[usize::from(remembered.is_rasterised)];
             *remembered = Remembered { screens: estimate.screens, is_rasterised: is_small, is_current: true };
             screens += estimate.screens * estimate.shown;
             is_rasterised &= is_small;

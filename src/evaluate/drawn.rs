@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use crate::frame::{Draw, Frame};
 use crate::primitive::field::{ALPHA, COLOR, FRAME, GLOW, SOFT};
-use crate::primitive::{Blend, Corner, Primitive, Shape};
+use crate::primitive::{Blend, Corner, Primitive, Shape, mesh};
 
-/// One line, quad or fill from [`Frame::evaluate`], in the scripts' space, with defaults filled in.
+/// One primitive from [`Frame::evaluate`], in the scripts' space, with defaults filled in.
 ///
 /// It serialises to the form that `mizzle dump` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -31,6 +31,12 @@ pub struct Drawn<'a> {
     pub alpha: f32,
     /// Its texture's path, or `"<function>"`.
     pub texture: Option<&'a str>,
+    /// A mesh's model: its path, or `"<made>"`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<&'a str>,
+    /// How far a mesh reaches from its position, in metres; 0 for the others.
+    #[serde(skip)]
+    pub reach: f32,
     /// The frame of a sheet, floored and wrapped.
     pub frame: u32,
     /// Whether the scenery hides it.
@@ -72,6 +78,8 @@ impl<'a> Drawn<'a> {
             color: primitive.vec3(COLOR).into(),
             alpha: fields[ALPHA],
             texture: texture.map(|texture| texture.path()).or(style.procedural.and(Some("<function>"))),
+            model: draw.source.model(style).map(|model| &*model.name),
+            reach: draw.source.model(style).map_or(0.0, |model| mesh::reach(primitive, model)),
             frame: texture.map_or(0, |texture| texture.sheet.index(fields[FRAME])),
             depth_test: style.depth_test,
             lit: style.lit,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use super::blocks::{Blocks, draw_runs};
+use super::models::ModelMesher;
 use super::pixels::Job;
 use super::procedural::{ProceduralMesher, is_laid};
 use super::segments::CornerEvaluator;
@@ -14,7 +15,7 @@ use crate::formula::op::{LANES, Lanes};
 use crate::frame::{Content, Draw, Frame, Source};
 use crate::primitive::field::FRAME;
 use crate::primitive::geometry::{PrimitiveColumns, SegmentMesh, Segmented, Sink, Strip, Vertex};
-use crate::primitive::{Blend, FIELDS, Primitive, QUAD_INDICES, Style};
+use crate::primitive::{Blend, FIELDS, Kind, Primitive, QUAD_INDICES, Style, light};
 use crate::recycle::recycle;
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
@@ -23,7 +24,7 @@ use crate::view::Viewpoint;
 /// A preload makes room for so many, which is about 4 MB.
 const PRELOADED_QUADS: usize = 16_384;
 
-/// Triangles that are drawn alike. Cull neither side, and write no depth.
+/// Triangles that are drawn alike. Cull neither side.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Batch {
@@ -35,6 +36,8 @@ pub struct Batch {
     pub blend: Blend,
     /// Whether the scenery hides it.
     pub depth_test: bool,
+    /// Whether it is of solid meshes, which should write depth. They come far to near, so a host need not.
+    pub is_solid: bool,
     pub(crate) soft: bool,
 }
 
@@ -52,6 +55,10 @@ pub struct Mesh {
     known_textures: BTreeMap<u64, Weak<Texture>>,
     /// The id of the last one whose textures it has handed out.
     preload_list: u64,
+    /// Whether solids will be in the depth that fills and lights read.
+    pub(crate) solids_are_scenery: bool,
+    /// Otherwise they are pools on the ground, which miss the solids.
+    pub(crate) lights_use_depth: bool,
     scratch: Scratch,
 }
 
@@ -61,6 +68,7 @@ struct Scratch {
     corner_evaluator: CornerEvaluator,
     segment_mesh: SegmentMesh,
     procedural_mesher: ProceduralMesher,
+    model_mesher: ModelMesher,
     /// For each call. Their vertices are made block by block, and only the indices put them in order.
     strips: Vec<Vec<Strip>>,
     /// Each with its draw's place in the run of draws, and its call.
@@ -182,6 +190,9 @@ impl Mesh {
                     self.make_strips(frame, run, group, budget, &mut scratch);
                     for (call, strips) in scratch[..frame.groups[group].trace.calls.len()].iter_mut().enumerate() {
                         let style = batch_style(frame, group, call);
+                        if style.kind == Kind::Mesh {
+                            strips.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+                        }
                         self.join(strips.drain(..), &style, run[0].source.texture(&style));
                     }
                 }
@@ -202,19 +213,28 @@ impl Mesh {
     ) {
         let (group, source) = (&frame.groups[group], &run[0].source);
         strips.resize_with(strips.len().max(group.trace.calls.len()), Vec::new);
-        let Scratch { blocks, corner_evaluator, segment_mesh, procedural_mesher, .. } = &mut self.scratch;
+        let Scratch { blocks, corner_evaluator, segment_mesh, procedural_mesher, model_mesher, .. } = &mut self.scratch;
         blocks.visit(frame, run, budget.share(group), &mut |call, block| {
             let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
             let (sheet, maker) = (sheet_of(source.texture(&block.columns.style)), (frame, group, call));
             let job =
                 group.trace.calls[call].procedural.as_ref().map(|procedural| Job { frame, source, group, procedural });
-            match (job, block.columns.style.segments) {
+            let style = &block.columns.style;
+            let is_measured = procedural_mesher.pixels.scene_grey.is_some();
+            match (job, style.segments) {
+                (Some(job), _) if job.procedural.reads_scene_color && !is_measured => {}
+                _ if let Some(model) = source.model(style) => {
+                    let is_scenery = self.solids_are_scenery && style.blend == Blend::Solid;
+                    let view = if is_scenery { &frame.view.for_scenery(self.lights_use_depth) } else { &frame.view };
+                    model_mesher.add(block, (model, style.texture.and(Some(sheet))), job, view, sink);
+                }
+                _ if style.kind == Kind::Light && !is_measured => block.each_living().for_each(|(lane, _)| {
+                    light::add_pool(&block.columns.primitive(lane), &frame.world.terrain, &frame.view, sink);
+                }),
                 (None, None) => block.columns.tessellate(sheet, &frame.view, sink),
                 (None, Some(_)) => corner_evaluator.visit(maker, block, |segmented, _| {
                     add_segmented(segmented, sheet, &frame.view, segment_mesh, sink)
                 }),
-                (Some(job), _) if job.procedural.reads_scene_color && procedural_mesher.pixels.scene_grey.is_none() => {
-                }
                 (Some(job), None) => procedural_mesher.add(job, block, sink),
                 (Some(job), Some(_)) => {
                     corner_evaluator.visit(maker, block, |segmented, member| {
@@ -277,15 +297,23 @@ impl Mesh {
         let texture =
             texture.or_else(|| (style.kind.spec().has_width && !style.is_textured()).then(Texture::line_edges));
         let id = |texture: Option<&Arc<Texture>>| texture.map(|texture| texture.id());
-        let Style { blend, depth_test, soft, .. } = *style;
+        let (Style { depth_test, soft, .. }, is_solid) = (*style, style.blend == Blend::Solid);
+        let blend = if is_solid { Blend::Alpha } else { style.blend };
         let is_alike = |last: &Batch| {
-            (id(last.texture.as_ref()), last.blend, last.depth_test, last.soft)
-                == (id(texture), blend, depth_test, soft)
+            (id(last.texture.as_ref()), last.blend, last.depth_test, last.is_solid, last.soft)
+                == (id(texture), blend, depth_test, is_solid, soft)
         };
         match self.batches.last_mut() {
             _ if start == end => {}
             Some(last) if is_alike(last) => last.indices.end = end,
-            _ => self.batches.push(Batch { indices: start..end, texture: texture.cloned(), blend, depth_test, soft }),
+            _ => self.batches.push(Batch {
+                indices: start..end,
+                texture: texture.cloned(),
+                blend,
+                depth_test,
+                is_solid,
+                soft,
+            }),
         }
     }
 }

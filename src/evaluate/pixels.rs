@@ -152,6 +152,7 @@ fn fill(own: Varying, spots: &[Spot], hits: &[Hit], block: &Block, view: &Viewpo
         Pixel::ScenePos => gather(hits, out, |hit| hit.pos[axis]),
         Pixel::SceneNormal => gather(hits, out, |hit| hit.normal[axis]),
         Pixel::SceneDistance => gather(hits, out, |hit| hit.distance),
+        Pixel::SceneHasEffects => out.fill(0.0),
         Pixel::SceneSky => gather(hits, out, |hit| hit.is_sky().into()),
     }
 }

@@ -1,6 +1,7 @@
 //! Keeps the CPU's work in a frame within bounds, by leaving out some of the particles of the largest emitters.
 
 use crate::frame::{Frame, Group, Span};
+use crate::primitive::Kind;
 
 /// The most primitives that one frame's emitters make on the CPU.
 pub(crate) const MAX_PRIMITIVES: usize = 4 << 20;
@@ -39,7 +40,9 @@ impl CpuBudget {
 }
 
 fn primitives_of(group: &Group) -> f64 {
-    group.particles as f64 * group.trace.primitives as f64
+    let pools = group.trace.calls.iter().filter(|call| call.style.kind == Kind::Light).count();
+    // A triangle of a mesh takes some four times as long as a quad, and a light's pool has a hundred cells.
+    group.particles as f64 * (group.trace.primitives + 2 * group.triangles + 200 * pools) as f64
 }
 
 fn cost_of(group: &Group) -> f64 {

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3};
 
+use crate::model::surface::Surfaces;
 use crate::terrain::Terrain;
 use crate::wind::Drift;
 
@@ -62,6 +63,8 @@ pub(crate) enum Pixel {
     SceneNormal,
     SceneDistance,
     SceneSky,
+    /// Whether the scene colour has the effects that were drawn before.
+    SceneHasEffects,
 }
 
 impl Pixel {
@@ -117,19 +120,23 @@ pub(crate) enum Lookup {
     Indoors,
     /// Along one axis, of the seconds to look back.
     Drift(u8),
+    /// Of a surface's key, which is the same for every particle: its first slot.
+    SurfaceStart,
+    /// One number of the triangle in a slot.
+    Surface(u8),
 }
 
 impl Lookup {
     pub(crate) fn arity(self) -> usize {
         match self {
-            Lookup::Drift(_) => 1,
+            Lookup::Drift(_) | Lookup::SurfaceStart | Lookup::Surface(_) => 1,
             Lookup::Ground | Lookup::Roof | Lookup::Water => 2,
             Lookup::SurfaceBelow | Lookup::Indoors => 3,
         }
     }
 
     pub(crate) fn is_height(self) -> bool {
-        !matches!(self, Lookup::Drift(_) | Lookup::Indoors)
+        matches!(self, Lookup::Ground | Lookup::Roof | Lookup::Water | Lookup::SurfaceBelow)
     }
 }
 
@@ -150,6 +157,7 @@ pub(crate) enum RayStep {
 pub(crate) struct World {
     pub terrain: Terrain,
     pub drift: Drift,
+    pub surfaces: Surfaces,
 }
 
 impl World {
@@ -183,6 +191,8 @@ impl World {
             Lookup::SurfaceBelow => self.terrain.surface_below(point),
             Lookup::Indoors => self.terrain.indoors(point),
             Lookup::Drift(axis) => self.drift.at(axis.into(), a),
+            Lookup::SurfaceStart => self.surfaces.start_of(a),
+            Lookup::Surface(part) => self.surfaces.number(a, part),
         }
     }
 }
@@ -199,6 +209,8 @@ pub(crate) enum Shared {
     /// Whether the host has given a ground of either kind, and whether it has given solid triangles.
     HasGround,
     HasScenery,
+    /// Of the shape that the host gave the instance, or 0.
+    ShapeKey,
     Origin,
     Forward,
     Up,

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::graph::Action;
 use super::inputs::{BEFORE_CORNERS, CORNER_LEN, Lookup, POSE_SLOTS, Pixel, TableRead, TextureSource, Varying};
 use super::kernel::{Kernel, Operand};
+use crate::model::surface::SLOT_LEN;
 use crate::past::KNOT_LEN;
 
 /// The numbers that say where a sheet's frames lie.
@@ -78,6 +79,7 @@ fn read(own: Varying) -> String {
         Varying::Pixel(Pixel::SceneNormal, axis) => format!("p.scene.normal.{}", component(axis)),
         Varying::Pixel(Pixel::SceneDistance, _) => "p.scene.distance".into(),
         Varying::Pixel(Pixel::SceneSky, _) => "p.scene.sky".into(),
+        Varying::Pixel(Pixel::SceneHasEffects, _) => "view.picture_is_fresh".into(),
     }
 }
 
@@ -112,6 +114,9 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
             Action::Lookup(Lookup::Water) => format!("water_level({a}, {b})"),
             Action::Lookup(Lookup::SurfaceBelow) => format!("surface_below(vec3f({a}, {c}, {b}))"),
             Action::Lookup(Lookup::Indoors) => format!("indoors(vec3f({a}, {c}, {b}))"),
+            Action::Lookup(Lookup::Surface(part)) => {
+                format!("number(view.surfaces + u32(max({a}, 0.0)) * {SLOT_LEN}u + {part}u)")
+            }
             Action::Lookup(Lookup::Drift(axis)) => format!("drift({a}).{}", component(axis)),
             Action::Random => format!("random(p.identity, u32({a}))"),
             Action::Fetch(source) => places.fetch(source, &args),
@@ -119,7 +124,9 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
             Action::Varying(own) => read(own),
             Action::TableRead(table) => read_table(table, a),
             // What is shared reaches a kernel through its instance data, and state is simulated on the CPU.
-            Action::Shared { .. } | Action::FreshRandom | Action::Ray(_) => "0.0".into(),
+            Action::Shared { .. } | Action::FreshRandom | Action::Ray(_) | Action::Lookup(Lookup::SurfaceStart) => {
+                "0.0".into()
+            }
         };
         let _ = writeln!(out, "let v{index} = {value};");
     }

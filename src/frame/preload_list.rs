@@ -43,7 +43,7 @@ impl PreloadList {
     pub(crate) fn add_trace(&mut self, source: &Arc<Source>, trace: &Arc<Trace>, is_sorted: bool) {
         let is_on_cpu = is_sorted && trace.calls.iter().all(|call| call.procedural.is_none());
         for (place, call) in trace.calls.iter().enumerate() {
-            let own = (!is_on_cpu && call.fits_shader).then(|| (trace.clone(), place));
+            let own = ((!is_on_cpu || call.style.is_unordered()) && call.fits_shader).then(|| (trace.clone(), place));
             self.add(PreloadItem { source: source.clone(), style: call.style, call: own });
         }
     }

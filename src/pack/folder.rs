@@ -14,7 +14,10 @@ const FLAT_ENTRIES: usize = 20_000;
 const MAX_ENTRIES: usize = 1_000_000;
 /// Editors' backups and half-written saves have other endings.
 /// The last few cannot be read, but are listed so that the message can say so.
-const EXTENSIONS: [&str; 12] = ["lua", "toml", "png", "tga", "bmp", "jpg", "jpeg", "dds", "psd", "webp", "tif", "tiff"];
+const EXTENSIONS: [&str; 22] = [
+    "lua", "toml", "png", "tga", "bmp", "jpg", "jpeg", "glb", "gltf", "bin", "ogg", "wav", "dds", "psd", "webp", "tif",
+    "tiff", "fbx", "obj", "mp3", "flac", "opus",
+];
 
 /// A pack on disk.
 #[derive(Clone)]

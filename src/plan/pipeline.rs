@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Target;
 use crate::frame::Frame;
-use crate::primitive::{Blend, Style};
+use crate::primitive::{Blend, Kind, Style};
 use crate::terrain::Terrain;
 use crate::trace::Call;
 use crate::trace::procedural::Procedural;
@@ -62,6 +62,9 @@ pub(crate) struct ShaderKey {
     corner_function: Option<u64>,
     procedural: Option<(u64, ScenerySource, DepthTest)>,
     terrain: TerrainSource,
+    /// For a light: where its scenery comes from, and whether it has the scene colour.
+    light: Option<(ScenerySource, bool)>,
+    is_solid: bool,
     is_linear: bool,
     has_log_depth: bool,
     scene_depth: SceneDepth,
@@ -77,6 +80,7 @@ pub(crate) struct PipelineDesc {
     pub scene_depth: SceneDepth,
     pub(super) scenery: ScenerySource,
     pub(super) terrain: TerrainSource,
+    has_scene_color: bool,
     pub(super) is_linear: bool,
     pub(super) has_log_depth: bool,
 }
@@ -92,6 +96,7 @@ impl PipelineDesc {
             scene_depth,
             scenery: ScenerySource::Sky,
             terrain: TerrainSource::Fields,
+            has_scene_color: target.has_scene_color,
             is_linear: target.is_linear,
             has_log_depth: target.log_depth.is_some(),
         }
@@ -99,16 +104,28 @@ impl PipelineDesc {
 
     pub(super) fn particles(call: &Arc<Call>, target: &Target, Frame { view, world, .. }: &Frame) -> PipelineDesc {
         let Style { kind, blend, depth_test, soft, .. } = call.style;
+        let is_light = kind == Kind::Light;
         let is_tested_fill = kind.spec().is_full_screen && target.has_depth_buffer;
         let scenery = match target.scene_depth {
-            _ if call.procedural.as_ref().is_none_or(|procedural| !procedural.reads_scenery) => ScenerySource::Sky,
-            _ if view.rays.is_flat => ScenerySource::Ground,
+            _ if !is_light && call.procedural.as_ref().is_none_or(|procedural| !procedural.reads_scenery) => {
+                ScenerySource::Sky
+            }
+            // A solid may be writing the depth, so it cannot read it.
+            _ if view.rays.is_flat || blend == Blend::Solid => ScenerySource::Ground,
             _ if is_tested_fill && depth_test => ScenerySource::Sky,
-            SceneDepth::None if is_tested_fill => ScenerySource::LaidOnGround,
+            SceneDepth::None if is_tested_fill || (is_light && target.has_depth_buffer) => ScenerySource::LaidOnGround,
             SceneDepth::None => ScenerySource::Ground,
             _ => ScenerySource::Depth,
         };
-        let mesh = PipelineDesc::mesh(blend, depth_test, soft || scenery == ScenerySource::Depth, target);
+        let bends_scene = !kind.spec().is_full_screen
+            && depth_test
+            && call.procedural.as_ref().is_some_and(|procedural| procedural.reads_scene_color);
+        let mesh = PipelineDesc::mesh(
+            blend,
+            depth_test && !is_light,
+            soft || bends_scene || scenery == ScenerySource::Depth,
+            target,
+        );
         let depth_test = match (scenery, &call.procedural) {
             (ScenerySource::LaidOnGround, _) => DepthTest::InFront,
             (ScenerySource::Depth, Some(procedural)) if is_tested_fill && procedural.spares_sky => DepthTest::Behind,
@@ -129,12 +146,22 @@ impl PipelineDesc {
 
     pub(crate) fn reads_scene_color(&self) -> bool {
         self.procedural().is_some_and(|procedural| procedural.reads_scene_color)
+            || (self.is_light() && self.has_scene_color)
+    }
+
+    pub(super) fn is_light(&self) -> bool {
+        self.call.as_ref().is_some_and(|call| call.style.kind == Kind::Light)
     }
 
     pub(crate) fn key(&self) -> ShaderKey {
         let call = self.call.as_ref().map(|call| {
-            let style =
-                Style { texture: call.style.texture.and(Some(0)), procedural: None, segments: None, ..call.style };
+            let style = Style {
+                texture: call.style.texture.and(Some(0)),
+                model: None,
+                procedural: None,
+                segments: None,
+                ..call.style
+            };
             (call.kernel.shape, style)
         });
         let procedural = self.procedural().map(|procedural| (procedural.kernel.shape, self.scenery, self.depth_test));
@@ -144,6 +171,8 @@ impl PipelineDesc {
             corner_function,
             procedural,
             terrain: self.terrain,
+            light: self.is_light().then_some((self.scenery, self.has_scene_color)),
+            is_solid: self.blend == Blend::Solid,
             is_linear: self.is_linear,
             has_log_depth: self.has_log_depth,
             scene_depth: self.scene_depth,

@@ -7,14 +7,14 @@ use crate::formula::graph::Action;
 use crate::formula::inputs::{Pixel, Varying};
 use crate::formula::wgsl::{self, Places};
 use crate::primitive::field::GLOW;
-use crate::primitive::{Blend, Orientation};
+use crate::primitive::{Blend, Kind, Orientation};
 use crate::trace::procedural::Procedural;
 use crate::trace::{Call, CornerFunction};
 
 impl SceneDepth {
     fn wgsl(self) -> String {
         let (texture, samples) = match self {
-            SceneDepth::None => return "fn softness(at: vec4f, metres: f32) -> f32 { return 1.0; }\n".into(),
+            SceneDepth::None => return include_str!("wgsl/no_depth.wgsl").into(),
             SceneDepth::Single => ("texture_2d", 1),
             SceneDepth::Multisampled(samples) => ("texture_multisampled_2d", samples),
         };
@@ -28,6 +28,7 @@ impl PipelineDesc {
     pub(crate) fn wgsl(&self) -> String {
         let own = match self.call.as_deref() {
             None => include_str!("wgsl/mesh.wgsl").into(),
+            Some(call) if self.is_light() => particles(call, self.terrain) + &light(self),
             Some(call @ Call { procedural: None, .. }) => {
                 particles(call, self.terrain) + include_str!("wgsl/plain.wgsl")
             }
@@ -35,13 +36,19 @@ impl PipelineDesc {
                 particles(call, self.terrain) + &pixels(call, procedural, self)
             }
         };
-        let flags = format!("const LINEAR_TARGET = {};\nconst LOG_DEPTH = {};\n", self.is_linear, self.has_log_depth);
+        let is_solid = self.blend == Blend::Solid;
+        let flags = [("LINEAR_TARGET", self.is_linear), ("LOG_DEPTH", self.has_log_depth), ("SOLID", is_solid)];
+        let flags = flags.map(|(name, on)| format!("const {name} = {on};\n")).concat();
+        let cut = if is_solid { "if out.color.a < 0.5 { discard; } out.color /= out.color.a;" } else { "" };
         // Writing a depth turns off the early depth test, so only those that must do it.
-        let fragment = if self.has_log_depth || self.scenery == ScenerySource::LaidOnGround {
-            "@fragment fn fragment(in: Varyings) -> Fragment { let out = shade_pixel(in); return Fragment(out.color, stored_depth(out.z)); }"
+        let (returned, result) = if self.has_log_depth || self.scenery == ScenerySource::LaidOnGround {
+            ("Fragment", "Fragment(out.color, stored_depth(out.z))")
         } else {
-            "@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return shade_pixel(in).color; }"
+            ("@location(0) vec4f", "out.color")
         };
+        let fragment = &format!(
+            "@fragment fn fragment(in: Varyings) -> {returned} {{ var out = shade_pixel(in); {cut} return {result}; }}"
+        );
         [&flags, include_str!("../srgb.wgsl"), include_str!("wgsl/view.wgsl"), &self.scene_depth.wgsl(), &own, fragment]
             .concat()
     }
@@ -55,13 +62,16 @@ fn particles(call: &Call, terrain: TerrainSource) -> String {
         ("HAS_EDGES", spec.has_width),
         ("SEGMENTED", call.corner_function.is_some()),
         ("NEEDS_NORMAL", call.procedural.as_ref().is_some_and(|procedural| procedural.kernel.does(is_normal))),
-        ("TEXTURED", style.texture.is_some()),
+        ("HAS_MODEL", style.kind == Kind::Mesh),
+        ("FULL_SCREEN", spec.is_full_screen),
+        ("IS_AMONG_SCENERY", style.depth_test && !spec.is_full_screen),
+        ("TEXTURED", style.texture.is_some() || style.kind == Kind::Mesh),
         ("TILED", style.is_tiled()),
         ("SCREEN", style.screen),
         ("LIT", style.lit),
         ("FOG", style.fog),
         ("GLOWS", style.has(GLOW)),
-        ("COVERS", style.blend == Blend::Alpha),
+        ("COVERS", matches!(style.blend, Blend::Alpha | Blend::Solid)),
         ("UPRIGHT", style.orientation == Orientation::Upright),
         ("ON_GROUND", style.orientation == Orientation::Ground),
         ("HAS_NORMAL", style.orientation == Orientation::Normal),
@@ -87,6 +97,7 @@ fn particles(call: &Call, terrain: TerrainSource) -> String {
             include_str!("wgsl/clipmap.wgsl")
         },
         include_str!("wgsl/particles.wgsl"),
+        include_str!("wgsl/lamps.wgsl"),
         &call.corner_function.as_ref().map(|corner_function| corners(call, corner_function)).unwrap_or_default(),
         spec.segments.as_ref().filter(|_| call.corner_function.is_some()).map_or(spec.wgsl, |segments| segments.wgsl),
         &fields::declare(style),
@@ -121,22 +132,34 @@ fn corners(call: &Call, corner_function: &CornerFunction) -> String {
 }
 
 fn pixels(call: &Call, procedural: &Procedural, desc: &PipelineDesc) -> String {
-    let (scenery, is_behind) = (desc.scenery, call.style.depth_test || desc.depth_test == DepthTest::Behind);
+    let is_behind = call.style.depth_test || desc.depth_test == DepthTest::Behind;
     let (steps, outputs) = wgsl::write(&procedural.kernel, procedural_places(call, procedural));
+    per_pixel(desc, is_behind, (procedural.instance_offset - call.instance_offset) / 4)
+        + &format!("fn procedural(p: Pixel) -> vec4f {{\n{steps}return vec4({});\n}}\n", outputs.join(", "))
+}
+
+fn light(desc: &PipelineDesc) -> String {
+    let has_color = desc.reads_scene_color();
+    let behind = if has_color { "scene_color(p, vec2(0.0)).rgb" } else { "vec3(0.0)" };
+    per_pixel(desc, false, 0)
+        + &format!("const HAS_SCENE_COLOR = {has_color};\nfn color_behind(p: Pixel) -> vec3f {{ return {behind}; }}\n")
+        + include_str!("../primitive/light/pixel.wgsl")
+}
+
+/// All but `procedural`.
+fn per_pixel(desc: &PipelineDesc, is_behind: bool, instance_offset: usize) -> String {
     [
         &*format!(
-            "const BEHIND_SCENERY = {is_behind};\nconst LAID_ON_GROUND = {};\nconst PIXEL_INSTANCE_OFFSET = {}u;\n",
-            scenery == ScenerySource::LaidOnGround,
-            (procedural.instance_offset - call.instance_offset) / 4
+            "const BEHIND_SCENERY = {is_behind};\nconst LAID_ON_GROUND = {};\nconst PIXEL_INSTANCE_OFFSET = {instance_offset}u;\n",
+            desc.scenery == ScenerySource::LaidOnGround,
         ),
         include_str!("wgsl/procedural.wgsl"),
-        match scenery {
+        match desc.scenery {
             ScenerySource::Sky => include_str!("wgsl/sky.wgsl"),
             ScenerySource::Depth => include_str!("wgsl/depth.wgsl"),
             ScenerySource::Ground | ScenerySource::LaidOnGround => include_str!("wgsl/ground.wgsl"),
         },
-        if procedural.reads_scene_color { include_str!("wgsl/scene_color.wgsl") } else { "" },
-        &format!("fn procedural(p: Pixel) -> vec4f {{\n{steps}return vec4({});\n}}\n", outputs.join(", ")),
+        if desc.reads_scene_color() { include_str!("wgsl/scene_color.wgsl") } else { "" },
     ]
     .concat()
 }

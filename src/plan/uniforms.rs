@@ -12,12 +12,14 @@ use super::{DrawTextures, Target};
 use crate::formula::wgsl::{Places, SHEET_LEN};
 use crate::frame::{Frame, Group, Span};
 use crate::height_field::Surface;
+use crate::model::Model;
 use crate::recycle::recycle;
 use crate::scenery::clipmap::{LEVELS, Window};
 use crate::texture::{Sheet, Texture};
 use crate::trace::Call;
 use crate::trace::procedural::Procedural;
 use crate::view::Haze;
+use crate::view::lamps::{Lamp, MAX_LAMPS};
 
 /// Texels in a row of the data texture. `world.wgsl` has the same.
 pub(crate) const DATA_WIDTH: u32 = 2048;
@@ -56,6 +58,14 @@ struct ViewUniforms {
     bare_ground: f32,
     haze: Haze,
     windows: [Window; LEVELS],
+    sun: [f32; 3],
+    solid_haze: f32,
+    sunlight: [f32; 3],
+    solid_lamps: f32,
+    parallel_ray: [f32; 3],
+    picture_is_fresh: f32,
+    surfaces: [u32; 4],
+    lamps: [Lamp; MAX_LAMPS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -98,7 +108,8 @@ struct CallHeader {
     cells: [u32; 2],
     states: u32,
     column_len: u32,
-    unused: [u32; 2],
+    model: u32,
+    unused: u32,
 }
 
 #[derive(Default)]
@@ -106,7 +117,7 @@ pub(crate) struct Staging {
     /// The view's uniforms, then each call's.
     pub uniforms: Vec<u8>,
     pub records: Vec<Span>,
-    /// The frame's data, the wind's table, then spilled literals.
+    /// The frame's data, the wind's table, the surfaces, and then each call's model and spilled literals.
     pub data: Vec<f32>,
     /// The records of each group, and their length. Its calls share them.
     groups: Vec<Option<(Range<u32>, u32)>>,
@@ -144,6 +155,14 @@ impl Staging {
             scenery_base: world.terrain.offset.y as f32,
             bare_ground: world.terrain.bare_ground(),
             haze: view.haze,
+            sun: view.sun.into(),
+            solid_haze: (!target.solids_are_scenery).into(),
+            sunlight: view.sunlight.into(),
+            solid_lamps: (!(target.solids_are_scenery && view.draws_lights)).into(),
+            parallel_ray: view.ray_to(view.forward).into(),
+            picture_is_fresh: target.refreshes_picture.into(),
+            surfaces: [(frame.data.len() + size_of_val(&*world.drift.cells) / 4) as u32, 0, 0, 0],
+            lamps: view.lamps,
             windows: world.terrain.clipmap.as_ref().map_or(Zeroable::zeroed(), |clipmap| clipmap.windows),
         };
         self.alignment = target.uniform_alignment;
@@ -153,6 +172,13 @@ impl Staging {
         recycle(&mut self.data);
         self.data.extend_from_slice(&frame.data);
         self.data.extend_from_slice(cast_slice(&world.drift.cells));
+        if frame.groups.iter().any(|group| group.trace.reads_surfaces) {
+            world
+                .surfaces
+                .all()
+                .iter()
+                .for_each(|(_, surface)| self.data.extend_from_slice(cast_slice(&surface.slots)));
+        }
         self.groups.clear();
         self.groups.resize(frame.groups.len(), None);
     }
@@ -220,8 +246,16 @@ impl Staging {
     }
 
     /// Returns the offset of the call's uniforms.
-    pub(super) fn add_call(&mut self, group: &Group, call: usize, draw_textures: &DrawTextures) -> u32 {
-        let (cells, call) = (group.style_of(call).topology(), &*group.trace.calls[call]);
+    pub(super) fn add_call(
+        &mut self,
+        group: &Group,
+        call: usize,
+        model: Option<&Model>,
+        draw_textures: &DrawTextures,
+    ) -> u32 {
+        let (cells, call) = (group.topology_of(call, model), &*group.trace.calls[call]);
+        let model_start = (self.data.len() / 4) as u32;
+        self.data.extend_from_slice(model.map_or(&[], |model| cast_slice(&model.triangles)));
         let (sheet, literals) = match (&call.procedural, draw_textures) {
             (Some(procedural), DrawTextures::Sampled(textures)) => {
                 let instance_data =
@@ -241,7 +275,8 @@ impl Staging {
             cells: [cells.columns, cells.rows],
             states: group.states as u32,
             column_len: group.column_len as u32,
-            unused: [0; 2],
+            model: model_start,
+            unused: 0,
         };
         let (fitting, spilled) = literals.split_at(literals.len().min(LITERALS));
         self.data.extend_from_slice(spilled);

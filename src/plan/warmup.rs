@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::pipeline::TerrainSource;
-use super::{DrawTextures, Geometry, Pass, PipelineDesc, Plan, Readiness, Target, lacks_scene_color};
+use super::{DrawTextures, Geometry, Pass, PipelineDesc, Plan, Readiness, Role, Target, lacks_scene_color, shape_of};
 use crate::frame::{Frame, Group, PreloadItem, Source, Span};
 use crate::primitive::geometry::Vertex;
 use crate::trace::Trace;
@@ -69,27 +69,32 @@ impl<S: Clone> Plan<S> {
             Readiness::Pending => return false,
             Readiness::Refused(_) => return true,
         };
-        let (draw_textures, geometry) = match call {
+        let (empty_draw, role) = match call {
             Some((trace, call)) if lacks_scene_color(&trace.calls[*call], target) => return true,
-            Some((trace, call)) => self.no_particles(source, trace, *call),
-            None => (DrawTextures::One(source.texture(style).cloned()), self.no_triangles()),
+            Some((trace, call)) => {
+                (self.no_particles(source, trace, *call), Role::of_triangles(trace.calls[*call].style.blend))
+            }
+            None => (
+                Some((DrawTextures::One(source.texture(style).cloned()), self.no_triangles())),
+                Role::of_triangles(style.blend),
+            ),
         };
-        self.passes.push(Pass { shader, draw_textures, geometry });
+        self.passes.extend(empty_draw.map(|(draw_textures, geometry)| Pass { shader, draw_textures, geometry, role }));
         true
     }
 
-    fn no_particles(&mut self, source: &Source, trace: &Arc<Trace>, call: usize) -> (DrawTextures, Geometry) {
+    fn no_particles(&mut self, source: &Source, trace: &Arc<Trace>, call: usize) -> Option<(DrawTextures, Geometry)> {
         let instances = self.staging.data.len();
         self.staging.data.resize(instances + trace.instance_data.len(), 0.0);
         let group = Group { instances, ..Group::empty(trace.clone()) };
-        let (topology, draw_textures) = (group.style_of(call).topology(), DrawTextures::of(&trace.calls[call], source));
+        let (topology, draw_textures) = shape_of(&group, call, source)?;
         let geometry = Geometry::Particles {
-            uniforms: self.staging.add_call(&group, call, &draw_textures),
+            uniforms: self.staging.add_call(&group, call, source.model(&trace.calls[call].style), &draw_textures),
             records: self.staging.add_records([Span::default()].into_iter()),
             topology,
             indices: topology.index_count(),
         };
-        (draw_textures, geometry)
+        Some((draw_textures, geometry))
     }
 
     fn no_triangles(&mut self) -> Geometry {

@@ -4,7 +4,7 @@
 use serde::Serialize;
 
 use super::{Facing, Kind, Primitive};
-use Form::{Corners, Direction, Extent, Number, Point, Vector};
+use Form::{Corners, Direction, Extent, Number, Point, Scale, Vector};
 use Unset::{Absent, Is, Like, Needed};
 
 /// How a script writes a field.
@@ -16,6 +16,8 @@ pub(crate) enum Form {
     Point,
     /// As a point, or one number for both.
     Extent,
+    /// A vector, or one number for all three.
+    Scale,
     /// Two points.
     Corners,
     /// A vector, or a word that is kept in the style.
@@ -28,7 +30,7 @@ impl Form {
         match self {
             Number => 1,
             Point | Extent => 2,
-            Vector | Direction => 3,
+            Vector | Direction | Scale => 3,
             Corners => 4,
         }
     }
@@ -129,11 +131,11 @@ macro_rules! fields {
 
 fields! {
     shared {
-        COLOR color for Line | Quad | Fill: Vector, Is(&[1.0; 3]);
-        ALPHA alpha for Line | Quad | Fill: Number, Is(&[1.0]);
-        FRAME frame for Line | Quad | Fill: Number, Is(&[0.0]);
-        SOFT soft for Line | Quad: Number, Absent;
-        GLOW glow for Line | Quad: Number, Absent;
+        COLOR color for Line | Quad | Fill | Mesh | Light: Vector, Is(&[1.0; 3]);
+        ALPHA alpha for Line | Quad | Fill | Mesh | Light: Number, Is(&[1.0]);
+        FRAME frame for Line | Quad | Fill | Mesh: Number, Is(&[0.0]);
+        SOFT soft for Line | Quad | Mesh: Number, Absent;
+        GLOW glow for Line | Quad | Mesh: Number, Absent;
     }
     /// It has either `width` or `pixels`.
     Line LINE_END {
@@ -164,11 +166,25 @@ fields! {
         #[serde(skip_serializing_if = "Option::is_none")]
         LAYER layer: Number, Absent => Option<f32>;
     }
+    Mesh MESH_END {
+        MESH_POS pos: Vector, Needed => [f32; 3];
+        MESH_SIZE size: Scale, Is(&[1.0; 3]) => [f32; 3];
+        FORWARD forward: Vector, Is(&[0.0, 0.0, 1.0]) => [f32; 3];
+        MESH_UP up: Vector, Is(&[0.0, 1.0, 0.0]) => [f32; 3];
+    }
+    Light LIGHT_END {
+        LIGHT_POS pos: Vector, Needed => [f32; 3];
+        STRENGTH strength: Number, Is(&[1.0]) => f32;
+        RADIUS radius: Number, Is(&[5.0]) => f32;
+    }
 }
 
 /// How many numbers the largest kind takes up.
 pub(crate) const FIELDS: usize = if LINE_END > QUAD_END { LINE_END } else { QUAD_END };
-const _: () = assert!(FILL_END <= FIELDS && FIELDS <= u32::BITS as usize, "a style has one bit for each place");
+const _: () = assert!(
+    FILL_END <= FIELDS && MESH_END <= FIELDS && LIGHT_END <= FIELDS && FIELDS <= u32::BITS as usize,
+    "a style has one bit for each place"
+);
 
 /// The function that places the corners of a ribbon or grid.
 pub(crate) const CORNER_POS: Field = field!(POS pos Vector Needed);

@@ -16,6 +16,7 @@ pub(super) const SPEC: KindSpec = KindSpec {
     has_width: false,
     alphas: &[ALPHA],
     centre: |_| Vec3::ZERO,
+    options: &["texture", "blend", "space", "depth_test", "lit"],
     tessellate: |columns, sheet, view, sink| {
         (0..columns.len).for_each(|lane| add_fill(&columns.primitive(lane), sheet, view, sink));
     },

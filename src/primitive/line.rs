@@ -14,6 +14,7 @@ pub(super) const SPEC: KindSpec = KindSpec {
     has_width: true,
     alphas: &[ALPHA, ALPHA_TO],
     centre: |line| line.vec3(FROM).midpoint(line.vec3(TO)),
+    options: &["texture", "blend", "space", "depth_test", "lit", "fog", "segments", "pos"],
     tessellate: tessellate::<geometry::LineGeometry>,
     wgsl: include_str!("line/line.wgsl"),
     segments: Some(SegmentSpec {

@@ -14,6 +14,7 @@ pub(super) const SPEC: KindSpec = KindSpec {
     has_width: false,
     alphas: &[ALPHA],
     centre: |quad| quad.vec3(POS),
+    options: &["texture", "blend", "space", "depth_test", "lit", "fog", "segments"],
     tessellate: tessellate::<geometry::QuadGeometry>,
     wgsl: include_str!("quad/quad.wgsl"),
     segments: Some(SegmentSpec {

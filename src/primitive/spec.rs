@@ -20,7 +20,9 @@ pub(crate) struct KindSpec {
     pub alphas: &'static [usize],
     /// The point by which it is sorted.
     pub centre: fn(&Primitive) -> Vec3,
-    /// Makes its triangles on the CPU.
+    /// The fields that it takes besides its numbers.
+    pub options: &'static [&'static str],
+    /// Makes its triangles on the CPU. A mesh and a light need more for that, and make only the outline that is measured.
     pub tessellate: fn(&PrimitiveColumns, &Sheet, &Viewpoint, &mut Sink),
     /// Defines `corner_of`, which does the same on the GPU.
     #[cfg_attr(not(gpu), expect(dead_code))]

@@ -196,7 +196,7 @@ impl Factory {
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: options.depth_format.map(|format| wgpu::DepthStencilState {
                 format,
-                depth_write_enabled: Some(false),
+                depth_write_enabled: Some(options.writes_depth && desc.blend == Blend::Solid),
                 depth_compare: Some(comparison(desc.depth_test, options.depth_compare)),
                 stencil: Default::default(),
                 bias: Default::default(),

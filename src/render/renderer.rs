@@ -29,7 +29,7 @@ pub struct RendererOptions {
     pub color_format: wgpu::TextureFormat,
     /// The target's samples. 1 by default.
     pub samples: u32,
-    /// The format of the pass's depth attachment, if it has one. Depth is tested and never written.
+    /// The format of the pass's depth attachment, if it has one.
     pub depth_format: Option<wgpu::TextureFormat>,
     /// `LessEqual` by default; `GreaterEqual` for reversed Z.
     pub depth_compare: wgpu::CompareFunction,
@@ -38,6 +38,12 @@ pub struct RendererOptions {
     /// Whether `prepare` waits for a new formula's shader, as a tool that saves images should.
     /// By default the CPU fallback draws, thinned if need be, while it compiles on another thread.
     pub wait_for_shaders: bool,
+    /// Whether the host calls [`render_solids`](Renderer::render_solids), so that solid meshes hide each other and what
+    /// is behind them. By default they are drawn with the rest, and write no depth.
+    pub writes_depth: bool,
+    /// Whether the host draws [step by step](Renderer::render_step), so that `px.scene.color` sees the effects that were
+    /// drawn before it.
+    pub refreshes_picture: bool,
 }
 
 impl RendererOptions {
@@ -50,11 +56,13 @@ impl RendererOptions {
             depth_compare: wgpu::CompareFunction::LessEqual,
             evaluator: Evaluator::Gpu,
             wait_for_shaders: false,
+            writes_depth: false,
+            refreshes_picture: false,
         }
     }
 }
 
-/// Draws [`Frame`]s into the host's render pass. It never submits, presents or writes depth, and
+/// Draws [`Frame`]s into the host's render pass. It never submits or presents, and
 /// needs no more than wgpu's WebGL2 limits.
 ///
 /// Use one for each engine. After losing the device, make a new one: the next frame brings all that it needs.
@@ -78,6 +86,8 @@ struct PreparedView {
     selection: Selection,
     buffers: ViewBuffers,
     passes: Vec<PreparedPass>,
+    /// As in the plan.
+    steps: Vec<usize>,
     /// The host's depth, and its image.
     scene: [Option<wgpu::BindGroup>; 2],
 }
@@ -105,6 +115,9 @@ impl Renderer {
             has_depth_buffer: options.depth_format.is_some(),
             scene_depth: SceneDepth::None,
             has_scene_color: false,
+            refreshes_picture: options.refreshes_picture,
+            writes_depth: options.writes_depth && options.depth_format.is_some(),
+            solids_are_scenery: false,
             depth_mapping: [1.0, 0.0],
             log_depth: None,
             uniform_alignment: limits.min_uniform_buffer_offset_alignment as usize,
@@ -157,8 +170,31 @@ impl Renderer {
 
     /// Draws what was last prepared for this view's `id`, [`layers`](View::layers) and [`groups`](View::groups).
     pub fn render_part(&self, part: &View, pass: &mut wgpu::RenderPass) {
-        let is_its = |view: &&PreparedView| (view.id, view.selection) == (part.id, Selection::of(part));
-        self.views.iter().filter(is_its).for_each(|view| view.render(pass));
+        self.prepared(part).into_iter().for_each(|view| view.render(pass));
+    }
+
+    /// Draws the solid meshes that were last prepared for this view, with [`RendererOptions::writes_depth`]. Call it at the
+    /// end of the pass that draws the opaque scenery, before the depth or the picture is copied.
+    pub fn render_solids(&self, part: &View, pass: &mut wgpu::RenderPass) {
+        self.prepared(part).into_iter().for_each(|view| view.draw(0..view.steps[0], pass));
+    }
+
+    /// How many steps this view takes, with [`RendererOptions::refreshes_picture`]. It is 1 unless effects bend the scene.
+    pub fn step_count(&self, part: &View) -> usize {
+        self.prepared(part).map_or(0, |view| view.steps.len())
+    }
+
+    /// Draws one step, in place of [`render_part`](Renderer::render_part). Copy the target to the picture before each.
+    pub fn render_step(&self, part: &View, step: usize, pass: &mut wgpu::RenderPass) {
+        let Some((view, &start)) = self.prepared(part).and_then(|view| Some((view, view.steps.get(step)?))) else {
+            return;
+        };
+        view.bind_scene(pass);
+        view.draw(start..view.steps.get(step + 1).copied().unwrap_or(view.passes.len()), pass);
+    }
+
+    fn prepared(&self, part: &View) -> Option<&PreparedView> {
+        self.views.iter().find(|view| (view.id, view.selection) == (part.id, Selection::of(part)))
     }
 
     /// Counts, for a profiler or a test.
@@ -196,11 +232,13 @@ impl Renderer {
             Some(1) => SceneDepth::Single,
             Some(samples) => SceneDepth::Multisampled(samples),
         };
+        self.target.solids_are_scenery = self.target.writes_depth && depth.is_some() && !frame.view.rays.is_flat;
         self.plan.build(frame, &self.target, |desc| self.pipelines.get(desc));
 
         let layouts = &self.pipelines.layouts;
         let view = place_for(&mut self.views, frame);
         view.passes.clear();
+        view.steps.clone_from(&self.plan.steps);
         if self.indices.len() > MAX_TOPOLOGIES {
             self.indices.clear();
         }
@@ -248,10 +286,18 @@ impl Renderer {
 
 impl PreparedView {
     fn render(&self, pass: &mut wgpu::RenderPass) {
+        self.bind_scene(pass);
+        self.draw(self.steps[0]..self.passes.len(), pass);
+    }
+
+    fn bind_scene(&self, pass: &mut wgpu::RenderPass) {
         for (index, group) in (2..).zip(&self.scene).filter(|(_, group)| group.is_some()) {
             pass.set_bind_group(index, group, &[]);
         }
-        for prepared in &self.passes {
+    }
+
+    fn draw(&self, passes: std::ops::Range<usize>, pass: &mut wgpu::RenderPass) {
+        for prepared in &self.passes[passes] {
             pass.set_pipeline(&prepared.pipeline);
             pass.set_bind_group(1, &prepared.texture, &[]);
             if let Some(indices) = &prepared.indices {

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::index::SceneryIndex;
-use super::raster::Grid;
+use super::raster::{Crossing, Face, Grid};
 
 /// The height of what is not there. `world.wgsl` has the same.
 pub(crate) const NOTHING: f32 = -1e9;
@@ -20,20 +20,6 @@ const FULL: u32 = (1 << BITS) - 1;
 
 pub(crate) fn exists(height: f32) -> bool {
     height > NOTHING / 2.0
-}
-
-/// In the order in which they count at one height.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Face {
-    Down,
-    Up,
-    Water,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Crossing {
-    pub height: f32,
-    pub face: Face,
 }
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use glam::{DVec2, IVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::column::{Crossing, Face};
 use super::index::{Part, SceneryIndex};
 use super::{Bounds, SceneryKind, Work};
 
@@ -13,6 +12,20 @@ const MAX_WORK: Work = 100_000;
 const TRIANGLE_WORK: Work = 2;
 /// A line this near to an edge, as a part of the triangle's size, crosses it, so that none slips between two.
 const EDGE_MARGIN: f64 = 1e-6;
+
+/// In the order in which they count at one height.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Face {
+    Down,
+    Up,
+    Water,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub height: f32,
+    pub face: Face,
+}
 
 /// `side` by `side` lines.
 #[derive(Clone, Copy)]

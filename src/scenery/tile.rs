@@ -4,10 +4,10 @@ use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::clipmap::{TILE_SIDE, Tile, spacing_of};
-use super::column::{Column, Crossing, Stack};
+use super::column::{Column, Stack};
 use super::enclosure::{may_have_wall, probe, probe_height};
 use super::index::SceneryIndex;
-use super::raster::Grid;
+use super::raster::{Crossing, Grid};
 use super::{Bounds, Work};
 use crate::unique_id;
 

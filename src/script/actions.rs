@@ -1,10 +1,11 @@
-//! `p:emit`, `p:event` and `p:kill`, which an emitter's `update` calls with formulas.
+//! `p:emit`, `p:event`, `p:sound` and `p:kill`, which an emitter's `update` calls with formulas.
 
 use mlua::{Function, Lua, Value, Variadic};
 
 use super::api_error::ApiError;
 use super::convert::{self, table};
 use super::methods::{EMIT_FIELDS, find_emitter};
+use super::sounds;
 use super::state::{Phase, SharedState, State};
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::Varying;
@@ -17,25 +18,26 @@ const ALWAYS: Term = Term::Plain(1.0);
 type Args = (Value, Value, Value);
 type Done = mlua::Result<(ParticleAction, Vec<Term>)>;
 
-pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 3]> {
-    let method = |name: &'static str, read: fn(&mut State, Args) -> Done| {
-        let function = state.function(lua, move |_, state, (p, args): (Value, Variadic<Value>)| {
+pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 4]> {
+    let method = |name: &'static str, read: fn(&Lua, &mut State, Args) -> Done| {
+        let function = state.function(lua, move |lua, state, (p, args): (Value, Variadic<Value>)| {
             check_call(state, name, &p)?;
             // A last argument that is nil, unlike one that is left out, is a test that fails.
-            let is_last_test =
-                |place: usize| name != "emit" && place + 1 == args.len() && place == usize::from(name == "event");
+            let is_last_test = |place: usize| {
+                matches!(name, "kill" | "event") && place + 1 == args.len() && place == usize::from(name == "event")
+            };
             let arg = |place: usize| match args.get(place) {
                 Some(Value::Nil) if is_last_test(place) => Value::Boolean(false),
                 given => given.cloned().unwrap_or_default(),
             };
-            let (action, mut terms) = read(state, (arg(0), arg(1), arg(2)))?;
+            let (action, mut terms) = read(lua, state, (arg(0), arg(1), arg(2)))?;
             terms[0] = state.masked(terms[0]);
             state.tracing.actions.push((action, terms));
             Ok(())
         })?;
         mlua::Result::Ok((name, function))
     };
-    Ok([method("emit", emit)?, method("event", event)?, method("kill", kill)?])
+    Ok([method("emit", emit)?, method("event", event)?, method("kill", kill)?, method("sound", sound)?])
 }
 
 fn check_call(state: &mut State, name: &str, p: &Value) -> Result<(), ApiError> {
@@ -62,11 +64,11 @@ fn test(state: &mut State, value: &Value, what: &str) -> Result<Term, ApiError> 
     }
 }
 
-fn kill(state: &mut State, (given, ..): Args) -> Done {
+fn kill(_: &Lua, state: &mut State, (given, ..): Args) -> Done {
     Ok((ParticleAction::Kill, vec![test(state, &given, "the test of `p:kill`")?]))
 }
 
-fn event(state: &mut State, (name, given, pos): Args) -> Done {
+fn event(_: &Lua, state: &mut State, (name, given, pos): Args) -> Done {
     // The test may be left out, inside an `if`.
     let is_position = pos.is_nil() && state.try_val(&given)?.is_some_and(|val| val.kind().is_vector());
     let (given, pos) = if is_position { (pos, given) } else { (given, pos) };
@@ -75,7 +77,29 @@ fn event(state: &mut State, (name, given, pos): Args) -> Done {
     Ok((ParticleAction::Event { name, has_pos: !pos.is_nil() }, vec![test, x, y, z]))
 }
 
-fn emit(state: &mut State, (name, options, _): Args) -> Done {
+fn sound(lua: &Lua, state: &mut State, (path, options, _): Args) -> Done {
+    let (path, mut pos, mut volume, mut pitch) = (sounds::path(lua, state, &path)?, None, ALWAYS, ALWAYS);
+    if !options.is_nil() {
+        state.fields(
+            table(&options, "the options of `p:sound`")?,
+            "`p:sound`",
+            ["pos", "volume", "pitch"],
+            |state, name, value| {
+                match name {
+                    "pos" => pos = Some(state.vector(value, "`pos`")?),
+                    "volume" => volume = state.number(value, "`volume`")?,
+                    "pitch" => pitch = state.number(value, "`pitch`")?,
+                    _ => return Ok(false),
+                }
+                Ok(true)
+            },
+        )?;
+    }
+    let [x, y, z] = pos.unwrap_or_else(|| own_position(state));
+    Ok((ParticleAction::Sound { path }, vec![ALWAYS, x, y, z, volume, pitch]))
+}
+
+fn emit(_: &Lua, state: &mut State, (name, options, _): Args) -> Done {
     let (index, declaration) = (find_emitter(state, &name)?, state.declaration.clone());
     let emitter = &declaration.emitters[index];
     let plain = |number: f32| Term::Plain(number.into());

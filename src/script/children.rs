@@ -8,8 +8,10 @@ use super::command::{ChildAction, ChildCommand, ChildControls, Command, MAX_DELA
 use super::convert::{boolean, bounded, expected, plain_number, table};
 use super::plain::{plain_data, shaped};
 use super::site::Site;
+use super::sounds;
 use super::state::State;
 use super::strings::LONGEST;
+use crate::sound::voice::SoundCommand;
 
 const SET_FIELDS: [&str; 7] = ["pos", "target", "forward", "up", "scale", "intensity", "params"];
 const PLAY_FIELDS: [&str; 2] = ["delay", "follow"];
@@ -51,6 +53,9 @@ pub(super) fn play(lua: &Lua, state: &mut State, (name, options, _): Args) -> ml
 }
 
 pub(super) fn set(lua: &Lua, state: &mut State, (child, options, _): Args) -> mlua::Result<Command> {
+    if let Some(sound) = sounds::named(&child) {
+        return sounds::set(state, sound, &options);
+    }
     let child = child_named(&child)
         .ok_or_else(|| expected("the first argument of `fx:set`", "what `fx:play` returned", &child))?;
     let options =
@@ -65,6 +70,9 @@ pub(super) fn set(lua: &Lua, state: &mut State, (child, options, _): Args) -> ml
 pub(super) fn stop(lua: &Lua, _: &mut State, (child, ..): Args) -> mlua::Result<Command> {
     if child.is_nil() {
         return Ok(Command::Stop);
+    }
+    if let Some(sound) = sounds::named(&child) {
+        return Ok(Command::Sound(Box::new(SoundCommand::Stop(sound))));
     }
     let child = child_named(&child).ok_or_else(|| {
         expected("the argument of `fx:stop`", "what `fx:play` returned", &child).hint("`fx:stop()` stops this instance")

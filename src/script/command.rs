@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::declaration::EmitterDeclaration;
 use super::site::Site;
 use crate::formula::inputs::ATTR_SLOTS;
+use crate::sound::voice::SoundCommand;
 use crate::value::Value;
 
 /// Seconds.
@@ -19,6 +20,7 @@ pub(crate) enum Command {
     Signal { name: Arc<str>, value: f64 },
     Stop,
     Child(Box<ChildCommand>),
+    Sound(Box<SoundCommand>),
 }
 
 /// What a parent tells a child.

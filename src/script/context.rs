@@ -6,6 +6,7 @@ use mlua::{AnyUserData, Function, Lua, MetaMethod, UserDataFields, Value};
 use super::api_error::ApiError;
 use super::convert::expected;
 use super::declaration::Attr;
+use super::handles::ModelHandle;
 use super::instance_state;
 use super::state::{Mode, SharedState, State};
 use super::uses::Use;
@@ -27,15 +28,15 @@ struct Camera;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 29] = [
+pub(super) const FX_FIELDS: [&str; 31] = [
     "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "right", "target",
     "past", "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
-    "play", "set", "stop", "has_ground", "has_scenery",
+    "play", "set", "stop", "has_ground", "has_scenery", "shape", "sound",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
 const POSE_FIELDS: [&str; 3] = ["forward", "up", "velocity"];
-const STATE_FIELDS: [&str; 5] = ["state", "state_at", "emit", "event", "kill"];
+const STATE_FIELDS: [&str; 6] = ["state", "state_at", "emit", "event", "kill", "sound"];
 
 /// Every field of `p` but the attrs.
 pub(super) fn particle_fields() -> impl Iterator<Item = &'static str> {
@@ -50,7 +51,7 @@ pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
 pub(super) fn install(
     lua: &Lua,
     state: &SharedState,
-    methods: [(&'static str, Function); 6],
+    methods: [(&'static str, Function); 7],
     state_fields: [(&'static str, Value); 2],
 ) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
@@ -204,6 +205,7 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
             let wind = state.local_wind();
             return state.give(lua, wind);
         }
+        "shape" => return Ok(Value::LightUserData(ModelHandle::Shape.to_lua())),
         "has_ground" => return give_flag(lua, state, Shared::HasGround),
         "has_scenery" => return give_flag(lua, state, Shared::HasScenery),
         "shift" => Shared::Shift,

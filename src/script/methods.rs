@@ -8,8 +8,10 @@ use super::command::{ChildAction, Command, Emit, MAX_DELAY};
 use super::context::Fx;
 use super::convert::{self, bounded, table};
 use super::plain::{plain_data, shaped};
+use super::sounds;
 use super::state::{Mode, SharedState, State};
 use crate::diagnostic::suggest;
+use crate::sound::voice::SoundCommand;
 
 pub(super) const EMIT_FIELDS: [&str; 4] = ["count", "pos", "life", "delay"];
 const MAX_COMMANDS: usize = 100_000;
@@ -17,7 +19,7 @@ const CALLBACK_EVENT_BYTES: usize = 1 << 20;
 
 type Args = (Value, Value, Value);
 
-pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 6]> {
+pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 7]> {
     let method = |name: &'static str, read: fn(&Lua, &mut State, Args) -> mlua::Result<Command>| {
         let function = state.function(lua, move |lua, state, (fx, a, b, c): (Value, Value, Value, Value)| {
             check_call(state, name, &fx)?;
@@ -25,6 +27,9 @@ pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static 
             let returned = match &command {
                 Command::Child(command) if matches!(command.action, ChildAction::Play { .. }) => {
                     command.child.map(children::name_of)
+                }
+                Command::Sound(command) if matches!(**command, SoundCommand::Start(_)) => {
+                    Some(sounds::name_of(state.calling.sounds - 1))
                 }
                 _ => None,
             };
@@ -40,6 +45,7 @@ pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static 
         method("play", children::play)?,
         method("set", children::set)?,
         method("stop", children::stop)?,
+        method("sound", sounds::start)?,
     ])
 }
 
@@ -51,7 +57,7 @@ fn check_call(state: &State, name: &str, fx: &Value) -> Result<(), ApiError> {
     }
     if state.is_simulated() {
         let error = ApiError::new(format!("`fx:{name}` cannot be called in an emitter's `init` or `update`"));
-        return Err(error.hint("its `update` has `p:emit`, `p:event` and `p:kill`"));
+        return Err(error.hint("its `update` has `p:emit`, `p:event`, `p:sound` and `p:kill`"));
     }
     if state.mode != Mode::Update {
         let place = if state.is_traced() { "a particle function or a texture function" } else { "`draw`" };

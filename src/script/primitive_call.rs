@@ -1,11 +1,11 @@
-//! From the table of a `line`, `quad` or `fill` call to a style and numbers.
+//! From the table of a primitive's call to a style and numbers.
 
 use mlua::{Function, Value};
 
 use super::api_error::ApiError;
 use super::convert::{boolean, expected, plain_vector, whole};
 use super::state::State;
-use super::textures;
+use super::{models, textures};
 use crate::formula::graph::{Term, ZERO};
 use crate::primitive::field::{CORNER_POS, Field, Form, PIXELS, POS, SOFT, Unset, WIDTH};
 use crate::primitive::{Blend, FIELDS, Kind, Orientation, SegmentSpec, Style, Topology};
@@ -19,17 +19,7 @@ const MAX_CELLS: u32 = 4096;
 pub(super) type Functions = Vec<(&'static Field, Function)>;
 
 pub(super) fn field_names(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {
-    let spec = kind.spec();
-    let options = [
-        ("fog", !spec.is_full_screen),
-        ("segments", spec.segments.is_some()),
-        ("pos", spec.segments.is_some() && kind.field("pos").is_none()),
-    ];
-    let style = ["texture", "blend", "space", "depth_test", "lit"];
-    kind.fields()
-        .map(|field| field.name)
-        .chain(style)
-        .chain(options.into_iter().filter_map(|(name, has)| has.then_some(name)))
+    kind.fields().map(|field| field.name).chain(kind.spec().options.iter().copied())
 }
 
 /// A call whose table is being read.
@@ -49,7 +39,12 @@ pub(super) struct PrimitiveCall {
 impl PrimitiveCall {
     pub(super) fn new(kind: Kind) -> PrimitiveCall {
         let is_fill = kind.spec().is_full_screen;
-        let style = Style { kind, screen: is_fill, depth_test: !is_fill, fog: !is_fill, ..Style::default() };
+        let blend = match kind {
+            Kind::Mesh => Blend::Solid,
+            Kind::Light => Blend::Add,
+            _ => Blend::Alpha,
+        };
+        let style = Style { kind, screen: is_fill, depth_test: !is_fill, fog: !is_fill, blend, ..Style::default() };
         let mut call = PrimitiveCall {
             style,
             fields: [ZERO; FIELDS],
@@ -105,6 +100,7 @@ impl PrimitiveCall {
             Form::Vector => self.set(at, &state.vector(value, what)?),
             Form::Point => self.set(at, &state.vector(value, what)?[..2]),
             Form::Extent => self.set(at, &state.val(value, what)?.spread()[..2]),
+            Form::Scale => self.set(at, &state.val(value, what)?.spread()),
             Form::Corners => self.read_corners(state, field, value)?,
             Form::Direction => self.read_direction(state, field, value)?,
         }
@@ -124,15 +120,23 @@ impl PrimitiveCall {
     fn read_style(&mut self, state: &mut State, name: &str, value: &Value) -> Result<bool, ApiError> {
         let spec = self.style.kind.spec();
         match (name, &spec.segments) {
+            _ if !spec.options.contains(&name) => return Ok(false),
             ("texture", _) => textures::apply(state, value, &mut self.style)?,
+            ("model", _) => self.style.model = Some(models::named(value)?),
             ("blend", _) => {
-                let blends = [("alpha", Blend::Alpha), ("add", Blend::Add), ("multiply", Blend::Multiply)];
-                self.style.blend = state.word(value, "`blend`", &blends)?;
+                let blends = [
+                    ("alpha", Blend::Alpha),
+                    ("add", Blend::Add),
+                    ("multiply", Blend::Multiply),
+                    ("solid", Blend::Solid),
+                ];
+                let known = if self.style.kind == Kind::Mesh { &blends[..] } else { &blends[..3] };
+                self.style.blend = state.word(value, "`blend`", known)?;
             }
             ("space", _) => self.style.screen = state.word(value, "`space`", &[("world", false), ("screen", true)])?,
             ("depth_test", _) => self.style.depth_test = boolean(value, "`depth_test`")?,
             ("lit", _) => self.lit = Some(boolean(value, "`lit`")?),
-            ("fog", _) if !spec.is_full_screen => self.style.fog = boolean(value, "`fog`")?,
+            ("fog", _) => self.style.fog = boolean(value, "`fog`")?,
             ("segments", Some(segments)) => self.style.segments = Some(read_segments(segments, value)?),
             ("pos", Some(_)) => {
                 let hint = "a straight line has `from` and `to`; one with `segments` has `pos = function(s) … end`";
@@ -194,12 +198,18 @@ impl PrimitiveCall {
                 self.fields.copy_within(other..other + field.form.len(), field.at);
             }
         }
+        if self.style.kind == Kind::Mesh && self.style.model.is_none() {
+            return Err(ApiError::new("`mesh` needs `model`")
+                .hint("write `model = model \"shard.glb\"`, or use `lib/std/models`"));
+        }
+        let is_solid = self.style.blend == Blend::Solid;
+        self.style.depth_test |= is_solid;
         self.style.present = self.given & self.optional;
         let world = !self.style.screen;
-        self.style.soft = world && self.has(SOFT);
+        self.style.soft = world && !is_solid && self.has(SOFT);
         self.style.depth_test &= world;
         self.style.fog &= world;
-        self.style.lit = self.lit.unwrap_or(world) && self.style.blend == Blend::Alpha;
+        self.style.lit = self.lit.unwrap_or(world) && (self.style.blend == Blend::Alpha || is_solid);
         Ok(())
     }
 }

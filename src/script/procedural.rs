@@ -5,9 +5,9 @@ use mlua::{AnyUserData, Function, Lua, Value};
 use super::api_error::ApiError;
 use super::context::{self, Fx, unknown};
 use super::convert::expected;
+use super::handles::TextureHandle;
 use super::site::Site;
 use super::state::{Mode, SharedState, State};
-use super::texture_handle::TextureHandle;
 use crate::formula::graph::{Term, ZERO};
 use crate::formula::inputs::{Pixel, TextureSource, Varying};
 use crate::formula::library::{Val, ValKind};
@@ -15,7 +15,7 @@ use crate::formula::library::{Val, ValKind};
 /// At the top level, and again in each particle function.
 pub(super) const MAX_PROCEDURALS: u8 = 64;
 const PIXEL_FIELDS: [&str; 6] = ["uv", "screen", "pos", "normal", "ray", "scene"];
-const SCENE_FIELDS: [&str; 5] = ["pos", "normal", "distance", "sky", "color"];
+const SCENE_FIELDS: [&str; 6] = ["pos", "normal", "distance", "sky", "color", "has_effects"];
 
 struct Px;
 struct Scene;
@@ -34,6 +34,7 @@ impl ProceduralMaker {
             "pos" => give(lua, state, Pixel::ScenePos, ValKind::Vector),
             "normal" => give(lua, state, Pixel::SceneNormal, ValKind::Vector),
             "distance" => give(lua, state, Pixel::SceneDistance, ValKind::Number),
+            "has_effects" => give(lua, state, Pixel::SceneHasEffects, ValKind::Number),
             "sky" => give(lua, state, Pixel::SceneSky, ValKind::Number),
             "color" => Ok(Value::Function(color.clone())),
             _ => Err(unknown("px.scene", name, SCENE_FIELDS).into()),
@@ -140,7 +141,11 @@ fn need_texture(state: &State, name: &str) -> Result<(), ApiError> {
 fn give(lua: &Lua, state: &mut State, part: Pixel, kind: ValKind) -> mlua::Result<Value> {
     need_texture(state, "px")?;
     let val = kind.val(|axis| state.varying(Varying::Pixel(part, axis as u8)));
-    if part == Pixel::SceneSky { state.give_test(lua, val) } else { state.give(lua, val) }
+    if matches!(part, Pixel::SceneSky | Pixel::SceneHasEffects) {
+        state.give_test(lua, val)
+    } else {
+        state.give(lua, val)
+    }
 }
 
 fn fetch(state: &mut State, source: TextureSource, args: [Term; 3]) -> (Val, Val) {

@@ -11,7 +11,8 @@ use super::compiler::compiler;
 use super::convert::{Formula, describe};
 use super::state::SharedState;
 use super::{
-    context, declare, emitters, haze, maths, methods, modules, pairs, particle_state, place, primitives, textures,
+    context, declare, emitters, haze, maths, methods, models, modules, pairs, particle_state, place, primitives,
+    textures,
 };
 use crate::limits::Limits;
 
@@ -53,6 +54,7 @@ pub(super) fn create(state: &SharedState, budget: &Arc<Budget>, limits: &Limits)
     modules::install(&lua, state, &catcher)?;
     context::install(&lua, state, methods::create(&lua, state)?, particle_state::create(&lua, state)?)?;
     textures::install(&lua, state)?;
+    models::install(&lua, state)?;
     install_print(&lua, state)?;
 
     lua.sandbox(true)?;

@@ -23,6 +23,7 @@ use crate::formula::inputs::{Lookup, Pixel, Rate, Shared, SharedValues, Varying,
 use crate::formula::library::{Val, ValKind};
 use crate::formula::random::{KEY_MASK, derive};
 use crate::limits::Limits;
+use crate::model::ModelSpec;
 use crate::texture::TextureSpec;
 use crate::trace::simulation::Entry;
 use modes::{Calling, Drawing, Loading, Tracing, Updating};
@@ -44,11 +45,21 @@ impl RandomSource {
     }
 }
 
+pub(super) struct NamedModel {
+    pub spec: ModelSpec,
+    pub hash: u64,
+    pub site: Site,
+    /// Whether `point_on` has been given it.
+    pub is_sampled: bool,
+}
+
 pub(super) struct State {
     pub limits: Limits,
     pub strings: StringCache,
     pub declaration: Arc<Declaration>,
     pub textures: Vec<(TextureSpec, Site)>,
+    pub models: Vec<NamedModel>,
+    pub sounds: Vec<(Arc<str>, Site)>,
     pub uses: Uses,
     /// These two come with the branching runtime.
     pub choice_metatable: Option<Table>,
@@ -97,6 +108,8 @@ impl SharedState {
             strings: StringCache::new(),
             declaration: Arc::default(),
             textures: Vec::new(),
+            models: Vec::new(),
+            sounds: Vec::new(),
             uses: Uses::default(),
             choice_metatable: None,
             particle_methods: Vec::new(),
@@ -170,6 +183,7 @@ impl State {
             past: context.past.cloned(),
             ticks: context.ticks,
             children: context.children,
+            sounds: context.sounds,
             remaining: context.remaining,
         };
         // Each tick has numbers of its own, whatever the ticks before it drew.

@@ -5,10 +5,10 @@ use mlua::{LightUserData, Lua, Value};
 
 use super::api_error::ApiError;
 use super::convert::{expected, table, whole};
+use super::handles::TextureHandle;
 use super::procedural::{MAX_PROCEDURALS, ProceduralMaker};
 use super::site::Site;
 use super::state::{SharedState, State};
-use super::texture_handle::TextureHandle;
 use crate::primitive::Style;
 use crate::texture::{MAX_FRAMES, TextureSpec};
 

@@ -92,7 +92,11 @@ impl<'a> Reach<'a> {
 
     /// Whether it assigns a variable that outlives the call, or a field of one.
     pub(crate) fn keeps_values(&self) -> bool {
-        self.parts.iter().any(|(_, part)| !part.writes.is_empty() || part.assigns_upvalue)
+        let may_edit_table = |part: &Part| {
+            let is_edit = |name: &str| part.mentions.contains(&Name::Field(name.into()));
+            !part.reads.is_empty() && ["insert", "remove", "clear"].into_iter().any(is_edit)
+        };
+        self.parts.iter().any(|(_, part)| !part.writes.is_empty() || part.assigns_upvalue || may_edit_table(part))
     }
 
     pub(crate) fn has_computed_key(&self) -> bool {

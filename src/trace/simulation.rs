@@ -43,6 +43,10 @@ pub(crate) enum ParticleAction {
         name: Arc<str>,
         has_pos: bool,
     },
+    /// Then a position, a volume and a pitch.
+    Sound {
+        path: Arc<str>,
+    },
     Kill,
 }
 

@@ -1,4 +1,4 @@
-//! Lets `draw` use a texture function. Such a primitive becomes a particle whose attrs are its fields.
+//! Lets `draw` use a texture function, a mesh or a light. Such a primitive becomes a particle whose attrs are its fields.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,18 +8,19 @@ use crate::formula::inputs::{TableRead, Varying};
 use crate::primitive::{Style, Topology};
 
 /// Each is a shader.
-pub(crate) const MAX_STYLES: usize = 16;
+pub(crate) const MAX_STYLES: usize = 64;
 
-/// A texture function from a script's top level, traced apart from any particle.
+/// A texture function from a script's top level, traced apart from any particle. By default it has none.
+#[derive(Default)]
 pub(crate) struct TopLevelProcedural {
     graph: Graph,
-    color: [Term; 4],
+    color: Option<[Term; 4]>,
     traces: Mutex<Vec<Arc<Trace>>>,
 }
 
 impl TopLevelProcedural {
     pub(crate) fn new(graph: Graph, color: [Term; 4]) -> TopLevelProcedural {
-        TopLevelProcedural { graph, color, traces: Mutex::default() }
+        TopLevelProcedural { graph, color: Some(color), traces: Mutex::default() }
     }
 
     /// `None` once it has been drawn in too many other styles.
@@ -41,7 +42,7 @@ impl TopLevelProcedural {
         });
         traces.push(Arc::new(Trace::new(
             &graph,
-            &[TracedCall { style, fields, corner_function, procedural: Some(self.color) }],
+            &[TracedCall { style, fields, corner_function, procedural: self.color }],
         )));
         traces.last().cloned()
     }

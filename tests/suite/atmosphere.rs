@@ -116,12 +116,12 @@ fn clouds_move_with_the_wind_and_light_up_with_a_flash() {
 }
 
 #[test]
-fn it_adds_at_most_four_draws_to_any_weather() {
+fn it_adds_at_most_five_draws_to_any_weather() {
     let mut screen = Screen::new();
     let mut engine = under("gloom = 1, flash = 1, wetness = 1, snow = 1, haze = 1, dust = 1", &[]);
     engine.skip(120);
     shoot(&mut engine, &mut screen);
-    assert!((2..=4).contains(&screen.renderer.stats().draw_calls) && engine.is_playing(Handle::WEATHER));
+    assert!((2..=5).contains(&screen.renderer.stats().draw_calls) && engine.is_playing(Handle::WEATHER));
 }
 
 #[test]

@@ -11,7 +11,7 @@
 #pragma pack(push, 1)
 #include "mizzle.h"
 #pragma pack(pop)
-static_assert(sizeof(MizzleView) == 272 && sizeof(MizzleBatch) == 24, "the host's packing changed a layout");
+static_assert(sizeof(MizzleView) == 280 && sizeof(MizzleBatch) == 24, "the host's packing changed a layout");
 
 static const std::string PROBE = R"(
   local e = effect { params = { n = 0, v = vec3(0, 0, 0), on = false, word = { choices = { "a", "b" } } } }
@@ -110,7 +110,7 @@ static void mistakes_are_named() {
   MizzlePack *pack = mizzle_pack_new(false);
   assert(!mizzle_pack_add_dir(pack, "nowhere") && strstr(mizzle_last_error(nullptr), "nowhere"));
   MizzleOptions options = {};
-  options.reserved[6] = 1;
+  options.reserved[0] = 1;
   MizzleEngine *engine = mizzle_new(pack, &options);
   assert(strstr(mizzle_next_diagnostic(engine)->text, "MizzleOptions.reserved"));
   MizzleView view = {};
@@ -273,6 +273,27 @@ int main(int, char **args) {
   scenery.vertex_count = ~0u;
   assert(!mizzle_add_scenery(engine, &scenery) && says(engine, "`triangles` limit"));
   assert(!mizzle_add_scenery(engine, nullptr) && !mizzle_add_scenery(nullptr, &scenery));
+
+  late = R"(
+    local e = effect {}
+    function e.init(fx) fx:sound("hum.wav", { loop = true, volume = 0.5 }) end
+    e:emitter("lamp", { burst = 1, life = 9 }, function(p, fx) light { pos = point_on(fx.shape), radius = 1e4 } end)
+    return e
+  )";
+  assert(!mizzle_sound(engine, 0) && !mizzle_light(engine, 0));
+  mizzle_kill_all(engine);
+  mizzle_reload(engine);
+  mizzle_set_sound(engine, true);
+  mizzle_set_listener(engine, {0, 0, 0}, {1, 0, 0});
+  scenery.indices = corners, scenery.vertex_count = 3;
+  mizzle_set_shape(engine, mizzle_play(engine, "late"), &scenery);
+  mizzle_update(engine, 0.1);
+  const MizzleSound *hum = mizzle_sound(engine, 0);
+  assert(hum && hum->is_looping && !hum->has_pos && hum->frame_count == 800 && !mizzle_sound(engine, 1));
+  MizzleView lit = {};
+  lit.size = sizeof lit, lit.width = lit.height = 64;
+  for (int i = 0; i < 16; i += 5) lit.view[i] = lit.projection[i] = 1;
+  assert(mizzle_find_lights(engine, &lit, 4) == 1 && std::fabs(mizzle_light(engine, 0)->pos.y - 9) < 1e-3);
 
   MizzleHandle last = mizzle_play(engine, "probe");
   mizzle_kill_all(engine);

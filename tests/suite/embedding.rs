@@ -149,6 +149,7 @@ fn every_c_function_works_from_cpp_and_shrugs_off_null_and_stale_handles() {
     let folder = Folder::new(&[("effects/pack.toml", "[ids]\n9 = 'probe'")]);
     // The program would refuse it, since `probe` comes from another layer.
     folder.write("pack.zip", mizzle::Pack::empty().overlay_dir(folder.root()).unwrap().to_zip().unwrap());
+    folder.write("assets/hum.wav", crate::sounds::tone(800));
     Ran::of(compile("c++", "tests/suite/capi.cpp", "", &folder).arg(folder.root())).succeeds();
     let program = concat!(include_str!("capi.cpp"), include_str!("gl.c"));
     let untried: Vec<_> =

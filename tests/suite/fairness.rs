@@ -97,7 +97,7 @@ fn children_are_shared() {
 #[test]
 fn texture_memory_is_shared() {
     let greedy = "function e.draw() for i = 1, 100 do
-                    quad { pos = vec3(0, 0, 0), texture = texture('smoke.png', { key = vec3(i / 255, 0, 0) }) } end end";
+                    quad { pos = vec3(0, 0, 0), texture = texture('noise.png', { key = vec3(i / 255, 0, 0) }) } end end";
     let mut limits = limits();
     limits.texture_memory = 4 << 20;
     let mut engine = pair(greedy, limits);
@@ -129,7 +129,7 @@ fn all_scripts_together_keep_to_a_total_of_memory() {
 fn the_buffers_of_a_huge_frame_are_given_back() {
     let (mut engine, handle) = play(
         "",
-        "e:emitter('dots', { burst = 200000, life = 9 }, function(p) quad { pos = vec3(p:random(-1, 1), 1, 0), size = 0.01 } end)",
+        "e:emitter('dots', { burst = 200000, life = 9 }, function(p) quad { pos = vec3(random(-1, 1), 1, 0), size = 0.01 } end)",
     );
     let (view, mut pixels) = (looking_at(Vec3::ZERO), PixelMesh::default());
     engine.update(0);
@@ -161,11 +161,13 @@ fn a_reload_of_many_stuck_effects_keeps_to_the_total() {
 
 #[test]
 fn decoding_textures_counts_towards_the_deadline() {
-    let script = effect("", "for i = 1, 40 do texture('own.png', { key = vec3(i / 255, 0, 0) }) end");
+    let script = effect("", "for i = 1, 100 do texture('own.png', { key = vec3(i / 255, 0, 0) }) end");
     let files = [("effects/test.lua", script.into_bytes()), ("assets/own.png", plain_png([255; 4]))];
     let clock = TestClock::new(Duration::from_millis(30));
     let mut engine = Engine::new(Pack::empty().overlay_memory(files), Limits::default()).with_clock(clock.reader());
-    assert!(clock.time(|| _ = engine.play("test")) < Duration::from_secs(1));
+    // Each texture takes two readings of the clock, so all of them would take 6 seconds.
+    let taken = clock.time(|| _ = engine.play("test"));
+    assert!(taken < Duration::from_secs(3), "{taken:?}");
     assert_told(&mut engine, "`deadline`");
 }
 

@@ -223,20 +223,20 @@ fn whatever_covers_much_of_the_view_keeps_to_the_guideline() {
         (
             "the dark",
             0.05,
-            "local T = texture(function(px, fx) return '#ffffff', (px.scene.color().g < 0.2 and on(fx)) and 1 or 0 end)
+            "local T = texture(function(px, fx) return '#ffffff', (px.scene.color().y < 0.2 and on(fx)) and 1 or 0 end)
              function e.draw() fill { texture = T } end",
         ),
         (
             "a few particles",
             0.2,
             "e:emitter('dots', { burst = 200, life = 9 }, function(p, fx)
-               quad { pos = vec3(p:random(-8, 8), p:random(-3, 6), 0), size = 1, alpha = on(fx) and 1 or 0 } end)",
+               quad { pos = vec3(random(-8, 8), random(-3, 6), 0), size = 1, alpha = on(fx) and 1 or 0 } end)",
         ),
         (
             "many particles",
             0.2,
             "e:emitter('dots', { burst = 5000, life = 9 }, function(p, fx)
-               quad { pos = vec3(p:random(-8, 8), p:random(-3, 6), 0), size = 0.3, alpha = on(fx) and 1 or 0 } end)",
+               quad { pos = vec3(random(-8, 8), random(-3, 6), 0), size = 0.3, alpha = on(fx) and 1 or 0 } end)",
         ),
         (
             "the flash signal",

@@ -181,8 +181,10 @@ fn any_sequence_of_calls_and_reloads_leaves_an_engine_that_works() {
             let is_finite = bytemuck::cast_slice::<_, f32>(mesh.vertices()).iter().all(|part| part.is_finite());
             assert!(is_finite && particles(&engine) <= 2000 && engine.time().is_finite(), "seed {seed}, call {call}");
         }
+        // It may be holding a picture, after the fills that flickered.
+        engine.set_flash_limit(false);
         engine.play("sound").unwrap();
         engine.update(0);
-        assert!(seen(&mut engine).iter().any(|seen| seen.effect == "sound"));
+        assert!(seen(&mut engine).iter().any(|seen| seen.effect == "sound"), "seed {seed}");
     }
 }

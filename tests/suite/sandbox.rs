@@ -166,7 +166,8 @@ fn floods_name_their_limits() {
         (in_update("for _ = 1, 1e6 do fx:emit('dots') end"), "at most 100000 times"),
         (in_update("for _ = 1, 9000 do fx:emit('dots', { delay = 99 }) end"), "8192 delayed"),
         (
-            "e:emitter('a', { rate = 1e17, prewarm = true }, function(p) quad { pos = p.origin } end)".into(),
+            "e:emitter('a', { rate = 1e17, prewarm = true }, function(p) quad { pos = p.origin, size = 1e-3 } end)"
+                .into(),
             "`particles` limit",
         ),
         (in_update("for _ = 1, 5000 do fx:event('spam', nil, 99) end"), "`events` limit"),

@@ -181,7 +181,7 @@ fn changing_intensity_moves_no_flake() {
 }
 
 #[test]
-fn over_the_limit_rates_are_thinned_evenly_and_nothing_alive_is_taken() {
+fn over_the_limit_rates_are_thinned_evenly_and_only_the_oldest_make_room() {
     let (script, mut limits) = (effect("", &emitter("rate = 1000, life = 2")), limits());
     limits.particles = 2000;
     let mut engine = Engine::new(pack(&[("first", &script), ("second", &script)]), limits);
@@ -189,7 +189,7 @@ fn over_the_limit_rates_are_thinned_evenly_and_nothing_alive_is_taken() {
     run(&mut engine, 3.0, 20.0);
     engine.play("second").unwrap();
     for _ in 0..120 {
-        let young: Vec<Seen> = seen(&mut engine).into_iter().filter(|dot| dot.extent.x < 1.9).collect();
+        let young: Vec<Seen> = seen(&mut engine).into_iter().filter(|dot| dot.extent.x < 0.9).collect();
         engine.update(0.05);
         assert_eq!(paired(&young, &seen(&mut engine)).len(), young.len());
         assert!(particles(&engine) <= 2000);

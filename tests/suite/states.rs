@@ -302,7 +302,7 @@ const RELAY: &str = "e:emitter('child', { life = 99 }, function(p) quad { pos = 
       init = function(p) p.state.pos = vec3(0, 1, 0) end,
       update = function(p, fx, dt)
         p.state.pos += vec3(dt, 0, 0)
-        if p.age + dt >= p.life - 1e-4 then p:emit('child', EMITTED) end
+        if p.age >= p.life then p:emit('child', EMITTED) end
       end }, function(p) quad { pos = p.state.pos } end)";
 
 #[test]

@@ -278,7 +278,7 @@ fn a_seed_holds_for_a_weather_whose_layer_was_already_playing() {
         engine.set_seed(42);
         engine.set_weather("storm", 0).unwrap();
         let seed = engine.seed_of(Handle::WEATHER);
-        let step = |_| run(&mut engine, 0.1, 10.0).iter().any(|event| event == "strike");
+        let step = |_| run(&mut engine, 0.1, 10.0).iter().any(|event| event == "thunder");
         (seed, (0..600).map(step).collect::<Vec<_>>())
     };
     let fresh = strikes(None);
@@ -288,7 +288,9 @@ fn a_seed_holds_for_a_weather_whose_layer_was_already_playing() {
 
 #[test]
 fn an_id_may_name_a_weather_in_any_case() {
-    let engine = engine(&[("effects/pack.toml", "format = 1\n[ids]\n40 = 'SQUALL'\n[weather.squall]\nlayers = []")]);
-    assert_eq!(engine.name_of(40), Some("squall"));
+    let mut engine =
+        engine(&[("effects/pack.toml", "format = 1\n[ids]\n40 = 'SQUALL'\n[weather.squall]\nlayers = []")]);
+    engine.set_weather_by_id(40, 0).unwrap();
+    assert_eq!(engine.weather(), Some("squall"));
     assert_quiet(&engine);
 }

@@ -190,7 +190,10 @@ pub struct SceneArgs {
     /// How colours mix
     #[arg(long, value_enum, default_value_t)]
     pub blending: Blending,
-    /// Hold fills to three flashes a second
+    /// Let what `glow` takes past white bleed into its surroundings [default: on in the viewer, and otherwise off]
+    #[arg(long, value_enum)]
+    pub bloom: Option<Switch>,
+    /// Hold what is large to three flashes a second
     #[arg(long, value_enum, default_value_t)]
     pub flash_limit: Switch,
 }

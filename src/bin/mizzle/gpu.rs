@@ -138,3 +138,8 @@ impl Gpu {
         Ok(picture)
     }
 }
+
+/// Whether it holds linear light, and not sRGB values.
+pub fn holds_light(format: wgpu::TextureFormat) -> bool {
+    format.is_srgb() || format == wgpu::TextureFormat::Rgba16Float
+}

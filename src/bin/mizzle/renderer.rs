@@ -1,5 +1,6 @@
 //! Draws a scene as a game would: the scenery first, then the effects against its depth.
 
+mod bloom;
 mod matte;
 mod overdraw;
 
@@ -10,10 +11,11 @@ use mizzle::{Evaluator, Frame, Renderer, RendererOptions};
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
 
 use crate::args::{Background, Blending, EvaluatorChoice};
-use crate::gpu::{DEPTH_FORMAT, Gpu, Pass};
+use crate::gpu::{DEPTH_FORMAT, Gpu, Pass, holds_light};
 use crate::scene::{Drawing, Scene};
 use crate::stage::StageRenderer;
 use crate::wrong_call;
+use bloom::Bloom;
 pub use overdraw::HEAT;
 use overdraw::Overdraw;
 
@@ -36,6 +38,7 @@ pub struct SceneRenderer {
     samples: u32,
     stage: StageRenderer,
     overdraw: Option<Overdraw>,
+    bloom: Option<Bloom>,
     has_depth: bool,
     /// Whether the depth can be tested and sampled in one pass, as soft particles need.
     samples_depth: bool,
@@ -66,7 +69,10 @@ impl SceneRenderer {
 
     pub fn new(gpu: Gpu, scene: &Scene, purpose: Purpose) -> SceneRenderer {
         let drawing = scene.drawing;
+        let blooms =
+            drawing.bloom && drawing.blending == Blending::Linear && !drawing.overdraw && !scene.stage.is_transparent();
         let format = match drawing.blending {
+            _ if blooms => bloom::FORMAT,
             Blending::Linear => TextureFormat::Rgba8UnormSrgb,
             Blending::Gamma => TextureFormat::Rgba8Unorm,
         };
@@ -82,11 +88,13 @@ impl SceneRenderer {
         options.depth_format = has_depth.then_some(DEPTH_FORMAT);
         options.depth_compare = wgpu::CompareFunction::GreaterEqual;
         options.evaluator = if drawing.evaluator == EvaluatorChoice::Cpu { Evaluator::Cpu } else { Evaluator::Gpu };
+        (options.writes_depth, options.refreshes_picture) = (true, true);
         options.wait_for_shaders = purpose == Purpose::Pictures;
         SceneRenderer {
             renderer: Renderer::new(&gpu.device, options),
             stage: StageRenderer::new(&gpu, &scene.stage, format, samples),
             overdraw: drawing.overdraw.then(|| Overdraw::new(&gpu, format, has_depth)),
+            bloom: blooms.then(|| Bloom::new(&gpu)),
             gpu,
             drawing,
             format,
@@ -147,20 +155,27 @@ impl SceneRenderer {
             depth_load: Some(LoadOp::Clear(0.0)),
             ..pass
         };
-        self.stage.draw(gpu, &scene.shot(), &mut scenery.begin(encoder));
+        let view = scene.view();
+        let mut opaque = scenery.begin(encoder);
+        self.stage.draw(gpu, &scene.shot(), &mut opaque);
+        self.renderer.render_solids(&view, &mut opaque);
+        drop(opaque);
         if let Some(overdraw) = &mut self.overdraw {
             overdraw.draw(gpu, frame, &canvas, depth.as_ref(), encoder);
             return canvas;
         }
-        if let (Some(picture), None) = (&picture, &multisampled) {
-            let (from, to) = (canvas.texture(), picture.texture());
-            encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
-        }
 
-        let depth_load = (!self.samples_depth).then_some(LoadOp::Load);
-        let effects = Pass { resolve: multisampled.as_ref().and(Some(&canvas)), depth_load, ..pass };
-        self.renderer.render(&mut effects.begin(encoder));
-        canvas
+        let (depth_load, steps) = ((!self.samples_depth).then_some(LoadOp::Load), self.renderer.step_count(&view));
+        for step in 0..steps {
+            // A multisampled pass has already resolved the scenery into the picture.
+            if let Some(picture) = picture.as_ref().filter(|_| multisampled.is_none() || step > 0) {
+                let (from, to) = (canvas.texture(), picture.texture());
+                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+            }
+            let effects = Pass { resolve: multisampled.as_ref().and(Some(&canvas)), depth_load, ..pass };
+            self.renderer.render_step(&view, step, &mut effects.begin(encoder));
+        }
+        self.bloom.as_mut().map_or_else(|| canvas.clone(), |bloom| bloom.apply(gpu, &canvas, encoder))
     }
 
     fn clear_color(&self, background: Option<Background>) -> wgpu::Color {
@@ -169,7 +184,7 @@ impl SceneRenderer {
             Some(Background::Transparent) => return wgpu::Color::TRANSPARENT,
             Some(Background::Color(srgb)) => srgb,
         };
-        let stored = if self.format.is_srgb() { srgb.map(egui::ecolor::linear_from_gamma) } else { srgb };
+        let stored = if holds_light(self.format) { srgb.map(egui::ecolor::linear_from_gamma) } else { srgb };
         let [r, g, b] = stored.as_dvec3().into();
         wgpu::Color { r, g, b, a: 1.0 }
     }

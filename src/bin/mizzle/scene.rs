@@ -9,7 +9,7 @@ mod tuning;
 
 use std::process::ExitCode;
 
-use glam::{DVec3, UVec2, Vec2, Vec3};
+use glam::{DVec3, Mat4, UVec2, Vec2, Vec3};
 use mizzle::{Engine, Handle, Param, Value, View};
 
 use crate::args::{Blending, EvaluatorChoice, Motion};
@@ -31,6 +31,7 @@ pub struct Drawing {
     pub blending: Blending,
     /// Shows how many primitives cover each pixel, in their place.
     pub overdraw: bool,
+    pub bloom: bool,
 }
 
 pub struct Scene {
@@ -103,10 +104,19 @@ impl Scene {
         self.origin = origin;
         self.aim = target - origin;
         self.engine.instance(Handle::WEATHER).set_origin(origin).set_target(target);
+        let feet = Mat4::from_translation(self.floor_at(origin));
+        let pose = feet * Mat4::from_rotation_y(self.stage.heading.x.atan2(self.stage.heading.z));
+        self.engine.instance(Handle::WEATHER).set_shape(&self.stage.figure, pose.to_cols_array_2d());
         if self.one_shot_duration().is_some() {
             self.engine.instance(Handle::WEATHER).set_forward(self.aim.with_y(0.0));
         }
         self.tend_atmosphere();
+    }
+
+    /// Turns sound on, as the camera hears it.
+    pub fn listen(&mut self) {
+        self.engine.set_sound(true);
+        self.engine.set_listener(self.camera.eye, self.camera.heading().cross(Vec3::Y));
     }
 
     /// Moves time on, and the subject with it.

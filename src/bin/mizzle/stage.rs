@@ -30,6 +30,8 @@ pub struct Stage {
     pub background: Option<Background>,
     /// The way that the figure faces.
     pub heading: Vec3,
+    /// Its triangles, for `fx.shape`.
+    pub figure: Triangles,
     scenery: Rc<Scenery>,
     /// With `--stage none` a backdrop still gives its ground and cover.
     is_hidden: bool,
@@ -52,7 +54,10 @@ impl Stage {
             None if is_hidden => Scenery::None,
             None => Scenery::Meadow(Meadow::new(given_ground.clone(), engine)?),
         };
+        let mut figure = Model::default();
+        meadow::figure(&mut figure);
         Ok(Stage {
+            figure: figure.triangles(0..figure.indices.len() as u32)?,
             hour: args.hour,
             background: args.background,
             heading: Vec3::new(0.8, 0.0, 0.6),

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::ErrorKind;
 use std::sync::Arc;
 
-use crate::diagnostic::nearest;
+use super::files::missing;
 use crate::limits::Limits;
 use crate::pack::Pack;
 use crate::texture::{self, Texture, TextureSpec};
@@ -134,7 +134,8 @@ impl TextureStore {
             Ok(bytes) => bytes,
             Err(error) => {
                 let is_missing = error.kind() == ErrorKind::NotFound;
-                entry.error = if is_missing { Some(missing(path, pack)) } else { unusable(&error.to_string()) };
+                entry.error =
+                    if is_missing { Some(missing("texture", path, pack)) } else { unusable(&error.to_string()) };
                 return;
             }
         };
@@ -163,13 +164,4 @@ impl TextureStore {
             entry.texture = Arc::new(texture);
         }
     }
-}
-
-fn missing(path: &str, pack: &Pack) -> (String, Option<String>) {
-    let paths = pack.paths("assets/");
-    let hint = match nearest(path.trim_start_matches("assets/"), paths.keys()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => "paths start inside the pack's assets/ folder".into(),
-    };
-    (format!("there is no texture `{path}`"), Some(hint))
 }

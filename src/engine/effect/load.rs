@@ -20,7 +20,7 @@ impl Effect {
             self.reload(services);
         }
         if std::mem::take(&mut self.is_resting) || was_stale {
-            self.resolve_textures(services);
+            self.resolve_assets(services);
         }
         self.count_memory(services);
     }
@@ -32,7 +32,7 @@ impl Effect {
         }
         self.errors.is_overloaded = [false; 2];
         if let Some(compiled) = &mut self.compiled {
-            compiled.put_back_textures(services);
+            compiled.put_back_assets(services);
             if compiled.script.memory() > LITTLE_MEMORY {
                 compiled.script.collect_garbage();
             }
@@ -71,7 +71,7 @@ impl Effect {
             self.fingerprint = preloaded.fingerprint;
             self.load_error = None;
             self.is_stale = false;
-            self.resolve_textures(services);
+            self.resolve_assets(services);
         }
     }
 
@@ -121,9 +121,9 @@ impl Effect {
         Ok(fresh)
     }
 
-    pub(super) fn resolve_textures(&mut self, services: &mut Services) {
+    pub(super) fn resolve_assets(&mut self, services: &mut Services) {
         if let Some(compiled) = &mut self.compiled {
-            self.texture_problems.replace(compiled.resolve_textures(services), &mut services.log);
+            self.asset_problems.replace(compiled.resolve_assets(services), &mut services.log);
         }
     }
 }

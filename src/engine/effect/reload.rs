@@ -24,7 +24,7 @@ impl Engine {
     /// the next updates.
     pub fn reload(&mut self) {
         self.read_pack();
-        self.services.texture_time = Duration::ZERO;
+        self.services.asset_time = Duration::ZERO;
         self.refresh_effects(self.services.limits.deadline);
     }
 
@@ -50,6 +50,7 @@ impl Engine {
         if self.is_time_to_retry() {
             self.read_catalog();
             self.services.textures.mark_failed_stale();
+            self.services.mark_files_stale(true);
             for effect in &mut self.effects {
                 effect.is_stale |= effect.has_problems();
             }
@@ -83,6 +84,7 @@ impl Engine {
         self.services.pack.rescan();
         self.read_catalog();
         self.services.textures.mark_all_stale();
+        self.services.mark_files_stale(false);
         self.effects.iter_mut().for_each(|effect| effect.is_stale = true);
         self.retry = Retry { is_unfinished: true, ..Retry::default() };
     }

@@ -49,7 +49,7 @@ fn blend(probe: &mut Colors, layer: &Layer, color: Vec4) {
     {
         let over = in_target(Vec3A::from_vec4(color), scene) * color.w;
         *under = match layer.blend {
-            Blend::Alpha => over + *under * (1.0 - color.w),
+            Blend::Alpha | Blend::Solid => over + *under * (1.0 - color.w),
             Blend::Add => over + *under,
             Blend::Multiply => *under * (over + (1.0 - color.w)),
         }

@@ -1,7 +1,8 @@
 //! What one effect adds to a frame, before all the effects are sorted.
 
 use super::flash_scale::Fill;
-use crate::frame::{Content, Frame, SortKey};
+use crate::frame::{Content, Frame, SortKey, Source};
+use crate::trace::Trace;
 use crate::view::Haze;
 
 /// The most numbers in a frame's instance data, attrs and states: what a 2048² RGBA texture holds, less the wind.
@@ -11,6 +12,11 @@ const RESERVED_DATA: usize = MAX_DATA / 16;
 
 pub(crate) fn has_room(frame: &Frame, numbers: usize) -> bool {
     frame.numbers() + numbers <= MAX_DATA - if numbers > RESERVED_DATA / 64 { RESERVED_DATA } else { 0 }
+}
+
+/// Of the models that one particle draws.
+pub(crate) fn triangles_of(trace: &Trace, source: &Source) -> usize {
+    trace.calls.iter().filter_map(|call| source.model(&call.style)).map(|model| model.triangles.len()).sum()
 }
 
 /// One effect's part of a frame.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::draw_list::{DrawList, has_room};
+use super::draw_list::{DrawList, has_room, triangles_of};
 use crate::engine::context::EffectContext;
 use crate::engine::context::compiled::Variant;
 use crate::engine::instance::Instance;
@@ -35,11 +35,15 @@ pub(crate) fn add_emitters(instances: &[Instance], cx: &mut EffectContext, frame
                 continue;
             }
             let Some(group) = add_group(&members, index, trace, cx, frame) else { continue };
-            for (call, screen) in trace.calls.iter().map(|call| call.style.screen).enumerate() {
-                let key = SortKey { screen, layer: emitter.layer };
-                if emitter.sort == Sort::Never {
+            frame.groups[group].triangles = triangles_of(trace, &cx.compiled.source);
+            for (call, style) in trace.calls.iter().map(|call| call.style).enumerate() {
+                let (key, screen) = (SortKey { screen: style.screen, layer: style.layer(emitter.layer) }, style.screen);
+                if emitter.sort == Sort::Never || style.is_unordered() {
                     list.contents.push((key, Content::Call { group, call }));
-                } else if trace.calls[..call].iter().all(|earlier| earlier.style.screen != screen) {
+                } else if trace.calls[..call]
+                    .iter()
+                    .all(|earlier| earlier.style.screen != screen || earlier.style.is_unordered())
+                {
                     let pool = (emitter.sort == Sort::Scene).then_some(emitter.layer.to_bits());
                     list.contents.push((key, Content::Sorted { group, screen, pool }));
                 }
@@ -100,6 +104,7 @@ fn add_group(
         states: frame.states.len(),
         column_len,
         particles: count,
+        triangles: 0,
         essential: emitter.essential,
         segments: None,
     });

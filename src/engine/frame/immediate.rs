@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::draw_list::{DrawList, has_room};
+use super::draw_list::{DrawList, has_room, triangles_of};
 use super::flash_scale::{Fill, ProceduralFill, add_fill};
 use crate::engine::context::EffectContext;
 use crate::engine::instance::Instance;
@@ -10,7 +10,7 @@ use crate::evaluate::coverage::probes::PROBES;
 use crate::formula::inputs::{BEFORE_CORNERS, CORNER_LEN};
 use crate::frame::{Content, Draw, DrawnBy, Frame, SortKey};
 use crate::primitive::field::LAYER;
-use crate::primitive::{Drawings, Primitive};
+use crate::primitive::{Drawings, Kind, Primitive, Style};
 use crate::trace::{MAX_STYLES, Trace};
 
 /// Each covers the whole view. One with a texture function counts once more for each so many operations.
@@ -42,7 +42,12 @@ pub(crate) fn add_direct(
         instance.draw(cx, &mut drawings);
         let own = &mut drawings.primitives[owners.len()..];
         own.iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
-        owners.extend((0..own.len() as u32).map(|index| Owner { instance: place, index }));
+        // Lights are counted apart, so that their ids last while other primitives come and go.
+        let mut counts = [0; 2];
+        owners.extend(own.iter().map(|primitive| {
+            let count = &mut counts[usize::from(primitive.style.kind == Kind::Light)];
+            Owner { instance: place, index: std::mem::replace(count, *count + 1) }
+        }));
     }
     list.counted = drawings.count();
     if drawings.count() > room {
@@ -63,9 +68,22 @@ pub(crate) fn add_direct(
     let is_shown =
         |primitive: &Primitive| !primitive.is_transparent() && layers.contains(&layer_of(primitive, own_layer));
     let mut builder = DrawListBuilder { instances, cx, frame, list, fills: 0 };
+    // Those of all the instances share a draw, since their order does not matter.
+    let mut unordered: Vec<(Style, Vec<_>)> = Vec::new();
+    for (primitive, owner) in
+        drawn.iter().zip(owners.iter().copied()).filter(|(one, _)| one.style.is_unordered() && is_shown(one))
+    {
+        match unordered.iter_mut().take(MAX_STYLES).find(|(style, _)| *style == primitive.style) {
+            Some((_, alike)) => alike.push((primitive, owner)),
+            None => unordered.push((primitive.style, vec![(primitive, owner)])),
+        }
+    }
+    builder.add(unordered.into_iter().flat_map(|(_, alike)| alike));
     for screen in [false, true] {
         let shown = drawn.iter().zip(owners.iter().copied());
-        builder.add(shown.filter(|(primitive, _)| primitive.style.screen == screen && is_shown(primitive)));
+        builder.add(shown.filter(|(primitive, _)| {
+            primitive.style.screen == screen && !primitive.style.is_unordered() && is_shown(primitive)
+        }));
     }
 }
 
@@ -89,8 +107,9 @@ struct DrawListBuilder<'a, 'b> {
 impl DrawListBuilder<'_, '_> {
     /// They must be in one space.
     fn add<'p>(&mut self, primitives: impl Iterator<Item = (&'p Primitive, Owner)>) {
-        let is_plain =
-            |primitive: &Primitive| !primitive.style.is_full_screen() && primitive.style.procedural.is_none();
+        let is_plain = |primitive: &Primitive| {
+            matches!(primitive.style.kind, Kind::Line | Kind::Quad) && primitive.style.procedural.is_none()
+        };
         let mut primitives = primitives.peekable();
         while let Some((first, owner)) = primitives.next() {
             if first.style.is_full_screen() {
@@ -116,9 +135,16 @@ impl DrawListBuilder<'_, '_> {
 
     fn trace_of(&mut self, primitive: &Primitive, owner: Owner) -> Option<Arc<Trace>> {
         let variant = self.instances[owner.instance].variant.as_ref()?;
-        let trace = variant.procedurals.get(usize::from(primitive.style.procedural?))?.trace_for(primitive.style);
+        let maker = match primitive.style.procedural {
+            Some(index) => variant.procedurals.get(usize::from(index))?,
+            None if primitive.style.is_full_screen() => return None,
+            None => &variant.plain,
+        };
+        let trace = maker.trace_for(primitive.style);
         if trace.is_none() {
-            self.cx.warn(&format!("`draw` may use a texture function in {MAX_STYLES} ways, and the rest are left out"));
+            self.cx.warn(&format!(
+                "`draw` may use meshes, or one texture function, in {MAX_STYLES} ways, and the rest are left out"
+            ));
         }
         trace
     }
@@ -163,7 +189,9 @@ impl DrawListBuilder<'_, '_> {
         if !made.is_empty() {
             self.list.direct += made.len();
             let group = self.frame.add_procedural(&trace, &instances, made);
-            self.list.add(run[0].0.style.screen, Content::Call { group, call: 0 });
+            self.frame.groups[group].triangles = triangles_of(&trace, &self.cx.compiled.source);
+            let key = SortKey { screen: run[0].0.style.screen, layer: run[0].0.style.layer(self.list.layer) };
+            self.list.contents.push((key, Content::Call { group, call: 0 }));
         }
     }
 

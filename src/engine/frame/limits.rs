@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::evaluate::coverage::Area;
 use crate::evaluate::thinning::{ceiling, thin};
-use crate::frame::{Content, Frame};
+use crate::frame::{Content, Frame, Group};
 
 /// Thins what covers most. Returns the effects that were over their shares.
 pub(super) fn limit_overdraw(frame: &mut Frame, areas: &[Area], limit: u32) -> Vec<Arc<str>> {
@@ -37,6 +37,26 @@ pub(super) fn limit_overdraw(frame: &mut Frame, areas: &[Area], limit: u32) -> V
     }
     shares.into_iter().for_each(|(group, share)| thin_group(frame, group, share as f32));
     by_effect.into_keys().collect()
+}
+
+/// Thins the meshes that have most triangles. Returns the effects that were over their shares.
+pub(super) fn limit_triangles(frame: &mut Frame, limit: u32) -> Vec<Arc<str>> {
+    let need = |group: &Group| group.particles as f64 * group.triangles as f64;
+    if frame.groups.iter().map(need).sum::<f64>() <= limit.into() {
+        return Vec::new();
+    }
+    let owners: BTreeMap<usize, Arc<str>> =
+        frame.draws.iter().filter_map(|draw| Some((draw.content.group()?, draw.source.effect.clone()))).collect();
+    let mut needs: BTreeMap<&Arc<str>, f64> = BTreeMap::new();
+    owners.iter().for_each(|(&group, effect)| *needs.entry(effect).or_default() += need(&frame.groups[group]));
+    let allowed = ceiling(needs.values().copied(), limit.into());
+    needs.retain(|_, need| *need > allowed);
+    for (&group, effect) in &owners {
+        if let Some(need) = needs.get(effect).filter(|_| frame.groups[group].triangles > 0) {
+            thin_group(frame, group, (allowed / need).log2().floor().exp2() as f32);
+        }
+    }
+    needs.into_keys().cloned().collect()
 }
 
 fn thin_group(frame: &mut Frame, group: usize, share: f32) {

@@ -4,6 +4,7 @@ use super::{Callbacks, Instance};
 use crate::engine::context::EffectContext;
 use crate::engine::particles::{Particles, Path};
 use crate::script::{Command, Declaration, Script};
+use crate::sound::voice::SoundCommand;
 
 impl Instance {
     pub(crate) fn adopt(&mut self, old: &Declaration, cx: &mut EffectContext) {
@@ -47,8 +48,15 @@ impl Instance {
         let moment = (self.time, self.last_origin);
         let path = Path::new(moment, moment, &self.controls);
         if self.call(moment, cx, Script::init).is_some() {
-            let mut commands = cx.take_commands();
-            commands.retain(|command| matches!(command, Command::Signal { .. }));
+            let (mut commands, mut starts) = (cx.take_commands(), Vec::new());
+            for command in commands.extract_if(.., |command| !matches!(command, Command::Signal { .. })) {
+                if let Command::Sound(command) = command
+                    && let SoundCommand::Start(start) = *command
+                {
+                    starts.push(start);
+                }
+            }
+            self.voices.renew(starts, moment);
             self.apply_commands(commands, self.time, &path, cx);
         }
         if let Some(old_locals) = old_locals {

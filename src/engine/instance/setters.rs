@@ -7,8 +7,12 @@ use super::MAX_SKIP;
 use crate::engine::controls::{Controls, Handle};
 use crate::engine::{Engine, share};
 use crate::error::{Error, ErrorKind};
+use crate::model::surface::{Surface, Surfaces};
 use crate::param;
+use crate::scenery::Triangles;
 use crate::value::Value;
+use glam::DMat4;
+use std::sync::Arc;
 
 const MAX_INTENSITY: f64 = 1e6;
 const MAX_SPEED: f64 = 16.0;
@@ -118,6 +122,29 @@ impl InstanceMut<'_> {
         self.set("the target is not finite", self.engine.space.to_script(target), |controls, target| {
             controls.target = Some(target)
         })
+    }
+
+    /// Sets `fx.shape`, on which its particles can start: a posed character, say. `transform` places the triangles in the
+    /// world, as four columns. Given as many triangles again, each particle stays on its own, so they follow the pose.
+    pub fn set_shape(&mut self, triangles: &Triangles, transform: impl Into<[[f32; 4]; 4]>) -> &mut Self {
+        let (engine, key) = (&mut *self.engine, Surfaces::key(self.handle.0 ^ self.handle.0 >> 24, false));
+        if triangles.count() == 0 {
+            return self.change(|controls| controls.shape = None);
+        }
+        let to_script = DMat4::from_translation(-engine.services.shift)
+            * DMat4::from_mat3(engine.space.axes().inverse())
+            * glam::Mat4::from_cols_array_2d(&transform.into()).as_dmat4();
+        let order = if to_script.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+        let corners = |triangle: usize| {
+            let corners = triangles.corners(triangle as u32);
+            order.map(|corner| to_script.transform_point3(corners[corner].as_dvec3()).as_vec3())
+        };
+        let earlier = engine.services.surfaces.all().iter().find(|known| known.0 == key);
+        let surface = Arc::new(Surface::new(triangles.count(), corners, earlier.map(|known| &*known.1)));
+        if !engine.services.surfaces.insert(key, &surface) {
+            engine.warn_host("too many instances have shapes at once, so the newest have none");
+        }
+        self.change(|controls| controls.shape = Some((key, surface.clone())))
     }
 
     /// Sets `fx.scale`, which is 1 at first.

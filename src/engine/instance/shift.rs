@@ -14,6 +14,7 @@ impl Instance {
     pub(crate) fn shift(&mut self, by: DVec3) {
         self.controls.shift(by);
         self.last_origin += by;
+        self.voices.list.iter_mut().for_each(|voice| voice.shift(by));
         self.swept_bounds.shift(by);
         self.children.commands.iter_mut().for_each(|timed| timed.shift(by));
         self.child_state.iter_mut().for_each(|child_state| child_state.shift(by));

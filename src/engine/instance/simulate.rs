@@ -8,7 +8,6 @@ use super::Instance;
 use crate::engine::context::EffectContext;
 use crate::engine::particles::Particles;
 use crate::engine::particles::{MAX_CATCH_UP, NextTick, Path, PendingAction, SimulationContext};
-use crate::formula::inputs::World;
 use crate::value::Value;
 
 /// How many `p:emit` calls may follow one from another.
@@ -40,11 +39,11 @@ impl Instance {
         if self.particles.iter().all(|particles| particles.states.is_none()) {
             return;
         }
-        let mut terrain = cx.services.terrain.clone();
-        if terrain.scenery.is_some() && self.lookups_in_a_tick() > MAX_EXACT_LOOKUPS {
-            terrain.clipmap = cx.services.main_clipmap.clone();
+        let mut world = cx.services.world();
+        if world.terrain.scenery.is_some() && self.lookups_in_a_tick() > MAX_EXACT_LOOKUPS {
+            world.terrain.clipmap = cx.services.main_clipmap.clone();
         }
-        let world = &World { terrain, ..World::default() };
+        let world = &world;
         let next_tick = self.next_tick(cx.declaration.tick);
         let mut simulator = cx.scratch.simulator.take().unwrap_or_default();
         for index in 0..self.particles.len() {
@@ -107,7 +106,11 @@ impl Instance {
                 self.particles[index].emit(time, path, emit, &emitters[index], &mut cx.services.particle_budget);
             }
             // What was only prewarmed never happened.
-            PendingAction::Event { .. } if time <= 0.0 => {}
+            PendingAction::Event { .. } | PendingAction::Sound(_) if time <= 0.0 => {}
+            PendingAction::Sound(start) if cx.services.has_sound => {
+                _ = self.voices.start(start, None, (time, path.at(time)))
+            }
+            PendingAction::Sound(_) => {}
             PendingAction::Event { name, pos } => {
                 let data = pos.map(|pos| Value::Table(BTreeMap::from([("pos".into(), pos.into())])));
                 self.send(time, name, data.unwrap_or_default(), cx);

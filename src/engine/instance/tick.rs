@@ -141,6 +141,9 @@ impl Instance {
         let awaits_fix = self.is_stopped_by_error && cx.services.is_being_edited;
         self.is_played_out &= !awaits_fix;
         if self.is_played_out || (self.is_over && self.is_empty() && !awaits_fix) {
+            let (moment, opacity, services) = (self.present(), self.opacity(), &mut *cx.services);
+            let ringing = self.voices.list.drain(..).filter(|voice| !voice.is_looping && services.has_sound);
+            services.last_sounds.extend(ringing.map(|voice| (voice.detached(moment, opacity), services.time)));
             self.play_out();
         }
     }
@@ -163,6 +166,7 @@ impl Instance {
             );
         }
         self.apply_commands(init_commands, 0.0, path, cx);
+        self.voices.end_init();
     }
 
     /// Returns the time that it reached, which falls short of the path's end if an update runs out of time.
@@ -305,6 +309,7 @@ impl Instance {
                     }
                 },
                 Command::Child(command) => self.queue_child_command(*command, (now, path.at(now)), may_emit, cx),
+                Command::Sound(command) => self.voices.obey(*command, (now, path.at(now)), cx.services.has_sound),
                 Command::Stop => _ = self.stopped.get_or_insert(now),
             }
         }

@@ -14,6 +14,7 @@ use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, MAX_LIFE, Varying, World};
 use crate::formula::op::{LANES, Lanes};
 use crate::frame::Span;
 use crate::script::{Emit, MAX_DELAY};
+use crate::sound::voice::{LOUDEST, PITCHES, Settings, Start};
 use crate::trace::simulation::{ParticleAction, Program, Simulation};
 
 /// Seconds: the most that is simulated for a prewarm or a skip.
@@ -313,6 +314,12 @@ fn queue_action(
         _ if states.pending.len() > MAX_BATCHES || numbers.iter().any(|number| !number.is_finite()) => return,
         ParticleAction::Event { name, has_pos } => {
             PendingAction::Event { name: name.clone(), pos: has_pos.then_some([x, y, z]) }
+        }
+        ParticleAction::Sound { path } => {
+            let [volume, pitch] =
+                [f64::from(shortest).clamp(0.0, LOUDEST), f64::from(longest).clamp(PITCHES[0], PITCHES[1])].map(Some);
+            let settings = Settings { pos: Some(Vec3::new(x, y, z).as_dvec3()), volume, pitch, ..Settings::default() };
+            PendingAction::Sound(Start { path: path.clone(), settings, delay: 0.0, is_looping: false, follows: false })
         }
         ParticleAction::Emit { .. } if count < 1.0 => return,
         &ParticleAction::Emit { emitter } => PendingAction::Emit(Emit {

@@ -8,6 +8,7 @@ use multiversion::multiversion;
 
 use crate::formula::inputs::StateValue;
 use crate::script::Emit;
+use crate::sound::voice::{Settings, Start};
 use crate::trace::simulation::Simulation;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +25,7 @@ pub(super) enum Status {
 pub(crate) enum PendingAction {
     Emit(Emit),
     Event { name: Arc<str>, pos: Option<[f32; 3]> },
+    Sound(Start),
 }
 
 /// The next tick, which the states have already been carried to, so that drawing can interpolate.
@@ -164,7 +166,8 @@ impl StateColumns {
         }
         for (_, action) in &mut self.pending {
             match action {
-                PendingAction::Emit(Emit { pos: Some(pos), .. }) => *pos += by,
+                PendingAction::Emit(Emit { pos: Some(pos), .. })
+                | PendingAction::Sound(Start { settings: Settings { pos: Some(pos), .. }, .. }) => *pos += by,
                 PendingAction::Event { pos: Some(pos), .. } => {
                     *pos = (Vec3::from(*pos).as_dvec3() + by).as_vec3().into()
                 }

@@ -14,9 +14,10 @@ use crate::evaluate::segments::CornerEvaluator;
 use crate::formula::op::Lanes;
 use crate::formula::random::{combine, draw};
 use crate::frame::{Draw, Frame, Group, Span};
+use crate::model::Model;
 use crate::primitive::field::{ALPHA, COLOR, FRAME, GLOW, POS};
 use crate::primitive::geometry::{PrimitiveColumns, SegmentMesh, Sink, Strip, Vertex};
-use crate::primitive::{Corner, Style};
+use crate::primitive::{Corner, Kind, Style, light, mesh};
 use crate::srgb::GAMMA;
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
@@ -28,6 +29,8 @@ const SAMPLES_PER_SEGMENTED: usize = 4;
 const DOUBT: f32 = 2.0;
 /// Screens. A grid that covers more is folded, and each of its real cells may cover as much as a coarse one.
 const FOLDED: f32 = 2.5;
+/// A mesh is taken to fill the square of this share of its reach.
+const MODEL_SHARE: f32 = 0.6;
 const FAINTEST: f32 = 0.002;
 
 /// Of one primitive call.
@@ -201,7 +204,7 @@ impl Scratch {
             let folds = (real.columns * real.rows) as f32 / (coarse.columns * coarse.rows) as f32;
             self.add_segmented((frame, group, call), block, folds, tally);
         } else {
-            self.add_plain(block, view, tally);
+            self.add_plain(block, draw.source.model(style), view, tally);
         }
 
         let procedural = group.trace.calls[call].procedural.as_ref();
@@ -235,13 +238,19 @@ impl Scratch {
         }
     }
 
-    fn add_plain(&mut self, block: &Block, view: &Viewpoint, tally: &mut Tally) {
+    fn add_plain(&mut self, block: &Block, model: Option<&Model>, view: &Viewpoint, tally: &mut Tally) {
         let (columns, spec) = (&block.columns, block.columns.style.kind.spec());
         let mut opaque = PrimitiveColumns { opacity: Lanes::Same(1.0), ..*columns };
         spec.alphas.iter().for_each(|&alpha| opaque.fields[alpha] = Lanes::Same(1.0));
         self.vertices.clear();
         self.strips.clear();
-        opaque.tessellate(&Sheet::WHOLE, view, &mut Sink { vertices: &mut self.vertices, strips: &mut self.strips });
+        let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut self.strips };
+        opaque.tessellate(&Sheet::WHOLE, view, sink);
+        for (model, (lane, _)) in model.into_iter().flat_map(|model| std::iter::repeat(model).zip(block.each_living()))
+        {
+            let own = opaque.primitive(lane);
+            sink.add_outline(view.outline(own.vec3(POS) - view.eye, mesh::reach(&own, model) * MODEL_SHARE), Vec3::ONE);
+        }
         for own in self.strips.chunk_by(|a, b| b.first == a.first + 2) {
             let screens = tally.add_quads(&self.vertices, own);
             tally.screens.push(screens);
@@ -250,7 +259,10 @@ impl Scratch {
             let vector = |field: usize| Vec3::from([0, 1, 2].map(|axis| columns.fields[field + axis].at(lane)));
             let alphas = spec.alphas.iter().map(|&alpha| columns.fields[alpha].at(lane).clamp(0.0, 1.0));
             let alpha = alphas.sum::<f32>() / spec.alphas.len() as f32 * span.opacity;
-            let color = lit(vector(COLOR), columns.fields[GLOW].at(lane), &columns.style, view);
+            let color = match columns.style.kind {
+                Kind::Light => light::mean_color(&opaque.primitive(lane)),
+                _ => lit(vector(COLOR), columns.fields[GLOW].at(lane), &columns.style, view),
+            };
             self.lights.push((lane, span.slot, vector(POS), color.extend(alpha)));
         }
     }

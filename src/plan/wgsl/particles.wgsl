@@ -17,6 +17,8 @@ struct Call {
     cells: vec2u,
     states: u32,
     column_len: u32,
+    // Where a mesh's corners start in the data.
+    model: u32,
     literals: array<vec4f, LITERAL_VECTORS>,
 }
 
@@ -118,7 +120,11 @@ fn hidden_by_haze(far: f32, height: f32) -> f32 {
 }
 
 fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, soft: f32, glow: f32) -> Corner {
-    var color = vec4(saturate(given.rgb) * select(vec3(1.0), view.ambient, LIT), given.a);
+    return shade_in(light_at(point), position, uv, given, point, frame, soft, glow);
+}
+
+fn shade_in(light: vec3f, position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, soft: f32, glow: f32) -> Corner {
+    var color = vec4(saturate(given.rgb) * light, given.a);
     if GLOWS {
         color = vec4(brighten(color.rgb, glow), color.a);
     }
@@ -126,7 +132,7 @@ fn shade(position: vec4f, uv: vec2f, given: vec4f, point: vec3f, frame: f32, sof
     if FOG {
         let far = length(point);
         let unfogged = (1.0 - saturate((far - view.fog.x) * view.fog.y)) * exp(-view.fog.z * far);
-        let hidden = hidden_by_haze(far, point.y + view.eye.y);
+        let hidden = hidden_by_haze(far, point.y + view.eye.y) * select(1.0, view.solid_haze, SOLID);
         let clear = unfogged * (1.0 - hidden);
         color *= select(vec4(1.0, 1.0, 1.0, clear), vec4(vec3(clear), 1.0), COVERS);
         haze = select(haze, mix(view.fog_color * (1.0 - unfogged), view.haze.color, hidden), COVERS);
@@ -147,7 +153,8 @@ fn instance_start(span: Span) -> u32 {
 }
 
 fn make_corner(span: Span, vertex_index: u32) -> Corner {
-    let cells = select(vec2(1u), call.cells, SEGMENTED);
+    // A mesh's corners are one long row.
+    let cells = select(select(vec2(1u), call.cells, SEGMENTED), vec2(call.cells.x * 3u - 1u, 0u), HAS_MODEL);
     let place = vertex_index / ((cells.x + 1u) * (cells.y + 1u));
     let index = span.counts.x + place;
     let identity = scramble(span.counts.z + index * GOLDEN);

@@ -35,6 +35,7 @@ struct Place {
     // How that changes from one texel of the target to the next. The APIs differ on the sign of y.
     per_texel: vec2f,
     texel: vec2f,
+    z: f32,
 }
 
 struct Scenery {
@@ -99,7 +100,7 @@ fn vertex(span: Span, @builtin(vertex_index) vertex_index: u32) -> Varyings {
 
 fn shade_pixel(in: Varyings) -> Fragment {
     let across = in.clip.xy / in.clip.z;
-    let place = Place(across, vec2(1.0, sign(dpdy(across.y))) * 2.0 / view.size.xy, in.position.xy);
+    let place = Place(across, vec2(1.0, sign(dpdy(across.y))) * 2.0 / view.size.xy, in.position.xy, in.position.z);
     let point = in.point.xyz / in.point.w;
     let scene = scenery_at(place);
     // Across a silhouette the scenery jumps, and what is sampled by it would blur to its mean.

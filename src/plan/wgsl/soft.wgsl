@@ -14,3 +14,8 @@ fn softness(at: vec4f, metres: f32) -> f32 {
     let scenery = scenery_metres(textureLoad(scene_depth, vec2i(at.xy), 0).r, shear);
     return select(1.0, saturate((scenery - metres_deep(at.z - shear)) / metres), metres > 0.0);
 }
+
+// Whether the scenery at a texel is in front of a fragment's z.
+fn is_hidden(texel: vec2u, z: f32) -> bool {
+    return scenery_metres(textureLoad(scene_depth, vec2i(texel), 0).r, 0.0) < metres_deep(z);
+}

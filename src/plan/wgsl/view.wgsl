@@ -28,6 +28,13 @@ struct Window {
     edge: f32,
 }
 
+struct Lamp {
+    pos: vec3f,
+    radius: f32,
+    color: vec3f,
+    unused: f32,
+}
+
 struct View {
     // From positions relative to the eye.
     clip: mat4x4f,
@@ -62,6 +69,16 @@ struct View {
     bare_ground: f32,
     haze: Haze,
     windows: array<Window, 4>,
+    sun: vec3f,
+    // These two are 0 where solids are part of the scenery, and get that from the fills and the lights.
+    solid_haze: f32,
+    sunlight: vec3f,
+    solid_lamps: f32,
+    parallel_ray: vec3f,
+    picture_is_fresh: f32,
+    // Where the surfaces start in the data, in numbers.
+    surfaces: u32,
+    lamps: array<Lamp, 8>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -9,6 +9,7 @@ use crate::primitive::field::{FRAME, GLOW};
 use crate::primitive::{Blend, Orientation, Style};
 use crate::texture::Sheet;
 use crate::view::Viewpoint;
+use crate::view::lamps::{BRIGHTNESS, SPREAD};
 
 /// The most `glow`: many such layers still fit a half float.
 const BRIGHTEST: f32 = 1000.0;
@@ -127,11 +128,41 @@ impl<'a> Projector<'a> {
         hidden * (hidden * haze.ease + (1.0 - haze.ease))
     }
 
+    /// Light adds up as the squares of sRGB values, near enough.
+    #[inline(always)]
+    fn light_at(&self, point: Wide3) -> Wide3 {
+        let view = self.view;
+        if view.lamps[0].radius <= 0.0 || self.style.screen {
+            return view.ambient.into();
+        }
+        let mut light = Wide3::from(view.ambient * view.ambient);
+        for lamp in view.lamps() {
+            let way = point - lamp.pos.into();
+            let far = (way.dot(way) / (lamp.radius * lamp.radius)).saturate();
+            light = light
+                + Wide3::from(lamp.color * BRIGHTNESS) * ((Wide::ONE - far) * (Wide::ONE - far) / (far * SPREAD + 1.0));
+        }
+        Wide3 { x: light.x.sqrt(), y: light.y.sqrt(), z: light.z.sqrt() }
+    }
+
     /// Lit and fogged as at `point`.
     #[inline(always)]
-    pub(crate) fn shade(&self, color: Wide3, mut alpha: Wide, point: Wide3, soft: Wide, glow: Wide) -> Shade {
+    pub(crate) fn shade(&self, color: Wide3, alpha: Wide, point: Wide3, soft: Wide, glow: Wide) -> Shade {
+        let light = if self.style.lit { self.light_at(point) } else { Vec3::ONE.into() };
+        self.shade_in(light, (color, alpha), point, soft, glow)
+    }
+
+    /// The same in a given light.
+    #[inline(always)]
+    pub(crate) fn shade_in(
+        &self,
+        light: Wide3,
+        (color, mut alpha): (Wide3, Wide),
+        point: Wide3,
+        soft: Wide,
+        glow: Wide,
+    ) -> Shade {
         let Projector { style, view, .. } = self;
-        let light = if style.lit { view.ambient } else { Vec3::ONE };
         let mut color =
             Wide3 { x: color.x.saturate() * light.x, y: color.y.saturate() * light.y, z: color.z.saturate() * light.z };
         if style.has(GLOW) {
@@ -148,7 +179,7 @@ impl<'a> Projector<'a> {
                 clear = clear * (Wide::ONE - hidden);
                 veil = veil * (Wide::ONE - hidden) + Wide3::from(view.haze.color) * hidden;
             }
-            if style.blend == Blend::Alpha {
+            if matches!(style.blend, Blend::Alpha | Blend::Solid) {
                 (color, haze) = (color * clear, veil);
             } else {
                 alpha = alpha * clear;

@@ -1,4 +1,5 @@
 use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
 
 /// A corner of a triangle, already projected, lit and fogged.
 ///
@@ -40,6 +41,14 @@ pub(crate) struct Sink<'a> {
 }
 
 impl Sink<'_> {
+    /// A rectangle of the view, for what is only measured.
+    pub(crate) fn add_outline(&mut self, outline: Option<[Vec2; 2]>, color: Vec3) {
+        let Some([low, high]) = outline else { return };
+        let corner =
+            |(x, y)| Vertex { position: [x, y, 0.5, 1.0], color: color.extend(1.0).into(), ..Vertex::default() };
+        self.add([(low.x, high.y), (high.x, high.y), (low.x, low.y), (high.x, low.y)].map(corner), 0.0);
+    }
+
     /// Takes pairs of corners, and joins each pair to the next.
     #[inline(always)]
     pub(crate) fn add<const N: usize>(&mut self, corners: [Vertex; N], depth: f32) {

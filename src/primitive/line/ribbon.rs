@@ -9,6 +9,8 @@ use crate::primitive::{Corner, Primitive};
 
 /// At a joint, a line is at most 1 over this times as wide.
 const SHARPEST_JOINT: f32 = 0.8;
+/// Pixels that are left on the inside of even the sharpest joint.
+const LEAST_ROOM: f32 = 4.0;
 /// Ends meet if they are nearer than this share of the first segment.
 const CLOSED: f32 = 0.01;
 
@@ -39,11 +41,18 @@ pub(super) fn add_vertices(
         let out = if at < last { heading(at) } else { onward };
         let along = (into + out).normalize_or(out);
         let across = along.perp() / along.dot(into).max(along.dot(out)).max(SHARPEST_JOINT);
+        let room = match (at, is_closed) {
+            (0, true) => room_inside([&spine[last - 1], middle, &spine[1]], [into, out], view.size),
+            (_, true) if at == last => room_inside([&spine[at - 1], middle, &spine[1]], [into, out], view.size),
+            _ => {
+                room_inside([&spine[at.saturating_sub(1)], middle, &spine[(at + 1).min(last)]], [into, out], view.size)
+            }
+        };
         into = out;
         let (pixels, to_clip) = (width(at), across * 2.0 / view.size * depth(at));
         let half = pixels.max(1.0) / 2.0;
         for (row, &rail) in rails.iter().enumerate() {
-            let offset = [half + 0.5, half - 0.5, 0.5 - half, -0.5 - half][rail];
+            let offset = [half + 0.5, half - 0.5, 0.5 - half, -0.5 - half][rail].clamp(-room[1], room[0]);
             let mut vertex = *middle;
             vertex.position = (Vec4::from(middle.position) + (to_clip * offset).extend(0.0).extend(0.0)).into();
             vertex.color[3] *= pixels.min(1.0);
@@ -56,6 +65,19 @@ pub(super) fn add_vertices(
             mesh.vertices[row * count + at] = vertex;
         }
     }
+}
+
+/// Pixels to the left and to the right of a joint. Past the centre of its turn, the inner edge would fold over itself.
+fn room_inside(points: [&Vertex; 3], [into, out]: [Vec2; 2], size: Vec2) -> [f32; 2] {
+    let [before, at, after] = points.map(|point| Vec4::from(point.position));
+    let on_screen = |clip: Vec4| clip.xy() / clip.w * size / 2.0;
+    let turn = into.perp_dot(out);
+    if turn.abs() < 1e-4 || before.w.min(at.w).min(after.w) <= 0.0 {
+        return [f32::MAX; 2];
+    }
+    let length = on_screen(before).distance(on_screen(at)) + on_screen(at).distance(on_screen(after));
+    let radius = (length * (1.0 + into.dot(out)) / (4.0 * turn.abs())).max(LEAST_ROOM);
+    if turn > 0.0 { [radius, f32::MAX] } else { [f32::MAX, radius] }
 }
 
 /// Which way a segment runs on the screen, even if it passes behind the camera. It is zero where it has no length.

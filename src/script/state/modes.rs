@@ -79,6 +79,7 @@ pub(in crate::script) struct Calling {
     pub past: Option<Arc<Past>>,
     pub ticks: u64,
     pub children: u64,
+    pub sounds: u64,
     pub remaining: f64,
 }
 

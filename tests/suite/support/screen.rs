@@ -262,6 +262,7 @@ impl Screen {
                 },
                 ..Default::default()
             });
+            self.renderer.render_solids(view, &mut pass);
             if views.iter().filter(|other| other.id == view.id).count() > 1 {
                 self.renderer.render_part(view, &mut pass);
             } else {

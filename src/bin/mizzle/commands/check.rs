@@ -201,6 +201,7 @@ fn is_silent(engine: &mut Engine, effect: &str) -> Result<bool> {
 
 fn play(engine: &mut Engine, handle: Handle, view: &View) -> bool {
     let (mut silent, mut room) = (true, Primitives::default());
+    engine.set_sound(true);
     for step in 0..((PLAYED + STOPPED) * FPS) as u32 {
         engine.update(if step == 0 { 0.0 } else { 1.0 / FPS });
         if step <= 1 {
@@ -210,6 +211,7 @@ fn play(engine: &mut Engine, handle: Handle, view: &View) -> bool {
         silent = silent
             && engine.events().is_empty()
             && engine.signals().is_empty()
+            && engine.sounds().is_empty()
             && frame.evaluate(&mut room).next().is_none();
         if f64::from(step) == PLAYED * FPS {
             engine.instance(handle).stop();

@@ -18,6 +18,25 @@ struct Line<'a> {
     primitives: Evaluated<'a>,
     events: Vec<Event<'a>>,
     signals: BTreeMap<&'a str, f64>,
+    sounds: Vec<Sound<'a>>,
+}
+
+#[derive(Serialize)]
+struct Sound<'a> {
+    path: &'a str,
+    pos: Option<[f32; 3]>,
+    volume: f32,
+    pitch: f32,
+    r#loop: bool,
+    muffle: f32,
+    time: f64,
+}
+
+impl<'a> Sound<'a> {
+    fn new(sound: &'a mizzle::Sound) -> Sound<'a> {
+        let &mizzle::Sound { pos, volume, pitch, muffle, time, .. } = sound;
+        Sound { path: sound.clip.path(), pos, volume, pitch, r#loop: sound.is_looping, muffle, time }
+    }
 }
 
 #[derive(Serialize)]
@@ -39,13 +58,15 @@ pub fn run(packs: &[PathBuf], args: &DumpArgs) -> Result<ExitCode> {
     if !scene.has_loaded() {
         return Ok(scene.report());
     }
+    scene.listen();
     let mut playback = Playback::new(&mut scene, &args.scene, 60.0)?;
     let (mut out, room) = (BufWriter::new(io::stdout().lock()), RefCell::default());
     while let Some(time) = playback.next(&mut scene) {
         let frame = scene.frame();
         scene.report();
         let events = playback.events.iter().map(|event| Event { name: &event.name, data: &event.data }).collect();
-        let line = Line { time, primitives: Evaluated(&frame, &room), events, signals: scene.engine.signals() };
+        let sounds = scene.engine.sounds().iter().map(Sound::new).collect();
+        let line = Line { time, primitives: Evaluated(&frame, &room), events, signals: scene.engine.signals(), sounds };
         serde_json::to_writer(&mut out, &line).map_err(io::Error::from)?;
         writeln!(out)?;
     }

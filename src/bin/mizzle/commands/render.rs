@@ -1,4 +1,5 @@
 mod sheet;
+mod sound;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ enum Format {
     Png,
     Gif,
     Folder,
+    Wav,
 }
 
 pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
@@ -32,6 +34,9 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
     let mut scene = Scene::open(Folders::new(packs)?, &args.what, &scene_args, StageChoice::Meadow)?;
     if !scene.has_loaded() {
         return Ok(scene.report());
+    }
+    if format == Format::Wav {
+        return sound::write(out, scene, &scene_args);
     }
     if sheet.is_some() {
         sheet::aim_camera(&mut scene, &scene_args);
@@ -67,7 +72,7 @@ pub fn run(packs: &[PathBuf], args: &RenderArgs) -> Result<ExitCode> {
         Format::Png if let Some(sheet) = &sheet => write_png(out, sheet.lay_out(pictures)?, has_alpha)?,
         Format::Png => pictures.try_for_each(|picture| write_png(out, picture?, has_alpha))?,
         Format::Gif => write_gif(out, fps, pictures)?,
-        Format::Folder => pictures.enumerate().try_for_each(|(number, picture)| {
+        Format::Folder | Format::Wav => pictures.enumerate().try_for_each(|(number, picture)| {
             write_png(&out.join(format!("{number:0digits$}.png")), picture?, has_alpha)
         })?,
     }
@@ -84,9 +89,10 @@ fn format_of(out: &Path) -> Result<Format> {
     {
         Some("png") => Ok(Format::Png),
         Some("gif") => Ok(Format::Gif),
-        Some(other) if other.starts_with(|c: char| c.is_ascii_alphabetic()) => {
-            Err(wrong_call(format!("cannot write .{other} files: give -o a .png, a .gif, or a folder that ends in /")))
-        }
+        Some("wav") => Ok(Format::Wav),
+        Some(other) if other.starts_with(|c: char| c.is_ascii_alphabetic()) => Err(wrong_call(format!(
+            "cannot write .{other} files: give -o a .png, a .gif, a .wav, or a folder that ends in /"
+        ))),
         _ => Ok(Format::Folder),
     }
 }

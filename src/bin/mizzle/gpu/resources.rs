@@ -99,7 +99,7 @@ impl Gpu {
 
     /// Joins the parts, and tells them with `LINEAR_TARGET` whether `format` takes linear light.
     pub fn shader_for(&self, format: wgpu::TextureFormat, parts: &[&str]) -> wgpu::ShaderModule {
-        let wgsl = format!("const LINEAR_TARGET = {};\n{}", format.is_srgb(), parts.concat());
+        let wgsl = format!("const LINEAR_TARGET = {};\n{}", super::holds_light(format), parts.concat());
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     }

@@ -102,6 +102,7 @@ fn balls_around(drawn: &Drawn) -> Vec<(Vec3, f32)> {
     match drawn.shape {
         Shape::Line { width, .. } if is_bent => around(&drawn.points, width.unwrap_or(0.0) / 2.0),
         Shape::Line { from, to, width, .. } => around(&[from, to], width.unwrap_or(0.0) / 2.0),
+        Shape::Mesh { pos, .. } => around(&[pos], drawn.reach),
         Shape::Quad { .. } if is_bent => around(&drawn.points, 0.0),
         Shape::Quad { pos, size, pivot, .. } => {
             let corner = Vec2::from(size).abs() * ((Vec2::from(pivot) - 0.5).abs() + 0.5);

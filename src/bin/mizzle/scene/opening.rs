@@ -37,7 +37,12 @@ impl Scene {
             stage,
             camera,
             tuning: Tuning::new(args),
-            drawing: Drawing { evaluator: args.evaluator, blending: args.blending, overdraw: false },
+            drawing: Drawing {
+                evaluator: args.evaluator,
+                blending: args.blending,
+                overdraw: false,
+                bloom: args.bloom == Some(Switch::On),
+            },
             subject,
             origin,
             aim: args.target.map_or(AIM, |target| target - origin),

@@ -1,22 +1,27 @@
 //! An artist's own scene, from a glTF file, as triangles in the world.
 
-mod document;
 mod geometry;
 mod material;
 mod renderer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Mat4, Vec3, Vec3Swizzles};
 use image::RgbaImage;
+use mizzle::gltf_file::{Document, check_size};
 use mizzle::{SceneryKind, Triangles};
 
-use document::Document;
+use crate::images::decode_image;
 use geometry::Geometry;
 use material::Material;
 pub use renderer::LevelRenderer;
+
+/// Pixels a side.
+const LARGEST_TEXTURE: u32 = 2048;
+/// For the buffers together, and for the textures' pixels together.
+const MAX_MIB: usize = 1024;
 
 pub struct Level {
     /// One for each material and kind.
@@ -45,7 +50,8 @@ pub struct LevelCamera {
 impl Level {
     /// `folder` holds the files that it names.
     pub fn load(bytes: &[u8], folder: &Path) -> Result<Level> {
-        let document = Document::open(bytes, folder)?;
+        let read = |name: &str| crate::files::read(&folder.join(name));
+        let document = Document::open(bytes, &read, MAX_MIB)?;
         let nodes = document.placed_nodes()?;
         let primitives = || {
             let meshes = nodes.iter().filter_map(|(node, placing)| Some((node.mesh()?, node, *placing)));
@@ -53,7 +59,7 @@ impl Level {
                 mesh.primitives().map(move |primitive| (primitive, node, placing, mesh.index()))
             })
         };
-        geometry::check_size(primitives().map(|(primitive, ..)| primitive))?;
+        check_size(primitives().map(|(primitive, ..)| primitive), geometry::MAX_TRIANGLES)?;
 
         let mut parts = BTreeMap::new();
         for (primitive, node, placing, mesh) in primitives() {
@@ -71,7 +77,7 @@ impl Level {
 
         let corners = || parts.iter().flat_map(|part| part.geometry.triangles()).flatten();
         Ok(Level {
-            pictures: document.pictures(parts.iter().flat_map(|part| part.material.pictures()).collect())?,
+            pictures: read_pictures(&document, parts.iter().flat_map(|part| part.material.pictures()).collect())?,
             low: corners().fold(Vec3::MAX, Vec3::min),
             high: corners().fold(Vec3::MIN, Vec3::max),
             camera: nodes.iter().find_map(|(node, placing)| camera_of(node, *placing)),
@@ -89,6 +95,18 @@ impl Level {
         let holds_origin = self.low.xz().max_element() <= 0.0 && self.high.xz().min_element() >= 0.0;
         if holds_origin { Vec3::ZERO } else { self.low.midpoint(self.high) }
     }
+}
+
+fn read_pictures(document: &Document, wanted: BTreeSet<usize>) -> Result<BTreeMap<usize, RgbaImage>> {
+    let (mut pictures, mut total) = (BTreeMap::new(), 0);
+    for number in wanted {
+        let picture = decode_image(&document.image(number)?, None, LARGEST_TEXTURE)
+            .with_context(|| format!("image {number} cannot be read"))?;
+        total += picture.len();
+        ensure!(total <= MAX_MIB << 20, "its textures are over the limit of {MAX_MIB} MiB");
+        pictures.insert(number, picture);
+    }
+    Ok(pictures)
 }
 
 fn camera_of(node: &gltf::Node, placing: Mat4) -> Option<LevelCamera> {

@@ -14,7 +14,7 @@ use crate::scene::Scene;
 use pointing::ground_under;
 
 pub const STEP: f64 = 1.0 / 60.0;
-pub const HELP: &str = "Drag to orbit, scroll to zoom, W A S D to walk. Drag a ring to move it; with Shift, up and down. Click to play a one-shot there; right-click to aim it. H hides the panels.";
+pub const HELP: &str = "Drag to orbit, scroll to zoom, W A S D to walk. Drag a ring to move it; with Shift, up and down. Click to play a one-shot there; right-click to aim it. H hides the panels. U mutes.";
 /// Metres a second.
 const WALK: f32 = 4.0;
 const RUN: f32 = 20.0;
@@ -63,6 +63,7 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
             Key::M => studio.set_motion(next(studio.scene.motion)),
             Key::V => studio.scene.drawing.evaluator = next(studio.scene.drawing.evaluator),
             Key::B => studio.scene.drawing.blending = next(studio.scene.drawing.blending),
+            Key::U => studio.is_muted ^= true,
             Key::O => studio.scene.drawing.overdraw ^= true,
             Key::P => studio.capture.screenshot(),
             Key::G => studio.record(),

@@ -45,6 +45,9 @@ pub struct Studio {
     pub args: SceneArgs,
     pub paused: bool,
     pub speed: f64,
+    pub is_muted: bool,
+    /// `None` without a sound device.
+    audio: Option<mizzle::Audio>,
     pub looping: bool,
     /// Seconds that a change of weather takes.
     pub fade: f64,
@@ -79,6 +82,7 @@ impl Studio {
         let backdrop = args.backdrop.as_deref().map(BackdropFile::new);
         let mut scene = Scene::open(folders, what, &args, StageChoice::Meadow)?;
         scene.engine.watch()?;
+        scene.drawing.bloom = args.bloom != Some(crate::args::Switch::Off);
         if args.target.is_none() {
             let ground_at = |place| scene.floor_at(place);
             scene.aim = ground_at(scene.origin + AIM_IN_SIGHT) - ground_at(scene.origin);
@@ -93,6 +97,8 @@ impl Studio {
             scene,
             args,
             paused: false,
+            is_muted: false,
+            audio: mizzle::Audio::new().ok(),
             speed: 1.0,
             looping: true,
             fade: 1.5,
@@ -224,7 +230,11 @@ impl Studio {
         let dt = self.capture.step().unwrap_or(elapsed) * self.speed;
         self.follow_backdrop();
         self.cues.play_due(&mut self.scene);
+        self.scene.listen();
         self.scene.update(if self.paused { 0.0 } else { dt });
+        let mut sounds = if self.paused || self.is_muted { Vec::new() } else { self.scene.engine.sounds().to_vec() };
+        sounds.iter_mut().for_each(|sound| sound.pitch *= self.speed as f32);
+        self.audio.iter_mut().for_each(|audio| audio.play(&sounds));
         self.hear_events();
         if self.scene.engine.reloads() != self.reloads {
             self.note_reload();

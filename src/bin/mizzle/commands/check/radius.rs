@@ -33,6 +33,8 @@ pub fn furthest(engine: &mut Engine, effect: &str, info: &EffectInfo, view: &Vie
 }
 
 fn reach(drawn: &Drawn) -> f32 {
+    /// Beyond this share of its radius, a light is too faint to be missed.
+    const LIT_SHARE: f32 = 0.7;
     let distance = |point: &[f32; 3]| Vec3::from(*point).distance(Vec3::from(*point).clamp(Vec3::ZERO, TARGET));
     match drawn.shape {
         _ if !drawn.points.is_empty() => drawn.points.iter().map(distance).fold(0.0, f32::max),
@@ -40,6 +42,8 @@ fn reach(drawn: &Drawn) -> f32 {
         Shape::Quad { pos, size, pivot, .. } => {
             distance(&pos) + (Vec2::from(size) * ((Vec2::from(pivot) - 0.5).abs() + 0.5)).length()
         }
+        Shape::Mesh { pos, .. } => distance(&pos) + drawn.reach,
+        Shape::Light { pos, radius, .. } => distance(&pos) + radius * LIT_SHARE,
         _ => 0.0,
     }
 }

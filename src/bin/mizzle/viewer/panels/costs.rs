@@ -41,6 +41,9 @@ fn ways_of_drawing(ui: &mut Ui, drawing: &mut Drawing) {
                 .on_hover_text("As a game that takes plain triangles draws it (V)");
         });
         row(ui, "blending", |ui| choice(ui, &mut drawing.blending));
+        row(ui, "bloom", |ui| {
+            _ = ui.checkbox(&mut drawing.bloom, "").on_hover_text("Preview `glow` as a game with bloom shows it")
+        });
         row(ui, "overdraw", |ui| {
             ui.checkbox(&mut drawing.overdraw, "").on_hover_text("Show how often each pixel is drawn over (O)");
         });

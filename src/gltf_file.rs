@@ -1,30 +1,32 @@
 //! A glTF file and the files that it names. The gltf crate panics on much that is damaged, so that is checked here.
+//!
+//! It is public for the `mizzle` program alone, and may change in any release.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+#![allow(missing_docs, missing_debug_implementations, reason = "it is not part of the documented interface")]
+
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
+use base64::Engine;
 use glam::Mat4;
+use gltf::accessor::DataType::{F32, U8, U16, U32};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::json::validation::Checked::Valid;
-use gltf::{Accessor, Glb, Node, buffer, json};
-use image::RgbaImage;
+use gltf::mesh::Mode;
+use gltf::{Accessor, Glb, Node, Primitive, Semantic, buffer, json};
 
-use crate::images::decode_image;
-
-/// Pixels a side.
-const LARGEST_TEXTURE: u32 = 2048;
-/// For the buffers together, and for the textures' pixels together.
-const MAX_MIB: usize = 1024;
+/// Reads a file that it names.
+pub type Reader<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
 
 pub struct Document<'a> {
     gltf: gltf::Document,
     buffers: Vec<Vec<u8>>,
-    folder: &'a Path,
+    read: Reader<'a>,
 }
 
 impl<'a> Document<'a> {
-    pub fn open(bytes: &[u8], folder: &'a Path) -> Result<Document<'a>> {
+    /// `most_mib` is for its buffers together.
+    pub fn open(bytes: &[u8], read: Reader<'a>, most_mib: usize) -> Result<Document<'a>> {
         let (root, mut blob) = parse(bytes)?;
         let gltf = validate(root)?;
         let mut buffers = Vec::new();
@@ -32,18 +34,18 @@ impl<'a> Document<'a> {
         for buffer in gltf.buffers() {
             let data = match buffer.source() {
                 buffer::Source::Bin => blob.take().context("its binary part is missing")?,
-                buffer::Source::Uri(uri) => read_uri(uri, folder)?,
+                buffer::Source::Uri(uri) => read_uri(uri, read)?,
             };
             ensure!(data.len() >= buffer.length(), "buffer {} is cut short", buffer.index());
             total += data.len();
-            ensure!(total <= MAX_MIB << 20, "its buffers are over the limit of {MAX_MIB} MiB");
+            ensure!(total <= most_mib << 20, "its buffers are over the limit of {most_mib} MiB");
             buffers.push(data);
         }
         for view in gltf.views() {
             let fits = view.offset().saturating_add(view.length()) <= view.buffer().length();
             ensure!(fits, "buffer view {} reaches past its buffer", view.index());
         }
-        Ok(Document { gltf, buffers, folder })
+        Ok(Document { gltf, buffers, read })
     }
 
     pub fn buffer(&self, buffer: gltf::Buffer) -> Option<&[u8]> {
@@ -65,23 +67,32 @@ impl<'a> Document<'a> {
         Ok(placed)
     }
 
-    pub fn pictures(&self, wanted: BTreeSet<usize>) -> Result<BTreeMap<usize, RgbaImage>> {
-        let mut pictures = BTreeMap::new();
-        let mut total = 0;
-        for image in self.gltf.images().filter(|image| wanted.contains(&image.index())) {
-            let bytes = match image.source() {
-                gltf::image::Source::Uri { uri, .. } => read_uri(uri, self.folder)?,
-                gltf::image::Source::View { view, .. } => {
-                    self.buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec()
-                }
-            };
-            let picture = decode_image(&bytes, None, LARGEST_TEXTURE)
-                .with_context(|| format!("image {} cannot be read", image.index()))?;
-            total += picture.len();
-            ensure!(total <= MAX_MIB << 20, "its textures are over the limit of {MAX_MIB} MiB");
-            pictures.insert(image.index(), picture);
+    /// The file of one of its images.
+    pub fn image(&self, number: usize) -> Result<Vec<u8>> {
+        match self.gltf.images().nth(number).context("an image is missing")?.source() {
+            gltf::image::Source::Uri { uri, .. } => read_uri(uri, self.read),
+            gltf::image::Source::View { view, .. } => {
+                Ok(self.buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec())
+            }
         }
-        Ok(pictures)
+    }
+
+    /// Each names three of the primitive's vertices, anticlockwise from its front once it has been placed. It also checks
+    /// the accessors, so call it before reading them.
+    pub fn triangles(&self, primitive: &Primitive, placing: Mat4, uv_set: u32) -> Result<Vec<[u32; 3]>> {
+        check_accessors(primitive, uv_set)?;
+        let reader = primitive.reader(|buffer| self.buffer(buffer));
+        let count = reader.read_positions().context("it has no positions")?.len() as u32;
+        let corners: Vec<u32> = match reader.read_indices() {
+            Some(indices) => indices.into_u32().collect(),
+            None => (0..count).collect(),
+        };
+        ensure!(corners.iter().all(|&corner| corner < count), "a triangle names a vertex that is missing");
+        let mut triangles = join(&corners, primitive.mode());
+        if placing.determinant() < 0.0 {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        Ok(triangles)
     }
 }
 
@@ -115,7 +126,7 @@ fn parse(bytes: &[u8]) -> Result<(json::Root, Option<Vec<u8>>)> {
 }
 
 fn validate(mut root: json::Root) -> Result<gltf::Document> {
-    // The stage has its own light, and shows nothing in motion.
+    // Neither its lights nor its motion are used.
     root.extensions_required.retain(|name| name != "KHR_lights_punctual");
     root.animations.clear();
     // Nor are the bounds used, which some exporters leave out.
@@ -148,18 +159,18 @@ fn validate(mut root: json::Root) -> Result<gltf::Document> {
     }
 }
 
-fn read_uri(uri: &str, folder: &Path) -> Result<Vec<u8>> {
-    if uri.starts_with("data:") {
-        return Ok(buffer::Data::from_source(buffer::Source::Uri(uri), None)
-            .context("its embedded data is damaged")?
-            .0);
+fn read_uri(uri: &str, read: Reader) -> Result<Vec<u8>> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let decoded =
+            data.split_once(";base64,").and_then(|(_, text)| base64::prelude::BASE64_STANDARD.decode(text).ok());
+        return decoded.context("its embedded data is damaged");
     }
     let name = urlencoding::decode(uri).unwrap_or(uri.into()).replace('\\', "/");
-    crate::files::read(&folder.join(&name)).with_context(|| format!("it needs {name}, which cannot be read"))
+    read(&name).with_context(|| format!("it needs {name}, which cannot be read"))
 }
 
 /// That it holds what is expected, and lies within its views.
-pub fn check_accessor(accessor: &Accessor, dimensions: &[Dimensions], types: &[DataType]) -> Result<()> {
+fn check_accessor(accessor: &Accessor, dimensions: &[Dimensions], types: &[DataType]) -> Result<()> {
     let number = accessor.index();
     let is_expected = dimensions.contains(&accessor.dimensions()) && types.contains(&accessor.data_type());
     ensure!(is_expected, "accessor {number} has the wrong type");
@@ -177,4 +188,45 @@ pub fn check_accessor(accessor: &Accessor, dimensions: &[Dimensions], types: &[D
     });
     ensure!(dense_fits && sparse_fits, "accessor {number} is empty, or reaches past its buffer view");
     Ok(())
+}
+
+/// Refuses more than `most` triangles or vertices, before any of it is read.
+pub fn check_size<'a>(primitives: impl Iterator<Item = Primitive<'a>>, most: usize) -> Result<()> {
+    let mut vertices: usize = 0;
+    let mut triangles: usize = 0;
+    for primitive in primitives {
+        let positions = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
+        let corners = primitive.indices().map_or(positions, |indices| indices.count());
+        vertices = vertices.saturating_add(positions.max(1));
+        triangles = triangles.saturating_add(if primitive.mode() == Mode::Triangles { corners / 3 } else { corners });
+        ensure!(vertices.max(triangles) <= most, "it is over the limit of {most} triangles or vertices");
+    }
+    Ok(())
+}
+
+fn check_accessors(primitive: &Primitive, uv_set: u32) -> Result<()> {
+    let expected = [
+        (primitive.get(&Semantic::Positions), &[Dimensions::Vec3][..], &[F32][..]),
+        (primitive.get(&Semantic::Normals), &[Dimensions::Vec3], &[F32]),
+        (primitive.get(&Semantic::TexCoords(uv_set)), &[Dimensions::Vec2], &[U8, U16, F32]),
+        (primitive.get(&Semantic::Colors(0)), &[Dimensions::Vec3, Dimensions::Vec4], &[U8, U16, F32]),
+        (primitive.indices(), &[Dimensions::Scalar], &[U8, U16, U32]),
+    ];
+    for (accessor, dimensions, types) in expected {
+        accessor.map_or(Ok(()), |accessor| check_accessor(&accessor, dimensions, types))?;
+    }
+    Ok(())
+}
+
+/// Points and lines make none.
+fn join(corners: &[u32], mode: Mode) -> Vec<[u32; 3]> {
+    let threes = corners.array_windows::<3>();
+    match mode {
+        Mode::Triangles => corners.as_chunks().0.to_vec(),
+        Mode::TriangleFan => threes.map(|&[_, b, c]| [corners[0], b, c]).collect(),
+        Mode::TriangleStrip => {
+            threes.enumerate().map(|(number, &[a, b, c])| if number % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+        }
+        _ => Vec::new(),
+    }
 }

@@ -1,0 +1,155 @@
+//! Gathers the instances' voices into the list of what should be sounding.
+
+use glam::{DVec3, Vec3};
+
+use super::Engine;
+use super::services::Services;
+use crate::diagnostic::Diagnostic;
+use crate::sound::Sound;
+use crate::sound::voice::Voice;
+use crate::space::Space;
+use crate::view::Viewpoint;
+
+/// Of amplitude: 66 dB down.
+const FAINTEST: f32 = 5e-4;
+const MAX_LAST_SOUNDS: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct SoundState {
+    list: Vec<Sound>,
+    /// Where it is, less any shift of the origin, and its right.
+    listener: (DVec3, Vec3),
+    has_own_listener: bool,
+}
+
+/// A voice's instance, or what stands for that.
+struct Player {
+    time: f64,
+    origin: DVec3,
+    opacity: f64,
+    /// For a loop, which would otherwise go on until the instance is gone.
+    ending: f64,
+    speed: f64,
+}
+
+impl Engine {
+    /// Turns [`sounds`](Engine::sounds) on or off. At first they are off, and no sound file is read.
+    pub fn set_sound(&mut self, on: bool) {
+        self.services.has_sound = on;
+        if !on {
+            self.sound.list.clear();
+            self.services.last_sounds.clear();
+        }
+    }
+
+    /// What should be sounding as of the last update: the loudest, up to [`Limits::voices`](crate::Limits::voices).
+    pub fn sounds(&self) -> &[Sound] {
+        &self.sound.list
+    }
+
+    /// Says where sounds are heard from, and which way the listener's right is. Until it is called, that is the camera of
+    /// the last frame, or its focus if it is far from that.
+    pub fn set_listener(&mut self, pos: impl Into<[f32; 3]>, right: impl Into<[f32; 3]>) {
+        let listener = self.space.to_script(pos).zip(self.space.to_script(right));
+        if let Some((pos, right)) = self.usable("the listener is not finite", listener) {
+            self.sound.listener = (pos - self.services.shift, right.normalize_or_zero().as_vec3());
+            self.sound.has_own_listener = true;
+        }
+    }
+
+    pub(super) fn note_listener(&mut self, view: &Viewpoint, has_focus: bool) {
+        /// Metres. A camera that looks down on the action hears it from this far off.
+        const FURTHEST: f32 = 8.0;
+        if !self.sound.has_own_listener && self.views.keys().all(|&other| other >= view.id) {
+            let is_remote = has_focus || view.rays.is_parallel();
+            let pos =
+                if is_remote { view.focus + (view.eye - view.focus).clamp_length_max(FURTHEST) } else { view.eye };
+            self.sound.listener = (pos.as_dvec3() - self.services.shift, view.right);
+        }
+    }
+
+    pub(super) fn gather_sounds(&mut self) {
+        if !self.services.has_sound {
+            return;
+        }
+        let (services, SoundState { list, listener, .. }) = (&mut self.services, &mut self.sound);
+        let hearing = Hearing { pos: listener.0 + services.shift, right: listener.1, space: self.space };
+        list.clear();
+        for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
+            let mut problems = Vec::new();
+            for instance in effect.all_instances().filter(|instance| !instance.controls.is_hidden) {
+                let ((time, origin), speed) = (instance.present(), instance.controls.speed);
+                let player =
+                    Player { time, origin, opacity: instance.opacity(), ending: instance.signal_strength(), speed };
+                for voice in &instance.voices.list {
+                    problems.extend(load(&voice.path, services).map(|problem| (voice.path.clone(), problem)));
+                    list.extend(hearing.hear(voice, &player, services));
+                }
+            }
+            for (path, (message, hint)) in problems {
+                let place = effect
+                    .compiled
+                    .as_ref()
+                    .map_or(Diagnostic::error("", ""), |compiled| compiled.script.place_of_sound(&path));
+                effect.asset_problems.report(place.saying(&message).hint(hint), &mut services.log);
+            }
+        }
+        let mut last_sounds = std::mem::take(&mut services.last_sounds);
+        last_sounds.drain(..last_sounds.len().saturating_sub(MAX_LAST_SOUNDS));
+        last_sounds.retain(|(voice, since)| {
+            let player =
+                Player { time: services.time - since, origin: DVec3::ZERO, opacity: 1.0, ending: 1.0, speed: 1.0 };
+            load(&voice.path, services);
+            list.extend(hearing.hear(voice, &player, services));
+            services.clips.peek(&voice.path).is_some_and(|clip| voice.played(player.time) < clip.duration())
+        });
+        services.last_sounds = last_sounds;
+        list.sort_unstable_by(|a, b| b.gain.total_cmp(&a.gain).then(a.id.cmp(&b.id)));
+        list.truncate(services.limits.voices as usize);
+    }
+}
+
+/// Reads its file, if that is wanted and there is time. Returns what is wrong with it, and a hint.
+fn load(path: &str, services: &mut Services) -> Option<(String, Option<String>)> {
+    let start = services.clips.is_pending(path).then(|| services.clock.now());
+    if start.is_some() && services.asset_time > services.limits.deadline {
+        return None;
+    }
+    let error = services.clips.get(path, &services.pack, &services.limits).error.clone();
+    services.asset_time += start.map(|start| services.clock.since(start)).unwrap_or_default();
+    error
+}
+
+struct Hearing {
+    pos: DVec3,
+    right: Vec3,
+    space: Space,
+}
+
+impl Hearing {
+    /// `None` if it has yet to start, is over, or is too faint.
+    fn hear(&self, voice: &Voice, player: &Player, services: &Services) -> Option<Sound> {
+        let (clip, played) = (services.clips.peek(&voice.path)?, voice.played(player.time));
+        if played < 0.0 || (played >= clip.duration() && !voice.is_looping) {
+            return None;
+        }
+        let volume = (voice.volume * player.opacity * if voice.is_looping { player.ending } else { 1.0 }) as f32;
+        let (pos, range) = (voice.pos(player.origin), voice.range as f32);
+        let way = pos.map_or(Vec3::ZERO, |pos| (pos - self.pos).as_vec3());
+        let gain = volume * range / way.length().max(range);
+        (gain >= FAINTEST).then(|| Sound {
+            id: voice.id,
+            time: played % clip.duration(),
+            clip,
+            pos: pos.map(|pos| self.space.to_host(pos.as_vec3())),
+            range: range * self.space.units_per_metre() as f32,
+            volume,
+            gain,
+            // What is within a couple of metres is heard by both ears.
+            pan: 0.8 * way.dot(self.right) / (way.length() + 2.0),
+            pitch: (voice.pitch * player.speed) as f32,
+            muffle: voice.muffle as f32,
+            is_looping: voice.is_looping,
+        })
+    }
+}
