@@ -9,6 +9,7 @@ import { bytesOf } from "./memory.js";
 import { compile, sharedModule } from "./module.js";
 import { fetchLayer, makePack, type PackLayer } from "./pack.js";
 import { infoOf } from "./params.js";
+import { putScenery } from "./scenery.js";
 import { MizzleDiagnostic, MizzleEntry, MizzleOptions, MizzleStats } from "./structs.js";
 import { type DrawList, type PixelList, readDrawList, readPixelList } from "./triangles.js";
 import type * as types from "./types.js";
@@ -192,7 +193,7 @@ export class Mizzle extends MizzleEventTarget {
     );
   }
 
-  /** Sets the terrain. Null makes it flat, at 0. */
+  /** Sets the terrain. Null leaves it to the scenery, or else flat. */
   setGround(field: types.HeightField | null): void {
     this.#core.attempt(({ native, memory, engine }) =>
       native._mizzle_set_ground(engine, putHeightField(memory, field)),
@@ -231,6 +232,50 @@ export class Mizzle extends MizzleEventTarget {
   coverAt(point: types.Vec3Like): types.Vec3 {
     return this.#core.vector(({ native, memory, engine }, result) =>
       native._mizzle_cover_at(result, engine, memory.put(vec3, point, "point")),
+    );
+  }
+
+  /**
+   * Adds a part of the level, from which the ground, the roofs, the floors and what is indoors all follow. It is copied,
+   * and taken in over the next updates. Returns its id.
+   */
+  addScenery(scenery: types.Scenery): number {
+    return Number(
+      this.#core.attempt(({ native, memory, engine }) =>
+        native._mizzle_add_scenery(engine, putScenery(memory, scenery)),
+      ),
+    );
+  }
+
+  /** Takes a part out of the level. Returns false if it was not there. */
+  removeScenery(id: number): boolean {
+    const part = BigInt(whole(id, "id", Number.MAX_SAFE_INTEGER));
+    return this.#core.call(({ native, engine }) => !!native._mizzle_remove_scenery(engine, part));
+  }
+
+  /** Does at once all the work that the scenery still needs, for a camera that will look at `focus`. */
+  prepareScenery(focus: types.Vec3Like): void {
+    this.#core.call(({ native, memory, engine }) =>
+      native._mizzle_prepare_scenery(engine, memory.put(vec3, focus, "focus")),
+    );
+  }
+
+  /** Whether the last update left no work on the scenery for later. */
+  get isSceneryReady(): boolean {
+    return this.#core.call(({ native, engine }) => !!native._mizzle_is_scenery_ready(engine));
+  }
+
+  /** The point on the nearest solid surface at or under this one. Under everything, it is on the ground. */
+  surfaceBelow(point: types.Vec3Like): types.Vec3 {
+    return this.#core.vector(({ native, memory, engine }, result) =>
+      native._mizzle_surface_below(result, engine, memory.put(vec3, point, "point")),
+    );
+  }
+
+  /** 0 in the open, 1 in a closed room, and between under an awning or in a doorway. */
+  indoors(point: types.Vec3Like): number {
+    return this.#core.call(({ native, memory, engine }) =>
+      native._mizzle_indoors(engine, memory.put(vec3, point, "point")),
     );
   }
 

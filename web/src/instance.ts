@@ -2,7 +2,8 @@ import type { Call, Core } from "./core.js";
 import { finite, numeric, whole } from "./error.js";
 import { floats, vec3 } from "./layouts.js";
 import { param, setParam } from "./params.js";
-import type { ParamValue, Vec3, Vec3Like } from "./types.js";
+import { putShape } from "./scenery.js";
+import type { ParamValue, Shape, Vec3, Vec3Like } from "./types.js";
 
 export const WEATHER = 1n;
 
@@ -81,6 +82,21 @@ export class Instance {
     return this.#act(({ native, memory, engine }) =>
       native._mizzle_set_transform(engine, this.handle, memory.put(matrix, transform, "transform")),
     );
+  }
+
+  /**
+   * Sets `fx.shape`, on which its particles can start: a posed character, say. Given as many triangles again, each
+   * particle stays on its own, so they follow the pose. Null takes it away.
+   */
+  setShape(shape: Shape | null): this {
+    this.#core.attempt(({ native, memory, engine }) => {
+      const triangles = shape === null ? 0 : putShape(memory, shape, "shape");
+      // C also returns false for one that has ended.
+      return (
+        native._mizzle_set_shape(engine, this.handle, triangles) || !native._mizzle_is_playing(engine, this.handle)
+      );
+    });
+    return this;
   }
 
   /** Sets `fx.scale`. */

@@ -15,6 +15,8 @@ import { DepthPass } from "./three/depth.js";
 import { fogOf, Lighting } from "./three/lighting.js";
 import type { View } from "./types.js";
 
+export { type AddedScenery, addScenery, type SceneryOptions } from "./three/scenery.js";
+
 /** three.js writes linear light to a render target of any format, unless that is a headset's screen. */
 function encodingOf(renderer: WebGLRenderer): "srgb" | "linear" {
   const target = renderer.getRenderTarget();

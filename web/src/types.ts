@@ -26,6 +26,10 @@ export interface Limits {
   textureMemoryMib?: number;
   textures?: number;
   heightFieldSize?: number;
+  triangles?: number;
+  meshTriangles?: number;
+  assetMemoryMib?: number;
+  voices?: number;
   attrs?: number;
   primitiveCalls?: number;
   formulaNodes?: number;
@@ -95,6 +99,24 @@ export interface HeightField extends Heights {
 export interface HeightBlock extends Heights {
   column: number;
   row: number;
+}
+
+/** Triangles in the game's space. The front of each is the side that `(b - a) x (c - a)` points to. */
+export interface Shape {
+  /** Each vertex starts with its x, y and z. */
+  vertices: ArrayLike<number>;
+  /** Numbers from one vertex to the next. 3 by default. */
+  stride?: number | undefined;
+  /** Three for each triangle. Without them, every three vertices are a triangle. */
+  indices?: ArrayLike<number> | undefined;
+  /** Places it in the world: 16 numbers, column by column. */
+  transform?: ArrayLike<number> | undefined;
+}
+
+/** A part of a level. The fronts of its triangles must be the outside of a solid. */
+export interface Scenery extends Shape {
+  /** Solid by default. */
+  material?: "solid" | "water" | undefined;
 }
 
 /** A number, a boolean, a choice, a vector, or a colour as three numbers or as "#rrggbb". */

@@ -1,7 +1,7 @@
 // What the tests' functions find in the page.
 
 import * as mizzle from "mizzle";
-import { Effects } from "mizzle/three";
+import { addScenery, Effects } from "mizzle/three";
 import * as THREE from "three";
 
 function context(attributes = {}, width = 160, height = 90) {
@@ -115,5 +115,5 @@ function opaqueFramebuffer(gl, samples) {
   return framebuffer;
 }
 
-Object.assign(window, mizzle, { THREE, Effects, context, cameraOf, viewOf, clear, pixels, pixel });
+Object.assign(window, mizzle, { THREE, Effects, addScenery, context, cameraOf, viewOf, clear, pixels, pixel });
 Object.assign(window, { engineWith, thrown, square, refuseDepthCopies, opaqueFramebuffer });
