@@ -194,6 +194,7 @@ local SOURCE = debug.getinfo(1, "S").source
 local WEATHER_HANDLE = ffi.new("MizzleHandle", 1)
 local SEVERITIES = { [0] = "print", "warning", "error" }
 local PARAM_KINDS = { [0] = "number", "vector", "color", "boolean", "choice" }
+local MATERIALS = { solid = 0, water = 1 }
 local ENCODING_SRGB, ENCODING_LINEAR = 1, 2
 local NO_ROOF = -1e9 -- below any ground
 local LONG_STEP = 4096 -- pixels
@@ -761,6 +762,11 @@ Event.getColor = vectorReader(C.mizzle_event_color)
 ---@field getWind fun(self: self): number, number, number
 ---@field getGround fun(self: self, x: number, y: number, z?: number): number, number, number
 ---@field getCover fun(self: self, x: number, y: number, z?: number): number, number, number
+---@field prepareScenery fun(self: self, x: number, y: number, z?: number): self Does all its waiting work at once
+---@field removeScenery fun(self: self, id: integer): boolean False if it was not there
+---@field isSceneryReady fun(self: self): boolean
+---@field surfaceBelow fun(self: self, x: number, y: number, z?: number): number, number, number
+---@field indoors fun(self: self, x: number, y: number, z?: number): number From 0 in the open to 1 in a closed room
 ---@field package _pointer ffi.cdata*|false
 ---@field package _axes ffi.cdata*
 ---@field package _map ffi.cdata*
@@ -793,6 +799,11 @@ local ENGINE_METHODS = {
   getWind = { C.mizzle_wind, asNothing, fromVector },
   getGround = { C.mizzle_ground_at, asVector, fromVector },
   getCover = { C.mizzle_cover_at, asVector, fromVector },
+  prepareScenery = { C.mizzle_prepare_scenery, asVector },
+  removeScenery = { C.mizzle_remove_scenery, function(id) return asInteger(id, 0, 2 ^ 53) end, asBoolean },
+  isSceneryReady = { C.mizzle_is_scenery_ready, asNothing, asBoolean },
+  surfaceBelow = { C.mizzle_surface_below, asVector, fromVector },
+  indoors = { C.mizzle_indoors, asVector, tonumber },
 }
 
 for name, method in pairs(ENGINE_METHODS) do
@@ -1060,6 +1071,100 @@ function Engine:setGroundGat(bytes)
   return self
 end
 
+-- Scenery and shapes --------------------------------------------------------------------------------------------------
+
+---@alias mizzle.love.Vertices mizzle.love.Vector[]|love.Data In a Data, each vertex starts with three floats
+
+---@class mizzle.love.ShapeOptions
+---@field indices? integer[] Three for each triangle, counted from 1. By default every three vertices are a triangle
+---@field stride? integer Bytes from one vertex of a Data to the next; 12 by default
+---@field transform? mizzle.love.Matrix Places it in the world
+
+---@class mizzle.love.SceneryOptions: mizzle.love.ShapeOptions
+---@field material? "solid"|"water" Solid by default
+
+---@param vertices mizzle.love.Vertices
+---@param stride? integer
+---@return ffi.cdata*|lightuserdata start, integer count, integer stride
+local function asVertices(vertices, stride)
+  if type(vertices) == "userdata" and vertices.typeOf and vertices:typeOf("Data") then
+    local size, step = vertices:getSize(), asInteger(stride or 12, 12)
+    if size % step ~= 0 then
+      fail(("%d bytes do not make whole vertices of %d bytes"):format(size, step))
+    end
+    return vertices:getPointer(), size / step, step
+  elseif type(vertices) ~= "table" then
+    fail("expected a list of vertices or a Data, got " .. type(vertices))
+  elseif stride then
+    fail("the option `stride` is only for vertices in a Data")
+  end
+  local floats = ffi.new("float[?]", 3 * #vertices)
+  for index = 1, #vertices do
+    local vertex, at = vertices[index], 3 * (index - 1)
+    if type(vertex) ~= "table" then
+      fail(("vertex %d is a %s; write each as { x, y, z }"):format(index, type(vertex)))
+    end
+    floats[at], floats[at + 1], floats[at + 2] = asNumber(vertex[1]), asNumber(vertex[2]), asNumber(vertex[3] or 0)
+  end
+  return floats, #vertices, 12
+end
+
+---@param vertices mizzle.love.Vertices
+---@param options mizzle.love.ShapeOptions
+---@return ffi.cdata* triangles, table arrays what it points into, which the caller must hold while it is in use
+local function asTriangles(vertices, options)
+  local triangles, arrays = ffi.new("MizzleScenery", { size = ffi.sizeof("MizzleScenery") }), {}
+  arrays.vertices, triangles.vertex_count, triangles.vertex_stride = asVertices(vertices, options.stride)
+  local indices = listOption(options, "indices")
+  if indices then
+    arrays.indices, triangles.index_count = ffi.new("uint32_t[?]", #indices), #indices
+    for at = 1, #indices do
+      arrays.indices[at - 1] = asInteger(indices[at], 1, triangles.vertex_count) - 1
+    end
+    -- The library would take an empty list for none, and make triangles of all the vertices.
+    if #indices == 0 then
+      triangles.vertex_count = 0
+    end
+  end
+  if options.transform then
+    triangles.transform = asMatrix(options.transform)
+  end
+  triangles.vertices, triangles.indices = arrays.vertices, arrays.indices
+  return triangles, arrays
+end
+
+---Adds a part of the level. It is copied, and taken in over the next updates.
+---@param vertices mizzle.love.Vertices
+---@param options? mizzle.love.SceneryOptions
+---@return integer id for `removeScenery`
+function Engine:addScenery(vertices, options)
+  local pointer = pointerOf(self)
+  options = asOptions(options, "indices, stride, transform, material")
+  local material = MATERIALS[options.material or "solid"]
+    or fail(("there is no material `%s`; choose from: solid, water"):format(tostring(options.material)))
+  local scenery, _arrays = asTriangles(vertices, options) -- luacheck: ignore 211
+  scenery.material = material
+  local id = C.mizzle_add_scenery(pointer, scenery)
+  check(id ~= 0, pointer)
+  return tonumber(id) --[[@as integer]]
+end
+
+---Sets `fx.shape`, on which its particles can start. Given as many triangles again, they follow the new pose.
+---@param vertices? mizzle.love.Vertices nil takes the shape away
+---@param options? mizzle.love.ShapeOptions
+---@return self
+function Instance:setShape(vertices, options)
+  local pointer, handle = handleOf(self)
+  options = asOptions(options, "indices, stride, transform")
+  local shape, _arrays -- luacheck: ignore 231
+  if vertices ~= nil then
+    shape, _arrays = asTriangles(vertices, options)
+  end
+  -- The library also returns false for one that has ended.
+  check(C.mizzle_set_shape(pointer, handle, shape) or not C.mizzle_is_playing(pointer, handle), pointer)
+  return self
+end
+
 -- Drawing -------------------------------------------------------------------------------------------------------------
 
 ---@class mizzle.love.DrawOptions
@@ -1198,7 +1303,7 @@ end
 local OPTIONS = "pixelsPerMetre, tilt, axes, packs, bundled, watch, limits, waitForShaders, evaluateOnCpu"
 local LIMITS = "particles, instances, direct_primitives, events, source_bytes, script_memory_mib, texture_size, "
   .. "texture_memory_mib, textures, height_field_size, attrs, primitive_calls, formula_nodes, steps, deadline_ms, "
-  .. "overdraw, total_script_memory_mib"
+  .. "overdraw, total_script_memory_mib, triangles, mesh_triangles, asset_memory_mib, voices"
 
 ---@param options mizzle.love.Options
 ---@param metre number in pixels

@@ -564,6 +564,85 @@ check("wind, ground and cover", function()
   near({ 0, 0, 32 }, 0.01, engine:getGround(0, 0))
 end)
 
+-- A level square, 10 m wide, whose front is up.
+local SQUARE, FACES = { { 0, 0 }, { 320, 0 }, { 320, 320 }, { 0, 320 } }, { 1, 2, 3, 1, 3, 4 }
+
+local function raisedBy(height)
+  return { { 1, 0, 0, 0 }, { 0, 1, 0, 0 }, { 0, 0, 1, height }, { 0, 0, 0, 1 } }
+end
+
+check("scenery gives the ground, roofs and water, until it is removed", function()
+  local engine = newEngine()
+  engine:addScenery(SQUARE, { indices = FACES, transform = raisedBy(16) })
+  local roof = engine:addScenery({ { 0, 0, 128 }, { 320, 0, 128 }, { 0, 320, 128 } })
+  engine:addScenery(SQUARE, { indices = FACES, transform = raisedBy(48), material = "water" })
+  equal(engine:isSceneryReady(), false)
+  engine:prepareScenery(80, 80):update(0)
+  equal(engine:isSceneryReady(), true)
+  near({ 80, 80, 16 }, 0.01, engine:getGround(80, 80))
+  near({ 80, 80, 128 }, 0.01, engine:getCover(80, 80))
+  near({ 80, 80, 128 }, 0.01, engine:surfaceBelow(80, 80, 200))
+  near({ 80, 80, 16 }, 0.01, engine:surfaceBelow(80, 80, 100))
+  assert(engine:indoors(80, 80, 64) > 0.1 and engine:indoors(80, 80, 200) == 0)
+  equal(engine:removeScenery(roof), true)
+  equal(engine:removeScenery(roof), false)
+  engine:addScenery({ { 0, 0, 128 }, { 320, 0, 128 }, { 0, 320, 128 } }, { indices = {} })
+  near({ 80, 80, 48 }, 0.01, engine:prepareScenery(80, 80):getCover(80, 80))
+end)
+
+check("scenery comes from a Data, with other things between the positions", function()
+  local engine = newEngine()
+  local data = love.data.pack("data", ("f"):rep(12), 0, 0, 64, -1, 320, 0, 64, -1, 0, 320, 64, -1)
+  engine:addScenery(data, { stride = 16, transform = love.math.newTransform(1000, 0) })
+  near({ 1080, 80, 64 }, 0.01, engine:prepareScenery(1080, 80):getGround(1080, 80))
+  raises("whole vertices of 20 bytes", engine.addScenery, engine, data, { stride = 20 })
+  raises("from 12", engine.addScenery, engine, data, { stride = 3 })
+end)
+
+check("particles start on an instance's shape, and follow it", function()
+  writeEffect("skin", [[
+    local skin = effect {}
+    skin:emitter("dots", { burst = 200, life = 100 }, function(p, fx)
+      local pos = point_on(fx.shape)
+      quad { pos = pos, size = 0.2, color = "#00ff00" }
+    end)
+    return skin
+  ]])
+  local engine, skin = playing("skin", 30, 30)
+  local function middle()
+    engine:update(0.1)
+    return green(onScreen(function() engine:draw() end))
+  end
+  local triangle = { { 90, 90 }, { 120, 90 }, { 90, 120 } }
+  equal(skin:setShape(triangle), skin)
+  near({ 100, 100 }, 3, middle())
+  skin:setShape(triangle, { indices = { 1, 2, 3 }, transform = love.math.newTransform(100, 0) })
+  near({ 200, 100 }, 3, middle())
+  skin:setShape(nil)
+  near({ 30, 30 }, 1, middle())
+  raises("whole triangles", skin.setShape, skin, SQUARE)
+  raises("no option `material`", skin.setShape, skin, triangle, { material = "water" })
+  equal(skin:kill():setShape(triangle), skin)
+end)
+
+check("bad scenery raises an error", function()
+  local engine = newEngine({ limits = { triangles = 3, mesh_triangles = 9, asset_memory_mib = 1, voices = 2 } })
+  local add = engine.addScenery
+  raises("a list of vertices or a Data, got nil", add, engine)
+  raises("a list of vertices or a Data, got userdata", add, engine, love.math.newTransform())
+  raises("vertex 1 is a number", add, engine, { 0, 0, 0 })
+  raises("expected a number, got nil", add, engine, { { x = 1, y = 2 } })
+  raises("4 vertices do not make whole triangles", add, engine, SQUARE)
+  raises("from 1 to 4, got 0", add, engine, SQUARE, { indices = { 0, 1, 2 } })
+  raises("from 1 to 4, got 5", add, engine, SQUARE, { indices = { 1, 2, 5 } })
+  raises("no material `lava`", add, engine, SQUARE, { material = "lava" })
+  raises("only for vertices in a Data", add, engine, SQUARE, { stride = 12 })
+  raises("not finite", add, engine, SQUARE, { indices = FACES, transform = raisedBy(0 / 0) })
+  raises("expected a number, got nil", engine.removeScenery, engine)
+  engine:addScenery(SQUARE, { indices = FACES })
+  raises("`triangles` limit of 3", add, engine, SQUARE, { indices = FACES })
+end)
+
 check("mistakes raise errors", function()
   local engine, probe = playing("probe", 0, 0)
   raises("main.lua", function() engine:play("hael") end)
