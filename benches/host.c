@@ -5,7 +5,12 @@
  *                                 siege A_SECOND | strike SEED | bounded COUNT | parts COUNT | cold NAME | preloaded NAME
  *
  * `cold` and `preloaded` print the microseconds of the frame in which the effect is first played instead, and then those
- * of the same frame when it is played again. */
+ * of the same frame when it is played again.
+ *
+ *   host PACK gl FRAMES stand 0 | run METRES_A_SECOND | intake 0
+ *
+ * These play a storm and the atmosphere, on a height field or on a million triangles. `stand` and `run` print the mean, since
+ * the work comes in bursts. `intake` prints the call that adds the level, the worst frame until it is in, and the count. */
 
 #include <SDL.h>
 #include <math.h>
@@ -43,6 +48,25 @@ static void raise_hills_and_a_roof(MizzleEngine *engine) {
   mizzle_set_cover(engine, &field);
 }
 
+/* Hills 700 m wide, and a house with an open front every 25 m each way. It is never freed. */
+static MizzleScenery make_level(void) {
+  enum { SIDE = 701, SPACING = 25, HOUSES = (SIDE / SPACING) * (SIDE / SPACING), WALLS = 4 };
+  static const int SQUARE[] = {0, SIDE, 1, 1, SIDE, SIDE + 1}, WALL[WALLS][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {2, 6, 7, 3}, {0, 2, 3, 1}};
+  MizzleVec3 *vertices = malloc((SIDE * SIDE + HOUSES * 8) * sizeof *vertices);
+  uint32_t *indices = malloc((SIDE * SIDE + HOUSES * WALLS) * 6 * sizeof *indices), count = 0, next = 0;
+  for (; count < SIDE * SIDE; count++) {
+    int x = count % SIDE, z = count / SIDE;
+    vertices[count] = (MizzleVec3){x - SIDE / 2, sinf(x * 0.15f) * cosf(z * 0.11f), z - SIDE / 2};
+    for (int i = 0; x < SIDE - 1 && z < SIDE - 1 && i < 6; i++) indices[next++] = count + SQUARE[i];
+  }
+  for (int house = 0; house < HOUSES; house++, count += 8) {
+    float x = house % (SIDE / SPACING) * SPACING - SIDE / 2, z = house / (SIDE / SPACING) * SPACING - SIDE / 2 - 7;
+    for (int i = 0; i < 8; i++) vertices[count + i] = (MizzleVec3){x + (i & 1) * 8, i & 2 ? 4 : -1, z + (i & 4) * 1.5f};
+    for (int i = 0; i < WALLS * 6; i++) indices[next++] = count + WALL[i / 6][(int[]){0, 1, 2, 0, 2, 3}[i % 6]];
+  }
+  return (MizzleScenery){sizeof(MizzleScenery), .vertices = vertices, .indices = indices, .vertex_count = count, .index_count = next};
+}
+
 /* Heals and missiles in turn, all in view. */
 static MizzleHandle cast_spell(MizzleEngine *engine, int number) {
   MizzleHandle spell = mizzle_play(engine, number % 2 ? "heal" : "missile");
@@ -77,6 +101,34 @@ static double first_frame_us(MizzleEngine *engine, const MizzleView *view, const
   return taken;
 }
 
+static int travel(MizzleEngine *engine, SDL_Window *window, const char *scene, int frames, float speed) {
+  const int is_intake = !strcmp(scene, "intake");
+  const MizzleScenery level = make_level();
+  MizzleView view = camera();
+  mizzle_set_weather(engine, "storm", 0);
+  mizzle_play(engine, "atmosphere");
+  if (!strcmp(scene, "stand")) raise_hills_and_a_roof(engine);
+  /* For the intake, a few triangles come first, so that the shaders are ready. */
+  MizzleScenery first = level;
+  if (is_intake) first.index_count = 6;
+  if (strcmp(scene, "stand")) mizzle_add_scenery(engine, &first), mizzle_prepare_scenery(engine, (MizzleVec3){0, 0, 8});
+  double total = 0, worst = 0, adding = 0;
+  int frame = -4 * FPS;
+  for (; frame < frames && !(is_intake && frame > 0 && mizzle_is_scenery_ready(engine)); frame++) {
+    if (is_intake && frame == 0) adding = -now_us(), mizzle_add_scenery(engine, &level), adding += now_us();
+    const float east = (frame + 4 * FPS) * speed / FPS;
+    view.view[12] = -east;
+    double start = now_us();
+    mizzle_set_origin(engine, MIZZLE_WEATHER, (MizzleVec3){east, 0, 8});
+    mizzle_update(engine, 1.0 / FPS);
+    draw(engine, &view, 1);
+    double taken = now_us() - start;
+    if (frame >= 0) total += taken, worst = SDL_max(worst, taken);
+    SDL_GL_SwapWindow(window);
+  }
+  return printf("%f %f %d\n", is_intake ? adding : total / frame, worst, frame), 0;
+}
+
 static int rising(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) * 2 - 1; }
 
 int main(int argc, char **argv) {
@@ -96,6 +148,7 @@ int main(int argc, char **argv) {
   MizzlePack *pack = mizzle_pack_new(true);
   mizzle_pack_add_dir(pack, argv[1]);
   MizzleEngine *engine = mizzle_new(pack, NULL);
+  if (strstr("stand run intake", scene)) return travel(engine, window, scene, frames, amount);
   if (!strcmp(scene, "sparks") || !strcmp(scene, "falling"))
     mizzle_set_intensity(engine, mizzle_play(engine, scene), amount);
   if (is_strike) mizzle_set_seed(engine, amount), mizzle_set_weather(engine, "thunder", 0);

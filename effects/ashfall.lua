@@ -1,4 +1,5 @@
 local air = require "lib/atmosphere/air"
+local ambience = require "lib/std/ambience"
 local falling = require "lib/std/falling"
 local shelter = require "lib/std/shelter"
 local weather = require "lib/std/weather"
@@ -27,6 +28,7 @@ function ashfall.update(fx)
   fx:signal("haze", math.min(0.15 * fx.intensity, 0.7))
   fx:signal("dust", math.min(0.27 * math.sqrt(fx.intensity), 0.4))
   weather.muffle(fx)
+  ambience.wind(fx)
 end
 
 local BLANKET = texture(function(px, fx)

@@ -1,7 +1,9 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
 local fire = require "lib/fire"
+local floor = require "lib/std/floor"
 local force = require "lib/std/force"
+local models = require "lib/std/models"
 local room = require "lib/room"
 
 local DYING = 1.5 -- seconds
@@ -25,7 +27,9 @@ local RADIUS, HEIGHT = 0.32, 1.7 -- metres, of the flames
 local GOLDEN_ANGLE = 2.4 -- radians from one flame to the next, which spreads them evenly
 local SMOKE_REACH = 7 -- metres within which walls and a ceiling hold the smoke
 local LOGS, STONES = 7, 13
-local ROCKS = texture("rocks.png", { columns = 2, rows = 2 })
+local GLOW = 7 -- metres that its light reaches
+local STONE, LOG = models.rock { seed = 3 }, models.cylinder { sides = 7, rows = 4, taper = 0.3, smooth = false }
+local NOISE = texture "noise.png"
 
 ---@param fx mizzle.Fx
 ---@param offset mizzle.Vec metres from the middle of the fire's foot, before scaling
@@ -49,27 +53,46 @@ end
 
 function campfire.init(fx)
   fx.state.phase = random(0, 1000)
+  local pitch = mix(0.92, 1.08, hash(fx.state.phase)) -- keeps it out of step with other fires
+  fx.state.crackle = fx:sound("fire.ogg", { pos = at(fx, UP * 0.4), loop = true, pitch = pitch, range = 3 * fx.scale })
   room.survey(fx, at(fx, UP * 0.4), SMOKE_REACH * fx.scale)
 end
 
 function campfire.update(fx)
   fx:signal("light", flicker(fx))
+  fx:set(fx.state.crackle, { pos = at(fx, UP * 0.4), volume = math.min(fx.intensity, 1) * left(fx) })
   room.survey(fx, at(fx, UP * 0.4), SMOKE_REACH * fx.scale)
 end
 
 campfire:emitter("ground", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
-  fire.pool(fx, at(fx, UP * 0.2), 6 * fx.scale, 0.4 * flicker(fx))
+  local time = 2 * fx.time + fx.state.phase
+  local sway = vec3(noise(time), 0, noise(time + 50)) * 0.07
+  fire.light(fx, { pos = at(fx, UP * 0.85 + sway), strength = 3.5 * flicker(fx), radius = GLOW * fx.scale })
+  fire.pool(fx, at(fx, UP * 0.2), 5 * fx.scale, 0.2 * flicker(fx))
   if fx.params.hearth then
     fire.scorch(fx, { pos = at(fx, UP * 0.05), size = 6.5 * RADIUS * fx.scale, heat = flicker(fx), alpha = left(fx) })
   end
 end)
 
-campfire:emitter("stones", { burst = STONES, life = math.huge, layer = -1, essential = true }, function(p, fx)
+-- The solids are sorted for hosts in which they write no depth.
+campfire:emitter("stones", {
+  burst = STONES,
+  life = math.huge,
+  layer = -1,
+  essential = true,
+  sort = true,
+}, function(p, fx)
   if fx.params.hearth then
-    local pos = at(fx, rotate(vec3(1.9 * RADIUS, 0.08, 0), UP, p.index / STONES * math.tau))
-    local color = (fx.ambient * 0.42 + fire.color(fx, 0.55) * (0.4 * flicker(fx))) * random(0.7, 1.1)
-    local size = vec2(random(0.32, 0.4), 0.28) * fx.scale
-    quad { pos = pos, size = size, texture = ROCKS, frame = random(0, 4), color = color, alpha = left(fx), lit = false }
+    local out = rotate(vec3(1.95 * RADIUS, 0, 0), UP, p.index / STONES * math.tau)
+    local middle, spot = at(fx, UP * 0.06), at(fx, out * random(0.95, 1.05) + UP * 0.06)
+    local slope = clamp(floor.beside(middle, spot).y - floor.under(middle).y, -RADIUS * fx.scale, RADIUS * fx.scale)
+    mesh {
+      model = STONE,
+      pos = spot + UP * (slope - 0.06 * (1 - left(fx)) * fx.scale),
+      size = random(vec3(0.32, 0.3, 0.32), vec3(0.44, 0.38, 0.44)) * left(fx) * fx.scale,
+      forward = born.sphere(),
+      color = mix("#77757a", "#8f8478", random()) * random(0.8, 1.1),
+    }
   end
 end)
 
@@ -90,18 +113,35 @@ campfire:emitter("flames", { rate = 11, life = { 0.8, 1.3 }, stagger = true, pre
   fire.tongue(p, fx, { pos = at(fx, out + UP * 0.16), size = size, up = UP - out * 0.25 + fx.wind * 0.08, speed = 1.8 })
 end)
 
-campfire:emitter("logs", { burst = LOGS, life = math.huge, essential = true }, function(p, fx)
+campfire:emitter("logs", { burst = LOGS, life = math.huge, essential = true, sort = true }, function(p, fx)
   if fx.params.hearth then
     local out = rotate(vec3(RADIUS, 0, 0), UP, (p.index + random(0, 0.5)) / LOGS * math.tau)
-    local behind = smoothstep(-0.5, 0.5, dot(out / RADIUS, fx.camera.forward)) -- flames hide more of a far log
+    local foot, tip = out * 1.4 + UP * 0.03, out * 0.2 + UP * random(0.4, 0.55)
+    local function grain(px)
+      return sample(NOISE, px.uv * vec2(1, 0.4) + vec2(0, p.index / LOGS)).y
+    end
     local bark = texture(function(px)
-      local grain = sample(texture "noise.png", px.uv * vec2(0.5, 0.2) + vec2(0, p.index / LOGS)).y
-      local heat = (1.2 * px.uv.x + 0.3 - 1.6 * grain) * flicker(fx)
-      local wood = "#70503a" * (grain + 0.2) * math.sin(math.pi * px.uv.y) ^ 0.5 * (fx.ambient + 0.4)
-      return mix(wood, fire.color(fx, heat), smoothstep(0, 0.3, heat)), smoothstep(1, 0.6, px.uv.x + 0.45 * behind)
+      local wood = mix("#3a261a", "#80593a", smoothstep(0.3, 0.7, grain(px)))
+      return mix("#241c1a", wood, smoothstep(0.25, 0.75, px.uv.y)), 1
     end)
-    local foot, tip = at(fx, out * 1.4 + UP * 0.06), at(fx, out * 0.1 + UP * random(0.4, 0.55))
-    line { from = foot, to = tip, width = 0.12 * fx.scale, texture = bark, alpha = left(fx), lit = false }
+    local coals = texture(function(px)
+      local heat = (1.5 - 1.25 * px.uv.y - 1.9 * grain(px)) * flicker(fx)
+      return fire.color(fx, 0.15 + heat), smoothstep(0, 0.2, heat)
+    end)
+    local pos, way = at(fx, (foot + tip) / 2 * vec3(1, left(fx), 1)), tip - foot
+    local size, side = vec3(0.15, length(way), 0.15) * left(fx) * fx.scale, cross(way, UP)
+    mesh { model = LOG, pos = pos, size = size, forward = side, up = way, texture = bark }
+    -- The coals are a skin over the bark, because they shine by themselves.
+    mesh {
+      model = LOG,
+      pos = pos,
+      size = size * vec3(1.05, 1.01, 1.05),
+      forward = side,
+      up = way,
+      texture = coals,
+      blend = "alpha",
+      lit = false,
+    }
   end
 end)
 

@@ -4,6 +4,7 @@ local fire = require "lib/fire"
 local floor = require "lib/std/floor"
 local force = require "lib/std/force"
 local lighting = require "lib/light"
+local models = require "lib/std/models"
 local room = require "lib/room"
 
 local BURN = 0.9 -- seconds for which it gives light
@@ -16,7 +17,7 @@ local explosion = effect {
   },
   state = room.state {},
   duration = BURN,
-  radius = 12, -- metres
+  radius = 14, -- metres
 }
 
 local UP = vec3(0, 1, 0)
@@ -25,7 +26,8 @@ local BEND = 0.3 -- metres by which the shock wave seems to move what is behind 
 local BILLOWS, SPIKES = 36, 8
 local SPRAY = "#e4f0f4" -- the colour of the dust on water
 local DUST = { reach = 0.3, size = 0.6 } -- its attrs
-local ROCKS = texture("rocks.png", { columns = 2, rows = 2 })
+local GLOW = 13 -- metres that its light reaches
+local STONE = models.rock { seed = 1, roughness = 0.8, coarse = true }
 
 function explosion.init(fx)
   local foot, is_water = floor.under(fx.origin)
@@ -51,6 +53,8 @@ function explosion.init(fx)
   end
   fx:emit("sparks", { count = 70 * fx.intensity })
   fx:event("blast", { pos = fx.origin })
+  local pitch = random(0.92, 1.08, "pitch") / fx.scale ^ 0.3 -- a larger blast is deeper
+  fx:sound("blast.ogg", { pos = fx.origin, pitch = pitch, range = 12 * fx.scale })
 end
 
 function explosion.update(fx)
@@ -72,6 +76,7 @@ end)
 explosion:emitter("scorch", { life = 6, layer = -2, essential = true }, function(p, fx)
   local heat, alpha = ease.into(1 - p.t, 1.5), 0.95 * ease.fade(p.t, 0.02, 0.5)
   fire.scorch(fx, { pos = p.origin, size = 3.6 * RADIUS * fx.scale, heat = heat, alpha = alpha })
+  fire.light(fx, { pos = p.origin + UP * (0.6 * fx.scale), strength = 3 * heat ^ 3, radius = 3 * RADIUS * fx.scale })
 end)
 
 explosion:emitter("billows", { attrs = { out = UP, size = 1 }, sort = "scene" }, function(p, fx)
@@ -116,13 +121,15 @@ explosion:emitter("stones", {
     p.state.turn = p.state.turn + length(p.state.velocity) * dt
   end,
 }, function(p, fx)
-  quad {
+  local size = mix(0.13, 0.38, random() ^ 2) * ease.fade(p.t, 0.06, 0.15) * fx.scale
+  local axis, angle = born.sphere(), random(1.5, 3) * p.state.turn
+  mesh {
+    model = STONE,
     pos = p.state.pos,
-    size = mix(0.1, 0.3, random() ^ 2) * ease.fade(p.t, 0.06, 0.15) * fx.scale,
-    rotation = random(-3, 3) * p.state.turn,
-    texture = ROCKS,
-    frame = p.index,
-    color = fx.params.soil * random(0.4, 0.7),
+    size = random(vec3(0.8, 0.6, 1), vec3(1.1, 0.9, 1.4)) * size,
+    forward = rotate(vec3(0, 0, 1), axis, angle),
+    up = rotate(UP, axis, angle),
+    color = fx.params.soil * random(0.55, 0.85),
   }
 end)
 
@@ -135,8 +142,9 @@ end)
 
 explosion:emitter("flash", { burst = 1, life = BURN, essential = true }, function(p, fx)
   local pos, star = p.origin + UP * (0.5 * fx.scale), 5.5 * RADIUS * ease.out(1 - p.age / 0.1) * fx.scale
-  local shown = room.in_sight(fx, pos)
-  fire.pool(fx, p.origin, 8 * RADIUS * fx.scale, 0.8 * ease.into(1 - p.t))
+  local shown, fade = room.in_sight(fx, pos), ease.into(1 - p.t)
+  fire.light(fx, { pos = pos + UP * (0.4 * fx.scale), strength = 18 * fade, radius = GLOW * fx.scale })
+  fire.pool(fx, p.origin, 8 * RADIUS * fx.scale, 0.35 * fade)
   lighting.glow(pos, 6 * RADIUS * fx.scale, fire.color(fx, 0.62 - 0.2 * p.t), ease.into(1 - p.t, 5) * shown)
   star = star * shown
   quad { pos = pos, size = star, texture = texture "sparkle.png", color = fire.color(fx, 0.95), glow = 2, lit = false }

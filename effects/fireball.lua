@@ -19,7 +19,7 @@ local fireball = effect {
   state = room.state { pos = vec3(0, 0, 0), velocity = vec3(0, 0, 0), moved_at = 0 },
   tick = TICK,
   duration = FUSE + 0.1,
-  radius = 10, -- metres
+  radius = 13, -- metres
 }
 
 local UP = vec3(0, 1, 0)
@@ -31,6 +31,7 @@ local STEERING = 3 -- how hard it turns. At 1 or less it would circle the target
 local NEAR = 8 -- metres from the target, within which its turns tighten
 local STANDOFF = 0.5 -- metres from a surface that it hits to the middle of the explosion
 local BLAST = 0.8 -- the explosion's scale
+local GLOW = 7 -- metres that its light reaches
 local SHED = { momentum = vec3(0, 0, 0) } -- the attrs of the particles that the ball leaves behind
 
 function fireball.init(fx)
@@ -38,6 +39,8 @@ function fireball.init(fx)
   local loft = LOFT * smoothstep(0, HEADROOM, room.headroom(pos, HEADROOM))
   fx.state.pos, fx.state.velocity = pos - fx.shift, normalize(fx.forward + UP * loft) * fx.params.speed
   fx.state.cleared = fx.origin + UP * (fx.params.height * fx.scale) - fx.shift -- its path is known to be free this far
+  fx:sound("whoosh.ogg", { pos = pos, pitch = random(0.92, 1.08, "pitch") })
+  fx.state.roar = fx:sound("fire.ogg", { pos = pos, loop = true, pitch = 1.4, range = 4 * fx.scale })
 end
 
 ---@param fx mizzle.Fx
@@ -49,6 +52,7 @@ local function burst(fx, pos, normal, missed)
   room.survey(fx, middle, NEAR)
   fx:event("hit", { pos = pos, missed = missed })
   fx:play("explosion", { pos = middle, scale = BLAST * fx.scale, params = { tint = fx.params.tint } })
+  fx:stop(fx.state.roar)
   fx:stop()
 end
 
@@ -69,6 +73,7 @@ function fireball.update(fx, dt)
   if is_blocked or has_arrived or fx.time >= FUSE then
     burst(fx, is_blocked and contact or pos, normal, not has_arrived)
   else
+    fx:set(fx.state.roar, { pos = pos })
     fx:emit("trail", { count = 2, pos = pos, momentum = ball.velocity })
     fx:emit("sparks", { count = math.floor(2 * fx.intensity + random()), pos = pos, momentum = ball.velocity })
   end
@@ -85,7 +90,9 @@ end
 
 fireball:emitter("pool", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
   local pos, radius = head(fx)
-  fire.pool(fx, pos, 22 * radius, 0.5)
+  local strength = radius / (RADIUS * fx.scale) * (7 + noise(6 * fx.time))
+  fire.light(fx, { pos = pos, strength = strength, radius = GLOW * fx.scale })
+  fire.pool(fx, pos, 22 * radius, 0.25)
 end)
 
 fireball:emitter("trail", { life = { 0.4, 1 }, attrs = SHED, layer = -1 }, function(p, fx)

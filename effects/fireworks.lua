@@ -1,8 +1,8 @@
+local ambience = require "lib/std/ambience"
 local born = require "lib/std/born"
 local lighting = require "lib/light"
 local rounds = require "lib/rounds"
 local sky = require "lib/sky"
-local weather = require "lib/std/weather"
 
 local fireworks = effect {
   about = "An endless show of rockets, with `launch`, `burst` and `crackle` events when each sound arrives",
@@ -20,6 +20,7 @@ local UP = vec3(0, 1, 0)
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 local DOT, GLOW, SPARKLE = texture "dot.png", texture "glow.png", texture "sparkle.png"
 local SPEED_OF_SOUND = 343 -- metres a second
+local LOUDEST = 80 -- metres within which a burst has its whole volume
 local RISE = 1.5 -- seconds; the same for all, so that bursts are as far apart as launches
 local PAUSE = 0.36 -- least seconds between rockets, which keeps under three flashes a second
 local FLASH, AFTERGLOW = 0.35, 1.8 -- seconds
@@ -80,14 +81,18 @@ local function launch(fx)
   local distance = fx.params.distance * (1 + DEPTH * rocket.spot.y)
   local pad = fx.origin + sky.heading(rocket.bearing + SPREAD * rocket.spot.x) * distance
   local top = pad + UP * (rocket.apex * RADIUS * distance)
-  local function sound(name, pos, delay)
+  local function announce(name, pos, delay)
     local way = length(pos - fx.origin)
-    fx:event(name, { pos = pos, distance = way, shell = shell.name }, delay + way / SPEED_OF_SOUND)
+    local arrival = delay + way / SPEED_OF_SOUND
+    fx:event(name, { pos = pos, distance = way, shell = shell.name }, arrival)
+    return arrival, math.sqrt(math.min(LOUDEST / way, 1))
   end
-  sound("launch", pad, 0)
-  sound("burst", top, RISE)
+  announce("launch", pad, 0)
+  local arrival, nearness = announce("burst", top, RISE)
+  local pitch = fx.params.size ^ 0.5 / rocket.size -- a larger shell is deeper
+  ambience.distant(fx, "pop.ogg", { pos = top, delay = arrival, volume = 0.5 * nearness, pitch = pitch })
   if shell.splits then
-    sound("crackle", top, RISE + shell.life)
+    announce("crackle", top, RISE + shell.life)
   end
 end
 
@@ -110,7 +115,7 @@ function fireworks.update(fx, dt)
     launch(fx)
   end
   if fx.ticks % 6 == 0 then
-    weather.muffle(fx)
+    ambience.muffle(fx)
   end
 end
 

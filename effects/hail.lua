@@ -1,3 +1,4 @@
+local ambience = require "lib/std/ambience"
 local falling = require "lib/std/falling"
 local weather = require "lib/std/weather"
 
@@ -23,6 +24,8 @@ function hail.update(fx)
   fx:signal("gloom", math.min(0.65 * math.sqrt(fx.intensity), 0.9))
   fx:signal("wetness", math.min(0.5 * fx.intensity, 1))
   weather.patter(fx, 0.8)
+  ambience.loop(fx, "hail.ogg", 0.7 * math.sqrt(math.min(fx.intensity, 2)))
+  ambience.wind(fx)
 end
 
 -- Returns the height `time` seconds after the impact, and how far through its bounces the stone is.

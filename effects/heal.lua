@@ -37,6 +37,10 @@ local function around(fx, angle, out, rise)
   return feet + (outward * (out * fx.params.radius) + UP * (rise * fx.params.height + CLEARANCE)) * fx.scale
 end
 
+function heal.init(fx)
+  fx:sound("chime.ogg", { pos = around(fx, 0, 0, 0.4), follow = fx.params.on == "origin" })
+end
+
 heal:emitter("circle", { burst = 1, life = DURATION, layer = -2, essential = true }, function(p, fx)
   local centre, tint = around(fx, 0, 0, 0), fx.params.tint
   local ahead = around(fx, p.age * SPIN, 2, 0) - centre
@@ -65,6 +69,8 @@ heal:emitter("circle", { burst = 1, life = DURATION, layer = -2, essential = tru
     return tint * mix(0.3, 1, smoothstep(0.2, 0.45, length(uv - 0.5)))
   end
   local alpha = ease.fade(p.t, 0.08, 0.35)
+  local reach = (3.5 + 1.5 * fx.params.radius) * fx.scale
+  light { pos = around(fx, 0, 0, 0.2 + 0.3 * p.t), color = tint, strength = 3.5, radius = reach, alpha = alpha }
   disc(texture "glow.png", 2.2, pool, alpha)
   disc(texture "sigil.png", mix(0.46, 1.15, ease.out(p.age / 0.4, 3)), mix(tint, WHITE, 0.7), alpha)
   disc(texture "ring.png", 2.1 * ease.out(p.age / 0.8, 3), tint, 0.7 * smoothstep(0.7, 0.1, p.age))

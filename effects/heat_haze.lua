@@ -10,7 +10,9 @@ local haze = effect {
   },
   tick = 0.1,
   catch_up = 0,
-  layer = -110, -- drawn early: it redraws the scene colour, which would erase any effect drawn before it
+  -- Drawn early: it redraws the scene colour. That erases earlier effects only on hosts that do not refresh the
+  -- picture.
+  layer = -110,
 }
 
 local NOISE = texture "noise.png"

@@ -1,3 +1,4 @@
+local ambience = require "lib/std/ambience"
 local falling = require "lib/std/falling"
 local weather = require "lib/std/weather"
 
@@ -15,7 +16,10 @@ local leaves = effect {
 local LEAVES = texture("leaves.png", { columns = 2, rows = 2 })
 local SPIN = 3 -- radians a second
 
-leaves.update = weather.muffle
+function leaves.update(fx)
+  weather.muffle(fx)
+  ambience.wind(fx)
+end
 
 falling.emitters(leaves, { count = 1700, speed = 1.2, sway = 0.6, rest = 10 }, function(leaf, fx)
   local facing, up, shading = falling.tumble(leaf, SPIN)

@@ -41,7 +41,9 @@ local function drop(p, fx, pos, size, alpha)
     local sky = smoothstep(0, 0.2, px.ray.y - bend.y)
     local guess = { ray = px.ray, scene = { sky = sky, distance = mix(12, 80, sky), pos = fx.camera.pos } }
     local _, inside = sample(DROPS, px.uv, shape + 4)
-    return air.tint(guess, fx, px.scene.color(bend * fx.screen.y)), inside
+    local behind = px.scene.color(bend * fx.screen.y)
+    -- Where the scene colour holds the earlier effects, the atmosphere has tinted it already.
+    return px.scene.has_effects and behind or air.tint(guess, fx, behind), inside
   end)
   quad { space = "screen", pos = pos, size = size * splat, texture = lens, alpha = alpha }
   gloss(pos, size * splat, shape, alpha)

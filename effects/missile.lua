@@ -1,10 +1,10 @@
 local born = require "lib/std/born"
 local ease = require "lib/std/ease"
+local fire = require "lib/fire"
 local floor = require "lib/std/floor"
 local lighting = require "lib/light"
 local pose = require "lib/pose"
 local room = require "lib/room"
-local shape = require "lib/std/shape"
 
 local CHARGE = 0.25 -- seconds
 local LONGEST_FLIGHT = 1.5 -- seconds
@@ -26,7 +26,7 @@ local missile = effect {
     headroom = 0, -- metres that it may climb
   },
   duration = CHARGE + LONGEST_FLIGHT + 0.1, -- at most: it stops itself when it hits
-  radius = 14, -- metres, with its params at their greatest
+  radius = 16, -- metres, with its params at their greatest
 }
 
 local UP = vec3(0, 1, 0)
@@ -69,6 +69,7 @@ function missile.init(fx)
   fx.state.headroom, fx.state.cleared = 0.7 * room.headroom(start, SKY), start - fx.shift
   fx:emit("bolt", { pos = start, life = CHARGE + flight + TAIL / 2 })
   fx:event("launch", { pos = start }, CHARGE)
+  fx:sound("zap.ogg", { pos = start, pitch = random(0.92, 1.08, "pitch"), delay = CHARGE })
 end
 
 function missile.update(fx, dt)
@@ -90,6 +91,8 @@ function missile.update(fx, dt)
     fx:emit("flash", { pos = pos })
     fx:emit("sparks", { count = math.ceil(60 * fx.intensity), pos = pos })
     fx:event("hit", { pos = spot, missed = length(spot - goal(fx)) > REACH * fx.scale })
+    fx:sound("hit.ogg", { pos = spot })
+    fx:sound("blast.ogg", { pos = spot, volume = 0.4, pitch = 1.6 * random(0.92, 1.08, "pitch") })
     fx:stop()
   end
 end
@@ -130,12 +133,6 @@ local function streak(fx, segments, path, width, color, alpha)
     alpha_to = 0,
     lit = false,
   }
-end
-
----@type fun(fx: mizzle.Fx, pos: mizzle.Vec, size: number, alpha: number)
-local function pool(fx, pos, size, alpha)
-  local glow = texture "glow.png"
-  shape.decal { pos = pos, size = size, texture = glow, color = fx.params.tint, alpha = alpha, blend = "add" }
 end
 
 missile:emitter("smoke", { life = { 0.9, 1.4 } }, function(p, fx)
@@ -181,7 +178,8 @@ missile:emitter("bolt", { essential = true }, function(p, fx)
     streak(fx, 14, coil, 0.09, WHITE, smoothstep(0, 0.1, flown) * smoothstep(TAIL / 2, 0, flown - fx.state.lasts))
   end
   local size = flown < fx.state.lasts and smoothstep(0, CHARGE, p.age) * fx.scale or 0
-  pool(fx, pos, 4 * size, 0.25)
+  fire.light(fx, { pos = pos, strength = 4.5 * size / fx.scale, radius = 5.5 * fx.scale })
+  fire.pool(fx, pos, 5 * size, 0.2)
   lighting.glow(pos, 1.8 * size, fx.params.tint, 0.7)
   quad { pos = pos, size = 0.3 * size, texture = texture "dot.png", color = WHITE, lit = false }
   quad { pos = pos, size = 0.9 * size, rotation = p.age * 5, texture = SPARKLE, color = WHITE, lit = false }
@@ -198,7 +196,8 @@ end)
 
 missile:emitter("flash", { life = 0.45, essential = true }, function(p, fx)
   local swell, fade, tint = ease.out(p.t, 3), (1 - p.t) ^ 2, fx.params.tint
-  pool(fx, p.origin, 7 * fx.scale, 0.5 * fade)
+  fire.light(fx, { pos = p.origin, strength = 12 * fade, radius = 7.5 * fx.scale })
+  fire.pool(fx, p.origin, 7 * fx.scale, 0.3 * fade)
   fade = fade * room.in_sight(fx, p.origin)
   lighting.glow(p.origin, 4.5 * fx.scale, tint, 0.4 * fade)
   quad {

@@ -15,7 +15,9 @@ local portal = effect {
     tint = { default = "#a040ff", about = "The colour of the whirl" },
     rim = { default = "#50e0ff", about = "The colour of its edge and its sparks" },
   },
+  tick = 0.1, -- only its sounds need it
   linger = CLOSE,
+  catch_up = 0,
   radius = 36, -- metres, with its params at their greatest
 }
 
@@ -63,10 +65,26 @@ local WHIRL = texture(function(px, fx)
   return color, out < 1 and 1 or smoothstep(-0.5, 0.4, edge) * smoothstep(FRINGE, 1.1, out)
 end)
 
+function portal.init(fx)
+  fx:sound("whoosh.ogg", { pos = on_gate(fx, 0, 0), pitch = 0.6 })
+  fx.state.hum = fx:sound("hum.ogg", { pos = on_gate(fx, 0, 0), loop = true, volume = 0, range = 3 * fx.scale })
+end
+
+function portal.update(fx)
+  local middle, open = on_gate(fx, 0, 0), openness(fx, 0)
+  fx:set(fx.state.hum, { pos = middle, volume = 0.7 * open * math.min(fx.intensity, 1), pitch = mix(0.4, 0.7, open) })
+  if fx.remaining <= CLOSE and not fx.state.is_closing then
+    fx.state.is_closing = true
+    fx:sound("pop.ogg", { pos = middle, pitch = 0.7, delay = math.max(fx.remaining - WIDEN, 0) })
+  end
+end
+
 portal:emitter("pool", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
   local size = 2 * fx.params.height * fx.scale * openness(fx, 0)
-  local tint, alpha = fx.params.tint, 0.5 * fx.intensity
+  local tint, alpha = fx.params.tint, 0.25 * fx.intensity
   local foot = fx.origin + fx.forward * (fx.params.ahead * fx.scale) + fx.up * (0.5 * fx.scale)
+  local strength, reach = 7 * fx.intensity * openness(fx, 0), (4 + 1.2 * fx.params.height) * fx.scale
+  light { pos = on_gate(fx, 0, 0), color = mix(tint, fx.params.rim, 0.3), strength = strength, radius = reach }
   shape.decal { pos = foot, size = size, texture = GLOW, color = tint, alpha = alpha, blend = "add" }
 end)
 

@@ -1,3 +1,4 @@
+local ambience = require "lib/std/ambience"
 local overhead = require "lib/std/overhead"
 local weather = require "lib/std/weather"
 
@@ -28,6 +29,8 @@ function rain.update(fx)
   fx:signal("gloom", math.min(0.6 * math.sqrt(fx.intensity), 0.9))
   fx:signal("wetness", math.min(0.85 * math.sqrt(fx.intensity), 1))
   weather.patter(fx, 0.7)
+  ambience.rain(fx)
+  ambience.wind(fx)
 end
 
 local function streak(fx, head, speed, scale, look)

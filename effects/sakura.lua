@@ -1,3 +1,4 @@
+local ambience = require "lib/std/ambience"
 local falling = require "lib/std/falling"
 local weather = require "lib/std/weather"
 
@@ -14,7 +15,10 @@ local sakura = effect {
 local PETALS = texture("petals.png", { columns = 2, rows = 2 })
 local SPIN = 4 -- radians a second
 
-sakura.update = weather.muffle
+function sakura.update(fx)
+  weather.muffle(fx)
+  ambience.wind(fx)
+end
 
 falling.emitters(sakura, { count = 4200, speed = 0.9, sway = 0.45, rest = 7 }, function(petal, fx)
   local facing, up, shading = falling.tumble(petal, SPIN)

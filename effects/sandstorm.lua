@@ -1,3 +1,4 @@
+local ambience = require "lib/std/ambience"
 local weather = require "lib/std/weather"
 
 local sandstorm = effect {
@@ -21,6 +22,7 @@ function sandstorm.update(fx)
   fx:signal("dust", math.min(0.85 * math.sqrt(fx.intensity), 1))
   fx:signal("haze", math.min(0.5 * math.sqrt(fx.intensity), 0.9))
   weather.muffle(fx)
+  ambience.wind(fx, length(fx.wind) + fx.params.speed)
 end
 
 -- Returns how far the storm has carried a particle, and its velocity.

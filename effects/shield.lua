@@ -10,7 +10,9 @@ local shield = effect {
     radius = { default = 2, min = 0.5, max = 12, about = "Metres from its middle to its wall" },
     tint = { default = "#2fb4ff", about = "The colour of the light" },
   },
+  tick = 0.1, -- only its sounds need it
   linger = FALL,
+  catch_up = 0,
   radius = 20, -- metres, with its params at their greatest
 }
 
@@ -57,8 +59,23 @@ local SKIN = texture(function(px, fx)
   return color, mix(0.1, 1, heat) * shown
 end)
 
+function shield.init(fx)
+  fx:sound("ice.ogg", { follow = true, volume = 0.7, pitch = 0.8 })
+  fx.state.hum = fx:sound("hum.ogg", { loop = true, follow = true, volume = 0, range = fx.params.radius * fx.scale })
+end
+
+function shield.update(fx)
+  fx:set(fx.state.hum, { volume = 0.5 * presence(fx) })
+  if fx.remaining <= FALL and not fx.state.is_broken then
+    fx.state.is_broken = true
+    fx:sound("shatter.ogg", { follow = true })
+  end
+end
+
 shield:emitter("spill", { burst = 1, life = math.huge, layer = -2, essential = true }, function(_, fx)
   local alpha = presence(fx)
+  local middle, reach = fx.origin + vec3(0, 0.6 * radius(fx), 0), radius(fx) + 4.5 * fx.scale
+  light { pos = middle, color = mix(fx.params.tint, WHITE, 0.2), strength = 6, radius = reach, alpha = alpha }
   local function spill(uv)
     return alpha * curve(uv.y, { 0, 0.02 }, { 0.5, 0.08 }, { 0.7, 0.4 }, { 0.8, 0.08 }, { 1, 0 })
   end

@@ -18,13 +18,16 @@ local slash = effect {
     tint = { default = "#2f9bff", about = "The colour of the light" },
   },
   duration = 0.7,
+  tick = 1 / 30, -- only its sound needs it
   linger = TRAIL,
-  radius = 4, -- metres
+  catch_up = 0,
+  radius = 6, -- metres
 }
 
 local SHOULDER, HILT, TIP = 1.2, 0.5, 1.9 -- metres: the arc's height, and its inner and outer radii
 local SWEEP, SWING = math.rad(250), 0.32 -- how far the arc goes, and in how many seconds
 local SLOW, FAST = 1, 7 -- tip speeds, in metres a second, for no light and for full light
+local LOUD, QUIET = 0.8, 0.4 -- strengths at which a swing begins and ends
 local MOMENT = 0.02 -- seconds over which speed is measured
 local WHITE = rgb(255, 255, 250)
 local NOISE, BEAM = texture "noise.png", texture "beam.png"
@@ -61,6 +64,15 @@ local CRESCENT = texture(function(px, fx)
   return color, smoothstep(0.03, 0.3, heat) * smoothstep(1, 0.97, out) * smoothstep(0, 0.3, out)
 end)
 
+-- It sounds each time that the blade gathers speed.
+function slash.update(fx)
+  local strength = vigour(fx, 0)
+  if strength > LOUD and not fx.state.is_swinging then
+    fx:sound("slash.ogg", { pos = blade(fx, 0).target, pitch = mix(0.9, 1.1, hash(fx.ticks + random(0, 99, "pitch"))) })
+  end
+  fx.state.is_swinging = strength > (fx.state.is_swinging and QUIET or LOUD)
+end
+
 slash:emitter("trail", { burst = 1, life = math.huge, essential = true }, function(_, fx)
   local fade = math.min(fx.intensity, 1) * smoothstep(0, TRAIL, fx.remaining)
   local function strength(back)
@@ -83,6 +95,13 @@ slash:emitter("trail", { burst = 1, life = math.huge, essential = true }, functi
     alpha = function(uv) return strength(uv.x) end,
     glow = function(uv) return 1 + uv.y ^ 3 * (1 - uv.x) end,
     lit = false,
+  }
+  local lately = blade(fx, TRAIL / 4)
+  light {
+    pos = mix(lately.origin, lately.target, 0.5),
+    color = mix(fx.params.tint, WHITE, 0.3),
+    strength = 6 * strength(0.25),
+    radius = 4 * fx.scale,
   }
   -- A real blade glints even at rest.
   quad {

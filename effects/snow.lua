@@ -1,3 +1,4 @@
+local ambience = require "lib/std/ambience"
 local falling = require "lib/std/falling"
 local weather = require "lib/std/weather"
 
@@ -19,6 +20,7 @@ function snow.update(fx)
   fx:signal("gloom", math.min(0.4 * math.sqrt(fx.intensity), 0.6))
   fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
   weather.muffle(fx)
+  ambience.wind(fx)
 end
 
 local motion = { count = 12000, speed = 1.15, sway = 0.25, rest = MELT, sinks = true }

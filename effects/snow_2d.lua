@@ -1,3 +1,4 @@
+local ambience = require "lib/std/ambience"
 local overhead = require "lib/std/overhead"
 local weather = require "lib/std/weather"
 
@@ -29,6 +30,7 @@ function snow.update(fx)
   fx:signal("gloom", math.min(0.4 * math.sqrt(fx.intensity), 0.6))
   fx:signal("haze", math.min(0.2 * fx.intensity, 0.7))
   weather.muffle(fx)
+  ambience.wind(fx)
 end
 
 -- How far a flake has come after `time` seconds in the air, and how fast it is going, ignoring its sway.

@@ -1,7 +1,7 @@
+local ambience = require "lib/std/ambience"
 local rounds = require "lib/rounds"
 local shelter = require "lib/std/shelter"
 local sky = require "lib/sky"
-local weather = require "lib/std/weather"
 
 local thunder = effect {
   about = "Forked lightning, its flash, and a `thunder` event when the sound arrives",
@@ -17,6 +17,8 @@ local thunder = effect {
 local FOOT, UP = vec3(0, 0, 0), vec3(0, 1, 0)
 local GLOW, BEAM = texture "glow.png", texture "beam.png"
 local SPEED_OF_SOUND = 343 -- metres a second
+local CRACK = 240 -- metres within which thunder cracks, and beyond which it only rumbles
+local LOUDEST = 120 -- metres within which it has its whole volume
 local STRIKE = 0.7 -- seconds
 local LEADER = 0.05 -- seconds that the bolt takes to reach the ground
 local PAUSE = 1.5 -- least seconds between strikes: with two strokes each, under three flashes a second
@@ -51,7 +53,14 @@ local function strike(fx)
   bolt.count = 2 * FORKS
   fx:emit("forks", bolt)
   local spot = fx.origin + sky.heading(bearing) * distance
-  fx:event("thunder", { distance = distance, pos = vec3(spot.x, cover(spot), spot.z) }, distance / SPEED_OF_SOUND)
+  local pos, delay = vec3(spot.x, cover(spot), spot.z), distance / SPEED_OF_SOUND
+  fx:event("thunder", { distance = distance, pos = pos }, delay)
+  ambience.distant(fx, distance < CRACK and "thunder_near.ogg" or "thunder_far.ogg", {
+    pos = pos,
+    delay = delay,
+    volume = 0.7 * math.sqrt(math.min(LOUDEST / distance, 1) * math.min(fx.intensity, 1)),
+    pitch = mix(0.85, 1.1, hash(bolt.seed)),
+  })
 end
 
 function thunder.init(fx)
@@ -81,7 +90,7 @@ function thunder.update(fx, dt)
   fx:signal("flash", brightness(fx, fx.time - state.struck))
   fx:signal("gloom", 0.75 * math.min(fx.intensity, 1))
   if fx.ticks % 6 == 0 then
-    weather.muffle(fx)
+    ambience.muffle(fx)
   end
 end
 

@@ -11,6 +11,8 @@ local tornado = effect {
     tint = { default = "#cdbb9f", about = "The colour of the dust" },
   },
   state = { phase = 0 },
+  tick = 0.1,
+  catch_up = 0,
   linger = FADE,
   radius = 50, -- metres, with its params at their greatest
 }
@@ -24,15 +26,28 @@ local SPIN = 0.9 -- turns a second
 local CLIMB = 0.3 -- tiles of noise a second
 local LAG = 0.7 -- seconds by which the top follows the foot
 local NECK = 0.16 -- the foot's radius, as a part of the top's
+local EARSHOT = 3 -- radii within which its roar has its whole volume
+local INDOORS = 0.45 -- the part of that volume that a player under a roof hears
 
 function tornado.init(fx)
   fx.state.phase = random(0, 100)
+  fx.state.roar = fx:sound("wind.ogg", { loop = true, follow = true, volume = 0 })
 end
 
 ---@param fx mizzle.Fx
 ---@return number strength 0..1
 local function strength(fx)
   return ease.out(fx.time / FADE) * ease.out(fx.remaining / FADE) * ease.out(fx.intensity)
+end
+
+function tornado.update(fx)
+  local power, shelter = strength(fx), fx.signals.shelter
+  fx:set(fx.state.roar, {
+    volume = power * mix(1, INDOORS, shelter),
+    pitch = mix(0.9, 1.4, power),
+    muffle = shelter,
+    range = EARSHOT * fx.params.radius * fx.scale,
+  })
 end
 
 ---The middle of the funnel, before it is raised to its height.

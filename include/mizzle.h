@@ -316,7 +316,7 @@ typedef struct MizzleView {
   // Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down.
   // All zeros leave it as it is.
   float map_transform[4];
-  // Whether the host has lights of its own, and takes `mizzle_lights`. Otherwise lights are drawn on the scenery.
+  // Whether the host has lights of its own, and calls `mizzle_find_lights`. Otherwise lights are drawn on the scenery.
   bool takes_lights;
 } MizzleView;
 

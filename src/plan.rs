@@ -315,9 +315,10 @@ impl<S: Clone> Plan<S> {
         let Content::Call { group, call } = draw.content else { return };
         let (spans, owner) = (frame.spans_of(group), &frame.groups[group]);
         let Some((topology, draw_textures)) = shape_of(owner, call, &draw.source) else { return };
+        let is_hazed = frame.view.is_hazed(draw.key.layer);
         let (own, length) = (&owner.trace.calls[call], record_length(spans).min(most_in_record(topology)));
         let geometry = Geometry::Particles {
-            uniforms: self.staging.add_call(owner, call, draw.source.model(&own.style), &draw_textures),
+            uniforms: self.staging.add_call(owner, call, draw.source.model(&own.style), &draw_textures, is_hazed),
             records: self.staging.add_spans(group, spans, length),
             topology,
             indices: length * topology.index_count(),
@@ -335,10 +336,11 @@ impl<S: Clone> Plan<S> {
             let (owner, source) = (&frame.groups[group], &run[place].source);
             let Some((topology, draw_textures)) = shape_of(owner, call, source) else { continue };
             let (own, staging) = (&owner.trace.calls[call], &mut self.staging);
+            let is_hazed = frame.view.is_hazed(run[place].key.layer);
             let geometry = Geometry::Particles {
-                uniforms: *offsets
-                    .entry(maker)
-                    .or_insert_with(|| staging.add_call(owner, call, source.model(&own.style), &draw_textures)),
+                uniforms: *offsets.entry(maker).or_insert_with(|| {
+                    staging.add_call(owner, call, source.model(&own.style), &draw_textures, is_hazed)
+                }),
                 records: self.staging.add_records(alike.iter().map(|placed| placed.spawn)),
                 topology,
                 indices: topology.index_count(),

@@ -198,6 +198,8 @@ pub(crate) struct Viewpoint {
     /// Start, slope and density, in metres.
     pub fog: Vec3,
     pub haze: Haze,
+    /// Of the effect that set the haze.
+    pub haze_layer: f64,
     pub lamps: [Lamp; MAX_LAMPS],
     pub draws_lights: bool,
 }
@@ -256,6 +258,7 @@ impl Viewpoint {
             fog_color: finite(fog.color.into(), Vec3::ZERO),
             fog: finite(Vec3::new(fog.start / unit, fog.slope * unit, fog.density * unit), Vec3::ZERO),
             haze: Haze::default(),
+            haze_layer: 0.0,
             lamps: Default::default(),
             draws_lights: view.draws_lights,
         };
@@ -299,6 +302,15 @@ impl Viewpoint {
 
     pub(crate) fn lamps(&self) -> impl Iterator<Item = &Lamp> {
         self.lamps.iter().take_while(|lamp| lamp.radius > 0.0)
+    }
+
+    /// What lies under the effect that hazes the air is hazed by that effect's fill, as the scenery is.
+    pub(crate) fn is_hazed(&self, layer: f64) -> bool {
+        layer >= self.haze_layer
+    }
+
+    pub(crate) fn for_layer(&self, layer: f64) -> Viewpoint {
+        Viewpoint { haze: if self.is_hazed(layer) { self.haze } else { Haze::default() }, ..*self }
     }
 
     /// For solids that are in the depth buffer, so that the fills and the lights reach them as they do the scenery.

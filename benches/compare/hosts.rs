@@ -162,6 +162,23 @@ pub fn release() -> Result<()> {
     Ok(())
 }
 
+/// A storm and the atmosphere on OpenGL.
+pub fn scenery() -> Result<()> {
+    let [released, field, standing, running, worst, adding, worst_taking, frames] = in_rounds(|| {
+        let mean = |library, scene| c_host(library, &format!("gl 1000 {scene}"));
+        let ([running, worst, _], [adding, worst_taking, frames]) =
+            (mean("today", "run 10")?, mean("today", "intake 0")?);
+        let [released, field, standing] =
+            [mean("release", "stand 0")?, mean("today", "stand 0")?, mean("today", "run 0")?];
+        Ok([released[0], field[0], standing[0], running, worst, adding, worst_taking, frames])
+    })?;
+    println!("standing on a height field: the release {released:.0}, today {}", beside(field, released));
+    println!("standing on a million triangles: {}", beside(standing, released));
+    println!("running through them at 10 m/s: {}, and {worst:.0} at worst", beside(running, released));
+    println!("taking them in: {adding:.0} to copy them, and then {frames} frames of {worst_taking:.0} at worst");
+    Ok(())
+}
+
 pub fn chores() -> Result<()> {
     for way in ["gl", "triangles"] {
         let time = |scene| anyhow::Ok(c_host("today", &format!("{way} 100 {scene}"))?[0]);

@@ -19,16 +19,18 @@ type Section = fn() -> Result<()>;
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, Section); 10] = [
+    let sections: [(&str, Section); 12] = [
         ("host: sparks", hosts::sparks),
         ("host: scenes", hosts::scenes),
         ("host: spells", hosts::spells),
         ("host: release", hosts::release),
+        ("host: scenery", hosts::scenery),
         ("host: chores", hosts::chores),
         ("host: atmosphere", hosts::atmosphere),
         ("direct drawing", direct),
         ("save to picture", reloading::measure),
         ("growth", growth),
+        ("growth of calls", growth_of_calls),
         ("bundled weathers", hosts::bundled),
     ];
     for (name, section) in sections.into_iter().filter(|(name, _)| name.contains(&wanted)) {
@@ -141,6 +143,47 @@ fn growth() -> Result<()> {
         ("6 to 60 minutes of storm", storm(360.0)?, storm(3600.0)?),
     ] {
         println!("{name}: {small:.1} to {large:.1} µs, {:.1}×", large / small);
+    }
+    Ok(())
+}
+
+/// Each call at its usual size, and at ten times that.
+fn growth_of_calls() -> Result<()> {
+    let kill_each = |count: usize| {
+        let mut engine = engine()?;
+        let handles = (0..count).map(|_| engine.play("torch")).collect::<Result<Vec<_>, _>>()?;
+        engine.update(STEP);
+        anyhow::Ok(median_us(1, || handles.iter().for_each(|&handle| engine.instance(handle).kill())))
+    };
+    let kill_parent = |count: usize| {
+        let parent =
+            format!("local e = effect {{}} function e.init(fx) for _ = 1, {count} do fx:play('idle') end end return e");
+        let files = [("effects/parent.lua", &*parent), ("effects/idle.lua", "return effect {}")];
+        let mut engine = Engine::new(Pack::empty().overlay_memory(files), Limits::default());
+        let handle = engine.play("parent")?;
+        engine.update(STEP);
+        anyhow::Ok(median_us(1, || engine.instance(handle).kill()))
+    };
+    let many_effects = |count: usize, call: fn(&mut Engine)| {
+        let script =
+            |number| format!("local e = effect {{}} function e.update(fx) fx:signal('s{number}', 1) end return e");
+        let files = (0..count).map(|number| (format!("effects/e{number}.lua"), script(number)));
+        let mut engine = Engine::new(Pack::empty().overlay_memory(files), Limits::default());
+        (0..count).try_for_each(|number| engine.play(&format!("e{number}")).map(drop))?;
+        engine.update(STEP);
+        anyhow::Ok(median_us(31, || call(&mut engine)))
+    };
+    type Timer<'a> = &'a dyn Fn(usize) -> Result<f64>;
+    let calls: [(&str, usize, Timer); 5] = [
+        ("`kill` on each instance", 1000, &kill_each),
+        ("`kill` on a parent", 400, &kill_parent),
+        ("`update` of different effects", 100, &|count| many_effects(count, |engine| engine.update(STEP))),
+        ("`stats`", 100, &|count| many_effects(count, |engine| _ = black_box(engine.stats().collect::<Vec<_>>()))),
+        ("`signals`", 100, &|count| many_effects(count, |engine| _ = black_box(engine.signals()))),
+    ];
+    for (name, count, time) in calls {
+        let (small, large) = (time(count)?, time(count * 10)?);
+        println!("{name}, {count} to {}: {small:.0} to {large:.0} µs, {:.1}×", count * 10, large / small);
     }
     Ok(())
 }

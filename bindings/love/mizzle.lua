@@ -21,7 +21,8 @@ typedef struct MizzleOptions { MizzleVec3 east; MizzleVec3 up; MizzleVec3 south;
   uint32_t direct_primitives; uint32_t events; uint32_t source_bytes; uint32_t script_memory_mib; uint32_t texture_size;
   uint32_t texture_memory_mib; uint32_t textures; uint32_t height_field_size; uint32_t attrs; uint32_t primitive_calls;
   uint32_t formula_nodes; uint32_t steps; uint32_t deadline_ms; uint32_t size; uint32_t overdraw;
-  uint32_t total_script_memory_mib; uint32_t triangles; uint32_t reserved[4]; } MizzleOptions;
+  uint32_t total_script_memory_mib; uint32_t triangles; uint32_t mesh_triangles; uint32_t asset_memory_mib;
+  uint32_t voices; uint32_t reserved[1]; } MizzleOptions;
 typedef void (*MizzleSink)(void *sink, const void *bytes, size_t size);
 typedef struct MizzleFiles { void *user; void (*list)(void *user, MizzleSink put, void *sink); bool (*read)(void *user,
   const char *path, MizzleSink put, void *sink); } MizzleFiles;
@@ -36,7 +37,7 @@ typedef struct MizzleMap { uint32_t size; MizzleVec3 centre; float pixels_per_me
   } MizzleMap;
 typedef struct MizzleVertex { float position[4]; float uv[2]; float color[4]; float haze[3]; float soft; } MizzleVertex;
 typedef struct MizzleBatch { uint64_t texture; uint32_t first_index; uint32_t index_count; uint32_t blend;
-  bool depth_test; } MizzleBatch;
+  bool depth_test; bool is_solid; } MizzleBatch;
 typedef struct MizzleLevel { const uint8_t *pixels; uint32_t width; uint32_t height; } MizzleLevel;
 typedef struct MizzleTexture { uint64_t id; const MizzleLevel *levels; uint32_t level_count; bool nearest; bool repeats;
   } MizzleTexture;
@@ -46,7 +47,7 @@ typedef struct MizzleDrawList { const MizzleVertex *vertices; size_t vertex_coun
 typedef struct MizzleView { float view[16]; float projection[16]; uint32_t width; uint32_t height; float scale_factor;
   float scroll[2]; MizzleVec3 focus; MizzleVec3 ambient; MizzleVec3 fog_color; float fog_start; float fog_end;
   float fog_density; bool has_focus; bool has_ambient; uint8_t id; uint32_t size; bool has_sun; const MizzleMap *map;
-  uint32_t reserved[4]; MizzleVec3 sun; MizzleVec3 sunlight; float map_transform[4]; } MizzleView;
+  uint32_t reserved[4]; MizzleVec3 sun; MizzleVec3 sunlight; float map_transform[4]; bool takes_lights; } MizzleView;
 typedef struct MizzlePart { uint32_t size; uint32_t groups; double from_layer; double until_layer; } MizzlePart;
 typedef struct MizzlePixelVertex { float position[2]; uint8_t color[4]; float uv[2]; } MizzlePixelVertex;
 typedef struct MizzlePixelBatch { uint64_t texture; uint32_t first_vertex; uint32_t vertex_count; uint32_t first_index;
@@ -62,9 +63,13 @@ typedef struct MizzleDiagnostic { uint32_t severity; uint32_t line; const char *
   const char *excerpt; const char *hint; const char *text; } MizzleDiagnostic;
 typedef struct MizzleStats { const char *effect; uint64_t instances; uint64_t particles; uint64_t draw_calls;
   double seconds; } MizzleStats;
-typedef struct MizzleScenery { uint32_t size; uint32_t kind; const void *vertices; const void *indices;
+typedef struct MizzleScenery { uint32_t size; uint32_t material; const void *vertices; const void *indices;
   uint32_t vertex_count; uint32_t vertex_stride; uint32_t index_count; uint32_t index_size; float transform[16];
   } MizzleScenery;
+typedef struct MizzleLight { uint64_t id; MizzleVec3 pos; MizzleVec3 color; float strength; float radius; } MizzleLight;
+typedef struct MizzleSound { uint64_t id; uint64_t clip; double time; const char *path; const int16_t *samples;
+  uint32_t frame_count; uint32_t channels; uint32_t sample_rate; MizzleVec3 pos; float range; float volume; float gain;
+  float pan; float pitch; float muffle; float cutoff; bool has_pos; bool is_looping; } MizzleSound;
 const char *mizzle_version(void);
 uint32_t mizzle_version_number(void);
 MizzleEngine *mizzle_new(MizzlePack *pack, const MizzleOptions *options);
@@ -171,11 +176,17 @@ const MizzleDiagnostic *mizzle_next_diagnostic(MizzleEngine *engine);
 const MizzleDiagnostic *mizzle_problem(MizzleEngine *engine, size_t index);
 const MizzleStats *mizzle_stats(MizzleEngine *engine, size_t index);
 uint64_t mizzle_add_scenery(MizzleEngine *engine, const MizzleScenery *scenery);
+bool mizzle_set_shape(MizzleEngine *engine, MizzleHandle handle, const MizzleScenery *shape);
 bool mizzle_remove_scenery(MizzleEngine *engine, uint64_t id);
 void mizzle_prepare_scenery(MizzleEngine *engine, MizzleVec3 focus);
 bool mizzle_is_scenery_ready(MizzleEngine *engine);
 MizzleVec3 mizzle_surface_below(MizzleEngine *engine, MizzleVec3 point);
 float mizzle_indoors(MizzleEngine *engine, MizzleVec3 point);
+size_t mizzle_find_lights(MizzleEngine *engine, const MizzleView *view, size_t most);
+const MizzleLight *mizzle_light(MizzleEngine *engine, size_t index);
+void mizzle_set_sound(MizzleEngine *engine, bool on);
+void mizzle_set_listener(MizzleEngine *engine, MizzleVec3 pos, MizzleVec3 right);
+const MizzleSound *mizzle_sound(MizzleEngine *engine, size_t index);
 ]])
 
 ffi.cdef([[

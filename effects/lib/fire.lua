@@ -19,6 +19,7 @@ local check_billow = options.checker("fire.billow", "pos size heat", "alpha")
 local check_tongue = options.checker("fire.tongue", "pos size speed", "up")
 local check_wisp = options.checker("fire.wisp", "pos size", "color alpha")
 local check_spark = options.checker("fire.spark", "pos velocity width", "alpha")
+local check_light = options.checker("fire.light", "pos strength radius", "")
 local check_scorch = options.checker("fire.scorch", "pos size heat alpha", "")
 
 ---@param pos mizzle.Vec
@@ -38,14 +39,15 @@ function fire.color(fx, heat)
   return curve(heat, { 0, dull }, { 0.25, deep }, { 0.5, tint }, { 0.75, bright }, { 1, WHITE })
 end
 
----A rolling ball of fire, which turns to smoke as its heat falls to 0 and frays at the end of its life.
+---A rolling ball of fire, which turns to smoke as its heat falls to 0 and frays at the end of its life. A `light` would
+---bleach its flames, so its own heat lights its smoke.
 ---@param p mizzle.Particle
 ---@param fx mizzle.Fx
 ---@param look { pos: mizzle.Vec, size: number, heat: number, alpha: number }
 function fire.billow(p, fx, look)
   check_billow(look)
   local frame, churn = random(0, 4), vec2(random(), random() + 0.12 * p.age)
-  local frayed, smoke = smoothstep(0.2, 1.3, p.t), mix(SOOT, ASH, p.t) * fx.ambient
+  local frayed, smoke = smoothstep(0.2, 1.3, p.t), mix(SOOT, ASH, p.t) * (fx.ambient + fx.params.tint * look.heat)
   local paint = texture(function(px)
     local eddy = sample(NOISE, px.uv * 0.35 + churn) - 0.5
     local shade, body = sample(BILLOWS, clamp(px.uv + eddy * 0.12, 0, 1), frame)
@@ -154,7 +156,17 @@ function fire.scorch(fx, look)
   shape.decal { pos = look.pos, size = look.size, texture = paint, alpha = alpha, lit = false }
 end
 
----The light that a fire throws on the floor, less of it from higher up.
+---The light that a fire throws on its surroundings. `strength` is what it has at night.
+---@param fx mizzle.Fx
+---@param look { pos: mizzle.Vec, strength: number, radius: number }
+function fire.light(fx, look)
+  check_light(look)
+  local daylight = smoothstep(0.3, 0.9, fx.ambient.y) -- at full strength, it would bleach what the sun has already lit
+  local strength = look.strength * mix(1, 0.35, daylight)
+  light { pos = look.pos, color = fire.color(fx, 0.58), strength = strength, radius = look.radius }
+end
+
+---A warm tinge on the floor, less of it from higher up. Grass reflects little of an orange `light`, so add this to one.
 ---@param fx mizzle.Fx
 ---@param pos mizzle.Vec
 ---@param size number metres

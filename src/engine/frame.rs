@@ -115,13 +115,14 @@ impl Engine {
             frame.draws.extend(contents.map(|(key, content)| Draw { source: source.clone(), content, key }));
             list.fills.iter_mut().for_each(|fill| fill.draw.source = source.clone());
             fills.append(&mut list.fills);
-            haze = list.haze.or(haze);
+            haze = list.haze.map(|haze| (haze, list.layer)).or(haze);
             effect.output.direct = list.direct;
             counts.extend((list.counted > 0).then(|| (effect.name.clone(), list.counted)));
             counted += list.counted;
         }
         frame.sort_draws();
-        frame.view.haze = self.views.entry(view.id).or_default().haze(haze, frame.view.selection, self.services.time);
+        (frame.view.haze, frame.view.haze_layer) =
+            self.views.entry(view.id).or_default().haze(haze, frame.view.selection, self.services.time);
         for (effect, allowed) in limits::limit_direct(&mut frame, &counts, limit as u32) {
             let message = format!(
                 "all effects together are over the `direct_primitives` limit of {limit}, so some of this one's are left out"

@@ -184,7 +184,8 @@ impl Mesh {
             match &run[0].content {
                 Content::Direct(range) => {
                     scratch.resize_with(scratch.len().max(1), Vec::new);
-                    self.add_direct(frame, &frame.direct[range.clone()], &run[0].source, &mut scratch[0]);
+                    let view = frame.view.for_layer(run[0].key.layer);
+                    self.add_direct(frame, &view, &frame.direct[range.clone()], &run[0].source, &mut scratch[0]);
                 }
                 &Content::Call { group, .. } => {
                     self.make_strips(frame, run, group, budget, &mut scratch);
@@ -212,29 +213,34 @@ impl Mesh {
         strips: &mut Vec<Vec<Strip>>,
     ) {
         let (group, source) = (&frame.groups[group], &run[0].source);
+        let view = &frame.view.for_layer(run[0].key.layer);
         strips.resize_with(strips.len().max(group.trace.calls.len()), Vec::new);
         let Scratch { blocks, corner_evaluator, segment_mesh, procedural_mesher, model_mesher, .. } = &mut self.scratch;
         blocks.visit(frame, run, budget.share(group), &mut |call, block| {
             let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
             let (sheet, maker) = (sheet_of(source.texture(&block.columns.style)), (frame, group, call));
-            let job =
-                group.trace.calls[call].procedural.as_ref().map(|procedural| Job { frame, source, group, procedural });
+            let job = group.trace.calls[call].procedural.as_ref().map(|procedural| Job {
+                frame,
+                view,
+                source,
+                group,
+                procedural,
+            });
             let style = &block.columns.style;
             let is_measured = procedural_mesher.pixels.scene_grey.is_some();
             match (job, style.segments) {
                 (Some(job), _) if job.procedural.reads_scene_color && !is_measured => {}
                 _ if let Some(model) = source.model(style) => {
                     let is_scenery = self.solids_are_scenery && style.blend == Blend::Solid;
-                    let view = if is_scenery { &frame.view.for_scenery(self.lights_use_depth) } else { &frame.view };
+                    let view = if is_scenery { &view.for_scenery(self.lights_use_depth) } else { view };
                     model_mesher.add(block, (model, style.texture.and(Some(sheet))), job, view, sink);
                 }
                 _ if style.kind == Kind::Light && !is_measured => block.each_living().for_each(|(lane, _)| {
-                    light::add_pool(&block.columns.primitive(lane), &frame.world.terrain, &frame.view, sink);
+                    light::add_pool(&block.columns.primitive(lane), &frame.world.terrain, view, sink);
                 }),
-                (None, None) => block.columns.tessellate(sheet, &frame.view, sink),
-                (None, Some(_)) => corner_evaluator.visit(maker, block, |segmented, _| {
-                    add_segmented(segmented, sheet, &frame.view, segment_mesh, sink)
-                }),
+                (None, None) => block.columns.tessellate(sheet, view, sink),
+                (None, Some(_)) => corner_evaluator
+                    .visit(maker, block, |segmented, _| add_segmented(segmented, sheet, view, segment_mesh, sink)),
                 (Some(job), None) => procedural_mesher.add(job, block, sink),
                 (Some(job), Some(_)) => {
                     corner_evaluator.visit(maker, block, |segmented, member| {
@@ -266,8 +272,14 @@ impl Mesh {
         self.scratch.sorted = sorted;
     }
 
-    fn add_direct(&mut self, frame: &Frame, primitives: &[Primitive], source: &Source, strips: &mut Vec<Strip>) {
-        let view = &frame.view;
+    fn add_direct(
+        &mut self,
+        frame: &Frame,
+        view: &Viewpoint,
+        primitives: &[Primitive],
+        source: &Source,
+        strips: &mut Vec<Strip>,
+    ) {
         self.scratch.columns.resize(FIELDS, Column::default());
         let alike = primitives.chunk_by(|a, b| a.style == b.style && !a.style.is_tiled());
         for primitives in alike.flat_map(|alike| alike.chunks(LANES)) {

@@ -17,6 +17,8 @@ use crate::view::Viewpoint;
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     pub frame: &'a Frame,
+    /// The frame's, as it holds for this draw's layer.
+    pub view: &'a Viewpoint,
     pub source: &'a Source,
     pub group: &'a Group,
     pub procedural: &'a Procedural,

@@ -54,7 +54,7 @@ impl ProceduralMesher {
     }
 
     pub(super) fn add(&mut self, job: Job, block: &Block, sink: &mut Sink) {
-        let unproject = unprojection(&block.columns.style, &job.frame.view);
+        let unproject = unprojection(&block.columns.style, job.view);
         for (lane, spawn) in block.each_living() {
             if block.columns.style.is_full_screen() {
                 self.add_fill(job, block, (lane, &spawn));
@@ -76,7 +76,7 @@ impl ProceduralMesher {
         (segmented, member): (Segmented, &Member),
         sink: &mut Sink,
     ) {
-        let view = &job.frame.view;
+        let view = job.view;
         let Some(coarse) = self.segment_mesh.lay(segmented, &Sheet::WHOLE, view) else { return };
         let (vertices, row) = (std::mem::take(&mut self.segment_mesh.vertices), coarse.row_len());
         let longest = |(a, b): (usize, usize)| apart(&vertices[a], &vertices[b], view);
@@ -121,7 +121,7 @@ impl ProceduralMesher {
     }
 
     fn add_fill(&mut self, job: Job, block: &Block, particle: (usize, &Span)) {
-        let (view, fill) = (&job.frame.view, block.columns.primitive(particle.0));
+        let (view, fill) = (job.view, block.columns.primitive(particle.0));
         let columns = (FILL_CELLS * view.size.x / view.size.y).sqrt().clamp(4.0, FILL_CELLS / 4.0);
         let grid =
             self.begin_grid(job, Vec2::new(columns, FILL_CELLS / columns).round().as_uvec2(), MIN_FILL_CELLS, 0.0);
@@ -132,7 +132,7 @@ impl ProceduralMesher {
     }
 
     fn add_shape(&mut self, job: Job, block: &Block, (lane, spawn): (usize, &Span), unproject: DMat4) {
-        let (view, (mut vertices, mut strips)) = (&job.frame.view, std::mem::take(&mut self.plain));
+        let (view, (mut vertices, mut strips)) = (job.view, std::mem::take(&mut self.plain));
         block.columns.only(lane).tessellate(
             &Sheet::WHOLE,
             view,
@@ -160,7 +160,7 @@ impl ProceduralMesher {
 
     pub(super) fn flush(&mut self, job: Job, block: &Block, sink: &mut Sink) {
         self.pixels.find_scenery(job);
-        if is_laid(&block.columns.style, job.procedural.reads_scenery, &job.frame.view) {
+        if is_laid(&block.columns.style, job.procedural.reads_scenery, job.view) {
             let lay = if block.columns.style.depth_test { widen_sky } else { lay_on_ground };
             self.grids.iter().for_each(|&grid| lay(grid, &mut self.pixels, &mut self.corners, job.frame));
         }

@@ -109,7 +109,7 @@ struct CallHeader {
     states: u32,
     column_len: u32,
     model: u32,
-    unused: u32,
+    haze: f32,
 }
 
 #[derive(Default)]
@@ -252,6 +252,7 @@ impl Staging {
         call: usize,
         model: Option<&Model>,
         draw_textures: &DrawTextures,
+        is_hazed: bool,
     ) -> u32 {
         let (cells, call) = (group.topology_of(call, model), &*group.trace.calls[call]);
         let model_start = (self.data.len() / 4) as u32;
@@ -276,7 +277,7 @@ impl Staging {
             states: group.states as u32,
             column_len: group.column_len as u32,
             model: model_start,
-            unused: 0,
+            haze: is_hazed.into(),
         };
         let (fitting, spilled) = literals.split_at(literals.len().min(LITERALS));
         self.data.extend_from_slice(spilled);

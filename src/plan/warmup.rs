@@ -89,7 +89,7 @@ impl<S: Clone> Plan<S> {
         let group = Group { instances, ..Group::empty(trace.clone()) };
         let (topology, draw_textures) = shape_of(&group, call, source)?;
         let geometry = Geometry::Particles {
-            uniforms: self.staging.add_call(&group, call, source.model(&trace.calls[call].style), &draw_textures),
+            uniforms: self.staging.add_call(&group, call, source.model(&trace.calls[call].style), &draw_textures, true),
             records: self.staging.add_records([Span::default()].into_iter()),
             topology,
             indices: topology.index_count(),

@@ -72,7 +72,7 @@ pub(super) fn stop(lua: &Lua, _: &mut State, (child, ..): Args) -> mlua::Result<
         return Ok(Command::Stop);
     }
     if let Some(sound) = sounds::named(&child) {
-        return Ok(Command::Sound(Box::new(SoundCommand::Stop(sound))));
+        return Ok(Command::Sound(SoundCommand::Stop(sound)));
     }
     let child = child_named(&child).ok_or_else(|| {
         expected("the argument of `fx:stop`", "what `fx:play` returned", &child).hint("`fx:stop()` stops this instance")

@@ -20,7 +20,7 @@ pub(crate) enum Command {
     Signal { name: Arc<str>, value: f64 },
     Stop,
     Child(Box<ChildCommand>),
-    Sound(Box<SoundCommand>),
+    Sound(SoundCommand),
 }
 
 /// What a parent tells a child.

@@ -28,9 +28,7 @@ pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static 
                 Command::Child(command) if matches!(command.action, ChildAction::Play { .. }) => {
                     command.child.map(children::name_of)
                 }
-                Command::Sound(command) if matches!(**command, SoundCommand::Start(_)) => {
-                    Some(sounds::name_of(state.calling.sounds - 1))
-                }
+                Command::Sound(SoundCommand::Start(_)) => Some(sounds::name_of(state.calling.sounds - 1)),
                 _ => None,
             };
             state.updating.commands.push(command);

@@ -57,7 +57,7 @@ pub(super) fn start(lua: &Lua, state: &mut State, (given, options, _): (Value, V
         })?;
     }
     state.calling.sounds += 1;
-    Ok(Command::Sound(Box::new(SoundCommand::Start(start))))
+    Ok(Command::Sound(SoundCommand::Start(Box::new(start))))
 }
 
 pub(super) fn set(state: &mut State, sound: u64, options: &Value) -> mlua::Result<Command> {
@@ -67,7 +67,7 @@ pub(super) fn set(state: &mut State, sound: u64, options: &Value) -> mlua::Resul
     state.fields(options, "`fx:set` for a sound", SET_FIELDS, |state, name, value| {
         read_setting(state, name, value, &mut settings)
     })?;
-    Ok(Command::Sound(Box::new(SoundCommand::Set(sound, settings))))
+    Ok(Command::Sound(SoundCommand::Set(sound, settings)))
 }
 
 /// Numbers are held to their ranges, since they often come from a signal or a formula.

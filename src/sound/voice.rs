@@ -34,7 +34,7 @@ pub(crate) struct Start {
 
 /// The numbers are a sound's place among all that the instance's callbacks have started.
 pub(crate) enum SoundCommand {
-    Start(Start),
+    Start(Box<Start>),
     Set(u64, Settings),
     Stop(u64),
 }
@@ -104,7 +104,7 @@ impl Voices {
             SoundCommand::Start(start) => {
                 self.played += 1;
                 if has_sound || start.is_looping {
-                    self.start(start, Some(self.played - 1), moment);
+                    self.start(*start, Some(self.played - 1), moment);
                 }
             }
             SoundCommand::Set(number, settings) => {
@@ -141,6 +141,11 @@ impl Voices {
         let voice = self.list.push_mut(voice);
         voice.set(settings, moment);
         voice
+    }
+
+    /// For a script that has lost its state, and so its names for them.
+    pub(crate) fn end_loops(&mut self) {
+        self.list.retain(|voice| !voice.is_looping);
     }
 
     /// Call it once the first `init` has been obeyed.

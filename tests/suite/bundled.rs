@@ -55,7 +55,7 @@ fn each_gpu_renderer_the_cpu_and_a_hosts_own_renderer_draw_each_emitter_alike() 
             }
             // OpenGL's rows run upwards, so a speck whose edge meets a pixel's centre falls the other way.
             others.iter().for_each(|gl| assert_alike(&format!("{name} {only:?} on OpenGL"), &gpu, gl, shares[1]));
-            if !drawn.iter().any(|seen| seen.is_painted() && only.as_ref().is_none_or(|only| *only == seen.emitter)) {
+            if !drawn.iter().any(|seen| seen.is_per_pixel() && only.as_ref().is_none_or(|only| *only == seen.emitter)) {
                 assert_alike(&format!("{name} {only:?}"), &gpu, &cpu, shares[0]);
                 assert_alike(&format!("{name} {only:?} tessellated"), &gpu, &own, shares[1]);
             } else if only.is_none() {

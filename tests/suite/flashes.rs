@@ -287,7 +287,7 @@ fn the_limit_leaves_the_bundled_effects_as_they_are() {
                     (engine.frame(&view), Vec::new()).1
                 }
             });
-            assert!(limited == free, "{name} is held at frame {frame}");
+            assert!(limited == free, "{name} is held at frame {frame}, from {:?}", view.view[3]);
         }
         assert_quiet(&engines[0]);
     }

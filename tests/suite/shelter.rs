@@ -163,6 +163,21 @@ fn the_haze_hides_a_far_primitive_and_none_in_the_room() {
 }
 
 #[test]
+fn the_haze_leaves_lower_layers_to_its_own_fill() {
+    let air = effect("", "function e.draw() haze { density = 1, color = '#00ff00' } end");
+    for (layer, wanted) in [(-1, [255, 0, 0]), (1, [0, 255, 0])] {
+        let card = "e:emitter('card', { burst = 1 }, function()
+                      quad { pos = vec3(0, 1.7, 0), size = 4, color = '#ff0000', lit = false } end)";
+        let mut engine = engine(&[("air", &air), ("card", &effect(&format!("layer = {layer}"), card))]);
+        ["air", "card"].into_iter().for_each(|name| _ = engine.play(name).unwrap());
+        engine.update(0);
+        for picture in crate::support::screen::every_way(&mut engine, &looking_at(Vec3::ZERO)) {
+            assert_eq!(centre(&picture), wanted);
+        }
+    }
+}
+
+#[test]
 fn every_weather_says_when_the_player_is_under_a_roof() {
     let names = engine(&[]);
     for name in names.effects().filter(|name| !SPELLS.contains(name) && !["atmosphere", "caustics"].contains(name)) {

@@ -153,6 +153,35 @@ fn a_reload_keeps_each_loop_playing_and_ends_one_that_is_removed() {
 }
 
 #[test]
+fn a_loop_is_not_doubled_by_an_error_and_its_fix() {
+    let script = |last: &str| {
+        format!(
+            "function e.update(fx) fx.state.hum = fx.state.hum or fx:sound('tone.wav', {{ loop = true }}) {last} end"
+        )
+    };
+    let folder = folder_with(&script("assert(fx.ticks < 3)"));
+    let (mut engine, _) = listening(&folder);
+    run(&mut engine, 1.0, 10.0);
+    folder.write("test", effect("tick = 0.1", &script("")));
+    engine.reload();
+    run(&mut engine, 1.0, 10.0);
+    assert_eq!(engine.sounds().len(), 1);
+}
+
+#[test]
+fn a_storm_is_heard_and_its_thunder_comes_with_the_event() {
+    let mut engine = weather("storm");
+    engine.set_sound(true);
+    let plays = |engine: &Engine, name: &str| engine.sounds().iter().any(|sound| sound.clip.path().starts_with(name));
+    let has_struck = (0..600).any(|_| {
+        assert!(!plays(&engine, "thunder"));
+        run(&mut engine, 0.1, 10.0).iter().any(|event| event == "thunder")
+    });
+    engine.update(0.05);
+    assert!(has_struck && ["thunder", "rain", "wind"].iter().all(|name| plays(&engine, name)));
+}
+
+#[test]
 fn no_damage_to_a_file_panics() {
     let script = effect("", "function e.init(fx) fx:sound('odd') end");
     let mut dice = Dice::new(3);

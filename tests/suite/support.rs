@@ -155,6 +155,11 @@ pub struct Seen {
 }
 
 impl Seen {
+    /// Whether triangles show it more coarsely than the GPU does.
+    pub fn is_per_pixel(&self) -> bool {
+        self.is_painted() || matches!(self.shape, Shape::Light { .. })
+    }
+
     pub fn is_painted(&self) -> bool {
         self.texture.as_deref() == Some("<function>")
     }
@@ -167,7 +172,7 @@ impl Seen {
         self.points.iter_mut().for_each(|point| *point += by);
         let points = match &mut self.shape {
             Shape::Line { from, to, before, after, .. } => vec![Some(from), Some(to), before.as_mut(), after.as_mut()],
-            Shape::Quad { pos, .. } => vec![Some(pos)],
+            Shape::Quad { pos, .. } | Shape::Mesh { pos, .. } | Shape::Light { pos, .. } => vec![Some(pos)],
             _ => Vec::new(),
         };
         points.into_iter().flatten().for_each(|point| *point = (Vec3::from(*point) + by).into());
@@ -179,6 +184,8 @@ pub fn seen_in(engine: &mut Engine, view: &View) -> Vec<Seen> {
         let (pos, extent) = match drawn.shape {
             Shape::Line { from, to, .. } => (from.into(), Vec3::from(to) - Vec3::from(from)),
             Shape::Quad { pos, size, .. } => (pos.into(), Vec3::new(size[0], size[1], 0.0)),
+            Shape::Mesh { pos, size, .. } => (pos.into(), size.into()),
+            Shape::Light { pos, .. } => (pos.into(), Vec3::ZERO),
             _ => (Vec3::ZERO, Vec3::ZERO),
         };
         Seen {

@@ -127,9 +127,15 @@ export interface Native extends Runtime {
   _mizzle_problem(engine: Pointer, index: number): Pointer;
   _mizzle_stats(engine: Pointer, index: number): Pointer;
   _mizzle_add_scenery(engine: Pointer, scenery: Pointer): bigint;
+  _mizzle_set_shape(engine: Pointer, handle: bigint, shape: Pointer): Flag;
   _mizzle_remove_scenery(engine: Pointer, id: bigint): Flag;
   _mizzle_prepare_scenery(engine: Pointer, focus: Pointer): void;
   _mizzle_is_scenery_ready(engine: Pointer): Flag;
   _mizzle_surface_below(result: Pointer, engine: Pointer, point: Pointer): void;
   _mizzle_indoors(engine: Pointer, point: Pointer): number;
+  _mizzle_find_lights(engine: Pointer, view: Pointer, most: number): number;
+  _mizzle_light(engine: Pointer, index: number): Pointer;
+  _mizzle_set_sound(engine: Pointer, on: boolean): void;
+  _mizzle_set_listener(engine: Pointer, pos: Pointer, right: Pointer): void;
+  _mizzle_sound(engine: Pointer, index: number): Pointer;
 }

@@ -25,7 +25,10 @@ export const MizzleOptions = c.struct({
   overdraw: c.u32,
   totalScriptMemoryMib: c.u32,
   triangles: c.u32,
-  reserved: c.floats(4),
+  meshTriangles: c.u32,
+  assetMemoryMib: c.u32,
+  voices: c.u32,
+  reserved: c.floats(1),
 });
 
 export const MizzleFiles = c.struct({
@@ -91,6 +94,7 @@ export const MizzleBatch = c.struct({
   indexCount: c.u32,
   blend: c.blend,
   depthTest: c.bool,
+  isSolid: c.bool,
 });
 
 export const MizzleLevel = c.struct({
@@ -143,6 +147,7 @@ export const MizzleView = c.struct({
   sun: c.vec3,
   sunlight: c.vec3,
   mapTransform: c.floats(4),
+  takesLights: c.bool,
 });
 
 export const MizzlePart = c.struct({
@@ -216,7 +221,7 @@ export const MizzleStats = c.struct({
 
 export const MizzleScenery = c.struct({
   size: c.u32,
-  kind: c.paramKind,
+  material: c.u32,
   vertices: c.u32,
   indices: c.u32,
   vertexCount: c.u32,
@@ -224,4 +229,33 @@ export const MizzleScenery = c.struct({
   indexCount: c.u32,
   indexSize: c.u32,
   transform: c.floats(16),
+});
+
+export const MizzleLight = c.struct({
+  id: c.count,
+  pos: c.vec3,
+  color: c.vec3,
+  strength: c.f32,
+  radius: c.f32,
+});
+
+export const MizzleSound = c.struct({
+  id: c.count,
+  clip: c.count,
+  time: c.f64,
+  path: c.text,
+  samples: c.u32,
+  frameCount: c.u32,
+  channels: c.u32,
+  sampleRate: c.u32,
+  pos: c.vec3,
+  range: c.f32,
+  volume: c.f32,
+  gain: c.f32,
+  pan: c.f32,
+  pitch: c.f32,
+  muffle: c.f32,
+  cutoff: c.f32,
+  hasPos: c.bool,
+  isLooping: c.bool,
 });

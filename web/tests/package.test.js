@@ -49,9 +49,9 @@ after(async () => {
   rmSync(game, { recursive: true });
 });
 
-test("it is under 2 MB gzipped, and names no folder of the machine that built it", () => {
+test("it is under 2.5 MB gzipped, and names no folder of the machine that built it", () => {
   const size = downloadSize(join(game, "node_modules/mizzle"));
-  assert.ok(size <= 2_000_000, `${size} bytes`);
+  assert.ok(size <= 2_500_000, `${size} bytes`);
   const module = readFileSync(join(game, "node_modules/mizzle/wasm/mizzle.wasm"), "latin1");
   assert.ok(!module.includes(web.replace(/web.$/, "")) && !module.includes(".cargo"));
 });

@@ -281,10 +281,17 @@ function weather.outdoors(pos, blur)
   return alpha
 end
 
+---How far under a roof the player is. Unlike `fx.signals.shelter`, it does not make the effect a reader of signals.
+---@param fx mizzle.Fx
+---@return number shelter 0..1
+function weather.sheltered(fx)
+  return 1 - weather.outdoors(fx.origin + UP, 1)
+end
+
 ---Sets the signal `shelter`, by which a game muffles the weather under a roof.
 ---@param fx mizzle.Fx
 function weather.muffle(fx)
-  fx:signal("shelter", 1 - weather.outdoors(fx.origin + UP, 1))
+  fx:signal("shelter", weather.sheltered(fx))
 end
 
 ---Sets the signals `rain` and `shelter`, by which a game plays the sound of rain and muffles it indoors.

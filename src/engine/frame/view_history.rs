@@ -14,8 +14,8 @@ pub(crate) struct ViewHistory {
     /// The most lately drawn is last.
     pub parts: Vec<PartHistory>,
     pub flashes: FlashCounts,
-    /// With the part that set it, and when.
-    haze: Option<(Haze, Selection, f64)>,
+    /// With its layer, the part that set it, and when.
+    haze: Option<((Haze, f64), Selection, f64)>,
 }
 
 #[derive(Default)]
@@ -30,10 +30,10 @@ pub(crate) struct PartHistory {
 
 impl ViewHistory {
     /// What one part of a frame has set holds for those that follow it.
-    pub(crate) fn haze(&mut self, set: Option<Haze>, selection: Selection, time: f64) -> Haze {
+    pub(crate) fn haze(&mut self, set: Option<(Haze, f64)>, selection: Selection, time: f64) -> (Haze, f64) {
         let kept = self.haze.filter(|&(_, setter, when)| setter != selection && when == time);
         self.haze = set.map(|haze| (haze, selection, time)).or(kept);
-        self.haze.map_or_else(Haze::default, |(haze, ..)| haze)
+        self.haze.map_or_else(Default::default, |(haze, ..)| haze)
     }
 
     /// Leaves the other parts that are still being drawn.

@@ -44,16 +44,17 @@ impl Instance {
             return false;
         }
         let old_locals = self.callbacks.take_locals();
+        if old_locals.is_none() {
+            self.voices.end_loops();
+        }
         self.callbacks = cx.new_locals().map_or(Callbacks::Failed, Callbacks::Running);
         let moment = (self.time, self.last_origin);
         let path = Path::new(moment, moment, &self.controls);
         if self.call(moment, cx, Script::init).is_some() {
             let (mut commands, mut starts) = (cx.take_commands(), Vec::new());
             for command in commands.extract_if(.., |command| !matches!(command, Command::Signal { .. })) {
-                if let Command::Sound(command) = command
-                    && let SoundCommand::Start(start) = *command
-                {
-                    starts.push(start);
+                if let Command::Sound(SoundCommand::Start(start)) = command {
+                    starts.push(*start);
                 }
             }
             self.voices.renew(starts, moment);

@@ -309,7 +309,7 @@ impl Instance {
                     }
                 },
                 Command::Child(command) => self.queue_child_command(*command, (now, path.at(now)), may_emit, cx),
-                Command::Sound(command) => self.voices.obey(*command, (now, path.at(now)), cx.services.has_sound),
+                Command::Sound(command) => self.voices.obey(command, (now, path.at(now)), cx.services.has_sound),
                 Command::Stop => _ = self.stopped.get_or_insert(now),
             }
         }

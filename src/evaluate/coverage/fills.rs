@@ -29,7 +29,13 @@ impl FillSampler {
     /// The fill, and its function's colour at each probe over a scene of this grey.
     pub(super) fn sample(&mut self, frame: &Frame, draw: &Draw, grey: f32) -> Option<(Primitive, &[Vec4])> {
         let (group, pixels, mut found) = (&frame.groups[draw.content.group()?], &mut self.pixels, None);
-        let job = Job { frame, source: &draw.source, group, procedural: group.trace.calls[0].procedural.as_ref()? };
+        let job = Job {
+            frame,
+            view: &frame.view,
+            source: &draw.source,
+            group,
+            procedural: group.trace.calls[0].procedural.as_ref()?,
+        };
         pixels.scene_grey = Some(grey);
         self.blocks.visit(frame, std::slice::from_ref(draw), 1.0, &mut |_, block| {
             let fill = found.insert(block.columns.primitive(0));

@@ -208,7 +208,8 @@ impl Scratch {
         }
 
         let procedural = group.trace.calls[call].procedural.as_ref();
-        let job = procedural.map(|procedural| Job { frame, source: &draw.source, group, procedural });
+        let job =
+            procedural.map(|procedural| Job { frame, view: &frame.view, source: &draw.source, group, procedural });
         self.pixels.spots.clear();
         for (number, &(lane, slot, pos, _)) in (0..).zip(&self.lights) {
             let place = place_of(pos, style, view);

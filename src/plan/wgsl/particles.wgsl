@@ -19,6 +19,8 @@ struct Call {
     column_len: u32,
     // Where a mesh's corners start in the data.
     model: u32,
+    // 0 under the layer of the effect that hazes the air.
+    haze: f32,
     literals: array<vec4f, LITERAL_VECTORS>,
 }
 
@@ -132,7 +134,7 @@ fn shade_in(light: vec3f, position: vec4f, uv: vec2f, given: vec4f, point: vec3f
     if FOG {
         let far = length(point);
         let unfogged = (1.0 - saturate((far - view.fog.x) * view.fog.y)) * exp(-view.fog.z * far);
-        let hidden = hidden_by_haze(far, point.y + view.eye.y) * select(1.0, view.solid_haze, SOLID);
+        let hidden = hidden_by_haze(far, point.y + view.eye.y) * select(call.haze, view.solid_haze, SOLID);
         let clear = unfogged * (1.0 - hidden);
         color *= select(vec4(1.0, 1.0, 1.0, clear), vec4(vec3(clear), 1.0), COVERS);
         haze = select(haze, mix(view.fog_color * (1.0 - unfogged), view.haze.color, hidden), COVERS);
