@@ -51,6 +51,10 @@ function eaves.drip(effect)
     local drop = lip.y - cover(lip)
     -- The wall takes the part of the wind that would blow it back under the roof.
     local bend = (fx.wind * LEVEL - way * math.min(dot(fx.wind, way), 0)) * (GRIP * drop)
+    -- A flat roof spills at a slant to its edge, so even that may not keep the stream outside.
+    if math.max(cover(lip + bend), cover(lip + bend * 0.4), cover(lip + bend * 0.1)) > lip.y - LOWEST / 2 then
+      bend = bend * 0
+    end
     local beat = random(4, 9)
     local flight, phase = math.sqrt(2 * math.max(drop, 0) / GRAVITY) * beat, p.age * beat + random()
     -- A thread at the lip, which breaks into beads that stretch as they gather speed.

@@ -140,6 +140,10 @@ impl PipelineDesc {
         }
     }
 
+    pub(super) fn with_scene_color(&self) -> PipelineDesc {
+        PipelineDesc { has_scene_color: true, ..self.clone() }
+    }
+
     pub(crate) fn procedural(&self) -> Option<&Procedural> {
         self.call.as_ref()?.procedural.as_ref()
     }

@@ -64,6 +64,10 @@ impl<S: Clone> Plan<S> {
             Some((trace, call)) => PipelineDesc::particles(&trace.calls[*call], target, frame),
             None => PipelineDesc::mesh(style.blend, style.depth_test, style.soft, target),
         };
+        // A host gives the scene colour only in the frames that read it, and a light has a shader for those.
+        if desc.is_light() && matches!(shaders(&desc.with_scene_color()), Readiness::Pending) {
+            return false;
+        }
         let shader = match shaders(&desc) {
             Readiness::Ready(shader) => shader,
             Readiness::Pending => return false,

@@ -39,7 +39,7 @@ pub(super) const NIL_HINT: &str =
 
 pub(super) fn stale_formula() -> ApiError {
     ApiError::new("a formula was kept from an earlier run of a traced function")
-        .hint("declare its variable with `local` inside the function")
+        .hint("keep it in a `local` inside the function, and change no table that was made outside")
 }
 
 /// A `vec3`, or a `vec2` with a z of 0.

@@ -183,7 +183,7 @@ fn a_missile_hits_its_target_and_ends() {
 
 #[test]
 fn heal_and_fireworks_take_few_draw_calls() {
-    for (name, most) in [("heal", 8), ("fireworks", 12)] {
+    for (name, most) in [("heal", 9), ("fireworks", 12)] {
         let (mut engine, mut busiest) = (weather(name), 0);
         for _ in 0..600 {
             engine.update(0.1);

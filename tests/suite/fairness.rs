@@ -141,7 +141,9 @@ fn the_buffers_of_a_huge_frame_are_given_back() {
         engine.update(0.01);
         engine.frame(&view).tessellate_in_pixels(&mut pixels);
     }
-    assert!(peak > 10 << 20 && allocations::held() - before < peak / 20, "{peak}");
+    // Each of four lists may keep 8 MiB.
+    let left = allocations::held() - before;
+    assert!(peak > 90 << 20 && left < 33 << 20, "{left} of {peak}");
 }
 
 #[test]

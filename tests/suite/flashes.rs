@@ -241,7 +241,7 @@ fn whatever_covers_much_of_the_view_keeps_to_the_guideline() {
         (
             "the flash signal",
             0.3,
-            "function e.update(fx) fx:signal('flash', on(fx) and 1 or 0) fx:signal('haze', 0.5) end",
+            "function e.update(fx) fx:signal('flash', on(fx) and 1 or 0) fx:signal('gloom', 1) end",
         ),
     ] {
         for is_limited in [true, false] {
@@ -271,7 +271,8 @@ fn a_flash_scale_of_zero_dims_a_flash_inside_a_texture_function() {
 fn the_limit_leaves_the_bundled_effects_as_they_are() {
     let names: Vec<String> = engine(&[]).effects().filter(|name| *name != "tile_thunder").map(Into::into).collect();
     let close = camera(Vec3::new(0.0, 1.2, 2.5), Vec3::new(0.0, 0.8, 0.0));
-    for (name, view) in names.iter().flat_map(|name| [(name, looking_at(Vec3::ZERO)), (name, close.clone())]) {
+    let (views, mut held) = ([("afar", looking_at(Vec3::ZERO)), ("close by", close)], Vec::new());
+    for (name, (from, view)) in names.iter().flat_map(|name| views.iter().map(move |view| (name, view))) {
         let mut engines = [true, false].map(|is_limited| {
             let mut engine = engine(&[]);
             engine.set_flash_limit(is_limited);
@@ -281,14 +282,15 @@ fn the_limit_leaves_the_bundled_effects_as_they_are() {
         for frame in 0..3 * FPS {
             let [limited, free] = engines.each_mut().map(|engine| {
                 engine.update(1.0 / FPS as f64);
-                if frame >= FPS && frame % 12 == 0 {
-                    seen_in(engine, &view)
-                } else {
-                    (engine.frame(&view), Vec::new()).1
-                }
+                if frame >= FPS && frame % 12 == 0 { seen_in(engine, view) } else { (engine.frame(view), Vec::new()).1 }
             });
-            assert!(limited == free, "{name} is held at frame {frame}, from {:?}", view.view[3]);
+            if limited != free {
+                held.push(format!("{name} from {from}"));
+                break;
+            }
         }
         assert_quiet(&engines[0]);
     }
+    // The camera is then inside the blast, whose billows roll over the whole view.
+    assert_eq!(held, ["explosion from close by"]);
 }

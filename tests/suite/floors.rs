@@ -50,7 +50,9 @@ fn cast(name: &str, origin: Vec3, target: Vec3, set_up: fn(&mut Engine)) -> Engi
 /// What one emitter shows to a camera near `spot`.
 fn shown(engine: &mut Engine, spot: Vec3, emitter: &str) -> Vec<Seen> {
     let mut drawn = seen_in(engine, &looking_at(spot));
-    drawn.retain(|seen| seen.emitter == emitter && seen.alpha > 0.01);
+    drawn.retain(|seen| {
+        seen.emitter == emitter && seen.alpha > 0.01 && !matches!(seen.shape, mizzle::Shape::Light { .. })
+    });
     drawn
 }
 

@@ -31,7 +31,11 @@ fn scene() -> Engine {
          end)
          local T = texture(function(px)
            local color, alpha = sample(texture 'glow.png', px.scene.pos / 9)
-           return color * sample(texture 'dot.png', px.uv) * px.scene.normal + px.scene.color(), alpha
+           return color * sample(texture 'dot.png', px.uv) * px.scene.normal, alpha
+         end)
+         e:emitter('pane', { burst = 1, layer = -1 }, function()
+           local tinted = texture(function(px) return px.scene.color() + vec3(0, 0.3, 0), 1 end)
+           quad { pos = vec3(4, 4, 0), size = 2, texture = tinted, lit = false }
          end)
          function e.draw()
            fill { color = '#ff8000', alpha = 0.4, blend = 'multiply' }
@@ -50,6 +54,20 @@ fn view_and_wall(is_reversed: bool) -> (View, f32) {
     let (mut view, lens) = (looking_at(Vec3::ZERO), flip * perspective(1.0, 16.0 / 9.0, 0.5, 100.0));
     view.projection = lens.to_cols_array_2d();
     (view, lens.project_point3(Vec3::NEG_Z * 10.0).z / 2.0 + 0.5)
+}
+
+#[test]
+fn the_scene_colour_holds_the_effects_drawn_before() {
+    let mut engine = started(
+        "local SWAPPED = texture(function(px) return vec3(0, px.scene.color().x, 0), 1 end)
+         function e.draw()
+           quad { pos = vec3(0, 1.7, 0), size = 4, color = '#ff0000', lit = false }
+           quad { pos = vec3(0, 1.7, 1), size = 1, texture = SWAPPED, lit = false }
+         end",
+    );
+    let (view, _) = view_and_wall(false);
+    let picture = GlScreen::new(Profile::Core).shoot(&engine.frame(&view), &view);
+    assert_eq!(crate::support::pictures::centre(&picture), [0, 255, 0]);
 }
 
 #[test]

@@ -100,7 +100,8 @@ fn of_hundreds_of_effects_once_played_only_the_last_are_held_or_reloaded() {
         numbers.for_each(|number| _ = play_through(&mut engine, &format!("e{number}")));
         allocations::held()
     });
-    assert!(held[1] - held[0] < 1 << 20, "{held:?}");
+    // Their hoards alone would be 20 MB.
+    assert!(held[1] - held[0] < 2 << 20, "{held:?}");
 
     archive.put("lib/size", "return 2");
     archive.take_reads();

@@ -102,7 +102,7 @@ const ERRORS: &[(&str, &str, &str)] = &[
     (UPDATE, "fx:emit('dots', { count = -1 })", "must be at least 0, not -1"),
     (UPDATE, "fx:signal('x')", "must be a number, not nil"),
     (UPDATE, "local text = string.rep('x', 1e9)", "`script_memory` limit"),
-    (UPDATE, "local chain while true do chain = table.create(60, chain or 0) end", "`script_memory` limit"),
+    (UPDATE, "local chain while true do chain = table.create(600, chain or 0) end", "`script_memory` limit"),
     (UPDATE, "error({})", "table"),
     (TOP, "local text = string.rep('x', 1e9)", "`script_memory` limit"),
     (DRAW, "fill { color = 0xff8000 }", "\"#ff8000\", in quotes"),

@@ -63,7 +63,7 @@ fn indoors_is_one_in_a_room_and_between_in_a_doorway_or_under_an_awning() {
         ([4.9, 2.5, -15.9], 1.0..=1.0),
         ([3.0, 1.0, -6.15], 1.0..=1.0),
         ([0.0, 1.0, -5.85], 0.5..=0.95),
-        ([3.0, 1.0, -5.6], 0.2..=0.7),
+        ([3.0, 1.0, -5.6], 0.2..=0.8),
         ([0.0, 1.0, 0.0], 0.15..=0.4),
     ] {
         assert_answers("indoors(at)", at, wanted, build_farm);

@@ -160,7 +160,9 @@ fn a_loop_is_not_doubled_by_an_error_and_its_fix() {
         )
     };
     let folder = folder_with(&script("assert(fx.ticks < 3)"));
-    let (mut engine, _) = listening(&folder);
+    let mut engine = folder.engine();
+    engine.set_sound(true);
+    engine.set_weather("test", 0).unwrap();
     run(&mut engine, 1.0, 10.0);
     folder.write("test", effect("tick = 0.1", &script("")));
     engine.reload();

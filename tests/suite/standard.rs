@@ -99,7 +99,9 @@ fn vertices(name: &str, emitter: &str, seconds: f64, transform: Mat4) -> Vec<Vec
     engine.instance(spell).set_transform(transform.to_cols_array_2d()).set_target([0.0, 0.0, -6.0]);
     run(&mut engine, seconds, 60.0);
     assert_quiet(&engine);
-    seen_of(&mut engine, emitter).into_iter().flat_map(|seen| seen.points).collect()
+    // A missile's pools of light are round, and so have no hand.
+    let has_hand = |seen: &Seen| name != "missile" || matches!(seen.shape, mizzle::Shape::Line { .. });
+    seen_of(&mut engine, emitter).into_iter().filter(has_hand).flat_map(|seen| seen.points).collect()
 }
 
 #[test]

@@ -22,6 +22,9 @@ local LIGHT_RAIN, HEAVY_RAIN = 0.7, 2 -- the intensities between which one loop 
 local CALM, GALE = 1, 14 -- metres a second: the wind is silent at the first, and at its loudest at the second
 local RINGING = 12 -- seconds: longer than any bundled sound that is not a loop
 
+---@type mizzle.SoundOptions
+local change = {} -- reused, so that a steady weather makes no garbage
+
 ---@param volume number in the open
 ---@param shelter number 0..1
 ---@return mizzle.SoundOptions
@@ -35,15 +38,15 @@ end
 ---@param volume number in the open
 ---@param pitch? number
 function ambience.loop(fx, path, volume, pitch)
-  local loops = fx.state.loops or {}
-  local options = muffled(volume, weather.sheltered(fx))
-  options.pitch = pitch
+  fx.state.loops = fx.state.loops or {}
+  local loops, shelter = fx.state.loops, weather.sheltered(fx)
   if loops[path] then
-    fx:set(loops[path], options)
+    change.volume, change.muffle, change.pitch = volume * mix(1, INDOORS, shelter), shelter, pitch
+    fx:set(loops[path], change)
   elseif volume > 0 then
-    options.loop = true
+    local options = muffled(volume, shelter)
+    options.pitch, options.loop = pitch, true
     loops[path] = fx:sound(path, options)
-    fx.state.loops = loops
   end
 end
 

@@ -139,8 +139,9 @@ impl SceneRenderer {
         frame: &Frame,
         encoder: &mut wgpu::CommandEncoder,
     ) -> TextureView {
-        // Nothing is behind a transparent image, so there is nothing to bend.
-        let reads_picture = frame.reads_picture() && !scene.stage.is_transparent();
+        // Nothing is behind a transparent image, so there is nothing to bend. Lights still need the solids' colours.
+        let has_lights = frame.lights(usize::MAX).next().is_some();
+        let reads_picture = frame.reads_picture() && (has_lights || !scene.stage.is_transparent());
         let Targets { canvas, multisampled, depth, picture, .. } = self.targets(scene.size, reads_picture);
         let picture = picture.filter(|_| reads_picture);
         let gpu = &self.gpu;

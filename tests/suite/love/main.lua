@@ -120,9 +120,9 @@ local function greenCount(engine, options, least)
 end
 
 -- A heal as low as can be, so that its middle is near its feet.
-local function healAt(x, y)
+local function healAt(x, y, scale)
   local engine = newEngine()
-  engine:play("heal"):setPosition(x, y):setParam("height", 1):setSeed(1)
+  engine:play("heal"):setPosition(x, y):setParam("height", 1):setSeed(1):setScale(scale or 1)
   for _ = 1, 3 do
     engine:update(0.2)
   end
@@ -321,12 +321,12 @@ local function newScenery()
 end
 
 check("LÖVE draws the same with and without mizzle", function()
-  local engine, scenery = healAt(210, 125), newScenery()
+  local engine, scenery = healAt(210, 125, 0.4), newScenery()
   for _, capture in ipairs({ onScreen, function(draw) return inCanvas({}, draw) end }) do
     local without = capture(function() scenery(function() end) end)
     local with = capture(function() scenery(function() engine:draw() end) end)
     assert(with:getString() ~= without:getString(), "the heal is missing")
-    -- The heal is right of the scenery.
+    -- The heal and its light are right of the scenery.
     with:paste(without, 125, 0, 125, 0, WIDTH, HEIGHT)
     assert(with:getString() == without:getString(), "LÖVE's drawing has changed")
   end
