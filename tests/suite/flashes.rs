@@ -240,7 +240,7 @@ fn whatever_covers_much_of_the_view_keeps_to_the_guideline() {
         ),
         (
             "the flash signal",
-            0.3,
+            0.8,
             "function e.update(fx) fx:signal('flash', on(fx) and 1 or 0) fx:signal('gloom', 1) end",
         ),
     ] {
@@ -267,11 +267,34 @@ fn a_flash_scale_of_zero_dims_a_flash_inside_a_texture_function() {
     lights.into_iter().for_each(|light| assert_near(light, to_linear(0.5), 0.05));
 }
 
+/// From 2.5 m, their bright parts sweep over much of the view.
+const FLASHING_CLOSE_BY: [&str; 3] = ["explosion", "heal", "tornado"];
+
+fn close_by() -> View {
+    camera(Vec3::new(0.0, 1.2, 2.5), Vec3::new(0.0, 0.8, 0.0))
+}
+
+#[test]
+fn the_bundled_effects_that_are_held_close_by_do_flash_there() {
+    let mut view = close_by();
+    view.size = small_view().size;
+    let shares = FLASHING_CLOSE_BY.map(|name| {
+        let share_over = |grey| {
+            let mut engine = engine(&[]);
+            engine.set_flash_limit(false);
+            engine.play(name).unwrap();
+            flashing_share(&film(&mut engine, &view, grey, 2), FPS)
+        };
+        share_over(0.05).max(share_over(0.7))
+    });
+    // The limit judges from a few probes, and so starts short of the guideline's quarter.
+    assert!(shares.iter().all(|&share| share > 0.15), "{shares:?}");
+}
+
 #[test]
 fn the_limit_leaves_the_bundled_effects_as_they_are() {
     let names: Vec<String> = engine(&[]).effects().filter(|name| *name != "tile_thunder").map(Into::into).collect();
-    let close = camera(Vec3::new(0.0, 1.2, 2.5), Vec3::new(0.0, 0.8, 0.0));
-    let (views, mut held) = ([("afar", looking_at(Vec3::ZERO)), ("close by", close)], Vec::new());
+    let (views, mut held) = ([("afar", looking_at(Vec3::ZERO)), ("close by", close_by())], Vec::new());
     for (name, (from, view)) in names.iter().flat_map(|name| views.iter().map(move |view| (name, view))) {
         let mut engines = [true, false].map(|is_limited| {
             let mut engine = engine(&[]);
@@ -291,6 +314,5 @@ fn the_limit_leaves_the_bundled_effects_as_they_are() {
         }
         assert_quiet(&engines[0]);
     }
-    // The camera is then inside the blast, whose billows roll over the whole view.
-    assert_eq!(held, ["explosion from close by"]);
+    assert_eq!(held, FLASHING_CLOSE_BY.map(|name| format!("{name} from close by")));
 }

@@ -19,7 +19,8 @@ fn walk(engine: &mut Engine, seconds: f64, fps: f64) {
 fn a_steady_update_allocates_nothing_but_its_events() {
     for name in ["rain", "blizzard", "autumn", "ef_rain", "tile_thunder"] {
         let mut engine = weather(name);
-        walk(&mut engine, 60.0, 60.0);
+        // Its histories must first grow to the longest life, at this frame rate.
+        walk(&mut engine, 90.0, 64.0);
         for _ in 0..640 {
             let before = allocations::calls();
             walk(&mut engine, 1.0 / 64.0, 64.0);
