@@ -7,6 +7,7 @@ use glam::Vec3;
 /// A triangle has as many of the slots as its share of the area.
 pub(crate) const SLOTS: usize = 1024;
 /// The numbers of one triangle.
+#[cfg(gpu)]
 pub(crate) const SLOT_LEN: usize = 9;
 /// They all go to the GPU in each frame that reads one.
 const MAX_SURFACES: usize = 128;

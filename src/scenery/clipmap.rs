@@ -33,6 +33,7 @@ pub(super) fn slot_of(key: IVec2) -> usize {
 pub(super) struct Tile {
     /// Its place in the world, in tiles.
     pub key: IVec2,
+    #[cfg_attr(not(gpu), expect(dead_code))]
     pub revision: u64,
     pub columns: Vec<Column>,
     /// Whether some floors of a tall building were left out.
