@@ -25,7 +25,7 @@ export interface Texture {
   repeats: boolean;
 }
 
-/** Triangles that are drawn alike. Cull neither side, and write no depth. */
+/** Triangles that are drawn alike. Cull neither side, and write no depth unless they are solid. */
 export interface Batch {
   /** A texture's id, or 0 for plain white. */
   texture: number;
@@ -33,10 +33,12 @@ export interface Batch {
   indexCount: number;
   blend: "alpha" | "add" | "multiply";
   depthTest: boolean;
+  /** Whether it is of solid meshes, which may write depth. */
+  isSolid: boolean;
 }
 
 /** Its indices count from its first vertex. */
-export interface PixelBatch extends Batch {
+export interface PixelBatch extends Omit<Batch, "isSolid"> {
   firstVertex: number;
   vertexCount: number;
 }

@@ -344,7 +344,7 @@ test("triangles come with their textures once", async (inPage) => {
   });
   assert.deepEqual(seen, {
     counts: [4 * 14, 6, 4],
-    batch: { texture: true, firstIndex: 0, indexCount: 6, blend: "add", depthTest: false },
+    batch: { texture: true, firstIndex: 0, indexCount: 6, blend: "add", depthTest: false, isSolid: false },
     red: 1,
     again: 0,
     forgotten: 1,
