@@ -253,6 +253,20 @@ fn a_runtime_error_stops_one_instance_until_the_next_save() {
 }
 
 #[test]
+fn endless_particles_outlive_an_error_that_is_made_and_fixed_while_editing() {
+    let script = |update: &str| {
+        let stone = "e:emitter('stone', { burst = 1, life = math.huge }, function() quad { pos = vec2(0, 1) } end)";
+        effect("", &format!("{stone} function e.update() {update} end"))
+    };
+    let (folder, mut engine, _) = playing(&script(""));
+    for update in ["error('oops')", ""] {
+        folder.save(&mut engine, "test", script(update));
+        run(&mut engine, 1.0, 10.0);
+        assert_eq!(heights(&mut engine), [1.0]);
+    }
+}
+
+#[test]
 fn a_pack_folder_can_be_deleted_and_put_back() {
     let (folder, mut engine, _) = playing(&dots(1));
     let reloads = engine.reloads();

@@ -56,7 +56,10 @@ impl Instance {
         let has_jumped = self.controls.teleported || !self.has_started() || skips;
         self.children.since = (self.time, Some(self.last_origin).filter(|_| !has_jumped));
         self.delay_wind(step.dt);
-        self.stop_if_failed(&cx.declaration);
+        // A stop would end its endless particles, which no fix could bring back.
+        if !cx.services.is_being_edited {
+            self.stop_if_failed(&cx.declaration);
+        }
         if self.child_state.is_some() {
             return self.advance_as_child(step, cx);
         }
@@ -138,9 +141,7 @@ impl Instance {
             self.command_children(end, ChildAction::StopIfEndless);
             self.signal_fade = end..self.particles.iter().map(Particles::last_death).fold(end, f64::max);
         }
-        let awaits_fix = self.is_stopped_by_error && cx.services.is_being_edited;
-        self.is_played_out &= !awaits_fix;
-        if self.is_played_out || (self.is_over && self.is_empty() && !awaits_fix) {
+        if self.is_played_out || (self.is_over && self.is_empty()) {
             let (moment, opacity, services) = (self.present(), self.opacity(), &mut *cx.services);
             let ringing = self.voices.list.drain(..).filter(|voice| !voice.is_looping && services.has_sound);
             services.last_sounds.extend(ringing.map(|voice| (voice.detached(moment, opacity), services.time)));
