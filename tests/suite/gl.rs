@@ -252,7 +252,8 @@ fn the_hosts_own_depth_texture_is_read_in_place_of_a_copy() {
 fn the_cpu_stands_in_while_shaders_start_one_in_a_frame() {
     let (view, _) = view_and_wall(false);
     let (mut frame, mut screen) = (scene().frame(&view), GlScreen::new(Profile::Core));
-    frame.retain(|_, emitter| emitter.is_some());
+    // The pane reads the scene colour, which the CPU does not have.
+    frame.retain(|_, emitter| emitter == Some("dots"));
     let wanted = screen.shoot(&frame, &view);
     let hasty = unsafe { Renderer::new(&screen.gl, Default::default()) }.unwrap();
     unsafe { std::mem::replace(&mut screen.renderer, hasty).destroy(&screen.gl) };
