@@ -8,7 +8,7 @@ stds.mizzle = {
   read_globals = {
     "effect", "line", "quad", "fill", "texture", "sample",
     "vec2", "vec3", "rgb", "length", "normalize", "dot", "cross", "rotate",
-    "wrap", "ground", "cover", "surface_below", "water_level", "indoors", "raycast", "haze",
+    "wrap", "ground", "cover", "surface_below", "water_level", "indoors", "in_zone", "raycast", "haze",
     "light", "mesh", "model", "point_on",
     "mix", "clamp", "fract", "smoothstep", "below", "above", "when", "curve",
     "random", "hash", "noise", "curl",

@@ -12,8 +12,9 @@ local atmosphere = effect {
     snow = { default = true, about = "Snow that lies on whatever faces the sky" },
     haze = { default = true, about = "Mist and dust that thicken with distance" },
   },
-  state = { damp = 0, puddles = 0, snow = 0, drift = vec2(0, 0), speed = vec2(0, 0), blown_at = 0, strike_side = 0 },
+  state = { damp = 0, puddles = 0, snow = 0, rain = 0, drift = vec2(0, 0), speed = vec2(0, 0), blown_at = 0, strike_side = 0 },
   layer = -1, -- a game may draw its figures and its water just before this
+  follows_weather = true, -- each zone has its own damp and snow
   tick = 0.1,
   catch_up = 150, -- longer than anything takes to build or to fade
 }
@@ -38,10 +39,14 @@ local function follow(amount, signal, pace, dt)
 end
 
 function atmosphere.update(fx, dt)
-  local state, signals = fx.state, fx.signals
+  local state, signals = fx.state, fx.zone.signals
+  state.rain = signals.wetness
   state.damp = follow(state.damp, signals.wetness, DAMP, dt)
   state.puddles = follow(state.puddles, signals.wetness, PUDDLES, dt)
   state.snow = follow(state.snow, signals.snow, SNOW, dt)
+  fx:signal("damp", state.damp)
+  fx:signal("puddles", state.puddles)
+  fx:signal("snow_cover", state.snow)
   if signals.flash == 0 then
     state.strike_side = random(-0.35, 0.35)
   end
@@ -57,6 +62,9 @@ function atmosphere.draw(fx)
 
   if is_wet or is_snowy then
     fill { space = "world", layer = GROUND_LAYER, texture = is_snowy and (is_wet and SLUSHY or SNOWY) or WET }
+  end
+  if fx.zone.radius > 0 then
+    return
   end
   if is_murky then
     local inside = shelter.view(fx)

@@ -25,6 +25,7 @@ local PAUSE = 1.5 -- least seconds between strikes: with two strokes each, under
 local SPREAD = math.rad(28) -- how far to either side of the storm's bearing it strikes
 local OPENING = 15 -- seconds for which the storm stays straight ahead of the instance
 local STRIDE = math.pi * (3 - math.sqrt(5)) -- it then goes round by the golden angle, which soon visits every side
+local LATTICE = 2.6 -- mean distances between the spots of a lattice, whose nearest is then one such distance away
 local RANGE = 150 -- metres: a camera this near the player always sees a strike where it is
 local ALOFT = 5 -- metres above the ground from which a camera may be one that never sees the sky
 local HEIGHT = 0.72 -- of a bolt, for each metre of distance
@@ -43,16 +44,41 @@ local function brightness(fx, age)
     * math.min(fx.intensity, 1)
 end
 
+---A spot that players near each other agree on, whichever way they face: the nearest of a lattice fixed in the world.
 ---@param fx mizzle.Fx
+---@return mizzle.Vec
+local function shared_spot(fx)
+  local around, width, zone = fx.origin, fx.params.distance * LATTICE, fx.zone
+  if zone.radius > 0 then
+    width = math.min(width, 2 * zone.radius)
+    local outward = fx.origin - zone.pos
+    around = zone.pos + normalize(outward) * math.min(length(outward), zone.radius - width / 2)
+  end
+  local spot = wrap(vec3(random(), 0, random()) * width, around, vec3(width, 0, width))
+  return vec3(spot.x, fx.origin.y, spot.z)
+end
+
+---@param fx mizzle.Fx
+---@return boolean has_struck not if the spot is outside its zone
 local function strike(fx)
   local distance = fx.params.distance * random(0.5, 1.5)
   local bearing = sky.bearing(fx.forward) + fx.state.turn + random(-SPREAD, SPREAD)
+  local spot = fx.origin + sky.heading(bearing) * distance
+  if fx.is_synchronized then
+    spot = shared_spot(fx)
+    if in_zone(spot) < 0.5 then
+      return false
+    end
+    distance = math.max(length(spot - fx.origin), 1)
+  end
   local nearby = random(0.2, 0.4) + random(0.1, 0.3) -- its distance in a view from above, in half view heights
   local bolt = { bearing = bearing, distance = distance, nearby = nearby, seed = math.random(1000) }
+  if fx.is_synchronized then
+    bolt.pos, bolt.bearing, bolt.distance = spot, sky.bearing(spot - fx.origin), fx.params.distance
+  end
   fx:emit("trunk", bolt)
   bolt.count = 2 * FORKS
   fx:emit("forks", bolt)
-  local spot = fx.origin + sky.heading(bearing) * distance
   local pos, delay = vec3(spot.x, cover(spot), spot.z), distance / SPEED_OF_SOUND
   fx:event("thunder", { distance = distance, pos = pos }, delay)
   ambience.distant(fx, distance < CRACK and "thunder_near.ogg" or "thunder_far.ogg", {
@@ -61,6 +87,7 @@ local function strike(fx)
     volume = 0.7 * math.sqrt(math.min(LOUDEST / distance, 1) * math.min(fx.intensity, 1)),
     pitch = mix(0.85, 1.1, hash(bolt.seed)),
   })
+  return true
 end
 
 function thunder.init(fx)
@@ -81,11 +108,12 @@ function thunder.update(fx, dt)
     state.charge = state.charge - dt / (fx.params.interval - PAUSE)
   elseif fx.intensity > 0 and rounds.left(fx, dt) > PAUSE then
     state.pause, state.charge = PAUSE, random(0.1, 1.9)
-    state.struck = fx.time
     if fx.time > OPENING then
       state.turn = state.turn + STRIDE
     end
-    strike(fx)
+    if strike(fx) then
+      state.struck = fx.time
+    end
   end
   fx:signal("flash", brightness(fx, fx.time - state.struck))
   fx:signal("gloom", 0.75 * math.min(fx.intensity, 1))
@@ -116,7 +144,9 @@ local function stage(p, fx)
   local half_view = camera.pixel(camera.focus) * fx.screen.y / 2
   local sees_sky = (camera.forward * length(camera.focus - camera.pos) + camera.up * half_view).y > 0
   local spot, height = player + heading * p.distance, p.distance * HEIGHT
-  if not sees_sky and camera.pos.y - surface_below(camera.focus) > ALOFT and shelter.camera(fx) == 0 then
+  if fx.is_synchronized then
+    spot = p.origin
+  elseif not sees_sky and camera.pos.y - surface_below(camera.focus) > ALOFT and shelter.camera(fx) == 0 then
     spot = wrap(player + heading * (p.nearby * half_view), camera.focus, vec3(3, 0, 3) * half_view)
     height = half_view * 3
     -- A bolt is nearly flat, and would show no forks from its edge.
@@ -143,12 +173,20 @@ local function crooked(from, way, seed)
   return function(s) return from + way * s + wander(s) - wander(0) end
 end
 
+---A bolt with a place of its own asks about the zone there, and so shows from outside it.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@return number alpha
+local function reach(p, fx)
+  return fx.is_synchronized and 1 or in_zone(p.origin)
+end
+
 ---Draws a white core in a tinted glow, as far down as the leader has come.
 ---@param p mizzle.Particle
 ---@param fx mizzle.Fx
 ---@param look { path: function, weight: function, segments: integer, alpha: number }
 local function channel(p, fx, look)
-  local place, flash = stage(p, fx), math.min(1.6 * brightness(fx, p.age), 1)
+  local place, flash = stage(p, fx), math.min(1.6 * brightness(fx, p.age), 1) * reach(p, fx)
   local function stroke(share, picture, color, strength)
     line {
       segments = look.segments,
@@ -177,7 +215,7 @@ thunder:emitter("trunk", { life = STRIKE, attrs = ATTRS, essential = true }, fun
       size = size * height,
       texture = GLOW,
       color = fx.params.tint,
-      alpha = s > 1 - p.age / LEADER and alpha * brightness(fx, p.age) or 0,
+      alpha = s > 1 - p.age / LEADER and alpha * brightness(fx, p.age) * reach(p, fx) or 0,
       blend = "add",
       fog = false,
       soft = height * 0.02,

@@ -58,6 +58,7 @@
 ---@field layer? number Higher layers are drawn later. Default: 0.
 ---@field catch_up? number When the host skips ahead, only the last `catch_up` seconds of ticks run. Default: all run.
 ---@field radius? number Enables culling: the effect must draw within this many metres of its origin or target.
+---@field follows_weather? boolean Whether it shares the weather's origin and clock, and has a copy in each zone.
 
 ---@class mizzle.ParamOptions
 ---@field default? mizzle.Value|boolean Also sets the param's type. It is required unless there are `choices`.
@@ -89,6 +90,16 @@
 ---@field init? fun(fx: mizzle.Fx) Runs once, when an instance starts.
 ---@field update? fun(fx: mizzle.Fx, dt: number) Runs every `tick` seconds at any frame rate, until the instance ends.
 ---@field draw? fun(fx: mizzle.Fx) Runs once for each view in each frame. It should not change any state.
+---@field environment? fun(fx: mizzle.Fx): mizzle.Environment Makes the effect a sky, which tells the host its light.
+
+---@class mizzle.Environment
+---@field sun? mizzle.Vec The direction towards the sun, or at night the moon.
+---@field sunlight? mizzle.Color The colour of its light, as the weather leaves it.
+---@field ambient? mizzle.Color The colour of the light in the shade.
+---@field fog_color? mizzle.Color What distant things fade into.
+---@field fog_density? number How much of a thing the fog hides for each metre. Default: 0.
+---@field clear_sunlight? mizzle.Color The sunlight under a clear sky, which scripts read. Default: `sunlight`.
+---@field clear_ambient? mizzle.Color The same for the ambient light. Default: `ambient`.
 
 ---Declares the file's effect, which the file must return.
 ---@param options mizzle.EffectOptions
@@ -116,6 +127,13 @@ function effect(options) end
 ---@field has_ground boolean Whether the host has given the ground, as a height field or as triangles.
 ---@field has_scenery boolean Whether the host has given solid triangles, so that `cover` knows all that stands.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
+---@field hour number The world's hour, from 0 up to 24.
+---@field day integer How many midnights have passed.
+---@field world_time number Seconds on the world's clock. They pass even while the hour is held.
+---@field is_synchronized boolean Whether the instance runs on the world's clock, so that other players see it too.
+---@field has_sky boolean Whether an effect with an `environment` is showing.
+---@field zone mizzle.Zone The zone whose weather the instance belongs to.
+---@field quality number The player's setting, from 0 to 1.
 ---@field camera mizzle.Camera Only in `draw` and traced functions.
 ---@field screen mizzle.Vec The view's size in pixels, as a `vec2`. Only in `draw` and traced functions.
 ---@field sun mizzle.Vec A unit vector towards the sun or the moon. Only in `draw` and traced functions.
@@ -128,6 +146,11 @@ function effect(options) end
 ---@field play fun(self: mizzle.Fx, effect: string, options?: mizzle.PlayOptions): number Starts a child effect.
 ---@field sound fun(self: mizzle.Fx, path: string, options?: mizzle.SoundOptions): number Plays a file in `assets/`.
 ---@field set fun(self: mizzle.Fx, id: number, options: mizzle.SetOptions) Changes a child's or a sound's options.
+
+---@class mizzle.Zone
+---@field pos mizzle.Vec Its middle, at the height of the instance's origin.
+---@field radius number Metres, of a circle around it. It is 0 for an instance that belongs to no zone.
+---@field signals table<string, number> The signals inside it, wherever the player is. Not in traced functions.
 
 ---@class mizzle.Past
 ---@field origin mizzle.Vec
@@ -359,6 +382,13 @@ function haze(fields) end
 ---@field spacing? integer Pixels to ignore between the sheet's frames. Default: 0.
 ---@field key? mizzle.Color A colour to make transparent.
 ---@field filter? "linear"|"nearest"
+---@field shared? boolean Whether the name is that of another effect's cached texture, and not a path.
+
+---Options that make a texture function a cached texture, which `sample` reads.
+---@class mizzle.CacheOptions
+---@field size mizzle.Vec Its width and height in pixels, as a `vec2`.
+---@field every? number The least seconds between two drawings. Default: 0.
+---@field share? string A name by which other effects can read it.
 
 ---One pixel of a primitive.
 ---@class mizzle.Pixel
@@ -384,7 +414,7 @@ function haze(fields) end
 ---Given a path, returns a texture for that image. The same arguments always give the same texture.
 ---Given a function, makes a procedural texture. Do that at the top level or in a particle function.
 ---@param source string|mizzle.TextureFunction a path under assets/, or a function
----@param options? mizzle.TextureOptions
+---@param options? mizzle.TextureOptions|mizzle.CacheOptions
 ---@return mizzle.Texture
 function texture(source, options) end
 
@@ -476,6 +506,11 @@ function water_level(pos) end
 ---@param pos mizzle.Vec
 ---@return number
 function indoors(pos) end
+
+---How much of the weather at a position is this instance's, from 0 to 1. It is always 1 if the instance is no weather.
+---@param pos mizzle.Vec
+---@return number
+function in_zone(pos) end
 
 ---Finds where a segment first meets the scenery. Call it in a callback, or in an emitter's `init` or `update`.
 ---@param from mizzle.Vec

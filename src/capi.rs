@@ -13,6 +13,7 @@ mod preload;
 mod reports;
 mod scenery;
 mod senses;
+mod sky;
 mod structs;
 mod view;
 mod world;
@@ -55,6 +56,7 @@ pub struct MizzleEngine {
     draw_lists: draw::Lists,
     lists: lists::Lists,
     senses: senses::Lent,
+    sky: sky::Lent,
     events: reports::Lent<reports::MizzleEvent>,
     diagnostics: reports::Lent<reports::MizzleDiagnostic>,
     problems: reports::Lent<reports::MizzleDiagnostic>,
@@ -257,6 +259,7 @@ pub unsafe extern "C" fn mizzle_new(pack: *mut MizzlePack, options: *const Mizzl
             draw_lists: Default::default(),
             lists: Default::default(),
             senses: Default::default(),
+            sky: Default::default(),
             events: Default::default(),
             diagnostics: Default::default(),
             problems: Default::default(),

@@ -5,10 +5,12 @@
 
 mod assets;
 mod budget;
+mod calendar;
 mod context;
 mod controls;
 mod diagnostics;
 mod effect;
+mod environment;
 mod event;
 mod flash_limit;
 mod frame;
@@ -18,6 +20,7 @@ mod particles;
 mod query;
 mod scenery;
 mod services;
+mod signals;
 mod sounds;
 mod terrain;
 mod update;
@@ -46,6 +49,7 @@ pub use effect::preload::Preload;
 use effect::preload::Preloaded;
 use effect::reload::Retry;
 pub use event::Event;
+use frame::cached::CachedImages;
 use frame::camera_motion::CameraMotion;
 use frame::view_history::ViewHistory;
 use hierarchy::control_group::{ControlGroup, ControlGroups};
@@ -53,6 +57,9 @@ pub use instance::setters::InstanceMut;
 pub use query::{EffectInfo, EffectStats, LayerInfo, WeatherInfo};
 use services::Services;
 use weather::fade::WeatherState;
+pub use weather::forecast::Period;
+use weather::timed::TimedWeather;
+pub use weather::zones::{Zone, ZoneId};
 
 /// Plays the effects and weathers of a [`Pack`]. The [crate's front page](crate) has a tour.
 pub struct Engine {
@@ -69,6 +76,9 @@ pub struct Engine {
     refusal: Option<&'static str>,
     control_groups: ControlGroups,
     weather_state: WeatherState,
+    timed_weather: TimedWeather,
+    last_environment: environment::LastEnvironment,
+    cached_images: CachedImages,
     flash_scale: f32,
     views: BTreeMap<u8, ViewHistory>,
     coverage_sampler: CoverageSampler,
@@ -105,6 +115,9 @@ impl Engine {
             refusal: None,
             control_groups: ControlGroups::from([(Handle::WEATHER, ControlGroup::default())]),
             weather_state: WeatherState::default(),
+            timed_weather: TimedWeather::default(),
+            last_environment: None,
+            cached_images: CachedImages::default(),
             flash_scale: 1.0,
             views: BTreeMap::new(),
             coverage_sampler: CoverageSampler::default(),
@@ -198,11 +211,12 @@ impl Engine {
         signals
     }
 
-    /// Ends every instance and the weather at once, as for a change of map. What is preloaded stays loaded.
+    /// Ends every instance, the weather and the zones at once, as for a change of map. What is preloaded stays loaded.
     pub fn kill_all(&mut self) {
         self.effects.iter_mut().for_each(Effect::kill_all);
         self.services.last_sounds.clear();
-        self.weather_state.note_ended(Handle::WEATHER, self.services.time);
+        self.note_ended(Handle::WEATHER);
+        self.timed_weather.remove_zones();
     }
 
     /// Thins every emitter that is not `essential` to this share of its spawns, from 0 to 1.
@@ -258,10 +272,11 @@ impl Engine {
     fn begin_call(&mut self) {
         self.services.asset_time = Duration::ZERO;
         self.effects.iter_mut().for_each(Effect::tidy);
+        self.note_sky();
     }
 
     fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.effects.iter().flat_map(Effect::signals).map(|(name, value)| (&**name, value))
+        signals::held(&self.effects, &self.services).map(|(name, value)| (&**name, value))
     }
 
     fn start(&mut self, effect: usize, seed: u64) -> Result<Handle, Error> {

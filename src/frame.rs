@@ -1,5 +1,6 @@
 //! What one view shows at one moment: the plain data that the engine hands to a renderer.
 
+mod cached_image;
 mod copying;
 mod preload_list;
 
@@ -15,6 +16,7 @@ use crate::texture::Texture;
 use crate::trace::Trace;
 use crate::trace::procedural::Procedural;
 use crate::view::Viewpoint;
+pub(crate) use cached_image::CachedImage;
 #[cfg(gpu)]
 pub(crate) use preload_list::PreloadItem;
 pub(crate) use preload_list::PreloadList;
@@ -40,6 +42,8 @@ pub struct Frame {
     pub(crate) corners: Vec<Corner>,
     /// From the one that matters most, each with how much it does.
     pub(crate) lights: Vec<(f32, Light)>,
+    /// The cached textures that it samples, in the order to draw them.
+    pub(crate) cached: Vec<Arc<CachedImage>>,
     /// Of all that is preloaded.
     pub(crate) preload_list: Arc<PreloadList>,
 }

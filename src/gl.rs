@@ -6,6 +6,7 @@
 #![expect(unsafe_op_in_unsafe_fn, reason = "nearly every line is a call of OpenGL")]
 
 mod buffers;
+mod cached;
 mod context;
 mod copies;
 mod framebuffer;
@@ -71,6 +72,7 @@ pub struct Renderer {
     textures: Textures,
     depth: SceneCopy,
     scene_color: SceneCopy,
+    cache_framebuffer: Option<glow::Framebuffer>,
 }
 
 impl Renderer {
@@ -96,6 +98,7 @@ impl Renderer {
             textures: Textures::new(gl).map_err(context::refusal)?,
             depth: SceneCopy::new(Unit::SceneDepth),
             scene_color: SceneCopy::new(Unit::SceneColor),
+            cache_framebuffer: None,
             capabilities,
         })
     }
@@ -162,20 +165,22 @@ impl Renderer {
             None => PLAIN_UNITS,
         };
         let saved = Saved::take_over(gl, &self.capabilities, units, self.follows_scissor);
+        let pending = self.draw_cached(gl, frame, (&framebuffer, &self.target(frame, &framebuffer)));
         // A copy that the driver refuses is not asked for again, so this ends.
-        while !self.try_to_draw(gl, frame, &framebuffer) {}
+        while !self.try_to_draw(gl, frame, &framebuffer, &self.target(frame, &framebuffer)) {}
+        self.plan.pending += pending;
         saved.restore(gl, &self.capabilities);
         // Otherwise they would keep a texture alive that its effect has let go.
         self.plan.passes.iter_mut().for_each(|pass| pass.draw_textures = DrawTextures::One(None));
         Ok(())
     }
 
-    /// Returns false if it must be planned and drawn again, without a copy of the scene. Only solids have been drawn then.
-    unsafe fn try_to_draw(&mut self, gl: &glow::Context, frame: &Frame, framebuffer: &Framebuffer) -> bool {
+    fn target(&self, frame: &Frame, framebuffer: &Framebuffer) -> Target {
         let has_depth = self.depth.hosts.is_some() || (self.copies_depth && self.depth.can_copy(framebuffer));
-        let target = Target {
+        Target {
             evaluator: self.evaluator,
             is_linear: self.is_linear.unwrap_or(framebuffer.is_linear),
+            is_cached_texture: false,
             has_depth_buffer: framebuffer.depth_format.is_some(),
             has_scene_color: self.scene_color.hosts.is_some() || self.scene_color.can_copy(framebuffer),
             refreshes_picture: self.scene_color.hosts.is_none(),
@@ -190,8 +195,18 @@ impl Renderer {
             uniform_alignment: self.capabilities.uniform_alignment,
             largest_buffer: 1 << 30,
             largest_texture: self.capabilities.largest_texture,
-        };
-        self.plan.build(frame, &target, |desc| self.programs.get(gl, desc));
+        }
+    }
+
+    /// Returns false if it must be planned and drawn again, without a copy of the scene. Only solids have been drawn then.
+    unsafe fn try_to_draw(
+        &mut self,
+        gl: &glow::Context,
+        frame: &Frame,
+        framebuffer: &Framebuffer,
+        target: &Target,
+    ) -> bool {
+        self.plan.build(frame, target, |desc| self.programs.get(gl, desc));
         if self.plan.passes.is_empty() {
             return true;
         }
@@ -243,6 +258,7 @@ impl Renderer {
         self.textures.destroy(gl);
         self.depth.destroy(gl);
         self.scene_color.destroy(gl);
+        self.cache_framebuffer.into_iter().for_each(|framebuffer| gl.delete_framebuffer(framebuffer));
     }
 
     /// Returns false if a copy of the scene is refused.

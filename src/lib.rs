@@ -53,13 +53,16 @@ pub mod wgpu_30;
 pub mod wgpu_31;
 mod whole;
 mod wind;
+mod zone;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Recorder};
 pub use diagnostic::{Diagnostic, Severity};
-pub use engine::{EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, Preload, WeatherInfo};
+pub use engine::{
+    EffectInfo, EffectStats, Engine, Event, Handle, InstanceMut, LayerInfo, Period, Preload, WeatherInfo, Zone, ZoneId,
+};
 pub use error::{Error, ErrorKind};
 pub use evaluate::{Batch, Drawn, Mesh, PixelBatch, PixelMesh, PixelVertex, Primitives};
 pub use frame::{Frame, Light};
@@ -77,7 +80,7 @@ pub use space::Space;
 pub use syntax::{Token, TokenKind, tokenize};
 pub use texture::Texture;
 pub use value::Value;
-pub use view::{Fog, Map, View};
+pub use view::{Environment, Fog, Map, View};
 #[cfg(feature = "wgpu-30")]
 pub use wgpu_30::{Renderer, RendererOptions};
 

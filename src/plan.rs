@@ -44,6 +44,8 @@ pub(crate) struct Target {
     pub evaluator: Evaluator,
     /// Whether it blends in linear light.
     pub is_linear: bool,
+    /// Whether it is a cached texture, which keeps its colour and its alpha apart.
+    pub is_cached_texture: bool,
     pub has_depth_buffer: bool,
     pub scene_depth: SceneDepth,
     pub has_scene_color: bool,
@@ -59,6 +61,25 @@ pub(crate) struct Target {
     pub uniform_alignment: usize,
     pub largest_buffer: u64,
     pub largest_texture: u32,
+}
+
+impl Target {
+    /// For the same device.
+    pub(crate) fn for_cached_texture(&self) -> Target {
+        Target {
+            is_linear: false,
+            is_cached_texture: true,
+            has_depth_buffer: false,
+            scene_depth: SceneDepth::None,
+            has_scene_color: false,
+            refreshes_picture: false,
+            writes_depth: false,
+            solids_are_scenery: false,
+            depth_mapping: [1.0, 0.0],
+            log_depth: None,
+            ..*self
+        }
+    }
 }
 
 pub(crate) enum Readiness<S> {
@@ -314,7 +335,7 @@ impl<S: Clone> Plan<S> {
     fn add_particles(&mut self, frame: &Frame, draw: &Draw, shader: S) {
         let Content::Call { group, call } = draw.content else { return };
         let (spans, owner) = (frame.spans_of(group), &frame.groups[group]);
-        let Some((topology, draw_textures)) = shape_of(owner, call, &draw.source) else { return };
+        let Some((topology, draw_textures)) = shape_of(frame, owner, call, &draw.source) else { return };
         let is_hazed = frame.view.is_hazed(draw.key.layer);
         let (own, length) = (&owner.trace.calls[call], record_length(spans).min(most_in_record(topology)));
         let geometry = Geometry::Particles {
@@ -334,7 +355,7 @@ impl<S: Clone> Plan<S> {
                 continue;
             };
             let (owner, source) = (&frame.groups[group], &run[place].source);
-            let Some((topology, draw_textures)) = shape_of(owner, call, source) else { continue };
+            let Some((topology, draw_textures)) = shape_of(frame, owner, call, source) else { continue };
             let (own, staging) = (&owner.trace.calls[call], &mut self.staging);
             let is_hazed = frame.view.is_hazed(run[place].key.layer);
             let geometry = Geometry::Particles {
@@ -371,10 +392,11 @@ impl<S: Clone> Plan<S> {
 }
 
 /// `None` for a mesh whose model could not be read.
-fn shape_of(group: &Group, call: usize, source: &Source) -> Option<(Topology, DrawTextures)> {
+fn shape_of(frame: &Frame, group: &Group, call: usize, source: &Source) -> Option<(Topology, DrawTextures)> {
     let (own, style) = (&group.trace.calls[call], group.style_of(call));
     let model = source.model(&style).filter(|model| !model.triangles.is_empty());
-    (model.is_some() == style.model.is_some()).then(|| (group.topology_of(call, model), DrawTextures::of(own, source)))
+    (model.is_some() == style.model.is_some())
+        .then(|| (group.topology_of(call, model), DrawTextures::of(own, source, frame)))
 }
 
 /// The CPU leaves such a call out. A solid is drawn before the scene is copied.

@@ -20,6 +20,7 @@ mod convert;
 mod declaration;
 mod declare;
 mod emitters;
+mod environment;
 mod explain;
 #[expect(unsafe_code, reason = "it reads Luau's stack")]
 mod fields;
@@ -77,7 +78,7 @@ use branching::Runtime;
 use budget::Budget;
 use catcher::Catcher;
 pub(crate) use command::{ChildAction, ChildCommand, ChildControls, Command, Emit, MAX_DELAY};
-pub(crate) use declaration::{Attr, Declaration, EmitterDeclaration, Sort, SpawnRate};
+pub(crate) use declaration::{Attr, Caching, Declaration, EmitterDeclaration, Sort, SpawnRate};
 pub(crate) use explain::ScriptError;
 pub(crate) use instance_state::InstanceState;
 use loading::Loader;
@@ -195,10 +196,12 @@ impl Script {
     }
 
     /// Tells it the signals, for the callbacks and traces that follow.
-    pub(crate) fn set_signals(&self, signals: &Signals) {
+    pub(crate) fn set_signals(&self, signals: &Signals, by_zone: &[Signals]) {
         let state = &mut *self.state.lock();
         if state.uses.signals != Use::No {
             state.signals.copy_from(signals);
+            state.zone_signals.resize_with(by_zone.len(), Signals::default);
+            state.zone_signals.iter_mut().zip(by_zone).for_each(|(own, given)| own.copy_from(given));
         }
     }
 

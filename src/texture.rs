@@ -25,6 +25,14 @@ pub(crate) struct TextureSpec {
     pub spacing: u32,
     pub key: Option<[u8; 3]>,
     pub nearest: bool,
+    /// Whether a texture function draws it. Its path is then only a name.
+    pub is_cached: bool,
+}
+
+impl TextureSpec {
+    pub(crate) fn plain(path: String) -> TextureSpec {
+        TextureSpec { path, grid: UVec2::ONE, margin: 0, spacing: 0, key: None, nearest: false, is_cached: false }
+    }
 }
 
 /// RGBA8 pixels with their mipmaps: sRGB values, straight alpha, rows from the top.
@@ -98,6 +106,16 @@ impl Texture {
     /// For a model. The file must have passed [`measure`].
     pub(crate) fn repeating(path: &str, bytes: &[u8]) -> Result<Texture, String> {
         Ok(Texture::new(path, decode::decode(path, bytes)?, UVec2::ONE, false, true))
+    }
+
+    /// Stands for a cached texture, whose image a frame may have. It is clear without that.
+    pub(crate) fn cached(name: &str) -> Texture {
+        Texture::of_pixels(name, RgbaImage::new(1, 1))
+    }
+
+    /// It repeats.
+    pub(crate) fn of_pixels(name: &str, image: RgbaImage) -> Texture {
+        Texture::new(name, image, UVec2::ONE, false, true)
     }
 
     /// Stands in for a file that cannot be used: a check that nobody could mistake for the art.

@@ -63,6 +63,8 @@ pub(crate) struct Trace {
     /// Whether its spawns must keep the instance's pose.
     pub reads_pose: bool,
     pub reads_drift: bool,
+    pub reads_zone: bool,
+    pub reads_world: bool,
     #[cfg_attr(not(gpu), expect(dead_code))]
     pub reads_surfaces: bool,
     /// Each call's part starts on a whole RGBA texel.
@@ -152,6 +154,8 @@ impl Trace {
             primitives: calls.iter().map(room).sum(),
             reads_pose: whole.does(|action| matches!(action, Action::Varying(Varying::Pose(_)))),
             reads_drift: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Drift(_)))),
+            reads_zone: graph.nodes().iter().any(|node| node.action == Action::Lookup(Lookup::Zone)),
+            reads_world: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(_))),
             reads_surfaces: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Surface(_)))),
             schedule: Schedule::new(whole, &stages, place_in_instance),
             calls,

@@ -1,5 +1,6 @@
 //! The host's camera, and the same in the scripts' space.
 
+mod environment;
 mod frustum;
 mod haze;
 pub(crate) mod lamps;
@@ -12,6 +13,7 @@ use glam::{DMat4, DVec3, DVec4, Mat2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::formula::inputs::{Shared, SharedValues};
 use crate::space::Space;
+pub use environment::Environment;
 pub(crate) use frustum::Frustum;
 pub(crate) use haze::Haze;
 use lamps::{Lamp, MAX_LAMPS};
@@ -74,6 +76,11 @@ pub struct View {
     /// Whether lights are drawn on the scenery, as by default. A host with lights of its own turns it off, and takes
     /// [`Frame::lights`](crate::Frame::lights).
     pub draws_lights: bool,
+    /// Whether the [environment](crate::Engine::environment), if there is one, stands in for the `sun`, `sunlight`,
+    /// `ambient` and `fog` that are left as they were at first. True by default.
+    pub follows_environment: bool,
+    /// Whether even a white `ambient` is the host's own choice.
+    pub(crate) has_own_ambient: bool,
 }
 
 /// Which part of a view a frame is.
@@ -113,6 +120,8 @@ impl View {
             groups: u32::MAX,
             map: None,
             draws_lights: true,
+            follows_environment: true,
+            has_own_ambient: false,
             map_transform: Mat2::IDENTITY.to_cols_array_2d(),
         }
     }

@@ -14,6 +14,7 @@ const MAX_CELLS: usize = 4096;
 /// Seconds.
 const MEMORY: f64 = MAX_CELLS as f64 / CELLS_PER_SECOND;
 
+#[derive(Default)]
 pub(crate) struct WindHistory {
     /// The newest first.
     cells: VecDeque<Vec3>,
@@ -33,6 +34,12 @@ impl WindHistory {
     /// Forgets the past, so that the next wind recorded seems always to have blown.
     pub(crate) fn forget(&mut self) {
         self.cells.clear();
+    }
+
+    /// Has the next advance work out all the past that is kept, as after a jump of its clock.
+    pub(crate) fn restart(&mut self) {
+        self.cells.clear();
+        self.cell = 0;
     }
 
     /// `oldest_age` gives the seconds that the oldest particle has lived.

@@ -58,7 +58,7 @@ pub struct MizzleParam {
 #[derive(Default)]
 pub(super) struct Lists {
     /// One for each function that lends it.
-    entries: [Lent<MizzleEntry>; 5],
+    entries: [Lent<MizzleEntry>; 6],
     info: Lent<MizzleInfo>,
     params: [LentParam; 2],
 }
@@ -124,6 +124,12 @@ pub unsafe extern "C" fn mizzle_list_effects(engine: *mut MizzleEngine, index: u
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mizzle_list_weathers(engine: *mut MizzleEngine, index: usize) -> *const MizzleEntry {
     unsafe { entry(engine, 1, |engine| Some((0, engine.weathers().nth(index)?))) }
+}
+
+/// The same for its climates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_list_climates(engine: *mut MizzleEngine, index: usize) -> *const MizzleEntry {
+    unsafe { entry(engine, 5, |engine| Some((0, engine.climates().nth(index)?))) }
 }
 
 /// The same for its ids, from the lowest.

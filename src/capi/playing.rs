@@ -250,3 +250,15 @@ pub unsafe extern "C" fn mizzle_set_param_text(
 pub unsafe extern "C" fn mizzle_reset_params(engine: *mut MizzleEngine, handle: MizzleHandle) {
     unsafe { steer(engine, handle, |instance| _ = instance.reset_params()) }
 }
+
+/// Sets a number that the effect declares in `state`, such as the "snow" that "atmosphere" has laid. The script goes on
+/// from there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mizzle_set_state(
+    engine: *mut MizzleEngine,
+    handle: MizzleHandle,
+    name: *const c_char,
+    value: f64,
+) -> bool {
+    unsafe { attempt(engine, |engine| engine.instance(Handle(handle)).set_state(text(name)?, value).map(drop)) }
+}

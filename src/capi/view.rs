@@ -99,6 +99,7 @@ impl MizzleView {
         if self.map_transform != [0.0; 4] {
             view.map_transform = bytemuck::cast(self.map_transform);
         }
+        view.has_own_ambient = self.has_ambient;
         view.draws_lights = !self.takes_lights;
         view.focus = self.has_focus.then(|| self.focus.into());
         view.ambient = if self.has_ambient { self.ambient.into() } else { view.ambient };

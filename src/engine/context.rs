@@ -69,6 +69,9 @@ impl<'a> EffectContext<'a> {
         shared.set(Shared::Shift, services.shift);
         shared.set_number(Shared::HasGround, services.terrain.has_ground().into());
         shared.set_number(Shared::HasScenery, services.terrain.has_solids().into());
+        shared.set_number(Shared::HasSky, services.has_sky.into());
+        shared.set_number(Shared::Quality, services.particle_budget.quality);
+        services.calendar.share(0.0, &mut shared);
         EffectContext {
             start: services.clock.now(),
             reads_past: compiled.script.uses().past,

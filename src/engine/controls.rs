@@ -9,8 +9,11 @@ use crate::model::surface::Surface;
 use crate::param::Param;
 use crate::past::Pose;
 use crate::value::Value;
+use crate::zone::NO_ZONE;
 
 const SERIAL_BITS: u32 = 44;
+/// Seconds: the `catch_up` of an instance on the world's clock, if its script has none.
+pub(crate) const WORLD_CATCH_UP: f64 = 30.0;
 
 /// Names one playing of an effect. It is never reused, and once the instance has ended it does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +26,11 @@ impl Handle {
 
     pub(crate) fn new(effect: usize, serial: u64) -> Handle {
         Handle((effect as u64 + 1) << SERIAL_BITS | serial)
+    }
+
+    /// It rises with each instance that is made.
+    pub(crate) fn serial(self) -> u64 {
+        self.0 & ((1 << SERIAL_BITS) - 1)
     }
 
     pub(crate) fn effect(self) -> usize {
@@ -100,6 +108,39 @@ impl Controls {
     pub(crate) fn shift(&mut self, by: DVec3) {
         self.origin += by;
         self.target = self.target.map(|target| target + by);
+    }
+}
+
+/// Where a layer of the weather, or an instance that follows the weather, stands among the zones and in time.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    /// Its slot in the [`ZoneMap`](crate::zone::ZoneMap).
+    pub zone: u8,
+    /// The weight of that slot at the weather's origin.
+    pub presence: f64,
+    /// The same for the layers of one weather. The signals of different weathers add up.
+    pub source: u64,
+    pub is_follower: bool,
+    /// The world's time when it began, if its age follows that clock.
+    pub began: Option<f64>,
+    /// Whether it takes part in a replay.
+    pub is_catching_up: bool,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Placement { zone: NO_ZONE, presence: 1.0, source: 0, is_follower: false, began: None, is_catching_up: false }
+    }
+}
+
+impl Placement {
+    pub(crate) fn of_follower(self) -> Placement {
+        Placement { source: u64::MAX, is_follower: true, ..self }
+    }
+
+    /// What it draws and sounds around the player is multiplied by this. A follower asks `in_zone` itself.
+    pub(crate) fn fade(&self) -> f64 {
+        if self.is_follower { 1.0 } else { self.presence }
     }
 }
 

@@ -155,10 +155,6 @@ impl Effect {
         self.compiled.as_ref().map(|compiled| compiled.script.uses()).unwrap_or_default()
     }
 
-    pub(crate) fn signals(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
-        self.instances.iter().flat_map(Instance::signals)
-    }
-
     pub(crate) fn is_idle(&self) -> bool {
         self.all_instances().all(|instance| !instance.has_started())
     }
@@ -186,7 +182,7 @@ impl Effect {
         let Some(compiled) = &mut self.compiled else { return Usage::default() };
         let (start, was_halted) = (services.clock.now(), self.errors.is_halted());
         compiled.script.lend(services.world());
-        compiled.script.set_signals(&services.signals);
+        compiled.script.set_signals(&services.signals, &services.zone_signals);
         let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed);
         with_stack(|| work(&mut self.instances, &mut cx));
         let overran = cx.overran;
@@ -312,15 +308,4 @@ pub(crate) fn oldest_age(effects: &[Effect]) -> f64 {
         instance.particles.iter().map(|particles| particles.oldest_age(instance.time) + instance.wind_delay)
     });
     ages.chain(effects.iter().map(|effect| effect.dormant.drifting)).fold(0.0, f64::max)
-}
-
-/// Brings the signals up to date, if any effect reads them.
-pub(crate) fn note_signals(effects: &[Effect], services: &mut Services) {
-    if effects.iter().any(|effect| effect.is_playing() && effect.uses().signals != Use::No) {
-        let forced = services.forced_signals.iter().map(|name| (name, 1.0));
-        services.signals.replace(effects.iter().flat_map(Effect::signals).chain(forced));
-        let mut signals = std::mem::take(&mut services.signals);
-        signals.limit(services.held_signals(), |name, value| services.limited_signal(name, value));
-        services.signals = signals;
-    }
 }

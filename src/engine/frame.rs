@@ -4,6 +4,7 @@
 //! merged in drawing order. Then come the player's [`flash_scale`], the shared [`limits`] and the
 //! [`flash_limit`](super::flash_limit).
 
+pub(super) mod cached;
 pub(super) mod camera_motion;
 mod draw_list;
 mod emitters;
@@ -16,13 +17,14 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::budget::time::Usage;
-use super::effect::{Effect, note_signals, oldest_age};
+use super::effect::{Effect, oldest_age};
 use super::frame::draw_list::DrawList;
 use super::frame::emitters::add_emitters;
 use super::frame::flash_scale::Fill;
 use super::frame::immediate::add_direct;
 use super::instance::Instance;
 use super::instance::culling::Culler;
+use super::signals::note_signals;
 use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::World;
 use crate::frame::{Content, Draw, Frame};
@@ -34,7 +36,8 @@ impl Engine {
     /// What `view` shows now. It runs the scripts' `draw`, and may be called for any number of
     /// views between updates.
     pub fn frame(&mut self, view: &View) -> Frame {
-        with_stack(|| self.build_frame(view))
+        let lit = view.follows_environment.then(|| self.environment()).flatten().map(|light| light.light(view));
+        with_stack(|| self.build_frame(lit.as_ref().unwrap_or(view)))
     }
 
     fn build_frame(&mut self, view: &View) -> Frame {
@@ -58,10 +61,15 @@ impl Engine {
         self.begin_call();
         self.sync_all_children();
         note_signals(&self.effects, &mut self.services);
-        let drift = self.wind_history.drift(self.services.time, oldest_age(&self.effects));
+        let drift = self.wind_history.drift(self.wind_time(), oldest_age(&self.effects));
         let mut frame = Frame {
             view: viewpoint,
-            world: World { terrain, drift, surfaces: self.services.surfaces.clone() },
+            world: World {
+                terrain,
+                drift,
+                surfaces: self.services.surfaces.clone(),
+                zones: self.services.zones.clone(),
+            },
             preload_list: self.preloaded.preload_list.clone(),
             ..Frame::default()
         };
@@ -121,6 +129,8 @@ impl Engine {
             counted += list.counted;
         }
         frame.sort_draws();
+        self.refresh_cached(&viewpoint, &frame.world);
+        frame.take_cached(&self.cached_images.images);
         (frame.view.haze, frame.view.haze_layer) =
             self.views.entry(view.id).or_default().haze(haze, frame.view.selection, self.services.time);
         for (effect, allowed) in limits::limit_direct(&mut frame, &counts, limit as u32) {

@@ -13,6 +13,7 @@ mod shift;
 mod simulate;
 mod tick;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,12 +22,12 @@ use glam::DVec3;
 use super::budget::particles::ParticleUsage;
 use super::context::EffectContext;
 use super::context::compiled::Variant;
-use super::controls::{Controls, Handle, Overrides};
+use super::controls::{Controls, Handle, Overrides, Placement};
 use super::event::Event;
 use super::instance::culling::{BoundingSphere, SweptBounds};
 use super::particles::{Particles, Path};
 use crate::formula::exact::Scope;
-use crate::formula::inputs::{ENDLESS, POSE, Shared, SharedValues, World};
+use crate::formula::inputs::{ENDLESS, POSE, Shared, World};
 use crate::formula::random::derive;
 use crate::past::Past;
 use crate::primitive::Drawings;
@@ -78,6 +79,9 @@ pub(crate) struct Instance {
     child_state: Option<Box<ChildState>>,
     /// What its parent asks of it.
     pub overrides: Option<Overrides>,
+    pub placement: Placement,
+    /// Numbers of `fx.state` that the host has set since the last update.
+    pub states_to_set: BTreeMap<String, f64>,
     /// Whether it has a part in the frame that is being made.
     pub is_shown: bool,
     /// The engine's seconds since a frame showed it or the host steered it.
@@ -132,6 +136,8 @@ impl Instance {
             voices: Voices::default(),
             child_state: None,
             overrides: None,
+            placement: Placement::default(),
+            states_to_set: BTreeMap::new(),
             is_shown: false,
             unseen: 0.0,
             params_stale: true,
@@ -219,6 +225,15 @@ impl Instance {
         self.controls.opacity * self.overrides.as_ref().map_or(1.0, |overrides| overrides.opacity)
     }
 
+    /// For what does not ask `in_zone`, and so fades as the player leaves its zone.
+    pub(crate) fn local_opacity(&self) -> f64 {
+        self.opacity() * self.placement.fade()
+    }
+
+    pub(crate) fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
     fn intensity(&self) -> f64 {
         self.controls.intensity * self.overrides.as_ref().map_or(1.0, |overrides| overrides.intensity)
     }
@@ -271,7 +286,7 @@ impl Instance {
     /// Whether it is long unseen, and a skip later would come to the same as updates now. Its script must run no ticks.
     pub(crate) fn may_sleep(&self, declaration: &Declaration) -> bool {
         let is_left_out = declaration.radius.is_some() || self.controls.is_hidden;
-        let is_alone = self.event_handle == self.handle && self.children.is_empty();
+        let is_alone = self.event_handle == self.handle && self.children.is_empty() && !self.placement.is_follower;
         let is_silent = self.signals.is_empty() && self.events.is_empty();
         let is_plain = |particles: &Particles| particles.states.is_none() && particles.longest_life < ENDLESS;
         self.unseen > SLEEP_AFTER
@@ -343,7 +358,15 @@ impl Instance {
     }
 
     /// Fills in what this instance adds to the values that its script reads.
-    pub(crate) fn share(&self, time: f64, origin: DVec3, shared: &mut SharedValues) {
+    pub(crate) fn share(&self, time: f64, origin: DVec3, cx: &mut EffectContext) {
+        let (shared, zone) = (&mut cx.shared, cx.services.zones.outline(self.placement.zone));
+        shared.set_number(Shared::IsSynchronized, self.placement.began.is_some().into());
+        shared.set_number(Shared::ZoneSlot, self.placement.zone.into());
+        shared.set_number(Shared::ZoneRadius, zone.map_or(0.0, |zone| zone.radius.into()));
+        shared.set(
+            Shared::ZonePos,
+            zone.map_or(origin, |zone| DVec3::new(zone.centre.x.into(), origin.y, zone.centre.y.into())),
+        );
         shared.set_number(Shared::Time, time);
         shared.set_number(Shared::Intensity, self.intensity());
         shared.set_number(Shared::Scale, self.controls.scale);
@@ -369,7 +392,7 @@ impl Instance {
         cx: &mut EffectContext,
         inputs: &mut Vec<DVec3>,
     ) {
-        self.share(time, origin, &mut cx.shared);
+        self.share(time, origin, cx);
         cx.shared.set_number(Shared::Remaining, (self.end(&cx.declaration) - time).clamp(0.0, ENDLESS.into()));
         inputs.clone_from(&self.params);
         let locals = if let Callbacks::Running(locals) = &self.callbacks { Some(locals) } else { None };
@@ -415,7 +438,7 @@ impl Instance {
     }
 
     /// Runs a callback, unless they have failed.
-    fn call<T>(
+    pub(crate) fn call<T>(
         &mut self,
         (time, origin): (f64, DVec3),
         cx: &mut EffectContext,
@@ -425,7 +448,7 @@ impl Instance {
             self.fail();
         }
         let Callbacks::Running(locals) = &self.callbacks else { return None };
-        self.share(time, origin, &mut cx.shared);
+        self.share(time, origin, cx);
         match callback(&cx.compiled.script, &self.context(time, locals, cx)) {
             Ok(result) => Some(result),
             Err(failure) => {

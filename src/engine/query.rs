@@ -105,6 +105,11 @@ impl Engine {
         self.catalog.weathers.keys().map(String::as_str)
     }
 
+    /// Every climate's name, in order.
+    pub fn climates(&self) -> impl Iterator<Item = &str> {
+        self.catalog.climates.keys().map(String::as_str)
+    }
+
     /// Every id, in order, with the name that it stands for.
     pub fn ids(&self) -> impl Iterator<Item = (u32, &str)> {
         self.catalog.ids.iter().map(|(id, (name, _))| (*id, name.as_str()))
@@ -133,7 +138,7 @@ impl Engine {
         })
     }
 
-    /// Describes a weather, or an effect as the weather that it would make.
+    /// Describes a weather, or an effect as the weather that it would make. A climate has the layers of all its weathers.
     ///
     /// # Errors
     /// If the pack has no such name.

@@ -8,10 +8,11 @@ use glam::DVec3;
 use super::assets::files::FileStore;
 use super::assets::textures::TextureStore;
 use super::budget::particles::ParticleBudget;
+use super::calendar::Calendar;
 use super::diagnostics::Log;
 use super::event::Event;
 use super::flash_limit::signals::SignalLimit;
-use super::wind_course::WindCourse;
+use super::wind_course::WindBlend;
 use crate::clock::Clock;
 use crate::formula::inputs::World;
 use crate::limits::Limits;
@@ -23,6 +24,7 @@ use crate::script::Signals;
 use crate::sound::Clip;
 use crate::sound::voice::Voice;
 use crate::terrain::Terrain;
+use crate::zone::ZoneMap;
 
 /// What every effect draws on.
 pub(crate) struct Services {
@@ -42,6 +44,8 @@ pub(crate) struct Services {
     pub events: Vec<Event>,
     /// As they stood when an effect that reads them last needed them.
     pub signals: Signals,
+    /// The same within each slot of the zones, while the weather is blended.
+    pub zone_signals: Vec<Signals>,
     /// Those that a dry run holds at 1.
     pub forced_signals: Vec<Arc<str>>,
     pub terrain: Terrain,
@@ -49,9 +53,20 @@ pub(crate) struct Services {
     pub main_clipmap: Option<Arc<Clipmap>>,
     /// The engine's, as of the end of the step that is under way.
     pub time: f64,
+    /// Whether the last update took no time.
+    pub is_paused: bool,
+    pub calendar: Calendar,
+    /// The world's time that the weather has reached. It waits for a clock that was set back a little.
+    pub weather_time: f64,
+    /// Whether only the weather is moving, to catch up with that clock.
+    pub is_replaying: bool,
+    pub zones: ZoneMap,
+    /// Whether there are zones, or weathers on the world's clock.
+    pub is_weather_blended: bool,
+    pub has_sky: bool,
     pub wind: DVec3,
     /// The same over the rest of that step.
-    pub wind_course: WindCourse,
+    pub wind_blend: WindBlend,
     pub limits_flashes: bool,
     pub signal_limit: SignalLimit,
     /// Bytes of all the effects' Lua memory.
@@ -85,7 +100,15 @@ impl Services {
             main_clipmap: None,
             time: 0.0,
             wind: DVec3::ZERO,
-            wind_course: WindCourse::default(),
+            wind_blend: WindBlend::default(),
+            zone_signals: Vec::new(),
+            is_paused: false,
+            calendar: Calendar::default(),
+            weather_time: 0.0,
+            is_replaying: false,
+            zones: ZoneMap::default(),
+            is_weather_blended: false,
+            has_sky: false,
             limits_flashes: true,
             signal_limit: SignalLimit::default(),
             script_memory: 0,
@@ -97,7 +120,12 @@ impl Services {
 
     /// Without the wind's history, which only a frame has.
     pub(crate) fn world(&self) -> World {
-        World { terrain: self.terrain.clone(), surfaces: self.surfaces.clone(), ..World::default() }
+        World {
+            terrain: self.terrain.clone(),
+            surfaces: self.surfaces.clone(),
+            zones: self.zones.clone(),
+            ..World::default()
+        }
     }
 
     pub(crate) fn mark_files_stale(&mut self, only_failed: bool) {

@@ -27,6 +27,8 @@ struct Player {
     time: f64,
     origin: DVec3,
     opacity: f64,
+    /// For a sound that is everywhere: how much of the weather at the player is its zone's.
+    presence: f64,
     /// For a loop, which would otherwise go on until the instance is gone.
     ending: f64,
     speed: f64,
@@ -79,8 +81,14 @@ impl Engine {
             let mut problems = Vec::new();
             for instance in effect.all_instances().filter(|instance| !instance.controls.is_hidden) {
                 let ((time, origin), speed) = (instance.present(), instance.controls.speed);
-                let player =
-                    Player { time, origin, opacity: instance.opacity(), ending: instance.signal_strength(), speed };
+                let player = Player {
+                    time,
+                    origin,
+                    opacity: instance.opacity(),
+                    presence: instance.placement.presence,
+                    ending: instance.signal_strength(),
+                    speed,
+                };
                 for voice in &instance.voices.list {
                     problems.extend(load(&voice.path, services).map(|problem| (voice.path.clone(), problem)));
                     list.extend(hearing.hear(voice, &player, services));
@@ -97,8 +105,14 @@ impl Engine {
         let mut last_sounds = std::mem::take(&mut services.last_sounds);
         last_sounds.drain(..last_sounds.len().saturating_sub(MAX_LAST_SOUNDS));
         last_sounds.retain(|(voice, since)| {
-            let player =
-                Player { time: services.time - since, origin: DVec3::ZERO, opacity: 1.0, ending: 1.0, speed: 1.0 };
+            let player = Player {
+                time: services.time - since,
+                origin: DVec3::ZERO,
+                opacity: 1.0,
+                presence: 1.0,
+                ending: 1.0,
+                speed: 1.0,
+            };
             load(&voice.path, services);
             list.extend(hearing.hear(voice, &player, services));
             services.clips.peek(&voice.path).is_some_and(|clip| voice.played(player.time) < clip.duration())
@@ -133,8 +147,9 @@ impl Hearing {
         if played < 0.0 || (played >= clip.duration() && !voice.is_looping) {
             return None;
         }
-        let volume = (voice.volume * player.opacity * if voice.is_looping { player.ending } else { 1.0 }) as f32;
         let (pos, range) = (voice.pos(player.origin), voice.range as f32);
+        let opacity = player.opacity * if pos.is_none() { player.presence } else { 1.0 };
+        let volume = (voice.volume * opacity * if voice.is_looping { player.ending } else { 1.0 }) as f32;
         let way = pos.map_or(Vec3::ZERO, |pos| (pos - self.pos).as_vec3());
         let gain = volume * range / way.length().max(range);
         (gain >= FAINTEST).then(|| Sound {

@@ -95,6 +95,7 @@ impl Engine {
         self.services.last_sounds.iter_mut().for_each(|(voice, _)| voice.shift(by));
         self.control_groups.values_mut().for_each(|group| group.controls.shift(by));
         self.services.terrain.shift(by);
+        self.map_zones();
         self.services.main_clipmap = self.services.main_clipmap.take().map(|clipmap| clipmap.shifted(by).into());
     }
 

@@ -5,9 +5,11 @@ use std::time::Duration;
 use super::Engine;
 use super::budget::particles::ParticleUsage;
 use super::budget::time::{TimeBudget, Usage};
-use super::effect::{Effect, MAX_DEPTH, note_signals, oldest_age};
+use super::calendar::MAX_TIME;
+use super::effect::{Effect, MAX_DEPTH};
 use super::instance::{MAX_SKIP, Skip, TimeStep};
 use super::services::Services;
+use super::signals::{self, note_signals};
 use crate::script::{Use, with_stack};
 
 /// Seconds. A longer step is a stall, and catching up would make it worse.
@@ -26,6 +28,8 @@ impl Engine {
         self.follow_files();
         self.update_scenery();
         let dt = self.seconds("the update's `dt` is NaN", dt.into(), MAX_UPDATE);
+        self.follow_clock(false);
+        self.services.is_paused = dt == 0.0;
         with_stack(|| self.take_step(TimeStep { dt, rest: 0.0, skip: None }));
     }
 
@@ -68,7 +72,7 @@ impl Engine {
     }
 
     fn end_call(&mut self) {
-        let signals = self.effects.iter().flat_map(Effect::signals).map(|(name, value)| (&**name, value));
+        let signals = signals::held(&self.effects, &self.services).map(|(name, value)| (&**name, value));
         self.services.signal_limit.record(signals, self.services.time);
         self.gather_sounds();
         self.limit_script_memory();
@@ -84,7 +88,7 @@ impl Engine {
         self.services.events.clear();
         let (start, end) =
             (self.services.time, self.services.time + self.seconds("the skip is NaN", seconds_ahead.into(), MAX_SKIP));
-        let mut time_left = self.services.limits.deadline.saturating_mul(SKIP_DEADLINES);
+        let mut time_left = self.time_for_a_skip();
         while let Some(dt) = self.weather_state.step(self.services.time).filter(|dt| self.services.time + dt < end) {
             let skip = Skip { before: self.services.time - start, after: end - (self.services.time + dt) };
             let share = (dt / (end - self.services.time)).max(MIN_STEP_SHARE);
@@ -93,11 +97,16 @@ impl Engine {
         }
         let skip = Skip { before: self.services.time - start, after: 0.0 };
         self.skip_step(TimeStep { dt: end - self.services.time, rest: 0.0, skip: Some(skip) }, time_left);
+        self.follow_clock(true);
         self.end_call();
     }
 
+    pub(super) fn time_for_a_skip(&self) -> Duration {
+        self.services.limits.deadline.saturating_mul(SKIP_DEADLINES)
+    }
+
     /// Each effect gets an equal part of what is left of `allowed`. Returns the time taken.
-    fn skip_step(&mut self, step: TimeStep, allowed: Duration) -> Duration {
+    pub(super) fn skip_step(&mut self, step: TimeStep, allowed: Duration) -> Duration {
         self.begin_step(step);
         let playing = self.effects.iter().filter(|effect| effect.is_playing()).count() as u32;
         let mut taken = Duration::ZERO;
@@ -136,23 +145,17 @@ impl Engine {
     }
 
     fn begin_step(&mut self, step: TimeStep) {
-        self.services.time += step.dt;
+        let services = &mut self.services;
+        services.time += step.dt;
+        services.calendar.time = (services.calendar.time + step.dt).min(MAX_TIME);
+        if step.skip.is_none() {
+            services.weather_time = services.weather_time.max(services.calendar.time);
+        }
         self.update_weather();
+        self.arrange_timed_weather();
         self.begin_call();
-        // With nothing in the air, prewarmed particles may as well have known this wind all along.
-        if self.effects.iter().all(Effect::is_idle) {
-            self.wind_history.forget();
-        }
         // The last step of a skip fills in all the history that is kept.
-        if step.skip.is_none_or(|skip| skip.after == 0.0) {
-            self.wind_history.advance(
-                self.services.time,
-                |time| self.weather_state.wind_at(time),
-                || oldest_age(&self.effects),
-            );
-        }
-        self.services.wind_course = self.weather_state.wind_course();
-        self.services.wind = self.services.wind_course.at(self.services.time);
+        self.update_wind(step.skip.is_none_or(|skip| skip.after == 0.0));
         self.services.particle_budget.reset();
     }
 }

@@ -1,6 +1,15 @@
 //! Sets the weather, and keeps an instance playing for each of its layers. [`fade`] blends from one weather to the next.
+//!
+//! Climates, [`zones`] and synchronised weathers run on the world's clock instead. Each is a [`schedule`], which follows a
+//! [`forecast`]. [`timed`] blends them, and [`replay`] follows a jump of the clock.
 
 pub(super) mod fade;
+pub(super) mod forecast;
+mod replay;
+mod schedule;
+pub(super) mod timed;
+mod winds;
+pub(super) mod zones;
 
 use std::time::Duration;
 
@@ -18,7 +27,7 @@ const MAX_FADE: f64 = 86_400.0;
 const MIN_OPACITY: f64 = 1.0 / 1024.0;
 
 impl Engine {
-    /// Changes to a weather, or to an effect serving as one, over `fade` seconds. Setting the
+    /// Changes to a weather, a climate or an effect serving as a weather, over `fade` seconds. Setting the
     /// present weather again does nothing, except to change the length of a fade that is under way, to follow a new
     /// [seed](Engine::set_seed), and to bring back a layer that the host has ended.
     ///
@@ -29,7 +38,10 @@ impl Engine {
     /// # Errors
     /// If the pack has no such name.
     pub fn set_weather(&mut self, name: &str, fade: impl Into<f64>) -> Result<(), Error> {
-        let fade = self.seconds("the fade is NaN", fade.into(), MAX_FADE);
+        let fade = self.fade_seconds(fade.into());
+        if self.timed_weather.is_synchronized || self.catalog.climate(name).is_some() {
+            return self.set_timed_weather(name, fade);
+        }
         let is_ended = |layer: &Layer| self.peek(layer.handle).is_none_or(|instance| !instance.is_active());
         let state = &self.weather_state;
         let has_ended = state.layers.iter().any(|layer| layer.was_cut && layer.role.is_some() && is_ended(layer));
@@ -41,6 +53,25 @@ impl Engine {
             self.change_weather(state.name.clone(), state.wanted.clone(), fade);
         }
         Ok(())
+    }
+
+    fn set_timed_weather(&mut self, name: &str, fade: f64) -> Result<(), Error> {
+        let proper = self.catalog.proper_weather_name(name);
+        if self.timed_weather.present().is_some_and(|present| present.name == proper && present.seed == self.seed) {
+            return Ok(());
+        }
+        let weather = self.catalog.weather(name).ok_or_else(|| self.catalog.no_weather(name))?;
+        let name = proper.to_owned();
+        self.forget_weather_duration();
+        self.end_untimed_weather(fade);
+        let errors = self.param_errors(&weather);
+        self.weather_state.problems.replace(errors, &mut self.services.log);
+        self.change_timed_weather(Some(name), fade);
+        Ok(())
+    }
+
+    fn fade_seconds(&mut self, fade: f64) -> f64 {
+        self.seconds("the fade is NaN", fade, MAX_FADE)
     }
 
     /// As [`set_weather`](Engine::set_weather), for an id from `pack.toml`, such as a game's server
@@ -58,24 +89,32 @@ impl Engine {
 
     /// Fades to no weather at all. If such a fade is under way, this changes its length.
     pub fn clear_weather(&mut self, fade: impl Into<f64>) {
-        let fade = self.seconds("the fade is NaN", fade.into(), MAX_FADE);
+        let fade = self.fade_seconds(fade.into());
+        self.end_untimed_weather(fade);
+        if self.timed_weather.present().is_some() || fade == 0.0 {
+            self.change_timed_weather(None, fade);
+        }
+    }
+
+    fn end_untimed_weather(&mut self, fade: f64) {
         let weather_state = &self.weather_state;
-        let lingers = weather_state.settled && self.is_playing(Handle::WEATHER);
+        let lingers = weather_state.settled && weather_state.layers.iter().any(|layer| self.is_playing(layer.handle));
         if weather_state.name.is_some() || self.changes_fade(fade) || lingers {
             self.change_weather(None, Weather::default(), fade);
         }
     }
 
-    /// The name of the weather that was last set.
+    /// The name of the weather or the climate that was last set.
     pub fn weather(&self) -> Option<&str> {
-        self.weather_state.name.as_deref()
+        self.weather_state.name.as_deref().or(self.timed_weather.present().map(|present| &*present.name))
     }
 
     /// The effect and the instance of each of the weather's layers, to steer one of them alone.
     /// Layers that are fading out are left out.
     pub fn weather_layers(&self) -> impl Iterator<Item = (&str, Handle)> {
         let staying = self.weather_state.layers.iter().filter(|layer| layer.role.is_some());
-        staying.map(|layer| (&*self.effects[layer.handle.effect()].name, layer.handle))
+        let timed = self.timed_weather.present().into_iter().flat_map(|present| present.layers());
+        staying.map(|layer| layer.handle).chain(timed).map(|handle| (&*self.effects[handle.effect()].name, handle))
     }
 
     /// Replaces the weather's wind with the host's own, in its units a second.
@@ -91,7 +130,7 @@ impl Engine {
 
     /// The wind now, gusts included, in the host's units a second.
     pub fn wind(&self) -> [f32; 3] {
-        self.space.to_host(self.weather_state.wind_at(self.services.time).as_vec3())
+        self.space.to_host(self.wind_at(self.wind_time()).as_vec3())
     }
 
     /// Asking again for the same length must not restart it, since a game may do that in every frame.
@@ -111,6 +150,14 @@ impl Engine {
                 .filter(|layer| layer.is_active())
                 .into_iter()
                 .for_each(|layer| layer.controls.duration = None);
+        }
+    }
+
+    /// Follows the host's stopping or killing of an instance.
+    pub(crate) fn note_ended(&mut self, handle: Handle) {
+        self.weather_state.note_ended(handle, self.services.time);
+        if handle == Handle::WEATHER {
+            self.timed_weather.note_ended();
         }
     }
 
@@ -147,6 +194,9 @@ impl Engine {
         });
         self.weather_state.layers = layers;
         self.weather_state.wind_from = self.weather_state.wind_at(self.services.time);
+        let weights = self.weather_state.weights(self.services.time);
+        self.weather_state.earlier =
+            weights.filter(|own| own.1 > MIN_OPACITY).map(|(name, weight)| (name.into(), weight)).collect();
         self.weather_state.name = name;
         (self.weather_state.start, self.weather_state.fade) = (self.services.time, fade);
         let errors = self.param_errors(&weather);
@@ -156,8 +206,12 @@ impl Engine {
 
     /// Follows an edit of `pack.toml`, unless that left the present weather at fault.
     pub(crate) fn reload_weather(&mut self) {
+        self.timed_weather.schedules().for_each(|schedule| schedule.forget_forecast());
         let Some(weather) = self.weather().and_then(|name| self.catalog.weather(name)) else { return };
         let errors = self.param_errors(&weather);
+        if self.weather_state.name.is_none() {
+            return self.weather_state.problems.replace(errors, &mut self.services.log);
+        }
         // A layer that an error has stopped starts again, since the error may have been fixed.
         let has_failed =
             |layer: &Layer| self.peek(layer.handle).is_none() && self.effects[layer.handle.effect()].was_fixed;

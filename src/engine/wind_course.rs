@@ -40,3 +40,30 @@ impl WindCourse {
         })
     }
 }
+
+/// The same, among the winds of climates and zones.
+#[derive(Default)]
+pub(crate) struct WindBlend {
+    pub own: WindCourse,
+    /// How much of that the zones take away.
+    pub covered: f64,
+    /// Each with its weight.
+    pub others: Vec<(WindCourse, f64)>,
+}
+
+impl WindBlend {
+    pub(crate) fn at(&self, time: f64) -> DVec3 {
+        blend((self.own, self.covered), time, self.others.iter().copied(), time)
+    }
+}
+
+/// The others may be on another clock.
+pub(crate) fn blend(
+    (own, covered): (WindCourse, f64),
+    time: f64,
+    others: impl Iterator<Item = (WindCourse, f64)>,
+    others_time: f64,
+) -> DVec3 {
+    let add = |sum, (other, weight): (WindCourse, f64)| sum + other.at(others_time) * weight;
+    own.host.unwrap_or_else(|| others.fold(own.at(time) * (1.0 - covered), add))
+}

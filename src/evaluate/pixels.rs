@@ -2,16 +2,20 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::blocks::Block;
+use super::blocks::{Block, Blocks};
 use super::scenery::{self, Hit};
 use crate::formula::columns::{Inputs, Machine};
 use crate::formula::inputs::{Pixel, TextureSource, Varying};
 use crate::formula::op::{LANES, Lanes};
-use crate::frame::{Frame, Group, Source, Span};
+use crate::frame::{CachedImage, Frame, Group, Source, Span};
 use crate::primitive::Primitive;
 use crate::primitive::field::{OFFSET, TILE};
+use crate::texture::Texture;
 use crate::trace::procedural::Procedural;
 use crate::view::Viewpoint;
+
+/// Operations that the CPU spends on its copy of a cached texture.
+const COPY_COST: usize = 1 << 19;
 
 /// One call's texture function, and all that it reads.
 #[derive(Clone, Copy)]
@@ -175,12 +179,36 @@ fn fetch(
     let grey = scene_grey.map_or(128, |grey| (grey * 255.0) as u8);
     let Some(texture) = texture else { return out.fill(f32::from_le_bytes([grey, grey, grey, 255])) };
     let (uv, last) = (|lane| Vec2::new(u.at(lane), v.at(lane)), out.len() - 1);
-    let only_tile = if let Lanes::Same(frame) = frame { Some(texture.tile(frame)) } else { None };
+    let image = job.frame.cached_image(texture).map(|image| image.copy.get_or_init(|| copy_of(image)));
+    let only_tile = image.or_else(|| if let Lanes::Same(frame) = frame { Some(&**texture.tile(frame)) } else { None });
     for (lane, out) in out.iter_mut().enumerate() {
         // Detail finer than the spots would only flicker. One neighbour may lie in another row, and far off.
         let gap = |other: usize| if other > last { Vec2::MAX } else { (uv(other) - uv(lane)).abs() };
         let along = |step: usize| gap(lane + step).min(gap(lane.wrapping_sub(step)));
-        let spacing = 2.0 * along(1).max(row_len.filter(|len| 2 * len <= last).map_or(Vec2::ZERO, along));
+        let spacing = match image {
+            // It has no mipmaps on the GPU either.
+            Some(_) => Vec2::ZERO,
+            None => 2.0 * along(1).max(row_len.filter(|len| 2 * len <= last).map_or(Vec2::ZERO, along)),
+        };
         *out = f32::from_le_bytes(only_tile.unwrap_or_else(|| texture.tile(frame.at(lane))).sample(uv(lane), spacing));
     }
+}
+
+fn copy_of(image: &CachedImage) -> Texture {
+    let (frame, mut pixels) = (&image.frame, Pixels::default());
+    let (group, source, view) = (&frame.groups[0], &frame.draws[0].source, &frame.view);
+    let Some(procedural) = &group.trace.calls[0].procedural else { return Texture::cached("") };
+    let share = (COPY_COST as f32 / (procedural.cost.max(32) as f32 * view.size.element_product())).sqrt().min(1.0);
+    let size = (view.size * share).ceil().as_uvec2();
+    let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| Vec2::new(x as f32, y as f32) + 0.5));
+    let places = places.map(|texel| (texel / size.as_vec2() - 0.5) * Vec2::new(2.0, -2.0));
+    Blocks::default().visit(frame, &frame.draws, 1.0, &mut |_, block| {
+        let fill = block.columns.primitive(0);
+        pixels.spots.extend(places.clone().map(|place| Spot::of_fill(&fill, (0, &block.spans[0]), place, view)));
+        pixels.row_len = Some(size.x as usize);
+        pixels.run(Job { frame, view, source, group, procedural }, block);
+    });
+    let bytes = pixels.colors.iter().flat_map(|color| color.to_array().map(|part| (part * 255.0).round() as u8));
+    let pixels = image::RgbaImage::from_vec(size.x, size.y, bytes.collect());
+    pixels.map_or_else(|| Texture::cached(""), |pixels| Texture::of_pixels("", pixels))
 }

@@ -5,6 +5,7 @@ use glam::{DVec3, Vec2, Vec3};
 use crate::model::surface::Surfaces;
 use crate::terrain::Terrain;
 use crate::wind::Drift;
+use crate::zone::ZoneMap;
 
 /// Seconds. It stands for no end at all, since formulas have no infinity.
 pub(crate) const ENDLESS: f32 = 1e9;
@@ -118,6 +119,8 @@ pub(crate) enum Lookup {
     /// These two are of x, z and y.
     SurfaceBelow,
     Indoors,
+    /// Of x, z and a slot.
+    Zone,
     /// Along one axis, of the seconds to look back.
     Drift(u8),
     /// Of a surface's key, which is the same for every particle: its first slot.
@@ -131,7 +134,7 @@ impl Lookup {
         match self {
             Lookup::Drift(_) | Lookup::SurfaceStart | Lookup::Surface(_) => 1,
             Lookup::Ground | Lookup::Roof | Lookup::Water => 2,
-            Lookup::SurfaceBelow | Lookup::Indoors => 3,
+            Lookup::SurfaceBelow | Lookup::Indoors | Lookup::Zone => 3,
         }
     }
 
@@ -158,6 +161,7 @@ pub(crate) struct World {
     pub terrain: Terrain,
     pub drift: Drift,
     pub surfaces: Surfaces,
+    pub zones: ZoneMap,
 }
 
 impl World {
@@ -176,6 +180,7 @@ impl World {
     /// Its answer, if that is the same everywhere.
     pub(crate) fn constant(&self, lookup: Lookup) -> Option<f32> {
         match lookup {
+            Lookup::Zone if self.zones.zones().is_empty() => Some(1.0),
             Lookup::Indoors if self.terrain.is_open() => Some(0.0),
             Lookup::Water if self.terrain.scenery.is_none() => Some(self.terrain.water_level(Vec2::ZERO)),
             _ => None,
@@ -190,6 +195,7 @@ impl World {
             Lookup::Water => self.terrain.water_level(spot),
             Lookup::SurfaceBelow => self.terrain.surface_below(point),
             Lookup::Indoors => self.terrain.indoors(point),
+            Lookup::Zone => self.zones.weight(c as u8, spot),
             Lookup::Drift(axis) => self.drift.at(axis.into(), a),
             Lookup::SurfaceStart => self.surfaces.start_of(a),
             Lookup::Surface(part) => self.surfaces.number(a, part),
@@ -211,7 +217,18 @@ pub(crate) enum Shared {
     HasScenery,
     /// Of the shape that the host gave the instance, or 0.
     ShapeKey,
+    Hour,
+    Day,
+    WorldTime,
+    Quality,
+    /// Whether an effect that is not hidden gives the environment.
+    HasSky,
+    /// Whether the instance runs on the world's clock.
+    IsSynchronized,
+    ZoneSlot,
+    ZoneRadius,
     Origin,
+    ZonePos,
     Forward,
     Up,
     Right,
@@ -235,7 +252,8 @@ pub(crate) enum Shared {
     Params,
 }
 
-const POSITIONS: [Shared; 5] = [Shared::Origin, Shared::Target, Shared::Shift, Shared::CameraPos, Shared::CameraFocus];
+const POSITIONS: [Shared; 6] =
+    [Shared::Origin, Shared::ZonePos, Shared::Target, Shared::Shift, Shared::CameraPos, Shared::CameraFocus];
 
 /// As in a [`Pose`](crate::past::Pose).
 pub(crate) const POSE: [Shared; 4] = [Shared::Origin, Shared::Target, Shared::Forward, Shared::Up];
@@ -256,8 +274,14 @@ impl Shared {
 }
 
 /// Every [`Shared`] value before the params.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct SharedValues([DVec3; Shared::Params as usize]);
+
+impl Default for SharedValues {
+    fn default() -> Self {
+        SharedValues([DVec3::ZERO; Shared::Params as usize])
+    }
+}
 
 impl SharedValues {
     pub(crate) fn set(&mut self, input: Shared, value: DVec3) {

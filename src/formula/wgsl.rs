@@ -114,6 +114,7 @@ pub(crate) fn write(kernel: &Kernel, places: Places) -> (String, Vec<String>) {
             Action::Lookup(Lookup::Water) => format!("water_level({a}, {b})"),
             Action::Lookup(Lookup::SurfaceBelow) => format!("surface_below(vec3f({a}, {c}, {b}))"),
             Action::Lookup(Lookup::Indoors) => format!("indoors(vec3f({a}, {c}, {b}))"),
+            Action::Lookup(Lookup::Zone) => format!("in_zone(vec2f({a}, {b}), {c})"),
             Action::Lookup(Lookup::Surface(part)) => {
                 format!("number(view.surfaces + u32(max({a}, 0.0)) * {SLOT_LEN}u + {part}u)")
             }

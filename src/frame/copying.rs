@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Content, Draw, Frame, Group, Span};
+use super::{CachedImage, Content, Draw, Frame, Group, Span};
 
 impl Frame {
     /// A copy in which the effects that are `chosen` have the draws that they had in `other`.
@@ -15,8 +15,15 @@ impl Frame {
             ..Frame::default()
         };
         frame.copy_draws(self, |effect| !chosen(effect));
-        frame.copy_draws(other, chosen);
+        frame.copy_draws(other, &chosen);
         frame.sort_draws();
+        // A cached texture that flashes must be held with the effect that shows it.
+        let held = |image: &Arc<CachedImage>| {
+            let id = image.texture.id();
+            let is_held = other.draws.iter().any(|draw| chosen(&draw.source.effect) && other.draw_samples(draw, id));
+            other.cached.iter().find(|old| is_held && old.texture.id() == id).unwrap_or(image).clone()
+        };
+        frame.cached = self.cached.iter().map(held).collect();
         frame
     }
 

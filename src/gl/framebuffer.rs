@@ -41,7 +41,7 @@ pub(super) struct Framebuffer {
     pub depth_format: Option<Format>,
     /// Whether its samples live only on the chip, so that a copy in mid-frame would lose the host's depth.
     pub resolves_implicitly: bool,
-    is_reversed: bool,
+    pub is_reversed: bool,
     pub depth_mapping: [f32; 2],
 }
 

@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 use glow::{HasContext, PixelUnpackData, TEXTURE_2D};
 
 use super::framebuffer::Format;
-use crate::frame::Frame;
+use crate::frame::{CachedImage, Frame};
 use crate::plan::{DATA_WIDTH, Staging, levels_of};
 use crate::scenery::clipmap::{Clipmap, TEXTURE_SIZE};
 use crate::texture::Texture;
@@ -102,6 +102,8 @@ pub(super) struct Textures {
     clipmaps: HashMap<usize, (Option<glow::Texture>, Vec<u64>)>,
     white: Option<glow::Texture>,
     draw_textures: HashMap<u64, (Weak<Texture>, Option<glow::Texture>)>,
+    /// For those that are cached textures: their size, and the version that they hold.
+    cached: HashMap<u64, ([u32; 2], u64)>,
 }
 
 impl Textures {
@@ -120,6 +122,7 @@ impl Textures {
             clipmaps: HashMap::new(),
             white: None,
             draw_textures: HashMap::new(),
+            cached: HashMap::new(),
         })
     }
 
@@ -146,7 +149,7 @@ impl Textures {
             self.bind_unfiltered(gl, unit, Some(self.heights[index].0.texture));
             let ((table, revisions), samples) =
                 (&mut self.heights[index], surface.as_ref().map(|surface| &surface.samples));
-            if table.resize(gl, HEIGHTS, samples.map_or([1, 1], |samples| samples.size)) {
+            if table.resize(gl, HEIGHTS, samples.map_or(table.size.map(|side| side.max(1)), |samples| samples.size)) {
                 revisions.clear();
             }
             if let Some(samples) = samples
@@ -194,9 +197,29 @@ impl Textures {
         }
     }
 
+    pub(super) fn holds(&self, image: &CachedImage) -> bool {
+        self.cached.get(&image.texture.id()).is_some_and(|held| held.1 == image.version)
+    }
+
+    /// What to draw a cached image into. It is left bound to no unit, since it may not be read meanwhile.
+    pub(super) unsafe fn target_for(&mut self, gl: &glow::Context, image: &CachedImage) -> Option<glow::Texture> {
+        let (id, size) = (image.texture.id(), image.size());
+        self.bind_texture(gl, Unit::Texture0, Some(&image.texture), 1);
+        if self.cached.insert(id, (size, 0)).is_none_or(|held| held.0 != size) {
+            allocate(gl, 0, IMAGE, size, None);
+        }
+        Unit::DRAW_TEXTURES.into_iter().for_each(|unit| unit.bind(gl, None));
+        self.draw_textures.get(&id)?.1
+    }
+
+    pub(super) fn note_drawn(&mut self, image: &CachedImage) {
+        self.cached.insert(image.texture.id(), (image.size(), image.version));
+    }
+
     pub(super) unsafe fn sweep(&mut self, gl: &glow::Context) {
         let gone = self.draw_textures.extract_if(|_, (texture, _)| texture.strong_count() == 0);
         gone.filter_map(|(_, (_, name))| name).for_each(|name| gl.delete_texture(name));
+        self.cached.retain(|id, _| self.draw_textures.contains_key(id));
     }
 
     pub(super) fn count(&self) -> usize {

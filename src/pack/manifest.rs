@@ -1,6 +1,9 @@
-//! `pack.toml`: weathers and ids.
+//! `pack.toml`: weathers, climates and ids.
+
+pub(crate) mod climate;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -9,6 +12,7 @@ use toml::Spanned;
 
 use crate::diagnostic::{Diagnostic, line_at, suggest};
 use crate::value::Value;
+use climate::{Climate, FileClimate};
 
 pub(crate) const PATH: &str = "effects/pack.toml";
 const FORMAT: i64 = 1;
@@ -51,6 +55,7 @@ pub(crate) struct WeatherLayer {
 pub(crate) struct Manifest {
     pub ids: BTreeMap<u32, (String, Place)>,
     pub weathers: BTreeMap<String, Weather>,
+    pub climates: BTreeMap<String, Climate>,
 }
 
 #[derive(Deserialize)]
@@ -67,6 +72,8 @@ struct File {
     ids: BTreeMap<Spanned<String>, String>,
     #[serde(default)]
     weather: BTreeMap<Spanned<String>, FileWeather>,
+    #[serde(default)]
+    climate: BTreeMap<Spanned<String>, FileClimate>,
 }
 
 #[derive(Deserialize)]
@@ -120,6 +127,9 @@ impl Manifest {
         for (name, weather) in file.weather {
             manifest.weathers.insert(name.get_ref().clone(), reader.weather(reader.place(&name), weather)?);
         }
+        for (name, climate) in file.climate {
+            manifest.climates.insert(name.get_ref().clone(), reader.climate(reader.place(&name), climate)?);
+        }
         Ok(manifest)
     }
 }
@@ -153,11 +163,14 @@ impl Reader {
         }
     }
 
-    fn number(&self, value: Option<Spanned<f64>>, default: f64, most: f64, name: &str) -> Read<f64> {
+    fn number(&self, value: Option<Spanned<f64>>, default: f64, range: RangeInclusive<f64>, name: &str) -> Read<f64> {
         match value {
             None => Ok(default),
-            Some(number) if (0.0..=most).contains(number.get_ref()) => Ok(number.into_inner()),
-            Some(number) => Err(self.place(&number).error(&format!("`{name}` must be from 0 to {most}")).into()),
+            Some(number) if range.contains(number.get_ref()) => Ok(number.into_inner()),
+            Some(number) => {
+                let message = format!("`{name}` must be from {} to {}", range.start(), range.end());
+                Err(self.place(&number).error(&message).into())
+            }
         }
     }
 
@@ -176,7 +189,7 @@ impl Reader {
             return Err(place.error(&format!("a weather has at most {MAX_LAYERS} layers")).into());
         }
         let layers = file.layers.into_iter().map(|layer| self.layer(layer)).collect::<Read<_>>()?;
-        Ok(Weather { about: file.about, wind, gust: self.number(file.gust, 0.0, 1.0, "gust")?, layers, place })
+        Ok(Weather { about: file.about, wind, gust: self.number(file.gust, 0.0, 0.0..=1.0, "gust")?, layers, place })
     }
 
     fn layer(&self, file: FileLayer) -> Read<WeatherLayer> {
@@ -184,7 +197,7 @@ impl Reader {
             file.params.into_iter().map(|(name, value)| (name.get_ref().clone(), (plain(value), self.place(&name))));
         Ok(WeatherLayer {
             params: params.collect(),
-            intensity: self.number(file.intensity, 1.0, 1e6, "intensity")?,
+            intensity: self.number(file.intensity, 1.0, 0.0..=1e6, "intensity")?,
             place: self.place(&file.effect),
             effect: file.effect.into_inner(),
         })

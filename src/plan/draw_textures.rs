@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::frame::Source;
+use crate::frame::{Frame, Source};
 use crate::texture::Texture;
 use crate::trace::Call;
 use crate::trace::procedural::MAX_SAMPLED;
@@ -15,12 +15,12 @@ pub(crate) enum DrawTextures {
 }
 
 impl DrawTextures {
-    pub(super) fn of(call: &Call, source: &Source) -> DrawTextures {
+    pub(super) fn of(call: &Call, source: &Source, frame: &Frame) -> DrawTextures {
         let Some(procedural) = &call.procedural else { return DrawTextures::One(source.texture(&call.style).cloned()) };
         DrawTextures::Sampled(std::array::from_fn(|place| {
             let &(index, is_sheet) = procedural.kernel.textures.get(place)?;
             let texture = source.textures.get(usize::from(index))?;
-            Some(if is_sheet { texture } else { texture.tile(0.0) }.clone())
+            Some(if is_sheet || frame.cached_image(texture).is_some() { texture } else { texture.tile(0.0) }.clone())
         }))
     }
 

@@ -66,6 +66,7 @@ pub(crate) struct ShaderKey {
     light: Option<(ScenerySource, bool)>,
     is_solid: bool,
     is_linear: bool,
+    is_cached_texture: bool,
     has_log_depth: bool,
     scene_depth: SceneDepth,
 }
@@ -82,6 +83,7 @@ pub(crate) struct PipelineDesc {
     pub(super) terrain: TerrainSource,
     has_scene_color: bool,
     pub(super) is_linear: bool,
+    pub(super) is_cached_texture: bool,
     pub(super) has_log_depth: bool,
 }
 
@@ -98,6 +100,7 @@ impl PipelineDesc {
             terrain: TerrainSource::Fields,
             has_scene_color: target.has_scene_color,
             is_linear: target.is_linear,
+            is_cached_texture: target.is_cached_texture,
             has_log_depth: target.log_depth.is_some(),
         }
     }
@@ -178,6 +181,7 @@ impl PipelineDesc {
             light: self.is_light().then_some((self.scenery, self.has_scene_color)),
             is_solid: self.blend == Blend::Solid,
             is_linear: self.is_linear,
+            is_cached_texture: self.is_cached_texture,
             has_log_depth: self.has_log_depth,
             scene_depth: self.scene_depth,
         }

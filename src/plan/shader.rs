@@ -37,7 +37,12 @@ impl PipelineDesc {
             }
         };
         let is_solid = self.blend == Blend::Solid;
-        let flags = [("LINEAR_TARGET", self.is_linear), ("LOG_DEPTH", self.has_log_depth), ("SOLID", is_solid)];
+        let flags = [
+            ("LINEAR_TARGET", self.is_linear),
+            ("LOG_DEPTH", self.has_log_depth),
+            ("SOLID", is_solid),
+            ("CACHED_TEXTURE", self.is_cached_texture),
+        ];
         let flags = flags.map(|(name, on)| format!("const {name} = {on};\n")).concat();
         let cut = if is_solid { "if out.color.a < 0.5 { discard; } out.color /= out.color.a;" } else { "" };
         // Writing a depth turns off the early depth test, so only those that must do it.

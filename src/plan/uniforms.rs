@@ -64,7 +64,9 @@ struct ViewUniforms {
     solid_lamps: f32,
     parallel_ray: [f32; 3],
     picture_is_fresh: f32,
-    surfaces: [u32; 4],
+    surfaces: u32,
+    zones: u32,
+    unused: [u32; 2],
     lamps: [Lamp; MAX_LAMPS],
 }
 
@@ -117,7 +119,7 @@ pub(crate) struct Staging {
     /// The view's uniforms, then each call's.
     pub uniforms: Vec<u8>,
     pub records: Vec<Span>,
-    /// The frame's data, the wind's table, the surfaces, and then each call's model and spilled literals.
+    /// The frame's data, the wind's table, the zones, the surfaces, and then each call's model and spilled literals.
     pub data: Vec<f32>,
     /// The records of each group, and their length. Its calls share them.
     groups: Vec<Option<(Range<u32>, u32)>>,
@@ -129,6 +131,11 @@ impl Staging {
         let Frame { view, world, .. } = frame;
         let ([scale, bias], w) = (target.depth_mapping, view.rays.w);
         let z = view.rays.z * scale + w * bias;
+        recycle(&mut self.data);
+        self.data.extend_from_slice(&frame.data);
+        self.data.extend_from_slice(cast_slice(&world.drift.cells));
+        let zones = (self.data.len() / 4) as u32;
+        world.zones.write(&mut self.data);
         let uniforms = ViewUniforms {
             clip: view.clip.to_cols_array(),
             unproject: view.rays.unproject.to_cols_array(),
@@ -161,7 +168,9 @@ impl Staging {
             solid_lamps: (!(target.solids_are_scenery && view.draws_lights)).into(),
             parallel_ray: view.ray_to(view.forward).into(),
             picture_is_fresh: target.refreshes_picture.into(),
-            surfaces: [(frame.data.len() + size_of_val(&*world.drift.cells) / 4) as u32, 0, 0, 0],
+            surfaces: self.data.len() as u32,
+            zones,
+            unused: [0; 2],
             lamps: view.lamps,
             windows: world.terrain.clipmap.as_ref().map_or(Zeroable::zeroed(), |clipmap| clipmap.windows),
         };
@@ -169,9 +178,6 @@ impl Staging {
         self.uniforms.clear();
         self.uniforms.extend_from_slice(bytes_of(&uniforms));
         recycle(&mut self.records);
-        recycle(&mut self.data);
-        self.data.extend_from_slice(&frame.data);
-        self.data.extend_from_slice(cast_slice(&world.drift.cells));
         if frame.groups.iter().any(|group| group.trace.reads_surfaces) {
             world
                 .surfaces

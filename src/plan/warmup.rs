@@ -76,7 +76,7 @@ impl<S: Clone> Plan<S> {
         let (empty_draw, role) = match call {
             Some((trace, call)) if lacks_scene_color(&trace.calls[*call], target) => return true,
             Some((trace, call)) => {
-                (self.no_particles(source, trace, *call), Role::of_triangles(trace.calls[*call].style.blend))
+                (self.no_particles(frame, source, trace, *call), Role::of_triangles(trace.calls[*call].style.blend))
             }
             None => (
                 Some((DrawTextures::One(source.texture(style).cloned()), self.no_triangles())),
@@ -87,11 +87,17 @@ impl<S: Clone> Plan<S> {
         true
     }
 
-    fn no_particles(&mut self, source: &Source, trace: &Arc<Trace>, call: usize) -> Option<(DrawTextures, Geometry)> {
+    fn no_particles(
+        &mut self,
+        frame: &Frame,
+        source: &Source,
+        trace: &Arc<Trace>,
+        call: usize,
+    ) -> Option<(DrawTextures, Geometry)> {
         let instances = self.staging.data.len();
         self.staging.data.resize(instances + trace.instance_data.len(), 0.0);
         let group = Group { instances, ..Group::empty(trace.clone()) };
-        let (topology, draw_textures) = shape_of(&group, call, source)?;
+        let (topology, draw_textures) = shape_of(frame, &group, call, source)?;
         let geometry = Geometry::Particles {
             uniforms: self.staging.add_call(&group, call, source.model(&trace.calls[call].style), &draw_textures, true),
             records: self.staging.add_records([Span::default()].into_iter()),

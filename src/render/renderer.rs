@@ -19,7 +19,7 @@ use crate::primitive::Topology;
 use crate::view::{MAX_PARTS, Selection, View};
 use buffers::ViewBuffers;
 use pipelines::Pipelines;
-use textures::{ClipmapTexture, Heights, Textures};
+use textures::{ClipmapTexture, Heights, IMAGE_FORMAT, Textures};
 
 /// The pass that a [`Renderer`] draws into.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl RendererOptions {
     }
 }
 
-/// Draws [`Frame`]s into the host's render pass. It never submits or presents, and
+/// Draws [`Frame`]s into the host's render pass. It never presents, submits only to draw a cached texture, and
 /// needs no more than wgpu's WebGL2 limits.
 ///
 /// Use one for each engine. After losing the device, make a new one: the next frame brings all that it needs.
@@ -78,6 +78,9 @@ pub struct Renderer {
     indices: HashMap<Topology, wgpu::Buffer>,
     /// The most lately prepared is last.
     views: Vec<PreparedView>,
+    /// Draws cached textures, and is made for the first.
+    painter: Option<Box<Renderer>>,
+    waits_for_shaders: bool,
 }
 
 #[derive(Default)]
@@ -112,6 +115,7 @@ impl Renderer {
         let target = Target {
             evaluator: options.evaluator,
             is_linear: is_linear(options.color_format),
+            is_cached_texture: false,
             has_depth_buffer: options.depth_format.is_some(),
             scene_depth: SceneDepth::None,
             has_scene_color: false,
@@ -124,7 +128,13 @@ impl Renderer {
             largest_buffer: limits.max_buffer_size,
             largest_texture: limits.max_texture_dimension_2d,
         };
+        Renderer::for_target(device, options, target)
+    }
+
+    fn for_target(device: &wgpu::Device, options: RendererOptions, target: Target) -> Renderer {
         Renderer {
+            painter: None,
+            waits_for_shaders: options.wait_for_shaders,
             pipelines: Pipelines::new(device, options, &target),
             target,
             plan: Plan::default(),
@@ -225,6 +235,7 @@ impl Renderer {
         depth: Option<&wgpu::TextureView>,
         picture: Option<&wgpu::TextureView>,
     ) {
+        let pending = if self.target.is_cached_texture { 0 } else { self.draw_cached(device, queue, frame) };
         let picture = picture.filter(|picture| picture.texture().sample_count() == 1 && frame.reads_picture());
         self.target.has_scene_color = picture.is_some();
         self.target.scene_depth = match depth.map(|view| view.texture().sample_count()) {
@@ -234,6 +245,7 @@ impl Renderer {
         };
         self.target.solids_are_scenery = self.target.writes_depth && depth.is_some() && !frame.view.rays.is_flat;
         self.plan.build(frame, &self.target, |desc| self.pipelines.get(desc));
+        self.plan.pending += pending;
 
         let layouts = &self.pipelines.layouts;
         let view = place_for(&mut self.views, frame);
@@ -281,6 +293,37 @@ impl Renderer {
         view.scene = [depth, picture].map(|given| given.map(|given| layouts.bind_scene(device, given)));
         self.textures.sweep();
         self.pipelines.cache.sweep(drop);
+    }
+
+    /// Draws the frame's cached textures that have changed. Returns how many wait for a shader.
+    fn draw_cached(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, frame: &Frame) -> usize {
+        let mut pending = 0;
+        for image in &frame.cached {
+            let Some(view) = self.textures.target_if_stale(device, image) else { continue };
+            let painter = self.painter.get_or_insert_with(|| {
+                let options =
+                    RendererOptions { wait_for_shaders: self.waits_for_shaders, ..RendererOptions::new(IMAGE_FORMAT) };
+                Box::new(Renderer::for_target(device, options, self.target.for_cached_texture()))
+            });
+            // It may sample the same textures.
+            std::mem::swap(&mut self.textures, &mut painter.textures);
+            painter.prepare(device, queue, &image.frame);
+            std::mem::swap(&mut self.textures, &mut painter.textures);
+            self.plan.diagnostics.append(&mut painter.plan.diagnostics);
+
+            let mut encoder = device.create_command_encoder(&Default::default());
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), ..Default::default() };
+            let color = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
+            let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+            painter.render(&mut encoder.begin_render_pass(&pass));
+            queue.submit([encoder.finish()]);
+            // What the CPU stood in for is drawn again, and so is what may have sampled it.
+            pending += painter.plan.pending;
+            if pending == 0 {
+                self.textures.note_drawn(image);
+            }
+        }
+        pending
     }
 }
 

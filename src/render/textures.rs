@@ -7,13 +7,22 @@ use bytemuck::cast_slice;
 
 use super::wgpu::{self, AddressMode, BindingResource, FilterMode, TextureFormat};
 
+use crate::frame::CachedImage;
 use crate::height_field::Surface;
 use crate::plan::levels_of;
 use crate::scenery::clipmap::{Clipmap, TEXTURE_SIZE};
 use crate::texture::Texture;
 use crate::trace::procedural::MAX_SAMPLED;
 
-pub(super) fn create(
+/// Not an sRGB format: colours are multiplied as written, and converted at the end.
+pub(super) const IMAGE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+
+pub(super) fn create(device: &wgpu::Device, size: [u32; 2], format: TextureFormat, levels: u32) -> wgpu::Texture {
+    create_for(wgpu::TextureUsages::COPY_DST, device, size, format, levels)
+}
+
+fn create_for(
+    usage: wgpu::TextureUsages,
     device: &wgpu::Device,
     [width, height]: [u32; 2],
     format: TextureFormat,
@@ -26,7 +35,7 @@ pub(super) fn create(
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | usage,
         view_formats: &[],
     })
 }
@@ -72,6 +81,8 @@ struct Uploaded {
     owner: Option<Weak<Texture>>,
     view: wgpu::TextureView,
     sampler: wgpu::Sampler,
+    /// Of the cached image that it holds, or 0.
+    version: u64,
 }
 
 /// They are known by their ids, and plain white by 0.
@@ -87,9 +98,12 @@ fn id_of(texture: &Option<Arc<Texture>>) -> u64 {
 
 fn upload(device: &wgpu::Device, queue: &wgpu::Queue, texture: Option<&Arc<Texture>>) -> Uploaded {
     let levels = levels_of(texture.map(Arc::as_ref), device.limits().max_texture_dimension_2d);
-    // Not an sRGB format: colours are multiplied as written, and converted at the end.
-    let made = create(device, levels[0].0, TextureFormat::Rgba8Unorm, levels.len() as u32);
+    let made = create(device, levels[0].0, IMAGE_FORMAT, levels.len() as u32);
     (0..).zip(&levels).for_each(|(level, (size, bytes))| write(queue, &made, level, 0, *size, bytes));
+    with_sampler(device, &made, texture)
+}
+
+fn with_sampler(device: &wgpu::Device, made: &wgpu::Texture, texture: Option<&Arc<Texture>>) -> Uploaded {
     let address =
         if texture.is_some_and(|texture| texture.repeats()) { AddressMode::Repeat } else { AddressMode::ClampToEdge };
     let filter = if texture.is_none_or(|texture| texture.nearest()) { FilterMode::Nearest } else { FilterMode::Linear };
@@ -101,7 +115,7 @@ fn upload(device: &wgpu::Device, queue: &wgpu::Queue, texture: Option<&Arc<Textu
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         ..Default::default()
     });
-    Uploaded { owner: texture.map(Arc::downgrade), view: made.create_view(&Default::default()), sampler }
+    Uploaded { owner: texture.map(Arc::downgrade), view: made.create_view(&Default::default()), sampler, version: 0 }
 }
 
 impl Textures {
@@ -124,6 +138,22 @@ impl Textures {
                 bind_group(device, layout, resources)
             });
         group.clone()
+    }
+
+    /// What to draw a cached image into, unless that already holds it.
+    pub(super) fn target_if_stale(&mut self, device: &wgpu::Device, image: &CachedImage) -> Option<wgpu::TextureView> {
+        let id = image.texture.id();
+        let size_of = |held: &Uploaded| [held.view.texture().width(), held.view.texture().height()];
+        if self.uploaded.get(&id).is_none_or(|held| size_of(held) != image.size()) {
+            let made = create_for(wgpu::TextureUsages::RENDER_ATTACHMENT, device, image.size(), IMAGE_FORMAT, 1);
+            self.uploaded.insert(id, with_sampler(device, &made, Some(&image.texture)));
+            self.groups.retain(|ids, _| !ids.contains(&Some(id)));
+        }
+        self.uploaded.get(&id).filter(|held| held.version != image.version).map(|held| held.view.clone())
+    }
+
+    pub(super) fn note_drawn(&mut self, image: &CachedImage) {
+        self.uploaded.entry(image.texture.id()).and_modify(|held| held.version = image.version);
     }
 
     pub(super) fn sweep(&mut self) {

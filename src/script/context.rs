@@ -16,6 +16,7 @@ use crate::formula::inputs::{Lookup, Shared, Varying};
 use crate::formula::library::{Val, ValKind};
 use crate::formula::op::Op;
 use crate::param::ParamKind;
+use crate::zone::OUTSIDE;
 
 /// Names that one effect's traced functions can read.
 const MAX_SIGNALS: usize = 64;
@@ -25,15 +26,19 @@ struct Params;
 struct DeclaredState;
 struct Signals;
 struct Camera;
+struct Zone;
+struct ZoneSignals;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 31] = [
+pub(super) const FX_FIELDS: [&str; 38] = [
     "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "right", "target",
     "past", "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
-    "play", "set", "stop", "has_ground", "has_scenery", "shape", "sound",
+    "play", "set", "stop", "has_ground", "has_scenery", "shape", "sound", "hour", "day", "world_time", "quality",
+    "has_sky", "is_synchronized", "zone",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
+const ZONE_FIELDS: [&str; 3] = ["pos", "radius", "signals"];
 pub(super) const PARTICLE_FIELDS: [&str; 7] = ["age", "life", "t", "origin", "drift", "drift_at", "index"];
 const POSE_FIELDS: [&str; 3] = ["forward", "up", "velocity"];
 const STATE_FIELDS: [&str; 6] = ["state", "state_at", "emit", "event", "kill", "sound"];
@@ -58,6 +63,16 @@ pub(super) fn install(
     register::<DeclaredState>(lua, state, "fx.state", instance_state::read_declared)?;
     register::<Signals>(lua, state, "fx.signals", read_signal)?;
 
+    register::<ZoneSignals>(lua, state, "fx.zone.signals", read_zone_signal)?;
+    let zone_signals = lua.create_any_userdata(ZoneSignals)?;
+    register::<Zone>(lua, state, "fx.zone", move |lua, state, name| match name {
+        "pos" => give_shared(lua, state, Shared::ZonePos),
+        "radius" => give_shared(lua, state, Shared::ZoneRadius),
+        "signals" => Ok(Value::UserData(zone_signals.clone())),
+        _ => Err(unknown("fx.zone", name, ZONE_FIELDS).into()),
+    })?;
+    let zone = lua.create_any_userdata(Zone)?;
+
     let pixel = state.function(lua, pixel)?;
     register::<Camera>(lua, state, "fx.camera", move |lua, state, name| {
         need_view(state, "camera")?;
@@ -81,6 +96,7 @@ pub(super) fn install(
     register::<Fx>(lua, state, "fx", move |lua, state, name| match name {
         "params" => Ok(Value::UserData(params.clone())),
         "signals" => Ok(Value::UserData(signals.clone())),
+        "zone" => Ok(Value::UserData(zone.clone())),
         "past" => Ok(Value::Function(past.clone())),
         "state" if state.is_traced() => Ok(Value::UserData(declared.clone())),
         "camera" => need_view(state, name).map(|()| Value::UserData(camera.clone())),
@@ -208,6 +224,12 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         "shape" => return Ok(Value::LightUserData(ModelHandle::Shape.to_lua())),
         "has_ground" => return give_flag(lua, state, Shared::HasGround),
         "has_scenery" => return give_flag(lua, state, Shared::HasScenery),
+        "has_sky" => return give_flag(lua, state, Shared::HasSky),
+        "is_synchronized" => return give_flag(lua, state, Shared::IsSynchronized),
+        "hour" => Shared::Hour,
+        "day" => Shared::Day,
+        "world_time" => Shared::WorldTime,
+        "quality" => Shared::Quality,
         "shift" => Shared::Shift,
         _ if state.declaration.params.iter().any(|param| param.name == name) => {
             return Err(unknown("fx", name, FX_FIELDS).hint(&format!("write `fx.params.{name}`")).into());
@@ -263,6 +285,17 @@ fn read_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> 
     let first = Shared::Params as usize + state.declaration.params.len() + state.declaration.state.len();
     let val = state.shared_slot(first + place, ValKind::Number, false);
     state.give(lua, val)
+}
+
+fn read_zone_signal(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
+    if state.is_traced() {
+        let error = ApiError::new("a traced function cannot read `fx.zone.signals`");
+        return Err(error.hint("copy the signal to `fx.state` in `update`").into());
+    }
+    let everywhere = read_signal(lua, state, name)?;
+    let place = (state.shared.get(Shared::ZoneSlot).x as u8).checked_sub(OUTSIDE);
+    let own = place.and_then(|place| state.zone_signals.get(usize::from(place)));
+    Ok(own.map_or(everywhere, |own| Value::Number(own.get(name))))
 }
 
 fn attrs_of(state: &State) -> &[Attr] {

@@ -27,7 +27,20 @@ pub(crate) struct Declaration {
     pub catch_up: Option<f64>,
     /// Metres from its origin and its target within which it promises to draw.
     pub radius: Option<f64>,
+    /// Whether it shares the weather's origin and clock, and has a copy in each zone.
+    pub follows_weather: bool,
     pub emitters: Vec<EmitterDeclaration>,
+    pub cached: Vec<Caching>,
+}
+
+/// A texture function that is drawn into an image, and kept.
+pub(crate) struct Caching {
+    /// Its places among the texture functions of the top level, and among the effect's textures.
+    pub procedural: u8,
+    pub texture: u16,
+    pub size: [u32; 2],
+    /// The least seconds between two drawings.
+    pub every: f64,
 }
 
 pub(crate) struct StateEntry {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Table, Value};
 
 use super::api_error::ApiError;
-use super::convert::{bounded, expected, plain_number, plain_vector, table};
+use super::convert::{boolean, bounded, expected, plain_number, plain_vector, table};
 use super::declaration::{Declaration, StateEntry};
 use super::modules::File;
 use super::pairs;
@@ -16,10 +16,10 @@ use crate::diagnostic::{Diagnostic, nearest};
 use crate::param::{Param, ParamKind};
 use crate::value::Value as Data;
 
-pub(super) const EFFECT_FIELDS: [&str; 9] =
-    ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up", "radius"];
+pub(super) const EFFECT_FIELDS: [&str; 10] =
+    ["about", "params", "state", "tick", "duration", "linger", "layer", "catch_up", "radius", "follows_weather"];
 pub(super) const PARAM_FIELDS: [&str; 5] = ["default", "min", "max", "choices", "about"];
-const CALLBACKS: [&str; 3] = ["init", "update", "draw"];
+const CALLBACKS: [&str; 4] = ["init", "update", "draw", "environment"];
 /// Seconds.
 const MIN_TICK: f64 = 0.001;
 /// Of emitters, of params, of entries of `state`, and of one param's choices.
@@ -60,6 +60,7 @@ fn read_effect(state: &mut State, options: &Value) -> mlua::Result<Declaration> 
             "linger" => effect.linger = bounded(value, "`linger`", 0.0, 1e6)?,
             "catch_up" => effect.catch_up = Some(bounded(value, "`catch_up`", 0.0, 1e6)?),
             "radius" => effect.radius = Some(bounded(value, "`radius`", 0.0, 1e6)?),
+            "follows_weather" => effect.follows_weather = boolean(value, "`follows_weather`")?,
             "layer" => effect.layer = read_layer(value)?,
             _ if CALLBACKS.contains(&name) => {
                 let error = ApiError::new(format!("`{name}` is not an option of `effect`"));
@@ -178,7 +179,7 @@ pub(super) fn finish(
     sources: &Sources,
 ) -> mlua::Result<Functions> {
     let state = &mut *state.lock();
-    let Draft { object, declaration, mut functions } = std::mem::take(&mut state.loading.draft);
+    let Draft { object, declaration, mut functions, cached } = std::mem::take(&mut state.loading.draft);
     let Some(object) = object.filter(|object| returned.as_table() == Some(object)) else {
         let error = ApiError::new("the file does not return an effect").at(sources.last_line());
         return Err(error.hint("start with `local my_effect = effect { … }` and end with `return my_effect`").into());
@@ -191,6 +192,7 @@ pub(super) fn finish(
             "init" => &mut functions.init,
             "update" => &mut functions.update,
             "draw" => &mut functions.draw,
+            "environment" if value.is_function() => &mut functions.environment,
             _ => {
                 if let Some((meant, site)) =
                     nearest(&name, CALLBACKS).filter(|meant| name.len() <= meant.len() + 1).zip(site)
@@ -218,6 +220,6 @@ pub(super) fn finish(
         );
         Ok(())
     })?;
-    state.declaration = Arc::new(declaration);
+    state.declaration = Arc::new(Declaration { cached, ..declaration });
     Ok(functions)
 }

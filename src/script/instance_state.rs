@@ -83,6 +83,15 @@ impl Script {
         self.lay_over(fresh, &old.table)
     }
 
+    /// Sets a declared number. Returns false if there is none of that name.
+    pub(crate) fn set_state(&self, locals: &InstanceState, name: &str, value: f64) -> bool {
+        self.declares_number(name) && locals.table.raw_set(name, value).is_ok()
+    }
+
+    pub(crate) fn declares_number(&self, name: &str) -> bool {
+        self.declaration.state.iter().any(|entry| entry.name == name && entry.kind == ValKind::Number)
+    }
+
     /// Adds what traced functions read after the params: the declared state, and the signals.
     pub(crate) fn add_inputs(&self, locals: Option<&InstanceState>, inputs: &mut Vec<DVec3>) {
         let state = &mut *self.state.lock();

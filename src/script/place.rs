@@ -1,4 +1,4 @@
-//! What scripts ask about the place: `ground`, `cover`, `surface_below`, `water_level`, `indoors` and `raycast`.
+//! What scripts ask about the place: `ground`, `cover`, `surface_below`, `water_level`, `indoors`, `in_zone` and `raycast`.
 
 use glam::Vec3;
 use mlua::{Lua, Value};
@@ -31,6 +31,10 @@ pub(super) fn install(lua: &Lua, state: &SharedState) -> mlua::Result<()> {
     bind("water_level", |state, [x, _, z]| state.look_up(Lookup::Water, [x, z, ZERO]))?;
     bind("surface_below", |state, [x, y, z]| state.look_up(Lookup::SurfaceBelow, [x, z, y]))?;
     bind("indoors", |state, [x, y, z]| state.look_up(Lookup::Indoors, [x, z, y]))?;
+    bind("in_zone", |state, [x, _, z]| {
+        let [slot, ..] = state.shared(Shared::ZoneSlot).spread();
+        state.look_up(Lookup::Zone, [x, z, slot])
+    })?;
     lua.globals().set("raycast", state.function(lua, raycast)?)
 }
 

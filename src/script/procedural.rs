@@ -55,14 +55,12 @@ impl ProceduralMaker {
     }
 
     /// At the top level it is kept, to be traced where it is used. In a particle function it is traced at once.
-    pub(super) fn make(&self, function: Function, options: &Value) -> mlua::Result<TextureHandle> {
+    pub(super) fn make(&self, function: Function) -> mlua::Result<TextureHandle> {
         let kept = self.state.attempt(|state| {
-            check_place(state, options)?;
             if state.mode == Mode::Load {
-                let kept = &mut state.loading.draft.functions.procedurals;
-                kept.push(function.clone());
-                return Ok(Some(TextureHandle::TopLevel(kept.len() as u8 - 1)));
+                return Ok(Some(TextureHandle::TopLevel(keep(state, function.clone())?)));
             }
+            check_place(state)?;
             state.tracing.in_texture = true;
             Ok(None)
         })?;
@@ -81,7 +79,15 @@ impl ProceduralMaker {
     }
 }
 
-fn check_place(state: &State, options: &Value) -> Result<(), ApiError> {
+/// Returns its place among the texture functions of the top level.
+pub(super) fn keep(state: &mut State, function: Function) -> Result<u8, ApiError> {
+    check_place(state)?;
+    let kept = &mut state.loading.draft.functions.procedurals;
+    kept.push(function);
+    Ok(kept.len() as u8 - 1)
+}
+
+fn check_place(state: &State) -> Result<(), ApiError> {
     let made = if state.mode == Mode::Load {
         state.loading.draft.functions.procedurals.len()
     } else {
@@ -97,8 +103,6 @@ fn check_place(state: &State, options: &Value) -> Result<(), ApiError> {
             .hint("make it in the particle function"))
     } else if state.tracing.in_texture {
         Err(ApiError::new("a texture function cannot make another").hint("share the work through an ordinary function"))
-    } else if !options.is_nil() {
-        Err(ApiError::new("a texture that is a function takes no options"))
     } else if made >= MAX_PROCEDURALS.into() {
         Err(ApiError::new(format!("at most {MAX_PROCEDURALS} texture functions can be made in one place")))
     } else {
@@ -171,7 +175,7 @@ fn sample(lua: &Lua, state: &mut State, (texture, uv, frame): (Value, Value, Val
         Some(TextureHandle::File(index)) => index,
         Some(_) => {
             let error = ApiError::new("`sample` reads images, and this texture is a function");
-            return Err(error.hint("keep that function in a local, and call it").into());
+            return Err(error.hint("keep that function in a local and call it, or give its texture a `size`").into());
         }
         None => {
             let error = expected("the first argument of `sample`", "a texture", &texture);

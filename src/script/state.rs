@@ -79,6 +79,8 @@ pub(super) struct State {
 
     pub world: World,
     pub signals: Signals,
+    /// From the slot [`OUTSIDE`](crate::zone::OUTSIDE) on.
+    pub zone_signals: Vec<Signals>,
     pub shared: SharedValues,
     pub params: Vec<DVec3>,
     pub random_source: RandomSource,
@@ -122,6 +124,7 @@ impl SharedState {
             errors: 0,
             world: World::default(),
             signals: Signals::default(),
+            zone_signals: Vec::new(),
             shared: SharedValues::default(),
             params: Vec::new(),
             random_source: RandomSource::new(0, 0),

@@ -95,7 +95,14 @@ impl Script {
             });
             state.tracing.call_sites.push(Site::of(&self.functions.procedurals[usize::from(procedural)]));
         }
-        self.finish_trace()?;
+        let trace = self.finish_trace()?;
+        let reads_scene =
+            trace.calls[0].procedural.as_ref().is_some_and(|own| own.reads_scenery || own.reads_scene_color);
+        if reads_scene && self.declaration.cached.iter().any(|cached| cached.procedural == procedural) {
+            let error = ApiError::new("a cached texture cannot read `px.scene`, since it lies nowhere");
+            let site = Site::of(&self.functions.procedurals[usize::from(procedural)]);
+            return Err(self.explain(&error.hint("work from `px.uv`").at(site).into()));
+        }
         Ok(TopLevelProcedural::new(std::mem::take(self.state.lock().graph()), color))
     }
 

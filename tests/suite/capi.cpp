@@ -295,6 +295,31 @@ int main(int, char **args) {
   for (int i = 0; i < 16; i += 5) lit.view[i] = lit.projection[i] = 1;
   assert(mizzle_find_lights(engine, &lit, 4) == 1 && std::fabs(mizzle_light(engine, 0)->pos.y - 9) < 1e-3);
 
+  mizzle_kill_all(engine);
+  mizzle_set_day_length(engine, 240);
+  mizzle_set_world_time(engine, 540);
+  assert(mizzle_hour(engine) == 6 && mizzle_day(engine) == 2 && mizzle_world_time(engine) == 540);
+  mizzle_hold_hour(engine, 12);
+  assert(mizzle_hour(engine) == 12 && !mizzle_environment(engine));
+  MizzleHandle air = mizzle_play(engine, "atmosphere");
+  assert(mizzle_play(engine, "sky") && mizzle_set_weather(engine, "highlands", 0));
+  assert(!strcmp(mizzle_list_climates(engine, 0)->name, "highlands") && !mizzle_list_climates(engine, 99));
+  const MizzlePeriod *period = mizzle_forecast(engine, "highlands", 7, 1e6);
+  assert(period && period->start <= 1e6 && period->end > 1e6);
+  mizzle_synchronize(engine, 7, period->end - 1, -1);
+  assert(!strcmp(mizzle_weather_weight(engine, 0)->weather, period->weather) && !mizzle_weather_weight(engine, 1));
+  assert(!mizzle_forecast(engine, "storm", 7, 0) && says(engine, "no climate"));
+  assert(mizzle_set_state(engine, air, "snow", 1) && !mizzle_set_state(engine, air, "snwo", 1) && says(engine, "`snow`"));
+  const MizzleVec3 square[] = {{-900, -900, -900}, {900, 900, -900}, {900, 900, 900}, {-900, -900, 900}};
+  MizzleZone zone = {sizeof zone, {}, 0, 0, "autumn", square, 4, 0};
+  mizzle_set_origin(engine, MIZZLE_WEATHER, {});
+  uint64_t marsh = mizzle_add_zone(engine, &zone, 0);
+  mizzle_update(engine, 0.1);
+  assert(marsh && mizzle_environment(engine) && !strcmp(mizzle_weather_weight(engine, 0)->weather, "autumn"));
+  assert(mizzle_move_zone(engine, marsh, {1e5, 0, 0}) && mizzle_remove_zone(engine, marsh, 0) && !mizzle_remove_zone(engine, marsh, 0));
+  zone.corner_count = 2;
+  assert(!mizzle_add_zone(engine, &zone, 0) && says(engine, "corners") && !mizzle_add_zone(engine, nullptr, 0));
+
   MizzleHandle last = mizzle_play(engine, "probe");
   mizzle_kill_all(engine);
   mizzle_kill_all(nullptr);

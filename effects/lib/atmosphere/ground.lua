@@ -63,7 +63,7 @@ function land.painter(has)
       snow.bury(paint, px, fx, now, spot)
     end
     local color, alpha = paint:result()
-    return color, px.scene.sky and 0 or alpha
+    return color, px.scene.sky and 0 or alpha * in_zone(px.scene.pos)
   end
 end
 

@@ -37,7 +37,12 @@ end
 ---@return mizzle.Vec
 local function overhead(fx)
   local state, eye = fx.state, fx.camera.pos - fx.shift
-  return fract(vec2(eye.x, eye.z) / TILE - state.drift - state.speed * (fx.time - state.blown_at) + START)
+  local drift = state.drift + state.speed * (fx.time - state.blown_at)
+  if fx.is_synchronized then
+    -- A player who joins late cannot know all the wind that has blown.
+    drift = vec2(BREEZE.x, BREEZE.z) * (2 * fx.time / TILE)
+  end
+  return fract(vec2(eye.x, eye.z) / TILE - drift + START)
 end
 
 ---The layer's thickness, about 0.5.

@@ -14,6 +14,7 @@
 --
 -- Particles wrap around inside boxes that follow the view. Resizing a box smoothly would slide all its particles, so
 -- its width only doubles or halves. As the camera zooms, each particle in turn fades out and moves to the new width.
+-- The alpha from `place` also keeps the weather of a zone inside it, and any other weather out.
 
 local options = require "lib/std/options"
 local shelter = require "lib/std/shelter"
@@ -121,7 +122,8 @@ local function enter(fitted)
     local east = fract(random(0, 1, "weather x") + moved.x) - 0.5
     local south = fract(random(0, 1, "weather z") + moved.z) - 0.5
     local inside = smoothstep(0.475 ^ 2, 0.36 ^ 2, east ^ 2 + south ^ 2)
-    return fitted.centre + vec3(east * width, 0, south * width), inside * shown
+    local spot = fitted.centre + vec3(east * width, 0, south * width)
+    return spot, inside * shown * in_zone(spot)
   end
 end
 

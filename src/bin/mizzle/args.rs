@@ -12,7 +12,7 @@ pub const LEAST_FPS: f64 = 0.01;
 
 /// Weather and particle effects, scripted in Lua.
 ///
-/// WHAT is an effect's name, a weather's name, an id or the path of a .lua or .zip file.
+/// WHAT is an effect's name, a weather's or a climate's name, an id or the path of a .lua or .zip file.
 #[derive(Parser)]
 #[command(version, override_usage = "mizzle [WHAT] [OPTIONS]\n       mizzle <COMMAND> [OPTIONS]")]
 pub struct Args {
@@ -39,7 +39,7 @@ pub enum Command {
         /// Scripts, pack.toml files or packs [default: the packs in use]
         paths: Vec<PathBuf>,
     },
-    /// List the effects, weathers, ids and params
+    /// List the effects, weathers, climates, ids and params
     List {
         /// Print one JSON object
         #[arg(long)]
@@ -61,6 +61,8 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT")]
         output: Option<PathBuf>,
     },
+    /// Print the weather that a climate will have
+    Forecast(ForecastArgs),
     /// Measure what an effect or a weather costs
     Bench(BenchArgs),
 }
@@ -93,6 +95,24 @@ pub struct DumpArgs {
     pub what: String,
     #[command(flatten)]
     pub scene: SceneArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ForecastArgs {
+    /// A climate
+    pub name: String,
+    /// The world's seed
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// How many days to print, from the first midnight
+    #[arg(long, value_name = "D", default_value_t = 7.0, value_parser = within(0.0..=1e6), allow_hyphen_values = true)]
+    pub days: f64,
+    /// The seconds that a day takes [default: 1440]
+    #[arg(long, value_name = "SECONDS", value_parser = within(1.0..=1e9), allow_hyphen_values = true)]
+    pub day_length: Option<f64>,
+    /// Print one JSON list
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(clap::Args)]
@@ -172,9 +192,21 @@ pub struct SceneArgs {
     /// Play the `atmosphere` effect as well [default: on with the meadow or a glTF scene, except for dump]
     #[arg(long, value_enum)]
     pub atmosphere: Option<Switch>,
-    /// The stage's light
-    #[arg(long, value_enum, default_value_t)]
-    pub hour: Hour,
+    /// The hour, from 0 to 24, or day, dusk or night [default: day, or 0 with --day-length]
+    #[arg(long, value_name = "HOUR", value_parser = hour, allow_hyphen_values = true)]
+    pub hour: Option<Hour>,
+    /// Set the clock running, with a day of so many seconds [default: the hour is held]
+    #[arg(long, value_name = "SECONDS", value_parser = within(1.0..=1e9), allow_hyphen_values = true)]
+    pub day_length: Option<f64>,
+    /// The effect that draws the sky and lights the stage, or off
+    #[arg(long, value_name = "EFFECT|off", default_value = "sky")]
+    pub sky: String,
+    /// Give a circle of the ground a weather or a climate of its own; may be repeated
+    #[arg(long = "zone", value_name = "NAME@X,Z,RADIUS", value_parser = zone)]
+    pub zones: Vec<mizzle::Zone>,
+    /// The player's setting, from 0 to 1, which thins the particles and simplifies the sky
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = within(0.0..=1.0), allow_hyphen_values = true)]
+    pub quality: f64,
     /// What is behind everything [default: the stage's sky, or black]
     #[arg(long, value_name = "#RRGGBB|transparent", value_parser = background)]
     pub background: Option<Background>,
@@ -231,8 +263,14 @@ pub enum Motion {
     Swing,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hour {
+    Named(NamedHour),
+    Number(f64),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum NamedHour {
     #[default]
     Day,
     Dusk,
@@ -302,6 +340,19 @@ fn background(text: &str) -> Result<Background, String> {
     let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
     let color = rgb.map(crate::color::hex).map(Background::Color);
     color.ok_or_else(|| "expected a colour such as '#20304a', in quotes, or `transparent`".into())
+}
+
+fn hour(text: &str) -> Result<Hour, String> {
+    let hour = NamedHour::from_str(text, true).map(Hour::Named).or_else(|_| within(0.0..=24.0)(text).map(Hour::Number));
+    hour.map_err(|_| "expected a number from 0 to 24, or day, dusk or night".into())
+}
+
+fn zone(text: &str) -> Result<mizzle::Zone, String> {
+    let (name, place) = text.rsplit_once('@').unwrap_or_default();
+    match numbers(place).as_deref() {
+        Some(&[x, z, radius]) => Ok(mizzle::Zone::circle(name.trim(), [x as f32, 0.0, z as f32], radius as f32)),
+        _ => Err("expected a weather, where it is and its radius, such as rain@40,-20,30".into()),
+    }
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod check;
 pub mod dump;
+pub mod forecast;
 pub mod list;
 pub mod new;
 pub mod pack;

@@ -53,6 +53,7 @@ fn main() -> ExitCode {
         Command::List { json } => commands::list::run(&packs, json),
         Command::New { name, from } => commands::new::run(&packs, &name, from.as_deref()),
         Command::Pack { folder, output } => commands::pack::run(&packs, folder.as_deref(), output.as_deref()),
+        Command::Forecast(args) => commands::forecast::run(&packs, &args),
         Command::Bench(args) => commands::bench::run(&packs, &args),
     };
     result.unwrap_or_else(|error| {

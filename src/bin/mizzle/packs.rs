@@ -118,7 +118,7 @@ impl Folders {
     pub fn add_pack(&mut self, folder: Folder) -> Result<Option<String>> {
         let own = Engine::new(folder.lay_over(Pack::empty())?, Limits::default());
         self.add(folder);
-        Ok(own.weathers().chain(own.effects()).next().map(String::from))
+        Ok(own.weathers().chain(own.climates()).chain(own.effects()).next().map(String::from))
     }
 
     pub fn pack(&self) -> Result<Pack> {

@@ -150,12 +150,15 @@ impl SceneRenderer {
         self.renderer.take_diagnostics().into_iter().for_each(crate::messages::say);
 
         let pass = Pass { depth: depth.as_ref(), ..Pass::over(multisampled.as_ref().unwrap_or(&canvas)) };
-        let scenery = Pass {
-            clear: Some(self.clear_color(background)),
-            resolve: multisampled.as_ref().and(picture.as_ref()),
-            depth_load: Some(LoadOp::Clear(0.0)),
-            ..pass
-        };
+        let scenery =
+            Pass {
+                clear: Some(self.clear_color(
+                    background.or(scene.stage.is_solid().then(|| Background::Color(scene.light().horizon))),
+                )),
+                resolve: multisampled.as_ref().and(picture.as_ref()),
+                depth_load: Some(LoadOp::Clear(0.0)),
+                ..pass
+            };
         let view = scene.view();
         let mut opaque = scenery.begin(encoder);
         self.stage.draw(gpu, &scene.shot(), &mut opaque);

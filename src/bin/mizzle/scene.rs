@@ -5,18 +5,20 @@ mod framing;
 mod motion;
 mod opening;
 mod playback;
+mod sky;
 mod tuning;
 
 use std::process::ExitCode;
 
 use glam::{DVec3, Mat4, UVec2, Vec2, Vec3};
-use mizzle::{Engine, Handle, Param, Value, View};
+use mizzle::{Engine, Environment, Handle, Param, Value, View};
 
 use crate::args::{Blending, EvaluatorChoice, Motion};
 use crate::camera::Camera;
 use crate::packs::Folders;
 use crate::stage::{Light, Shot, Stage};
 pub use playback::Playback;
+use sky::Sky;
 pub use tuning::Tuning;
 
 /// The effect that `--atmosphere` plays.
@@ -38,6 +40,9 @@ pub struct Scene {
     pub engine: Engine,
     pub folders: Folders,
     pub stage: Stage,
+    pub sky: Sky,
+    /// As of the last frame.
+    pub environment: Option<Environment>,
     pub camera: Camera,
     pub tuning: Tuning,
     pub drawing: Drawing,
@@ -65,6 +70,10 @@ impl Scene {
         self.engine.time() - self.began
     }
 
+    pub fn is_climate(&self) -> bool {
+        self.engine.forecast(&self.subject, 0, 0.0).is_ok()
+    }
+
     /// The subject's own duration, if it is an effect that has one.
     pub fn one_shot_duration(&mut self) -> Option<f64> {
         self.engine.effect_info(&self.subject).ok()?.duration
@@ -74,9 +83,13 @@ impl Scene {
     pub fn restart(&mut self) {
         self.extras.drain(..).chain(self.atmosphere.take()).for_each(|handle| self.engine.instance(handle).kill());
         self.engine.instance(Handle::WEATHER).kill();
+        self.end_sky();
         // From a whole second, gusts fall on the wind's grid as they did the last time.
         self.engine.skip(self.engine.time().ceil() - self.engine.time());
         self.engine.set_seed(self.tuning.seed);
+        self.began = self.engine.time();
+        self.set_clock();
+        self.lay_zones();
         self.change_to(&self.subject.clone(), 0.0);
     }
 
@@ -111,6 +124,7 @@ impl Scene {
             self.engine.instance(Handle::WEATHER).set_forward(self.aim.with_y(0.0));
         }
         self.tend_atmosphere();
+        self.tend_sky();
     }
 
     /// Turns sound on, as the camera hears it.
@@ -159,9 +173,6 @@ impl Scene {
         if is_wanted && self.atmosphere.is_none() {
             self.atmosphere = self.engine.play(ATMOSPHERE).ok();
         }
-        if let Some(handle) = self.atmosphere {
-            self.engine.instance(handle).set_origin(self.origin);
-        }
     }
 
     /// Lets the subject leave its mark on the world for a while, and then starts it again.
@@ -169,6 +180,9 @@ impl Scene {
         if self.atmosphere.is_some() {
             self.engine.skip(seconds);
             self.replay_subject();
+            if self.sky.day_length.is_some() || self.is_climate() {
+                self.set_clock();
+            }
         }
     }
 
@@ -203,7 +217,9 @@ impl Scene {
 
     /// Each layer's effect, and its params with their present values.
     pub fn params(&mut self) -> Vec<(String, Vec<(Param, Value)>)> {
-        let layers = self.engine.weather_info(&self.subject).map(|info| info.layers).unwrap_or_default();
+        let mut layers = self.engine.weather_info(&self.subject).map(|info| info.layers).unwrap_or_default();
+        // A climate's weathers are tuned one by one.
+        layers.retain(|_| !self.is_climate());
         let describe = |layer: mizzle::LayerInfo| {
             let params = self.engine.effect_info(&layer.effect).map(|info| info.params).unwrap_or_default();
             let with_value = |param: Param| {
@@ -225,7 +241,7 @@ impl Scene {
     }
 
     pub fn light(&self) -> Light {
-        self.stage.light(&self.camera)
+        Light::new(self.environment, self.camera.eye.distance(self.camera.focus))
     }
 
     pub fn shot(&self) -> Shot<'_> {
@@ -250,15 +266,15 @@ impl Scene {
         view.scale_factor = self.scale_factor;
         view.focus = Some(self.camera.focus.into());
         view.scroll = self.camera.scroll(logical).into();
+        view.follows_environment = self.stage.is_solid();
         if self.stage.is_solid() {
-            view.ambient = light.on_effects().into();
-            (view.sun, view.sunlight) = (Some(light.to_sun.into()), light.sun.into());
             view.fog = Some(mizzle::Fog::exponential(light.horizon.into(), light.fog_density));
         }
         view
     }
 
     pub fn frame(&mut self) -> mizzle::Frame {
+        self.environment = self.engine.environment();
         let view = self.view();
         self.engine.prepare_scenery(self.camera.focus);
         self.engine.frame(&view)

@@ -1,4 +1,4 @@
-//! A small world for weather to fall on. It knows the hour, and nothing of the weather.
+//! A small world for weather to fall on. The sky's script lights it, and it knows nothing of the weather.
 
 mod ground;
 mod level;
@@ -15,8 +15,7 @@ use anyhow::Result;
 use glam::{Mat4, Vec3};
 use mizzle::{Engine, HeightField, SceneryId, SceneryKind, Triangles};
 
-use crate::args::{Background, Hour, SceneArgs, StageChoice};
-use crate::camera::Camera;
+use crate::args::{Background, SceneArgs, StageChoice};
 pub use level::LevelCamera;
 pub use light::Light;
 use meadow::Meadow;
@@ -26,7 +25,6 @@ use scenery::Scenery;
 pub use scenery::is_backdrop;
 
 pub struct Stage {
-    pub hour: Hour,
     pub background: Option<Background>,
     /// The way that the figure faces.
     pub heading: Vec3,
@@ -58,7 +56,6 @@ impl Stage {
         meadow::figure(&mut figure);
         Ok(Stage {
             figure: figure.triangles(0..figure.indices.len() as u32)?,
-            hour: args.hour,
             background: args.background,
             heading: Vec3::new(0.8, 0.0, 0.6),
             scenery: Rc::new(scenery),
@@ -119,9 +116,5 @@ impl Stage {
 
     pub fn is_transparent(&self) -> bool {
         self.background == Some(Background::Transparent)
-    }
-
-    pub fn light(&self, camera: &Camera) -> Light {
-        Light::new(self.hour, camera.eye.distance(camera.focus))
     }
 }

@@ -47,20 +47,20 @@ impl TextureStore {
     pub(crate) fn pending(&self, spec: &TextureSpec) -> Option<Arc<Texture>> {
         match self.entries.get(spec) {
             Some(entry) => entry.is_stale.then(|| entry.texture.clone()),
-            None => Some(Texture::clear().clone()),
+            None => (!spec.is_cached).then(|| Texture::clear().clone()),
         }
     }
 
     /// `held` is the bytes of the effect's other textures.
     pub(crate) fn get(&mut self, spec: &TextureSpec, held: usize, pack: &Pack, limits: &Limits) -> &Entry {
         let mut entry = self.entries.remove(spec).unwrap_or_else(|| Entry {
-            texture: Arc::new(Texture::placeholder(&spec.path)),
+            texture: Arc::new(if spec.is_cached { Texture::cached } else { Texture::placeholder }(&spec.path)),
             error: None,
             hash: None,
             is_stale: true,
             last_used: 0,
         });
-        if std::mem::take(&mut entry.is_stale) {
+        if std::mem::take(&mut entry.is_stale) && !spec.is_cached {
             self.read(&mut entry, (spec, held), pack, limits);
         }
         self.uses += 1;

@@ -150,7 +150,11 @@ impl Engine {
         let (mut preload_list, start) = (PreloadList::default(), self.services.clock.now());
         self.set_quality(QUALITY);
         self.instance(Handle::WEATHER).set_target(Vec3::X * 6.0);
-        self.run_through(name, STEPS, start, &mut preload_list);
+        let weathers: Vec<String> = match self.catalog.climate(name) {
+            Some(climate) => climate.choices.iter().map(|choice| choice.weather.clone()).collect(),
+            None => vec![name.into()],
+        };
+        weathers.iter().for_each(|weather| self.run_through(weather, STEPS, start, &mut preload_list));
 
         // What an effect draws may turn on the signals, so it is tried with each alone, and with all.
         let scripts = self.effects.iter().flat_map(|effect| &effect.compiled);
@@ -160,7 +164,7 @@ impl Engine {
                 break;
             }
             self.services.forced_signals = forced.into();
-            self.run_through(name, SIGNAL_STEPS, start, &mut preload_list);
+            weathers.iter().for_each(|weather| self.run_through(weather, SIGNAL_STEPS, start, &mut preload_list));
         }
 
         for effect in &mut self.effects {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3Swizzles;
+
 use super::draw_list::{DrawList, has_room, triangles_of};
 use crate::engine::context::EffectContext;
 use crate::engine::context::compiled::Variant;
@@ -9,6 +11,9 @@ use crate::engine::instance::Instance;
 use crate::frame::{Content, Frame, Group, SortKey, Span};
 use crate::script::Sort;
 use crate::trace::Trace;
+
+/// Metres.
+const WEATHER_REACH: f32 = 100.0;
 
 pub(crate) fn add_emitters(instances: &[Instance], cx: &mut EffectContext, frame: &mut Frame, list: &mut DrawList) {
     let instances: Vec<_> = instances.iter().filter(|instance| instance.is_shown && instance.opacity() > 0.0).collect();
@@ -29,7 +34,9 @@ pub(crate) fn add_emitters(instances: &[Instance], cx: &mut EffectContext, frame
             members.clear();
             members.extend(instances.iter().copied().filter(|instance| {
                 let shares = instance.variant.as_ref().is_some_and(|own| Arc::ptr_eq(own, variant));
-                shares && instance.particles.get(index).is_some_and(|particles| particles.alive > 0)
+                let is_near = !trace.reads_zone || emitter.essential || is_near_view(instance, frame);
+                let is_shown = is_near && opacity_of(instance, trace) > 0.0;
+                shares && is_shown && instance.particles.get(index).is_some_and(|particles| particles.alive > 0)
             }));
             if members.is_empty() {
                 continue;
@@ -50,6 +57,20 @@ pub(crate) fn add_emitters(instances: &[Instance], cx: &mut EffectContext, frame
             }
         }
     }
+}
+
+fn opacity_of(instance: &Instance, trace: &Trace) -> f64 {
+    if trace.reads_zone { instance.opacity() } else { instance.local_opacity() }
+}
+
+/// Whether its zone comes near enough for particles that gather about the camera or its focus.
+fn is_near_view(instance: &Instance, Frame { view, world, .. }: &Frame) -> bool {
+    let span = match view.rays.is_parallel() {
+        true => view.size.length() / view.pixels_per_metre,
+        false => view.eye.distance(view.focus),
+    };
+    instance.placement.is_follower
+        || world.zones.comes_within(instance.placement.zone, view.focus.xz(), WEATHER_REACH + 4.0 * span)
 }
 
 /// Adds the particles that `members` have in the emitter at `index`, and returns their group.
@@ -86,7 +107,7 @@ fn add_group(
             &mut frame.data[instances + slot * instance_len..],
         );
         let seed = instance.seed_of(emitter);
-        let template = Span { seed, slot: slot as u32, opacity: instance.opacity() as f32, ..Span::default() };
+        let template = Span { seed, slot: slot as u32, opacity: opacity_of(instance, trace) as f32, ..Span::default() };
         instance.particles[index].write_spans(instance.time, template, first_state, frame);
         count += instance.particles[index].alive as usize;
         first_state += state_count(instance);

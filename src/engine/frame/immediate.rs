@@ -37,11 +37,11 @@ pub(crate) fn add_direct(
     }
     // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
     let (mut drawings, mut owners) = (Drawings::default(), Vec::new());
-    let shows = |instance: &Instance| instance.is_shown && instance.opacity() > 0.0;
+    let shows = |instance: &Instance| instance.is_shown && instance.local_opacity() > 0.0;
     for (place, instance) in instances.iter_mut().enumerate().filter(|(_, instance)| shows(instance)) {
         instance.draw(cx, &mut drawings);
         let own = &mut drawings.primitives[owners.len()..];
-        own.iter_mut().for_each(|primitive| primitive.fade(instance.opacity() as f32));
+        own.iter_mut().for_each(|primitive| primitive.fade(instance.local_opacity() as f32));
         // Lights are counted apart, so that their ids last while other primitives come and go.
         let mut counts = [0; 2];
         owners.extend(own.iter().map(|primitive| {

@@ -105,7 +105,7 @@ impl Instance {
                 intensity: Some(self.intensity()),
                 ..ChildControls::default()
             },
-            opacity: self.opacity(),
+            opacity: self.local_opacity(),
             speed: controls.speed,
             is_hidden: controls.is_hidden,
             is_mirrored: controls.is_mirrored,

@@ -4,6 +4,7 @@ use glam::{DVec3, Mat4};
 
 use super::Instance;
 use super::MAX_SKIP;
+use crate::diagnostic::{suggest, with_hint};
 use crate::engine::controls::{Controls, Handle};
 use crate::engine::{Engine, share};
 use crate::error::{Error, ErrorKind};
@@ -232,6 +233,27 @@ impl InstanceMut<'_> {
         Ok(self.each(|instance| instance.params_stale = true))
     }
 
+    /// Sets a number that the effect declares in `state`, such as the `snow` that `atmosphere` has laid. The script goes on
+    /// from there. For the weather, it sets it in every layer that declares it.
+    ///
+    /// # Errors
+    /// If no such number is declared, or the value is not finite.
+    pub fn set_state(&mut self, name: &str, value: impl Into<f64>) -> Result<&mut Self, Error> {
+        let (value, engine) = (value.into(), &*self.engine);
+        if !value.is_finite() {
+            return Err(Error::invalid(format!("the value for `{name}` is not finite")));
+        }
+        let playing = engine.named_by(self.handle).filter(|&handle| engine.peek(handle).is_some());
+        let scripts: Vec<_> =
+            playing.filter_map(|handle| Some(&engine.effects[handle.effect()].compiled.as_ref()?.script)).collect();
+        if !scripts.is_empty() && !scripts.iter().any(|script| script.declares_number(name)) {
+            let names = scripts.iter().flat_map(|script| &script.declaration.state).map(|entry| &entry.name);
+            let message = with_hint(format!("the effect's `state` has no number `{name}`"), suggest(name, names));
+            return Err(Error::new(ErrorKind::NotFound, message));
+        }
+        Ok(self.each(|instance| _ = instance.states_to_set.insert(name.into(), value)))
+    }
+
     /// Forgets every param that the host has set.
     pub fn reset_params(&mut self) -> &mut Self {
         self.change(|controls| controls.params.clear()).each(|instance| instance.params_stale = true)
@@ -241,7 +263,7 @@ impl InstanceMut<'_> {
     /// effects that its script has played.
     pub fn stop(&mut self) {
         self.each(Instance::stop);
-        self.engine.weather_state.note_ended(self.handle, self.engine.services.time);
+        self.engine.note_ended(self.handle);
     }
 
     /// Ends it at once, with its particles, its waiting events and the effects that its script has played.
@@ -249,7 +271,7 @@ impl InstanceMut<'_> {
         for handle in self.engine.named_by(self.handle).collect::<Vec<_>>() {
             self.engine.remove(handle);
         }
-        self.engine.weather_state.note_ended(self.handle, self.engine.services.time);
+        self.engine.note_ended(self.handle);
     }
 
     /// `value` is `None` if the host's was of no use.

@@ -35,7 +35,7 @@ impl Instance {
         }
         let Callbacks::Running(locals) = &self.callbacks else { return };
         let is_tried = place < MAX_TRIED && cx.has_time();
-        self.share(self.time, self.controls.origin, &mut cx.shared);
+        self.share(self.time, self.controls.origin, cx);
         cx.compiled.script.shift_state(&self.context(self.time, locals, cx), by, stored, is_tried);
     }
 }

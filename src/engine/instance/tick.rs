@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::parent::{MAX_CHILD_COMMANDS, TimedCommand};
 use super::{Callbacks, Instance};
 use crate::engine::context::EffectContext;
+use crate::engine::controls::{Handle, WORLD_CATCH_UP};
 use crate::engine::event::Event;
 use crate::engine::particles::{Particles, Path, TOLERANCE};
 use crate::past::MAX_AGO;
@@ -23,6 +24,8 @@ const SWEEP_TICKS: u64 = 16;
 const MAX_SIGNALS: usize = 64;
 /// Seconds that an overloaded instance may fall behind and still catch up. Beyond that its time is lost.
 const MAX_LAG: f64 = 5.0;
+/// Seconds that it may be behind the world's clock. Beyond that it skips.
+const MAX_LATENESS: f64 = 1.0;
 
 /// An update, or one part of a skip.
 #[derive(Clone, Copy)]
@@ -52,6 +55,9 @@ impl TimeStep {
 
 impl Instance {
     pub(crate) fn advance(&mut self, step: TimeStep, cx: &mut EffectContext) {
+        if !self.takes_part(step, cx) {
+            return;
+        }
         let skips = step.skip.is_some() || self.owed_skip > 0.0;
         let has_jumped = self.controls.teleported || !self.has_started() || skips;
         self.children.since = (self.time, Some(self.last_origin).filter(|_| !has_jumped));
@@ -64,7 +70,29 @@ impl Instance {
             return self.advance_as_child(step, cx);
         }
         self.unseen += step.dt;
-        self.take_step(step.at_speed(self.controls.speed), cx);
+        let step = match self.placement.began {
+            Some(began) => self.step_to(cx.services.weather_time - began, step),
+            None => step.at_speed(self.controls.speed),
+        };
+        self.take_step(step, cx);
+    }
+
+    /// What is on the world's clock crosses a skip in a replay of its own.
+    fn takes_part(&self, step: TimeStep, cx: &EffectContext) -> bool {
+        match self.placement.began {
+            Some(_) if cx.services.is_replaying => self.placement.is_catching_up,
+            Some(_) => step.skip.is_none(),
+            None => !cx.services.is_replaying || (self.child_state.is_some() && self.event_handle == Handle::WEATHER),
+        }
+    }
+
+    /// The step that brings it to this age.
+    fn step_to(&mut self, age: f64, step: TimeStep) -> TimeStep {
+        self.controls.speed = 1.0;
+        let due = (age - self.time - self.lag - self.owed_skip).max(0.0);
+        let is_late = step.skip.is_none() && due > MAX_LATENESS;
+        self.owed_skip += if is_late { due } else { 0.0 };
+        TimeStep { dt: if is_late { 0.0 } else { due }, ..step }
     }
 
     pub(super) fn take_step(&mut self, step: TimeStep, cx: &mut EffectContext) {
@@ -109,10 +137,16 @@ impl Instance {
         }
         let wind = if self.controls.speed > 0.0 || !self.has_started() { cx.services.wind } else { self.wind };
         if !self.has_started() {
-            self.wind = self.wind_before(goal - path.start.0 + step.rest, cx);
+            self.look_back(goal - path.start.0 + step.rest, cx);
             self.start(&path, cx);
         }
+        if let (Callbacks::Running(locals), false) = (&self.callbacks, cx.services.is_replaying) {
+            while let Some((name, value)) = self.states_to_set.pop_first() {
+                cx.compiled.script.set_state(locals, &name, value);
+            }
+        }
         let now = self.run_ticks(&path, step, cx);
+        cx.services.calendar.share(0.0, &mut cx.shared);
         self.wind = wind;
         self.spawn(now, &path, cx);
         if self.is_worth_simulating(step, 0.0) {
@@ -181,13 +215,15 @@ impl Instance {
                 let length = skip.before + step.dt + skip.after;
                 // Not before the first few, in which a one-shot would have ended.
                 let is_under_way = self.tick_time(tick) - path.start.0 + skip.before > FEW_TICKS * tick;
-                let catch_up = if cx.needs_ticks { cx.declaration.catch_up } else { Some(0.0) };
+                let usual = self.placement.began.and(Some(WORLD_CATCH_UP));
+                let catch_up = if cx.needs_ticks { cx.declaration.catch_up.or(usual) } else { Some(0.0) };
                 let kept = match catch_up {
                     Some(seconds) => (seconds.max(self.state_span().unwrap_or(0.0)) / tick).ceil() + 1.0,
                     None if is_under_way && length > MAX_TICKS * tick => FEW_TICKS,
                     None => f64::INFINITY,
                 };
-                let spare = (due_by(self, goal + skip.after) - kept).min(due_by(self, goal));
+                // The last tick of each stride runs, since other effects may be following its signals.
+                let spare = (due_by(self, goal + skip.after) - kept).min(due_by(self, goal) - 1.0);
                 if spare >= 1.0 {
                     self.ticks += spare as u64;
                     cx.left_out_ticks |= catch_up.is_none();
@@ -202,7 +238,7 @@ impl Instance {
                 break;
             }
             let time = self.tick_time(tick);
-            self.wind = self.wind_before(goal - time + step.rest, cx);
+            self.look_back(goal - time + step.rest, cx);
             self.spawn(time, path, cx);
             let simulates = is_stateful && self.is_worth_simulating(step, goal - time - tick);
             if simulates {
@@ -238,10 +274,11 @@ impl Instance {
         goal
     }
 
-    /// So many of its own seconds before the end of the engine's step.
-    fn wind_before(&self, seconds: f64, cx: &EffectContext) -> DVec3 {
-        let speed = self.controls.speed;
-        cx.services.wind_course.at(cx.services.time - if speed > 0.0 { seconds / speed } else { 0.0 })
+    /// Takes the wind and the hour of so many of its own seconds before the end of the engine's step.
+    fn look_back(&mut self, seconds: f64, cx: &mut EffectContext) {
+        let ago = if self.controls.speed > 0.0 { seconds / self.controls.speed } else { 0.0 };
+        self.wind = cx.services.wind_blend.at(cx.services.time - ago);
+        cx.services.calendar.share(ago, &mut cx.shared);
     }
 
     /// Not if more of a skip is to come than any particle lives. `left` is how much of the step is.

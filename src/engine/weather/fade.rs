@@ -30,6 +30,8 @@ pub(crate) struct WeatherState {
     /// It stands until another is asked for, whether or not its layers could be started.
     pub wanted: Weather,
     pub layers: Vec<Layer>,
+    /// The weathers that there were when it was set, each with its weight then.
+    pub earlier: Vec<(String, f64)>,
     /// When the present weather was set, and over how many seconds.
     pub start: f64,
     pub fade: f64,
@@ -49,6 +51,12 @@ pub(crate) struct WeatherState {
 impl WeatherState {
     pub(crate) fn progress(&self, time: f64) -> f64 {
         self.wind_course().progress(time)
+    }
+
+    pub(crate) fn weights(&self, time: f64) -> impl Iterator<Item = (&str, f64)> {
+        let progress = self.progress(time);
+        let earlier = self.earlier.iter().map(move |(name, weight)| (name.as_str(), weight * (1.0 - progress)));
+        earlier.chain(self.name.as_deref().map(|name| (name, progress)))
     }
 
     pub(crate) fn wind_course(&self) -> WindCourse {

@@ -78,6 +78,8 @@ struct View {
     picture_is_fresh: f32,
     // Where the surfaces start in the data, in numbers.
     surfaces: u32,
+    // The same for the zones, in texels.
+    zones: u32,
     lamps: array<Lamp, 8>,
 }
 
@@ -111,5 +113,5 @@ fn output(srgb: vec3f, alpha: f32) -> vec4f {
     if LINEAR_TARGET {
         rgb = to_linear(srgb);
     }
-    return vec4(rgb, 1.0) * saturate(alpha);
+    return select(vec4(rgb, 1.0) * saturate(alpha), vec4(rgb, alpha), CACHED_TEXTURE);
 }

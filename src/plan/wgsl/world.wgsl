@@ -81,3 +81,31 @@ fn indoors(point: vec3f) -> f32 {
     let by_roof = 0.2 + 0.8 * smoothstep(0.25, 0.85, share);
     return max(by_triangles, select(0.0, by_roof, over > ground(point.x, point.z) + TOLERANCE));
 }
+
+// As `zone.rs` has it.
+fn in_zone(spot: vec2f, slot: f32) -> f32 {
+    var weight = 1.0;
+    var at = view.zones + 1u;
+    for (var own = 2.0; own < texel(view.zones).x + 2.0; own += 1.0) {
+        let circle = texel(at);
+        let more = texel(at + 1u);
+        let local = spot - circle.xy;
+        var distance = length(local) - circle.z;
+        var nearest = 1e30;
+        var is_inside = false;
+        for (var edge = 0u; edge < select(0u, u32(more.y), distance < 0.0); edge += 1u) {
+            let ends = texel(at + 2u + edge);
+            let way = ends.zw - ends.xy;
+            let offset = local - ends.xy;
+            let gap = offset - way * saturate(dot(offset, way) / max(dot(way, way), 1e-12));
+            nearest = min(nearest, dot(gap, gap));
+            let is_left = way.x * offset.y - way.y * offset.x > 0.0;
+            is_inside = is_inside != (((ends.y > local.y) != (ends.w > local.y)) & (is_left == (way.y > 0.0)));
+        }
+        distance = select(distance, select(1.0, -sqrt(nearest), is_inside), more.y > 0.0);
+        let share = smoothstep(0.0, 1.0, -distance / circle.w) * more.x;
+        weight *= select(select(1.0, share, own == slot), 1.0 - share, (own > slot) & (slot > 0.0));
+        at += 2u + u32(more.y);
+    }
+    return weight;
+}

@@ -11,7 +11,7 @@ use crate::formula::library::{Val, ValKind};
 use crate::past::Past;
 use crate::primitive::Drawings;
 use crate::script::command::Command;
-use crate::script::declaration::Declaration;
+use crate::script::declaration::{Caching, Declaration};
 use crate::script::site::Site;
 use crate::script::wraps::Wraps;
 use crate::trace::TracedCall;
@@ -46,6 +46,8 @@ pub(in crate::script) struct Draft {
     pub object: Option<Table>,
     pub declaration: Declaration,
     pub functions: Functions,
+    /// They are apart from the declaration, since they may be made before `effect` is called.
+    pub cached: Vec<Caching>,
 }
 
 #[derive(Default)]
@@ -53,6 +55,7 @@ pub(in crate::script) struct Functions {
     pub init: Option<Function>,
     pub update: Option<Function>,
     pub draw: Option<Function>,
+    pub environment: Option<Function>,
     /// One for each emitter.
     pub particles: Vec<Function>,
     pub rates: Vec<Option<Function>>,
@@ -64,7 +67,7 @@ pub(in crate::script) struct Functions {
 
 impl Functions {
     pub(in crate::script) fn callbacks(&self) -> impl Iterator<Item = &Function> {
-        [&self.init, &self.update, &self.draw].into_iter().chain(&self.rates).flatten()
+        [&self.init, &self.update, &self.draw, &self.environment].into_iter().chain(&self.rates).flatten()
     }
 
     pub(in crate::script) fn traced(&self) -> impl Iterator<Item = &Function> {

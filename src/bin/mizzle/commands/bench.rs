@@ -45,7 +45,7 @@ pub fn run(packs: &[PathBuf], args: &BenchArgs) -> Result<ExitCode> {
     let (mut cpu, mut evaluate, mut whole, mut particles, mut draw_calls) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for number in 0..WARM_UP + args.frames {
-        if !scene.engine.is_playing(Handle::WEATHER) {
+        if !scene.engine.is_playing(Handle::WEATHER) && scene.one_shot_duration().is_some() {
             scene.restart();
             add_crowd(&mut scene, args.instances)?;
             scene.engine.skip(start);

@@ -209,6 +209,7 @@ fn play(engine: &mut Engine, handle: Handle, view: &View) -> bool {
         }
         let frame = engine.frame(view);
         silent = silent
+            && engine.environment().is_none()
             && engine.events().is_empty()
             && engine.signals().is_empty()
             && engine.sounds().is_empty()

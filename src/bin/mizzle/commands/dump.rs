@@ -19,6 +19,30 @@ struct Line<'a> {
     events: Vec<Event<'a>>,
     signals: BTreeMap<&'a str, f64>,
     sounds: Vec<Sound<'a>>,
+    weather: BTreeMap<&'a str, f64>,
+    environment: Environment,
+}
+
+#[derive(Serialize)]
+struct Environment {
+    sun: [f32; 3],
+    sunlight: [f32; 3],
+    ambient: [f32; 3],
+    fog: Fog,
+}
+
+#[derive(Serialize)]
+struct Fog {
+    color: [f32; 3],
+    density: f32,
+}
+
+impl Environment {
+    fn new(
+        mizzle::Environment { sun, sunlight, ambient, fog_color, fog_density, .. }: mizzle::Environment,
+    ) -> Environment {
+        Environment { sun, sunlight, ambient, fog: Fog { color: fog_color, density: fog_density } }
+    }
 }
 
 #[derive(Serialize)]
@@ -66,7 +90,15 @@ pub fn run(packs: &[PathBuf], args: &DumpArgs) -> Result<ExitCode> {
         scene.report();
         let events = playback.events.iter().map(|event| Event { name: &event.name, data: &event.data }).collect();
         let sounds = scene.engine.sounds().iter().map(Sound::new).collect();
-        let line = Line { time, primitives: Evaluated(&frame, &room), events, signals: scene.engine.signals(), sounds };
+        let line = Line {
+            time,
+            primitives: Evaluated(&frame, &room),
+            events,
+            signals: scene.engine.signals(),
+            sounds,
+            weather: scene.engine.weather_weights(),
+            environment: Environment::new(scene.environment.unwrap_or_default()),
+        };
         serde_json::to_writer(&mut out, &line).map_err(io::Error::from)?;
         writeln!(out)?;
     }

@@ -13,6 +13,8 @@ struct Listing {
     /// `None` for one that does not load.
     effects: Vec<(String, Option<EffectInfo>)>,
     weathers: Vec<(String, WeatherInfo)>,
+    /// Each with what it is.
+    climates: Vec<(String, String)>,
     ids: BTreeMap<u32, String>,
 }
 
@@ -23,6 +25,10 @@ pub fn run(packs: &[PathBuf], as_json: bool) -> Result<ExitCode> {
     let listing = Listing {
         effects: names.into_iter().map(|name| (name.clone(), engine.effect_info(&name).ok())).collect(),
         weathers: engine.weathers().filter_map(|name| Some((name.into(), engine.weather_info(name).ok()?))).collect(),
+        climates: engine
+            .climates()
+            .filter_map(|name| Some((name.into(), engine.weather_info(name).ok()?.about)))
+            .collect(),
         ids: engine.ids().map(|(id, name)| (id, name.into())).collect(),
     };
     let failed = folders.report(&mut engine);
@@ -43,7 +49,10 @@ impl Listing {
             let layers = info.layers.iter().map(|layer| json!({ "effect": layer.effect, "intensity": layer.intensity, "params": layer.params }));
             json!({ "name": name, "about": info.about, "wind": info.wind, "gust": info.gust, "layers": layers.collect::<Vec<_>>() })
         });
-        json!({ "effects": effects.collect::<Vec<_>>(), "weathers": weathers.collect::<Vec<_>>(), "ids": self.ids })
+        let climates: Vec<_> =
+            self.climates.iter().map(|(name, about)| json!({ "name": name, "about": about })).collect();
+        let (effects, weathers): (Vec<_>, Vec<_>) = (effects.collect(), weathers.collect());
+        json!({ "effects": effects, "weathers": weathers, "climates": climates, "ids": self.ids })
     }
 
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
@@ -67,6 +76,8 @@ impl Listing {
             let layers: Vec<&str> = info.layers.iter().map(|layer| layer.effect.as_str()).collect();
             writeln!(out, "  {name:<14} {} [{}]", info.about, layers.join(", "))?;
         }
+        writeln!(out, "\nClimates")?;
+        self.climates.iter().try_for_each(|(name, about)| writeln!(out, "  {name:<14} {about}"))?;
         writeln!(out, "\nIds")?;
         self.ids.iter().try_for_each(|(id, name)| {
             writeln!(out, "  {id:<14} {}", if name.is_empty() { "(does nothing)" } else { name })

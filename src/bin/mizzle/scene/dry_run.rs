@@ -51,12 +51,14 @@ impl Scene {
         let count = |stats: EffectStats| (stats.reserved as f64).ln_1p() + (stats.direct_primitives as f64).ln_1p();
         let mut busyness = Vec::new();
         self.engine.update(0);
-        while self.engine.is_playing(Handle::WEATHER) && self.time() < seconds {
+        // A climate, or a zone, may have no layers for a while.
+        let is_endless = self.is_climate() || !self.sky.zones.is_empty();
+        while (is_endless || self.engine.is_playing(Handle::WEATHER)) && self.time() < seconds {
             self.update(STEPS_A_SECOND.recip());
             watch(&self.frame());
             busyness.push(self.engine.stats().filter(is_layer).map(count).sum());
         }
-        let has_ended = !self.engine.is_playing(Handle::WEATHER);
+        let has_ended = !is_endless && !self.engine.is_playing(Handle::WEATHER);
 
         // What the dry run printed is printed again, but a problem is told only once.
         for problem in self.engine.take_diagnostics().into_iter().filter(|note| note.severity != Severity::Print) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::Vec3;
 use mizzle::Engine;
 
-use super::{Drawing, Scene, Tuning};
+use super::{Drawing, Scene, Sky, Tuning};
 use crate::args::{SceneArgs, StageChoice, Switch, Viewpoint};
 use crate::camera::Camera;
 use crate::packs::{Folder, Folders, is_zip, script_name};
@@ -31,7 +31,13 @@ impl Scene {
         let camera = aim_camera(usual_camera(args.view, origin, &stage, &engine), args)?;
         // A dump is of the subject alone, unless more is asked for.
         let has_sky = stage.is_solid() && usual_stage == StageChoice::Meadow && !stage.is_transparent();
+        let wants_atmosphere = args.atmosphere.map_or(has_sky, |switch| switch == Switch::On);
+        let sky = Sky::new(args, usual_stage == StageChoice::None, wants_atmosphere);
+        engine.set_seed(args.seed);
+        sky.check(&mut engine).map_err(wrong_call)?;
         let mut scene = Scene {
+            sky,
+            environment: None,
             engine,
             folders,
             stage,
@@ -51,7 +57,7 @@ impl Scene {
             scale_factor: 1.0,
             began: 0.0,
             extras: Vec::new(),
-            wants_atmosphere: args.atmosphere.map_or(has_sky, |switch| switch == Switch::On),
+            wants_atmosphere,
             atmosphere: None,
             limits_flashes,
             failed: false,
@@ -69,6 +75,7 @@ impl Scene {
         self.stage.lay(self.origin, &mut engine)?;
         self.extras.clear();
         self.atmosphere = None;
+        self.sky.forget_engine();
         self.engine = engine;
         self.folders = folders;
         self.restart();

@@ -11,6 +11,7 @@ pub struct Tuning {
     pub seed: u64,
     pub intensity: f32,
     pub wind: Option<Vec3>,
+    quality: f32,
     duration: Option<f64>,
     /// From `--set`, for every layer that has such a param.
     typed: Vec<(String, String)>,
@@ -24,6 +25,7 @@ impl Tuning {
             seed: args.seed,
             intensity: args.intensity.unwrap_or(1.0) as f32,
             wind: args.wind,
+            quality: args.quality as f32,
             duration: args.duration,
             typed: args.set.clone(),
             params: BTreeMap::new(),
@@ -48,6 +50,7 @@ impl Tuning {
 
     /// Sets all that it can, and returns the first `--set` that was refused.
     pub fn apply(&self, engine: &mut Engine) -> Result<(), mizzle::Error> {
+        engine.set_quality(self.quality);
         match self.wind {
             Some(wind) => engine.set_wind(wind),
             None => engine.reset_wind(),

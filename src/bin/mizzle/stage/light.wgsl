@@ -6,8 +6,6 @@ struct Stage {
     unproject: mat4x4f,
     eye: vec3f,
     fog_density: f32,
-    zenith: vec3f,
-    stars: f32,
     horizon: vec3f,
     time: f32,
     to_sun: vec3f,

@@ -30,7 +30,7 @@ const SHADER: [&str; 4] = [
 struct Uniforms {
     clip: Mat4,
     unproject: Mat4,
-    fields: [Vec4; 8],
+    fields: [Vec4; 7],
 }
 
 /// The stage as one frame shows it.
@@ -57,7 +57,7 @@ enum Content {
     World(Box<World>),
 }
 
-/// The land, the figure on it and the sky over it.
+/// The land, and the figure on it.
 struct World {
     uniforms: wgpu::Buffer,
     group: wgpu::BindGroup,
@@ -65,7 +65,6 @@ struct World {
     figure: Triangles,
     flood: Option<Triangles>,
     things: wgpu::RenderPipeline,
-    sky: wgpu::RenderPipeline,
 }
 
 enum Land {
@@ -121,7 +120,7 @@ impl World {
             color: Some(format.into()),
             depth: Some(depth_test(true)),
             samples,
-            ..Pipeline::new(&shader, "whole_view", "sky")
+            ..Pipeline::new(&shader, "whole_view", "tiles")
         };
         let mut figure = Model::default();
         meadow::figure(&mut figure);
@@ -132,7 +131,6 @@ impl World {
             figure: Triangles::new(gpu, &figure.vertices, &figure.indices),
             flood: stage.flood.as_ref().map(|flood| Triangles::new(gpu, &flood.vertices, &flood.indices)),
             things: gpu.pipeline(for_models("thing", &base)),
-            sky: gpu.pipeline(Pipeline { depth: Some(depth_test(false)), ..base }),
         }
     }
 
@@ -154,10 +152,6 @@ impl World {
                 level.draw(pass);
             }
         }
-        if shot.stage.background.is_none() {
-            pass.set_pipeline(&self.sky);
-            pass.draw(0..3, 0..1);
-        }
     }
 }
 
@@ -169,7 +163,6 @@ fn uniforms(shot: &Shot) -> Uniforms {
     let is_furnished = matches!(&*shot.stage.scenery, Scenery::Meadow(meadow) if meadow.is_furnished());
     let fields = [
         camera.eye.extend(light.fog_density),
-        light.zenith.extend(light.stars),
         light.horizon.extend(shot.time.rem_euclid(20_000.0) as f32),
         light.to_sun.extend(light.lamp),
         (light.sun * SUN_STRENGTH).extend(is_furnished.into()),

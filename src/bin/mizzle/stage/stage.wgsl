@@ -1,4 +1,4 @@
-// The sky, the ground and what stands on it. The places are those of `meadow.rs`.
+// The ground and what stands on it. The places are those of `meadow.rs`.
 
 const PAVILION = vec2(-4.5, -4.0);
 const TREE = vec2(4.6, -5.5);
@@ -84,22 +84,4 @@ fn ground(in: Point) -> @location(0) vec4f {
     let dappled = at + vec3(fine.r - 0.5, 0.0, fine.g - 0.5) * ease(-1.0, 3.0, at.x);
     let sunlit = 1.0 - max(beneath(dappled, stage.to_sun, 0.15), by_figure(at));
     return fogged(lit(albedo, at, normal, sunlit, open) * (1.0 - 0.25 * ease(0.55, 0.1, length(behind))), at);
-}
-
-@fragment
-fn sky(in: Sight) -> @location(0) vec4f {
-    let ray = normalize(in.ray);
-    let up = max(ray.y, 0.0);
-    var color = mix(stage.zenith, stage.horizon, exp(-up * 4.2));
-
-    if stage.stars > 0.0 {
-        let chart = ray.xz / (1.0 + up) * 190.0;
-        let brightness = hash(floor(chart));
-        let star = ease(0.42, 0.0, length(fract(chart) - 0.5)) * ease(0.982, 1.0, brightness) * ease(0.02, 0.25, up);
-        color += vec3(0.9, 0.93, 1.0) * star * stage.stars;
-    }
-    let from_sun = distance(ray, stage.to_sun);
-    color += vec3(0.95) * ease(0.021, 0.019, from_sun) + stage.sun * (0.75 * exp(-from_sun * 9.0));
-    // A little grain hides the steps of a dark gradient.
-    return finish(color + (hash(in.position.xy) - 0.5) / 255.0);
 }

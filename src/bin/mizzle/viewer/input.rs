@@ -8,7 +8,7 @@ use egui::{Key, Response};
 use glam::{Vec2, Vec3};
 
 use super::studio::Studio;
-use crate::args::{Hour, Viewpoint};
+use crate::args::{Hour, NamedHour, Viewpoint};
 use crate::camera::Camera;
 use crate::scene::Scene;
 use pointing::ground_under;
@@ -34,7 +34,13 @@ pub fn mouse(area: &Response, studio: &mut Studio) {
     }
     let pointer = area.interact_pointer_pos().filter(|_| area.clicked() || area.secondary_clicked());
     if let Some(spot) = pointer.and_then(|at| ground_under(at, 0.0, area, scene)) {
-        studio.fire_at(spot, area.secondary_clicked());
+        match studio.zone_to_place.take() {
+            Some((weather, radius)) => {
+                studio.scene.sky.zones.push(mizzle::Zone::circle(weather, spot, radius));
+                studio.scene.lay_zones();
+            }
+            None => studio.fire_at(spot, area.secondary_clicked()),
+        }
     }
 }
 
@@ -59,7 +65,11 @@ pub fn keys(context: &egui::Context, studio: &mut Studio) {
             Key::OpenBracket | Key::PageUp => studio.choose_neighbour(-1),
             Key::CloseBracket | Key::PageDown => studio.choose_neighbour(1),
             Key::C => set_viewpoint(next::<Viewpoint>(studio.scene.camera.viewpoint), &mut studio.scene),
-            Key::T => studio.scene.stage.hour = next::<Hour>(studio.scene.stage.hour),
+            Key::T => {
+                let named = if let Hour::Named(now) = studio.scene.sky.hour { next(now) } else { NamedHour::Day };
+                studio.scene.sky.day_length = None;
+                studio.scene.set_hour(Hour::Named(named));
+            }
             Key::M => studio.set_motion(next(studio.scene.motion)),
             Key::V => studio.scene.drawing.evaluator = next(studio.scene.drawing.evaluator),
             Key::B => studio.scene.drawing.blending = next(studio.scene.drawing.blending),

@@ -6,6 +6,7 @@ mod editor;
 mod menu;
 mod timeline;
 mod widgets;
+mod world;
 
 use egui::{Color32, Frame, Panel, Rect, RichText, ScrollArea, Sense, Ui};
 use mizzle::Severity;

@@ -56,6 +56,8 @@ pub struct Studio {
     pub library: Library,
     /// What a click on the ground plays.
     pub click_effect: Option<String>,
+    /// A weather and a radius, which the next click on the ground makes a zone of.
+    pub zone_to_place: Option<(String, f32)>,
     pub cues: Cues,
     pub hidden: BTreeSet<Part>,
     pub solo: Option<Part>,
@@ -106,6 +108,7 @@ impl Studio {
             search: String::new(),
             library: Library::default(),
             click_effect,
+            zone_to_place: None,
             cues: Cues::default(),
             hidden: BTreeSet::new(),
             solo: None,

@@ -5,6 +5,7 @@ use glam::Vec3;
 use mizzle::{Param, ParamKind, Value};
 
 use super::widgets::{NAME_WIDTH, choice, row, table, vector};
+use super::world;
 use crate::viewer::input;
 use crate::viewer::studio::Studio;
 use crate::viewer::theme::heading;
@@ -79,7 +80,7 @@ fn scene(ui: &mut Ui, studio: &mut Studio) {
             (scene.tuning.wind, changed) = (Some(Vec3::from(wind)), true);
         }
         let reseeded = row(ui, "seed", |ui| ui.add(DragValue::new(&mut scene.tuning.seed).speed(0.1)).changed());
-        row(ui, "hour", |ui| choice(ui, &mut scene.stage.hour));
+        world::clock(ui, scene);
         if row(ui, "atmosphere", |ui| ui.checkbox(&mut scene.wants_atmosphere, "").changed()) {
             scene.tend_atmosphere();
         }
@@ -100,6 +101,7 @@ fn scene(ui: &mut Ui, studio: &mut Studio) {
                     }
                 });
         });
+        world::zones(ui, studio);
         if changed || reseeded {
             studio.retune(reseeded || studio.paused);
         }

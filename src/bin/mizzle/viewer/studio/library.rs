@@ -35,7 +35,7 @@ impl Library {
             let known = self.find(name).filter(|known| (known.kind == Kind::Weather) == (kind == Kind::Weather));
             known.cloned().unwrap_or_else(|| Entry { name: name.into(), about: String::new(), kind })
         };
-        let weathers = engine.weathers().map(|name| entry(name, Kind::Weather));
+        let weathers = engine.weathers().chain(engine.climates()).map(|name| entry(name, Kind::Weather));
         self.entries = weathers.chain(engine.effects().map(|name| entry(name, Kind::Endless))).collect();
         self.described = 0;
     }

@@ -72,6 +72,11 @@ impl Studio {
     fn change_for_weather(&mut self, name: &str) -> Result<Change> {
         let is_effect = self.scene.engine.effects().any(|effect| effect.to_lowercase() == name.to_lowercase());
         ensure!(!is_effect, "an effect is called {name}, so a weather cannot be");
+        ensure!(!self.scene.is_climate(), "a climate is edited in pack.toml: choose one of its weathers to tune it");
+        ensure!(
+            self.scene.engine.climates().all(|climate| climate != name),
+            "a climate is called {name}, so a weather cannot be"
+        );
         ensure!(self.scene.has_loaded(), "a weather cannot be saved while one of its effects does not load");
         let weather = Weather::of(&mut self.scene)?;
         let folder = self.scene.folders.own()?;
