@@ -6,6 +6,7 @@ from pathlib import Path
 
 import blast
 import classic
+import digits
 import magic
 import marks
 import nature
@@ -15,7 +16,7 @@ import noises
 def main():
     default = Path(__file__).resolve().parents[2] / "assets"
     assets_dir = Path(sys.argv[1]) if len(sys.argv) > 1 else default
-    for module in (nature, classic, magic, marks, noises, blast):
+    for module in (nature, classic, magic, marks, noises, blast, digits):
         module.make(assets_dir)
 
 
