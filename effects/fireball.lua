@@ -24,6 +24,7 @@ local fireball = effect {
 
 local UP = vec3(0, 1, 0)
 local RADIUS = 0.35 -- metres
+local FLAMES = 2.4 -- metres that they stream behind it
 local REACH = 0.6 -- metres from the caster to where it forms
 local LOFT = 0.8 -- metres that it climbs at first, for each metre forwards
 local HEADROOM = 5 -- metres of clear air above it that it needs to climb that steeply
@@ -101,9 +102,9 @@ fireball:emitter("trail", { life = { 0.4, 1 }, attrs = SHED, layer = -1 }, funct
   local pos = start + spread * fx.scale + p.drift * (0.5 * p.t)
   fire.billow(p, fx, {
     pos = pos,
-    size = RADIUS * random(1.4, 2.2) * (1 + 0.4 * p.age) * fx.scale,
-    heat = 0.8 * math.exp(-random(2.5, 5) * p.age),
-    alpha = ease.into(1 - p.t, 1.5) * floor.within(p.origin, pos),
+    size = RADIUS * random(1.4, 2.2) * mix(0.4, 1.2, ease.out(p.age / 0.5)) * fx.scale,
+    heat = 0.7 * math.exp(-random(2.5, 5) * p.age),
+    alpha = 0.8 * ease.into(1 - p.t, 1.5) * floor.within(p.origin, pos),
   })
 end)
 
@@ -115,18 +116,17 @@ fireball:emitter("sparks", { life = { 0.4, 0.9 }, attrs = SHED }, function(p, fx
   fire.spark(p, fx, { pos = pos, velocity = velocity, width = 0.03 * fx.scale, alpha = shown })
 end)
 
-fireball:emitter("flames", { rate = 20, life = 0.3, prewarm = true, essential = true }, function(p, fx)
+fireball:emitter("flames", { rate = 65, life = { 0.25, 0.4 }, prewarm = true, essential = true }, function(p, fx)
   local pos, radius = head(fx)
-  local back = -normalize(fx.state.velocity)
-  local side_on = length(cross(back, fx.camera.forward)) -- from ahead or behind, the flames look short
-  local size = vec2(3.2, mix(2.5, 5, side_on)) * radius
-  fire.tongue(p, fx, { pos = pos, size = size, up = back + born.ball() * 0.15, speed = 5 })
+  local reach = math.min(FLAMES * fx.scale, fx.params.speed * fx.time + radius) -- never back through the caster
+  fire.lick(p, fx, { pos = pos, back = -normalize(fx.state.velocity), radius = radius, length = reach })
 end)
 
 fireball:emitter("core", { burst = 1, life = math.huge, essential = true }, function(_, fx)
   local pos, radius = head(fx)
-  lighting.glow(pos, 8 * radius, fx.params.tint, 0.5 * room.in_sight(fx, pos))
-  lighting.glow(pos, 2.5 * radius, fire.color(fx, 0.9), 1)
+  lighting.glow(pos, 8 * radius, fx.params.tint, 0.22 * room.in_sight(fx, pos))
+  quad { pos = pos, size = 2.2 * radius, texture = texture "dot.png", color = fire.color(fx, 0.8), lit = false }
+  lighting.glow(pos, 2.4 * radius, fire.color(fx, 0.9), 1)
 end)
 
 return fireball

@@ -1,6 +1,8 @@
 -- The parts of a fire, coloured by their heat. They cover what is behind them instead of adding light, so they read by
 -- day. Call them in a particle function, in an effect that has a `tint` param.
 
+local axes = require "lib/std/axes"
+local ease = require "lib/std/ease"
 local floor = require "lib/std/floor"
 local options = require "lib/std/options"
 local shape = require "lib/std/shape"
@@ -14,9 +16,12 @@ local BLOOM = 1.4 -- the `glow` of what is hottest
 local STREAK = 0.045 -- seconds of its path that a spark shows
 local SKIN = { from = 0, to = 0.12, glow = 1 } -- the range of heat over which this layer of a flame fades in
 local HEART = { from = 0.22, to = 0.67, glow = BLOOM }
+local CORE = { from = 0.3, to = 0.5, glow = BLOOM } -- a crisper heart, for a flame that moves fast
+local GOLDEN_ANGLE = 2.4 -- radians from one flame to the next, which spreads them evenly
 
 local check_billow = options.checker("fire.billow", "pos size heat", "alpha")
 local check_tongue = options.checker("fire.tongue", "pos size speed", "up")
+local check_lick = options.checker("fire.lick", "pos back radius length", "")
 local check_wisp = options.checker("fire.wisp", "pos size", "color alpha")
 local check_spark = options.checker("fire.spark", "pos velocity width", "alpha")
 local check_light = options.checker("fire.light", "pos strength radius", "")
@@ -96,6 +101,38 @@ function fire.tongue(p, fx, look)
       lit = false,
       soft = 0.15 * look.size.x,
     }
+  end
+end
+
+---A flame that licks round a flying ball, streams out behind it and tears off, in the particle's life.
+---@param p mizzle.Particle
+---@param fx mizzle.Fx
+---@param look { pos: mizzle.Vec, back: mizzle.Vec, radius: number, length: number } `back` has length 1
+function fire.lick(p, fx, look)
+  check_lick(look)
+  local out = axes.about(look.back)(GOLDEN_ANGLE * p.index)
+  local root, tip = ease.into(p.t, 2.5), mix(0.4, 1, ease.out(p.t, 1.5))
+  local reach, flare, phase = look.length * random(0.6, 1), random(-0.7, 0.7), random(0, math.tau)
+  local function path(s)
+    local along = mix(root, tip, s)
+    local wave = phase + 11 * along - 7 * p.t
+    local sway = (out * math.sin(wave) + cross(look.back, out) * math.cos(0.8 * wave)) * (0.5 * along)
+    local girth = 0.66 * ease.out(along / 0.36) + flare * along
+    return look.pos + look.back * (reach * along ^ 1.3 - 0.6 * look.radius) + (out * girth + sway) * look.radius
+  end
+  local scroll, strength = vec2(random() - 0.25 * p.t, random()), ease.fade(p.t, 0.1, 0.3)
+  for _, part in ipairs { SKIN, CORE } do
+    local paint = texture(function(px)
+      local s, eddy = px.uv.x, sample(NOISE, px.uv * vec2(0.3, 0.12) + scroll) - 0.5
+      local across = math.abs(2 * px.uv.y - 1 + 1.6 * eddy.x * s)
+      local fuel = strength * (1 - s) * math.sqrt(smoothstep(0, 0.3, s)) * 1.25
+      local heat = fuel - across - 0.7 * eddy.y * fuel - 0.03
+      return fire.color(fx, 0.46 + 0.6 * heat - 0.22 * mix(root, tip, s)), smoothstep(part.from, part.to, heat)
+    end)
+    local function width(s) -- narrow at the nose, which keeps the ball round
+      return look.radius * mix(1.45, 0.9, p.t) * mix(0.6, 1, ease.out(mix(root, tip, s) / 0.35))
+    end
+    line { segments = 14, pos = path, width = width, texture = paint, glow = part.glow, lit = false }
   end
 end
 
