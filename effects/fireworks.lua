@@ -1,5 +1,6 @@
 local ambience = require "lib/std/ambience"
 local born = require "lib/std/born"
+local ease = require "lib/std/ease"
 local lighting = require "lib/light"
 local rounds = require "lib/rounds"
 local sky = require "lib/sky"
@@ -28,6 +29,7 @@ local SPREAD = math.rad(26) -- how far to either side of straight ahead they ris
 local DEPTH = 0.2 -- how much nearer or further they rise, as a part of the distance
 local RADIUS = 0.185 -- of a burst, for each metre of distance
 local CLOSE = { field = 70, reach = vec3(13, 0, 7), radius = 4.2 } -- metres: the show for a camera that looks down
+local HALO = 0.28 -- radii across the soft light round a trail
 local GRIP = 0.02 -- radii that a burst moves for each metre that the air does
 local GOLD, EMBER, WHITE = rgb(255, 200, 110), rgb(255, 110, 40), rgb(255, 250, 235)
 local COLORS = { "#ff3c50", "#ff9628", "#50ff82", "#3cc8ff", "#6e78ff", "#ff5adc" }
@@ -67,7 +69,7 @@ local function launch(fx)
     rocket.count, rocket.delay, rocket.life = count, delay, life
     fx:emit(name, rocket)
   end
-  emit("rocket", 1, 0)
+  emit("rocket", 2, 0)
   emit("exhaust", 50, 0)
   emit("smoke", 6, RISE)
   emit("stars", shell.stars, RISE, { shell.life * (shell.splits and 1 or 0.8), shell.life })
@@ -156,7 +158,7 @@ local function halo(pos, size, color, alpha)
   quad { pos = pos, size = size, texture = GLOW, color = color, alpha = alpha, blend = "add", fog = false, soft = 2 }
 end
 
----@type fun(segments: integer, path: function, width: number, head: mizzle.Vec, tail: mizzle.Vec, alpha: number)
+---@type fun(segments: integer, path: function, width: number, head: mizzle.Vec, tail: mizzle.Vec, alpha: function)
 local function trail(segments, path, width, head, tail, alpha)
   line {
     segments = segments,
@@ -166,10 +168,15 @@ local function trail(segments, path, width, head, tail, alpha)
     texture = texture "beam.png",
     color = function(back) return mix(head, tail, math.sqrt(back)) end,
     alpha = alpha,
-    alpha_to = 0,
     lit = false,
     fog = false,
   }
+end
+
+---The opacity of a trail's halo, which eases in so that it has no square end.
+---@type fun(back: number): number
+local function haze_along(back)
+  return 0.17 * smoothstep(0, 0.12, back) * (1 - back)
 end
 
 ---@type fun(age: number): number
@@ -219,15 +226,20 @@ emitter("smoke", 7, function(p, fx, at, radius)
 end)
 
 -- Its glow on the way up becomes the flash of the burst.
+-- It is two particles, a core and a halo, which share their draw calls.
 emitter("rocket", RISE + AFTERGLOW, function(p, fx, at, radius)
   local head, since = at(climb(p, p.age)), p.age - RISE
   local burning = since < 0 and curve(p.age, { 0, 0 }, { 0.08, 1 }, { RISE * 0.6, 0.9 }, { RISE, 0.4 }) or 0
   local flash, fade = smoothstep(FLASH, 0, since) ^ 2, smoothstep(0, 0.07, since) * (1 - since / AFTERGLOW) ^ 2
-  trail(6, function(back) return at(climb(p, p.age - back * 0.4)) end, radius * 0.04, WHITE, EMBER, burning)
-  lighting.pool(head, radius * 6, p.color, 0.09 * fade * sky.hidden(fx))
-  halo(head, radius * 4.5, p.color, 0.09 * fade)
+  local is_halo = p.index % 2 == 0
+  local function behind(back) return at(climb(p, p.age - back * 0.4)) end
+  local function strength(back) return burning * (is_halo and haze_along(back) or 1 - back) end
+  trail(8, behind, radius * (is_halo and HALO or 0.04), is_halo and GOLD or WHITE, EMBER, strength)
+  lighting.pool(head, radius * 6, p.color, is_halo and 0.09 * fade * sky.hidden(fx) or 0)
   local size, color, alpha = 0.2, GOLD, 0.7 * burning
-  if since > 0 then
+  if is_halo then
+    size, color, alpha = 4.5, p.color, 0.09 * fade
+  elseif since > 0 then
     size, color, alpha = 1.2, mix(p.color, WHITE, 0.6), flash
   end
   halo(head, radius * size, color, alpha)
@@ -250,10 +262,12 @@ emitter("stars", 1, function(p, _, at, radius)
   local alpha = smoothstep(1, shell.splits and 0.85 or 0.6, p.t) * smoothstep(0, 0.08, p.age)
   local span, tail = math.min(shell.trail, p.age * 0.8), shell.glitter and mix(p.color, EMBER, 0.5) or p.color
   local function behind(back) return at(path(p.age - span * back)) end
-  trail(5, behind, radius * 0.042, mix(color, WHITE, 0.15), tail, alpha)
-  alpha = alpha * mix(1, twinkle(p.age), smoothstep(0.5, 0.8, p.t))
-  halo(behind(0), radius * 0.13, color, alpha * 0.3)
-  spark(behind(0), radius * 0.028, DOT, mix(color, WHITE, mix(0.8, 0.2, p.t)), alpha)
+  local width = radius * HALO * ease.out(p.age / 0.6) -- while the stars are bunched, wide halos would hide them
+  trail(8, behind, width, color, tail, function(back) return alpha * haze_along(back) end)
+  trail(5, behind, radius * 0.042, mix(color, WHITE, 0.3), tail, function(back) return alpha * (1 - back) end)
+  local shine = alpha * mix(1, twinkle(p.age), smoothstep(0.5, 0.8, p.t))
+  halo(behind(0), radius * 0.13, color, shine * 0.3)
+  spark(behind(0), radius * 0.028, DOT, mix(color, WHITE, mix(0.8, 0.2, p.t)), shine)
 end)
 
 emitter("glitter", 1, function(p, _, at, radius)
@@ -273,7 +287,7 @@ emitter("splits", { 0.9, 1.4 }, function(p, fx, at, radius)
     return at(from + throw * (1 - math.exp(-5 * age)) - UP * (0.08 * age ^ 2))
   end
   local alpha = smoothstep(1, 0.4, p.t)
-  trail(2, path, radius * 0.034, mix(WHITE, p.later, 0.4), p.later, alpha)
+  trail(2, path, radius * 0.034, mix(WHITE, p.later, 0.4), p.later, function(back) return alpha * (1 - back) end)
   spark(path(0), radius * 0.1, SPARKLE, mix(WHITE, p.later, 0.3), alpha * twinkle(p.age))
 end)
 

@@ -22,6 +22,7 @@ local UP = vec3(0, 1, 0)
 local WHITE, GOLD = rgb(255, 255, 240), rgb(255, 232, 150)
 local SPARKLE = texture "sparkle.png"
 local RAYS, RIBBONS = 32, 3
+local CORE, HALO = 0.15, 0.75 -- metres across a ribbon, and across the soft light round it
 local CLEARANCE = 0.06 -- metres between the sigil and the floor
 local SPIN = 0.6 -- radians a second
 local TURNS = 1.6 -- of a ribbon on its way up
@@ -90,26 +91,28 @@ heal:emitter("column", { burst = RAYS, life = { DURATION * 0.7, DURATION } }, fu
   }
 end)
 
-heal:emitter("ribbons", { burst = RIBBONS, life = DURATION * 0.85, essential = true }, function(p, fx)
+-- The first particles are the halos of the rest, so that both take one draw call.
+heal:emitter("ribbons", { burst = 2 * RIBBONS, life = DURATION * 0.85, essential = true }, function(p, fx)
   local function path(back)
     local rise = math.max(p.t - back * 0.3, 0)
     return around(fx, (p.index / RIBBONS + rise * TURNS) * math.tau, mix(0.9, 0.35, rise ^ 2), rise)
   end
   local alpha, tint = ease.fade(p.t, 0.12, 0.25), fx.params.tint
-  local pale = mix(tint, WHITE, 0.5)
+  local is_halo, pale = p.index < RIBBONS, mix(tint, WHITE, 0.5)
+  local width = (is_halo and HALO or CORE) * fx.scale
   line {
-    segments = 16,
+    segments = 32,
     pos = path,
-    width = 0.17 * fx.scale,
-    width_to = 0.05 * fx.scale,
+    width = width,
+    width_to = 0.3 * width,
     texture = texture "beam.png",
-    color = function(back) return mix(WHITE, tint, math.sqrt(back)) end,
-    alpha = alpha,
-    alpha_to = 0,
+    color = function(back) return is_halo and tint or mix(WHITE, tint, math.sqrt(back)) end,
+    alpha = function(back) return alpha * (1 - back) * (is_halo and 0.55 * smoothstep(0, 0.12, back) or 1) end,
     glow = 1.5,
     lit = false,
   }
-  quad { pos = path(0), size = 0.45 * fx.scale, texture = SPARKLE, color = pale, glow = 2, alpha = alpha, lit = false }
+  local size = is_halo and 0 or 0.45 * fx.scale
+  quad { pos = path(0), size = size, texture = SPARKLE, color = pale, glow = 2, alpha = alpha, lit = false }
 end)
 
 ---@param fx mizzle.Fx
