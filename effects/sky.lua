@@ -1,18 +1,69 @@
-local sky = effect { about = "A first sky", params = { turn = { default = 0, about = "Degrees" } }, layer = -2 }
+local bodies = require "lib/sky/bodies"
+local clouds = require "lib/sky/clouds"
+local light = require "lib/sky/light"
+local reflection = require "lib/sky/reflection"
+local scattering = require "lib/sky/scattering"
 
-local TABLE = texture(function(px, fx)
-  return mix("#3f7fd0", "#c4def0", px.uv.y) * (0.5 + fx.hour / 48), px.uv.x
-end, { size = vec2(64, 32), every = 0.1, share = "sky" })
-local DOME = texture(function(px)
-  return (sample(TABLE, vec2(0.5, clamp(1 - px.ray.y, 0.02, 0.98))))
-end)
+local sky = effect {
+  about = "The sun, the moon, the stars and the clouds, by the hour and the weather. Play it once",
+  params = {
+    latitude = { default = 35, min = -90, max = 90, about = "Degrees north of the equator" },
+    turn = { default = 0, min = -360, max = 360, about = "Degrees round from a sunrise at +X towards one at +Z" },
+    cover = { default = 0.4, min = 0, max = 1, about = "How much cumulus there is in fair weather" },
+    cirrus = { default = 0.5, min = 0, max = 1, about = "How much high, thin cloud there is" },
+    wind = { default = vec3(11, 0, 4), about = "The clouds' velocity, in metres a second" },
+    air = { default = "#6ba3ff", about = "The colour that the air scatters. Sunsets take the opposite" },
+    sun = { default = "#ffffff", about = "The sun's colour, from space" },
+    moon = { default = "#fff8e8", about = "The moon's colour" },
+  },
+  layer = -2,
+}
 
-function sky.environment(fx)
-  return { sun = vec3(-0.4, 0.5, 0.8), sunlight = "#fff0d0", ambient = "#96a4bd", fog_color = "#c4def0", fog_density = 0.0025 * (1 + fx.signals.gloom) }
+local MOON_RADIUS = 2.1 -- degrees
+local DARK = -0.08 -- the sun's height below which stars show
+local FINE_QUALITY = 0.5
+
+-- What shines from beyond the air.
+local function heavens(fx, now, ray, has)
+  local shine = has.sun and bodies.sun(now, ray) or vec3(0, 0, 0)
+  if has.stars then
+    shine = shine + bodies.stars(fx, now, ray)
+  end
+  if has.moon then
+    local moon, disc = bodies.moon(now, ray, now.moon, MOON_RADIUS, fx.params.moon)
+    shine = shine * (1 - disc) + moon
+  end
+  return shine
 end
 
-function sky.draw()
-  fill { space = "world", depth_test = true, lit = false, texture = DOME }
+local function color(fx, ray, has)
+  local now = light.of(fx)
+  local clear = math.min(scattering.color(now, ray) + heavens(fx, now, ray, has), 1.3)
+  local low = clamp(1 - ray.y * 6, 0, 1)
+  return mix(clouds.over(fx, now, ray, clear, has.detail), now.horizon, low * low * low)
+end
+
+-- A texture for each case, so that none computes what it does not show.
+local function dome(has)
+  return texture(function(px, fx)
+    local dither = fract(52.98 * fract(dot(px.screen, vec2(0.06711, 0.005837)))) - 0.5
+    return color(fx, px.ray, has) + dither / 255
+  end)
+end
+
+texture(function(px, fx)
+  return color(fx, reflection.ray(px.uv), { sun = true, moon = true, detail = true })
+end, { size = vec2(192, 192), every = 0.2, share = "sky" })
+
+local DAY = dome { sun = true, moon = true, detail = true }
+local NIGHT = dome { stars = true, moon = true, detail = true }
+local PLAIN = dome { sun = true, moon = true, detail = false }
+
+sky.environment = light.environment
+
+function sky.draw(fx)
+  local look = fx.quality < FINE_QUALITY and PLAIN or light.orbit(fx, 0, 0).y < DARK and NIGHT or DAY
+  fill { space = "world", depth_test = true, texture = look }
 end
 
 return sky

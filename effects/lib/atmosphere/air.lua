@@ -49,6 +49,8 @@ function air.of(fx, parts)
 
   -- Hosts keep `ambient` high so that effects show after dark. The sun is a better guide to the time of day.
   local day = math.min(dot(fx.sunlight, LUMINANCE) * smoothstep(-0.2, 0.5, fx.sun.y) * 1.1, 1)
+  -- A sky's twilight outlasts its sun.
+  day = math.max(day, fx.has_sky and 0.45 * smoothstep(0.45, 0.9, dot(fx.ambient, LUMINANCE)) or 0)
   local daylight = fx.ambient * mix(0.27, 1, day)
   local sunlight = fx.sunlight * smoothstep(-0.15, 0, fx.sun.y)
   local low_sun = smoothstep(0.5, 0.15, fx.sun.y)
@@ -91,6 +93,21 @@ end
 function air.sunward(fx, ray)
   local facing = math.max(dot(ray, fx.sun), 0)
   return facing / (7 - 6 * facing)
+end
+
+---A fine, even pattern from 0 to 1.
+---@param px mizzle.Pixel
+---@return number
+function air.dither(px)
+  return fract(52.98 * fract(dot(px.screen, vec2(0.06711, 0.005837))))
+end
+
+---A colour with just enough grain that a dark gradient of it shows no bands.
+---@param px mizzle.Pixel
+---@param color mizzle.Vec
+---@return mizzle.Vec
+function air.dithered(px, color)
+  return color + (air.dither(px) - 0.5) * (1.5 / 255)
 end
 
 ---The haze in front of something. The sky is only something very far, so the two meet without a seam.
@@ -155,7 +172,7 @@ function air.painter(sees_a_room)
     paint:add(grey, greyness * greyed)
     paint:add(mist, mistiness * hazed)
     local color, alpha = paint:result()
-    return color, scene.sky and 0 or alpha
+    return air.dithered(px, color), scene.sky and 0 or alpha
   end
 end
 

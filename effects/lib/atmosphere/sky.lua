@@ -1,4 +1,4 @@
--- A layer of cloud, from a few heaps in fair weather to a storm's unbroken roof.
+-- A layer of cloud, from a few heaps in fair weather to a storm's unbroken roof, for a game with its own sky.
 
 local air = require "lib/atmosphere/air"
 local coats = require "lib/std/coats"
@@ -95,6 +95,17 @@ local function cloud(fx, now, ray, sunward)
   return color, smoothstep(0, mix(0.08, 0.2, now.overcast), depth)
 end
 
+---The haze before the sky.
+---@param px mizzle.Pixel
+---@param fx mizzle.Fx
+---@return mizzle.Vec color
+---@return number alpha
+function sky.haze(px, fx)
+  local now = air.of(fx, fx.params)
+  local color, alpha = air.haze(now, air.sunward(fx, px.ray), FAR, now.floor + px.ray.y * FAR)
+  return air.dithered(px, color), px.scene.sky and alpha or 0
+end
+
 ---The clouds and the haze before them, as one coat over the host's sky.
 ---@param px mizzle.Pixel
 ---@param fx mizzle.Fx
@@ -105,19 +116,17 @@ function sky.paint(px, fx)
   local sunward = air.sunward(fx, ray)
   local haze_color, haze = air.haze(now, sunward, FAR, now.floor + ray.y * FAR)
 
-  if fx.params.sky then
-    local color, alpha = cloud(fx, now, ray, sunward)
-    -- Towards the horizon single clouds fade out, and a closed sky fades into the haze.
-    local risen = smoothstep(0.01, 0.16, ray.y)
-    local closed = smoothstep(0.3, 0.9, now.overcast)
-    paint:add(mix(haze_color, color, math.max(risen, 1 - closed)), mix(closed, math.max(alpha, closed ^ 4), risen))
-  end
+  local cloud_color, cloudiness = cloud(fx, now, ray, sunward)
+  -- Towards the horizon single clouds fade out, and a closed sky fades into the haze.
+  local risen, closed = smoothstep(0.01, 0.16, ray.y), smoothstep(0.3, 0.9, now.overcast)
+  cloudiness = mix(closed, math.max(cloudiness, closed ^ 4), risen)
+  paint:add(mix(haze_color, cloud_color, math.max(risen, 1 - closed)), cloudiness)
   paint:add(haze_color, haze)
   local color, alpha = paint:result()
-  return color, px.scene.sky and alpha or 0
+  return air.dithered(px, color), px.scene.sky and alpha or 0
 end
 
----Roughly the sky's colour, for water to reflect.
+---Roughly the sky's colour, for water to reflect when no sky is shared.
 ---@param fx mizzle.Fx
 ---@param now air.Air
 ---@param glance number 0 at the zenith and 1 at the horizon
@@ -137,12 +146,7 @@ function sky.lightning(px, fx)
   local now, ray = air.of(fx, fx.params), px.ray
   local at = across(ray) + overhead(fx)
   local thin = smoothstep(0.72, 0.25, heaps(at) + billows(fx, at) * 0.3)
-  local level = normalize(fx.camera.forward * vec3(1, 0, 1))
-  local source = normalize(level + cross(level, vec3(0, fx.state.strike_side, 0)) + vec3(0, 0.4, 0))
-  local facing = math.max(dot(ray, source), 0)
-  local near = facing / (16 - 15 * facing)
-  local in_cloud = (thin * thin * (0.05 + 0.75 * near) + 0.04 * near) * (0.2 + 0.8 * now.overcast)
-  local alpha = mix(0.02 + 0.1 * near, in_cloud, smoothstep(0, 0.2, ray.y))
+  local alpha = mix(0.05, (0.05 + 0.25 * thin * thin) * (0.2 + 0.8 * now.overcast), smoothstep(0, 0.2, ray.y))
   return "#c3cbff", px.scene.sky and alpha or 0
 end
 

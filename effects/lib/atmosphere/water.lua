@@ -1,10 +1,13 @@
--- Damp ground, and the puddles in it.
+-- Damp ground, the puddles in it, and the sky in open water.
 
 local air = require "lib/atmosphere/air"
+local reflection = require "lib/sky/reflection"
 local sky = require "lib/atmosphere/sky"
 
 local water = {}
 
+local NOISE = texture "noise.png"
+local WAVES = 16 -- metres before their pattern repeats
 local BLACK = vec3(0, 0, 0)
 local CELLS = 608 -- across the map, which makes them half a metre wide
 local RIPPLE_LIFE = 0.8 -- seconds
@@ -29,6 +32,37 @@ local function ripples(fx, spot)
   return wave * is_sharp * math.min(fx.state.rain * 1.5, 1)
 end
 
+---The sky along a mirrored ray, before it is dimmed, and how much of it water reflects.
+---@param fx mizzle.Fx
+---@param now air.Air
+---@param ray mizzle.Vec
+---@return mizzle.Vec color
+---@return number fresnel
+local function mirrored(fx, now, ray)
+  local lowness = 1 - math.abs(ray.y)
+  local glance = lowness * lowness
+  local color, is_shared = reflection.color(ray)
+  -- Real water reflects less, but a real sky is far brighter than a screen can show it.
+  return mix(air.undimmed(now, sky.mirrored(fx, now, 0.4)), color, is_shared), 0.1 + 0.8 * glance * glance
+end
+
+---The texture function that lays the sky on ponds and lakes.
+---@param px mizzle.Pixel
+---@param fx mizzle.Fx
+---@return mizzle.Vec color
+---@return number alpha
+function water.mirror(px, fx)
+  local level, eye, ray = water_level(px.scene.pos), fx.camera.pos, px.ray
+  local surface = px.scene.pos + ray * ((level - px.scene.pos.y) / math.min(ray.y, -0.001))
+  local at = surface * (1 / WAVES) - fract(fx.shift / WAVES)
+  local drift = fract(fx.time * vec2(0.011, 0.017))
+  local waves = sample(NOISE, vec2(at.x, at.z) + drift) - sample(NOISE, vec2(at.z, at.x) * 2 - drift)
+  local tilt = vec3(waves.x, waves.y * 0.6 + waves.z * 0.4, waves.z) * (0.12 + 0.15 * fx.signals.wetness)
+  local color, fresnel = mirrored(fx, air.of(fx, fx.params), normalize(ray + tilt))
+  local is_water = smoothstep(0.03, 0.01, px.scene.pos.y - level - px.scene.distance * 0.0003) * above(eye.y, level)
+  return color, px.scene.sky and 0 or fresnel * is_water * (1 - indoors(surface + ray * -0.5))
+end
+
 ---Adds two coats: the darkness of what is wet, and the sky that it reflects.
 ---@param paint coats.Stack
 ---@param px mizzle.Pixel
@@ -41,18 +75,15 @@ function water.soak(paint, px, fx, now, spot)
   local basin = dot(spot.broad, vec2(0.4, 0.42)) + dot(spot.fine, vec3(0.15, 0, 0.03))
   -- Slopes drain, so water stands only where the noise is low and the ground is level.
   local depth = mix(0.15, 0.435, math.sqrt(state.puddles)) - basin - (1 - up) * 10 - spot.remote * 0.15
-  local puddle = clamp(depth * 70, 0, 1) * spot.exposure.pooling * math.min(state.puddles * 20, 1)
+  local puddle = smoothstep(0, 0.035, depth) * spot.exposure.pooling * math.min(state.puddles * 20, 1)
   local shore = clamp(1 + depth * 16, 0, 1) * spot.exposure.pooling
-  paint:add(BLACK, damp * (0.25 + 0.33 * shore))
+  paint:add(BLACK, damp * (0.25 + 0.3 * shore + 0.15 * puddle))
 
   local wave = ripples(fx, spot) * puddle
-  local lowness = 1 - math.abs(px.ray.y)
-  local glance = lowness * lowness
-  local sheen = damp * math.max(up, 0) * (0.02 + glance * glance * 0.16) * (spot.fine.z + spot.fine.y)
-  local gloss = (0.36 + 0.58 * glance) * (spot.is_flat and 0.7 or 1)
-  local reflection = sky.mirrored(fx, now, glance) * (0.8 + 0.35 * spot.fine.x + 0.5 * wave)
-  local glare = now.glow * air.sunward(fx, px.ray * vec3(1, -1, 1))
-  paint:add(air.undimmed(now, reflection + glare), mix(sheen, gloss, puddle))
+  local rough = (spot.fine - 0.5) * mix(0.5, 0.03, puddle)
+  local color, fresnel = mirrored(fx, now, normalize(px.ray + rough + vec3(0, wave * 0.16, 0)))
+  local sheen = damp * math.max(up, 0) * 0.13 * (spot.fine.z + spot.fine.y)
+  paint:add(color, (fresnel * mix(sheen, 0.85, puddle) + 0.05 * puddle) * (1 + 0.4 * wave))
 end
 
 return water
