@@ -44,6 +44,8 @@ local FULL_WIDTH = 64 -- metres: the widest box in which things move at their tr
 local LEAD = 0.33 -- how far ahead of the camera a box's centre is at least, in widths
 local FIT = 0.29 -- the height of a view that a box fills, in widths
 local SLACK = 1.6 -- how much wider than that a box may be before it shrinks
+local WIDE = { 0.325, 0.42 } -- half a view's width at a box's centre, in widths, over which the box starts to fan out
+local FAN = 1.75 -- how far to either side it then fans out, in such half views
 local CROSSING = 0.07 -- the fraction of a doubling in width over which a particle fades out, and again in
 local EYE_LEVEL = 2.5 -- metres above the ground
 local GLANCING = 0.35 -- the sine of the shallowest angle at which a view is taken to meet the ground
@@ -110,19 +112,19 @@ local function fit(box, centre, wanted)
   }
 end
 
--- Returns the particle's scale, and a function that wraps its position into the box.
-local function enter(fitted)
+-- Returns the particle's scale, and a function that wraps its position into the box, moved by `aside` widths.
+local function enter(fitted, aside)
   local is_wide, shown = crossing(fitted.progress)
   local width, scale = fitted.narrow, fitted.narrow_scale
   if is_wide then
     width, scale = 2 * fitted.narrow, fitted.wide_scale
   end
   return scale, function(travel)
-    local moved = (fitted.corner + travel * scale) / width
+    local moved = (fitted.corner + travel * scale) / width - aside
     local east = fract(random(0, 1, "weather x") + moved.x) - 0.5
     local south = fract(random(0, 1, "weather z") + moved.z) - 0.5
     local inside = smoothstep(0.475 ^ 2, 0.36 ^ 2, east ^ 2 + south ^ 2)
-    local spot = fitted.centre + vec3(east * width, 0, south * width)
+    local spot = fitted.centre + vec3((east + aside.x) * width, 0, (south + aside.z) * width)
     return spot, inside * shown * in_zone(spot)
   end
 end
@@ -141,6 +143,9 @@ local function fit_in_air(fx, box, reach)
   local fitted = fit(box, fx.camera.pos + forward * depth - nearer, wanted)
   -- A box is low and wide, so for a tall view from the side its particles are spread over several storeys.
   fitted.storeys = math.max(view_height(fx, reach) * 1.2 - wanted * 0.7 * steepness - height * 0.4, 0)
+  -- A round box is shallow at the sides of a wide view, so there each particle has the box at its own place in a row.
+  local half_view = view_height(fx, depth) * fx.screen.x / fx.screen.y / 2 / wanted
+  fitted.fan = fx.camera.right * LEVEL * (FAN * half_view * smoothstep(WIDE[1], WIDE[2], half_view))
   return fitted
 end
 
@@ -175,7 +180,7 @@ function weather.air(fx, box)
   local is_distant, shown = crossing(pull * smoothstep(LEAD, 1.5 * LEAD, reach / box.width))
   -- Choosing between two fits, and not between two reaches, keeps the fitting out of each particle's work.
   local fitted = is_distant and fit_in_air(fx, box, reach) or fit_in_air(fx, box, 0)
-  local scale, fold = enter(fitted)
+  local scale, fold = enter(fitted, fitted.fan * random(-1, 1, "weather side"))
   local storeys = fitted.storeys * random(-0.5, 0.5, "weather storey")
 
   local function place(travel, height)
@@ -223,7 +228,7 @@ function weather.ground(fx, box)
   local reach = altitude / math.max(-camera.forward.y, GLANCING) * beyond
   reach = math.max(reach, focus_depth(fx) * weather.remoteness(fx))
   local centre = camera.pos + camera.forward * math.max(reach, box.width * LEAD)
-  local scale, fold = enter(fit(box, centre, math.max(width_to_fill(fx, reach), box.width)))
+  local scale, fold = enter(fit(box, centre, math.max(width_to_fill(fx, reach), box.width)), vec3(0, 0, 0))
 
   local function place(travel, height)
     local spot, alpha = fold(travel)
@@ -240,8 +245,8 @@ end
 ---@param share number
 ---@return number metres
 function weather.legible(fx, room, pos, size, share)
-  -- A distant box that fills a wide screen has sparser particles, so each is drawn larger.
-  local pixels = fx.screen.y * share * math.max(breadth(fx), 1) ^ (0.75 * weather.remoteness(fx))
+  -- A box that fills a wide screen has sparser particles, so each is drawn larger.
+  local pixels = fx.screen.y * share * math.max(breadth(fx), 1) ^ mix(0.5, 0.75, weather.remoteness(fx))
   return math.max(size * math.min(room.scale, 1), fx.camera.pixel(pos) * pixels)
 end
 
