@@ -43,7 +43,8 @@ local BLANKET = texture(function(px, fx)
   local relief = 0.2 + 0.35 * drifts.y + 0.2 * grain.y + 0.16 * grain.z + 0.32 * scene.normal.y ^ 4
   local film = 0.22 * math.sqrt(fx.state.depth) * exposure.aired -- finer dust gets under roofs too
   local color = fx.params.tint * now.daylight * relief
-  return color, scene.sky and 0 or mix(film, 0.95, smoothstep(-0.08, 0.16, depth) * exposure.aired)
+  local alpha = mix(film, 0.95, smoothstep(-0.08, 0.16, depth) * exposure.aired)
+  return color, scene.sky and 0 or alpha * in_zone(scene.pos)
 end)
 
 function ashfall.draw()

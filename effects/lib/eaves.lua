@@ -63,6 +63,7 @@ function eaves.drip(effect)
       return "#ffffff", math.max(smoothstep(0.45, 0.95, bead), 0.6 * smoothstep(0.2, 0, px.uv.x))
     end)
     alpha = alpha * smoothstep(0, 0.15, p.t) * smoothstep(1, 0.85, p.t) * weather.clear_lens(fx, lip - UP, 1.2)
+    alpha = alpha * in_zone(lip) -- the water may have run out of the zone that it fell in
     if spills and drop > LOWEST then
       line {
         from = lip,
