@@ -20,10 +20,11 @@ local DROPS = 9000
 local DROP_WIDTH = 0.007 -- metres
 local SPLASHES = 5000 -- a second
 local SPLASH_LIFE = { 0.28, 0.42 } -- seconds
-local RING_SIZE = 0.24 -- metres
+local CROWN_SIZE = 0.08 -- metres: the splash on ground or a roof
+local CROWN_LIFE = 0.5 -- the part of a splash's life for which that shows
 local RIPPLE_SIZE = 0.5 -- metres: a ring on water
 local CLEARANCE = 0.15 -- between a ring and the bumps that it spans, as a part of its size
-local HOP = 0.11 -- metres
+local HOP, SCATTER = 0.09, 0.1 -- metres that a droplet flies up and out
 
 function rain.update(fx)
   fx:signal("gloom", math.min(0.6 * math.sqrt(fx.intensity), 0.9))
@@ -42,29 +43,31 @@ for _, box in ipairs(weather.BOXES) do
     local room = weather.ground(fx, box)
     local spot, inside = room.place(vec3(0, 0, 0))
     local surface, normal, seen = weather.surface(fx, spot)
-    local least = 0.008 + 0.012 * weather.remoteness(fx)
     local is_water = water_level(spot) > surface.y - 0.01
-    local size = weather.legible(fx, room, surface, is_water and RIPPLE_SIZE or RING_SIZE, least) * random(0.6, 1.2)
-    local pos, alpha = surface + normal * (size * (is_water and CLEARANCE / 4 or CLEARANCE)), inside * seen
+    local least = (0.008 + 0.012 * weather.remoteness(fx)) * (is_water and 1 or 0.45)
+    local size = weather.legible(fx, room, surface, is_water and RIPPLE_SIZE or CROWN_SIZE, least) * random(0.6, 1.2)
+    local pos = surface + normal * (size * (is_water and CLEARANCE / 4 or CLEARANCE))
+    local alpha = inside * seen
+    local spent = is_water and p.t or math.min(p.t / CROWN_LIFE, 1)
     quad {
       pos = pos,
-      size = size * mix(0.15, 1, math.sqrt(p.t)),
+      size = size * mix(0.15, 1, math.sqrt(spent)),
       facing = normal,
       texture = texture "ring.png",
       color = fx.params.tint,
-      alpha = alpha * 0.55 * (1 - p.t),
+      alpha = alpha * 0.5 * (1 - spent),
     }
 
-    local heading = random(0, TAU)
+    local heading, reach = random(0, TAU), math.max(SCATTER, size * 0.55)
     for side = 0, 1 do
       local angle = heading + side * 2.5
       local hop = HOP * random(0.5, 1.3) * 4 * p.t * (1 - p.t)
       quad {
-        pos = pos + vec3(math.cos(angle), 0, math.sin(angle)) * (size * 0.55 * p.t) + vec3(0, hop, 0),
+        pos = pos + vec3(math.cos(angle), 0, math.sin(angle)) * (reach * p.t) + vec3(0, hop, 0),
         size = weather.legible(fx, room, pos, 0.018, 0.003),
         texture = texture "dot.png",
         color = fx.params.tint,
-        alpha = alpha * 0.6 * (1 - p.t ^ 2),
+        alpha = alpha * 0.5 * (1 - p.t ^ 2),
       }
     end
   end)
