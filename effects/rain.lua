@@ -26,12 +26,36 @@ local RIPPLE_SIZE = 0.5 -- metres: a ring on water
 local CLEARANCE = 0.15 -- between a ring and the bumps that it spans, as a part of its size
 local HOP, SCATTER = 0.09, 0.1 -- metres that a droplet flies up and out
 
+-- Sheets of rain are three waves that travel different ways. Each vector has a component for each wave.
+local HEADINGS = math.rad(vec3(10, 130, 250))
+local EAST, SOUTH = math.cos(HEADINGS), math.sin(HEADINGS)
+local WAVE_NUMBER = TAU / vec3(13, 17, 21) -- radians a metre
+local SHEET_SPEED = 6 -- metres a second
+local CROSSWIND = 0.3 -- the strength of a wave that the wind does not drive, which keeps the others irregular
+local GALE = 9 -- metres a second of wind at which the sheets are strongest
+local CONTRAST = { calm = 0.35, gale = 1.1 }
+local THINNEST, THICKEST = 0.15, 1.7 -- times the mean
+
 function rain.update(fx)
   fx:signal("gloom", math.min(0.6 * math.sqrt(fx.intensity), 0.9))
   fx:signal("wetness", math.min(0.85 * math.sqrt(fx.intensity), 1))
   weather.patter(fx, 0.7)
   ambience.rain(fx)
   ambience.wind(fx)
+end
+
+---How hard it rains on a spot just now, as sheets of rain sweep over it.
+---@param fx mizzle.Fx
+---@param room weather.Room
+---@param spot mizzle.Vec
+---@return number density about 1 on average
+local function downpour(fx, room, spot)
+  local wind = fx.wind / math.max(length(fx.wind), 1)
+  local weights = normalize(math.max(EAST * wind.x + SOUTH * wind.z, CROSSWIND))
+  local contrast = mix(CONTRAST.calm, CONTRAST.gale, math.min(length(fx.wind) / GALE, 1))
+  local at = (spot - fx.shift) / math.max(room.scale, 1)
+  local waves = math.sin(EAST * WAVE_NUMBER * at.x + SOUTH * WAVE_NUMBER * at.z - WAVE_NUMBER * SHEET_SPEED * fx.time)
+  return clamp(1 + dot(waves, weights * contrast), THINNEST, THICKEST)
 end
 
 for _, box in ipairs(weather.BOXES) do
@@ -47,7 +71,7 @@ for _, box in ipairs(weather.BOXES) do
     local least = (0.008 + 0.012 * weather.remoteness(fx)) * (is_water and 1 or 0.45)
     local size = weather.legible(fx, room, surface, is_water and RIPPLE_SIZE or CROWN_SIZE, least) * random(0.6, 1.2)
     local pos = surface + normal * (size * (is_water and CLEARANCE / 4 or CLEARANCE))
-    local alpha = inside * seen
+    local alpha = inside * seen * downpour(fx, room, spot)
     local spent = is_water and p.t or math.min(p.t / CROWN_LIFE, 1)
     quad {
       pos = pos,
@@ -88,12 +112,14 @@ falling.emitters(rain, motion, function(drop, fx)
   local streak = fx.params.length * mix(0.7, 1.3, weight) * (1 + 0.6 * weather.remoteness(fx)) * drop.room.scale
   local tail = drop.pos - normalize(weather.apparent(fx, drop.velocity)) * streak
   local seen = weather.in_the_open(drop.pos, tail) * weather.clear_lens(fx, drop.pos, 2.2)
+  -- Going by where a drop will land makes the sheets lean as the streaks do.
+  local density = downpour(fx, drop.room, drop.pos + drop.velocity * drop.to_go)
   line {
     from = drop.pos,
     to = tail,
-    width = weather.legible(fx, drop.room, drop.pos, DROP_WIDTH, 0.0017),
+    width = weather.legible(fx, drop.room, drop.pos, DROP_WIDTH, 0.0017) * mix(1, density, 0.4),
     color = fx.params.tint,
-    alpha = drop.alpha * seen * mix(0.2, 0.65, weight ^ 2),
+    alpha = drop.alpha * seen * math.min(density * mix(0.2, 0.65, weight ^ 2), 0.9),
     alpha_to = 0,
   }
 end)
