@@ -15,7 +15,7 @@ local thunder = effect {
 }
 
 local FOOT, UP = vec3(0, 0, 0), vec3(0, 1, 0)
-local GLOW, BEAM = texture "glow.png", texture "beam.png"
+local GLOW, BEAM, NOISE = texture "glow.png", texture "beam.png", texture "noise.png"
 local SPEED_OF_SOUND = 343 -- metres a second
 local CRACK = 240 -- metres within which thunder cracks, and beyond which it only rumbles
 local LOUDEST = 120 -- metres within which it has its whole volume
@@ -29,6 +29,9 @@ local LATTICE = 2.6 -- mean distances between the spots of a lattice, whose near
 local RANGE = 150 -- metres: a camera this near the player always sees a strike where it is
 local ALOFT = 5 -- metres above the ground from which a camera may be one that never sees the sky
 local HEIGHT = 0.72 -- of a bolt, for each metre of distance
+local CLOUD_BASE, CLOUD_WIDTH = 0.85, 5.5 -- of the cloud that a bolt lights, in the bolt's heights
+local LIGHT_RISE, LIGHT_RADIUS = 0.75, 6 -- of its light, in the same
+local LIGHT_STRENGTH = { near = 2, far = 12 } -- a strike close by would otherwise bleach the whole view
 local FORKS = 8 -- each with a twig
 local TRUNK_SEGMENTS, FORK_SEGMENTS = 64, 24
 local KINKS = { 3.1, 8.3, 21.7, 57.1 } -- kinks over a bolt's height, from broad to fine
@@ -207,21 +210,56 @@ local function channel(p, fx, look)
   stroke(0.005, nil, "#ffffff", 1)
 end
 
+---The underside of a cloud, lit from within: thin parts glow, and thick heaps stay dark but for the side to the bolt.
+---@param seed number
+---@return mizzle.Texture
+local function lit_cloud(seed)
+  return texture(function(px, fx)
+    local outward = px.uv * 2 - 1
+    local at = px.uv * 1.5 + vec2(hash(seed), hash(seed + 1))
+    local heaps, nearer = sample(NOISE, at), sample(NOISE, at - outward * 0.025)
+    local thickness = 0.55 * heaps.x + 0.33 * heaps.y + 0.12 * heaps.z
+    local lining = smoothstep(0, 0.2, 0.6 * (heaps.x - nearer.x) + 0.4 * (heaps.y - nearer.y))
+    local spread = smoothstep(1, 0, length(outward))
+    local glow = spread ^ 2 * (0.03 + 0.7 * smoothstep(0.58, 0.34, thickness) ^ 2 + 0.35 * lining) + 0.35 * spread ^ 40
+    return mix(fx.params.tint, "#ffffff", 0.7 * glow), glow
+  end)
+end
+
 thunder:emitter("trunk", { life = STRIKE, attrs = ATTRS, essential = true }, function(p, fx)
   local path, place, height = crooked(FOOT, UP, p.seed), stage(p, fx)
+  local flash, cloud = brightness(fx, p.age) * reach(p, fx), place(path(CLOUD_BASE))
+  local farness = smoothstep(0, 1, length(place(FOOT) - fx.camera.focus) / height * HEIGHT)
+  light {
+    pos = place(UP * LIGHT_RISE),
+    color = fx.params.tint,
+    strength = mix(LIGHT_STRENGTH.near, LIGHT_STRENGTH.far, farness),
+    radius = LIGHT_RADIUS * height,
+    alpha = flash * (1 - shelter.view(fx)), -- a host's own lights may shine through walls
+  }
+  quad {
+    pos = cloud,
+    size = CLOUD_WIDTH * height,
+    facing = UP,
+    texture = lit_cloud(p.seed),
+    alpha = flash * smoothstep(0, 0.3, (cloud.y - fx.camera.pos.y) / height), -- from above, it would hide the land
+    blend = "add",
+    fog = false,
+    soft = height * 0.2,
+  }
   local function glow(s, size, alpha)
     quad {
       pos = place(path(s)),
       size = size * height,
       texture = GLOW,
       color = fx.params.tint,
-      alpha = s > 1 - p.age / LEADER and alpha * brightness(fx, p.age) * reach(p, fx) or 0,
+      alpha = s > 1 - p.age / LEADER and alpha * flash or 0,
       blend = "add",
       fog = false,
       soft = height * 0.02,
     }
   end
-  glow(0.86, vec2(1.3, 0.55), 0.3)
+  glow(0.86, vec2(1.3, 0.55), 0.15)
   glow(0.55, vec2(0.4, 0.85), 0.13)
   glow(0.2, vec2(0.3, 0.6), 0.12)
   glow(0.015, vec2(0.16, 0.12), 0.9)
