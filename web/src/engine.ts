@@ -1,5 +1,5 @@
 import { Core, succeeded } from "./core.js";
-import { finite, whole } from "./error.js";
+import { between, finite, whole } from "./error.js";
 import { DiagnosticEvent, eventsOf, MizzleEventTarget } from "./events.js";
 import { Folder } from "./folder.js";
 import { putHeightField, updateHeights } from "./heights.js";
@@ -10,13 +10,16 @@ import { compile, sharedModule } from "./module.js";
 import { fetchLayer, makePack, type PackLayer } from "./pack.js";
 import { infoOf } from "./params.js";
 import { putScenery } from "./scenery.js";
-import { MizzleDiagnostic, MizzleEntry, MizzleOptions, MizzleStats } from "./structs.js";
+import { BundledSounds, type SoundAddresses, SoundList } from "./sounds.js";
+import { MizzleDiagnostic, MizzleEntry, MizzleLight, MizzleOptions, MizzleStats, MizzleWeight } from "./structs.js";
 import { type DrawList, type PixelList, readDrawList, readPixelList } from "./triangles.js";
 import type * as types from "./types.js";
 import { putMap, putPart, putView } from "./view.js";
 import { type DrawOptions, Renderers, type WebGlOptions } from "./webgl/renderers.js";
+import { END_OF_TIME, environmentOf, forecastOf, worldSeconds } from "./world.js";
+import { putZone, Zone } from "./zone.js";
 
-type Lister = "_mizzle_list_effects" | "_mizzle_list_weathers" | "_mizzle_list_ids";
+type Lister = "_mizzle_list_effects" | "_mizzle_list_weathers" | "_mizzle_list_climates" | "_mizzle_list_ids";
 
 const LOGGERS = { print: "log", warning: "warn", error: "error" } as const;
 
@@ -47,12 +50,15 @@ export class Mizzle extends MizzleEventTarget {
   readonly #renderers: Renderers;
   /** Each with the revision that was last read. */
   readonly #folders: Map<Folder, number>;
+  readonly #bundledSounds: BundledSounds;
+  readonly #soundList = new SoundList();
   #updates = 0;
 
-  private constructor(core: Core, folders: Folder[], webgl: WebGlOptions) {
+  private constructor(core: Core, folders: Folder[], sounds: BundledSounds, webgl: WebGlOptions) {
     super();
     this.#core = core;
     this.#folders = new Map(folders.map((folder) => [folder, folder.revision]));
+    this.#bundledSounds = sounds;
     this.#renderers = new Renderers(core, webgl);
     this.weather = new Instance(core, WEATHER);
   }
@@ -62,19 +68,25 @@ export class Mizzle extends MizzleEventTarget {
       (options.wasm === undefined ? sharedModule() : compile(options.wasm)).then(Core.start),
       Promise.all([options.pack ?? []].flat().map(fetchLayer)),
     ]);
+    const sounds = new BundledSounds();
     core.call((call) => {
       const limits = { ...options.limits, deadlineMs: options.limits?.deadlineMs || DEADLINE_MS };
       const fields = { ...options.space, ...limits, size: MizzleOptions.size };
       const settings = call.memory.put(MizzleOptions, fields, "options");
-      const pack = makePack(call, layers, options.bundled ?? true);
+      const pack = makePack(call, layers, (options.bundled ?? true) ? sounds : undefined);
       call.engine = succeeded(call, call.native._mizzle_new(pack, settings));
     });
     const folders = layers.filter((layer) => layer instanceof Folder);
-    return new Mizzle(core, folders, options.webgl ?? {});
+    return new Mizzle(core, folders, sounds, options.webgl ?? {});
   }
 
   get version(): string {
     return this.#core.call(({ native, memory }) => memory.text(native._mizzle_version()));
+  }
+
+  /** False once it has been disposed of, or has run out of memory. */
+  get isAlive(): boolean {
+    return this.#core.isAlive;
   }
 
   /** Frees its memory and its WebGL objects. Any other method throws afterwards. */
@@ -102,6 +114,51 @@ export class Mizzle extends MizzleEventTarget {
     this.#updates++;
   }
 
+  /** Seconds since the first midnight. */
+  get worldTime(): number {
+    return this.#core.call(({ native, engine }) => native._mizzle_world_time(engine));
+  }
+
+  /** Sets the world's clock, which updates move on. The hour, climates and zones follow it. Until then the hour is 10. */
+  setWorldTime(seconds: number): void {
+    this.#core.call(({ native, engine }) => native._mizzle_set_world_time(engine, worldSeconds(seconds, "seconds")));
+  }
+
+  /** Sets how many seconds a day takes, and starts the hour running. It is 1,440 at first. */
+  setDayLength(seconds: number): void {
+    between(seconds, "seconds", 1, END_OF_TIME);
+    this.#core.call(({ native, engine }) => native._mizzle_set_day_length(engine, seconds));
+  }
+
+  /** Holds the hour that scripts read, from 0 to 24. Null lets it follow the world's time again. */
+  holdHour(hour: number | null): void {
+    const held = hour === null ? -1 : between(hour, "hour", 0, 24);
+    this.#core.call(({ native, engine }) => native._mizzle_hold_hour(engine, held));
+  }
+
+  /** From 0 up to 24. */
+  get hour(): number {
+    return this.#core.call(({ native, engine }) => native._mizzle_hour(engine));
+  }
+
+  /** How many midnights have passed. */
+  get day(): number {
+    return this.#core.call(({ native, engine }) => native._mizzle_day(engine));
+  }
+
+  /**
+   * Puts this engine under the same sky as every other that is given these numbers. Set the climate or the weather
+   * first. `began` is the world's time when a plain weather was set: a climate ignores it, and null leaves it as it is.
+   * It can be called in every frame.
+   */
+  synchronize(seed: number | bigint, time: number, began: number | null = 0): void {
+    const start = began === null ? -1 : worldSeconds(began, "began");
+    this.#followFolders();
+    this.#core.call(({ native, engine }) =>
+      native._mizzle_synchronize(engine, seedOf(seed), worldSeconds(time, "time"), start),
+    );
+  }
+
   // Playing
 
   /** Starts an effect, by its name or by an id in pack.toml. It begins at the next update. */
@@ -115,7 +172,7 @@ export class Mizzle extends MizzleEventTarget {
     return new Instance(this.#core, handle);
   }
 
-  /** Changes to a weather, an effect serving as one, an id in pack.toml, or null for none, over `fade` seconds. */
+  /** Changes to a weather, a climate, an effect serving as one, an id in pack.toml, or null for none, over `fade` seconds. */
   setWeather(weather: string | number | null, fade = 0): void {
     finite(fade, "fade");
     this.#followFolders();
@@ -134,6 +191,30 @@ export class Mizzle extends MizzleEventTarget {
   /** The name of the weather that was last set. */
   get weatherName(): string | null {
     return this.#core.call(({ native, memory, engine }) => memory.text(native._mizzle_weather(engine)) || null);
+  }
+
+  /** How much there is of each weather at the weather's origin, from 0 to 1, with its fades and the zones. */
+  get weatherWeights(): Record<string, number> {
+    const weights = this.#core.call(({ native, memory, engine }) =>
+      memory.list(MizzleWeight, (index) => native._mizzle_weather_weight(engine, index)),
+    );
+    return Object.fromEntries(weights.map(({ weather, weight }) => [weather, weight]));
+  }
+
+  /** A climate's weathers between two of the world's times. The first may have begun earlier. Nothing need be playing. */
+  forecast(climate: string, seed: number | bigint, from: number, to: number): types.Period[] {
+    between(to, "to", worldSeconds(from, "from"), END_OF_TIME);
+    this.#followFolders();
+    return this.#core.call((call) => forecastOf(call, climate, seedOf(seed), from, to));
+  }
+
+  /** Gives a part of the map a weather of its own, over `fade` seconds. A later zone covers an earlier one. */
+  addZone(zone: types.ZoneOptions, fade = 0): Zone {
+    this.#followFolders();
+    const id = this.#core.attempt(({ native, memory, engine }) =>
+      native._mizzle_add_zone(engine, putZone(memory, zone), finite(fade, "fade")),
+    );
+    return new Zone(this.#core, id);
   }
 
   /**
@@ -171,6 +252,14 @@ export class Mizzle extends MizzleEventTarget {
   }
 
   // The world
+
+  /**
+   * The light of the hour and the weather, or null unless an effect such as "sky" has started. A view with no sun,
+   * ambient light or fog of its own takes them from here.
+   */
+  get environment(): types.Environment | null {
+    return this.#core.call(environmentOf);
+  }
 
   /** The wind now, gusts included. */
   get wind(): types.Vec3 {
@@ -330,6 +419,37 @@ export class Mizzle extends MizzleEventTarget {
     this.#core.call(({ native, engine }) => native._mizzle_forget_textures(engine));
   }
 
+  /** The lights that matter most to a view, for a game's own lighting. Set `takesLights` in the view that is drawn. */
+  lights(view: types.View, most = 16): types.Light[] {
+    return this.#core.call(({ native, memory, engine }) => {
+      native._mizzle_find_lights(engine, putView(memory, view), whole(most, "most"));
+      return memory.list(MizzleLight, (index) => native._mizzle_light(engine, index));
+    });
+  }
+
+  // Sound
+
+  /**
+   * Turns the list of sounds on or off, as a `Mixer` does. At first it is off, and no sound file is read. Pass
+   * `bundledSounds` from "mizzle/audio", and each of those is fetched when it is first played.
+   */
+  setSound(isOn: boolean, addresses?: SoundAddresses): void {
+    this.#core.call(({ native, engine }) => native._mizzle_set_sound(engine, !!isOn));
+    if (addresses) this.#bundledSounds.locate(addresses);
+  }
+
+  /** Says where sounds are heard from, and which way the listener's right is. Until then, it is the camera last drawn. */
+  setListener(pos: types.Vec3Like, right: types.Vec3Like): void {
+    this.#core.call(({ native, memory, engine }) =>
+      native._mizzle_set_listener(engine, memory.put(vec3, pos, "pos"), memory.put(vec3, right, "right")),
+    );
+  }
+
+  /** What should be sounding as of the last update, from the loudest. */
+  sounds(): types.Sound[] {
+    return this.#core.call((call) => this.#soundList.read(call));
+  }
+
   // Asking
 
   /** The largest value that any instance holds for a signal, such as "flash" or "wetness"; 0 if none does. */
@@ -345,6 +465,10 @@ export class Mizzle extends MizzleEventTarget {
     return this.#entries("_mizzle_list_weathers").map(({ name }) => name);
   }
 
+  climates(): string[] {
+    return this.#entries("_mizzle_list_climates").map(({ name }) => name);
+  }
+
   /** What each id in pack.toml stands for. The name is empty for one that draws nothing. */
   ids(): Map<number, string> {
     return new Map(this.#entries("_mizzle_list_ids").map(({ id, name }) => [id, name]));
@@ -357,9 +481,10 @@ export class Mizzle extends MizzleEventTarget {
 
   /** The errors and warnings that still stand, in pack.toml and in the effects that have been used. */
   problems(): types.Diagnostic[] {
-    return this.#core.call(({ native, memory, engine }) =>
+    const problems = this.#core.call(({ native, memory, engine }) =>
       memory.list(MizzleDiagnostic, (index) => native._mizzle_problem(engine, index)),
     );
+    return [...problems, ...this.#bundledSounds.problems];
   }
 
   /** The cost of each effect that is playing. */
@@ -407,6 +532,7 @@ export class Mizzle extends MizzleEventTarget {
     const diagnostics = this.#core.call(({ native, memory, engine }) =>
       memory.list(MizzleDiagnostic, () => native._mizzle_next_diagnostic(engine)),
     );
+    diagnostics.push(...this.#bundledSounds.news.splice(0));
     if (diagnostics.some(({ severity }) => severity !== "print")) this.#tellFolders();
     for (const diagnostic of diagnostics) {
       if (this.dispatchEvent(new DiagnosticEvent(diagnostic))) console[LOGGERS[diagnostic.severity]](diagnostic.text);

@@ -17,3 +17,8 @@ export function whole(value: unknown, name: string, most = 0xffff_ffff): number 
   if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most) return value;
   throw new TypeError(`\`${name}\` must be a whole number from 0 to ${most}, not ${String(value)}`);
 }
+
+export function between(value: unknown, name: string, least: number, most: number): number {
+  if (typeof value === "number" && value >= least && value <= most) return value;
+  throw new TypeError(`\`${name}\` must be a number from ${least} to ${most}, not ${String(value)}`);
+}

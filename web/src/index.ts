@@ -4,6 +4,8 @@ export type { DiagnosticEvent, EffectEvent, EventData } from "./events.js";
 export { type Contents, Folder } from "./folder.js";
 export type { Instance } from "./instance.js";
 export type { Files, PackLayer } from "./pack.js";
+export type { SoundAddresses } from "./sounds.js";
 export type { Batch, DrawList, PixelBatch, PixelList, Texture } from "./triangles.js";
 export type * from "./types.js";
 export type { DrawOptions, WebGlOptions } from "./webgl/renderers.js";
+export type { Zone } from "./zone.js";

@@ -155,6 +155,14 @@ export class Instance {
     return this;
   }
 
+  /** Sets a number that the effect declares in `state`, such as the "snow" that "atmosphere" has laid. Throws if none. */
+  setState(name: string, value: number): this {
+    this.#core.attempt(({ native, memory, engine }) =>
+      native._mizzle_set_state(engine, this.handle, memory.putText(name), finite(value, "value")),
+    );
+    return this;
+  }
+
   /** Forgets every param that the game has set. */
   resetParams(): this {
     return this.#act(({ native, engine }) => native._mizzle_reset_params(engine, this.handle));

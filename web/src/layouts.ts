@@ -53,7 +53,8 @@ export const f64 = scalar<number>(
 /** A 64-bit count or id, which never outgrows a number. */
 export const count: Layout<number, never> = { ...u64, read: (memory, at) => Number(u64.read(memory, at)) };
 
-export const text: Layout<string, never> = { ...u32, read: (memory, at) => memory.text(u32.read(memory, at)) };
+/** It is written as a pointer from `putText`. */
+export const text: Layout<string, Pointer> = { ...u32, read: (memory, at) => memory.text(u32.read(memory, at)) };
 
 /** One of a run of C's constants that starts at 0. */
 function named<const Name>(...names: Name[]): Layout<Name, never> {

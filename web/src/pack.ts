@@ -4,6 +4,7 @@ import { MizzleError } from "./error.js";
 import { type Contents, Folder } from "./folder.js";
 import { bytesOf } from "./memory.js";
 import type { Pointer } from "./native.js";
+import type { BundledSounds } from "./sounds.js";
 import { MizzleFiles } from "./structs.js";
 
 /** Files by path. A string is the file's text, and a `URL` is fetched. */
@@ -36,7 +37,7 @@ export async function fetchLayer(layer: PackLayer): Promise<Zip | Folder> {
 }
 
 /** Serves the folder as C's hosts serve their archives. */
-function serve({ native, memory }: Call, folder: Folder): Pointer {
+function serve({ native, memory }: Call, folder: Folder | BundledSounds): Pointer {
   const send = (bytes: Uint8Array, put: Pointer, sink: Pointer): boolean => {
     const block = native._malloc(bytes.length + 1);
     if (!block) return false;
@@ -50,15 +51,18 @@ function serve({ native, memory }: Call, folder: Folder): Pointer {
   };
   const read = (_user: Pointer, path: Pointer, put: Pointer, sink: Pointer): boolean => {
     const bytes = folder.get(memory.text(path));
-    return bytes !== undefined && send(bytes, put, sink);
+    if (bytes === "later") native._mizzle_read_later();
+    return bytes instanceof Uint8Array && send(bytes, put, sink);
   };
   const files = { list: native.addFunction(list, "viii"), read: native.addFunction(read, "iiiii") };
   return memory.put(MizzleFiles, files, "files");
 }
 
-export function makePack(call: Call, layers: (Zip | Folder)[], isBundled: boolean): Pointer {
+/** Without `sounds`, the bundled effects are left out too. */
+export function makePack(call: Call, layers: (Zip | Folder)[], sounds: BundledSounds | undefined): Pointer {
   const { native, memory } = call;
-  const pack = succeeded(call, native._mizzle_pack_new(isBundled));
+  const pack = succeeded(call, native._mizzle_pack_new(!!sounds));
+  if (sounds) succeeded(call, native._mizzle_pack_add_files(pack, serve(call, sounds)));
   for (const layer of layers) {
     if (layer instanceof Folder) {
       succeeded(call, native._mizzle_pack_add_files(pack, serve(call, layer)));

@@ -56,13 +56,18 @@ export interface View {
   scroll?: ArrayLike<number> | undefined;
   /** The middle of the action. By default it is 8 m ahead of the camera. */
   focus?: Vec3Like | undefined;
-  /** The colour that lit primitives are multiplied by. White by default. */
+  /** The colour that lit primitives are multiplied by. By default it follows the environment, or else is white. */
   ambient?: Vec3Like | undefined;
   /** The direction towards the sun and the colour of its light, in place of those from `setSun`. */
   sun?: { direction: Vec3Like; light: Vec3Like } | undefined;
   /** The camera of a 2D game, in place of the one from `setMap`. */
   map?: MapView | undefined;
+  /** Turns, mirrors or shears the map about the middle of the view: where a pixel to the right goes, and one down. */
+  mapTransform?: ArrayLike<number> | undefined;
+  /** The environment's by default. */
   fog?: Fog | undefined;
+  /** Whether the game lights its scenery with the list from `lights`. Otherwise lights are drawn on the scenery. */
+  takesLights?: boolean | undefined;
   /** From 0 to 255. Tells the views of one frame apart, since each has its own motion and flash limit. */
   id?: number | undefined;
   /** Shows only the instances in these groups. */
@@ -159,4 +164,82 @@ export interface Stats {
   drawCalls: number;
   /** Spent in its scripts and its spawns. */
   seconds: number;
+}
+
+/** The light of the hour and the weather, with which a game should light its scene. Colours are sRGB. */
+export interface Environment {
+  /** The direction towards the sun, or at night the moon. */
+  sun: Vec3;
+  /** The colour of its light, as the weather leaves it. */
+  sunlight: Vec3;
+  /** The colour of the light in the shade. */
+  ambient: Vec3;
+  /** It leaves `exp(-density * distance)` of a thing to be seen. */
+  fog: { color: Vec3; density: number };
+}
+
+/** A climate has this weather from this world's time until the next period's. */
+export interface Period {
+  time: number;
+  weather: string;
+}
+
+/** A circle or a polygon on the map. Heights do not matter. */
+export type ZoneOptions = {
+  /** The name of a weather, a climate or an effect. */
+  weather: string;
+  /** A circle's centre, or the point from which a polygon's corners are counted. The origin by default. */
+  pos?: Vec3Like | undefined;
+  /** How far inwards from its edge it fades in. By default it is a fifth of its radius, and at most 50 m. */
+  border?: number | undefined;
+  /** Added to the world's seed, so that two zones of one climate can differ. */
+  seed?: number | undefined;
+} & ({ radius: number; corners?: undefined } | { corners: readonly Vec3Like[]; radius?: undefined });
+
+/** At a share `s` of its radius, it gives `strength * (1 - s²)² / (2 + 32 s²)`, where white in daylight is 1. */
+export interface Light {
+  /** The same from frame to frame. */
+  id: number;
+  pos: Vec3;
+  /** sRGB. */
+  color: Vec3;
+  /** It fades to 0 as the light nears the end of the list. */
+  strength: number;
+  radius: number;
+}
+
+/** A decoded sound file. It never changes: saving the file makes a new clip. */
+export interface Clip {
+  id: number;
+  /** Within `assets/`. */
+  path: string;
+  /** With the channels interleaved. */
+  samples: Int16Array;
+  channels: number;
+  sampleRate: number;
+}
+
+/** Start one whose `id` is new at its `time`, follow the rest as they change, and fade out one that has left the list. */
+export interface Sound {
+  id: number;
+  clip: Clip;
+  /** Seconds into the clip. */
+  time: number;
+  /** Null if it is everywhere. */
+  pos: Vec3 | null;
+  /** The distance within which it has its whole volume. */
+  range: number;
+  /** A factor of its amplitude. */
+  volume: number;
+  /** The same as the listener hears it, for a mixer that does not place sounds itself. */
+  gain: number;
+  /** From -1 on the listener's left to 1 on the right. */
+  pan: number;
+  /** A factor of its speed. It is 0 while its instance is paused. */
+  pitch: number;
+  /** From 0, which is clear, to 1, as through a wall. */
+  muffle: number;
+  /** Of the low-pass filter that `muffle` stands for, in hertz. */
+  cutoff: number;
+  isLooping: boolean;
 }

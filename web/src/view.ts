@@ -35,6 +35,8 @@ export function putView(memory: Memory, view: View, size?: ArrayLike<number>): P
     hasSun: view.sun !== undefined,
     sun: view.sun?.direction,
     sunlight: view.sun?.light,
+    mapTransform: view.mapTransform,
+    takesLights: view.takesLights,
   };
   return memory.put(MizzleView, fields, "view");
 }

@@ -18,7 +18,6 @@ const REPLACED = {
   "the same with a part": ["draw", "gl_draw"],
   "event.data": ["event_number", "event_text"],
   "ids() and version": ["name_of", "version_number"],
-  "no list of lights, and no sound": ["find_lights", "light", "set_sound", "set_listener", "sound"],
 };
 
 test("it calls every function of the header, and is of the crate's version", async (inPage) => {
