@@ -487,6 +487,51 @@ typedef struct MizzleSound {
   bool is_looping;
 } MizzleSound;
 
+// What a game should light its scene with. Colours are sRGB.
+typedef struct MizzleEnvironment {
+  // The direction towards the sun, or at night the moon.
+  struct MizzleVec3 sun;
+  // The colour of its light, as the weather leaves it.
+  struct MizzleVec3 sunlight;
+  // The colour of the light in the shade.
+  struct MizzleVec3 ambient;
+  struct MizzleVec3 fog_color;
+  // The fog leaves `exp(-fog_density * distance)` of a thing to be seen.
+  float fog_density;
+} MizzleEnvironment;
+
+// A stretch of the world's time in which a climate has one weather.
+typedef struct MizzlePeriod {
+  double start;
+  double end;
+  const char *weather;
+} MizzlePeriod;
+
+// How much there is of one weather, from 0 to 1.
+typedef struct MizzleWeight {
+  double weight;
+  const char *weather;
+} MizzleWeight;
+
+// A part of the map with a weather of its own. Heights do not matter. Zero it first.
+typedef struct MizzleZone {
+  // `sizeof(MizzleZone)`.
+  uint32_t size;
+  // Where it is. A polygon's corners are counted from here.
+  struct MizzleVec3 pos;
+  // Of a circle.
+  float radius;
+  // How far inwards from its edge it fades in. By default it is a fifth of its radius, and at most 50 m.
+  float border;
+  // The name of a weather, a climate or an effect.
+  const char *weather;
+  // Of a polygon, in order around it: from 3 to 64. They are copied.
+  const struct MizzleVec3 *corners;
+  uint32_t corner_count;
+  // Added to the world's seed, so that two zones of one climate can differ.
+  uint32_t seed;
+} MizzleZone;
+
 // The handle of the weather, whichever it is. What is set through it reaches every layer.
 #define MIZZLE_WEATHER 1
 
@@ -535,6 +580,10 @@ void MIZZLE_CALL mizzle_set_flash_limit(struct MizzleEngine *engine,
 
 // Dims the flashes of fills, from 1, as written, to 0, none at all.
 void MIZZLE_CALL mizzle_set_flash_scale(struct MizzleEngine *engine, float scale);
+
+// Call it in `read`, and then return false, for a sound that is still being fetched. That is no error, and the sound is
+// asked for again in each update that needs it.
+void MIZZLE_CALL mizzle_read_later(void);
 
 // Starts a pack, with the bundled effects or with only the three basic textures.
 struct MizzlePack *MIZZLE_CALL mizzle_pack_new(bool bundled);
@@ -655,6 +704,10 @@ bool MIZZLE_CALL mizzle_set_param_text(struct MizzleEngine *engine, MizzleHandle
 // Forgets every param that the host has set.
 void MIZZLE_CALL mizzle_reset_params(struct MizzleEngine *engine, MizzleHandle handle);
 
+// Sets a number that the effect declares in `state`, such as the "snow" that "atmosphere" has laid. The script goes on
+// from there.
+bool MIZZLE_CALL mizzle_set_state(struct MizzleEngine *engine, MizzleHandle handle, const char *name, double value);
+
 // Loads an effect or a weather, with its textures and the effects that it plays, and keeps them until `mizzle_unload`.
 // The draws that follow build their shaders, or bring their textures.
 bool MIZZLE_CALL mizzle_preload(struct MizzleEngine *engine, const char *name);
@@ -677,6 +730,9 @@ const struct MizzleEntry *MIZZLE_CALL mizzle_list_effects(struct MizzleEngine *e
 
 // The same for its weathers.
 const struct MizzleEntry *MIZZLE_CALL mizzle_list_weathers(struct MizzleEngine *engine, size_t index);
+
+// The same for its climates.
+const struct MizzleEntry *MIZZLE_CALL mizzle_list_climates(struct MizzleEngine *engine, size_t index);
 
 // The same for its ids, from the lowest.
 const struct MizzleEntry *MIZZLE_CALL mizzle_list_ids(struct MizzleEngine *engine, size_t index);
@@ -888,6 +944,56 @@ void MIZZLE_CALL mizzle_set_listener(struct MizzleEngine *engine, struct MizzleV
 
 // What should be sounding as of the last update, from the loudest; null past the last. It lasts until the next call.
 const struct MizzleSound *MIZZLE_CALL mizzle_sound(struct MizzleEngine *engine, size_t index);
+
+// Sets the world's clock, in seconds since the first midnight. Updates move it on from there. The hour follows it, and
+// so do climates and zones. Until it is set, the hour stays at 10.
+void MIZZLE_CALL mizzle_set_world_time(struct MizzleEngine *engine, double seconds);
+
+// Seconds since the first midnight.
+double MIZZLE_CALL mizzle_world_time(struct MizzleEngine *engine);
+
+// Sets how many seconds a day takes, and starts the hour running. It is 1,440 at first.
+void MIZZLE_CALL mizzle_set_day_length(struct MizzleEngine *engine, double seconds);
+
+// Holds the hour that scripts read. A negative one lets it follow the world's time again.
+void MIZZLE_CALL mizzle_hold_hour(struct MizzleEngine *engine, double hour);
+
+// From 0 up to 24.
+double MIZZLE_CALL mizzle_hour(struct MizzleEngine *engine);
+
+// How many midnights have passed.
+uint32_t MIZZLE_CALL mizzle_day(struct MizzleEngine *engine);
+
+// Puts this engine under the same sky as every other that is given these numbers. Set the climate or the weather first.
+// `began` is the world's time when a plain weather was set: a climate ignores it, and a negative one leaves it as it is.
+// It can be called in every frame.
+void MIZZLE_CALL mizzle_synchronize(struct MizzleEngine *engine,
+                        uint64_t seed,
+                        double time,
+                        double began);
+
+// The light of the hour and the weather, or null unless an effect such as "sky" has started. It lasts until the next
+// call. A view with no sun, ambient light or fog of its own takes them from here.
+const struct MizzleEnvironment *MIZZLE_CALL mizzle_environment(struct MizzleEngine *engine);
+
+// A climate's weather at the world's `time`, or null if there is no such climate. Ask again at its `end` for the next.
+// Nothing need be playing. It lasts until the next call.
+const struct MizzlePeriod *MIZZLE_CALL mizzle_forecast(struct MizzleEngine *engine,
+                                           const char *climate,
+                                           uint64_t seed,
+                                           double time);
+
+// One of the weathers at the weather's origin, with its fades and the zones, counting from 0; null past the last.
+const struct MizzleWeight *MIZZLE_CALL mizzle_weather_weight(struct MizzleEngine *engine, size_t index);
+
+// Adds a zone over `fade` seconds, and returns its id, or 0 if it cannot. A later zone covers an earlier one.
+uint64_t MIZZLE_CALL mizzle_add_zone(struct MizzleEngine *engine, const struct MizzleZone *zone, double fade);
+
+// Gives a zone another `pos`. Returns false if there is no such zone.
+bool MIZZLE_CALL mizzle_move_zone(struct MizzleEngine *engine, uint64_t id, struct MizzleVec3 pos);
+
+// Takes a zone away over `fade` seconds. Returns false if there is no such zone.
+bool MIZZLE_CALL mizzle_remove_zone(struct MizzleEngine *engine, uint64_t id, double fade);
 
 #ifdef __cplusplus
 }  // extern "C"

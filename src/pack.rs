@@ -42,7 +42,8 @@ pub trait Files: Send + 'static {
     /// bytes, since a file so long is refused.
     ///
     /// # Errors
-    /// Whatever is returned is shown to the effect's author.
+    /// Whatever is returned is shown to the effect's author, except [`WouldBlock`](io::ErrorKind::WouldBlock) for a
+    /// sound that is still being fetched. That is asked for again in each update that needs it.
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
 }
 
@@ -231,7 +232,8 @@ impl Pack {
         let spellings = layer.index.get(&fold(path)).ok_or(io::ErrorKind::NotFound)?;
         let spelling = spellings.iter().find(|spelling| *spelling == path).unwrap_or(&spellings[0]);
         let bytes = layer.files().read(spelling, limit.saturating_add(1)).inspect_err(|error| {
-            self.has_failed.fetch_or(error.kind() != io::ErrorKind::InvalidInput, Relaxed);
+            self.has_failed
+                .fetch_or(!matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::WouldBlock), Relaxed);
         })?;
         if bytes.len() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
     }

@@ -70,6 +70,12 @@ typedef struct MizzleLight { uint64_t id; MizzleVec3 pos; MizzleVec3 color; floa
 typedef struct MizzleSound { uint64_t id; uint64_t clip; double time; const char *path; const int16_t *samples;
   uint32_t frame_count; uint32_t channels; uint32_t sample_rate; MizzleVec3 pos; float range; float volume; float gain;
   float pan; float pitch; float muffle; float cutoff; bool has_pos; bool is_looping; } MizzleSound;
+typedef struct MizzleEnvironment { MizzleVec3 sun; MizzleVec3 sunlight; MizzleVec3 ambient; MizzleVec3 fog_color;
+  float fog_density; } MizzleEnvironment;
+typedef struct MizzlePeriod { double start; double end; const char *weather; } MizzlePeriod;
+typedef struct MizzleWeight { double weight; const char *weather; } MizzleWeight;
+typedef struct MizzleZone { uint32_t size; MizzleVec3 pos; float radius; float border; const char *weather;
+  const MizzleVec3 *corners; uint32_t corner_count; uint32_t seed; } MizzleZone;
 const char *mizzle_version(void);
 uint32_t mizzle_version_number(void);
 MizzleEngine *mizzle_new(MizzlePack *pack, const MizzleOptions *options);
@@ -83,6 +89,7 @@ void mizzle_set_seed(MizzleEngine *engine, uint64_t seed);
 void mizzle_set_quality(MizzleEngine *engine, float quality);
 void mizzle_set_flash_limit(MizzleEngine *engine, bool on);
 void mizzle_set_flash_scale(MizzleEngine *engine, float scale);
+void mizzle_read_later(void);
 MizzlePack *mizzle_pack_new(bool bundled);
 bool mizzle_pack_add_dir(MizzlePack *pack, const char *path);
 bool mizzle_pack_add_zip_file(MizzlePack *pack, const char *path);
@@ -120,6 +127,7 @@ bool mizzle_set_param_vector(MizzleEngine *engine, MizzleHandle handle, const ch
 bool mizzle_set_param_bool(MizzleEngine *engine, MizzleHandle handle, const char *name, bool value);
 bool mizzle_set_param_text(MizzleEngine *engine, MizzleHandle handle, const char *name, const char *value);
 void mizzle_reset_params(MizzleEngine *engine, MizzleHandle handle);
+bool mizzle_set_state(MizzleEngine *engine, MizzleHandle handle, const char *name, double value);
 bool mizzle_preload(MizzleEngine *engine, const char *name);
 MizzlePreload *mizzle_preload_start(MizzleEngine *engine, const char *name);
 void mizzle_preload_run(MizzlePreload *preload);
@@ -127,6 +135,7 @@ bool mizzle_preload_finish(MizzleEngine *engine, MizzlePreload *preload);
 void mizzle_unload(MizzleEngine *engine, const char *name);
 const MizzleEntry *mizzle_list_effects(MizzleEngine *engine, size_t index);
 const MizzleEntry *mizzle_list_weathers(MizzleEngine *engine, size_t index);
+const MizzleEntry *mizzle_list_climates(MizzleEngine *engine, size_t index);
 const MizzleEntry *mizzle_list_ids(MizzleEngine *engine, size_t index);
 const char *mizzle_name_of(MizzleEngine *engine, uint32_t id);
 const char *mizzle_weather(MizzleEngine *engine);
@@ -187,6 +196,19 @@ const MizzleLight *mizzle_light(MizzleEngine *engine, size_t index);
 void mizzle_set_sound(MizzleEngine *engine, bool on);
 void mizzle_set_listener(MizzleEngine *engine, MizzleVec3 pos, MizzleVec3 right);
 const MizzleSound *mizzle_sound(MizzleEngine *engine, size_t index);
+void mizzle_set_world_time(MizzleEngine *engine, double seconds);
+double mizzle_world_time(MizzleEngine *engine);
+void mizzle_set_day_length(MizzleEngine *engine, double seconds);
+void mizzle_hold_hour(MizzleEngine *engine, double hour);
+double mizzle_hour(MizzleEngine *engine);
+uint32_t mizzle_day(MizzleEngine *engine);
+void mizzle_synchronize(MizzleEngine *engine, uint64_t seed, double time, double began);
+const MizzleEnvironment *mizzle_environment(MizzleEngine *engine);
+const MizzlePeriod *mizzle_forecast(MizzleEngine *engine, const char *climate, uint64_t seed, double time);
+const MizzleWeight *mizzle_weather_weight(MizzleEngine *engine, size_t index);
+uint64_t mizzle_add_zone(MizzleEngine *engine, const MizzleZone *zone, double fade);
+bool mizzle_move_zone(MizzleEngine *engine, uint64_t id, MizzleVec3 pos);
+bool mizzle_remove_zone(MizzleEngine *engine, uint64_t id, double fade);
 ]])
 
 ffi.cdef([[

@@ -1,5 +1,6 @@
 //! The layers of files that an engine plays from.
 
+use std::cell::Cell;
 use std::ffi::{CString, c_char, c_void};
 use std::io;
 
@@ -58,8 +59,21 @@ impl Files for MizzleFiles {
         let (read, path, mut bytes) = (self.read.ok_or(io::ErrorKind::Unsupported)?, CString::new(path)?, Vec::new());
         let take = |piece: &[u8]| bytes.extend_from_slice(&piece[..piece.len().min(limit - bytes.len())]);
         let found = collect(take, |put, sink| unsafe { read(self.user, path.as_ptr(), put, sink) });
-        if found { Ok(bytes) } else { Err(io::Error::other("the host's `read` refused")) }
+        match (found, IS_DEFERRED.take()) {
+            (true, _) => Ok(bytes),
+            (false, true) => Err(io::ErrorKind::WouldBlock.into()),
+            (false, false) => Err(io::Error::other("the host's `read` refused")),
+        }
     }
+}
+
+thread_local!(static IS_DEFERRED: Cell<bool> = const { Cell::new(false) });
+
+/// Call it in `read`, and then return false, for a sound that is still being fetched. That is no error, and the sound is
+/// asked for again in each update that needs it.
+#[unsafe(no_mangle)]
+pub extern "C" fn mizzle_read_later() {
+    IS_DEFERRED.set(true);
 }
 
 /// `prepare` does whatever can fail, so that a refused layer leaves the pack as it was.

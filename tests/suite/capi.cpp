@@ -296,6 +296,18 @@ int main(int, char **args) {
   assert(mizzle_find_lights(engine, &lit, 4) == 1 && std::fabs(mizzle_light(engine, 0)->pos.y - 9) < 1e-3);
 
   mizzle_kill_all(engine);
+  MizzlePack *slow = mizzle_pack_new(true);
+  const MizzleFiles fetching = {
+      nullptr, [](void *, MizzleSink put, void *sink) { put(sink, "assets/fire.ogg", 15); },
+      [](void *, const char *, MizzleSink, void *) { return mizzle_read_later(), false; }};
+  mizzle_pack_add_files(slow, fetching);
+  MizzleEngine *patient = mizzle_new(slow, nullptr);
+  mizzle_set_sound(patient, true);
+  mizzle_play(patient, "campfire");
+  mizzle_update(patient, 0.1);
+  assert(!mizzle_sound(patient, 0) && !mizzle_problem(patient, 0));
+  mizzle_free(patient);
+
   mizzle_set_day_length(engine, 240);
   mizzle_set_world_time(engine, 540);
   assert(mizzle_hour(engine) == 6 && mizzle_day(engine) == 2 && mizzle_world_time(engine) == 540);

@@ -22,6 +22,7 @@ export interface Native extends Runtime {
   _mizzle_set_quality(engine: Pointer, quality: number): void;
   _mizzle_set_flash_limit(engine: Pointer, on: boolean): void;
   _mizzle_set_flash_scale(engine: Pointer, scale: number): void;
+  _mizzle_read_later(): void;
   _mizzle_pack_new(bundled: boolean): Pointer;
   _mizzle_pack_add_dir(pack: Pointer, path: Pointer): Flag;
   _mizzle_pack_add_zip_file(pack: Pointer, path: Pointer): Flag;
@@ -59,6 +60,7 @@ export interface Native extends Runtime {
   _mizzle_set_param_bool(engine: Pointer, handle: bigint, name: Pointer, value: boolean): Flag;
   _mizzle_set_param_text(engine: Pointer, handle: bigint, name: Pointer, value: Pointer): Flag;
   _mizzle_reset_params(engine: Pointer, handle: bigint): void;
+  _mizzle_set_state(engine: Pointer, handle: bigint, name: Pointer, value: number): Flag;
   _mizzle_preload(engine: Pointer, name: Pointer): Flag;
   _mizzle_preload_start(engine: Pointer, name: Pointer): Pointer;
   _mizzle_preload_run(preload: Pointer): void;
@@ -66,6 +68,7 @@ export interface Native extends Runtime {
   _mizzle_unload(engine: Pointer, name: Pointer): void;
   _mizzle_list_effects(engine: Pointer, index: number): Pointer;
   _mizzle_list_weathers(engine: Pointer, index: number): Pointer;
+  _mizzle_list_climates(engine: Pointer, index: number): Pointer;
   _mizzle_list_ids(engine: Pointer, index: number): Pointer;
   _mizzle_name_of(engine: Pointer, id: number): Pointer;
   _mizzle_weather(engine: Pointer): Pointer;
@@ -138,4 +141,17 @@ export interface Native extends Runtime {
   _mizzle_set_sound(engine: Pointer, on: boolean): void;
   _mizzle_set_listener(engine: Pointer, pos: Pointer, right: Pointer): void;
   _mizzle_sound(engine: Pointer, index: number): Pointer;
+  _mizzle_set_world_time(engine: Pointer, seconds: number): void;
+  _mizzle_world_time(engine: Pointer): number;
+  _mizzle_set_day_length(engine: Pointer, seconds: number): void;
+  _mizzle_hold_hour(engine: Pointer, hour: number): void;
+  _mizzle_hour(engine: Pointer): number;
+  _mizzle_day(engine: Pointer): number;
+  _mizzle_synchronize(engine: Pointer, seed: bigint, time: number, began: number): void;
+  _mizzle_environment(engine: Pointer): Pointer;
+  _mizzle_forecast(engine: Pointer, climate: Pointer, seed: bigint, time: number): Pointer;
+  _mizzle_weather_weight(engine: Pointer, index: number): Pointer;
+  _mizzle_add_zone(engine: Pointer, zone: Pointer, fade: number): bigint;
+  _mizzle_move_zone(engine: Pointer, id: bigint, pos: Pointer): Flag;
+  _mizzle_remove_zone(engine: Pointer, id: bigint, fade: number): Flag;
 }

@@ -259,3 +259,33 @@ export const MizzleSound = c.struct({
   hasPos: c.bool,
   isLooping: c.bool,
 });
+
+export const MizzleEnvironment = c.struct({
+  sun: c.vec3,
+  sunlight: c.vec3,
+  ambient: c.vec3,
+  fogColor: c.vec3,
+  fogDensity: c.f32,
+});
+
+export const MizzlePeriod = c.struct({
+  start: c.f64,
+  end: c.f64,
+  weather: c.text,
+});
+
+export const MizzleWeight = c.struct({
+  weight: c.f64,
+  weather: c.text,
+});
+
+export const MizzleZone = c.struct({
+  size: c.u32,
+  pos: c.vec3,
+  radius: c.f32,
+  border: c.f32,
+  weather: c.text,
+  corners: c.u32,
+  cornerCount: c.u32,
+  seed: c.u32,
+});

@@ -20,6 +20,8 @@ pub(crate) trait Asset: Sized {
     const MAX_FILE_MIB: usize;
     /// Whether its one file says all.
     const STANDS_ALONE: bool;
+    /// Whether it is asked for in every update, so that the host may still be fetching it.
+    const MAY_COME_LATER: bool;
 
     fn load(path: &str, bytes: &[u8], pack: &Pack, limits: &Limits) -> Result<Self, String>;
 
@@ -30,6 +32,7 @@ impl Asset for Model {
     const NOUN: &str = "model";
     const MAX_FILE_MIB: usize = model::file::MAX_FILE_MIB;
     const STANDS_ALONE: bool = false;
+    const MAY_COME_LATER: bool = false;
 
     fn load(path: &str, bytes: &[u8], pack: &Pack, limits: &Limits) -> Result<Model, String> {
         model::file::load(path, bytes, pack, limits)
@@ -44,6 +47,7 @@ impl Asset for Clip {
     const NOUN: &str = "sound";
     const MAX_FILE_MIB: usize = sound::decode::MAX_FILE_MIB;
     const STANDS_ALONE: bool = true;
+    const MAY_COME_LATER: bool = true;
 
     fn load(path: &str, bytes: &[u8], _: &Pack, _: &Limits) -> Result<Clip, String> {
         Clip::decode(path, bytes)
@@ -116,6 +120,7 @@ impl<T: Asset> FileStore<T> {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 return entry.error = Some(missing(T::NOUN, path, pack));
             }
+            Err(error) if error.kind() == ErrorKind::WouldBlock && T::MAY_COME_LATER => return entry.is_stale = true,
             Err(error) => return entry.error = unusable(&error.to_string()),
         };
         entry.hash = T::STANDS_ALONE.then(|| FxBuildHasher.hash_one(&bytes));
