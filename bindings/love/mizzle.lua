@@ -231,6 +231,7 @@ local MATERIALS = { solid = 0, water = 1 }
 local ENCODING_SRGB, ENCODING_LINEAR = 1, 2
 local NO_ROOF = -1e9 -- below any ground
 local LONG_STEP = 4096 -- pixels
+local LAST_TIME = 1e9 -- seconds on the world's clock
 local NAN = 0 / 0
 
 ---@alias mizzle.love.Vector number[] `{ x, y, z }`, where z is 0 by default; or `{ red, green, blue }` in 0..1
@@ -273,6 +274,23 @@ local function asInteger(value, least, most)
     fail(("expected a whole number from %.0f to %.0f, got %s"):format(least, most, value))
   end
   return value
+end
+
+---@param value number
+---@param least number
+---@param most number
+---@return number
+local function asBetween(value, least, most)
+  if asNumber(value) ~= value or value < least or value > most then
+    fail(("expected a number from %.0f to %.0f, got %s"):format(least, most, value))
+  end
+  return value
+end
+
+---@param seconds number on the world's clock
+---@return number
+local function asTime(seconds)
+  return asBetween(seconds, 0, LAST_TIME)
 end
 
 ---@param group number
@@ -352,6 +370,12 @@ local function fromVector(vector)
   return vector.x, vector.y, vector.z
 end
 
+---@param vector ffi.cdata*
+---@return mizzle.love.Vector
+local function listFromVector(vector)
+  return { fromVector(vector) }
+end
+
 ---@param pointer ffi.cdata*
 ---@return string?
 local function fromString(pointer)
@@ -369,7 +393,7 @@ end
 local function fromParam(param)
   local kind = PARAM_KINDS[param.kind]
   if kind == "vector" or kind == "color" then
-    return { fromVector(param.vector) }
+    return listFromVector(param.vector)
   elseif kind == "boolean" then
     return param.number ~= 0
   elseif kind == "choice" then
@@ -708,6 +732,16 @@ function Instance:getParam(name)
   return fromParam(param)
 end
 
+---Sets a number that the effect declares in `state`, such as the "snow" that "atmosphere" has laid.
+---@param name string
+---@param value number
+---@return self
+function Instance:setState(name, value)
+  local pointer, handle = handleOf(self)
+  check(C.mizzle_set_state(pointer, handle, asString(name), asNumber(value)), pointer)
+  return self
+end
+
 -- Events --------------------------------------------------------------------------------------------------------------
 
 ---What a script sent with `fx:event`. A path is like "hits.1.damage", or nil for the data itself.
@@ -761,6 +795,238 @@ end
 Event.getPosition = vectorReader(C.mizzle_event_vector)
 Event.getColor = vectorReader(C.mizzle_event_color)
 
+-- Mixing --------------------------------------------------------------------------------------------------------------
+
+local FADE = 0.05 -- seconds
+local LATE = 0.1 -- seconds. A sound that is no further in starts from its beginning, and so keeps its attack
+local CLIP_LIFE = 30 -- seconds for which samples are kept after they were last listed
+local SHORTEST_STEP = 0.001 -- seconds, so that fades end in a game that pauses by updating with 0
+local FILTER_FREQUENCY = 5000 -- hertz, at which OpenAL takes a low-pass filter's gain
+local PAN_ANGLE = math.rad(30) -- where OpenAL takes the right speaker to be
+local STEREO_GAIN = 0.6 -- OpenAL gives each speaker this much of a mono sound, but all of a stereo one
+
+---What should be sounding. Start one whose `id` is new at its `time`, and fade out one that has left the list.
+---@class mizzle.love.Sound
+---@field id integer The same for as long as it lasts
+---@field clip integer The id of its samples. Saving the file makes a new clip
+---@field path string Within assets/
+---@field data? love.SoundData Its samples, shared by the sounds of one clip; nil without love.sound
+---@field time number Seconds into the clip
+---@field position? mizzle.love.Vector nil if it is everywhere
+---@field range number The distance within which it has its whole volume
+---@field volume number
+---@field gain number The volume as the listener hears it
+---@field pan number From -1 on the listener's left to 1 on the right
+---@field pitch number 0 while its instance is paused
+---@field muffle number From 0, which is clear, to 1, as through a wall
+---@field cutoff number Of the low-pass filter that `muffle` stands for, in hertz
+---@field isLooping boolean
+
+---@class mizzle.love.Clip
+---@field data love.SoundData
+---@field listedAt number
+---@field plain? love.Source
+---@field placed? love.Source
+
+---@class mizzle.love.Voice
+---@field source love.Source
+---@field sound mizzle.love.Sound As it was last listed
+---@field level number From 0 to 1, as it fades in and out
+---@field listedAt number
+---@field muffle number As its filter has it
+
+---Copies the engine's clips, and keeps love.audio playing what the engine lists.
+---@class mizzle.love.Mixer
+---@field clips table<integer, mizzle.love.Clip>
+---@field voices table<string, mizzle.love.Voice>
+---@field time number
+---@field isAudible? boolean
+---@field guard? ffi.cdata*
+local Mixer = {}
+Mixer.__index = Mixer
+
+---@param voices table<string, mizzle.love.Voice>
+local function stopVoices(voices)
+  for key, voice in pairs(voices) do
+    voice.source:stop()
+    voices[key] = nil
+  end
+end
+
+---@return mizzle.love.Mixer
+local function newMixer()
+  local voices = {}
+  -- love.audio would play the loops of a collected engine for ever. When LÖVE quits, the Sources may have gone first.
+  local guard = ffi.gc(ffi.new("char[1]"), function() pcall(stopVoices, voices) end)
+  return setmetatable({ clips = {}, voices = voices, time = 0, guard = guard }, Mixer)
+end
+
+---@param record ffi.cdata* a MizzleSound
+---@return love.SoundData?
+function Mixer:dataOf(record)
+  if not love.sound then
+    return nil
+  end
+  local id = tonumber(record.clip) --[[@as integer]]
+  local clip = self.clips[id]
+  if not clip then
+    clip = { data = love.sound.newSoundData(record.frame_count, record.sample_rate, 16, record.channels) }
+    ffi.copy(clip.data:getPointer(), record.samples, clip.data:getSize())
+    self.clips[id] = clip
+  end
+  clip.listedAt = self.time
+  return clip.data
+end
+
+---@param pointer ffi.cdata* the engine
+---@return mizzle.love.Sound[]
+function Mixer:list(pointer)
+  return collect(function(index) return C.mizzle_sound(pointer, index) end, function(record)
+    return {
+      id = tonumber(record.id),
+      clip = tonumber(record.clip),
+      path = ffi.string(record.path),
+      data = self:dataOf(record),
+      time = record.time,
+      position = record.has_pos and listFromVector(record.pos) or nil,
+      range = record.range,
+      volume = record.volume,
+      gain = record.gain,
+      pan = record.pan,
+      pitch = record.pitch,
+      muffle = record.muffle,
+      cutoff = record.cutoff,
+      isLooping = record.is_looping,
+    }
+  end)
+end
+
+---@param stereo love.SoundData
+---@return love.SoundData
+local function toMono(stereo)
+  local mono = love.sound.newSoundData(stereo:getSampleCount(), stereo:getSampleRate(), 16, 1)
+  local from, to = ffi.cast("int16_t *", stereo:getPointer()), ffi.cast("int16_t *", mono:getPointer())
+  for frame = 0, stereo:getSampleCount() - 1 do
+    to[frame] = (from[2 * frame] + from[2 * frame + 1]) / 2
+  end
+  return mono
+end
+
+-- It may loop millions of times, and does not call the library.
+jit.on(toMono)
+
+---@param sound mizzle.love.Sound
+---@return love.Source source a clone, so that the sounds of one clip share OpenAL's copy of it
+function Mixer:newSource(sound)
+  local clip = self.clips[sound.clip]
+  -- OpenAL places only mono sounds.
+  local kind = sound.position and clip.data:getChannelCount() > 1 and "placed" or "plain"
+  clip[kind] = clip[kind] or love.audio.newSource(kind == "placed" and toMono(clip.data) or clip.data)
+  local source = clip[kind]:clone()
+  source:setLooping(sound.isLooping)
+  if source:getChannelCount() == 1 then
+    -- The engine has placed it already, so the game's own listener must not.
+    source:setRelative(true)
+  end
+  return source
+end
+
+---@param voice mizzle.love.Voice
+---@param volume number
+local function steer(voice, volume)
+  local source, sound = voice.source, voice.sound
+  local isMono = source:getChannelCount() == 1
+  source:setVolume(sound.gain * voice.level * volume * (isMono and 1 or STEREO_GAIN))
+  source:setPitch(sound.pitch)
+  if isMono then
+    local angle = sound.pan * PAN_ANGLE
+    source:setPosition(math.sin(angle), 0, -math.cos(angle))
+  end
+  if voice.muffle ~= sound.muffle and love.audio.isEffectsSupported() then
+    voice.muffle = sound.muffle
+    local highGain = sound.muffle > 0 and 1 / (1 + (FILTER_FREQUENCY / sound.cutoff) ^ 2) or 1
+    source:setFilter({ type = "lowpass", volume = 1, highgain = highGain })
+  end
+end
+
+---Gives a Source back to LÖVE, for a sound that is much louder than the quietest that plays.
+---@param gain number
+---@return boolean isFreed
+function Mixer:makeWayFor(gain)
+  local quietest, least = nil, gain / 2
+  for key, voice in pairs(self.voices) do
+    if voice.sound.gain < least and voice.source:isPlaying() then
+      quietest, least = key, voice.sound.gain
+    end
+  end
+  if quietest then
+    self.voices[quietest].source:stop()
+    self.voices[quietest] = nil
+  end
+  return quietest ~= nil
+end
+
+---@param sound mizzle.love.Sound
+---@param volume number
+---@return mizzle.love.Voice? voice nil if LÖVE is playing all the Sources that it can
+function Mixer:start(sound, volume)
+  local source, isLate = self:newSource(sound), sound.time > LATE
+  local voice = { source = source, sound = sound, level = (isLate or sound.isLooping) and 0 or 1, muffle = 0 }
+  steer(voice, volume)
+  local function play()
+    source:seek(isLate and sound.time or 0)
+    return source:play()
+  end
+  return (play() or self:makeWayFor(sound.gain) and play()) and voice or nil
+end
+
+---A paused sound is taken to have left the list, so that it holds no Source. It comes back at its `time`.
+---@param sounds mizzle.love.Sound[] from the loudest
+---@param step number seconds
+---@param volume number
+function Mixer:play(sounds, step, volume)
+  local voices, hasRoom = self.voices, true
+  for _, sound in ipairs(sounds) do
+    if sound.pitch > 0 then
+      local key = sound.id .. " " .. sound.clip
+      local voice = voices[key] --[[@as mizzle.love.Voice?]]
+      -- love.audio.stop() may have ended a loop. Any other sound may just have run ahead of the engine.
+      if not voice or (sound.isLooping and not voice.source:isPlaying()) then
+        voice = hasRoom and self:start(sound, volume) or nil
+        voices[key], hasRoom = voice, voice ~= nil
+      end
+      if voice then
+        voice.sound, voice.listedAt = sound, self.time
+      end
+    end
+  end
+  for key, voice in pairs(voices) do
+    voice.level = math.min(voice.level + (voice.listedAt == self.time and step or -step) / FADE, 1)
+    if voice.level > 0 then
+      steer(voice, volume)
+    else
+      voice.source:stop()
+      voices[key] = nil
+    end
+  end
+end
+
+---@param pointer ffi.cdata* the engine
+---@param dt number
+---@param volume number
+function Mixer:update(pointer, dt, volume)
+  local step = dt > SHORTEST_STEP and math.min(dt, 1) or SHORTEST_STEP
+  self.time = self.time + step
+  if self.isAudible then
+    self:play(self:list(pointer), step, volume)
+  end
+  for id, clip in pairs(self.clips) do
+    if self.time - clip.listedAt > CLIP_LIFE then
+      self.clips[id] = nil
+    end
+  end
+end
+
 -- Engines -------------------------------------------------------------------------------------------------------------
 
 ---@class mizzle.love.Diagnostic
@@ -800,11 +1066,19 @@ Event.getColor = vectorReader(C.mizzle_event_color)
 ---@field isSceneryReady fun(self: self): boolean
 ---@field surfaceBelow fun(self: self, x: number, y: number, z?: number): number, number, number
 ---@field indoors fun(self: self, x: number, y: number, z?: number): number From 0 in the open to 1 in a closed room
+---@field setWorldTime fun(self: self, seconds: number): self Since the first midnight. Updates move it on
+---@field getWorldTime fun(self: self): number
+---@field setDayLength fun(self: self, seconds: number): self 1,440 at first. It starts the hour running
+---@field holdHour fun(self: self, hour?: number): self nil lets it follow the world's time again
+---@field getHour fun(self: self): number From 0 up to 24
+---@field getDay fun(self: self): integer How many midnights have passed
 ---@field package _pointer ffi.cdata*|false
 ---@field package _axes ffi.cdata*
 ---@field package _map ffi.cdata*
 ---@field package _events mizzle.love.Event[]
 ---@field package _instances table<string, mizzle.love.Instance>
+---@field package _mixer? mizzle.love.Mixer Only while sound is on
+---@field package _volume number
 ---@field package _renderer? ffi.cdata*
 ---@field package _rendererOptions ffi.cdata*
 ---@field package _windowId integer
@@ -837,6 +1111,12 @@ local ENGINE_METHODS = {
   isSceneryReady = { C.mizzle_is_scenery_ready, asNothing, asBoolean },
   surfaceBelow = { C.mizzle_surface_below, asVector, fromVector },
   indoors = { C.mizzle_indoors, asVector, tonumber },
+  setWorldTime = { C.mizzle_set_world_time, asTime },
+  getWorldTime = { C.mizzle_world_time, asNothing, tonumber },
+  setDayLength = { C.mizzle_set_day_length, function(seconds) return asBetween(seconds, 1, LAST_TIME) end },
+  holdHour = { C.mizzle_hold_hour, function(hour) return hour == nil and -1 or asBetween(hour, 0, 24) end },
+  getHour = { C.mizzle_hour, asNothing, tonumber },
+  getDay = { C.mizzle_day, asNothing, tonumber },
 }
 
 for name, method in pairs(ENGINE_METHODS) do
@@ -867,7 +1147,7 @@ function Engine:play(effect)
   return instanceOf(self, handle)
 end
 
----@param weather? string|integer a weather, an effect, an id from pack.toml, or nil for none
+---@param weather? string|integer a weather, a climate, an effect, an id from pack.toml, or nil for none
 ---@param fade? number seconds; 0 by default
 ---@return mizzle.love.Instance weather
 function Engine:setWeather(weather, fade)
@@ -911,6 +1191,9 @@ function Engine:update(dt)
       _index = index,
     }, Event)
   end)
+  if self._mixer then
+    self._mixer:update(pointer, dt, self._volume)
+  end
   reportDiagnostics(self)
   for _, event in ipairs(self._events) do
     -- A callback may have released the engine.
@@ -945,6 +1228,7 @@ function Engine:release()
   if self._pointer == false then
     return false
   end
+  self:setSound(false)
   dropRenderer(self)
   C.mizzle_free(ffi.gc(pointerOf(self), nil))
   self._pointer = false
@@ -964,6 +1248,7 @@ end
 
 Engine.getEffects = nameLister(C.mizzle_list_effects)
 Engine.getWeathers = nameLister(C.mizzle_list_weathers)
+Engine.getClimates = nameLister(C.mizzle_list_climates)
 
 ---@return { id: integer, name: string }[]
 function Engine:getIds()
@@ -1023,6 +1308,49 @@ function Engine:getStats()
       seconds = stats.seconds,
     }
   end)
+end
+
+-- Sound ---------------------------------------------------------------------------------------------------------------
+
+---Turns sound on or off. While it is on, `update` plays it through love.audio, if the game has that module.
+---@param isOn boolean
+---@param options? { play?: boolean } `play = false` only keeps the list, for `getSounds`
+---@return self
+function Engine:setSound(isOn, options)
+  local pointer, plays = pointerOf(self), asOptions(options, "play").play
+  local isAudible = (plays == nil or asBoolean(plays)) and love.audio ~= nil and love.sound ~= nil
+  C.mizzle_set_sound(pointer, asBoolean(isOn))
+  if self._mixer and not (isOn and isAudible) then
+    stopVoices(self._mixer.voices)
+  end
+  self._mixer = isOn and (self._mixer or newMixer()) or nil
+  if self._mixer then
+    self._mixer.isAudible = isAudible
+  end
+  return self
+end
+
+---@param volume number from 0 to 1, for all that this engine plays through love.audio
+---@return self
+function Engine:setVolume(volume)
+  pointerOf(self)
+  self._volume = asBetween(volume, 0, 1)
+  return self
+end
+
+---Says where sounds are heard from. Until it is called, that is the camera last drawn.
+---@param position mizzle.love.Vector
+---@param right? mizzle.love.Vector the direction of the listener's right; east by default
+---@return self
+function Engine:setListener(position, right)
+  C.mizzle_set_listener(pointerOf(self), asVector(asTable(position)), right and asVector(right) or self._axes.east)
+  return self
+end
+
+---@return mizzle.love.Sound[] sounds as of the last update, from the loudest; none while sound is off
+function Engine:getSounds()
+  local pointer = pointerOf(self)
+  return self._mixer and self._mixer:list(pointer) or {}
 end
 
 -- Ground and cover ----------------------------------------------------------------------------------------------------
@@ -1198,6 +1526,148 @@ function Instance:setShape(vertices, options)
   return self
 end
 
+-- The world -----------------------------------------------------------------------------------------------------------
+
+---@alias mizzle.love.Seed integer|integer[] One number, or `{ low, high }`
+
+---@param seed mizzle.love.Seed
+---@return ffi.cdata*
+local function asWholeSeed(seed)
+  if type(seed) == "table" then
+    return asSeed(seed[1], asNumber(seed[2]))
+  end
+  return asSeed(seed)
+end
+
+---Puts this engine under the same sky as every other that is given these numbers. Set the weather first.
+---@param seed mizzle.love.Seed
+---@param time number the world's time
+---@param began? number the world's time when a plain weather was set; a climate does not need it
+---@return self
+function Engine:synchronize(seed, time, began)
+  C.mizzle_synchronize(pointerOf(self), asWholeSeed(seed), asTime(time), began and asTime(began) or -1)
+  return self
+end
+
+---What a game should light its scene with. The fields are shaped as `draw`'s options are.
+---@class mizzle.love.Environment
+---@field sun { direction: mizzle.love.Vector, color: mizzle.love.Vector } At night it is the moon
+---@field ambient mizzle.love.Vector
+---@field fog { color: mizzle.love.Vector, density: number } It leaves `exp(-density * distance)` to be seen
+
+---@return mizzle.love.Environment? environment nil unless an effect such as "sky" has started
+function Engine:getEnvironment()
+  local record = C.mizzle_environment(pointerOf(self))
+  return record ~= nil and {
+    sun = { direction = listFromVector(record.sun), color = listFromVector(record.sunlight) },
+    ambient = listFromVector(record.ambient),
+    fog = { color = listFromVector(record.fog_color), density = record.fog_density },
+  } or nil
+end
+
+---A climate's weathers, from the one at `time` on. Nothing need be playing.
+---@param climate string
+---@param seed mizzle.love.Seed
+---@param time number the world's time
+---@param count? integer up to 10,000; 1 by default
+---@return { weather: string, start: number, finish: number }[]
+function Engine:getForecast(climate, seed, time, count)
+  local pointer, name, wholeSeed = pointerOf(self), asString(climate), asWholeSeed(seed)
+  local periods, from = {}, asTime(time)
+  for index = 1, asInteger(count or 1, 1, 10000) do
+    local record = C.mizzle_forecast(pointer, name, wholeSeed, from)
+    check(record ~= nil, pointer)
+    periods[index] = { weather = ffi.string(record.weather), start = record.start, finish = record["end"] }
+    from = record["end"]
+    if from > LAST_TIME then
+      break
+    end
+  end
+  return periods
+end
+
+---@return table<string, number> weights how much there is of each weather at the weather's position, from 0 to 1
+function Engine:getWeatherWeights()
+  local pointer, weights = pointerOf(self), {}
+  collect(function(index) return C.mizzle_weather_weight(pointer, index) end, function(record)
+    weights[ffi.string(record.weather)] = record.weight
+    return true
+  end)
+  return weights
+end
+
+---A part of the map with a weather of its own. It stays until it is removed, even if you keep no reference to it.
+---@class mizzle.love.Zone
+---@field package _engine mizzle.love.Engine
+---@field package _id ffi.cdata*
+local Zone = {}
+Zone.__index = Zone
+
+---@param zone mizzle.love.Zone
+---@return ffi.cdata* pointer, ffi.cdata* id
+local function idOf(zone)
+  if getmetatable(zone) ~= Zone then
+    fail("expected a zone; call its methods with a colon")
+  end
+  return pointerOf(zone._engine), zone._id
+end
+
+---Gives it another position. It does nothing once the zone has gone.
+---@param x number
+---@param y number
+---@param z? number
+---@return self
+function Zone:move(x, y, z)
+  local pointer, id = idOf(self)
+  C.mizzle_move_zone(pointer, id, asVector(x, y, z))
+  return self
+end
+
+---@param fade? number seconds; 0 by default
+---@return boolean removed false if it already was
+function Zone:remove(fade)
+  local pointer, id = idOf(self)
+  return C.mizzle_remove_zone(pointer, id, asNumber(fade or 0))
+end
+
+---@class mizzle.love.ZoneOptions
+---@field position? mizzle.love.Vector The origin by default
+---@field radius? number Of a circle
+---@field corners? mizzle.love.Vector[] Of a polygon: from 3 to 64, in order around it, and counted from its position
+---@field border? number How far inwards it fades in; a fifth of its radius by default, and at most 50 m
+---@field seed? integer Added to the world's seed, so that two zones of one climate can differ
+---@field fade? number Seconds over which it appears; 0 by default
+
+---Adds a circle or a polygon. A later zone covers an earlier one.
+---@param weather string a weather, a climate or an effect
+---@param options mizzle.love.ZoneOptions
+---@return mizzle.love.Zone
+function Engine:addZone(weather, options)
+  local pointer = pointerOf(self)
+  options = asOptions(options, "position, radius, corners, border, seed, fade")
+  local corners = listOption(options, "corners")
+  if (corners == nil) == (options.radius == nil) then
+    fail("a zone needs either a `radius` or `corners`")
+  elseif corners and (#corners < 3 or #corners > 64) then
+    fail(("a zone has from 3 to 64 corners, and this has %d"):format(#corners))
+  end
+  local points = corners and asVertices(corners)
+  local zone = ffi.new("MizzleZone", {
+    size = ffi.sizeof("MizzleZone"),
+    pos = asVector(options.position or { 0, 0 }),
+    radius = asNumber(options.radius or 0),
+    -- The library would take 0 for the default.
+    border = options.border == 0 and 1e-6 or asNumber(options.border or 0),
+    weather = asString(weather),
+    corners = ffi.cast("const MizzleVec3 *", points),
+    corner_count = corners and #corners or 0,
+    seed = asInteger(options.seed or 0),
+  })
+  local id = C.mizzle_add_zone(pointer, zone, asNumber(options.fade or 0))
+  check(id ~= 0, pointer)
+  return setmetatable({ _engine = self, _id = id }, Zone)
+end
+
 -- Drawing -------------------------------------------------------------------------------------------------------------
 
 ---@class mizzle.love.DrawOptions
@@ -1211,13 +1681,15 @@ end
 ---@field fromLayer? number
 ---@field untilLayer? number The first layer that is left out
 ---@field id? integer Tells the cameras of one frame apart
+---@field lights? boolean False leaves the scenery to a game that lights it from `getLights`
 
-local DRAW_OPTIONS = "view, projection, focus, ambient, sun, fog, groups, fromLayer, untilLayer, id"
+local DRAW_OPTIONS = "view, projection, focus, ambient, sun, fog, groups, fromLayer, untilLayer, id, lights"
 
 ---@param options mizzle.love.DrawOptions
 ---@return ffi.cdata*
 local function asView(options)
   local view = ffi.new("MizzleView", { size = ffi.sizeof("MizzleView"), id = asInteger(options.id or 0, 0, 255) })
+  view.takes_lights = options.lights ~= nil and not asBoolean(options.lights)
   if options.view or options.projection then
     view.view, view.projection = asMatrix(options.view), asMatrix(options.projection)
   end
@@ -1253,17 +1725,17 @@ local function asPart(options)
   return ffi.new("MizzlePart", ffi.sizeof("MizzlePart"), groups % 2 ^ 32, from, limit)
 end
 
----@return integer width, integer height, number dpiScale, boolean isCanvas
+---@return integer width, integer height, number dpiScale
 local function currentTarget()
   local canvas, mipmap = love.graphics.getCanvas(), 1
   if not canvas then
     local width, height = love.graphics.getPixelDimensions()
-    return width, height, love.graphics.getDPIScale(), false
+    return width, height, love.graphics.getDPIScale()
   end
   if type(canvas) == "table" then
     canvas, mipmap = canvas[1][1], canvas[1].mipmap
   end
-  return canvas:getPixelWidth(mipmap), canvas:getPixelHeight(mipmap), canvas:getDPIScale(), true
+  return canvas:getPixelWidth(mipmap), canvas:getPixelHeight(mipmap), canvas:getDPIScale()
 end
 
 ---Points the map's camera where love.graphics' transform looks.
@@ -1288,29 +1760,66 @@ local function followTransform(view, map)
   return map.zoom > 0 and map.zoom < math.huge
 end
 
+---Fits a view to the screen or the current Canvas, and a 2D one to love.graphics' transform.
+---@param view ffi.cdata*
+---@param map? ffi.cdata* nil for a 3D camera
+---@return boolean isVisible
+local function fitView(view, map)
+  if not love.graphics.isActive() then
+    return false
+  end
+  view.width, view.height, view.scale_factor = currentTarget()
+  return not map or followTransform(view, map)
+end
+
 ---Draws on the screen or the current Canvas.
 ---@param options? mizzle.love.DrawOptions
 function Engine:draw(options)
   local pointer = pointerOf(self)
   options = asOptions(options, DRAW_OPTIONS)
   local view, part = asView(options), asPart(options)
-  if not part or not love.graphics.isActive() then
-    return
-  end
-
-  local width, height, dpiScale, isCanvas = currentTarget()
-  view.width, view.height, view.scale_factor = width, height, dpiScale
-  if not options.view and not followTransform(view, self._map) then
+  if not part or not fitView(view, not options.view and self._map or nil) then
     return
   end
 
   love.graphics.flushBatch()
   local renderer = rendererOf(self)
-  C.mizzle_gl_set_flipped(renderer, isCanvas)
+  C.mizzle_gl_set_flipped(renderer, love.graphics.getCanvas() ~= nil)
   C.mizzle_gl_set_scissoring(renderer, true)
   -- LÖVE's shaders write one kind of colour, whatever the Canvas's format.
   C.mizzle_gl_set_encoding(renderer, love.graphics.isGammaCorrect() and ENCODING_LINEAR or ENCODING_SRGB)
   check(C.mizzle_gl_draw_part(renderer, pointer, view, part), pointer)
+end
+
+---At a share `s` of its radius, it gives `strength * (1 - s^2)^2 / (2 + 32 * s^2)`, where white in daylight is 1.
+---@class mizzle.love.Light
+---@field id string The same from frame to frame
+---@field position mizzle.love.Vector
+---@field color mizzle.love.Vector
+---@field strength number It fades to 0 as the light nears the end of the list
+---@field radius number
+
+---The lights that matter most to what `draw` would show now, for a game with lighting of its own.
+---@param most integer
+---@param options? mizzle.love.DrawOptions only the camera counts, and not the groups or the layers
+---@return mizzle.love.Light[]
+function Engine:getLights(most, options)
+  local pointer, count = pointerOf(self), asInteger(most)
+  options = asOptions(options, DRAW_OPTIONS)
+  local view = asView(options)
+  if not fitView(view, not options.view and self._map or nil) then
+    return {}
+  end
+  C.mizzle_find_lights(pointer, view, count)
+  return collect(function(index) return C.mizzle_light(pointer, index) end, function(light)
+    return {
+      id = tostring(light.id),
+      position = listFromVector(light.pos),
+      color = listFromVector(light.color),
+      strength = light.strength,
+      radius = light.radius,
+    }
+  end)
 end
 
 ---After `preload`, a loading screen can draw until this is 0.
@@ -1373,6 +1882,7 @@ function mizzle.new(options)
     _axes = engineOptions,
     _events = {},
     _instances = setmetatable({}, { __mode = "v" }),
+    _volume = 1,
     _map = ffi.new("MizzleMap", {
       size = ffi.sizeof("MizzleMap"),
       pixels_per_metre = metre,

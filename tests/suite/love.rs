@@ -43,12 +43,13 @@ fn conf(settings: &str) -> String {
 fn love(game: &Path, home: &Folder, library_path: &Path) -> Ran {
     let (display, mut command) = (Display::start([800, 600]), Command::new("love"));
     command.arg(game).env("XDG_DATA_HOME", home.root()).env("XDG_RUNTIME_DIR", home.root());
+    command.env("ALSOFT_DRIVERS", "null");
     Ran::of(display.show(command.env("LD_LIBRARY_PATH", library_path)))
 }
 
 #[test]
-fn the_checks_pass_from_a_folder_with_and_without_gamma_correction() {
-    for settings in ["", "t.gammacorrect = true"] {
+fn the_checks_pass_from_a_folder_with_and_without_gamma_correction_and_audio() {
+    for settings in ["", "t.gammacorrect = true t.modules.audio = true"] {
         let game = Folder::new(&[("main.lua", CHECKS), ("mizzle.lua", BINDING), ("effects/own.lua", OWN_EFFECT)]);
         game.write("conf.lua", conf(settings));
         let ran = love(game.root(), &Folder::new(&[]), &LIBRARY).succeeds();

@@ -643,6 +643,331 @@ check("bad scenery raises an error", function()
   raises("`triangles` limit of 3", add, engine, SQUARE, { indices = FACES })
 end)
 
+check("the world's clock", function()
+  local engine = newEngine()
+  equal(engine:getHour(), 10)
+  engine:setDayLength(240):setWorldTime(540):update(0.25)
+  near({ 540.25, 6.025, 2 }, 1e-6, engine:getWorldTime(), engine:getHour(), engine:getDay())
+  equal(engine:holdHour(0):getHour(), 0)
+  near({ 6.025 }, 1e-6, engine:holdHour():getHour())
+  raises("from 0 to 1000000000, got -1", engine.setWorldTime, engine, -1)
+  raises("nan", engine.setWorldTime, engine, 0 / 0)
+  raises("from 1 to", engine.setDayLength, engine, 0)
+  raises("from 0 to 24", engine.holdHour, engine, -2)
+  raises("expected a number, got boolean", engine.holdHour, engine, false)
+end)
+
+check("a synchronized climate has the weather of its forecast", function()
+  love.filesystem.createDirectory("isle/effects")
+  assert(love.filesystem.write("isle/effects/pack.toml", [=[
+    weather = { calm = { about = "Calm" }, still = { about = "Still" } }
+    [climate.isle]
+    fade = 1
+    weathers = [{ weather = "calm", lasts = [50, 90] }, { weather = "still", lasts = [50, 90] }]
+  ]=]))
+  local engine = newEngine({ packs = { "isle" }, bundled = false })
+  equal(table.concat(engine:getClimates()), "isle")
+  local periods = engine:getForecast("isle", 2 ^ 32 + 7, 1000, 6)
+  assert(#periods == 6 and periods[1].start <= 1000 and periods[1].finish > 1000)
+  engine:setWeather("isle")
+  for index, period in ipairs(periods) do
+    equal(period.start, index > 1 and periods[index - 1].finish or period.start)
+    engine:synchronize({ 7, 1 }, period.finish - 1):update(0)
+    equal(engine:getWeatherWeights()[period.weather], 1)
+  end
+  assert(#engine:getForecast("isle", 1, 0) == 1 and #engine:getForecast("isle", 1, 1e9 - 1, 9) < 9)
+  raises("no climate `aisle`", engine.getForecast, engine, "aisle", 1, 0)
+  raises("from 1 to 10000", engine.getForecast, engine, "isle", 1, 0, math.huge)
+  raises("whole number", engine.synchronize, engine, 0.5, 0)
+  raises("got -1", engine.synchronize, engine, 1, 0, -1)
+end)
+
+check("a synchronized weather is as old as it is told", function()
+  writeEffect("aging", [[
+    local aging = effect {}
+    function aging.update(fx) fx:signal("age", fx.time) end
+    return aging
+  ]])
+  local engine = newEngine()
+  engine:setWeather("aging")
+  engine:synchronize(3, 500, 470):update(0.1)
+  near({ 30 }, 0.5, engine:getSignal("age"))
+end)
+
+check("zones are circles or polygons, and can be moved and removed", function()
+  local engine = newEngine()
+  local function weightAt(x, y)
+    engine.weather:teleport(x, y)
+    engine:update(0.1)
+    return engine:getWeatherWeights().idle or 0
+  end
+  local circle = engine:addZone("idle", { position = { 1000, 0 }, radius = 320, border = 100, seed = 2 })
+  near({ 1, 0.5, 0 }, 0.01, weightAt(1000, 200), weightAt(1000, 270), weightAt(1000, 330))
+  equal(circle:move(0, 2000), circle)
+  near({ 0, 1 }, 0, weightAt(1000, 0), weightAt(0, 2000))
+  equal(circle:remove(1), true)
+  assert(weightAt(0, 2000) > 0.5)
+  equal(circle:remove(), false)
+  engine:skip(2)
+  equal(circle:move(0, 0), circle)
+  engine:addZone("idle", { position = { 500, 0 }, corners = { { 0, 0 }, { 320, 0 }, { 0, 320 } }, border = 0 })
+  near({ 1, 0, 0 }, 0, weightAt(502, 300), weightAt(800, 300), weightAt(0, 2000))
+  engine:addZone("idle", { radius = 100, fade = 10 })
+  assert(weightAt(0, 0) < 0.1)
+
+  local add = engine.addZone
+  raises("either a `radius` or `corners`", add, engine, "idle")
+  raises("either a `radius` or `corners`", add, engine, "idle", { radius = 1, corners = SQUARE })
+  raises("this has 0", add, engine, "idle", { corners = {} })
+  raises("is a number", add, engine, "idle", { corners = { 0, 0, 1, 0, 1, 1 } })
+  raises("above 0", add, engine, "idle", { radius = -1 })
+  raises("not finite", add, engine, "idle", { radius = 1, position = { 0 / 0, 0 } })
+  raises("strom", add, engine, "strom", { radius = 1 })
+  raises("colon", circle.move, 1, 2)
+  engine:release()
+  raises("released", circle.remove, circle)
+end)
+
+check("an instance's state can be set", function()
+  writeEffect("heap", [[
+    local heap = effect { state = { depth = 0 } }
+    function heap.update(fx) fx:signal("depth", fx.state.depth) end
+    return heap
+  ]])
+  local engine, heap = playing("heap", 0, 0)
+  equal(heap:setState("depth", 0.75), heap)
+  engine:update(0.1)
+  equal(heap:getSignal("depth"), 0.75)
+  raises("no number `dept`", heap.setState, heap, "dept", 1)
+  raises("expected a number, got string", heap.setState, heap, "depth", "1")
+  equal(heap:kill():setState("depth", 1), heap)
+end)
+
+check("a hidden sky's environment lights effects, and can be given to draw", function()
+  writeEffect("heaven", [[
+    local heaven = effect {}
+    function heaven.environment(fx)
+      local day = vec3(1, 1, 1) * (fx.hour / 12)
+      return { sun = vec3(0, 1, 0), sunlight = day, ambient = day, fog_color = vec3(0, 0.5, 1), fog_density = 0.0032 }
+    end
+    return heaven
+  ]])
+  local engine = playing("probe", 60, 40)
+  equal(engine:getEnvironment(), nil)
+  engine:play("heaven"):setVisible(false)
+  engine:holdHour(12):update(0.1)
+  local noon = engine:getEnvironment()
+  engine:holdHour(0):update(0.1)
+  near({ 0, 0, 1 }, 1e-6, unpack(noon.sun.direction))
+  near({ 1, 1, 0.5, 0.0001 }, 1e-6, noon.sun.color[1], noon.ambient[1], noon.fog.color[2], noon.fog.density)
+  equal(engine:getEnvironment().ambient[2], 0)
+  assert(greenCount(engine, nil, 0.5) == 0 and greenCount(engine, noon, 0.5) == 256)
+end)
+
+check("a light is drawn, or listed for the game", function()
+  writeEffect("lamp", [[
+    local lamp = effect {}
+    function lamp.draw(fx) light { pos = fx.origin + vec3(0, 0.5, 0), color = "#00ff00", strength = 8, radius = 2 } end
+    return lamp
+  ]])
+  local engine = playing("lamp", 100, 120)
+  engine:play("lamp"):setPosition(5000, 120)
+  engine:update(0.1)
+  local function onFloor(options)
+    return green(onScreen(function()
+      graphics.clear(0.2, 0.2, 0.2)
+      engine:draw(options)
+    end))
+  end
+  near({ 100, 120 }, 2, onFloor())
+  equal(select(3, onFloor({ lights = false })), 0)
+  local lights = engine:getLights(8)
+  equal(#lights, 1)
+  near({ 100, 120, 16 }, 0.01, unpack(lights[1].position))
+  near({ 8, 64, 0, 1, 0 }, 0.01, lights[1].strength, lights[1].radius, unpack(lights[1].color))
+  engine:update(0.1)
+  equal(engine:getLights(8)[1].id, lights[1].id)
+  equal(#engine:getLights(0), 0)
+  graphics.translate(-4900, 0)
+  local other = engine:getLights(2 ^ 32 - 1)[1]
+  assert(other.position[1] == 5000 and other.id ~= lights[1].id)
+  graphics.scale(0)
+  equal(#engine:getLights(8), 0)
+  raises("whole number", engine.getLights, engine, -1)
+  raises("expected a boolean", engine.draw, engine, { lights = 0 })
+end)
+
+check("a solid mesh is drawn, with and without a depth buffer", function()
+  writeEffect("ball", [[
+    local BALL = require("lib/std/models").sphere()
+    local ball = effect {}
+    function ball.draw(fx) mesh { model = BALL, pos = fx.origin + vec3(0, 1, 0), color = "#00ff00", lit = false } end
+    return ball
+  ]])
+  local engine = playing("ball", 100, 100)
+  for _, withDepth in ipairs({ false, true }) do
+    near({ 100, 68 }, 1, green(inCanvas({}, function() engine:draw() end, withDepth)))
+  end
+end)
+
+-- A stereo WAV file, whose samples are 1,000 on the left and 3,000 on the right.
+local function writeSound(seconds)
+  local samples = love.data.pack("string", "<i2i2", 1000, 3000):rep(8000 * seconds)
+  local format = love.data.pack("string", "<I2I2I4I4I2I2", 1, 2, 8000, 32000, 4, 16)
+  local chunks = love.data.pack("string", "<c4c4s4c4s4", "WAVE", "fmt ", format, "data", samples)
+  love.filesystem.createDirectory("mod/assets")
+  assert(love.filesystem.write("mod/assets/tone.wav", love.data.pack("string", "<c4s4", "RIFF", chunks)))
+end
+
+-- Returns an engine with its sound on, and a function that plays a long sound in it.
+local function sounding(options)
+  writeSound(20)
+  writeEffect("tone", [[
+    local tone = effect { params = { loop = true, placed = true, muffle = 0 } }
+    function tone.init(fx)
+      fx.state.sound = fx:sound("tone.wav", { loop = fx.params.loop, follow = fx.params.placed, range = 2 })
+    end
+    function tone.update(fx) fx:set(fx.state.sound, { muffle = fx.params.muffle }) end
+    return tone
+  ]])
+  local engine = newEngine():setSound(true, options):setListener({ 0, 0 })
+  return engine, function(x) return engine:play("tone"):setPosition(x, 0) end
+end
+
+check("sounds are listed while sound is on", function()
+  local engine, play = sounding({ play = false })
+  local tone = play(128)
+  engine:update(0.2)
+  local sound = engine:getSounds()[1]
+  assert(sound.path == "tone.wav" and sound.isLooping and sound.pan > 0.3)
+  near({ 1, 0.5, 64, 1 }, 0.01, sound.volume, sound.gain, sound.range, sound.pitch)
+  near({ 0, 20000 }, 0.01, sound.muffle, sound.cutoff)
+  near({ 128, 0, 0 }, 0, unpack(sound.position))
+  near({ 20, 3000 / 32767 }, 1e-4, sound.data:getDuration(), sound.data:getSample(159999, 2))
+  tone:setSpeed(0)
+  engine:setListener({ 0, 0 }, { -1, 0 }):update(0.2)
+  local later = engine:getSounds()[1]
+  assert(later.id == sound.id and later.data == sound.data and later.pan == -sound.pan and later.pitch == 0)
+  equal(love.audio and love.audio.getActiveSourceCount() or 0, 0)
+  equal(#engine:setSound(false):getSounds(), 0)
+  raises("expected a boolean, got nil", engine.setSound, engine)
+  raises("no option `list`", engine.setSound, engine, true, { list = true })
+  raises("expected a table", engine.setListener, engine, 1, 2)
+  raises("from 0 to 1", engine.setVolume, engine, 2)
+end)
+
+check("sound can be turned on without love.sound and love.audio", function()
+  local engine, play = sounding()
+  local sound, audio = love.sound, love.audio
+  rawset(love, "sound", nil)
+  rawset(love, "audio", nil)
+  play(0)
+  local succeeded, sounds = pcall(function()
+    engine:setSound(true):update(0.1)
+    return engine:getSounds()
+  end)
+  rawset(love, "sound", sound)
+  rawset(love, "audio", audio)
+  assert(succeeded, sounds)
+  assert(#sounds == 1 and sounds[1].data == nil)
+end)
+
+-- love.rs gives one run love.audio, on OpenAL's null device.
+local function checkAudio(name, run)
+  if love.audio then
+    check(name, run)
+  end
+end
+
+local function sourcesAfter(engine, dt)
+  engine:update(dt)
+  local sources = love.audio.pause()
+  love.audio.play(sources)
+  table.sort(sources, function(a, b) return a:getVolume() > b:getVolume() end)
+  return sources
+end
+
+checkAudio("a Source follows its sound", function()
+  local engine, play = sounding()
+  local tone = play(128)
+  local source = sourcesAfter(engine, 0.05)[1]
+  assert(source:isLooping() and source:isRelative() and source:getPosition() > 0 and not source:getFilter())
+  near({ 0.5, 1 }, 0.01, source:getVolume(), source:getPitch())
+  tone:setPosition(-256, 0):setSpeed(2):setParam("muffle", 1)
+  engine:setVolume(0.5):update(0.1)
+  near({ 0.125, 2 }, 0.01, source:getVolume(), source:getPitch())
+  assert(source:getPosition() < 0 and source:getFilter().highgain < 0.05)
+  tone:setParam("muffle", 0)
+  engine:update(0.1)
+  equal(source:getFilter().highgain, 1)
+  tone:kill()
+  engine:update(0.025)
+  near({ 0.0625 }, 0.01, source:getVolume())
+  equal(#sourcesAfter(engine, 0.03), 0)
+  play(0):setParam("placed", false):setParam("loop", false)
+  source = sourcesAfter(engine, 0.001)[1]
+  assert(source:getChannelCount() == 2 and not source:isLooping())
+  near({ 0.3 }, 0.01, source:getVolume())
+  engine:release()
+end)
+
+checkAudio("a sound is taken up at its time after a pause, a stop and a save", function()
+  local engine, play = sounding()
+  local tone = play(0)
+  engine:update(0.1)
+  tone:setSpeed(0)
+  equal(#sourcesAfter(engine, 0.1), 0)
+  tone:setSpeed(1):skip(10)
+  near({ 14 }, 4, sourcesAfter(engine, 0.1)[1]:tell())
+  love.audio.stop()
+  near({ 14 }, 4, sourcesAfter(engine, 0.1)[1]:tell())
+  writeSound(3)
+  engine:reload():update(0.1)
+  local sources = sourcesAfter(engine, 0.1)
+  near({ 1, 3 }, 0.01, #sources, sources[1]:getDuration())
+  engine:release()
+end)
+
+checkAudio("when LÖVE runs out of Sources, the loudest sounds get those that are left", function()
+  local engine, play = sounding()
+  local silence, own = love.sound.newSoundData(8000, 8000, 16, 1), {}
+  repeat
+    local source = love.audio.newSource(silence)
+    source:setLooping(true)
+    source:setVolume(0)
+    own[#own + 1] = source:play() and source or nil
+  until not source:isPlaying()
+  play(640)
+  equal(sourcesAfter(engine, 0.1)[1]:getVolume(), 0)
+  own[1]:stop()
+  near({ 0.1 }, 0.01, sourcesAfter(engine, 0.1)[1]:getVolume())
+  play(0)
+  local sources = sourcesAfter(engine, 0.1)
+  near({ 1, 0, #own }, 0, sources[1]:getVolume(), sources[2]:getVolume(), #sources)
+  love.audio.stop(own)
+  equal(#sourcesAfter(engine, 0.1), 2)
+  engine:release()
+end)
+
+checkAudio("an engine falls silent when it is turned off, released or collected", function()
+  for _, silence in ipairs({
+    function(engines) engines[1]:setSound(false) end,
+    function(engines) engines[1]:setSound(true, { play = false }) end,
+    function(engines) engines[1]:release() end,
+    function(engines)
+      engines[1] = nil
+      collectgarbage()
+      collectgarbage()
+    end,
+  }) do
+    local engines = { (sounding()) }
+    engines[1]:play("tone")
+    equal(#sourcesAfter(engines[1], 0.1), 1)
+    silence(engines)
+    equal(love.audio.getActiveSourceCount(), 0)
+  end
+end)
+
 check("mistakes raise errors", function()
   local engine, probe = playing("probe", 0, 0)
   raises("main.lua", function() engine:play("hael") end)
@@ -683,7 +1008,8 @@ local function trackMethods()
   local engine = newEngine()
   local probe = engine:play("probe")
   engine:update(0.1)
-  for class, object in pairs({ Engine = engine, Instance = probe, Event = engine:getEvents()[1] }) do
+  local event, zone = engine:getEvents()[1], engine:addZone("idle", { radius = 1 })
+  for class, object in pairs({ Engine = engine, Instance = probe, Event = event, Zone = zone }) do
     local methods = getmetatable(object)
     for name, method in pairs(methods) do
       if type(method) == "function" then
@@ -717,8 +1043,10 @@ function love.load()
   end
   print(("%d of %d checks passed"):format(#checks - failures, #checks))
 
-  -- An engine that has drawn is still alive at the end, as in most games.
-  local survivor = newEngine({ watch = true })
+  -- An engine that has drawn and is sounding is still alive at the end, as in most games.
+  local survivor = newEngine({ watch = true }):setSound(true)
+  survivor:play("tone")
+  survivor:update(0.1)
   function love.draw() survivor:draw() end
   love.draw()
   love.event.quit(failures == 0 and 0 or 1)
