@@ -4,5 +4,4 @@ function love.conf(config)
   config.window.title = "mizzle"
   config.window.width, config.window.height = 720, 480
   config.window.resizable = true
-  config.modules.audio = false
 end

@@ -1,4 +1,4 @@
--- A cottage in the rain. Put mizzle.lua and mizzle's library in this folder, and run `love .` here.
+-- A cottage, by day and night. Put mizzle.lua and mizzle's library in this folder, and run `love .` here.
 
 local mizzle = require("mizzle")
 
@@ -6,7 +6,8 @@ local TILE = 32 -- pixels, and one metre
 local ZOOM = 1.5
 local WALK = 110 -- pixels a second
 local WEATHERS = { "rain_2d", "snow_2d", "autumn", "clear" }
-local DUSK = { 0.8, 0.85, 0.95 }
+local DAY = 180 -- seconds
+local SUN_SHARE = 0.4 -- how much of the sunlight the map catches
 local MAP = {
   "T.T..T....T...T..T.T",
   "..T.........T.....T.",
@@ -97,6 +98,23 @@ local function drawPlayer()
   love.graphics.circle("fill", player.x, player.y - 22, 5)
 end
 
+---Multiplies what has been drawn by the light of the hour.
+local function drawDaylight()
+  local environment = effects:getEnvironment()
+  if environment then
+    local light = {}
+    for channel = 1, 3 do
+      light[channel] = environment.ambient[channel] + SUN_SHARE * environment.sun.color[channel]
+    end
+    love.graphics.push("all")
+    love.graphics.origin()
+    love.graphics.setBlendMode("multiply", "premultiplied")
+    love.graphics.setColor(light)
+    love.graphics.rectangle("fill", 0, 0, love.graphics.getDimensions())
+    love.graphics.pop()
+  end
+end
+
 function love.load()
   love.graphics.setBackgroundColor(0.08, 0.16, 0.12)
 
@@ -109,6 +127,11 @@ function love.load()
   end)
   effects:setCover(roofs)
 
+  -- The sky cannot be seen from above, but it still gives the light.
+  effects:play("sky"):setVisible(false)
+  effects:setDayLength(DAY):setWorldTime(DAY * 16 / 24)
+
+  effects:setSound(true)
   effects:setWind(60, 0)
   effects:setWeather(WEATHERS[weatherIndex])
   effects:preload("heal")
@@ -136,11 +159,12 @@ function love.draw()
   drawHouse(4 * TILE, 2 * TILE)
   eachTile(drawTree)
   drawPlayer()
-  effects:draw({ ambient = DUSK })
+  drawDaylight()
+  effects:draw()
   love.graphics.pop()
 
   love.graphics.setColor(1, 1, 1)
-  love.graphics.print("Arrows: walk    Click: heal    Space: change the weather", 12, 10)
+  love.graphics.print("Arrows: walk    Click: heal    Space: change the weather    Tab: three hours on", 12, 10)
 end
 
 ---@param x number
@@ -154,6 +178,8 @@ function love.keypressed(key)
   if key == "space" then
     weatherIndex = weatherIndex % #WEATHERS + 1
     effects:setWeather(WEATHERS[weatherIndex], 2)
+  elseif key == "tab" then
+    effects:setWorldTime(effects:getWorldTime() + DAY / 8)
   elseif key == "escape" then
     love.event.quit()
   end
