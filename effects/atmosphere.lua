@@ -72,9 +72,8 @@ function atmosphere.update(fx, dt)
   fx:signal("damp", state.damp)
   fx:signal("puddles", state.puddles)
   fx:signal("snow_cover", state.snow)
-  if fx.has_sky then
-    brief_sky(fx, dt)
-  elseif fx.zone.radius == 0 then
+  brief_sky(fx, dt)
+  if not fx.has_sky and fx.zone.radius == 0 then
     sky.blow(fx, dt)
   end
 end
@@ -97,13 +96,18 @@ function atmosphere.draw(fx)
     veil.draw(fx)
     return
   end
-  local params, now, flash = fx.params, air.of(fx, fx.params), clamp(fx.signals.flash, 0, 1)
+  local params, signals = fx.params, fx.signals
   if params.water and fx.has_sky and fx.has_scenery and fx.quality >= WATER_QUALITY then
     fill { space = "world", texture = OPEN_WATER }
   end
+  if fx.has_sky and signals.gloom + signals.haze + signals.dust == 0 then
+    return
+  end
+  local now, flash = air.of(fx, params), clamp(signals.flash, 0, 1)
   if now.gloom > 0 or now.density > 0 then
     local inside = shelter.view(fx)
-    dim(inside, mix(now.dimming, math.max(now.dimming, FLASH_LIGHT), flash * 0.8))
+    local lift = flash * (fx.has_sky and 0.55 or 0.85) -- a sky also puts the flash in the host's light
+    dim(inside, mix(now.dimming, math.max(now.dimming, FLASH_LIGHT), lift))
     fill { space = "world", texture = inside > 0 and AIR_FROM_A_ROOM or OPEN_AIR }
     air.haze_primitives(fx, now, inside > 0 and inside * shelter.depth(fx) or 0)
   end

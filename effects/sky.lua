@@ -24,46 +24,41 @@ local DARK = -0.08 -- the sun's height below which stars show
 local FINE_QUALITY = 0.5
 
 -- What shines from beyond the air.
-local function heavens(fx, now, ray, has)
-  local shine = has.sun and bodies.sun(now, ray) or vec3(0, 0, 0)
-  if has.stars then
-    shine = shine + bodies.stars(fx, now, ray)
-  end
-  if has.moon then
-    local moon, disc = bodies.moon(now, ray, now.moon, MOON_RADIUS, fx.params.moon)
-    shine = shine * (1 - disc) + moon
-  end
+local function heavens(fx, now, ray, is_night)
+  local shine = is_night and bodies.stars(fx, now, ray) or bodies.sun(now, ray)
+  shine = bodies.moon(now, ray, shine, now.moon, MOON_RADIUS, fx.params.moon)
   return shine
 end
 
-local function color(fx, ray, has)
+local function color(fx, ray, is_night, is_fine)
   local now = light.of(fx)
-  local clear = math.min(scattering.color(now, ray) + heavens(fx, now, ray, has), 1.3)
+  local clear = math.min(scattering.color(now, ray) + heavens(fx, now, ray, is_night), 1.3)
   local low = clamp(1 - ray.y * 6, 0, 1)
-  return mix(clouds.over(fx, now, ray, clear, has.detail), now.horizon, low * low * low)
+  return mix(clouds.over(fx, now, ray, clear, is_fine), now.horizon, low * low * low)
 end
 
 -- A texture for each case, so that none computes what it does not show.
-local function dome(has)
-  return texture(function(px, fx)
-    local dither = fract(52.98 * fract(dot(px.screen, vec2(0.06711, 0.005837)))) - 0.5
-    return color(fx, px.ray, has) + dither / 255
-  end)
+local function domes(is_fine)
+  local function dome(is_night)
+    return texture(function(px, fx)
+      local dither = fract(52.98 * fract(dot(px.screen, vec2(0.06711, 0.005837)))) - 0.5
+      return color(fx, px.ray, is_night, is_fine) + dither / 255
+    end)
+  end
+  return { day = dome(false), night = dome(true) }
 end
 
 texture(function(px, fx)
-  return color(fx, reflection.ray(px.uv), { sun = true, moon = true, detail = true })
+  return color(fx, reflection.ray(px.uv), false, true)
 end, { size = vec2(192, 192), every = 0.2, share = "sky" })
 
-local DAY = dome { sun = true, moon = true, detail = true }
-local NIGHT = dome { stars = true, moon = true, detail = true }
-local PLAIN = dome { sun = true, moon = true, detail = false }
+local FINE, PLAIN = domes(true), domes(false)
 
 sky.environment = light.environment
 
 function sky.draw(fx)
-  local look = fx.quality < FINE_QUALITY and PLAIN or light.orbit(fx, 0, 0).y < DARK and NIGHT or DAY
-  fill { space = "world", depth_test = true, texture = look }
+  local looks = fx.quality < FINE_QUALITY and PLAIN or FINE
+  fill { space = "world", depth_test = true, texture = light.orbit(fx, 0, 0).y < DARK and looks.night or looks.day }
 end
 
 return sky

@@ -129,12 +129,10 @@ end
 ---Roughly the sky's colour, for water to reflect when no sky is shared.
 ---@param fx mizzle.Fx
 ---@param now air.Air
----@param glance number 0 at the zenith and 1 at the horizon
 ---@return mizzle.Vec
-function sky.mirrored(fx, now, glance)
+function sky.mirrored(fx, now)
   local _, bright = palette(fx, now)
-  local zenith = mix(now.daylight * "#5c90d6", bright * "#e2eeff", now.overcast)
-  return mix(zenith, mix(now.daylight * "#b4d2f2", bright, now.overcast), glance)
+  return mix(now.daylight * "#88b0e4", bright * "#f0f6ff", now.overcast)
 end
 
 ---The light of a full flash: through the thin parts of the clouds, and on the haze beneath them.

@@ -69,7 +69,8 @@ function snow.bury(paint, px, fx, now, spot)
   local relief = dot(spot.broad - beyond, vec2(1.5, 0.9)) + dot(spot.fine - 0.5, vec3(0, 0.1, 0.08))
   -- The wind combs it into long drifts, which rise gently and fall steeply.
   local comb = fract(dot(spot.at, vec2(70, 110)) + spot.broad.x * 3 + spot.fine.x * 0.35)
-  relief = relief + (math.min(comb * 1.2, 6 - comb * 6) - 0.5) * spot.broad.y * 0.6 * smoothstep(70, 20, px.scene.distance)
+  local ridge = math.min(comb * 1.2, 6 - comb * 6) - 0.5
+  relief = relief + ridge * spot.broad.y * 0.6 * smoothstep(70, 20, px.scene.distance)
   local tilt = (dot(px.scene.normal, fx.sun) - fx.sun.y) * 1.1
   local lit = clamp(0.62 + tilt + mix(relief, 0.5 - vast.x, spot.remote), 0, 1)
 

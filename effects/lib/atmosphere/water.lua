@@ -32,18 +32,12 @@ local function ripples(fx, spot)
   return wave * is_sharp * math.min(fx.state.rain * 1.5, 1)
 end
 
----The sky along a mirrored ray, before it is dimmed, and how much of it water reflects.
----@param fx mizzle.Fx
----@param now air.Air
+---How much of the sky water reflects. Real water reflects less, but a real sky is brighter than a screen can show.
 ---@param ray mizzle.Vec
----@return mizzle.Vec color
----@return number fresnel
-local function mirrored(fx, now, ray)
+---@return number
+local function fresnel(ray)
   local lowness = 1 - math.abs(ray.y)
-  local glance = lowness * lowness
-  local color, is_shared = reflection.color(ray)
-  -- Real water reflects less, but a real sky is far brighter than a screen can show it.
-  return mix(air.undimmed(now, sky.mirrored(fx, now, 0.4)), color, is_shared), 0.1 + 0.8 * glance * glance
+  return 0.1 + 0.8 * (lowness * lowness) ^ 2
 end
 
 ---The texture function that lays the sky on ponds and lakes.
@@ -58,9 +52,10 @@ function water.mirror(px, fx)
   local drift = fract(fx.time * vec2(0.011, 0.017))
   local waves = sample(NOISE, vec2(at.x, at.z) + drift) - sample(NOISE, vec2(at.z, at.x) * 2 - drift)
   local tilt = vec3(waves.x, waves.y * 0.6 + waves.z * 0.4, waves.z) * (0.12 + 0.15 * fx.signals.wetness)
-  local color, fresnel = mirrored(fx, air.of(fx, fx.params), normalize(ray + tilt))
+  local mirrored = normalize(ray + tilt)
+  local color, is_shared = reflection.color(mirrored)
   local is_water = smoothstep(0.03, 0.01, px.scene.pos.y - level - px.scene.distance * 0.0003) * above(eye.y, level)
-  return color, px.scene.sky and 0 or fresnel * is_water * (1 - indoors(surface + ray * -0.5))
+  return color, px.scene.sky and 0 or fresnel(mirrored) * is_shared * is_water * (1 - indoors(surface - ray * 0.5))
 end
 
 ---Adds two coats: the darkness of what is wet, and the sky that it reflects.
@@ -81,9 +76,11 @@ function water.soak(paint, px, fx, now, spot)
 
   local wave = ripples(fx, spot) * puddle
   local rough = (spot.fine - 0.5) * mix(0.5, 0.03, puddle)
-  local color, fresnel = mirrored(fx, now, normalize(px.ray + rough + vec3(0, wave * 0.16, 0)))
+  local mirrored = normalize(px.ray + rough + vec3(0, wave * 0.16, 0))
+  local shared, is_shared = reflection.color(mirrored)
+  local color = mix(air.undimmed(now, sky.mirrored(fx, now)), shared, is_shared)
   local sheen = damp * math.max(up, 0) * 0.13 * (spot.fine.z + spot.fine.y)
-  paint:add(color, (fresnel * mix(sheen, 0.85, puddle) + 0.05 * puddle) * (1 + 0.4 * wave))
+  paint:add(color, (fresnel(mirrored) * mix(sheen, 0.85, puddle) + 0.05 * puddle) * (1 + 0.4 * wave))
 end
 
 return water

@@ -7,6 +7,7 @@ local bodies = {}
 local NOISE = texture "noise.png"
 local UP = vec3(0, 1, 0)
 local SUN_RADIUS = math.rad(1.3)
+local MOON_HALO, GALAXY, HOT_STAR, COOL_STAR = "#90b4ff", "#1c1e2c", "#a8c4ff", "#ffe8d0"
 local CELLS = 56 -- across a radian, with at most one star in each
 local GALAXY_POLE = normalize(vec3(0.75, -0.45, 0.5))
 
@@ -21,28 +22,30 @@ end
 ---@return mizzle.Vec
 function bodies.sun(now, ray)
   local away = length(ray - now.sun) * (1 / SUN_RADIUS)
-  local color = now.tone(4, now.sun.y) * smoothstep(-0.08, 0, now.sun.y)
-  return color * (smoothstep(1.1, 0.85, away) * 3) + color * color * (0.75 / (1 + away * (0.25 + 0.12 * away)))
+  local color = now.tone("cloud", now.sun.y) * smoothstep(-0.08, 0, now.sun.y)
+  local disc, glare = smoothstep(1.1, 0.85, away), 0.75 / (1 + away * (0.25 + 0.12 * away))
+  return color * (disc * 3) + color * color * (glare * mix(1, 0.6, smoothstep(0.2, 0.45, now.sun.y)))
 end
 
 ---A moon, lit from where the sun is.
 ---@param now sky.Light
 ---@param ray mizzle.Vec
+---@param behind mizzle.Vec the light that it hides
 ---@param way mizzle.Vec its direction, as from `light.orbit`
 ---@param degrees number its radius
 ---@param color mizzle.Color
----@return mizzle.Vec light
----@return number disc 1 where it hides the stars
-function bodies.moon(now, ray, way, degrees, color)
+---@return mizzle.Vec
+function bodies.moon(now, ray, behind, way, degrees, color)
   local offset, right = (ray - way) * (1 / math.rad(degrees)), normalize(cross(way, UP))
   local square = dot(offset, offset)
-  local disc = clamp((1 - square) * 9, 0, 1)
+  local disc = clamp((1 - square) * 7, 0, 1)
   local lit = smoothstep(-0.05, 0.3, dot(offset, now.sun) - math.sqrt(1 - square) * dot(way, now.sun))
   local face = sample(NOISE, vec2(dot(offset, right), dot(offset, cross(right, way))) * 0.2 + vec2(0.55, 0.5))
-  local highlands = 0.48 + 0.3 * smoothstep(0.42, 0.56, face.x) + 0.22 * face.z
+  local highlands = 0.52 + 0.22 * smoothstep(0.4, 0.58, face.x) + 0.22 * face.z
   local dark = smoothstep(0.1, -0.2, now.sun.y)
   local halo = dark * (0.5 - 0.5 * dot(way, now.sun)) * 0.3 / (1 + 0.6 * math.sqrt(square))
-  return color * (disc * highlands * (lit + 0.03 * dark) * mix(0.4, 0.85, dark)) + color * "#90b4ff" * halo, disc
+  local shine = disc * highlands * (lit + 0.03 * dark) * mix(0.4, 0.9, dark)
+  return behind * (1 - disc) + color * shine + color * MOON_HALO * halo
 end
 
 ---The stars and the galaxy, which turn about the pole.
@@ -65,8 +68,8 @@ function bodies.stars(fx, now, ray)
   local galaxy = band * (dust.y + 0.3 * dust.z) * (0.35 + 0.65 * smoothstep(0, 0.07, math.abs(aside)))
   local brightness = math.min(0.009 * (1 + 1.5 * band) / (seed + 0.004), 1)
   local twinkle = 0.7 + 0.6 * math.abs(fract(fract(fx.world_time * 0.7) + scatter.y) - 0.5)
-  local star = mix("#a8c4ff", "#ffe8d0", scatter.x) * (point * point * brightness * twinkle)
-  return (star + "#1c1e2c" * galaxy) * (smoothstep(-0.08, -0.3, now.sun.y) * clamp(ray.y * 5, 0, 1))
+  local star = mix(HOT_STAR, COOL_STAR, scatter.x) * (point * point * brightness * twinkle)
+  return (star + GALAXY * galaxy) * (smoothstep(-0.08, -0.3, now.sun.y) * clamp(ray.y * 5, 0, 1))
 end
 
 return bodies

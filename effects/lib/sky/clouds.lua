@@ -10,11 +10,10 @@ local CURVE = 0.17 -- bends a layer down to the horizon, where a flat one would 
 local BASE = 0.5 * (CURVE + 0.01) -- the height of the cumulus
 local TALL = 0.52 -- how tall the heaps can be, as a share of that
 local STEPS = 20
-local SUN_STEP = 0.007
+local SUN_STEP = 0.007 -- how far towards the sun a spot looks for what shades it
 local TILE = 10000 -- metres
 local CHURN = 240 -- seconds in which billows rise through a heap
-local NIGHTFALL = -0.18
-local START = vec2(0.02, 0.272)
+local START = vec2(0.02, 0.272) -- what is overhead at first
 
 -- Red is how high the cloud heaps up. The other channels are billows, which take turns from its base to its top.
 local HEAPS = texture(function(px)
@@ -40,10 +39,10 @@ end
 local function heap(fx, at, height, threshold)
   local noises, last = sample(HEAPS, at)
   local turn = fract(vec3(0, 1, 2) / 3 + (height * 1.3 - fract(fx.world_time / CHURN)))
-  local weights = math.max(1 - math.abs(turn - 0.5) * 3, 0)
-  weights = normalize(weights) * 0.22
+  local weights = normalize(math.max(1 - math.abs(turn - 0.5) * 3, 0)) * 0.22
   local narrowing = 0.17 * height * height + 0.06 * height
-  return noises.x + dot(vec3(noises.y, noises.z, last), weights) - (threshold + narrowing + dot(weights, vec3(1, 1, 1)) / 2)
+  local billows = dot(vec3(noises.y, noises.z, last), weights) - dot(weights, vec3(0.5, 0.5, 0.5))
+  return noises.x + billows - (threshold + narrowing)
 end
 
 -- Each texel is a spot on the moving layer, and holds what the eye sees through that spot: sunlight, height, thickness
@@ -51,7 +50,8 @@ end
 local CUMULUS = texture(function(px, fx)
   local now, eye = light.of(fx), overhead(fx, 1)
   local out, sun = fract(px.uv - eye + 0.5) - 0.5, lamp(now)
-  local threshold = mix(0.71, 0.38, math.max(fx.params.cover, now.overcast * 0.68))
+  local cover = math.max(fx.params.cover, now.overcast * 0.68)
+  local threshold = curve(cover, { 0, 1 }, { 0.1, 0.68 }, { 1, 0.38 })
   -- Far heaps are drawn lower, since the steps through them would otherwise show.
   local run = out * (TALL / (1 + 5 * dot(out, out)))
   local stride = math.sqrt(dot(run, run) + (BASE * TALL) ^ 2) / STEPS
@@ -64,7 +64,8 @@ local CUMULUS = texture(function(px, fx)
     local density = math.max(depth, 0) * stride
     local hides = clear * math.min(density * 9000, 1)
     -- Only a low sun reaches the base.
-    local lit = clamp(0.55 - sunward * 9 + depth * 4, 0, 1) * mix(smoothstep(0.4, 0, sun.y) * 0.5 + 0.3, 1, math.min(height * 9, 1))
+    local reached = mix(mix(0.8, 0.3, smoothstep(0, 0.4, sun.y)), 1, math.min(height * 9, 1))
+    local lit = clamp(0.55 - sunward * 9 + depth * 4, 0, 1) * reached
     seen = seen + vec3(lit, height, 1) * hides
     clear, thickness = clear - hides, thickness + density
   end
@@ -72,42 +73,61 @@ local CUMULUS = texture(function(px, fx)
   return vec3(seen.x, seen.y, thickness / (thickness + 0.0005)), 1 - clear
 end, { size = vec2(640, 640), every = 0.4 })
 
+-- The darkest and the palest of a closed sky. Only the blue of the air above reaches its depths.
+local function greys(now)
+  local cool = mix(now.grey, now.ambient * now.dimming * 1.15, 0.6 * smoothstep(0.45, 0.2, now.sun.y) * (1 - now.night))
+  return cool * mix("#d0d4de", "#525a68", now.murk) + now.flash * 0.06,
+    now.grey * mix("#ffffff", "#f0f2ec", now.murk) * 1.1 + now.moonlight * 0.5 + now.flash * 0.25
+end
+
+local function cirrus(fx, now, at, sheet, behind)
+  local combed = sample(NOISE, vec2(at.x + at.y, (at.y - at.x) * 4) + sheet.x * 0.35)
+  local wisps = sheet.x * 0.5 + combed.x * 0.42 + combed.z * 0.08 + (fx.params.cirrus - 0.5) * 0.4
+  -- Being high, it keeps the sun for longer.
+  local color = math.max(now.tone("cloud", now.sun.y + 0.03) + now.moonlight, behind * 0.85)
+  return mix(behind, color, smoothstep(0.52, 0.85, wisps) * math.min(fx.params.cirrus * 4, 0.7))
+end
+
+local function overcast(now, thickness, glare, behind)
+  local thin, dark, pale = smoothstep(0.8, 0.2, thickness), greys(now)
+  local glow = now.sunlight * now.dimming * (0.55 - 0.2 * now.murk) * smoothstep(0.9, 0.2, now.sun.y)
+  local color = mix(dark, pale, 0.25 + 0.75 * thin) + glow * (glare * (0.2 + thin))
+  color = color / math.max(color.x, 1) -- clipping red alone would turn it green
+  return mix(behind, color, smoothstep(0, 0.5, smoothstep(0.15, 1, now.overcast) * 1.5 - thin))
+end
+
+-- `fine` is noise about 0, which frays what the cached texture is too coarse to show.
+local function cumulus(now, at, fine, glare)
+  local seen, opacity = sample(CUMULUS, at + vec2(fine.x + fine.z * 0.25, fine.y + fine.z * 0.15) * 0.0045)
+  local sunlit, height, rim = seen.x, seen.y, 1 - seen.z
+  local shade, dark, pale = now.tone("shade", now.sun.y), greys(now)
+  local bright = now.tone("cloud", now.sun.y) + shade * (1.15 * smoothstep(0, -0.2, now.sun.y)) + now.moonlight * 0.55
+  local lit = clamp(sunlit * (0.95 - 0.5 * glare) + height * 0.45 + fine.y * 0.2, 0, 1)
+  local fair = mix(shade * (0.88 + 0.2 * rim), bright, lit) + bright * bright * (rim * rim * glare * 0.6)
+  local foul = mix(dark, pale, lit * 0.25 + rim * 0.4 + height * 0.3)
+  local frayed = opacity * (1 + (fine.y * 2 + fine.z * 0.75 - 0.18) * rim)
+  return mix(fair, foul, smoothstep(0.35, 1, now.overcast)), smoothstep(0.05, 0.95, frayed)
+end
+
 ---Lays the clouds over what is behind them, in a texture function.
 ---@param fx mizzle.Fx
 ---@param now sky.Light
 ---@param ray mizzle.Vec
 ---@param behind mizzle.Vec
----@param is_fine boolean whether to add the detail that costs two more samples
+---@param is_fine boolean whether to add cirrus and fine detail, which cost a sample each
 ---@return mizzle.Vec
 function clouds.over(fx, now, ray, behind, is_fine)
   local out = vec2(ray.x, ray.z) * (BASE / (math.abs(ray.y) + CURVE))
-  local at, high = out + overhead(fx, 1), out * 2.4 + overhead(fx, 2.5)
-  local fine = is_fine and sample(NOISE, at * 17) - 0.5 or vec3(0, 0, 0)
+  local low, high = out + overhead(fx, 1), out * 2.4 + overhead(fx, 2.5)
+  local sheet, fine = sample(NOISE, high), is_fine and sample(NOISE, low * 17) - 0.5 or vec3(0, 0, 0)
   local facing = math.max(dot(ray, lamp(now)), 0)
   local glare = facing / (9 - 8 * facing)
-  local moonlit = now.moonlight * 0.95
-  local shade, closed = now.tone(5, now.sun.y), smoothstep(0.35, 1, now.overcast)
-  local bright = now.tone(4, now.sun.y) + shade * smoothstep(0.1, NIGHTFALL, now.sun.y) ^ 2 * 1.2 + moonlit * 0.6
-
-  local sheet = sample(NOISE, high)
   if is_fine then
-    local combed = sample(NOISE, vec2(high.x + high.y, (high.y - high.x) * 4) + sheet.x * 0.35)
-    local wisps = smoothstep(0.52, 0.85, sheet.x * 0.5 + combed.x * 0.42 + combed.z * 0.08 + (fx.params.cirrus - 0.5) * 0.3)
-    behind = mix(behind, math.max(now.tone(4, now.sun.y + 0.03) + moonlit, behind * 0.85), wisps * 0.7)
+    behind = cirrus(fx, now, high, sheet, behind)
   end
-  local dark = now.grey * mix("#d0d4de", "#525a68", now.murk) + now.flash * 0.12
-  local pale = now.grey * mix("#ffffff", "#f0f2ec", now.murk) * 1.1 + now.flash * 0.4
-  local thin = smoothstep(0.8, 0.2, sheet.x * 0.6 + sheet.y * 0.4 + fine.x * 0.1 + (ray.y - 0.3) * 0.25)
-  local roof = mix(dark, pale, 0.25 + 0.75 * thin) + now.sunlight * (glare * thin * 0.25 * (1 - 0.7 * now.murk))
-  behind = mix(behind, roof, smoothstep(0, 0.5, smoothstep(0.15, 1, now.overcast) * 1.5 - thin))
-
-  local seen, opacity = sample(CUMULUS, at + out * (fine.y * -0.015) + vec2(fine.x + fine.z * 0.25, fine.y + fine.z * 0.15) * 0.0045)
-  local rim = 1 - seen.z
-  local lit = clamp(seen.x * (0.95 - 0.5 * glare) + seen.y * 0.45 + fine.y * 0.2, 0, 1)
-  local fair = mix(shade * (1.08 - 0.2 * seen.z), bright, lit) + bright * bright * (rim * rim * glare * 0.6)
-  local foul = mix(dark, pale, lit * 0.25 + rim * 0.4 + seen.y * 0.3)
-  local alpha = smoothstep(0.05, 0.95, opacity * (1 + (fine.y * 1.3 + fine.z * 0.5 - 0.12) * rim * 1.5)) * smoothstep(0, 0.15, ray.y)
-  return mix(behind, mix(fair, foul, closed), alpha)
+  behind = overcast(now, sheet.x * 0.6 + sheet.y * 0.4 + fine.x * 0.1 + (ray.y - 0.3) * 0.25, glare, behind)
+  local color, alpha = cumulus(now, low - out * (fine.y * 0.015), fine, glare)
+  return mix(behind, color, alpha * smoothstep(0, 0.15, ray.y))
 end
 
 return clouds

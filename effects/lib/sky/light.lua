@@ -2,31 +2,33 @@
 
 local light = {}
 
-local UP, WHITE, BLACK, LUMINANCE = vec3(0, 1, 0), vec3(1, 1, 1), vec3(0, 0, 0), vec3(0.3, 0.55, 0.15)
+local UP, WHITE, LUMINANCE = vec3(0, 1, 0), vec3(1, 1, 1), vec3(0.3, 0.55, 0.15)
 local MONTH, FIRST_PHASE = 29.5, 0.338 -- days, and the part of a month that has passed on day 0
 local MOON_TILT = math.rad(23)
 local NIGHTFALL = -0.18 -- the sun's height at which the highest clouds lose it
 local EARTH = rgb(107, 163, 255) -- the air for which the colours below are given
-local MOONLIGHT, STORM_LIGHT, SAND, LIGHTNING = rgb(44, 60, 96), rgb(138, 140, 168), rgb(255, 200, 135), rgb(195, 203, 255)
+local MOONLIGHT, LIGHTNING = rgb(44, 60, 96), rgb(195, 203, 255)
+local STORM_LIGHT, SAND = rgb(138, 140, 168), rgb(255, 200, 135)
 local CLEAR_FOG = 0.0025 -- for each metre
 
 -- By the sun's height, which is the sine of its elevation.
 local HOURS = {
-  -- height, sunlight, ambient, horizon, the sun on clouds, their shade
+  -- height, sunlight, ambient, horizon, sunlit cloud, shaded cloud
   { -1.00, "#000000", "#2b3860", "#17233f", "#000000", "#121a31" },
   { -0.32, "#000000", "#2b3860", "#17233f", "#000000", "#121a31" },
   { -0.18, "#000000", "#363e6c", "#34365e", "#000000", "#20254a" },
-  { -0.05, "#000000", "#565486", "#a86470", "#c8485a", "#44406c" },
+  { -0.05, "#000000", "#565486", "#a86470", "#d85c50", "#44406c" },
   { 0.05, "#e0602c", "#6a6490", "#e8865e", "#ff7440", "#584a76" },
   { 0.20, "#ffa058", "#767299", "#f0a070", "#ffb468", "#6c6088" },
   { 0.33, "#ffd49a", "#8890ae", "#e2d0bc", "#ffe6c0", "#8e9cbe" },
   { 0.48, "#fff0d0", "#96a4bd", "#c4def0", "#fff8ea", "#8ea8d0" },
   { 1.01, "#d4d0c0", "#96a4bd", "#c4def0", "#fffcf4", "#94aed6" },
 }
-local COLUMNS = { {}, {}, {}, {}, {} }
-for row, hour in ipairs(HOURS) do
-  for column, keys in ipairs(COLUMNS) do
-    keys[row] = { hour[1], WHITE * hour[column + 1] }
+local KEYS = {}
+for column, name in ipairs { "sunlight", "ambient", "horizon", "cloud", "shade" } do
+  KEYS[name] = {}
+  for row, hour in ipairs(HOURS) do
+    KEYS[name][row] = { hour[1], WHITE * hour[column + 1] }
   end
 end
 
@@ -57,7 +59,7 @@ end
 ---@field grey mizzle.Vec the colour of a thin overcast
 ---@field dimming mizzle.Vec what the weather multiplies the light by, or white if `atmosphere` does that
 ---@field flash mizzle.Vec the light of lightning
----@field tone fun(column: integer, height: number): mizzle.Vec a colour of the table of hours, in this sky's palette
+---@field tone fun(name: string, height: number): mizzle.Vec a colour from the table of hours, in this sky's palette
 
 ---The light now. It works in callbacks and in traced functions, where it costs a pixel nothing.
 ---@param fx mizzle.Fx
@@ -67,16 +69,16 @@ function light.of(fx)
   -- A channel that this air scatters as Earth's does blue takes Earth's blue, and so on. So a red sky has blue sunsets.
   local red = clamp((EARTH.y - air) / (EARTH.y - EARTH.x), 0, 1)
   local blue = clamp((air - EARTH.y) / (EARTH.z - EARTH.y), 0, 1)
-  local function tone(column, height)
-    local color = curve(height, table.unpack(COLUMNS[column]))
+  local function tone(name, height)
+    local color = curve(height, unpack(KEYS[name]))
     return (red * color.x + (WHITE - red - blue) * color.y + blue * color.z) * star
   end
 
   local phase = FIRST_PHASE + (fx.day + fx.hour / 24) / MONTH
   local sun, moon = light.orbit(fx, 0, 0), light.orbit(fx, phase, MOON_TILT * math.sin(phase * math.tau))
   local night = smoothstep(NIGHTFALL, -0.32, sun.y)
-  local moonshine = smoothstep(-0.05, 0.2, moon.y) * smoothstep(1, -0.5, dot(sun, moon))
-  local sunlight, ambient, horizon = tone(1, sun.y), tone(2, sun.y), tone(3, sun.y)
+  local moonshine = smoothstep(-0.05, 0.2, moon.y) * smoothstep(1, -0.5, dot(sun, moon)) -- by its height and phase
+  local sunlight, ambient, horizon = tone("sunlight", sun.y), tone("ambient", sun.y), tone("horizon", sun.y)
 
   local gloom, haze, dust = math.min(signals.gloom, 1), math.min(signals.haze, 1), math.min(signals.dust, 1)
   local overcast = clamp(math.max(gloom * 2.2, haze * 1.3, dust), 0, 1)
@@ -119,7 +121,7 @@ function light.environment(fx)
     -- The light passes from the sun to the moon while neither shines.
     sun = mix(lifted(now.sun, 0.08), lifted(now.moon, 0.3), smoothstep(-0.05, NIGHTFALL, now.sun.y)),
     sunlight = direct * (1 - hidden),
-    ambient = (now.ambient + spread) * mix(WHITE, now.dimming, outdoors) + mix(BLACK, now.flash, 0.5 * outdoors),
+    ambient = (now.ambient + spread) * mix(WHITE, now.dimming, outdoors) + now.flash * (0.32 * outdoors),
     fog_color = mix(now.clear_horizon, now.horizon, outdoors),
     fog_density = CLEAR_FOG + math.max(thickening * outdoors * (1 - signals.hazed), 0),
     clear_sunlight = direct,

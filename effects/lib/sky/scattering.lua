@@ -10,6 +10,7 @@ local PLANET, AIR_HEIGHT, DUST_HEIGHT, TOP = 6360, 8, 1.5, 50 -- kilometres
 local RAYLEIGH, MIE, OZONE = 0.0331, 0.0022, vec3(0.0013, 0.0019, 0.0001) -- for each kilometre
 local GRAZING = math.sqrt(PLANET / AIR_HEIGHT * math.pi / 2) -- air along the horizon, as a multiple of that overhead
 local STEPS, SIZE = 10, 64
+local GOLD = vec3(1.12, 1, 0.5)
 local NIGHT_ZENITH, NIGHT_HORIZON = "#060c1f", "#15213d"
 
 -- Kilometres of air at the ground's density, from a height out to space. This is Chapman's function.
@@ -28,8 +29,8 @@ local VIEW = texture(function(px, fx)
   local sun_rise = sun.y * mix(0.26, 1, smoothstep(0.18, 0.65, sun.y)) - 0.025
   local air = fx.params.air * fx.params.air * RAYLEIGH
   local by_air, by_dust = air * (0.8 + 0.4 * facing * facing), MIE * 0.5 / (1.6 - 1.48 * facing) ^ 1.5
-  local multiple = math.exp(air * (-0.2 * column(12, sun_rise))) * (air / RAYLEIGH + 0.2) * air
-    * curve(sun.y, { -0.33, 0 }, { -0.15, 0.025 }, { 0, 0.07 }, { 0.2, 0.13 }, { 0.5, 0.36 })
+  local multiple = math.exp(air * (-0.2 * column(12, math.max(sun_rise, 0)))) * (air / RAYLEIGH + 0.2) * air
+    * curve(sun.y, { -0.33, 0 }, { -0.18, 0.014 }, { -0.05, 0.075 }, { 0.05, 0.11 }, { 0.2, 0.14 }, { 0.5, 0.36 })
 
   local reach = math.sqrt((PLANET * rise) ^ 2 + 2 * PLANET * TOP) - PLANET * rise
   local sum, crossed = vec3(0, 0, 0), 0
@@ -44,12 +45,13 @@ local VIEW = texture(function(px, fx)
   end
 
   local ozone = math.exp(OZONE * curve(sun_rise, { -0.06, -380 }, { 0.02, -170 }, { 0.2, -60 }, { 1, -15 }))
-  local exposure = curve(sun.y, { -0.3, 22 }, { -0.1, 12 }, { 0.05, 8 }, { 0.2, 6.5 }, { 0.5, 3.6 }, { 1, 3 })
+  local exposure = curve(sun.y, { -0.3, 22 }, { -0.1, 12 }, { 0.05, 8 }, { 0.2, 6.5 }, { 0.5, 3.6 }, { 1, 3.3 })
   local day = (1 - math.exp(sum * ozone * fx.params.sun * -exposure)) ^ 0.72
   local night = mix(NIGHT_HORIZON, NIGHT_ZENITH, uv.y)
   -- Low haze has the colour of the host's fog, and stands tallest under a low sun.
   local glow = smoothstep(0.45, 0.2, math.abs(sun.y - 0.05)) * (0.5 + 0.5 * round) ^ 2
-  local haze = now.clear_horizon * mix(1, vec3(1.12, 1, 0.5), glow * math.min(rise * 8, 1))
+  local gilding = glow * math.min(rise * 8, 1) * smoothstep(-0.15, 0.05, sun.y)
+  local haze = now.clear_horizon * mix(1, GOLD, gilding)
   return mix(math.sqrt(day * day + night * night), haze, math.exp(-rise / (0.07 + 0.26 * glow)))
 end, { size = vec2(SIZE, SIZE), every = 0.1 })
 
