@@ -50,5 +50,5 @@ def rock(seed):
 
 
 def make(assets_dir):
-    Canvas.sheet([billow(seed) for seed in range(4)], columns=2).save(assets_dir / "billows.png")
+    Canvas.sheet([billow(seed) for seed in range(4)], columns=2).save(assets_dir / "billows.png", steps=63)
     Canvas.sheet([rock(seed) for seed in range(4)], columns=2).save(assets_dir / "rocks.png")

@@ -120,11 +120,11 @@ class Canvas:
                 self.plot(column, row, *_average(points))
         return self
 
-    def save(self, path):
-        """Writes the format that the suffix names. BMP has no alpha."""
+    def save(self, path, steps=255):
+        """Writes the format that the suffix names. BMP has no alpha. Fewer steps make a busy picture much smaller."""
         path = Path(path)
         encode = {".png": _png, ".tga": _tga, ".bmp": _bmp}[path.suffix]
-        rows = [[bytes(round(clamp(c) * 255) for c in pixel) for pixel in row] for row in self.rows]
+        rows = [[bytes(round(round(clamp(c) * steps) * (255 / steps)) for c in pixel) for pixel in row] for row in self.rows]
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(encode(self.width, self.height, rows))
 

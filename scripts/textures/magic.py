@@ -109,8 +109,8 @@ def make(assets_dir):
         "sparkle.png": Canvas(64).paint(sparkle, samples=2),
         "ray.png": Canvas(16, 128).paint(ray),
         "sigil.png": Canvas(256).paint(sigil),
-        "cumulus.png": Canvas.sheet([cumulus(seed) for seed in (11, 23, 37, 41)], columns=2),
         "puffs.png": Canvas.sheet([puff(seed) for seed in range(4)], columns=2),
     }
     for name, picture in pictures.items():
         picture.save(assets_dir / name)
+    Canvas.sheet([cumulus(seed) for seed in (11, 23, 37, 41)], columns=2).save(assets_dir / "cumulus.png", steps=63)

@@ -109,10 +109,10 @@ def make(assets_dir):
     pictures = {
         "spectrum.png": Canvas(4, 128).paint(spectrum),
         "shafts.png": Canvas.sheet(four(shaft, 64), columns=2),
-        "caustics.png": caustics(),
         "drops.png": Canvas.sheet(four(drop_gloss, 64) + four(drop_body, 64), columns=4),
         "cinders.png": Canvas.sheet(four(cinder, 32), columns=2),
         "ember.png": Canvas(32).paint(ember),
     }
     for name, picture in pictures.items():
         picture.save(assets_dir / name)
+    caustics().save(assets_dir / "caustics.png", steps=31)
