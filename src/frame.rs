@@ -147,6 +147,8 @@ pub(crate) struct Group {
     pub triangles: usize,
     /// Whether it is the last to be thinned.
     pub essential: bool,
+    /// If its particles cannot change together while this stays the same: a hash of all that they read.
+    pub steady_key: Option<u64>,
     /// In place of its one call's, for what `draw` made.
     pub segments: Option<Topology>,
 }
@@ -165,6 +167,7 @@ impl Group {
             particles: 0,
             triangles: 0,
             essential: true,
+            steady_key: None,
             segments: None,
         }
     }

@@ -9,7 +9,7 @@ mod top_level;
 use std::sync::Arc;
 
 use crate::formula::graph::{Action, Graph, NodeId, Term};
-use crate::formula::inputs::{CORNER_LEN, Lookup, Rate, Varying};
+use crate::formula::inputs::{CORNER_LEN, Lookup, Rate, Shared, Varying};
 use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 use crate::primitive::{FIELDS, Style};
@@ -65,6 +65,8 @@ pub(crate) struct Trace {
     pub reads_drift: bool,
     pub reads_zone: bool,
     pub reads_world: bool,
+    /// Whether it reads no clock, and nothing of a spawn or of the instance's pose from which one could be made.
+    pub is_timeless: bool,
     #[cfg_attr(not(gpu), expect(dead_code))]
     pub reads_surfaces: bool,
     /// Each call's part starts on a whole RGBA texel.
@@ -134,6 +136,21 @@ impl Call {
     }
 }
 
+fn is_timeless(action: Action) -> bool {
+    use Shared::{Forward, Hour, Origin, Remaining, Right, Target, Time, Up, WorldTime, ZonePos};
+    match action {
+        Action::Shared { slot, .. } => {
+            let clocks = [Time, Remaining, Hour, WorldTime, Origin, Target, Forward, Up, Right, ZonePos];
+            clocks.iter().all(|clock| *clock as u16 != slot)
+        }
+        Action::Varying(own) => {
+            !matches!(own, Varying::Index | Varying::Origin(_) | Varying::Attr(_) | Varying::Pose(_))
+        }
+        Action::TableRead(_) | Action::Lookup(Lookup::Surface(_)) => false,
+        _ => true,
+    }
+}
+
 impl Trace {
     pub(crate) fn new(graph: &Graph, traced_calls: &[TracedCall]) -> Trace {
         let (mut instance_data, mut outputs) = (Vec::new(), Vec::new());
@@ -156,6 +173,9 @@ impl Trace {
             reads_drift: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Drift(_)))),
             reads_zone: graph.nodes().iter().any(|node| node.action == Action::Lookup(Lookup::Zone)),
             reads_world: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(_))),
+            is_timeless: graph
+                .behind(traced_calls.iter().flat_map(TracedCall::terms))
+                .all(|node| is_timeless(node.action)),
             reads_surfaces: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Surface(_)))),
             schedule: Schedule::new(whole, &stages, place_in_instance),
             calls,

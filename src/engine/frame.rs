@@ -106,12 +106,14 @@ impl Engine {
                         instance.unseen = 0.0;
                         instance.refresh_params(cx);
                         instance.simulate(None, cx);
+                        instance.read_state(cx);
                     }
                 }
                 add_emitters(instances, cx, &mut frame, &mut list);
                 if view.layers.contains(&list.layer) || cx.compiled.script.uses().layers_fills {
                     add_direct(instances, cx, &mut frame, &mut list, limit.saturating_sub(counted).max(share));
                 }
+                instances.iter_mut().for_each(Instance::forget_state);
             });
             budget.charge(&mut effect.frames, usage);
             let is_to_blame = budget.close(&mut effect.frames);
@@ -162,12 +164,12 @@ impl Engine {
         let dt = (time - std::mem::replace(&mut part.time, time)) as f32;
         sampler.begin_frame();
         flash_scale::follow(&mut part.tracks, fills, time, dt);
-        if self.flash_scale < 1.0 {
-            flash_scale::dim(frame, &mut part.tracks, self.flash_scale, (time, dt), sampler);
+        if self.services.flash_scale < 1.0 {
+            flash_scale::dim(frame, &mut part.tracks, self.services.flash_scale, (time, dt), sampler);
         }
 
         let mut coverage = sampler.measure(frame, &mut part.calls, dt, limit as f32);
-        let mut measure = |frame: &Frame| sampler.measure(frame, &mut part.calls.clone(), 0.0, limit as f32);
+        let mut measure = |frame: &Frame| sampler.measure(frame, &mut part.calls.for_trial(), 0.0, limit as f32);
         let greedy = limits::limit_overdraw(frame, &coverage.areas, limit);
         frame.drop_empty_draws();
         if !greedy.is_empty() {

@@ -58,6 +58,10 @@ enum Callbacks {
 }
 
 impl Callbacks {
+    fn locals(&self) -> Option<&InstanceState> {
+        if let Callbacks::Running(locals) = self { Some(locals) } else { None }
+    }
+
     fn take_locals(&mut self) -> Option<InstanceState> {
         match std::mem::replace(self, Callbacks::Failed) {
             Callbacks::Running(locals) => Some(locals),
@@ -108,6 +112,8 @@ pub(crate) struct Instance {
     /// A tick's number and time, from which the others are counted. Editing `tick` moves it.
     tick_base: (u64, f64),
     callbacks: Callbacks,
+    declared_state: Vec<DVec3>,
+    is_state_read: bool,
     last_origin: DVec3,
     /// As of its own present.
     wind: DVec3,
@@ -154,6 +160,8 @@ impl Instance {
             ticks: 0,
             tick_base: (0, 0.0),
             callbacks: Callbacks::Unstarted,
+            declared_state: Vec::new(),
+            is_state_read: false,
             last_origin: DVec3::ZERO,
             wind: DVec3::ZERO,
             wind_delay: 0.0,
@@ -234,7 +242,7 @@ impl Instance {
         self.ticks
     }
 
-    fn intensity(&self) -> f64 {
+    pub(crate) fn intensity(&self) -> f64 {
         self.controls.intensity * self.overrides.as_ref().map_or(1.0, |overrides| overrides.intensity)
     }
 
@@ -395,8 +403,22 @@ impl Instance {
         self.share(time, origin, cx);
         cx.shared.set_number(Shared::Remaining, (self.end(&cx.declaration) - time).clamp(0.0, ENDLESS.into()));
         inputs.clone_from(&self.params);
-        let locals = if let Callbacks::Running(locals) = &self.callbacks { Some(locals) } else { None };
-        cx.compiled.script.add_inputs(locals, inputs);
+        match self.is_state_read {
+            true => inputs.extend(&self.declared_state),
+            false => cx.compiled.script.add_state(self.callbacks.locals(), inputs),
+        }
+        cx.compiled.script.add_signals(inputs);
+    }
+
+    /// Reads its declared state out of Lua once, for all its emitters, until [`forget_state`](Self::forget_state).
+    pub(crate) fn read_state(&mut self, cx: &EffectContext) {
+        self.declared_state.clear();
+        cx.compiled.script.add_state(self.callbacks.locals(), &mut self.declared_state);
+        self.is_state_read = true;
+    }
+
+    pub(crate) fn forget_state(&mut self) {
+        self.is_state_read = false;
     }
 
     /// Fills in the start of `out`.

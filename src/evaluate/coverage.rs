@@ -1,12 +1,14 @@
 //! Estimates what a frame will cover, and with what light, for the limits on flashes and on overdraw.
 //!
 //! The light is found at a grid of [`probes`]. [`fills`] are evaluated there, and what `draw` and small emitters make is
-//! [`raster`]ised. Of a large emitter, a few particles are [`sampled`], and stand for them all.
+//! [`raster`]ised. Of a large emitter, a few particles are [`sampled`], and stand for them all. That is done only now
+//! and then if it is [`steady`].
 
 mod fills;
 pub(crate) mod probes;
 mod raster;
 mod sampled;
+mod steady;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,9 +21,10 @@ use super::mesh::Mesh;
 use super::thinning::CpuBudget;
 use crate::frame::{Content, Draw, Frame};
 use crate::primitive::Blend;
-use fills::FillSampler;
+use fills::{FillHistory, FillSampler};
 use probes::SCENES;
 use sampled::{Estimate, ParticleSampler};
+use steady::SteadyHistory;
 
 /// An emitter is rasterised from when it has no more particles than the first, until it has more than the second.
 const RASTERISED_PARTICLES: [usize; 2] = [512, 640];
@@ -62,9 +65,21 @@ pub(crate) struct Coverage {
     pub areas: Vec<Area>,
 }
 
-/// What a view remembers of each primitive call, by its address.
+/// What a view remembers of its last frame.
 #[derive(Clone, Default)]
-pub(crate) struct CallHistory(FxHashMap<usize, Remembered>);
+pub(crate) struct CallHistory {
+    /// By their addresses.
+    calls: FxHashMap<usize, Remembered>,
+    steady: SteadyHistory,
+    fills: FillHistory,
+}
+
+impl CallHistory {
+    /// A copy with which another frame is measured afresh.
+    pub(crate) fn for_trial(&self) -> CallHistory {
+        CallHistory { calls: self.calls.clone(), ..CallHistory::default() }
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct Remembered {
@@ -95,7 +110,7 @@ impl CoverageSampler {
 
     /// The colours of a fill's texture function at each probe, over a mid-grey scene.
     pub(crate) fn sample_fill(&mut self, frame: &Frame, draw: &Draw) -> &[Vec4] {
-        self.fills.sample(frame, draw, SCENES[1].grey).map_or(&[], |(_, colors)| colors)
+        self.fills.sample(frame, draw, SCENES[1].grey)
     }
 
     /// `dt` is the time since `history` was last used. Past `most_screens`, an area is all that is wanted of a draw.
@@ -107,21 +122,22 @@ impl CoverageSampler {
             first = draws.end;
             let screens = match run[0].content {
                 Content::Direct(ref range) if range.is_empty() => continue,
-                _ if self.add_fill(frame, &run[0], layers) => continue,
+                _ if self.add_fill(frame, &run[0], &mut history.fills, layers) => continue,
                 Content::Direct(_) => self.rasterise(frame, run, most_screens, layers),
                 Content::Call { group, .. } | Content::Sorted { group, .. } => {
-                    self.particles.estimate(frame, run, most_screens, &mut self.estimates);
                     self.add_emitter(frame, (run, group), history, dt, most_screens, layers)
                 }
             };
             coverage.areas.push(Area { draws, screens });
         }
-        history.0.retain(|_, remembered| std::mem::take(&mut remembered.is_current));
+        history.calls.retain(|_, remembered| std::mem::take(&mut remembered.is_current));
+        history.steady.forget_unused();
+        history.fills.end_frame();
         coverage
     }
 
     /// Returns false if it is no fill.
-    fn add_fill(&mut self, frame: &Frame, draw: &Draw, layers: &mut Vec<Layer>) -> bool {
+    fn add_fill(&mut self, frame: &Frame, draw: &Draw, history: &mut FillHistory, layers: &mut Vec<Layer>) -> bool {
         let effect = &draw.source.effect;
         match draw.content {
             Content::Direct(ref range) if frame.direct[range.start].style.is_full_screen() => {
@@ -135,7 +151,7 @@ impl CoverageSampler {
             }
             Content::Call { group, .. } if frame.groups[group].trace.calls[0].style.is_full_screen() => {
                 for (scene, grey) in scenes_for(frame, draw) {
-                    let Some((fill, colors)) = self.fills.sample(frame, draw, grey) else { continue };
+                    let Some((fill, colors)) = self.fills.follow(frame, draw, grey, history) else { continue };
                     let tint = fills::tint(&fill, &frame.view);
                     let light =
                         Light::AtProbes((0..).zip(colors).map(|(probe, color)| (probe, color * tint)).collect());
@@ -147,8 +163,38 @@ impl CoverageSampler {
         true
     }
 
-    /// From `self.estimates`. Returns the screens that it covers.
+    /// Returns the screens that it covers.
     fn add_emitter(
+        &mut self,
+        frame: &Frame,
+        (run, place): (&[Draw], usize),
+        history: &mut CallHistory,
+        dt: f32,
+        most_screens: f32,
+        layers: &mut Vec<Layer>,
+    ) -> f32 {
+        let (group, first) = (&frame.groups[place], layers.len());
+        let subject = (group, if let Content::Call { call, .. } = run[0].content { call } else { usize::MAX });
+        let dt = match history.steady.recall(frame, subject, dt) {
+            Err(since) => since,
+            Ok(known) => {
+                for call in &group.trace.calls {
+                    history.calls.entry(Arc::as_ptr(call).addr()).and_modify(|own| own.is_current = true);
+                }
+                layers.extend_from_slice(&known.layers);
+                return known.screens;
+            }
+        };
+        self.particles.estimate(frame, run, most_screens, &mut self.estimates);
+        let screens = self.add_estimates(frame, (run, place), history, dt, most_screens, layers);
+        // A few large particles can flash by themselves, as they come and go.
+        let is_fine = group.particles > RASTERISED_PARTICLES[1] || screens < LEAST_RASTERISED;
+        history.steady.note(frame, subject, is_fine.then_some(&layers[first..]), screens);
+        screens
+    }
+
+    /// The same, from `self.estimates`.
+    fn add_estimates(
         &mut self,
         frame: &Frame,
         (run, group): (&[Draw], usize),
@@ -160,7 +206,7 @@ impl CoverageSampler {
         let (group, mut screens, mut is_rasterised) = (&frame.groups[group], 0.0, true);
         for estimate in &mut self.estimates {
             let call = &group.trace.calls[estimate.call];
-            let remembered = history.0.entry(Arc::as_ptr(call).addr()).or_default();
+            let remembered = history.calls.entry(Arc::as_ptr(call).addr()).or_default();
             // It follows at once only as far as the estimate is sure.
             let drifted = remembered.screens + (estimate.screens - remembered.screens) * (dt / SETTLING).min(1.0);
             estimate.screens = drifted.min(estimate.screens + estimate.doubt).max(estimate.screens - estimate.doubt);

@@ -92,8 +92,8 @@ impl Script {
         self.declaration.state.iter().any(|entry| entry.name == name && entry.kind == ValKind::Number)
     }
 
-    /// Adds what traced functions read after the params: the declared state, and the signals.
-    pub(crate) fn add_inputs(&self, locals: Option<&InstanceState>, inputs: &mut Vec<DVec3>) {
+    /// Adds what traced functions read after the params.
+    pub(crate) fn add_state(&self, locals: Option<&InstanceState>, inputs: &mut Vec<DVec3>) {
         let state = &mut *self.state.lock();
         for entry in &self.declaration.state {
             let read = |state: &mut State, value: Value| {
@@ -107,6 +107,11 @@ impl Script {
             };
             inputs.push(locals.map_or(entry.default, |locals| read(state, locals.get(entry))));
         }
+    }
+
+    /// Adds what they read after that.
+    pub(crate) fn add_signals(&self, inputs: &mut Vec<DVec3>) {
+        let state = self.state.lock();
         inputs.extend(state.traced_signals.iter().map(|name| DVec3::splat(state.signals.get(name))));
     }
 

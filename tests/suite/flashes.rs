@@ -112,7 +112,8 @@ fn with_flashes_off_the_bolt_and_the_thunder_remain() {
     for _ in 0..30 * FPS {
         claps += run(&mut engine, 1.0 / FPS as f64, 1.0).len();
         let drawn = seen(&mut engine);
-        assert!(drawn.iter().all(|seen| seen.alpha < 0.01 || !matches!(seen.shape, mizzle::Shape::Fill { .. })));
+        let is_flash = |shape| matches!(shape, &mizzle::Shape::Fill { .. } | &mizzle::Shape::Light { .. });
+        assert!(drawn.iter().all(|seen| seen.alpha < 0.01 || !is_flash(&seen.shape)));
         lines += drawn.len();
     }
     assert!(lines > 0 && claps > 0);
@@ -251,6 +252,40 @@ fn whatever_covers_much_of_the_view_keeps_to_the_guideline() {
             }
             engine.set_flash_limit(is_limited);
             let share = flashing_share(&film(&mut engine, &small_view(), grey, 2), FPS);
+            assert_eq!(share <= 0.25, is_limited, "{name}: {share}");
+        }
+    }
+}
+
+#[test]
+fn a_strobe_that_begins_after_a_calm_is_held_too() {
+    for (name, body) in [
+        (
+            "a texture function",
+            "local T = texture(function(px, fx) return '#ffffff', on(fx.time) and 1 or 0 end)
+             function e.draw() fill { texture = T } end",
+        ),
+        (
+            "particles by their age",
+            "e:emitter('dots', { burst = 5000, life = 9 }, function(p)
+               quad { pos = vec3(random(-8, 8), random(-3, 6), 0), size = 0.3, alpha = on(p.age) and 1 or 0 } end)",
+        ),
+        (
+            "particles by the state",
+            "function e.update(fx) fx.state.lit = on(fx.time) and 1 or 0 end
+             e:emitter('dots', { rate = 5000, life = 1 }, function(p, fx)
+               quad { pos = vec3(random(-8, 8), random(-3, 6), 0), size = 0.3, alpha = fx.state.lit } end)",
+        ),
+    ] {
+        for is_limited in [true, false] {
+            let script = format!(
+                "local e = effect {{ state = {{ lit = 0 }} }}
+                 local function on(time) return time > 1 and time * 15 // 1 % 2 == 0 end
+                 {body} return e"
+            );
+            let mut engine = playing(&[script]);
+            engine.set_flash_limit(is_limited);
+            let share = flashing_share(&film(&mut engine, &small_view(), 0.2, 3), FPS);
             assert_eq!(share <= 0.25, is_limited, "{name}: {share}");
         }
     }
