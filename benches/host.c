@@ -1,9 +1,12 @@
 /* A game that does nothing but play a scene through the C interface. It prints the median microseconds of a frame's
  * update and draw, the particles alive, and the triangles made.
  *
- *   host PACK gl|triangles FRAMES sparks INTENSITY | falling INTENSITY | weather NAME | world NAME | torches COUNT |
- *                                 siege A_SECOND | strike SEED | bounded COUNT | parts COUNT | cold NAME | preloaded NAME
+ *   host PACK gl|triangles FRAMES sparks|falling|meshes|lights|direct INTENSITY | weather NAME | world NAME | sky NAME |
+ *                                 zones COUNT | torches COUNT | siege A_SECOND | strike SEED | bounded COUNT |
+ *                                 parts COUNT | cold NAME | preloaded NAME | years CLIMATE
  *
+ * `world` adds the atmosphere to a weather, and `sky` the sky as well. `zones` is a storm with both, and far zones.
+ * `years` prints the median and the worst microseconds of setting the clock a year ahead, with the next update.
  * `cold` and `preloaded` print the microseconds of the frame in which the effect is first played instead, and then those
  * of the same frame when it is played again.
  *
@@ -131,6 +134,23 @@ static int travel(MizzleEngine *engine, SDL_Window *window, const char *scene, i
 
 static int rising(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) * 2 - 1; }
 
+static int jump_years(MizzleEngine *engine, const char *climate, int count) {
+  static double times[MOST_FRAMES];
+  mizzle_play(engine, "sky"), mizzle_play(engine, "atmosphere");
+  mizzle_preload(engine, climate);
+  mizzle_set_weather(engine, climate, 0);
+  mizzle_synchronize(engine, 7, 0, 0);
+  mizzle_update(engine, 1.0 / FPS);
+  for (int year = 0; year < count; year++) {
+    double start = now_us();
+    mizzle_set_world_time(engine, (year + 1) * 365.0 * 1440);
+    mizzle_update(engine, 1.0 / FPS);
+    times[year] = now_us() - start;
+  }
+  qsort(times, count, sizeof *times, rising);
+  return printf("%f %f 0\n", times[count / 2], times[count - 1]), 0;
+}
+
 int main(int argc, char **argv) {
   if (argc != 6) return 2;
   const char *scene = argv[4];
@@ -149,14 +169,17 @@ int main(int argc, char **argv) {
   mizzle_pack_add_dir(pack, argv[1]);
   MizzleEngine *engine = mizzle_new(pack, NULL);
   if (strstr("stand run intake", scene)) return travel(engine, window, scene, frames, amount);
-  if (!strcmp(scene, "sparks") || !strcmp(scene, "falling"))
-    mizzle_set_intensity(engine, mizzle_play(engine, scene), amount);
+  if (!strcmp(scene, "years")) return jump_years(engine, argv[5], frames);
+  if (strstr("sparks falling meshes lights direct", scene)) mizzle_set_intensity(engine, mizzle_play(engine, scene), amount);
   if (is_strike) mizzle_set_seed(engine, amount), mizzle_set_weather(engine, "thunder", 0);
-  if (!strcmp(scene, "weather") || !strcmp(scene, "world")) {
+  if (strstr("weather world sky zones", scene)) {
     raise_hills_and_a_roof(engine);
-    mizzle_set_weather(engine, argv[5], 0);
+    mizzle_set_weather(engine, strcmp(scene, "zones") ? argv[5] : "storm", 0);
   }
-  if (!strcmp(scene, "world")) mizzle_play(engine, "atmosphere");
+  if (strstr("world sky zones", scene)) mizzle_play(engine, "atmosphere");
+  if (strstr("sky zones", scene)) mizzle_play(engine, "sky"), mizzle_set_world_time(engine, 600);
+  for (int i = 0; !strcmp(scene, "zones") && i < amount; i++)
+    mizzle_add_zone(engine, &(MizzleZone){sizeof(MizzleZone), {5000 + i % 25 * 400, 0, i / 25 * 400}, 150, .weather = "rain"}, 0);
   for (int i = 0; !strcmp(scene, "torches") && i < amount; i++)
     mizzle_set_origin(engine, mizzle_play(engine, "torch"), (MizzleVec3){i * 0.1f, 1, i ? 12 : 0});
   for (int i = 0; !strcmp(scene, "bounded") && i < amount; i++)

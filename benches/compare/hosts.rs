@@ -29,8 +29,12 @@ fn love(systems: u32, particles: u32, frames: u32) -> Result<[f64; 3]> {
 
 /// Microseconds, particles and triangles. `library` is `today` or `release`.
 fn c_host(library: &str, args: &str) -> Result<[f64; 3]> {
+    c_host_with(library, [ROOT, "benches"].iter().collect(), args)
+}
+
+fn c_host_with(library: &str, pack: PathBuf, args: &str) -> Result<[f64; 3]> {
     let mut command = Command::new(built("host"));
-    three_numbers(command.env("LD_LIBRARY_PATH", built(library)).arg(format!("{ROOT}/benches")).args(args.split(' ')))
+    three_numbers(command.env("LD_LIBRARY_PATH", built(library)).arg(pack).args(args.split(' ')))
 }
 
 /// Microseconds from the update to the end of the submit.
@@ -143,11 +147,14 @@ pub fn spells() -> Result<()> {
     Ok(())
 }
 
-/// The same host on both libraries, each with its own bundled effects.
+/// The same host and the same scripts, on both libraries.
 pub fn release() -> Result<()> {
     println!("| Scene | The release, OpenGL | Today | The release, triangles | Today |");
-    for scene in ["sparks 10", "falling 10", "weather storm", "world storm", "siege 300", "torches 1000", "strike 1"] {
-        let time = |library, way| anyhow::Ok(c_host(library, &format!("{way} 60 {scene}"))?[0]);
+    let own = ["sparks 10", "falling 10", "torches 1000", "direct 1"]
+        .map(|scene| (scene, [ROOT, "benches"].iter().collect()));
+    let bundled = ["weather storm", "world storm", "siege 300", "strike 1"].map(|scene| (scene, built("release")));
+    for (scene, pack) in own.into_iter().chain(bundled) {
+        let time = |library, way| anyhow::Ok(c_host_with(library, pack.clone(), &format!("{way} 60 {scene}"))?[0]);
         let [old_gl, gl, old_triangles, triangles] = in_rounds(|| {
             Ok([
                 time("release", "gl")?,
@@ -176,6 +183,28 @@ pub fn scenery() -> Result<()> {
     println!("standing on a million triangles: {}", beside(standing, released));
     println!("running through them at 10 m/s: {}, and {worst:.0} at worst", beside(running, released));
     println!("taking them in: {adding:.0} to copy them, and then {frames} frames of {worst_taking:.0} at worst");
+    Ok(())
+}
+
+/// On OpenGL.
+pub fn primitives() -> Result<()> {
+    let time = |scene| anyhow::Ok(c_host("today", &format!("gl 300 {scene}"))?[0]);
+    let [sparks, meshes, ten, thousand] =
+        in_rounds(|| Ok([time("sparks 10")?, time("meshes 10")?, time("lights 1")?, time("lights 100")?]))?;
+    println!("100,000 sparks {sparks:.0}, and as many meshes {}", beside(meshes, sparks));
+    println!("10 lights {ten:.0}, and 1,000 {}", beside(thousand, ten));
+    Ok(())
+}
+
+/// On OpenGL.
+pub fn sky() -> Result<()> {
+    let time = |library, scene| anyhow::Ok(c_host(library, &format!("gl 600 {scene}"))?[0]);
+    let [released, sky, zones] =
+        in_rounds(|| Ok([time("release", "world storm")?, time("today", "sky storm")?, time("today", "zones 500")?]))?;
+    println!("a storm and the atmosphere: the release {released:.0}, and today with the sky {}", beside(sky, released));
+    println!("the same with 500 far zones: {}", beside(zones, sky));
+    let [usual, worst, _] = in_rounds(|| c_host("today", "triangles 40 years temperate"))?;
+    println!("setting the clock a year ahead: {usual:.0}, and {worst:.0} at worst");
     Ok(())
 }
 

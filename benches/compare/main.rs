@@ -19,12 +19,16 @@ type Section = fn() -> Result<()>;
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, Section); 12] = [
+    let sections: [(&str, Section); 16] = [
         ("host: sparks", hosts::sparks),
         ("host: scenes", hosts::scenes),
         ("host: spells", hosts::spells),
         ("host: release", hosts::release),
         ("host: scenery", hosts::scenery),
+        ("host: primitives", hosts::primitives),
+        ("host: sky", hosts::sky),
+        ("whole frames", whole_frames),
+        ("branches", branches),
         ("host: chores", hosts::chores),
         ("host: atmosphere", hosts::atmosphere),
         ("direct drawing", direct),
@@ -108,6 +112,35 @@ fn direct() -> Result<()> {
         "the quad's table, passed to a callback that ignores it: {table:.0} ns, {:.1}× the bare one",
         table / bare
     );
+    Ok(())
+}
+
+/// Until the adapter has finished.
+fn whole_frames() -> Result<()> {
+    for options in ["--sky off", "--sky sky", "--quality 0.25"] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mizzle"));
+        command.args("bench storm --time 3 --frames 30 --size 640x360 --day-length 1440 --hour 10 --json".split(' '));
+        let report: serde_json::Value = serde_json::from_str(&output(command.args(options.split(' ')))?)?;
+        println!("a storm with {options}: {} µs on {}", report["frame_us"], report["adapter"]);
+    }
+    Ok(())
+}
+
+fn branches() -> Result<()> {
+    let tests: String = (1..=20).map(|number| format!("if random() < 0.5 then size = size + {number} end\n")).collect();
+    let script = format!(
+        "local e = effect {{}}
+         e:emitter('a', {{ rate = 9 }}, function(p) local size = 1 {tests} quad {{ pos = p.origin, size = size }} end)
+         return e"
+    );
+    let pack = || Pack::empty().overlay_memory([("effects/branches.lua", &*script)]);
+    let time = median_us(9, || {
+        let mut engine = Engine::new(pack(), Limits::default());
+        assert!(engine.play("branches").is_ok());
+        engine.update(STEP);
+        assert!(engine.problems().next().is_none());
+    });
+    println!("loading and tracing twenty independent `if`s: {:.1} ms", time / 1000.0);
     Ok(())
 }
 
