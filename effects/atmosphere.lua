@@ -97,7 +97,7 @@ function atmosphere.draw(fx)
     return
   end
   local params, signals = fx.params, fx.signals
-  if params.water and fx.has_sky and fx.has_scenery and fx.quality >= WATER_QUALITY then
+  if params.water and fx.has_sky and fx.has_water and fx.quality >= WATER_QUALITY then
     fill { space = "world", texture = OPEN_WATER }
   end
   if fx.has_sky and signals.gloom + signals.haze + signals.dust == 0 then

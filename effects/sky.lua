@@ -16,7 +16,7 @@ local sky = effect {
     sun = { default = "#ffffff", about = "The sun's colour, from space" },
     moon = { default = "#fff8e8", about = "The moon's colour" },
   },
-  layer = -2,
+  layer = -1000,
 }
 
 local MOON_RADIUS = 2.1 -- degrees
@@ -57,6 +57,10 @@ local FINE, PLAIN = domes(true), domes(false)
 sky.environment = light.environment
 
 function sky.draw(fx)
+  local camera = fx.camera
+  if camera.pixel(camera.pos + camera.forward) < camera.pixel(camera.pos) * 1.000001 then
+    return -- with no perspective, as in a 2D game, it would be one flat colour over the map
+  end
   local looks = fx.quality < FINE_QUALITY and PLAIN or FINE
   fill { space = "world", depth_test = true, texture = light.orbit(fx, 0, 0).y < DARK and looks.night or looks.day }
 end

@@ -228,7 +228,7 @@ end
 
 thunder:emitter("trunk", { life = STRIKE, attrs = ATTRS, essential = true }, function(p, fx)
   local path, place, height = crooked(FOOT, UP, p.seed), stage(p, fx)
-  local flash, cloud = brightness(fx, p.age) * reach(p, fx), place(path(CLOUD_BASE))
+  local flash, cloud = brightness(fx, p.age) * reach(p, fx) * fx.flash_scale, place(path(CLOUD_BASE))
   local farness = smoothstep(0, 1, length(place(FOOT) - fx.camera.focus) / height * HEIGHT)
   light {
     pos = place(UP * LIGHT_RISE),

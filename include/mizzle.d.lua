@@ -126,6 +126,7 @@ function effect(options) end
 ---@field shape mizzle.Model The triangles that the host gave the instance, for `point_on`. By default, its origin.
 ---@field has_ground boolean Whether the host has given the ground, as a height field or as triangles.
 ---@field has_scenery boolean Whether the host has given solid triangles, so that `cover` knows all that stands.
+---@field has_water boolean Whether the host has given any water.
 ---@field shift mizzle.Vec The sum of the host's origin shifts. Subtract it to store a position, and add it to use one.
 ---@field hour number The world's hour, from 0 up to 24.
 ---@field day integer How many midnights have passed.
@@ -134,6 +135,7 @@ function effect(options) end
 ---@field has_sky boolean Whether an effect with an `environment` is showing.
 ---@field zone mizzle.Zone The zone whose weather the instance belongs to.
 ---@field quality number The player's setting, from 0 to 1.
+---@field flash_scale number The player's setting for flashes, from 1 (as written) to 0 (none). Fills get it unasked.
 ---@field camera mizzle.Camera Only in `draw` and traced functions.
 ---@field screen mizzle.Vec The view's size in pixels, as a `vec2`. Only in `draw` and traced functions.
 ---@field sun mizzle.Vec A unit vector towards the sun or the moon. Only in `draw` and traced functions.

@@ -79,7 +79,6 @@ pub struct Engine {
     timed_weather: TimedWeather,
     last_environment: environment::LastEnvironment,
     cached_images: CachedImages,
-    flash_scale: f32,
     views: BTreeMap<u8, ViewHistory>,
     coverage_sampler: CoverageSampler,
     camera_motion: CameraMotion,
@@ -118,7 +117,6 @@ impl Engine {
             timed_weather: TimedWeather::default(),
             last_environment: None,
             cached_images: CachedImages::default(),
-            flash_scale: 1.0,
             views: BTreeMap::new(),
             coverage_sampler: CoverageSampler::default(),
             camera_motion: CameraMotion::default(),
@@ -233,10 +231,10 @@ impl Engine {
     }
 
     /// Dims the sudden changes of fills, from 1, as written, to 0, none at all. Steady fills stay.
-    /// The host should scale its own answer to a `flash` signal likewise.
+    /// Scripts read it as `fx.flash_scale`. The host should scale its own answer to a `flash` signal likewise.
     pub fn set_flash_scale(&mut self, scale: f32) {
         if let Some(scale) = self.usable("the flash scale is NaN", share(scale)) {
-            self.flash_scale = scale as f32;
+            self.services.flash_scale = scale as f32;
         }
     }
 

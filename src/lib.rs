@@ -84,6 +84,11 @@ pub use view::{Environment, Fog, Map, View};
 #[cfg(feature = "wgpu-30")]
 pub use wgpu_30::{Renderer, RendererOptions};
 
+/// Runs the examples of the other guides as tests.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/clock.md"), include_str!("../docs/climates.md"), include_str!("../docs/zones.md"))]
+struct Guides;
+
 /// This library's version, such as `"1.2.3"`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

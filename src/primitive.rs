@@ -26,7 +26,7 @@ pub(crate) use spec::{KindSpec, SegmentSpec};
 pub(crate) use topology::{QUAD_INDICES, Topology};
 
 /// After the atmosphere, and before ordinary effects.
-const LIGHTS_LAYER: f64 = -0.002;
+pub(crate) const LIGHTS_LAYER: f64 = -0.002;
 const SOLIDS_LAYER: f64 = -0.001;
 
 /// How a primitive's premultiplied colour joins what is already in the target.
@@ -136,10 +136,15 @@ impl Style {
     /// Where it comes in the order of drawing, in an effect or emitter of this layer.
     pub(crate) fn layer(&self, own: f64) -> f64 {
         match self.kind {
-            Kind::Light => own.min(LIGHTS_LAYER),
+            Kind::Light => LIGHTS_LAYER,
             _ if self.blend == Blend::Solid => own.min(SOLIDS_LAYER),
             _ => own,
         }
+    }
+
+    /// The layer by which a part chooses it. A light on the ground must still reach what stands there.
+    pub(crate) fn part_layer(&self, emitter: f64) -> f64 {
+        if self.kind == Kind::Light { emitter.max(LIGHTS_LAYER) } else { emitter }
     }
 
     pub(crate) fn is_ribbon(&self) -> bool {

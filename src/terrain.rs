@@ -47,6 +47,10 @@ impl Terrain {
         self.scenery.as_ref().is_some_and(|scenery| scenery.lowest().is_some())
     }
 
+    pub(crate) fn has_water(&self) -> bool {
+        self.scenery.as_ref().is_some_and(|scenery| scenery.has_water())
+    }
+
     pub(crate) fn has_ground(&self) -> bool {
         self.ground.is_some() || self.has_solids()
     }

@@ -110,12 +110,12 @@ impl Texture {
 
     /// Stands for a cached texture, whose image a frame may have. It is clear without that.
     pub(crate) fn cached(name: &str) -> Texture {
-        Texture::of_pixels(name, RgbaImage::new(1, 1))
+        Texture::new(name, RgbaImage::new(1, 1), UVec2::ONE, false, true)
     }
 
-    /// It repeats.
-    pub(crate) fn of_pixels(name: &str, image: RgbaImage) -> Texture {
-        Texture::new(name, image, UVec2::ONE, false, true)
+    /// Only to be sampled. It repeats, has no mipmaps, and keeps the colours of what is clear.
+    pub(crate) fn of_pixels(image: RgbaImage) -> Texture {
+        Texture { levels: vec![image], ..Texture::cached("") }
     }
 
     /// Stands in for a file that cannot be used: a check that nobody could mistake for the art.

@@ -69,8 +69,10 @@ impl<'a> EffectContext<'a> {
         shared.set(Shared::Shift, services.shift);
         shared.set_number(Shared::HasGround, services.terrain.has_ground().into());
         shared.set_number(Shared::HasScenery, services.terrain.has_solids().into());
+        shared.set_number(Shared::HasWater, services.terrain.has_water().into());
         shared.set_number(Shared::HasSky, services.has_sky.into());
         shared.set_number(Shared::Quality, services.particle_budget.quality);
+        shared.set_number(Shared::FlashScale, services.flash_scale.into());
         services.calendar.share(0.0, &mut shared);
         EffectContext {
             start: services.clock.now(),

@@ -28,6 +28,7 @@ use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
 use crate::formula::inputs::World;
+use crate::primitive::LIGHTS_LAYER;
 use crate::script::{Fingerprint, Use, Uses, with_stack};
 use crate::texture::Texture;
 
@@ -139,7 +140,8 @@ impl Effect {
             let declaration = &compiled.script.declaration;
             layers.contains(&declaration.layer)
                 || compiled.script.uses().layers_fills
-                || declaration.emitters.iter().any(|emitter| layers.contains(&emitter.layer))
+                || (declaration.emitters.iter())
+                    .any(|emitter| layers.contains(&emitter.layer) || layers.contains(&emitter.layer.max(LIGHTS_LAYER)))
         })
     }
 

@@ -68,6 +68,7 @@ pub(crate) struct Services {
     /// The same over the rest of that step.
     pub wind_blend: WindBlend,
     pub limits_flashes: bool,
+    pub flash_scale: f32,
     pub signal_limit: SignalLimit,
     /// Bytes of all the effects' Lua memory.
     pub script_memory: usize,
@@ -110,6 +111,7 @@ impl Services {
             is_weather_blended: false,
             has_sky: false,
             limits_flashes: true,
+            flash_scale: 1.0,
             signal_limit: SignalLimit::default(),
             script_memory: 0,
             asset_time: Duration::ZERO,

@@ -185,11 +185,7 @@ fn fetch(
         // Detail finer than the spots would only flicker. One neighbour may lie in another row, and far off.
         let gap = |other: usize| if other > last { Vec2::MAX } else { (uv(other) - uv(lane)).abs() };
         let along = |step: usize| gap(lane + step).min(gap(lane.wrapping_sub(step)));
-        let spacing = match image {
-            // It has no mipmaps on the GPU either.
-            Some(_) => Vec2::ZERO,
-            None => 2.0 * along(1).max(row_len.filter(|len| 2 * len <= last).map_or(Vec2::ZERO, along)),
-        };
+        let spacing = 2.0 * along(1).max(row_len.filter(|len| 2 * len <= last).map_or(Vec2::ZERO, along));
         *out = f32::from_le_bytes(only_tile.unwrap_or_else(|| texture.tile(frame.at(lane))).sample(uv(lane), spacing));
     }
 }
@@ -210,5 +206,5 @@ fn copy_of(image: &CachedImage) -> Texture {
     });
     let bytes = pixels.colors.iter().flat_map(|color| color.to_array().map(|part| (part * 255.0).round() as u8));
     let pixels = image::RgbaImage::from_vec(size.x, size.y, bytes.collect());
-    pixels.map_or_else(|| Texture::cached(""), |pixels| Texture::of_pixels("", pixels))
+    pixels.map_or_else(|| Texture::cached(""), Texture::of_pixels)
 }

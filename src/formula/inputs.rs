@@ -212,15 +212,17 @@ pub(crate) enum Shared {
     Remaining,
     /// Seconds by which the instance has fallen behind the wind's history, through being paused or slowed.
     WindDelay,
-    /// Whether the host has given a ground of either kind, and whether it has given solid triangles.
+    /// Whether the host has given a ground of either kind, solid triangles, and water.
     HasGround,
     HasScenery,
+    HasWater,
     /// Of the shape that the host gave the instance, or 0.
     ShapeKey,
     Hour,
     Day,
     WorldTime,
     Quality,
+    FlashScale,
     /// Whether an effect that is not hidden gives the environment.
     HasSky,
     /// Whether the instance runs on the world's clock.

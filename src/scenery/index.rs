@@ -46,6 +46,7 @@ pub(crate) struct SceneryIndex {
     free: Vec<u32>,
     /// Of all the parts.
     lowest: Option<f32>,
+    has_water: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -106,6 +107,7 @@ impl SceneryIndex {
         });
         self.tree.insert(chunk.tree.root_aabb(), slot);
         self.lowest = lowest_of(self.lowest.into_iter().chain([chunk.part.lowest]));
+        self.has_water |= chunk.part.kind == SceneryKind::Water;
         self.chunks[slot as usize] = Some(Arc::new(chunk));
     }
 
@@ -120,12 +122,17 @@ impl SceneryIndex {
             }
         }
         self.lowest = lowest_of(self.chunks.iter().flatten().map(|chunk| chunk.part.lowest));
+        self.has_water = self.chunks.iter().flatten().any(|chunk| chunk.part.kind == SceneryKind::Water);
         bounds
     }
 
     /// The height of the lowest solid surface. `None` if there is only water, or nothing to stand on.
     pub(crate) fn lowest(&self) -> Option<f32> {
         self.lowest
+    }
+
+    pub(crate) fn has_water(&self) -> bool {
+        self.has_water
     }
 
     fn chunk(&self, slot: u32) -> Option<&Chunk> {

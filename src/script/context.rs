@@ -31,11 +31,11 @@ struct ZoneSignals;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 38] = [
+pub(super) const FX_FIELDS: [&str; 40] = [
     "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "right", "target",
     "past", "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
     "play", "set", "stop", "has_ground", "has_scenery", "shape", "sound", "hour", "day", "world_time", "quality",
-    "has_sky", "is_synchronized", "zone",
+    "has_sky", "is_synchronized", "zone", "flash_scale", "has_water",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 const ZONE_FIELDS: [&str; 3] = ["pos", "radius", "signals"];
@@ -224,12 +224,14 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         "shape" => return Ok(Value::LightUserData(ModelHandle::Shape.to_lua())),
         "has_ground" => return give_flag(lua, state, Shared::HasGround),
         "has_scenery" => return give_flag(lua, state, Shared::HasScenery),
+        "has_water" => return give_flag(lua, state, Shared::HasWater),
         "has_sky" => return give_flag(lua, state, Shared::HasSky),
         "is_synchronized" => return give_flag(lua, state, Shared::IsSynchronized),
         "hour" => Shared::Hour,
         "day" => Shared::Day,
         "world_time" => Shared::WorldTime,
         "quality" => Shared::Quality,
+        "flash_scale" => Shared::FlashScale,
         "shift" => Shared::Shift,
         _ if state.declaration.params.iter().any(|param| param.name == name) => {
             return Err(unknown("fx", name, FX_FIELDS).hint(&format!("write `fx.params.{name}`")).into());

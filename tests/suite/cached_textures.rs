@@ -30,13 +30,15 @@ fn it_is_the_right_way_up_and_keeps_its_colour_apart_from_its_alpha() {
     let [red, green, _] = picture.get_pixel(SIZE[0] - 1, 0).0;
     assert!(red > 230 && green < 25, "{red} {green}");
 
-    let opaque = cached("'#c80000', 0", "").replace("return sample(CACHED, px.uv * 0.9 + 0.05)", "return (sample(CACHED, px.uv))");
+    let opaque = cached("'#c80000', 0", "")
+        .replace("return sample(CACHED, px.uv * 0.9 + 0.05)", "return (sample(CACHED, px.uv))");
     assert_eq!(self::red(&mut Screen::new(), &mut started(&opaque)), 200);
 }
 
 #[test]
 fn it_is_drawn_again_only_so_often_but_at_once_in_a_pause() {
-    let (mut engine, handle) = play("params = { more = 0 }", &cached("vec3(fx.time / 2 + fx.params.more, 0, 0)", "every = 0.5"));
+    let (mut engine, handle) =
+        play("params = { more = 0 }", &cached("vec3(fx.time / 2 + fx.params.more, 0, 0)", "every = 0.5"));
     let (mut screen, mut reds) = (Screen::new(), Vec::new());
     for _ in 0..4 {
         engine.update(0.2);
@@ -51,7 +53,8 @@ fn it_is_drawn_again_only_so_often_but_at_once_in_a_pause() {
 #[test]
 fn one_follows_another_that_it_samples() {
     let first = "local FIRST = texture(function(_, fx) return vec3(fx.time, 0, 0) end, { size = vec2(4, 4) })";
-    let (mut engine, mut screen) = (started(&(first.to_owned() + &cached("(sample(FIRST, px.uv))", ""))), Screen::new());
+    let (mut engine, mut screen) =
+        (started(&(first.to_owned() + &cached("(sample(FIRST, px.uv))", ""))), Screen::new());
     for wanted in [51, 102] {
         engine.update(0.2);
         assert_eq!(red(&mut screen, &mut engine), wanted);
@@ -104,7 +107,10 @@ fn a_misuse_says_what_to_do() {
         ("for _ = 1, 9 do texture(function() return '#fff' end, { size = 4 }) end", "at most 8"),
         ("texture(function(px) return px.scene.pos end, { size = 4 })", "cannot read `px.scene`"),
         ("e:emitter('a', {}, function() texture(print, { size = 4 }) end)", "at the top level"),
-        ("local T = texture('a', { shared = true }) e:emitter('a', {}, function() quad { texture = T } end)", "`sample`"),
+        (
+            "local T = texture('a', { shared = true }) e:emitter('a', {}, function() quad { texture = T } end)",
+            "`sample`",
+        ),
     ] {
         assert_told(&mut play("", body).0, message);
     }

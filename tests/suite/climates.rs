@@ -71,7 +71,8 @@ fn a_forecast_is_the_same_from_any_start_and_differs_by_seed() {
 
 #[test]
 fn lengths_that_cannot_fill_the_time_still_leave_no_gap() {
-    let toml = "[climate.odd]\nweathers = [{ weather = 'rain', lasts = 7.3 }, { weather = 'clear', lasts = [10.1, 10.1] }]";
+    let toml =
+        "[climate.odd]\nweathers = [{ weather = 'rain', lasts = 7.3 }, { weather = 'clear', lasts = [10.1, 10.1] }]";
     let engine = engine(&[("effects/pack.toml", toml)]);
     let periods: Vec<_> = engine.forecast("odd", 0, 0.0).unwrap().take(500).collect();
     assert!(periods.windows(2).all(|pair| pair[0].end == pair[1].start && pair[0].end - pair[0].start > 7.29));

@@ -110,3 +110,20 @@ fn dump_has_its_fields() {
     assert_eq!(light["kind"], "light");
     assert_eq!([&light["pos"][2], &light["color"][0], &light["strength"], &light["radius"]], [3.0, 1.0, 1.0, 8.0]);
 }
+
+#[test]
+fn one_in_a_ground_emitter_goes_with_the_part_that_it_lights() {
+    let mut engine = started(
+        "e:emitter('ground', { burst = 1, life = 9, layer = -2 }, function()
+           light { pos = vec3(0, 1, 0) }
+           quad { pos = vec3(0, 0, 0), facing = 'ground' }
+         end)",
+    );
+    engine.update(0.1);
+    let found = [f64::NEG_INFINITY..-1.0, -1.0..f64::INFINITY].map(|layers| {
+        let mut view = at_night();
+        view.layers = layers;
+        (engine.frame(&view).lights(8).count(), seen_in(&mut engine, &view).len())
+    });
+    assert_eq!(found, [(0, 1), (1, 1)]);
+}

@@ -87,7 +87,9 @@ fn a_view_takes_the_skys_light_except_where_it_has_its_own() {
 
 #[test]
 fn a_mistake_in_the_environment_names_its_line() {
-    for (returned, message) in [("", "end it with"), ("{ sun = 1 }", "must be a vector"), ("{ ambeint = '#fff' }", "`ambient`")] {
+    for (returned, message) in
+        [("", "end it with"), ("{ sun = 1 }", "must be a vector"), ("{ ambeint = '#fff' }", "`ambient`")]
+    {
         let mut engine = started(&format!("function e.environment() return {returned} end"));
         assert_eq!(engine.environment(), None);
         assert_eq!(assert_told(&mut engine, message).line, Some(2));

@@ -25,8 +25,21 @@ use rand_pcg::rand_core::Rng;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The bundled effects that happen at a place, as against weather.
-pub const SPELLS: [&str; 9] =
-    ["heal", "missile", "slash", "fireball", "explosion", "shield", "portal", "campfire", "tornado"];
+pub const SPELLS: [&str; 13] = [
+    "heal",
+    "missile",
+    "slash",
+    "fireball",
+    "explosion",
+    "shield",
+    "portal",
+    "campfire",
+    "tornado",
+    "ice_spikes",
+    "meteor",
+    "burn_away",
+    "damage_number",
+];
 pub const SIZE: [u32; 2] = [256, 144];
 
 /// The default limits, with a deadline that a busy test machine cannot miss, and room to heap particles on one spot.

@@ -1,14 +1,17 @@
 //! Puts the particles of an effect's emitters into a frame.
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use glam::Vec3Swizzles;
+use rustc_hash::FxHasher;
 
 use super::draw_list::{DrawList, has_room, triangles_of};
 use crate::engine::context::EffectContext;
 use crate::engine::context::compiled::Variant;
 use crate::engine::instance::Instance;
 use crate::frame::{Content, Frame, Group, SortKey, Span};
+use crate::primitive::Style;
 use crate::script::Sort;
 use crate::trace::Trace;
 
@@ -26,11 +29,13 @@ pub(crate) fn add_emitters(instances: &[Instance], cx: &mut EffectContext, frame
     let declaration = cx.declaration.clone();
     let mut members = Vec::with_capacity(instances.len());
     let layers = frame.view.selection.layers();
-    for (index, emitter) in
-        declaration.emitters.iter().enumerate().filter(|(_, emitter)| layers.contains(&emitter.layer))
-    {
+    for (index, emitter) in declaration.emitters.iter().enumerate() {
+        let is_in_part = |style: &Style| layers.contains(&style.part_layer(emitter.layer));
         for variant in &variants {
-            let Some(trace) = variant.traces.get(index).filter(|trace| !trace.calls.is_empty()) else { continue };
+            let trace = variant.traces.get(index);
+            let Some(trace) = trace.filter(|trace| trace.calls.iter().any(|call| is_in_part(&call.style))) else {
+                continue;
+            };
             members.clear();
             members.extend(instances.iter().copied().filter(|instance| {
                 let shares = instance.variant.as_ref().is_some_and(|own| Arc::ptr_eq(own, variant));
@@ -43,7 +48,9 @@ pub(crate) fn add_emitters(instances: &[Instance], cx: &mut EffectContext, frame
             }
             let Some(group) = add_group(&members, index, trace, cx, frame) else { continue };
             frame.groups[group].triangles = triangles_of(trace, &cx.compiled.source);
-            for (call, style) in trace.calls.iter().map(|call| call.style).enumerate() {
+            for (call, style) in
+                trace.calls.iter().map(|call| call.style).enumerate().filter(|(_, style)| is_in_part(style))
+            {
                 let (key, screen) = (SortKey { screen: style.screen, layer: style.layer(emitter.layer) }, style.screen);
                 if emitter.sort == Sort::Never || style.is_unordered() {
                     list.contents.push((key, Content::Call { group, call }));
@@ -127,6 +134,7 @@ fn add_group(
         particles: count,
         triangles: 0,
         essential: emitter.essential,
+        steady_key: steady_key(members, trace, &frame.spans[first_span..], cx),
         segments: None,
     });
     if let Some(simulation) = &trace.simulation {
@@ -141,4 +149,27 @@ fn add_group(
         frame.states.resize(frame.states.len().next_multiple_of(4), 0.0);
     }
     Some(frame.groups.len() - 1)
+}
+
+/// Particles of every age that read no clock look the same as a whole from moment to moment. Call it just after their
+/// instance data has been written.
+fn steady_key(members: &[&Instance], trace: &Trace, spans: &[Span], cx: &EffectContext) -> Option<u64> {
+    let ([instance], true) = (members, trace.is_timeless) else { return None };
+    let (first, count) = (spans.first()?, spans.iter().map(|span| span.count).sum::<u32>());
+    let is_even = spans.iter().all(|span| span.age_step == first.age_step && span.life == first.life);
+    if !is_even
+        || count as f32 * first.age_step < first.life * 0.95
+        || (count as f32 * first.age_step - first.age).abs() > first.age * 0.05
+    {
+        return None;
+    }
+    let inputs = if trace.instance_data.len() > 0 { &cx.scratch.inputs[..] } else { &[] };
+    let controls = [instance.intensity(), instance.controls.scale, first.opacity.into(), first.age_step.into()];
+    let mut hasher = FxHasher::default();
+    inputs
+        .iter()
+        .flat_map(|input| input.to_array())
+        .chain(controls)
+        .for_each(|number| hasher.write_u64(number.to_bits()));
+    Some(hasher.finish())
 }

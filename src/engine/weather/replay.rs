@@ -150,17 +150,18 @@ impl Engine {
         self.mark_for_replay(is_whole);
         self.services.is_replaying = true;
         let (mut time, mut time_left) = (span.start, self.time_for_a_skip());
-        let shortest = (span.end - span.start) / MAX_STRIDES;
+        let shortest = ((span.end - span.start) / MAX_STRIDES).max(1e-3);
         loop {
-            let next = end_of_stride(time, &fades).max(time + shortest).min(span.end);
+            let next = end_of_stride(time, &fades).max(time + shortest);
+            let (is_last, next) = (next > span.end, next.min(span.end));
             // A weather that begins at the very end of a stride had no part in it.
-            let moment = if next < span.end { next.next_down() } else { next };
+            let moment = if is_last { next } else { next.next_down() };
             (self.services.calendar.time, self.services.weather_time) = (moment, moment);
             let skip = Some(Skip { before: time - span.start, after: span.end - next });
-            let allowed = if next < span.end { time_left / 4 } else { time_left };
+            let allowed = if is_last { time_left } else { time_left / 4 };
             let taken = with_stack(|| self.skip_step(TimeStep { dt: 0.0, rest: 0.0, skip }, allowed));
             (time, time_left) = (next, time_left.saturating_sub(taken));
-            if time >= span.end {
+            if is_last {
                 break;
             }
         }

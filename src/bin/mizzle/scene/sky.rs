@@ -104,8 +104,7 @@ impl Scene {
         let is_shown = sky.is_drawn && self.stage.is_solid() && self.stage.background.is_none();
         sky.instance.into_iter().for_each(|handle| _ = engine.instance(handle).set_visible(is_shown));
 
-        let layer = engine.weather_layers().find(|(effect, _)| Some(*effect) == sky.effect.as_deref());
-        if let Some(handle) = sky.instance.or(layer.map(|layer| layer.1)).filter(|_| sky.is_turned) {
+        if let Some(handle) = sky.instance.filter(|_| sky.is_turned) {
             // Another sky may have no such param.
             let _ = engine.instance(handle).set_param("turn", TURN);
         }
