@@ -9,6 +9,8 @@ export { bundledSounds };
 /** After one of these, a browser lets a page make sound. */
 const GESTURES = ["pointerdown", "pointerup", "touchend", "keydown"];
 const LOUDEST = 16;
+/** A browser may refuse a buffer of a lower sample rate. Such a clip is played more slowly instead. */
+const LEAST_RATE = 8000;
 
 export interface MixerOptions {
   /** By default the destination's, or else one of its own, which starts at the player's first click or key. */
@@ -31,13 +33,13 @@ export class Mixer {
   #volume = 1;
 
   constructor(engine: Mizzle, { context, destination, baseUrl }: MixerOptions = {}) {
-    engine.setSound(true, baseUrl === undefined ? bundledSounds : soundsIn(baseUrl));
     this.engine = engine;
     const given = context ?? destination?.context;
     this.#ownContext = given ? undefined : new AudioContext();
     this.context = given ?? (this.#ownContext as AudioContext);
     this.#output = new GainNode(this.context);
     this.#output.connect(destination ?? this.context.destination);
+    engine.setSound(true, baseUrl === undefined ? bundledSounds : soundsIn(baseUrl));
 
     const { signal } = this.#life;
     for (const gesture of GESTURES) {
@@ -98,7 +100,11 @@ export class Mixer {
     if (known) return known;
     const { samples, channels, sampleRate } = clip;
     const length = samples.length / channels;
-    const buffer = new AudioBuffer({ length, numberOfChannels: channels, sampleRate });
+    const buffer = new AudioBuffer({
+      length,
+      numberOfChannels: channels,
+      sampleRate: Math.max(sampleRate, LEAST_RATE),
+    });
     for (let channel = 0; channel < channels; channel++) {
       const data = buffer.getChannelData(channel);
       for (let at = 0; at < length; at++) data[at] = (samples[at * channels + channel] as number) / 32768;

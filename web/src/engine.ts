@@ -4,13 +4,13 @@ import { DiagnosticEvent, eventsOf, MizzleEventTarget } from "./events.js";
 import { Folder } from "./folder.js";
 import { putHeightField, updateHeights } from "./heights.js";
 import { Instance, seedOf, WEATHER } from "./instance.js";
-import { vec3 } from "./layouts.js";
-import { bytesOf } from "./memory.js";
+import { u64, vec3 } from "./layouts.js";
+import { bytesOf, type Layout } from "./memory.js";
 import { compile, sharedModule } from "./module.js";
 import { fetchLayer, makePack, type PackLayer } from "./pack.js";
 import { infoOf } from "./params.js";
 import { putScenery } from "./scenery.js";
-import { BundledSounds, type SoundAddresses, SoundList } from "./sounds.js";
+import { type BundledSound, BundledSounds, type SoundAddresses, SoundList } from "./sounds.js";
 import { MizzleDiagnostic, MizzleEntry, MizzleLight, MizzleOptions, MizzleStats, MizzleWeight } from "./structs.js";
 import { type DrawList, type PixelList, readDrawList, readPixelList } from "./triangles.js";
 import type * as types from "./types.js";
@@ -22,6 +22,12 @@ import { putZone, Zone } from "./zone.js";
 type Lister = "_mizzle_list_effects" | "_mizzle_list_weathers" | "_mizzle_list_climates" | "_mizzle_list_ids";
 
 const LOGGERS = { print: "log", warning: "warn", error: "error" } as const;
+
+/** Its id uses all 64 bits, so as a number it would not be unique. */
+const light: Layout<types.Light, never> = {
+  ...MizzleLight,
+  read: (memory, at) => ({ ...MizzleLight.read(memory, at), id: u64.read(memory, at) }),
+};
 
 /** A page has only the wall clock, which also runs while the browser compiles the module or serves another tab. */
 const DEADLINE_MS = 2000;
@@ -423,7 +429,7 @@ export class Mizzle extends MizzleEventTarget {
   lights(view: types.View, most = 16): types.Light[] {
     return this.#core.call(({ native, memory, engine }) => {
       native._mizzle_find_lights(engine, putView(memory, view), whole(most, "most"));
-      return memory.list(MizzleLight, (index) => native._mizzle_light(engine, index));
+      return memory.list(light, (index) => native._mizzle_light(engine, index));
     });
   }
 
@@ -436,6 +442,11 @@ export class Mizzle extends MizzleEventTarget {
   setSound(isOn: boolean, addresses?: SoundAddresses): void {
     this.#core.call(({ native, engine }) => native._mizzle_set_sound(engine, !!isOn));
     if (addresses) this.#bundledSounds.locate(addresses);
+  }
+
+  /** Fetches these bundled sounds, or all, so that they are on time when first played. Turn the sound on first. */
+  preloadSounds(names?: readonly BundledSound[]): Promise<void> {
+    return this.#bundledSounds.preload(names);
   }
 
   /** Says where sounds are heard from, and which way the listener's right is. Until then, it is the camera last drawn. */

@@ -4,7 +4,7 @@ export type { DiagnosticEvent, EffectEvent, EventData } from "./events.js";
 export { type Contents, Folder } from "./folder.js";
 export type { Instance } from "./instance.js";
 export type { Files, PackLayer } from "./pack.js";
-export type { SoundAddresses } from "./sounds.js";
+export type { BundledSound, SoundAddresses } from "./sounds.js";
 export type { Batch, DrawList, PixelBatch, PixelList, Texture } from "./triangles.js";
 export type * from "./types.js";
 export type { DrawOptions, WebGlOptions } from "./webgl/renderers.js";

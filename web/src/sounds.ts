@@ -2,6 +2,7 @@
 
 import type { Call } from "./core.js";
 import { download } from "./download.js";
+import { MizzleError } from "./error.js";
 import { MizzleSound } from "./structs.js";
 import type { Clip, Diagnostic, Sound } from "./types.js";
 
@@ -29,13 +30,16 @@ const FOLDER = "assets/";
 /** Bytes of samples. Beyond this, the clips that were heard longest ago are forgotten, and copied again if need be. */
 const MOST_KEPT = 32 << 20;
 
+export type BundledSound = (typeof BUNDLED)[number];
+
 /** The address of each bundled sound. */
-export type SoundAddresses = Record<(typeof BUNDLED)[number], string | URL>;
+export type SoundAddresses = Record<BundledSound, string | URL>;
 
 /** A layer of a pack, whose files are fetched when the engine first asks for them. */
 export class BundledSounds {
   #addresses: Record<string, string | URL> = {};
-  readonly #files = new Map<string, Uint8Array | "later">();
+  readonly #files = new Map<string, Uint8Array>();
+  readonly #fetches = new Map<string, Promise<void>>();
   /** The fetches that have failed. */
   problems: Diagnostic[] = [];
   /** Those of them that the game has yet to hear of. */
@@ -44,7 +48,7 @@ export class BundledSounds {
   /** Whatever has failed is tried again. */
   locate(addresses: SoundAddresses): void {
     this.#addresses = { ...addresses };
-    for (const { file } of this.problems) this.#files.delete(file);
+    for (const { file } of this.problems) this.#fetches.delete(file);
     this.problems = [];
   }
 
@@ -54,11 +58,20 @@ export class BundledSounds {
 
   /** One that has failed stays "later", or the engine would add an error of its own for each effect that plays it. */
   get(path: string): Uint8Array | "later" {
-    const file = this.#files.get(path);
-    if (file) return file;
-    this.#files.set(path, "later");
-    this.#fetch(path);
-    return "later";
+    this.#request(path);
+    return this.#files.get(path) ?? "later";
+  }
+
+  async preload(names: readonly BundledSound[] = BUNDLED): Promise<void> {
+    const unknown = names.find((name) => !BUNDLED.includes(name));
+    if (unknown !== undefined) throw new MizzleError(`there is no bundled sound \`${unknown}\``);
+    await Promise.all(names.map((name) => this.#request(FOLDER + name)));
+  }
+
+  #request(path: string): Promise<void> {
+    const fetching = this.#fetches.get(path) ?? this.#fetch(path);
+    this.#fetches.set(path, fetching);
+    return fetching;
   }
 
   async #fetch(file: string): Promise<void> {
@@ -69,7 +82,7 @@ export class BundledSounds {
       this.#files.set(file, new Uint8Array(await download(address)));
     } catch (error) {
       const { message } = error as Error;
-      const text = `error: ${file}: ${message}`;
+      const text = `${file}: ${message}`;
       const problem = { severity: "error", file, line: 0, message, excerpt: "", hint: "", text } as const;
       this.problems.push(problem);
       this.news.push(problem);

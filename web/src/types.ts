@@ -199,7 +199,7 @@ export type ZoneOptions = {
 /** At a share `s` of its radius, it gives `strength * (1 - s²)² / (2 + 32 s²)`, where white in daylight is 1. */
 export interface Light {
   /** The same from frame to frame. */
-  id: number;
+  id: bigint;
   pos: Vec3;
   /** sRGB. */
   color: Vec3;

@@ -31,6 +31,8 @@ export class Voice {
   readonly clipId: number;
   readonly #context: BaseAudioContext;
   readonly #source: AudioBufferSourceNode;
+  /** The buffer's seconds in each of the clip's. */
+  readonly #pace: number;
   readonly #dials: Record<"pitch" | "cutoff" | "left" | "right", Dial>;
 
   constructor(sound: Sound, buffer: AudioBuffer, destination: AudioNode) {
@@ -46,6 +48,7 @@ export class Voice {
     this.clipId = sound.clip.id;
     this.#context = context;
     this.#source = source;
+    this.#pace = sound.clip.sampleRate / buffer.sampleRate;
 
     const isLate = sound.time > LATE;
     const side = (channel: 0 | 1): Dial => {
@@ -54,19 +57,19 @@ export class Voice {
       return new Dial(node.gain, isLate || sound.isLooping ? 0 : gainsOf(sound)[channel]);
     };
     this.#dials = {
-      pitch: new Dial(source.playbackRate, sound.pitch),
+      pitch: new Dial(source.playbackRate, sound.pitch * this.#pace),
       cutoff: new Dial(filter.frequency, this.#cutoffOf(sound)),
       left: side(0),
       right: side(1),
     };
     this.steer(sound);
-    source.start(0, isLate ? sound.time : 0);
+    source.start(0, isLate ? sound.time * this.#pace : 0);
   }
 
   steer(sound: Sound): void {
     const now = this.#context.currentTime;
     const [left, right] = gainsOf(sound);
-    this.#dials.pitch.turn(sound.pitch, now);
+    this.#dials.pitch.turn(sound.pitch * this.#pace, now);
     this.#dials.cutoff.turn(this.#cutoffOf(sound), now);
     this.#dials.left.turn(left, now);
     this.#dials.right.turn(right, now);
