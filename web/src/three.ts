@@ -6,6 +6,7 @@ import {
   type Material,
   Mesh,
   MeshBasicMaterial,
+  type Object3D,
   type Scene,
   type WebGLRenderer,
 } from "three";
@@ -15,6 +16,8 @@ import { DepthPass } from "./three/depth.js";
 import { fogOf, Lighting } from "./three/lighting.js";
 import type { View } from "./types.js";
 
+export { Daylight } from "./three/daylight.js";
+export { PointLights } from "./three/lights.js";
 export { type AddedScenery, addScenery, type SceneryOptions } from "./three/scenery.js";
 
 /** three.js writes linear light to a render target of any format, unless that is a headset's screen. */
@@ -35,6 +38,8 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
   view: View;
   /** Whether the brightest directional light is the sun of this scene's views. */
   setsSun = true;
+  /** Where sounds are heard from. By default it is the camera, so set it if there are several. */
+  listener: Object3D | undefined;
   readonly #lighting = new Lighting();
   #depthPass: DepthPass | undefined;
 
@@ -58,7 +63,9 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
   ): void {
     // A pass that overrides materials wants the scenery's depth or normals, and no effects.
     if (material !== this.material || DepthPass.isDrawing(renderer)) return;
-    const { ambient, sun } = this.#lighting.of(scene, camera);
+    const ears = this.listener?.matrixWorld.elements;
+    if (ears) this.engine.setListener(ears.slice(12, 15), ears.slice(0, 3));
+    const { ambient, sun, takesLights } = this.#lighting.of(scene, camera, this.engine);
     const view = {
       view: camera.matrixWorldInverse.elements,
       projection: camera.projectionMatrix.elements,
@@ -66,6 +73,7 @@ export class Effects extends Mesh<BufferGeometry, MeshBasicMaterial> {
       scaleFactor: renderer.getPixelRatio(),
       ambient,
       sun: this.setsSun ? sun : undefined,
+      takesLights,
       fog: fogOf(scene),
       ...this.view,
     };

@@ -266,3 +266,53 @@ test("it draws for both eyes into WebXR's opaque framebuffer, which it copies on
     { reds: [0, 128, 0, 128], error: 0, told: [] },
   ]);
 });
+
+test("Daylight lights the scene as the environment says, and is not read back", async (inPage) => {
+  await inPage(defineStage);
+  const { mesh, sunlight, density, direction } = await inPage(async () => {
+    const sky = `local e = effect {}
+      function e.environment()
+        return { sun = vec3(0, 0, 1), sunlight = "#800000", ambient = "#004000", clear_sunlight = "#ff8000",
+          fog_color = "#0000ff", fog_density = 0.001 }
+      end
+      return e`;
+    const own = square("color = fx.sunlight, lit = false, fog = false").replace("function(p)", "function(p, fx)");
+    const { engine, scene, gl, wall, render } = await stage({ sky, own });
+    wall(4, 0, new THREE.MeshLambertMaterial({ fog: false }));
+    const daylight = new Daylight(engine);
+    scene.add(daylight).fog = daylight.fog;
+    daylight.update();
+    render();
+    const direction = daylight.sun.position.toArray();
+    return { mesh: pixel(gl, 0.77), sunlight: pixel(gl), density: scene.fog.density, direction };
+  });
+  assert.deepEqual([mesh, sunlight, +density.toFixed(6), direction], [[128, 64, 0], [255, 128, 0], 0.001, [0, 0, 100]]);
+});
+
+test("PointLights light a wall about as mizzle would, in its place, and sound is heard at the listener", async (inPage) => {
+  await inPage(defineStage);
+  const { lit, unlit, pan } = await inPage(async () => {
+    const own = `local e = effect {}
+      function e.init(fx) fx:sound("hum.ogg", { loop = true, pos = vec3(0, 0, 0) }) end
+      function e.draw() light { pos = vec3(0, 2, 2), color = "#ff0000", strength = 2, radius = 8 } end
+      return e`;
+    const { engine, scene, camera, effects, gl, wall, render } = await stage({ own });
+    const mesh = wall(0, 0, new THREE.MeshLambertMaterial());
+    const lights = new PointLights(engine, 2);
+    effects.listener = new THREE.Object3D().translateX(-6);
+    scene.add(lights, effects.listener);
+    lights.update(camera);
+    render();
+    const lit = pixel(gl);
+    mesh.material = new THREE.MeshBasicMaterial({ color: "#404040" });
+    render();
+    const unlit = pixel(gl);
+    engine.setSound(true, bundledSounds);
+    await engine.preloadSounds(["hum.ogg"]);
+    engine.update(0.01);
+    return { lit, unlit, pan: engine.sounds()[0].pan };
+  });
+  // At a quarter of its radius it gives 0.44, which is 177 in sRGB.
+  assert.ok(Math.abs(lit[0] - 177) < 20 && lit[1] === 0, `${lit}`);
+  assert.deepEqual([unlit, +pan.toFixed(3)], [[64, 64, 64], 0.6]);
+});

@@ -9,7 +9,10 @@ import {
   SRGBColorSpace,
   Vector3,
 } from "three";
-import type { Fog, Vec3 } from "../types.js";
+import type { Mizzle } from "../engine.js";
+import type { Fog, Vec3, View } from "../types.js";
+import { Daylight } from "./daylight.js";
+import { PointLights } from "./lights.js";
 
 /** A large scene is too dear to search in every frame. */
 const DRAWS_BETWEEN_SEARCHES = 30;
@@ -47,11 +50,20 @@ export function fogOf({ fog }: Scene): Fog | undefined {
 /** The lights that reach all of a scene, as mizzle's ambient colour and sun. */
 export class Lighting {
   #lights: GlobalLight[] = [];
+  #helpers: (Daylight | PointLights)[] = [];
   #scene: Scene | undefined;
   #drawsLeft = 0;
 
-  of(scene: Scene, camera: Camera): { ambient?: Vec3; sun?: { direction: Vector3; light: Vec3 } } {
+  of(scene: Scene, camera: Camera, engine: Mizzle): Pick<View, "ambient" | "sun" | "takesLights"> {
     this.#search(scene);
+    const helpers = this.#helpers.filter((helper) => helper.engine === engine && helper.visible && helper.parent);
+    const takesLights = helpers.some((helper) => helper instanceof PointLights);
+    // Its light is the engine's own with the weather in it. Read back, it would be dimmed twice.
+    const followsSky = helpers.some((helper) => helper instanceof Daylight);
+    return { takesLights, ...(!followsSky && this.#measure(camera)) };
+  }
+
+  #measure(camera: Camera): Pick<View, "ambient" | "sun"> {
     const lights = this.#lights.filter((light) => light.visible && light.layers.test(camera.layers));
     if (this.#lights.length === 0) return {};
     const total = new Color(0, 0, 0);
@@ -70,6 +82,10 @@ export class Lighting {
     this.#scene = scene;
     this.#drawsLeft = DRAWS_BETWEEN_SEARCHES;
     this.#lights = [];
-    scene.traverseVisible((object) => isGlobalLight(object) && this.#lights.push(object));
+    this.#helpers = [];
+    scene.traverseVisible((object) => {
+      if (isGlobalLight(object)) this.#lights.push(object);
+      if (object instanceof Daylight || object instanceof PointLights) this.#helpers.push(object);
+    });
   }
 }

@@ -1,7 +1,8 @@
 // What the tests' functions find in the page.
 
 import * as mizzle from "mizzle";
-import { addScenery, Effects } from "mizzle/three";
+import * as audio from "mizzle/audio";
+import { addScenery, Daylight, Effects, PointLights } from "mizzle/three";
 import * as THREE from "three";
 
 function context(attributes = {}, width = 160, height = 90) {
@@ -116,4 +117,5 @@ function opaqueFramebuffer(gl, samples) {
 }
 
 Object.assign(window, mizzle, { THREE, Effects, addScenery, context, cameraOf, viewOf, clear, pixels, pixel });
+Object.assign(window, audio, { Daylight, PointLights });
 Object.assign(window, { engineWith, thrown, square, refuseDepthCopies, opaqueFramebuffer });
