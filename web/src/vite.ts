@@ -9,7 +9,7 @@ import { FAULT, SAVED, type Saved } from "./vite/messages.js";
 const ID = "virtual:mizzle-pack";
 const RESOLVED_ID = `\0${ID}`;
 const FOLDERS = ["effects", "assets"];
-const PACKED = /^(effects\/.*\.(lua|toml)|assets\/.*\.(png|jpe?g|tga|bmp))$/i;
+const PACKED = /^(effects\/.*\.(lua|toml)|assets\/.*\.(png|jpe?g|tga|bmp|glb|gltf|bin|ogg|wav))$/i;
 const PAGE_HALF = normalizePath(fileURLToPath(new URL("./vite/page.js", import.meta.url)));
 
 export interface PluginOptions {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
@@ -111,6 +111,32 @@ test("a build holds the game's effects, and runs from any folder", async (contex
   await shows(page, 0, 255, 255);
   assert.deepEqual(page.faults, []);
   await page.close();
+  assert.ok(!readdirSync(join(game, "site/deep/down/assets")).some((name) => name.endsWith(".ogg")));
+});
+
+test("a game with a mixer finds the bundled sounds and its own, in the dev server and in a build", async (context) => {
+  save("loud/assets/own.ogg", readFileSync(join(web, "../sounds/wind.ogg")));
+  const sounds = ["hum", "own"].map((name) => `fx:sound("${name}.ogg", { loop = true })`).join(" ");
+  save("loud/effects/own.lua", `local e = effect {} function e.init(fx) ${sounds} end return e`);
+  save("loud/index.html", '<script type="module" src="./main.js"></script>');
+  save(
+    "loud/main.js",
+    `import pack from "virtual:mizzle-pack"; import { Mizzle } from "mizzle"; import { Mixer } from "mizzle/audio";
+    const engine = await Mizzle.create({ pack });
+    new Mixer(engine);
+    engine.play("own");
+    setInterval(() => { engine.update(0.02); window.heard = engine.sounds().length; }, 20);`,
+  );
+  const options = { root: join(game, "loud"), configFile: join(game, "vite.config.ts"), logLevel: "silent" };
+  await vite.build(options);
+  const servers = [await vite.preview({ ...options, preview: LOCAL })];
+  context.after(() => Promise.all(servers.map((server) => server.close())));
+  servers.push(await (await vite.createServer({ ...options, server: LOCAL })).listen());
+  for (const server of servers) {
+    const page = await openPage(browser, server.resolvedUrls.local[0]);
+    await page.waitForFunction(() => window.heard === 2);
+    await page.close();
+  }
 });
 
 test("the dev server runs the package without the plug-in too", async (context) => {
