@@ -8,7 +8,7 @@ export default defineConfig({
     outDir: "../site",
     emptyOutDir: true,
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1500,
+    chunkSizeWarningLimit: 2000,
     license: { fileName: "THIRD-PARTY.md" },
   },
 });

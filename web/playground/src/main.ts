@@ -1,6 +1,6 @@
 import { byId, messageOf } from "./dom.js";
+import { Assets } from "./files/assets.js";
 import { History } from "./files/history.js";
-import { Images } from "./files/images.js";
 import { isSourcePath } from "./files/paths.js";
 import { wireSwitcher } from "./panels/switcher.js";
 import { showTrouble } from "./panels/transport.js";
@@ -31,9 +31,9 @@ async function start(): Promise<void> {
     closer.onclick = () => closer.closest("dialog")?.close();
   }
 
-  const images = new Images();
-  const [workspace] = await Promise.all([openWorkspace(), images.load()]);
-  const history = new History(workspace, images);
+  const assets = new Assets();
+  const [workspace] = await Promise.all([openWorkspace(), assets.load()]);
+  const history = new History(workspace, assets);
   addEventListener("beforeunload", (event) => {
     if (history.hasUnsaved || workspace.unsavedPaths().some(isSourcePath)) event.preventDefault();
   });

@@ -2,62 +2,66 @@ import type { Diagnostic } from "mizzle";
 import { Desk } from "./desk.js";
 import { byId, onPress, prose } from "./dom.js";
 import type { Names } from "./editor/candidates.js";
-import { BUNDLED_TEXTURES } from "./files/bundled.js";
-import { namesOf, weathersOf } from "./files/catalog.js";
+import type { Assets } from "./files/assets.js";
+import { BUNDLED_SOUNDS, BUNDLED_TEXTURES } from "./files/bundled.js";
+import { namesOf, packOf } from "./files/catalog.js";
 import type { History } from "./files/history.js";
-import type { Images } from "./files/images.js";
 import {
   effectAt,
-  isImagePath,
+  isAssetPath,
   isSettingsPath,
+  kindOf,
   PACK_FILE,
   scriptOf,
   settingsPathOf,
   shortPath,
 } from "./files/paths.js";
-import { readWeathers } from "./files/weathers.js";
+import { readPack } from "./files/weathers.js";
 import type { Workspace } from "./files/workspace.js";
 import { warn } from "./notices.js";
+import { AssetsPanel } from "./panels/assets.js";
 import { Changes } from "./panels/changes.js";
 import { download } from "./panels/download.js";
+import { showForecast } from "./panels/forecast.js";
 import { showGallery } from "./panels/gallery.js";
 import { wireHistory } from "./panels/history.js";
-import { ImagesPanel } from "./panels/images.js";
 import { askForNewEffect } from "./panels/new-effect.js";
 import { Prints } from "./panels/output.js";
 import { paramsPanel } from "./panels/params.js";
 import { redraw } from "./panels/redraw.js";
-import { settingsPanel } from "./panels/settings.js";
+import { addGraphicsSwitches, settingsPanel } from "./panels/settings.js";
 import { share } from "./panels/share.js";
 import { reveal } from "./panels/switcher.js";
 import { showFigures, showTrouble, wireTransport } from "./panels/transport.js";
 import { showVisit, wireVisit } from "./panels/visit.js";
+import { ZonesPanel } from "./panels/zones.js";
 import { Feed } from "./player/feed.js";
 import { Player, type Report } from "./player/player.js";
 import { isError } from "./player/trial.js";
 import type { Control } from "./player/tuning.js";
-import { FIRST_EFFECT, type Scene, writeScene } from "./scene.js";
+import { ATMOSPHERE, FIRST_EFFECT, type Scene, SKY, writeScene } from "./scene.js";
 import { viewpointOf } from "./stage/orbit.js";
 import type { Stage } from "./stage/stage.js";
 
 /** Joins the files, the player and the panels. A control writes to the workspace, and the rest follows from there. */
 export class Playground {
   readonly #workspace: Workspace;
-  readonly #images: Images;
+  readonly #assets: Assets;
   readonly #stage: Stage | undefined;
   readonly #changes: Changes;
   readonly #player: Player;
   readonly #feed: Feed;
   readonly #desk: Desk;
+  readonly #zones: ZonesPanel;
   readonly #prints = new Prints();
   readonly #showSettings = settingsPanel((part) => this.#change(part));
   readonly #showParams = paramsPanel((key, value) => this.#change({ params: { ...this.#scene.params, [key]: value } }));
 
   /** There is no stage without WebGL2. */
   constructor(history: History, stage: Stage | undefined) {
-    const { workspace, images } = history;
+    const { workspace, assets } = history;
     this.#workspace = workspace;
-    this.#images = images;
+    this.#assets = assets;
     this.#stage = stage;
     this.#changes = new Changes(history, (path) => this.#reveal(path));
     this.#desk = new Desk(this.#changes, this.#names());
@@ -68,12 +72,14 @@ export class Playground {
       onPrint,
       onTrouble: showTrouble,
     });
-    this.#feed = new Feed(workspace, images, this.#player, onPrint);
+    if (stage) addGraphicsSwitches(stage, this.#player);
+    this.#zones = new ZonesPanel(stage, (zones) => this.#change({ zones }));
+    this.#feed = new Feed(workspace, assets, this.#player, onPrint);
 
-    const imagesPanel = new ImagesPanel(this.#changes, this.#desk.editor);
-    images.onChange = (name) => {
-      imagesPanel.show();
-      this.#feed.sendImage(name);
+    const assetsPanel = new AssetsPanel(this.#changes, this.#desk.editor);
+    assets.onChange = (name) => {
+      assetsPanel.show();
+      this.#feed.sendAsset(name);
     };
     workspace.onChange = (path) => {
       showVisit(workspace);
@@ -102,7 +108,7 @@ export class Playground {
     const workspace = this.#workspace;
     const name = workspace.firstName ?? FIRST_EFFECT;
     // It may be a weather, in a pack.toml that has yet to be fixed.
-    if (namesOf(workspace).includes(name) || !readWeathers(workspace.read(PACK_FILE))) return name;
+    if (namesOf(workspace).includes(name) || !readPack(workspace.read(PACK_FILE))) return name;
     warn(`There is no effect or weather called \`${name}\`, so \`${FIRST_EFFECT}\` is open instead.`);
     workspace.saveOpenName(FIRST_EFFECT);
     return FIRST_EFFECT;
@@ -135,7 +141,10 @@ export class Playground {
 
   #names(): Names {
     return {
-      textures: () => [...new Set([...this.#images.all.keys(), ...BUNDLED_TEXTURES])],
+      assets: (kind) =>
+        [...new Set([...this.#assets.all.keys(), ...BUNDLED_TEXTURES, ...BUNDLED_SOUNDS])].filter(
+          (name) => kindOf(name) === kind,
+        ),
       modules: () => this.#workspace.paths().flatMap((path) => /^effects\/(lib\/.*)\.lua$/.exec(path)?.[1] ?? []),
       params: () =>
         this.#player.controls
@@ -154,7 +163,7 @@ export class Playground {
     const workspace = this.#workspace;
     const error = await this.#standingError();
     const paths = this.#desk.travelling.filter((path) => path !== PACK_FILE || workspace.differsFromBundled(path));
-    share({ scene: this.#scene, files: workspace.textsOf(paths) }, [...this.#images.all.keys()], error);
+    share({ scene: this.#scene, files: workspace.textsOf(paths) }, [...this.#assets.all.keys()], error);
   }
 
   async #download(): Promise<void> {
@@ -165,7 +174,7 @@ export class Playground {
       controls: this.#player.controls,
       error,
     };
-    download(parcel, this.#workspace, this.#images);
+    download(parcel, this.#workspace, this.#assets);
   }
 
   /** For use under another name, or in another program, where the camera's presets differ. */
@@ -191,24 +200,34 @@ export class Playground {
     const name = isSettingsPath(path) ? shortPath(path) : effectAt(path);
     const isElsewhere = name !== undefined && name !== this.#scene.name && !this.#desk.travelling.includes(path);
     if (isElsewhere && namesOf(this.#workspace).includes(name)) this.#open(name);
-    if (isImagePath(path)) reveal("images");
+    if (isAssetPath(path)) reveal("assets");
     else if (!isSettingsPath(path) && this.#workspace.read(path) !== undefined) this.#desk.openFile(path);
   }
 
   #showScene(): void {
-    const { name, hour } = this.#scene;
+    const { name, zones } = this.#scene;
     document.title = `${name} · mizzle playground`;
     byId("name").textContent = name;
     byId("main").ariaBusy = "true";
     this.#desk.open(name);
     this.#showControls();
-    this.#stage?.setHour(hour);
+    this.#zones.stopMoving();
+    this.#stage?.setZones(zones);
     this.#stage?.orbit.place(viewpointOf(this.#scene));
   }
 
   #showControls(): void {
     const scene = this.#scene;
-    this.#showSettings(scene, weathersOf(this.#workspace).get(scene.name)?.wind ?? [0, 0, 0]);
+    const forecast = this.#player.forecast();
+    const ownWind = packOf(this.#workspace).weathers.get(forecast[0]?.weather ?? scene.name)?.wind;
+    this.#showSettings(scene, ownWind ?? [0, 0, 0], this.#player.hour);
+    this.#zones.show(
+      scene.zones,
+      namesOf(this.#workspace)
+        .filter((name) => name !== SKY && name !== ATMOSPHERE)
+        .sort(),
+    );
+    showForecast(forecast, (period) => this.#player.goTo(period));
     this.#showParams(this.#player.controls);
     for (const part of ["scene", "params"] as const) {
       byId<HTMLButtonElement>(`reset-${part}`).disabled = writeScene(this.#afterReset(part)) === writeScene(scene);
@@ -228,7 +247,11 @@ export class Playground {
     const before = this.#scene;
     const scene = this.#workspace.scene(before.name);
     this.#player.setScene(scene);
-    if (scene.hour !== before.hour) this.#stage?.setHour(scene.hour);
+    if (JSON.stringify(scene.zones) !== JSON.stringify(before.zones)) {
+      this.#stage?.setZones(scene.zones);
+      // A zone may bring in files that have had no trial.
+      this.#feed.sendSoon();
+    }
     this.#stage?.orbit.place(viewpointOf(scene));
     if (JSON.stringify(scene.params) !== JSON.stringify(before.params)) this.#feed.paramsChanged();
     this.#showControls();
@@ -247,7 +270,7 @@ export class Playground {
 
   #followReport(report: Report): void {
     const feed = this.#feed;
-    const about = report.info?.about ?? "";
+    const about = packOf(this.#workspace).climates.get(this.#scene.name)?.about ?? report.info?.about ?? "";
     redraw(byId("about"), about, () => prose(about));
     showFigures(report);
     this.#showControls();

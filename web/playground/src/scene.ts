@@ -5,14 +5,25 @@ import { isWeatherName } from "./files/paths.js";
 
 export const FIRST_EFFECT = "rain";
 export const ATMOSPHERE = "atmosphere";
+export const SKY = "sky";
+/** Degrees by which the sky is turned, so that the sun sets in front of the first camera. */
+export const SKY_TURN = 90;
 
-export const HOURS = ["day", "dusk", "night"] as const;
+/** As the desktop program has them. Earlier releases had only these, and saved the names. */
+export const NAMED_HOURS: ReadonlyMap<unknown, number> = new Map([
+  ["day", 8.5],
+  ["dusk", 17.05],
+  ["night", 1],
+]);
 export const CAMERAS = ["eye", "high", "above"] as const;
 export const MOTIONS = ["still", "circle", "swing"] as const;
 export const MOST_INTENSITY = 4;
 export const MOST_WIND = 20; // metres a second
+export const DAY_LENGTHS = { min: 5, max: 86_400 }; // seconds
+export const ZONE_RADII = { min: 1, max: 150 }; // metres
+export const FURTHEST_ZONE = 400; // metres along each axis
+export const MOST_ZONES = 16;
 
-export type Hour = (typeof HOURS)[number];
 export type CameraName = (typeof CAMERAS)[number];
 export type Motion = (typeof MOTIONS)[number];
 export type Value = number | boolean | string | Vec3;
@@ -26,10 +37,23 @@ export interface Viewpoint {
   fov: number;
 }
 
+/** A circle of ground with a weather of its own. In metres. */
+export interface Zone {
+  /** A weather, a climate or an effect. */
+  weather: string;
+  x: number;
+  z: number;
+  radius: number;
+}
+
 export interface Scene {
-  /** An effect or a weather. */
+  /** An effect, a weather or a climate. */
   name: string;
-  hour: Hour;
+  /** From 0 to 24. If the day runs, it does so from here. */
+  hour: number;
+  /** Seconds; null while the hour is held. */
+  dayLength: number | null;
+  zones: Zone[];
   camera: CameraName;
   /** Where the camera has been moved to; undefined while it is where `camera` puts it. */
   view?: Viewpoint | undefined;
@@ -70,13 +94,26 @@ function isValue(value: unknown): boolean {
   return isVector(value) || Number.isFinite(value) || typeof value === "boolean" || isText(value);
 }
 
-/** Links and storage may hold anything. */
-export function isScene(value: unknown): value is Scene {
+function isZone(value: unknown): boolean {
+  return (
+    isRecord(value) &&
+    typeof value.weather === "string" &&
+    isWeatherName(value.weather) &&
+    [value.x, value.z].every((metres) => isBetween(metres, -FURTHEST_ZONE, FURTHEST_ZONE)) &&
+    isBetween(value.radius, ZONE_RADII.min, ZONE_RADII.max)
+  );
+}
+
+function isScene(value: unknown): value is Scene {
   return (
     isRecord(value) &&
     typeof value.name === "string" &&
     isWeatherName(value.name) &&
-    HOURS.includes(value.hour as Hour) &&
+    isBetween(value.hour, 0, 24) &&
+    (value.dayLength === null || isBetween(value.dayLength, DAY_LENGTHS.min, DAY_LENGTHS.max)) &&
+    Array.isArray(value.zones) &&
+    value.zones.length <= MOST_ZONES &&
+    value.zones.every(isZone) &&
     CAMERAS.includes(value.camera as CameraName) &&
     (value.view === undefined || isViewpoint(value.view)) &&
     MOTIONS.includes(value.motion as Motion) &&
@@ -89,11 +126,17 @@ export function isScene(value: unknown): value is Scene {
   );
 }
 
+/** From this release or an earlier one. Links and storage may hold anything, so it is undefined if it is damaged. */
+export function sceneOf(saved: unknown): Scene | undefined {
+  if (!isRecord(saved)) return undefined;
+  const scene = { dayLength: null, zones: [], ...saved, hour: NAMED_HOURS.get(saved.hour) ?? saved.hour };
+  return isScene(scene) ? scene : undefined;
+}
+
 /** Undefined if it is damaged. */
 export function readScene(text = ""): Scene | undefined {
   try {
-    const scene: unknown = JSON.parse(text);
-    return isScene(scene) ? scene : undefined;
+    return sceneOf(JSON.parse(text));
   } catch {
     return undefined;
   }

@@ -40,8 +40,8 @@ export function access(test) {
       for (const key of "+++") await page.keyboard.press(key);
       await eventually(async () => (await visitor.shareOf("magenta")) > before * 1.3, "the camera draws near");
 
-      await tabTo("[name=Hour]");
-      await page.keyboard.press("ArrowLeft");
+      await tabTo("[aria-label=Hour]");
+      await page.keyboard.press("Home");
       const isDark = (red, green, blue) => red + green + blue < 200;
       await eventually(async () => (await shareOf(page.locator("#canvas"), isDark)) > 0.3, "night falls");
       await tabTo("[name=Camera]");

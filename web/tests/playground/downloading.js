@@ -38,6 +38,7 @@ export function downloading(test) {
     return {
       paths: Object.keys(files).sort(),
       command,
+      packToml: strFromU8(files["effects/pack.toml"]),
       frame: JSON.parse(run("dump", ...command.split(" ").slice(1), "--time", "1")),
       weathers: JSON.parse(run("list", "--pack", name, "--json")).weathers,
     };
@@ -45,13 +46,13 @@ export function downloading(test) {
 
   test("a download opens on the desktop with its params and its view", { mine: WITNESS }, async (visitor, page) => {
     const image = { name: "sea.png", mimeType: "image/png", buffer: pngOf([0, 255, 255]) };
-    await page.locator("#image-file").setInputFiles(image);
-    await visitor.reads("#image-list", "sea.png");
+    await page.locator("#asset-file").setInputFiles(image);
+    await visitor.reads("#asset-list", "sea.png");
     await visitor.slider("size").fill("7");
     await visitor.slider("Intensity").fill("2");
     await visitor.slider("Wind").fill("3");
     await page.getByLabel("tint").fill("#ff0000");
-    await page.getByRole("radio", { name: "night" }).check();
+    await visitor.slider("Hour").fill("1");
     await visitor.dragCamera();
     const { eye } = JSON.parse(await page.evaluate(() => localStorage.getItem("mizzle:own:settings/mine"))).view;
 
@@ -82,5 +83,27 @@ export function downloading(test) {
     await visitor.press("Close");
     await visitor.download();
     await visitor.reads("[role=alert]", "summer_night.zip has the error in fireflies.lua:1");
+  });
+
+  const packToml = `format = 1
+    [weather."a murk"]
+    layers = [{ effect = "fog" }]
+    [climate.moods] # Only one.
+    weathers = [{ weather = "a murk", lasts = [600, 700] }]`;
+  const moody = { saved: { "effects/pack.toml": packToml }, prepare: withoutWebGl };
+  test("a climate and a zone download with the weathers that they need", moody, async (visitor, page) => {
+    await visitor.open("moods");
+    const climate = await downloadAndPlay(visitor);
+    assert.deepEqual(climate.frame.weather, { "a murk": 1 });
+    assert.ok(climate.packToml.endsWith(packToml));
+
+    await visitor.open("clear");
+    await page.getByLabel("The weather of a new zone").selectOption("moods");
+    await visitor.press("Add a zone");
+    await visitor.slider("Radius").fill("50");
+    await visitor.slider("Hour").fill("13.5");
+    const { frame, command } = await downloadAndPlay(visitor);
+    assert.match(command, /--hour=13.5 --zone=moods@0,-12,50/);
+    assert.equal(frame.weather["a murk"], 1);
   });
 }

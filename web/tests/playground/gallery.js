@@ -4,31 +4,35 @@ import { bundled, EFFECTS, withoutWebGl } from "./visitor.js";
 
 function bundledNames() {
   const scripts = readdirSync(EFFECTS).filter((file) => file.endsWith(".lua"));
-  const weathers = bundled("pack.toml").matchAll(/^\[weather\.(\w+)\]/gm);
+  const weathers = bundled("pack.toml").matchAll(/^\[(?:weather|climate)\.(\w+)\]/gm);
   return [...scripts.map((file) => file.replace(".lua", "")), ...[...weathers].map(([, name]) => name)].sort();
 }
 
 export function gallery(test) {
-  test("the gallery opens every bundled effect and weather", { prepare: withoutWebGl }, async (visitor, page) => {
-    await page.locator("#open-gallery").click();
-    const names = await page.locator(".card:has(img)").evaluateAll((cards) => cards.map(({ value }) => value));
-    assert.deepEqual(names.toSorted(), bundledNames());
+  test(
+    "the gallery opens every bundled effect, weather and climate",
+    { prepare: withoutWebGl },
+    async (visitor, page) => {
+      await page.locator("#open-gallery").click();
+      const names = await page.locator(".card:has(img)").evaluateAll((cards) => cards.map(({ value }) => value));
+      assert.deepEqual(names.toSorted(), bundledNames());
 
-    for (const name of names) {
-      const { about, ...shown } = await page.evaluate(async (name) => {
-        const text = (selector) => document.querySelector(selector).textContent;
-        document.getElementById("open-gallery").click();
-        const about = text(`.card[value="${name}"] .about`);
-        document.querySelector(`.card[value="${name}"]`).click();
-        while (document.querySelector("main").ariaBusy === "true") await new Promise(requestAnimationFrame);
-        return { about, name: text("#name"), engines: text("#about"), problems: text("#problem-count") };
-      }, name);
-      assert.notEqual(about, "", name);
-      assert.deepEqual(shown, { name, engines: about, problems: "" });
-    }
-    await visitor.open("storm");
-    assert.deepEqual(await page.locator("#tabs button").allTextContents(), ["rain.lua", "thunder.lua", "pack.toml"]);
-  });
+      for (const name of names) {
+        const { about, ...shown } = await page.evaluate(async (name) => {
+          const text = (selector) => document.querySelector(selector).textContent;
+          document.getElementById("open-gallery").click();
+          const about = text(`.card[value="${name}"] .about`);
+          document.querySelector(`.card[value="${name}"]`).click();
+          while (document.querySelector("main").ariaBusy === "true") await new Promise(requestAnimationFrame);
+          return { about, name: text("#name"), engines: text("#about"), problems: text("#problem-count") };
+        }, name);
+        assert.notEqual(about, "", name);
+        assert.deepEqual(shown, { name, engines: about, problems: "" });
+      }
+      await visitor.open("storm");
+      assert.deepEqual(await page.locator("#tabs button").allTextContents(), ["rain.lua", "thunder.lua", "pack.toml"]);
+    },
+  );
 
   test("search matches headings and word forms, at once", { prepare: withoutWebGl }, async (visitor, page) => {
     const found = async (words) => {

@@ -71,9 +71,9 @@ export function keeping(test) {
     await visitor.write(square("", 'about = "Still working"'));
     await visitor.reads("#about", "Still working");
     await page
-      .locator("#image-file")
+      .locator("#asset-file")
       .setInputFiles({ name: "sea.png", mimeType: "image/png", buffer: pngOf([0, 255, 255]) });
-    await visitor.reads("#image-list", "sea.png");
+    await visitor.reads("#asset-list", "sea.png");
 
     await visitor.press("Revert");
     await visitor.reads("[role=alert]", "History last only until");

@@ -33,7 +33,7 @@ export function release(test) {
     await visitor.reload();
     await visitor.reads("#about", "Mine – ☂");
     await visitor.reads("#problems", "No problems");
-    assert.ok(await page.getByRole("radio", { name: "night" }).isChecked());
+    assert.equal(await visitor.slider("Hour").inputValue(), "1");
 
     await visitor.open("murk");
     await visitor.reads("#about", "Mine in a mist");

@@ -10,7 +10,7 @@ export function sharing(test) {
     "a link carries the script and the view, and leaves the visitor's own alone",
     { mine: MAGENTA },
     async (visitor, page) => {
-      await page.getByRole("radio", { name: "night" }).check();
+      await visitor.slider("Hour").fill("22.5");
       await visitor.sees("magenta");
       const far = await visitor.shareOf("magenta");
       for (const key of "+++") await page.locator("#canvas").press(key);
@@ -23,7 +23,7 @@ export function sharing(test) {
       await visitor.reads("#visit", "A shared script");
       await visitor.sees("magenta");
       assert.ok((await visitor.shareOf("magenta")) > far * 1.3, "the camera is as near as it was");
-      assert.ok(await page.getByRole("radio", { name: "night" }).isChecked());
+      assert.equal(await visitor.slider("Hour").inputValue(), "22.5");
       await visitor.write(`${MAGENTA} -- a remark`);
       await visitor.reload();
       await visitor.reads(".cm-content", "a remark");

@@ -91,6 +91,10 @@ class Visitor {
     return this.page.getByRole("slider", { name });
   }
 
+  box(name) {
+    return this.page.getByRole("spinbutton", { name });
+  }
+
   /** Waits until the page has next shown the engine's state. */
   async waitForReport() {
     const clock = await this.page.locator("#clock").textContent();

@@ -1,5 +1,6 @@
 // What may stand at a place in a script, judged from the text before it.
 
+import type { AssetKind } from "../files/paths.js";
 import { API, type Member } from "./api.js";
 
 /** The names that the manual and every bundled effect give to callbacks' arguments. */
@@ -12,7 +13,7 @@ const COMMENT_OR_STRING = /--\[\[[\s\S]*?(?:\]\]|$)|--.*|"(?:\\.|[^"\\\n])*"?|'(
 
 /** What depends on the pack, and on the effect that is playing. */
 export interface Names {
-  textures: () => string[];
+  assets: (kind: AssetKind) => string[];
   modules: () => string[];
   params: () => Member[];
 }
@@ -72,7 +73,9 @@ function tableFields(code: string): Member[] {
 /** `code` ends just before the opening quote. */
 function wordsFor(code: string, names: Names): Member[] {
   const plain = (name: string): Member => ({ name, type: "", about: "" });
-  if (/\btexture\s*\(?\s*$/.test(tail(code))) return names.textures().map(plain);
+  if (/\btexture\s*\(?\s*$/.test(tail(code))) return names.assets("image").map(plain);
+  if (/\bmodel\s*\(?\s*$/.test(tail(code))) return names.assets("model").map(plain);
+  if (/:sound\s*\(?\s*$/.test(tail(code))) return names.assets("sound").map(plain);
   if (/\brequire\s*\(?\s*$/.test(tail(code))) return names.modules().map(plain);
   const field = named(tableFields(code), /(\w+)\s*=\s*$/.exec(tail(code))?.[1]);
   return (field?.type.split("|") ?? []).flatMap((type) =>

@@ -20,7 +20,7 @@ import {
 } from "@codemirror/view";
 import type { Diagnostic } from "mizzle";
 import type { History } from "../files/history.js";
-import { PACK_FILE, shortPath } from "../files/paths.js";
+import { type AssetKind, kindOf, PACK_FILE, shortPath } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import type { Names } from "./candidates.js";
 import { apiHelp } from "./completion.js";
@@ -30,7 +30,11 @@ import { luaSyntax, tomlSyntax } from "./syntax.js";
 import { theme } from "./theme.js";
 import { wrapping } from "./wrapping.js";
 
-const TEXTURE_NAME = /(\btexture[\s(]*(["']))(.*?)\2/g;
+const ASSET_NAMES: Record<AssetKind, RegExp> = {
+  image: /(\btexture[\s(]*(["']))(.*?)\2/g,
+  model: /(\bmodel[\s(]*(["']))(.*?)\2/g,
+  sound: /(:sound[\s(]*(["']))(.*?)\2/g,
+};
 
 /** An edit that removes this much, or half the file, is worth an undo that outlasts the page. */
 const LARGE_CUT = 200; // characters
@@ -122,11 +126,11 @@ export class Editor {
     this.#view.focus();
   }
 
-  /** Puts it in place of the texture nearest the cursor. False if the file names none. */
-  useTexture(name: string): boolean {
+  /** Puts it in place of the asset of its kind that is nearest the cursor. False if the file names none. */
+  useAsset(name: string): boolean {
     const { doc, selection } = this.#view.state;
     const distance = (found: RegExpExecArray): number => Math.abs(found.index - selection.main.head);
-    const [nearest] = [...doc.toString().matchAll(TEXTURE_NAME)].sort((a, b) => distance(a) - distance(b));
+    const [nearest] = [...doc.toString().matchAll(ASSET_NAMES[kindOf(name)])].sort((a, b) => distance(a) - distance(b));
     if (!nearest) return false;
     const [, call = "", , old = ""] = nearest;
     const from = nearest.index + call.length;

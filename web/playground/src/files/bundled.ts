@@ -1,3 +1,5 @@
+import { bundledSounds } from "mizzle/audio";
+
 const sources = import.meta.glob<string>("../../../../effects/**/*.{lua,toml}", {
   query: "?raw",
   import: "default",
@@ -13,6 +15,8 @@ export const BUNDLED: ReadonlyMap<string, string> = new Map(
 export const BUNDLED_TEXTURES: string[] = Object.keys(import.meta.glob("../../../../assets/**/*.{png,bmp}")).map(
   (path) => path.replace(/^.*?assets\//, ""),
 );
+
+export const BUNDLED_SOUNDS: string[] = Object.keys(bundledSounds);
 
 const retired = import.meta.glob<string>("./retired/*.lua.txt", { query: "?raw", import: "default", eager: true });
 

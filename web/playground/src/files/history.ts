@@ -2,8 +2,8 @@
 
 import { warn } from "../notices.js";
 import { isRecord } from "../scene.js";
-import type { Bytes, Images } from "./images.js";
-import { isImagePath, shortPath } from "./paths.js";
+import type { Assets, Bytes } from "./assets.js";
+import { isAssetPath, shortPath } from "./paths.js";
 import { Store } from "./store.js";
 import type { Workspace } from "./workspace.js";
 
@@ -17,7 +17,7 @@ export type Change = ReadonlyMap<string, Contents>;
 
 export interface Entry {
   id: string;
-  /** Undefined for images, which all workspaces share. */
+  /** Undefined for assets, which all workspaces share. */
   workspace: string | undefined;
   /** Milliseconds since 1970. */
   time: number;
@@ -38,18 +38,18 @@ function isSame(one: Contents, other: Contents): boolean {
   return one.length === other.length && one.every((byte, index) => byte === other[index]);
 }
 
-/** The earlier versions of one workspace's scripts and settings, and of the images. */
+/** The earlier versions of one workspace's scripts and settings, and of the assets. */
 export class History {
   readonly workspace: Workspace;
-  readonly images: Images;
+  readonly assets: Assets;
   onChange: () => void = () => {};
   readonly #store = new Store("mizzle-history", "entries");
   readonly #entries = new Map<string, Entry>();
   readonly #unsaved = new Set<string>();
 
-  constructor(workspace: Workspace, images: Images) {
+  constructor(workspace: Workspace, assets: Assets) {
     this.workspace = workspace;
-    this.images = images;
+    this.assets = assets;
   }
 
   /** Whether closing the page would lose an entry. */
@@ -70,7 +70,7 @@ export class History {
 
   /** The visitor's own version. */
   current(path: string): Contents {
-    if (isImagePath(path)) return this.images.all.get(shortPath(path));
+    if (isAssetPath(path)) return this.assets.all.get(shortPath(path));
     return this.workspace.isEdited(path) ? this.workspace.read(path) : undefined;
   }
 
@@ -116,13 +116,13 @@ export class History {
   }
 
   #holds(path: string, change: Change): boolean {
-    if (isImagePath(path)) return isSame(this.current(path), change.get(path));
+    if (isAssetPath(path)) return isSame(this.current(path), change.get(path));
     return this.workspace.read(path) === (change.get(path) ?? this.workspace.original(path));
   }
 
   #entryOf(label: string, before: Change, after: Change): Entry {
     const time = Date.now();
-    const workspace = [...before.keys()].every(isImagePath) ? undefined : this.workspace.id;
+    const workspace = [...before.keys()].every(isAssetPath) ? undefined : this.workspace.id;
     return { id: `${time}-${Math.random()}`, workspace, time, label, before, after };
   }
 
@@ -138,7 +138,7 @@ export class History {
   }
 
   async #write(path: string, contents: Contents): Promise<void> {
-    if (isImagePath(path)) await this.images.write(shortPath(path), contents as Bytes | undefined);
+    if (isAssetPath(path)) await this.assets.write(shortPath(path), contents as Bytes | undefined);
     else this.workspace.write(path, contents as string | undefined);
   }
 

@@ -1,7 +1,7 @@
 // A link is "#s=" and gzipped JSON in base64url. Gzip ends in a checksum, which shows a link that is cut or changed.
 
 import { gzipSync, strFromU8, strToU8 } from "fflate";
-import { isRecord, isScene, type Scene } from "../scene.js";
+import { isRecord, type Scene, sceneOf } from "../scene.js";
 import { isSourcePath } from "./paths.js";
 
 const PREFIX = "#s=";
@@ -17,9 +17,10 @@ export interface Shared {
 
 export class TooLargeError extends Error {}
 
-function isShared(value: unknown): value is Shared {
-  if (!isRecord(value) || !isScene(value.scene) || !isRecord(value.files)) return false;
-  return Object.entries(value.files).every(([path, text]) => isSourcePath(path) && typeof text === "string");
+function areSources(files: unknown): files is Shared["files"] {
+  return (
+    isRecord(files) && Object.entries(files).every(([path, text]) => isSourcePath(path) && typeof text === "string")
+  );
 }
 
 async function inflate(packed: Uint8Array<ArrayBuffer>): Promise<string> {
@@ -55,7 +56,8 @@ export async function readLink(hash: string): Promise<Shared & { id: string }> {
   const base64 = hash.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
   const packed = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const shared: unknown = JSON.parse(await inflate(packed));
-  if (!isShared(shared)) throw new Error("it holds something other than scripts");
-  if (Object.keys(shared.files).length > MOST_FILES) throw new TooLargeError();
-  return { scene: shared.scene, files: shared.files, id: hash.slice(-16) };
+  const [scene, files] = isRecord(shared) ? [sceneOf(shared.scene), shared.files] : [];
+  if (!scene || !areSources(files)) throw new Error("it holds something other than scripts");
+  if (Object.keys(files).length > MOST_FILES) throw new TooLargeError();
+  return { scene, files, id: hash.slice(-16) };
 }

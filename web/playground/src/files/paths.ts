@@ -10,7 +10,7 @@ export function settingsPathOf(name: string): string {
   return `settings/${name}`;
 }
 
-export function imagePathOf(name: string): string {
+export function assetPathOf(name: string): string {
   return `assets/${name}`;
 }
 
@@ -37,7 +37,14 @@ export function isSettingsPath(path: string): boolean {
   return path.startsWith("settings/");
 }
 
-export function isImagePath(path: string): boolean {
+export type AssetKind = "image" | "model" | "sound";
+
+export function kindOf(assetName: string): AssetKind {
+  if (/\.(glb|gltf)$/i.test(assetName)) return "model";
+  return /\.(ogg|wav)$/i.test(assetName) ? "sound" : "image";
+}
+
+export function isAssetPath(path: string): boolean {
   return path.startsWith("assets/");
 }
 

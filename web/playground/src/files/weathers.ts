@@ -1,4 +1,4 @@
-// The weathers of a pack.toml. The engine judges the file; this reads what the page shows of it.
+// The weathers and climates of a pack.toml. The engine judges the file; this reads what the page shows of it.
 
 import type { Vec3 } from "mizzle";
 import { parse, stringify } from "smol-toml";
@@ -17,6 +17,16 @@ export interface Weather {
   wind: Vec3;
   gust: number;
   layers: Layer[];
+}
+
+export interface Climate {
+  about: string;
+  weathers: string[];
+}
+
+export interface Pack {
+  weathers: ReadonlyMap<string, Weather>;
+  climates: ReadonlyMap<string, Climate>;
 }
 
 function layerOf(table: unknown): Layer[] {
@@ -41,28 +51,44 @@ function weatherOf(table: unknown): Weather {
   };
 }
 
-function parseWeathers(text: string): Map<string, Weather> | undefined {
+function climateOf(table: unknown): Climate {
+  const { about, weathers } = isRecord(table) ? table : ({} as Record<string, unknown>);
+  const names = (Array.isArray(weathers) ? weathers : []).map((entry: unknown) => isRecord(entry) && entry.weather);
+  return {
+    about: typeof about === "string" ? about : "",
+    weathers: [...new Set(names.filter((name) => typeof name === "string"))],
+  };
+}
+
+function tablesOf<Table>(tables: unknown, read: (table: unknown) => Table): Map<string, Table> {
+  const named = Object.entries(isRecord(tables) ? tables : {}).filter(([name]) => isWeatherName(name));
+  return new Map(named.map(([name, table]) => [name, read(table)]));
+}
+
+function parsePack(text: string): Pack | undefined {
   try {
-    const { weather } = parse(text);
-    const tables = Object.entries(isRecord(weather) ? weather : {}).filter(([name]) => isWeatherName(name));
-    return new Map(tables.map(([name, table]) => [name, weatherOf(table)]));
+    const { weather, climate } = parse(text);
+    return { weathers: tablesOf(weather, weatherOf), climates: tablesOf(climate, climateOf) };
   } catch {
     return undefined;
   }
 }
 
 /** The page asks about the same text several times a second. */
-let lastRead: { text: string; weathers: Map<string, Weather> | undefined } | undefined;
+let lastRead: { text: string; pack: Pack | undefined } | undefined;
 
 /** Undefined if it is not TOML. */
-export function readWeathers(text = ""): ReadonlyMap<string, Weather> | undefined {
-  if (lastRead?.text !== text) lastRead = { text, weathers: parseWeathers(text) };
-  return lastRead.weathers;
+export function readPack(text = ""): Pack | undefined {
+  if (lastRead?.text !== text) lastRead = { text, pack: parsePack(text) };
+  return lastRead.pack;
 }
 
-export const BUNDLED_WEATHERS: ReadonlyMap<string, Weather> = readWeathers(BUNDLED.get(PACK_FILE)) ?? new Map();
+export const EMPTY_PACK: Pack = { weathers: new Map(), climates: new Map() };
+export const BUNDLED_PACK: Pack = readPack(BUNDLED.get(PACK_FILE)) ?? EMPTY_PACK;
 
-/** A whole pack.toml, with this weather alone. */
-export function writeWeather(name: string, weather: Weather): string {
-  return stringify({ format: 1, weather: { [name]: weather } });
+/** A whole pack.toml: this weather, and every other table of `base`, which must be TOML. */
+export function writeWeather(name: string, weather: Weather, base = ""): string {
+  const tables = parse(base);
+  const others = isRecord(tables.weather) ? tables.weather : {};
+  return stringify({ format: 1, ...tables, weather: { ...others, [name]: weather } });
 }

@@ -1,11 +1,11 @@
 import { strToU8, zipSync } from "fflate";
 import { element } from "../dom.js";
-import { imagePathOf } from "./paths.js";
+import { assetPathOf } from "./paths.js";
 
-export function saveZip(fileName: string, files: Record<string, string>, images: Map<string, Uint8Array>): void {
+export function saveZip(fileName: string, files: Record<string, string>, assets: Map<string, Uint8Array>): void {
   const entries = [
     ...Object.entries(files).map(([path, text]) => [path, strToU8(text)] as const),
-    ...[...images].map(([name, bytes]) => [imagePathOf(name), bytes] as const),
+    ...[...assets].map(([name, bytes]) => [assetPathOf(name), bytes] as const),
   ];
   const zip = zipSync(Object.fromEntries(entries)) as Uint8Array<ArrayBuffer>;
   const href = URL.createObjectURL(new Blob([zip], { type: "application/zip" }));

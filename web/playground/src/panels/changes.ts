@@ -2,7 +2,7 @@
 
 import { namesOf } from "../files/catalog.js";
 import type { Change, Entry, History } from "../files/history.js";
-import { describePaths, effectAt, isImagePath, isSettingsPath, settingsPathOf, shortPath } from "../files/paths.js";
+import { describePaths, effectAt, isAssetPath, isSettingsPath, settingsPathOf, shortPath } from "../files/paths.js";
 import { tell } from "../notices.js";
 import { ask } from "./question.js";
 
@@ -10,7 +10,7 @@ export interface Proposal {
   /** For the entry in History. */
   label: string;
   change: Change;
-  /** The script or image that it is about, which could take another name. */
+  /** The script or asset that it is about, which could take another name. */
   subject: string;
   /** Work that it may replace without a question. */
   expected?: Change;
@@ -45,7 +45,7 @@ export async function propose(history: History, proposal: Proposal): Promise<Pla
   const { label, change, subject, expected } = proposal;
   const clashes = history.clashes(change, expected);
   const moving = withSettings(subject);
-  const canMove = (isImagePath(subject) || subject.endsWith(".lua")) && change.get(subject) !== undefined;
+  const canMove = (isAssetPath(subject) || subject.endsWith(".lua")) && change.get(subject) !== undefined;
   const free = canMove && clashes.every((path) => moving.includes(path)) ? freePath(subject, history) : undefined;
 
   if (clashes.length > 0) {

@@ -17,7 +17,7 @@ export interface Range {
 
 const ANY: Range = { min: -Infinity, max: Infinity };
 
-function rowOf(label: string, ...controls: HTMLElement[]): HTMLElement {
+export function rowOf(label: string, ...controls: HTMLElement[]): HTMLElement {
   const name = element("span", { className: "name", ariaHidden: "true" }, label);
   return element("div", { className: "field" }, name, element("div", { className: "inputs" }, ...controls));
 }
@@ -32,7 +32,7 @@ function rounded(value: number): string {
 }
 
 /** What is typed takes effect at once if it is in range. Once it is entered, the box shows the value that is in use. */
-function numberBox(ariaLabel: string, set: (value: number) => void, { min, max }: Range = ANY): Field<number> {
+export function numberBox(ariaLabel: string, set: (value: number) => void, { min, max }: Range = ANY): Field<number> {
   const box = element("input", { type: "number", step: "any", ariaLabel });
   if (Number.isFinite(min)) box.min = String(min);
   if (Number.isFinite(max)) box.max = String(max);

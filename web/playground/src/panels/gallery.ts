@@ -1,7 +1,8 @@
 import galleryPage from "../../../../docs/gallery.md?raw";
 import { byId, element, prose } from "../dom.js";
-import { aboutOf, namesOf, weathersOf } from "../files/catalog.js";
+import { aboutOf, namesOf, packOf } from "../files/catalog.js";
 import { scriptOf } from "../files/paths.js";
+import { BUNDLED_PACK, type Climate } from "../files/weathers.js";
 import type { Workspace } from "../files/workspace.js";
 import { bestMatch, matches } from "./search.js";
 
@@ -10,6 +11,8 @@ const THUMBNAILS = import.meta.glob<string>("../../../../docs/images/gallery/*.j
   eager: true,
 });
 const OWN_GROUP = "Yours";
+/** The manual's gallery has no images of these. */
+const CLIMATES = { title: "Climates", names: [...BUNDLED_PACK.climates.keys()] };
 
 /** The manual's gallery gives the groups, and the order within them. */
 const GROUPS = galleryPage
@@ -18,7 +21,8 @@ const GROUPS = galleryPage
   .map((section) => ({
     title: section.slice(0, section.indexOf("\n")),
     names: [...section.matchAll(/!\[(\w+)\]/g)].map(([, name = ""]) => name),
-  }));
+  }))
+  .toSpliced(1, 0, CLIMATES);
 
 /** A flash that covers the whole view shows nothing of the weather, so half of its card is the rain between flashes. */
 const OTHER_HALVES = new Map([["tile_thunder", "tile_rain"]]);
@@ -28,8 +32,14 @@ function imageOf(name: string): HTMLElement[] {
   return src ? [element("img", { src, alt: "", loading: "lazy" })] : [];
 }
 
-function cardOf(name: string, about: string, isEdited: boolean): HTMLButtonElement {
-  const images = [name, OTHER_HALVES.get(name) ?? ""].flatMap(imageOf);
+/** A climate with no image of its own shows two of its weathers. */
+function imagesOf(name: string, climate: Climate | undefined): HTMLElement[] {
+  const own = [name, OTHER_HALVES.get(name) ?? ""].flatMap(imageOf);
+  const standIns = climate?.weathers.toReversed() ?? [];
+  return own.length > 0 ? own : standIns.flatMap(imageOf).slice(0, 2);
+}
+
+function cardOf(name: string, about: string, images: HTMLElement[], isEdited: boolean): HTMLButtonElement {
   const thumbnail = element("span", { className: "thumbnail", ariaHidden: "true" }, ...images);
   const title = element("strong", {}, name);
   if (isEdited) title.append(element("span", { className: "badge" }, "edited"));
@@ -91,7 +101,7 @@ function wireSearch(search: HTMLInputElement): void {
 
 export function showGallery(current: string, workspace: Workspace, open: (name: string) => void): void {
   const known = namesOf(workspace);
-  const weathers = weathersOf(workspace);
+  const { weathers, climates } = packOf(workspace);
   const dialog = byId<HTMLDialogElement>("gallery");
   const listed = GROUPS.flatMap(({ names }) => names);
   const own = { title: OWN_GROUP, names: known.filter((name) => !listed.includes(name)) };
@@ -100,9 +110,20 @@ export function showGallery(current: string, workspace: Workspace, open: (name: 
     const members = names.filter((name) => known.includes(name));
     const made = members.map((name) => {
       const weather = weathers.get(name);
-      const about = weather?.about ?? aboutOf(workspace.read(scriptOf(name)) ?? "");
-      const card = cardOf(name, about, title !== OWN_GROUP && workspace.differsFromBundled(scriptOf(name)));
-      card.dataset.words = [title, about, ...(weather?.layers.map(({ effect }) => effect) ?? [])].join(" ");
+      const climate = climates.get(name);
+      const about = (weather ?? climate)?.about ?? aboutOf(workspace.read(scriptOf(name)) ?? "");
+      const card = cardOf(
+        name,
+        about,
+        imagesOf(name, climate),
+        title !== OWN_GROUP && workspace.differsFromBundled(scriptOf(name)),
+      );
+      card.dataset.words = [
+        title,
+        about,
+        climate ? "climate" : "",
+        ...(weather?.layers.map(({ effect }) => effect) ?? []),
+      ].join(" ");
       card.ariaCurrent = String(name === current);
       card.onkeydown = (event) => moveFocus(event, card);
       card.onclick = () => {

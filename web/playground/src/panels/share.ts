@@ -21,21 +21,21 @@ async function copy(field: HTMLInputElement): Promise<void> {
   }
 }
 
-function describe({ files }: Shared, link: string, images: string[]): string {
+function describe({ files }: Shared, link: string, assets: string[]): string {
   const list = (names: string[]): string => names.map((name) => `\`${name}\``).join(", ");
   const paths = Object.keys(files).map(shortPath);
-  const used = images.filter((name) => Object.values(files).some((text) => text.includes(name)));
+  const used = assets.filter((name) => Object.values(files).some((text) => text.includes(name)));
   const sentences = [
     `The link itself holds ${paths.length > 0 ? `${list(paths)} and ` : ""}the settings, with the view. Nothing is uploaded.`,
     used.length > 0
-      ? `It does not carry your images (${list(used)}): send those too, or use Download.`
-      : "Links do not carry images.",
+      ? `It does not carry your assets (${list(used)}): send those too, or use Download.`
+      : "Links do not carry images, models or sounds.",
   ];
   if (link.length > LONG_LINK) sentences.push("It is long, and some chat programs may cut it.");
   return sentences.join(" ");
 }
 
-export function share(shared: Shared, images: string[], error: Diagnostic | undefined): void {
+export function share(shared: Shared, assets: string[], error: Diagnostic | undefined): void {
   const field = byId<HTMLInputElement>("link");
   try {
     field.value = new URL(writeLink(shared), location.href).href;
@@ -44,7 +44,7 @@ export function share(shared: Shared, images: string[], error: Diagnostic | unde
     warn("This is too large for a link. Use Download instead.");
     return;
   }
-  byId("share-about").replaceChildren(...prose(describe(shared, field.value, images)));
+  byId("share-about").replaceChildren(...prose(describe(shared, field.value, assets)));
   const warning = error ? `The link has the error in \`${placeOf(error)}\`, and not the last good version.` : "";
   byId("share-warning").replaceChildren(...(warning ? prose(warning) : []));
   byId("share-status").textContent = "";

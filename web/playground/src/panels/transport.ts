@@ -1,8 +1,9 @@
-// What lies over the scene: pause and restart, the figures, and the reason when nothing is drawn.
+// What lies over the scene: pause, restart and mute, the figures, and the reason when nothing is drawn.
 
 import { byId } from "../dom.js";
 import { tell } from "../notices.js";
 import type { Player, Report } from "../player/player.js";
+import { prefer, preferred } from "../preferences.js";
 
 export function showTrouble(reason: string | undefined): void {
   byId("trouble").hidden = reason === undefined;
@@ -16,7 +17,21 @@ export function showFigures({ time, particles, drawCalls }: Report): void {
   byId("cost").textContent = `${counted(particles, "particle")} · ${counted(drawCalls, "draw call")}`;
 }
 
+function wireSound(player: Player): void {
+  const setSound = (isOn: boolean): void => {
+    player.speaker.setOn(isOn);
+    byId("sound").ariaPressed = String(isOn);
+    byId("sound").title = isOn ? "Mute" : "Turn the sound on";
+  };
+  byId("sound").onclick = () => {
+    setSound(byId("sound").ariaPressed !== "true");
+    prefer("sound", byId("sound").ariaPressed === "true");
+  };
+  setSound(preferred("sound") ?? false);
+}
+
 export function wireTransport(player: Player): void {
+  wireSound(player);
   const setPaused = (isPaused: boolean): void => {
     player.setPaused(isPaused);
     byId("pause").classList.toggle("paused", isPaused);
@@ -27,6 +42,7 @@ export function wireTransport(player: Player): void {
   byId("canvas").addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key.toLowerCase() === "r") player.restart();
+    if (event.key.toLowerCase() === "m") byId("sound").click();
     if (event.key !== " ") return;
     event.preventDefault();
     setPaused(!player.isPaused);

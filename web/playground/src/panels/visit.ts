@@ -1,7 +1,7 @@
 // Arriving by a link, and leaving it again.
 
 import { byId, onPress } from "../dom.js";
-import { playingFilesOf, weathersOf } from "../files/catalog.js";
+import { packOf, playingFilesOf, playingNamesOf } from "../files/catalog.js";
 import { History } from "../files/history.js";
 import { readLink, TooLargeError } from "../files/link.js";
 import { effectAt, PACK_FILE, scriptOf, settingsPathOf } from "../files/paths.js";
@@ -42,18 +42,21 @@ export async function openWorkspace(): Promise<Workspace> {
 
 /** Stock files count too, since the visitor's own edits of them would change what is seen. */
 function pathsToKeep(name: string, visited: Workspace, own: Workspace): string[] {
-  const [theirs, mine] = [visited, own].map((workspace) => JSON.stringify(weathersOf(workspace).get(name)));
+  const names = playingNamesOf(name, visited);
+  const [theirs, mine] = [visited, own]
+    .map(packOf)
+    .map(({ weathers, climates }) => JSON.stringify(names.map((each) => weathers.get(each) ?? climates.get(each))));
   const playing = playingFilesOf(name, visited).filter((path) => path !== PACK_FILE || theirs !== mine);
   return [...playing, ...visited.changedPaths()];
 }
 
-async function keep({ workspace: visited, images }: History, scene: Scene): Promise<void> {
+async function keep({ workspace: visited, assets }: History, scene: Scene): Promise<void> {
   const { name } = scene;
   const own = new Workspace();
   const texts = { ...visited.textsOf(pathsToKeep(name, visited, own)), [settingsPathOf(name)]: writeScene(scene) };
   const label = `Kept a copy of the shared \`${name}\``;
   const change = new Map(Object.entries(texts));
-  const placed = await propose(new History(own, images), { label, change, subject: scriptOf(name) });
+  const placed = await propose(new History(own, assets), { label, change, subject: scriptOf(name) });
   if (!placed || own.unsavedPaths().length > 0) return;
   own.saveOpenName(effectAt(placed.path) ?? name);
   leaveLink();

@@ -1,10 +1,10 @@
 import type { Diagnostic } from "mizzle";
-import { mainFilesOf, playingFilesOf } from "../files/catalog.js";
-import type { Images } from "../files/images.js";
+import type { Assets } from "../files/assets.js";
+import { playingFilesOf, rootFilesOf } from "../files/catalog.js";
 import { isSourcePath, PACK_FILE, scriptOf } from "../files/paths.js";
 import { withRelated } from "../files/related.js";
 import type { Workspace } from "../files/workspace.js";
-import { ATMOSPHERE } from "../scene.js";
+import { SKY } from "../scene.js";
 import { Overlay } from "./overlay.js";
 import type { Player } from "./player.js";
 import { concerning, missingWeather, withoutRepeats } from "./problems.js";
@@ -16,7 +16,7 @@ const TYPING_PAUSE = 180; // milliseconds
 /** Carries the workspace's files to the player. Each change has a trial first, and one that fails is held back. */
 export class Feed {
   readonly #workspace: Workspace;
-  readonly #images: Images;
+  readonly #assets: Assets;
   readonly #player: Player;
   readonly #onPrint: (print: Diagnostic) => void;
   readonly #draft = new Overlay();
@@ -28,12 +28,12 @@ export class Feed {
   #state: "opening" | "behind" | "current" = "opening";
   #timer: number | undefined;
 
-  constructor(workspace: Workspace, images: Images, player: Player, onPrint: (print: Diagnostic) => void) {
+  constructor(workspace: Workspace, assets: Assets, player: Player, onPrint: (print: Diagnostic) => void) {
     this.#workspace = workspace;
-    this.#images = images;
+    this.#assets = assets;
     this.#player = player;
     this.#onPrint = onPrint;
-    for (const name of images.all.keys()) this.#putImage(name);
+    for (const name of assets.all.keys()) this.#putAsset(name);
   }
 
   /** Whether what was last opened has yet to have its first trial. */
@@ -75,8 +75,8 @@ export class Feed {
     this.#timer = setTimeout(() => void this.sendLatest(), TYPING_PAUSE);
   }
 
-  sendImage(name: string): void {
-    this.#putImage(name);
+  sendAsset(name: string): void {
+    this.#putAsset(name);
     this.#player.filesChanged();
     this.sendSoon();
   }
@@ -99,8 +99,9 @@ export class Feed {
     const { name } = player.scene;
     const changed = workspace.changedPaths();
     this.#draft.setTexts(changed, (path) => workspace.read(path));
+    const hasNewSky = withRelated([scriptOf(SKY)], workspace).some((path) => changed.includes(path));
     const verdict: Verdict = engine
-      ? this.#trial.run(engine, player.scene, player.moment)
+      ? this.#trial.run(engine, player.scene, player.moment, hasNewSky)
       : { problems: [], prints: [] };
     this.#problems = [...missingWeather(name, workspace), ...concerning(name, verdict.problems, workspace)];
 
@@ -118,7 +119,7 @@ export class Feed {
 
   /** An error in a module may be the fault of its caller, so an effect's files pass or fail together. */
   #failedFiles(name: string): string[] {
-    const roots = [PACK_FILE, scriptOf(ATMOSPHERE), ...mainFilesOf(name, this.#workspace)];
+    const roots = [PACK_FILE, ...rootFilesOf(name, this.#workspace)];
     const groups = roots.map((root) => withRelated([root], this.#workspace));
     return this.#problems.filter(isError).flatMap(({ file }) => {
       const blamed = groups.filter((group) => group.includes(file));
@@ -138,7 +139,7 @@ export class Feed {
     return this.#player.hasNothingToPlay || this.#playerProblems().some(isError);
   }
 
-  #putImage(name: string): void {
-    for (const overlay of [this.#draft, this.#player.files]) overlay.setImage(name, this.#images.all.get(name));
+  #putAsset(name: string): void {
+    for (const overlay of [this.#draft, this.#player.files]) overlay.setAsset(name, this.#assets.all.get(name));
   }
 }

@@ -16,13 +16,14 @@ export interface Pose {
 }
 
 /** A one-shot faces its target, and anything else faces away from the first camera. */
-export function poseAt(motion: Motion, seconds: number, isOneShot: boolean): Pose {
+export function poseAt(motion: Motion, seconds: number, isOneShot: boolean, target = TARGET): Pose {
+  const distance = Math.hypot(target[0], target[2]);
   const still: Pose = {
     origin: [0, 0, 0],
-    forward: isOneShot ? [1, 0, 0] : [0, 0, -1],
-    target: TARGET,
+    forward: isOneShot ? [target[0] / distance, 0, target[2] / distance] : [0, 0, -1],
+    target,
     feet: [0, 0, 0],
-    dummy: isOneShot ? TARGET : undefined,
+    dummy: isOneShot ? target : undefined,
   };
   if (motion === "circle") {
     const angle = seconds * LAP_SPEED;

@@ -1,6 +1,6 @@
 import { Folder } from "mizzle";
 import { BUNDLED } from "../files/bundled.js";
-import { imagePathOf } from "../files/paths.js";
+import { assetPathOf } from "../files/paths.js";
 
 /** Files for an engine to read over the bundled pack. It writes only what has changed, since each write is a reload. */
 export class Overlay {
@@ -26,8 +26,8 @@ export class Overlay {
     }
   }
 
-  setImage(name: string, bytes: Uint8Array | undefined): void {
-    if (bytes) this.folder.set(imagePathOf(name), bytes);
-    else this.folder.delete(imagePathOf(name));
+  setAsset(name: string, bytes: Uint8Array | undefined): void {
+    if (bytes) this.folder.set(assetPathOf(name), bytes);
+    else this.folder.delete(assetPathOf(name));
   }
 }

@@ -3,7 +3,7 @@
 import type { Diagnostic } from "mizzle";
 import { namesOf, playingFilesOf } from "../files/catalog.js";
 import { effectAt, isSourcePath, PACK_FILE, scriptOf } from "../files/paths.js";
-import { BUNDLED_WEATHERS, readWeathers } from "../files/weathers.js";
+import { BUNDLED_PACK, readPack } from "../files/weathers.js";
 import type { Workspace } from "../files/workspace.js";
 
 /** An engine also knows of faults in what it played earlier, and in files that have been deleted since. */
@@ -24,11 +24,12 @@ export function withoutRepeats(problems: Diagnostic[]): Diagnostic[] {
 
 /** To the engine it is no fault that the open weather has left pack.toml: it plays on. */
 export function missingWeather(name: string, workspace: Workspace): Diagnostic[] {
-  const weathers = readWeathers(workspace.read(PACK_FILE));
-  if (!weathers || weathers.has(name) || workspace.read(scriptOf(name)) !== undefined) return [];
+  const pack = readPack(workspace.read(PACK_FILE));
+  const names = pack && [...pack.weathers.keys(), ...pack.climates.keys()];
+  if (!names || names.includes(name) || workspace.read(scriptOf(name)) !== undefined) return [];
   const isBundled = namesOf(workspace).includes(name);
-  const message = `there is no weather \`${name}\` in this file${isBundled ? ", so the bundled one plays" : ""}`;
-  const added = [...weathers.keys()].findLast((other) => !BUNDLED_WEATHERS.has(other));
+  const message = `there is no ${BUNDLED_PACK.climates.has(name) ? "climate" : "weather"} \`${name}\` in this file${isBundled ? ", so the bundled one plays" : ""}`;
+  const added = names.findLast((other) => !BUNDLED_PACK.weathers.has(other) && !BUNDLED_PACK.climates.has(other));
   const hint = `open ${added === undefined ? "another" : `\`${added}\``} from the gallery, or put \`${name}\` back`;
   const severity = isBundled ? "warning" : "error";
   return [{ severity, file: PACK_FILE, line: 0, message, excerpt: "", hint, text: message }];

@@ -1,6 +1,7 @@
 import { type Diagnostic, type Folder, Mizzle, type View } from "mizzle";
-import type { Scene } from "../scene.js";
-import { hasStopped, Playing } from "./playing.js";
+import { type Scene, SKY } from "../scene.js";
+import { Playing } from "./playing.js";
+import { hasStopped } from "./refusals.js";
 
 const STEP = 0.25; // seconds, the longest that the engine takes
 const STEPS = 12;
@@ -49,8 +50,8 @@ export class Trial {
     return starting === this.#starting ? engine : this.engine();
   }
 
-  /** Plays the first seconds, and then the moment that the visitor is looking at. */
-  run(engine: Mizzle, scene: Scene, moment: number): Verdict {
+  /** Plays the first seconds, and then the moment that the visitor is looking at. The sky is slow to play unseen. */
+  run(engine: Mizzle, scene: Scene, moment: number, hasSky: boolean): Verdict {
     const verdict: Verdict = { problems: [], prints: [] };
     const listening = new AbortController();
     const listen = (event: Event & { diagnostic: Diagnostic }): void => {
@@ -60,7 +61,7 @@ export class Trial {
     engine.addEventListener("diagnostic", listen, { signal: listening.signal });
     try {
       engine.setQuality(QUALITY);
-      const playing = new Playing(engine, scene);
+      const playing = new Playing(engine, scene, { sky: hasSky ? SKY : undefined });
       for (let step = 0; step <= STEPS; step++) {
         if (step === STEPS && moment > playing.time) playing.skip(moment - playing.time);
         playing.advance(step === 0 ? 0 : STEP);

@@ -1,4 +1,5 @@
-import { BoxGeometry, ConeGeometry, CylinderGeometry, IcosahedronGeometry, type Mesh } from "three";
+import type { Shape, Vec3 } from "mizzle";
+import { BoxGeometry, ConeGeometry, CylinderGeometry, IcosahedronGeometry, Matrix4, type Mesh } from "three";
 import { joined, solid } from "./shapes.js";
 
 const CLOAK = "#c2453a";
@@ -21,6 +22,14 @@ export function traveller(): Mesh {
     solid(new ConeGeometry(0.33, 0.17, 10), STRAW, [0, 1.64, 0]),
     solid(new BoxGeometry(0.28, 0.36, 0.16), "#8a6240", [0, 1.08, -0.22]),
   ]);
+}
+
+const FIGURE = traveller().geometry.getAttribute("position").array;
+
+/** The traveller's triangles, for `fx.shape`. */
+export function figureShape(feet: Vec3, [east, , south]: Vec3): Shape {
+  const pose = new Matrix4().makeRotationY(Math.atan2(east, south)).setPosition(...feet);
+  return { vertices: FIGURE, transform: pose.elements };
 }
 
 /** What one-shots are aimed at. */

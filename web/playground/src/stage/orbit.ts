@@ -68,6 +68,11 @@ export class Orbit {
     return this.#controls.target;
   }
 
+  /** The point so many metres beyond the focus, on the level. */
+  ahead(metres: number): Vector3 {
+    return this.focus.clone().sub(this.camera.position).setY(0).setLength(metres).add(this.focus);
+  }
+
   place({ eye, aim, fov }: Viewpoint): void {
     this.camera.position.fromArray(eye);
     this.#controls.target.fromArray(aim);

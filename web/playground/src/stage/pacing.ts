@@ -9,6 +9,8 @@ const SPELL = 700; // milliseconds over which frames are averaged
 export class Pacing {
   /** The share of the full width and height to draw. */
   scale = 1;
+  /** Whether there is no GPU at all. */
+  readonly isSoftware: boolean;
   readonly #gl: WebGL2RenderingContext;
   #fence: WebGLSync | null = null;
   #frames = 0;
@@ -18,6 +20,8 @@ export class Pacing {
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
+    const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+    this.isSoftware = /swiftshader|llvmpipe|software|basic render/i.test(String(name));
   }
 
   get mustWait(): boolean {

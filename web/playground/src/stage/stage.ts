@@ -1,18 +1,18 @@
 import type { Mizzle } from "mizzle";
 import { Effects } from "mizzle/three";
-import { FogExp2, Scene, Vector2, WebGLRenderer } from "three";
+import { Scene, Vector2, WebGLRenderer } from "three";
 import type { Pose } from "../player/motion.js";
-import type { Hour } from "../scene.js";
+import type { Zone } from "../scene.js";
+import { Bloom, canBloom } from "./bloom.js";
+import { Borders } from "./borders.js";
 import { strawDummy, traveller } from "./figures.js";
-import { LIGHTS } from "./hours.js";
 import { land } from "./land.js";
 import { Lights } from "./lights.js";
 import { Orbit } from "./orbit.js";
 import { Pacing } from "./pacing.js";
 import { pavilion, roofCover } from "./pavilion.js";
-import { Sky } from "./sky.js";
+import { Picker } from "./picker.js";
 
-const FOG_DENSITY = 0.0095;
 /** The fog thins for a camera that is further off than this, so that the subject stays clear. */
 const FOG_DISTANCE = 14; // metres
 const MOST_PIXEL_RATIO = 2;
@@ -21,18 +21,20 @@ const MOST_PIXEL_RATIO = 2;
 export class Stage {
   readonly orbit: Orbit;
   readonly pacing: Pacing;
+  readonly picker: Picker;
+  readonly canBloom: boolean;
   /** Whether the canvas is out of date, even with time stopped. */
   isStale = true;
   readonly #gl: WebGL2RenderingContext;
   readonly #renderer: WebGLRenderer;
   readonly #scene = new Scene();
-  readonly #fog = new FogExp2("#000000");
-  readonly #sky = new Sky();
-  readonly #lights = new Lights();
+  readonly #borders = new Borders();
   readonly #figure = traveller();
   readonly #dummy = strawDummy();
   readonly #size = new Vector2(1, 1);
   #effects: Effects | undefined;
+  #lights: Lights | undefined;
+  #bloom: Bloom | undefined;
   #lastPose = "";
 
   constructor(canvas: HTMLCanvasElement, gl: WebGL2RenderingContext) {
@@ -44,8 +46,9 @@ export class Stage {
     this.orbit = new Orbit(canvas, () => {
       this.isStale = true;
     });
-    this.#scene.fog = this.#fog;
-    this.#scene.add(this.#sky.mesh, this.#lights, this.#figure, this.#dummy, pavilion(), ...land());
+    this.picker = new Picker(canvas, this.orbit.camera);
+    this.canBloom = canBloom(gl);
+    this.#scene.add(this.#borders, this.#figure, this.#dummy, pavilion(), ...land());
 
     new ResizeObserver(() => {
       this.#size.set(Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1));
@@ -63,16 +66,24 @@ export class Stage {
     this.#renderer.resetState();
     this.#effects?.removeFromParent().dispose();
     this.#effects = new Effects(engine, { focus: this.orbit.focus });
-    this.#scene.add(this.#effects);
+    this.#lights?.removeFromParent().dispose();
+    this.#lights = new Lights(engine);
+    this.#scene.add(this.#effects, this.#lights);
+    this.#scene.fog = this.#lights.fog;
+    // It shows only while the sky is not drawn.
+    this.#scene.background = this.#lights.fog.color;
     engine.setCover(roofCover());
   }
 
-  setHour(hour: Hour): void {
-    const light = LIGHTS[hour];
-    this.#sky.setLight(light);
-    this.#lights.setLight(light);
-    this.#fog.color.set(light.horizon);
-    this.#recastShadows();
+  setZones(zones: Zone[]): void {
+    this.#borders.setZones(zones);
+    this.isStale = true;
+  }
+
+  setBloom(isOn: boolean): void {
+    this.#bloom?.dispose();
+    this.#bloom = isOn ? new Bloom() : undefined;
+    this.isStale = true;
   }
 
   setPose({ feet, forward, dummy }: Pose): void {
@@ -94,8 +105,10 @@ export class Stage {
     if (!isSized || ratio !== this.#renderer.getPixelRatio()) {
       this.#renderer.setDrawingBufferSize(this.#size.x, this.#size.y, ratio);
     }
-    this.#fog.density = FOG_DENSITY * Math.min(FOG_DISTANCE / camera.position.distanceTo(focus), 1);
-    this.#renderer.render(this.#scene, camera);
+    const haziness = Math.min(FOG_DISTANCE / camera.position.distanceTo(focus), 1);
+    if (this.#lights?.update(haziness)) this.#recastShadows();
+    if (this.#bloom) this.#bloom.render(this.#renderer, this.#scene, camera);
+    else this.#renderer.render(this.#scene, camera);
     this.pacing.markFrame();
     this.isStale = (this.#effects?.engine.shadersPending(this.#gl) ?? 0) > 0;
   }

@@ -3,8 +3,13 @@ import { Store } from "./store.js";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-/** The visitor's textures, by their names under assets/. */
-export class Images {
+export interface Asset {
+  name: string;
+  bytes: Bytes;
+}
+
+/** The visitor's images, models and sounds, by their names under assets/. */
+export class Assets {
   readonly all = new Map<string, Bytes>();
   onChange: (name: string) => void = () => {};
   /** The first release chose these names, and its images are still there. */
@@ -18,7 +23,7 @@ export class Images {
         else await this.#discard(name);
       }
     } catch {
-      warn("This browser's store of images cannot be read, so images will not survive a reload.");
+      warn("This browser's store of assets cannot be read, so assets will not survive a reload.");
     }
   }
 
@@ -37,7 +42,7 @@ export class Images {
   }
 
   #discard(name: string): Promise<void> {
-    warn(`The saved image \`${name}\` was damaged. Add it again.`);
+    warn(`The saved file \`${name}\` was damaged. Add it again.`);
     return this.#store.write(name, undefined);
   }
 }
