@@ -289,6 +289,23 @@ test("Daylight lights the scene as the environment says, and is not read back", 
   assert.deepEqual([mesh, sunlight, +density.toFixed(6), direction], [[128, 64, 0], [255, 128, 0], 0.001, [0, 0, 100]]);
 });
 
+test("a sky is behind a transparent thing that writes no depth", async (inPage) => {
+  await inPage(defineStage);
+  const colors = await inPage(async () => {
+    const sky = `local e = effect { layer = -1000 }
+      function e.environment() return {} end
+      function e.draw() fill { color = "#0000ff", depth_test = true } end
+      return e`;
+    const { gl, wall, render } = await stage({ sky });
+    render();
+    const open = pixel(gl);
+    wall(0, 0, new THREE.MeshBasicMaterial({ color: "#ff0000", transparent: true, depthWrite: false }));
+    render();
+    return [open.join(), pixel(gl).join()];
+  });
+  assert.deepEqual(colors, ["0,0,255", "255,0,0"]);
+});
+
 test("PointLights light a wall about as mizzle would, in its place, and sound is heard at the listener", async (inPage) => {
   await inPage(defineStage);
   const { lit, unlit, pan } = await inPage(async () => {
