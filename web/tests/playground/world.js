@@ -70,6 +70,14 @@ export function world(test) {
     },
   );
 
+  const ownSky = { hash: linkTo("sky", square('color = "#ff00ff"'), { hour: "night" }) };
+  test("an earlier effect that is called sky plays under the bundled one", ownSky, async (visitor, page) => {
+    await visitor.sees("magenta");
+    const isDark = (red, green, blue) => red + green + blue < 200;
+    assert.ok((await shareOf(page.locator("#canvas"), isDark)) > 0.3, "it is night");
+    await visitor.reads("#problems", "No problems");
+  });
+
   const moody = { mine: square(""), saved: { "effects/pack.toml": MOODS }, prepare: withoutWebGl };
   test("a climate of the visitor's own plays, with its forecast", moody, async (visitor, page) => {
     await visitor.open("moods");

@@ -24,7 +24,7 @@ export async function faultOf({ name, bytes }: Asset): Promise<string | undefine
     engine.preload("probe");
     engine.play("probe");
     engine.update(0.1);
-    return engine.problems()[0]?.message;
+    return engine.problems()[0]?.message.replace(/^.*? cannot be used: /, "");
   } catch (error) {
     return messageOf(error);
   } finally {

@@ -35,8 +35,9 @@ function imageOf(name: string): HTMLElement[] {
 /** A climate with no image of its own shows two of its weathers. */
 function imagesOf(name: string, climate: Climate | undefined): HTMLElement[] {
   const own = [name, OTHER_HALVES.get(name) ?? ""].flatMap(imageOf);
-  const standIns = climate?.weathers.toReversed() ?? [];
-  return own.length > 0 ? own : standIns.flatMap(imageOf).slice(0, 2);
+  const standIns = climate?.weathers.flatMap(imageOf) ?? [];
+  const middle = Math.floor(standIns.length / 2);
+  return own.length > 0 ? own : standIns.filter((_, at) => at === middle || at === standIns.length - 1);
 }
 
 function cardOf(name: string, about: string, images: HTMLElement[], isEdited: boolean): HTMLButtonElement {
