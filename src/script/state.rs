@@ -211,6 +211,8 @@ impl State {
 
     pub(super) fn set_dry_run(&mut self, on: bool, shift: DVec3) {
         self.drawing.wraps.is_dry_run = on;
+        // An effect with no `update` would take them for its own.
+        self.updating.commands.clear();
         self.world.terrain.shift(shift);
     }
 

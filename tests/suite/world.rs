@@ -326,3 +326,15 @@ fn a_mirrored_transform_turns_right_round() {
     assert_at(plain.abs(), Vec3::X);
     assert_at(positions(&mut engine)[0], -plain);
 }
+
+#[test]
+fn an_origin_shift_repeats_nothing_that_init_did() {
+    let (mut engine, _) = play(
+        "",
+        "e:emitter('a', { life = 9, rate = function() return 0 end }, function(p) quad { pos = p.origin } end)
+         function e.init(fx) fx.state.home = fx.origin fx:event('born') fx:emit('a') end",
+    );
+    assert_eq!(run(&mut engine, 0.1, 60.0), ["born"]);
+    engine.shift_origin([3.0, 0.0, 0.0]);
+    assert_eq!((run(&mut engine, 0.1, 60.0).len(), seen(&mut engine).len()), (0, 1));
+}
