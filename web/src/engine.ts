@@ -397,7 +397,10 @@ export class Mizzle extends MizzleEventTarget {
     this.#report();
   }
 
-  /** How many shaders the last draw on this context was waiting for. A loading screen can draw until it is 0. */
+  /**
+   * How many shaders the last draw on this context was waiting for, with the parts that led up to its layers. A loading
+   * screen can draw until it is 0.
+   */
   shadersPending(gl: WebGL2RenderingContext): number {
     return this.#renderers.shadersPending(gl);
   }

@@ -54,6 +54,8 @@ interface Renderer {
   provokingVertex: ProvokingVertex | null;
   /** The parts of views whose last draw read what `drawDepth` gave. */
   depthReaders: Set<string>;
+  /** Shaders that the last view's earlier parts were waiting for, and the layer at which its last part ended. */
+  earlier: { pending: number; until: number | undefined };
   /** Places in the module's table of functions. */
   functions: Pointer[];
   listening: AbortController;
@@ -76,6 +78,8 @@ export class Renderers {
     }
     if (gl.isContextLost()) return;
     const renderer = this.#all.get(gl) ?? this.#core.call((call) => this.#make(call, gl));
+    const goesOn = view.layers !== undefined && view.layers[0] === renderer.earlier.until;
+    renderer.earlier = { pending: goesOn ? this.shadersPending(gl) : 0, until: view.layers?.[1] };
     const { canvasDepth, depthWatch } = renderer.bridge;
     const canCopyDepth = canvasDepth !== "uncopyable" || !!gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING);
     const drawWith = (depth: Depth): void =>
@@ -95,7 +99,10 @@ export class Renderers {
 
   shadersPending(gl: WebGL2RenderingContext): number {
     const renderer = this.#all.get(gl);
-    return this.#core.call(({ native }) => (renderer ? native._mizzle_gl_shaders_pending(renderer.pointer) : 0));
+    if (!renderer) return 0;
+    return (
+      renderer.earlier.pending + this.#core.call(({ native }) => native._mizzle_gl_shaders_pending(renderer.pointer))
+    );
   }
 
   dispose(): void {
@@ -126,7 +133,8 @@ export class Renderers {
       pointer,
       bridge,
       provokingVertex: gl.getExtension("WEBGL_provoking_vertex"),
-      depthReaders: new Set(),
+      depthReaders: new Set<string>(),
+      earlier: { pending: 0, until: undefined },
       functions: [loader, ...table.values()],
       listening: new AbortController(),
     };
