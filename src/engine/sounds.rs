@@ -13,6 +13,8 @@ use crate::view::Viewpoint;
 /// Of amplitude: 66 dB down.
 const FAINTEST: f32 = 5e-4;
 const MAX_LAST_SOUNDS: usize = 1024;
+/// Seconds for which the sound of an instance that has ended waits for its file.
+const MAX_WAIT: f64 = 10.0;
 
 #[derive(Default)]
 pub(super) struct SoundState {
@@ -115,7 +117,10 @@ impl Engine {
             };
             load(&voice.path, services);
             list.extend(hearing.hear(voice, &player, services));
-            services.clips.peek(&voice.path).is_some_and(|clip| voice.played(player.time) < clip.duration())
+            match services.clips.peek(&voice.path) {
+                Some(clip) => voice.played(player.time) < clip.duration(),
+                None => services.clips.is_pending(&voice.path) && player.time < MAX_WAIT,
+            }
         });
         services.last_sounds = last_sounds;
         list.sort_unstable_by(|a, b| b.gain.total_cmp(&a.gain).then(a.id.cmp(&b.id)));
