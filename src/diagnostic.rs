@@ -126,8 +126,9 @@ pub(crate) fn suggest<S: AsRef<str>>(wanted: &str, names: impl IntoIterator<Item
     if let Some(name) = nearest(wanted, &names) {
         return Some(format!("did you mean `{}`?", name.as_ref()));
     }
-    let listed: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    (1..=32).contains(&listed.len()).then(|| format!("choose from: {}", listed.join(", ")))
+    let mut seen = std::collections::HashSet::new();
+    let listed: Vec<&str> = names.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name)).collect();
+    (1..=48).contains(&listed.len()).then(|| format!("choose from: {}", listed.join(", ")))
 }
 
 /// Adds a hint to a message, for an [`Error`](crate::Error), which is one line.

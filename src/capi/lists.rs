@@ -155,7 +155,7 @@ pub unsafe extern "C" fn mizzle_weather(engine: *mut MizzleEngine) -> *const c_c
 pub unsafe extern "C" fn mizzle_info(engine: *mut MizzleEngine, name: *const c_char) -> *const MizzleInfo {
     let describe = |MizzleEngine { engine, lists, .. }: &mut MizzleEngine| {
         let name = unsafe { text(name) }?;
-        let is_weather = engine.weathers().any(|weather| weather == name);
+        let is_weather = engine.weathers().chain(engine.climates()).any(|weather| weather == name);
         let (about, duration) = if is_weather {
             (engine.weather_info(name)?.about, None)
         } else {

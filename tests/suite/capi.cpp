@@ -205,6 +205,35 @@ static void a_2d_game_plays_from_a_zip(const std::string &zip) {
   mizzle_free(engine);
 }
 
+static void follow_the_sky() {
+  MizzleEngine *engine = mizzle_new(mizzle_pack_new(true), nullptr);
+  mizzle_set_day_length(engine, 240);
+  mizzle_set_world_time(engine, 540);
+  assert(mizzle_hour(engine) == 6 && mizzle_day(engine) == 2 && mizzle_world_time(engine) == 540);
+  mizzle_hold_hour(engine, 12);
+  assert(mizzle_hour(engine) == 12 && !mizzle_environment(engine));
+  MizzleHandle air = mizzle_play(engine, "atmosphere");
+  assert(mizzle_play(engine, "sky") && mizzle_set_weather(engine, "highlands", 0));
+  assert(mizzle_info(engine, "highlands")->is_weather);
+  assert(!strcmp(mizzle_list_climates(engine, 0)->name, "highlands") && !mizzle_list_climates(engine, 99));
+  const MizzlePeriod *period = mizzle_forecast(engine, "highlands", 7, 1e6);
+  assert(period && period->start <= 1e6 && period->end > 1e6);
+  mizzle_synchronize(engine, 7, period->end - 1, -1);
+  assert(!strcmp(mizzle_weather_weight(engine, 0)->weather, period->weather) && !mizzle_weather_weight(engine, 1));
+  assert(!mizzle_forecast(engine, "storm", 7, 0) && says(engine, "no climate"));
+  assert(mizzle_set_state(engine, air, "snow", 1) && !mizzle_set_state(engine, air, "snwo", 1) && says(engine, "`snow`"));
+  const MizzleVec3 square[] = {{-900, -900, -900}, {900, 900, -900}, {900, 900, 900}, {-900, -900, 900}};
+  MizzleZone zone = {sizeof zone, {}, 0, 0, "autumn", square, 4, 0};
+  mizzle_set_origin(engine, MIZZLE_WEATHER, {});
+  uint64_t marsh = mizzle_add_zone(engine, &zone, 0);
+  mizzle_update(engine, 0.1);
+  assert(marsh && mizzle_environment(engine) && !strcmp(mizzle_weather_weight(engine, 0)->weather, "autumn"));
+  assert(mizzle_move_zone(engine, marsh, {1e5, 0, 0}) && mizzle_remove_zone(engine, marsh, 0) && !mizzle_remove_zone(engine, marsh, 0));
+  zone.corner_count = 2;
+  assert(!mizzle_add_zone(engine, &zone, 0) && says(engine, "corners") && !mizzle_add_zone(engine, nullptr, 0));
+  mizzle_free(engine);
+}
+
 int main(int, char **args) {
   null_is_harmless(nullptr);
   assert(set_the_scene(nullptr) == 0 && !mizzle_pack_add_dir(nullptr, args[1]));
@@ -308,29 +337,7 @@ int main(int, char **args) {
   assert(!mizzle_sound(patient, 0) && !mizzle_problem(patient, 0));
   mizzle_free(patient);
 
-  mizzle_set_day_length(engine, 240);
-  mizzle_set_world_time(engine, 540);
-  assert(mizzle_hour(engine) == 6 && mizzle_day(engine) == 2 && mizzle_world_time(engine) == 540);
-  mizzle_hold_hour(engine, 12);
-  assert(mizzle_hour(engine) == 12 && !mizzle_environment(engine));
-  MizzleHandle air = mizzle_play(engine, "atmosphere");
-  assert(mizzle_play(engine, "sky") && mizzle_set_weather(engine, "highlands", 0));
-  assert(!strcmp(mizzle_list_climates(engine, 0)->name, "highlands") && !mizzle_list_climates(engine, 99));
-  const MizzlePeriod *period = mizzle_forecast(engine, "highlands", 7, 1e6);
-  assert(period && period->start <= 1e6 && period->end > 1e6);
-  mizzle_synchronize(engine, 7, period->end - 1, -1);
-  assert(!strcmp(mizzle_weather_weight(engine, 0)->weather, period->weather) && !mizzle_weather_weight(engine, 1));
-  assert(!mizzle_forecast(engine, "storm", 7, 0) && says(engine, "no climate"));
-  assert(mizzle_set_state(engine, air, "snow", 1) && !mizzle_set_state(engine, air, "snwo", 1) && says(engine, "`snow`"));
-  const MizzleVec3 square[] = {{-900, -900, -900}, {900, 900, -900}, {900, 900, 900}, {-900, -900, 900}};
-  MizzleZone zone = {sizeof zone, {}, 0, 0, "autumn", square, 4, 0};
-  mizzle_set_origin(engine, MIZZLE_WEATHER, {});
-  uint64_t marsh = mizzle_add_zone(engine, &zone, 0);
-  mizzle_update(engine, 0.1);
-  assert(marsh && mizzle_environment(engine) && !strcmp(mizzle_weather_weight(engine, 0)->weather, "autumn"));
-  assert(mizzle_move_zone(engine, marsh, {1e5, 0, 0}) && mizzle_remove_zone(engine, marsh, 0) && !mizzle_remove_zone(engine, marsh, 0));
-  zone.corner_count = 2;
-  assert(!mizzle_add_zone(engine, &zone, 0) && says(engine, "corners") && !mizzle_add_zone(engine, nullptr, 0));
+  follow_the_sky();
 
   MizzleHandle last = mizzle_play(engine, "probe");
   mizzle_kill_all(engine);

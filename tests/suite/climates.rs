@@ -232,7 +232,7 @@ fn a_mistake_in_a_climate_gets_its_line_and_a_fix() {
         assert!(told.line == Some(4) && told.hint.as_ref().is_some_and(|own| own.contains(hint)), "{told}");
     }
     let nocturnal = "[climate.mine]\nweathers = [{ weather = 'fog', lasts = 9, hours = [22, 3] }]";
-    assert_told(&mut engine(&[("effects/pack.toml", nocturnal)]), "can begin at hour 3 in spring");
+    assert_told(&mut engine(&[("effects/pack.toml", nocturnal)]), "can begin at hour 3");
 }
 
 #[test]

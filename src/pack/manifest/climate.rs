@@ -97,7 +97,9 @@ impl Reader {
             return Err(brief.place.error(&message).hint(hint).into());
         }
         if let Some((hour, season)) = gap_in(&choices) {
-            let error = place.error(&format!("no weather of this climate can begin at hour {hour} in {season}"));
+            let is_seasonal = choices.iter().any(|choice| choice.seasons.contains(&false));
+            let when = if is_seasonal { format!("hour {hour} in {season}") } else { format!("hour {hour}") };
+            let error = place.error(&format!("no weather of this climate can begin at {when}"));
             return Err(error.hint("add one with a `chance`, and with no `hours` or `seasons`".to_owned()).into());
         }
         Ok(Climate {

@@ -28,7 +28,7 @@ pub fn run(packs: &[PathBuf], args: &ForecastArgs) -> Result<ExitCode> {
     } else {
         writeln!(out, "{:>10} {:>6} {:>6} {:>7}  weather", "time", "day", "hour", "lasts")?;
         for mizzle::Period { start, end, weather, .. } in periods {
-            let minutes = (start / day_length * 24.0 * 60.0) as u64;
+            let minutes = (start * (24.0 * 60.0) / day_length) as u64;
             let (day, hour, minute) = (minutes / (24 * 60), minutes / 60 % 24, minutes % 60);
             writeln!(out, "{start:>10.0} {day:>6}  {hour:02}:{minute:02} {:>5.0} s  {weather}", end - start)?;
         }
