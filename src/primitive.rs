@@ -136,7 +136,7 @@ impl Style {
     /// Where it comes in the order of drawing, in an effect or emitter of this layer.
     pub(crate) fn layer(&self, own: f64) -> f64 {
         match self.kind {
-            Kind::Light => LIGHTS_LAYER,
+            Kind::Light => own.min(LIGHTS_LAYER),
             _ if self.blend == Blend::Solid => own.min(SOLIDS_LAYER),
             _ => own,
         }

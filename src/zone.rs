@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::formula::op::ease;
-
 /// The slot of an instance that is no part of the weather, or of any instance while there are no zones.
 pub(crate) const NO_ZONE: u8 = 0;
 /// The slot of what lies outside every zone. The zones of a [`ZoneMap`] follow it.
@@ -48,7 +46,8 @@ impl Outline {
         if spot.distance_squared(self.centre) >= self.radius * self.radius {
             return 0.0;
         }
-        ease((-self.distance(spot) / self.border).clamp(0.0, 1.0).into()) as f32
+        let depth = (-self.distance(spot) / self.border).clamp(0.0, 1.0);
+        depth * depth * (3.0 - 2.0 * depth)
     }
 }
 

@@ -131,7 +131,7 @@ fn the_program_plays_it_with_the_meadow_but_for_a_dump() {
         let dump = programs::mizzle(folder.root(), &format!("dump tile_rain --time 1 {flags}")).succeeds();
         assert_eq!(dump.out.contains("\"atmosphere\""), is_played, "{flags}");
     }
-    for (flags, draws_more) in [("", true), ("--atmosphere off", false), ("--stage none", false)] {
+    for (flags, draws_more) in [("--sky off", true), ("--atmosphere off --sky off", false), ("--stage none", false)] {
         let report =
             programs::mizzle(folder.root(), &format!("bench tile_rain --json --frames 1 --size 32x18 {flags}"));
         assert_eq!(report.succeeds().json()[0]["draw_calls"].as_u64().unwrap() > 1, draws_more, "{flags}");

@@ -87,7 +87,7 @@ fn every_weather_shows_from_above() {
     let (mut screen, names) = (Screen::new(), engine(&[]));
     // These keep to their own figures, or to a spot, or to a moment.
     let is_exempt = |name: &&str| {
-        name.starts_with("ef_") || SPELLS.contains(name) || ["thunder", "atmosphere", "fireworks"].contains(name)
+        name.starts_with("ef_") || SPELLS.contains(name) || ["thunder", "atmosphere", "sky", "fireworks"].contains(name)
     };
     screen.grey = 0.3;
     let blank = screen.shoot(&mut engine(&[]), &with_fov(RO, 15.0));

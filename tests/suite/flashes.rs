@@ -303,7 +303,7 @@ fn a_flash_scale_of_zero_dims_a_flash_inside_a_texture_function() {
 }
 
 /// From 2.5 m, their bright parts sweep over much of the view.
-const FLASHING_CLOSE_BY: [&str; 3] = ["explosion", "heal", "tornado"];
+const FLASHING_CLOSE_BY: [&str; 2] = ["explosion", "tornado"];
 
 fn close_by() -> View {
     camera(Vec3::new(0.0, 1.2, 2.5), Vec3::new(0.0, 0.8, 0.0))

@@ -61,6 +61,7 @@ fn every_bundled_effect_but_those_of_the_sky_shows_on_a_map() {
     let plain = screen.shoot(&mut engine(&[]), &view);
     for name in SPELLS.into_iter().chain(["rain", "snow", "leaves", "fog", "fireflies", "ef_rain", "cloud_shadows"]) {
         let mut engine = weather(name);
+        engine.instance(mizzle::Handle::WEATHER).set_target([3.0, 0.0, 0.0]);
         run(&mut engine, if SPELLS.contains(&name) { 0.3 } else { 3.0 }, 10.0);
         assert!(screen.shoot(&mut engine, &view) != plain, "{name}");
         assert_quiet(&engine);

@@ -180,7 +180,9 @@ fn the_haze_leaves_lower_layers_to_its_own_fill() {
 #[test]
 fn every_weather_says_when_the_player_is_under_a_roof() {
     let names = engine(&[]);
-    for name in names.effects().filter(|name| !SPELLS.contains(name) && !["atmosphere", "caustics"].contains(name)) {
+    for name in
+        names.effects().filter(|name| !SPELLS.contains(name) && !["atmosphere", "sky", "caustics"].contains(name))
+    {
         let mut engine = weather(name);
         if engine.effect_info(name).unwrap().duration.is_some() {
             continue;

@@ -222,8 +222,9 @@ impl Instance {
                     None if is_under_way && length > MAX_TICKS * tick => FEW_TICKS,
                     None => f64::INFINITY,
                 };
-                // The last tick of each stride runs, since other effects may be following its signals.
-                let spare = (due_by(self, goal + skip.after) - kept).min(due_by(self, goal) - 1.0);
+                // In a replay the last tick of each stride runs, since other effects are following its signals.
+                let last = f64::from(cx.services.is_replaying);
+                let spare = (due_by(self, goal + skip.after) - kept).min(due_by(self, goal) - last);
                 if spare >= 1.0 {
                     self.ticks += spare as u64;
                     cx.left_out_ticks |= catch_up.is_none();
