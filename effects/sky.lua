@@ -17,6 +17,7 @@ local sky = effect {
     moon = { default = "#fff8e8", about = "The moon's colour" },
   },
   layer = -1000,
+  tick = 0.05, -- how often the game's light is worked out
 }
 
 local MOON_RADIUS = 2.1 -- degrees
