@@ -29,7 +29,7 @@ local function ripples(fx, spot)
   local wave = math.sin(behind * 52) * clamp(math.min(behind * 60, 1.6 - behind * 7), 0, 1) * (1 - age)
   -- The fine noise blurs to 0.5 at the distance where rings would be too fine to draw and would flicker, so fade by it.
   local is_sharp = clamp(math.abs(spot.fine.z - 0.5) * 30 - 1, 0, 1)
-  return wave * is_sharp * math.min(fx.state.rain * 1.5, 1)
+  return wave * is_sharp * math.min(fx.signals.wetness * 1.5, 1)
 end
 
 ---How much of the sky water reflects. Real water reflects less, but a real sky is brighter than a screen can show.

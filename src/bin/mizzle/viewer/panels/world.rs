@@ -54,7 +54,7 @@ pub fn zones(ui: &mut Ui, studio: &mut Studio) {
     studio.scene.sky.zones.retain_mut(|zone| {
         row(ui, &zone.weather.clone(), |ui| {
             let [x, _, z] = &mut zone.pos;
-            for (number, name, least) in [(x, "x ", -1e5), (z, "z ", -1e5), (&mut zone.radius, "r ", 1.0)] {
+            for (number, name, least) in [(x, "x", -1e5), (z, "z", -1e5), (&mut zone.radius, "r", 1.0)] {
                 is_changed |= ui.add(DragValue::new(number).range(least..=1e5).max_decimals(0).prefix(name)).changed();
             }
             let is_removed = ui.small_button("×").on_hover_text("Remove this zone").clicked();
