@@ -29,7 +29,7 @@ pub use settings::{Evaluator, RendererStats};
 pub(crate) use uniforms::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
 use warmup::Warmup;
 
-/// The most corners that one instance record covers.
+/// The most corners that one instance record covers, unless they are a model's.
 const MAX_RECORD: u32 = 8192;
 /// Primitives a frame that the CPU makes for emitters whose shaders are not ready.
 const STAND_IN_PRIMITIVES: usize = 24_000;
@@ -432,7 +432,9 @@ fn record_length(spans: &[Span]) -> u32 {
 }
 
 fn most_in_record(topology: Topology) -> u32 {
-    (MAX_RECORD / topology.corners()).max(1)
+    // A model has many corners, so its records would be short and many. This still fits 16-bit indices.
+    let corners = if topology.rows == 0 { 7 * MAX_RECORD } else { MAX_RECORD };
+    (corners / topology.corners()).max(1)
 }
 
 /// The triangles of the longest record.
