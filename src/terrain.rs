@@ -149,7 +149,10 @@ impl Terrain {
     pub(crate) fn grounds(&self, xs: &[f32], zs: &[f32], out: &mut [f32]) {
         match &self.ground {
             Some(ground) => ground.blended_each(xs, zs, out),
-            None if self.has_solids() => each_spot(xs, zs, out, |spot| self.ground(spot)),
+            None if self.has_solids() => {
+                let bare = self.bare_ground();
+                each_spot(xs, zs, out, |spot| if spot.is_nan() { bare } else { self.ground(spot) });
+            }
             None => out.fill(self.plane),
         }
     }

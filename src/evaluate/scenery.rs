@@ -112,7 +112,8 @@ fn search(rays: &Rays, terrain: &Terrain, start: f32) -> (Lanes, [Lanes; 2]) {
     let (mut reach, mut before) = (1.0, [[start; BATCH], rays.clearance(terrain, &[start; BATCH], Vec3::ZERO)]);
     for _ in 0..STEPS {
         reach *= GROWTH;
-        let depths = [start + reach - 1.0; BATCH];
+        // Triangles are looked up one ray at a time, so those that have arrived drop out.
+        let depths = each(|lane| pick(found.near[0][lane].is_nan(), start + reach - 1.0, f32::NAN));
         let after = [depths, rays.clearance(terrain, &depths, Vec3::ZERO)];
         let enters = each(|lane| {
             pick(found.near[0][lane].is_nan() & (before[1][lane] > 0.0) & (after[1][lane] <= 0.0), 1.0, 0.0)
