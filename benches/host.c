@@ -13,7 +13,9 @@
  *   host PACK gl FRAMES stand 0 | run METRES_A_SECOND | intake 0
  *
  * These play a storm and the atmosphere, on a height field or on a million triangles. `stand` and `run` print the mean, since
- * the work comes in bursts. `intake` prints the call that adds the level, the worst frame until it is in, and the count. */
+ * the work comes in bursts. `intake` prints the call that adds the level, the worst frame until it is in, and the count.
+ *
+ * crowds.h has the rest. */
 
 #include <SDL.h>
 #include <math.h>
@@ -82,10 +84,26 @@ static MizzleHandle cast_spell(MizzleEngine *engine, int number) {
 static MizzleGl *gl;
 static size_t triangles;
 
+/* Draw calls are counted on their way to the driver. */
+static size_t draw_calls;
+static void (*draw_elements)(unsigned, int, unsigned, const void *), (*draw_instanced)(unsigned, int, unsigned, const void *, int);
+static void count_elements(unsigned mode, int count, unsigned type, const void *start) { draw_calls++, draw_elements(mode, count, type, start); }
+static void count_instanced(unsigned mode, int count, unsigned type, const void *start, int copies) {
+  draw_calls++, draw_instanced(mode, count, type, start, copies);
+}
+
+static void *find_function(const char *name) {
+  void *function = SDL_GL_GetProcAddress(name);
+  if (!strcmp(name, "glDrawElements")) return draw_elements = function, count_elements;
+  if (!strcmp(name, "glDrawElementsInstanced")) return draw_instanced = function, count_instanced;
+  return function;
+}
+
 static double now_us(void) { return SDL_GetPerformanceCounter() * 1e6 / SDL_GetPerformanceFrequency(); }
 
 /* Whole, or in three parts: the first two groups, and the weather's. */
 static void draw(MizzleEngine *engine, const MizzleView *view, int parts) {
+  draw_calls = 0;
   for (int i = 0; i < parts; i++) {
     const MizzlePart part = {sizeof part, .groups = parts > 1 ? 1 << i : 0};
     if (gl && !mizzle_gl_draw_part(gl, engine, view, &part)) fprintf(stderr, "%s\n", mizzle_last_error(engine)), exit(1);
@@ -151,6 +169,8 @@ static int jump_years(MizzleEngine *engine, const char *climate, int count) {
   return printf("%f %f 0\n", times[count / 2], times[count - 1]), 0;
 }
 
+#include "crowds.h"
+
 int main(int argc, char **argv) {
   if (argc != 6) return 2;
   const char *scene = argv[4];
@@ -162,13 +182,15 @@ int main(int argc, char **argv) {
     SDL_Init(SDL_INIT_VIDEO);
     window = SDL_CreateWindow("", 0, 0, WIDTH, HEIGHT, SDL_WINDOW_OPENGL);
     SDL_GL_CreateContext(window);
-    gl = mizzle_gl_new(SDL_GL_GetProcAddress, &(MizzleGlOptions){sizeof(MizzleGlOptions), .wait_for_shaders = true});
+    gl = mizzle_gl_new(find_function, &(MizzleGlOptions){sizeof(MizzleGlOptions), .wait_for_shaders = strcmp(scene, "first")});
     if (!gl) return fprintf(stderr, "%s\n", mizzle_last_error(NULL)), 1;
   }
   MizzlePack *pack = mizzle_pack_new(true);
   mizzle_pack_add_dir(pack, argv[1]);
   MizzleEngine *engine = mizzle_new(pack, NULL);
   if (strstr("stand run intake", scene)) return travel(engine, window, scene, frames, amount);
+  if (strstr("square turning unseen thinned hour", scene)) return crowd(engine, window, scene, frames, amount);
+  if (!strcmp(scene, "first")) return first_play(engine, window, argv[5], frames);
   if (!strcmp(scene, "years")) return jump_years(engine, argv[5], frames);
   if (strstr("sparks falling meshes lights direct", scene)) mizzle_set_intensity(engine, mizzle_play(engine, scene), amount);
   if (is_strike) mizzle_set_seed(engine, amount), mizzle_set_weather(engine, "thunder", 0);

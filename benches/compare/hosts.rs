@@ -21,14 +21,14 @@ fn three_numbers(command: &mut Command) -> Result<[f64; 3]> {
 }
 
 /// Microseconds of the update and of the update and draw, and the particles alive.
-fn love(systems: u32, particles: u32, frames: u32) -> Result<[f64; 3]> {
+pub fn love(systems: u32, particles: u32, frames: u32) -> Result<[f64; 3]> {
     let mut command = Command::new("love");
     command.args([format!("{ROOT}/benches/love"), format!("{ROOT}/assets/dot.png")]);
     three_numbers(command.args([systems, particles, frames].map(|number| number.to_string())))
 }
 
 /// Microseconds, particles and triangles. `library` is `today` or `release`.
-fn c_host(library: &str, args: &str) -> Result<[f64; 3]> {
+pub fn c_host(library: &str, args: &str) -> Result<[f64; 3]> {
     c_host_with(library, [ROOT, "benches"].iter().collect(), args)
 }
 
@@ -82,13 +82,13 @@ fn wgpu_host(intensity: u32) -> Result<f64> {
     Ok(time)
 }
 
-fn beside(ours: f64, theirs: f64) -> String {
+pub fn beside(ours: f64, theirs: f64) -> String {
     let (ratio, word) = if ours < theirs { (theirs / ours, "less") } else { (ours / theirs, "more") };
     format!("{ours:.0} ({ratio:.2}× {word})")
 }
 
 /// Taking turns spreads a shared machine's slow spells over both sides.
-fn in_rounds<const N: usize>(round: impl Fn() -> Result<[f64; N]>) -> Result<[f64; N]> {
+pub fn in_rounds<const N: usize>(round: impl Fn() -> Result<[f64; N]>) -> Result<[f64; N]> {
     Ok(medians(&(0..ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?))
 }
 

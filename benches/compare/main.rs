@@ -1,6 +1,7 @@
 //! Measures mizzle beside LÖVE and other yardsticks, and prints ratios. `scripts/bench` runs it.
 //! An argument picks the sections whose names contain it.
 
+mod crowds;
 mod hosts;
 mod reloading;
 
@@ -19,7 +20,7 @@ type Section = fn() -> Result<()>;
 
 fn main() -> Result<()> {
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let sections: [(&str, Section); 16] = [
+    let sections: [(&str, Section); 20] = [
         ("host: sparks", hosts::sparks),
         ("host: scenes", hosts::scenes),
         ("host: spells", hosts::spells),
@@ -27,6 +28,10 @@ fn main() -> Result<()> {
         ("host: scenery", hosts::scenery),
         ("host: primitives", hosts::primitives),
         ("host: sky", hosts::sky),
+        ("crowds: square", crowds::square),
+        ("crowds: savings", crowds::savings),
+        ("crowds: first plays", crowds::first_plays),
+        ("an hour of the square", crowds::hour),
         ("whole frames", whole_frames),
         ("branches", branches),
         ("host: chores", hosts::chores),
