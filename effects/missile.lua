@@ -33,6 +33,7 @@ local UP = vec3(0, 1, 0)
 local WHITE, SOOT = rgb(255, 250, 225), "#3d3836"
 local SPARKLE, PUFFS = texture "sparkle.png", texture("puffs.png", { columns = 2, rows = 2 })
 local REACH = 0.6 -- metres from the caster to where it forms
+local LEGS = 6 -- straight stretches of its flight, in which it looks for what is in the way
 local BILLOWS = 26 -- in the burst
 local TAIL = 0.28 -- seconds of its path
 local SKY = 1000 -- metres: the headroom in the open
@@ -43,20 +44,59 @@ local function goal(fx)
   return fx.target + UP * (fx.params.height * fx.scale)
 end
 
----The bolt sets off in the direction that the caster faces, and curves towards the target's current position.
----@param fx mizzle.Fx
----@param ago number seconds
----@return mizzle.Vec pos where it was then
----@return number flown seconds since the launch
-local function course(fx, ago)
+---The bolt sets off in the direction that the caster faces, and curves towards `finish`.
+---@type fun(fx: mizzle.Fx, finish: mizzle.Vec, flown: number): mizzle.Vec
+local function along(fx, finish, flown)
   local start = fx.state.start + fx.shift
-  local finish = mix(goal(fx), fx.state.aim + fx.shift, ago / fx.time) -- near enough, and cheaper than `fx.past`
   local span = length(finish - start)
   local bend = start + fx.state.heading * (0.5 * span) + UP * (2 * math.min(fx.params.arc * span, fx.state.headroom))
-  local flown = fx.time - ago - CHARGE
   local t = clamp(flown, 0, fx.state.lasts) / fx.state.flight
   t = t * mix(0.6, 1, t)
-  return mix(mix(start, bend, t), mix(bend, finish, t), t), flown
+  return mix(mix(start, bend, t), mix(bend, finish, t), t)
+end
+
+---@param fx mizzle.Fx
+---@param ago number seconds
+---@return mizzle.Vec pos where it was then, on its way to the target's current position
+---@return number flown seconds since the launch
+local function course(fx, ago)
+  local finish = mix(goal(fx), fx.state.aim + fx.shift, ago / fx.time) -- near enough, and cheaper than `fx.past`
+  local flown = fx.time - ago - CHARGE
+  return along(fx, finish, flown), flown
+end
+
+---@type fun(fx: mizzle.Fx, spot: mizzle.Vec, normal: mizzle.Vec)
+local function burst(fx, spot, normal)
+  local pos = spot + normal * (0.15 * fx.scale)
+  room.survey(fx, pos, 4 * fx.scale)
+  fx:emit("smoke", { count = 8, pos = pos })
+  fx:emit("blaze", { count = BILLOWS, pos = pos })
+  fx:emit("flash", { pos = pos })
+  fx:emit("sparks", { count = math.ceil(60 * fx.intensity), pos = pos })
+  fx:event("hit", { pos = spot, missed = length(spot - goal(fx)) > REACH * fx.scale })
+  fx:sound("hit.ogg", { pos = spot })
+  fx:sound("blast.ogg", { pos = spot, volume = 0.4, pitch = 1.6 * random(0.92, 1.08, "pitch") })
+  fx:stop()
+end
+
+---Looks along the next leg of the flight, and waits for its end or for what is in the way.
+---@param fx mizzle.Fx
+local function fly(fx)
+  local flown, flight = fx.time - CHARGE, fx.state.flight
+  local is_last = flight - flown < 1.5 * flight / LEGS
+  local leg = is_last and flight - flown or flight / LEGS
+  local from, to = fx.state.cleared + fx.shift, along(fx, goal(fx), flown + leg)
+  local is_blocked, contact, normal = room.fly(fx, from, to)
+  fx.state.cleared = to - fx.shift
+  if is_blocked then
+    local seconds, spot = leg * math.min(length(contact - from) / length(to - from), 1), contact - fx.shift
+    fx.state.lasts = flown + seconds
+    fx:after(seconds, function() burst(fx, spot + fx.shift, normal) end)
+  elseif is_last then
+    fx:after(leg, function() burst(fx, goal(fx), normal) end)
+  else
+    fx:after(leg, fly)
+  end
 end
 
 function missile.init(fx)
@@ -70,31 +110,7 @@ function missile.init(fx)
   fx:emit("bolt", { pos = start, life = CHARGE + flight + TAIL / 2 })
   fx:event("launch", { pos = start }, CHARGE)
   fx:sound("zap.ogg", { pos = start, pitch = random(0.92, 1.08, "pitch"), delay = CHARGE })
-end
-
-function missile.update(fx, dt)
-  if fx.time <= CHARGE then
-    return
-  end
-  local from, to, flown = fx.state.cleared + fx.shift, course(fx, 0)
-  local is_blocked, contact, normal = room.fly(fx, from, to)
-  fx.state.cleared = to - fx.shift
-  if is_blocked then
-    fx.state.lasts = math.min(flown, fx.state.flight) - dt * math.min(length(to - contact) / length(to - from), 1)
-  end
-  if is_blocked or flown >= fx.state.flight then
-    local spot = is_blocked and contact or goal(fx)
-    local pos = spot + normal * (0.15 * fx.scale)
-    room.survey(fx, pos, 4 * fx.scale)
-    fx:emit("smoke", { count = 8, pos = pos })
-    fx:emit("blaze", { count = BILLOWS, pos = pos })
-    fx:emit("flash", { pos = pos })
-    fx:emit("sparks", { count = math.ceil(60 * fx.intensity), pos = pos })
-    fx:event("hit", { pos = spot, missed = length(spot - goal(fx)) > REACH * fx.scale })
-    fx:sound("hit.ogg", { pos = spot })
-    fx:sound("blast.ogg", { pos = spot, volume = 0.4, pitch = 1.6 * random(0.92, 1.08, "pitch") })
-    fx:stop()
-  end
+  fx:after(CHARGE, fly)
 end
 
 ---@param fx mizzle.Fx

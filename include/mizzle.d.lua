@@ -135,6 +135,7 @@ function effect(options) end
 ---@field has_sky boolean Whether an effect with an `environment` is showing.
 ---@field zone mizzle.Zone The zone whose weather the instance belongs to.
 ---@field quality number The player's setting, from 0 to 1.
+---@field detail number From 1 while the instance is large on the screen, towards 0 as it gets smaller.
 ---@field flash_scale number The player's setting for flashes, from 1 (as written) to 0 (none). Fills get it unasked.
 ---@field camera mizzle.Camera Only in `draw` and traced functions.
 ---@field screen mizzle.Vec The view's size in pixels, as a `vec2`. Only in `draw` and traced functions.
@@ -144,6 +145,7 @@ function effect(options) end
 ---@field emit fun(self: mizzle.Fx, emitter: string, options?: mizzle.EmitOptions) Spawns particles.
 ---@field event fun(self: mizzle.Fx, name: string, data?: any, delay?: number) Sends the host a one-off message.
 ---@field signal fun(self: mizzle.Fx, name: string, value: number) Publishes a number for the host to read.
+---@field after fun(self: mizzle.Fx, seconds: number, callback: fun(fx: mizzle.Fx)) Runs a function once, later.
 ---@field stop fun(self: mizzle.Fx, id?: number) Ends the instance or a child after its `linger`, or a sound at once.
 ---@field play fun(self: mizzle.Fx, effect: string, options?: mizzle.PlayOptions): number Starts a child effect.
 ---@field sound fun(self: mizzle.Fx, path: string, options?: mizzle.SoundOptions): number Plays a file in `assets/`.

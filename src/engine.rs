@@ -51,6 +51,8 @@ use effect::reload::Retry;
 pub use event::Event;
 use frame::cached::CachedImages;
 use frame::camera_motion::CameraMotion;
+use frame::gather::Gatherer;
+use frame::slices::Slicer;
 use frame::view_history::ViewHistory;
 use hierarchy::control_group::{ControlGroup, ControlGroups};
 pub use instance::setters::InstanceMut;
@@ -81,6 +83,8 @@ pub struct Engine {
     cached_images: CachedImages,
     views: BTreeMap<u8, ViewHistory>,
     coverage_sampler: CoverageSampler,
+    gatherer: Gatherer,
+    slicer: Slicer,
     camera_motion: CameraMotion,
     scenery: scenery::SceneryState,
     light_finder: LightFinder,
@@ -119,6 +123,8 @@ impl Engine {
             cached_images: CachedImages::default(),
             views: BTreeMap::new(),
             coverage_sampler: CoverageSampler::default(),
+            gatherer: Gatherer::default(),
+            slicer: Slicer::default(),
             camera_motion: CameraMotion::default(),
             scenery: Default::default(),
             light_finder: LightFinder::default(),
@@ -193,16 +199,17 @@ impl Engine {
 
     /// The largest value that any instance holds for a signal, times its opacity; 0 if none does.
     pub fn signal(&self, name: &str) -> f64 {
-        let values = self.all_signals().filter(|signal| signal.0 == name).map(|signal| signal.1);
+        let is_wanted = |own: &str| own == name;
+        let held = signals::held(&self.effects, &self.services, &is_wanted);
+        let values = held.filter(|signal| is_wanted(signal.0)).map(|signal| signal.1);
         self.services.limited_signal(name, values.reduce(f64::max).unwrap_or(0.0))
     }
 
     /// Every signal that some instance holds.
     pub fn signals(&self) -> BTreeMap<&str, f64> {
         let mut signals: BTreeMap<&str, f64> = BTreeMap::new();
-        for (name, value) in
-            self.all_signals().chain(self.services.held_signals().map(|name| -> (&str, _) { (name, 0.0) }))
-        {
+        let held = signals::held(&self.effects, &self.services, &|_| true).map(|(name, value)| (&**name, value));
+        for (name, value) in held.chain(self.services.held_signals().map(|name| -> (&str, _) { (name, 0.0) })) {
             signals.entry(name).and_modify(|largest| *largest = largest.max(value)).or_insert(value);
         }
         signals.iter_mut().for_each(|(name, value)| *value = self.services.limited_signal(name, *value));
@@ -268,13 +275,10 @@ impl Engine {
 
     /// Settles what the host has done since the last update or frame.
     fn begin_call(&mut self) {
+        self.services.wake_time = Duration::ZERO;
         self.services.asset_time = Duration::ZERO;
         self.effects.iter_mut().for_each(Effect::tidy);
         self.note_sky();
-    }
-
-    fn all_signals(&self) -> impl Iterator<Item = (&str, f64)> {
-        signals::held(&self.effects, &self.services).map(|(name, value)| (&**name, value))
     }
 
     fn start(&mut self, effect: usize, seed: u64) -> Result<Handle, Error> {

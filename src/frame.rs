@@ -2,6 +2,8 @@
 
 mod cached_image;
 mod copying;
+mod numbers;
+mod order;
 mod preload_list;
 
 use std::ops::Range;
@@ -17,6 +19,8 @@ use crate::trace::Trace;
 use crate::trace::procedural::Procedural;
 use crate::view::Viewpoint;
 pub(crate) use cached_image::CachedImage;
+use numbers::Numbers;
+pub(crate) use numbers::NumbersPool;
 #[cfg(gpu)]
 pub(crate) use preload_list::PreloadItem;
 pub(crate) use preload_list::PreloadList;
@@ -33,10 +37,12 @@ pub struct Frame {
     pub(crate) draws: Vec<Draw>,
     pub(crate) groups: Vec<Group>,
     pub(crate) spans: Vec<Span>,
+    /// For each group, one for each of its slots.
+    pub(crate) members: Vec<Member>,
     /// Instance data, which is worked out once a frame, and attrs. Each starts on a multiple of four.
-    pub(crate) data: Vec<f32>,
+    pub(crate) data: Numbers,
     /// Columns of particles' states. They are apart from the data, which renderers copy and compare.
-    pub(crate) states: Vec<f32>,
+    pub(crate) states: Numbers,
     pub(crate) direct: Vec<Primitive>,
     /// Of the primitives from `draw` with segments.
     pub(crate) corners: Vec<Corner>,
@@ -101,6 +107,35 @@ pub(crate) struct Draw {
 pub(crate) struct SortKey {
     pub screen: bool,
     pub layer: f64,
+    /// That of its effect's nearest instance, unless it is on the screen or surrounds the camera.
+    pub depth: Option<f32>,
+}
+
+impl SortKey {
+    pub(crate) fn new(screen: bool, layer: f64) -> SortKey {
+        SortKey { screen, layer, depth: None }
+    }
+
+    pub(crate) fn is_in_layer_of(self, other: SortKey) -> bool {
+        self.screen == other.screen && self.layer == other.layer
+    }
+}
+
+/// Where an instance stands in one view.
+#[derive(Clone, Copy)]
+pub(crate) struct Member {
+    /// Metres in front of the camera, or [`SURROUNDING`](crate::primitive::SURROUNDING).
+    pub depth: f32,
+    /// The share of their segments that its ribbons and grids need.
+    pub smoothness: f32,
+    /// Whether it is far back in a crowd, where the order of its own particles does not show.
+    pub is_far: bool,
+}
+
+impl Member {
+    pub(crate) fn at(depth: f32) -> Member {
+        Member { depth, smoothness: 1.0, is_far: false }
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -135,7 +170,10 @@ pub(crate) struct Group {
     /// `None` for what `draw` made with a texture function.
     pub emitter: Option<Arc<str>>,
     pub trace: Arc<Trace>,
+    /// By instance, from far to near.
     pub spans: Range<usize>,
+    /// Among [`Frame::members`].
+    pub members: Range<usize>,
     /// Where the first instance's data starts in [`Frame::data`], and where the last one's attrs end.
     pub instances: usize,
     pub data_end: usize,
@@ -160,6 +198,7 @@ impl Group {
             emitter: None,
             trace,
             spans,
+            members: 0..0,
             instances: 0,
             data_end: 0,
             states: 0,
@@ -242,17 +281,6 @@ impl Frame {
         self.draws = draws;
     }
 
-    /// Draws that are alike in every way keep their order.
-    pub(crate) fn sort_draws(&mut self) {
-        let is_unpooled = |draw: &Draw| draw.content.pool().is_none();
-        self.draws.sort_by(|a, b| {
-            (a.key.screen.cmp(&b.key.screen))
-                .then(a.key.layer.total_cmp(&b.key.layer))
-                .then(is_unpooled(a).cmp(&is_unpooled(b)))
-                .then_with(|| a.source.effect.cmp(&b.source.effect))
-        });
-    }
-
     pub(crate) fn drop_empty_draws(&mut self) {
         self.draws.retain(|draw| match &draw.content {
             Content::Direct(range) => !range.is_empty(),
@@ -273,20 +301,23 @@ impl Frame {
     ) -> usize {
         let (first_instance, first_span) = (self.data.len(), self.spans.len());
         self.data.extend_from_slice(instances);
-        let mut segments = None;
+        let (mut segments, first_member) = (None, self.members.len());
         for (DrawnBy { slot, seed, index }, primitive) in primitives {
+            self.members.resize(first_member + slot as usize + 1, Member::at(primitive.depth));
             let attrs = (self.data.len() / 4) as u32;
             self.spans.push(Span { life: 1.0, index, count: 1, seed, slot, opacity: 1.0, attrs, ..Span::default() });
             self.data.extend_from_slice(&primitive.fields);
             self.data.resize(attrs as usize * 4 + BEFORE_CORNERS, 0.0);
             self.data.extend_from_slice(bytemuck::cast_slice(primitive.corners(&self.corners)));
-            self.data.resize(self.data.len().next_multiple_of(4), 0.0);
+            let padded = self.data.len().next_multiple_of(4);
+            self.data.resize(padded, 0.0);
             segments = primitive.style.segments;
         }
         let spans = first_span..self.spans.len();
         self.groups.push(Group {
             particles: spans.len(),
             spans,
+            members: first_member..self.members.len(),
             instances: first_instance,
             data_end: self.data.len(),
             segments,
@@ -299,6 +330,7 @@ impl Frame {
     pub(crate) fn remove_procedural(&mut self) {
         if let Some(group) = self.groups.pop() {
             self.spans.truncate(group.spans.start);
+            self.members.truncate(group.members.start);
             self.data.truncate(group.instances);
         }
     }
@@ -335,6 +367,10 @@ impl Frame {
     /// How many a renderer must hold in its data texture.
     pub(crate) fn numbers(&self) -> usize {
         self.data.len() + self.states.len()
+    }
+
+    pub(crate) fn member_of(&self, group: usize, span: &Span) -> Member {
+        self.members[self.groups[group].members.start + span.slot as usize]
     }
 
     pub(crate) fn spans_of(&self, group: usize) -> &[Span] {

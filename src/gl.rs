@@ -38,8 +38,8 @@ use textures::{ALL_UNITS, PLAIN_UNITS, PROCEDURAL_UNITS, Textures, Unit};
 pub struct RendererOptions {
     /// Where particle functions run.
     pub evaluator: Evaluator,
-    /// Whether `draw` waits for a new formula's shader, as a tool that saves images should. By default one shader is
-    /// started in each frame, and the CPU fallback draws meanwhile, thinned if need be.
+    /// Whether `draw` waits for a new formula's shader, as a tool that saves images should. By default shaders are
+    /// built over several frames, and the CPU fallback draws meanwhile, thinned if need be.
     pub wait_for_shaders: bool,
 }
 

@@ -30,6 +30,7 @@ mod param;
 mod past;
 #[cfg(gpu)]
 mod plan;
+mod prefetch;
 mod primitive;
 mod recycle;
 mod scenery;

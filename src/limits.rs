@@ -17,7 +17,7 @@ pub struct Limits {
     pub instances: u32,
     /// Primitives drawn by `draw` callbacks in one frame: 100,000.
     pub direct_primitives: u32,
-    /// How many times over the lines and quads of one frame may cover the view: 128.
+    /// How many times over the lines and quads of one frame may cover the view: 256.
     pub overdraw: u32,
     /// Events that an effect has on their way to the host: 1,024.
     pub events: u32,
@@ -62,7 +62,7 @@ impl Default for Limits {
             particles: 2_000_000,
             instances: 10_000,
             direct_primitives: 100_000,
-            overdraw: 128,
+            overdraw: 256,
             events: 1024,
             source_bytes: 256 << 10,
             script_memory: 64 << 20,

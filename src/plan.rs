@@ -2,6 +2,7 @@
 //! only carries it out.
 
 mod cache;
+mod compiler;
 mod draw_textures;
 mod fields;
 mod pipeline;
@@ -23,6 +24,7 @@ use crate::primitive::geometry::Vertex;
 use crate::primitive::{Blend, Topology};
 use crate::trace::Call;
 pub(crate) use cache::Cache;
+pub(crate) use compiler::Compiler;
 pub(crate) use draw_textures::{DrawTextures, levels_of};
 pub(crate) use pipeline::{DepthTest, PipelineDesc, SceneDepth, ShaderKey};
 pub use settings::{Evaluator, RendererStats};

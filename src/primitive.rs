@@ -28,6 +28,8 @@ pub(crate) use topology::{QUAD_INDICES, Topology};
 /// After the atmosphere, and before ordinary effects.
 pub(crate) const LIGHTS_LAYER: f64 = -0.002;
 const SOLIDS_LAYER: f64 = -0.001;
+/// The depth of an instance that lies all about the camera, as weather does.
+pub(crate) const SURROUNDING: f32 = f32::NEG_INFINITY;
 
 /// How a primitive's premultiplied colour joins what is already in the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -175,11 +177,13 @@ pub(crate) struct Primitive {
     pub fields: [f32; FIELDS],
     /// Where its corners start, if `draw` made it and it has segments.
     pub first_corner: u32,
+    /// Metres from the camera to the instance whose `draw` made it, or [`SURROUNDING`].
+    pub depth: f32,
 }
 
 impl Primitive {
     pub(crate) fn new(style: Style, fields: [f32; FIELDS]) -> Primitive {
-        Primitive { style, fields, first_corner: 0 }
+        Primitive { style, fields, first_corner: 0, depth: SURROUNDING }
     }
 
     pub(crate) fn corners<'a>(&self, all: &'a [Corner]) -> &'a [Corner] {

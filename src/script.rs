@@ -40,6 +40,7 @@ mod past;
 mod place;
 mod plain;
 mod positions;
+mod prepared;
 mod primitive_call;
 mod primitives;
 mod procedural;
@@ -77,7 +78,7 @@ pub(crate) use api_error::Cause;
 use branching::Runtime;
 use budget::Budget;
 use catcher::Catcher;
-pub(crate) use command::{ChildAction, ChildCommand, ChildControls, Command, Emit, MAX_DELAY};
+pub(crate) use command::{ChildAction, ChildCommand, ChildControls, Command, Emit, MAX_DELAY, Timer};
 pub(crate) use declaration::{Attr, Caching, Declaration, EmitterDeclaration, Sort, SpawnRate};
 pub(crate) use explain::ScriptError;
 pub(crate) use instance_state::InstanceState;
@@ -86,7 +87,7 @@ pub(crate) use positions::StoredPositions;
 pub(crate) use signals::Signals;
 pub(crate) use sources::{Fingerprint, Sources};
 use state::{Functions, Mode, SharedState};
-pub(crate) use uses::{Use, Uses};
+pub(crate) use uses::{TickMemory, Use, Uses};
 
 /// Bytes. The parsers recurse over nested source, and Luau's library over nested calls. Only WebAssembly pays for the
 /// part that is not used, and it is always optimised.
@@ -238,6 +239,22 @@ impl Script {
     pub(crate) fn update(&self, context: &Context) -> Outcome<()> {
         self.callback(self.functions.update.as_ref(), Mode::Update, context, b"update", Some(self.declaration.tick))
             .map(drop)
+    }
+
+    /// `number` is its place among those that the instance has run.
+    pub(crate) fn run_timer(&self, timer: &Timer, number: u64, context: &Context) -> Outcome<()> {
+        self.callback(Some(&timer.0), Mode::Update, context, &number.to_le_bytes(), None).map(drop)
+    }
+
+    /// For a script whose tick has done what its code did not show that it could.
+    pub(crate) fn run_all_ticks(&self) {
+        self.state.lock().uses.ticks = TickMemory::All;
+    }
+
+    /// Whether a trace or a callback has read this signal.
+    pub(crate) fn reads_signal(&self, name: &str) -> bool {
+        let state = self.state.lock();
+        state.asked_signals.iter().chain(&state.traced_signals).any(|known| **known == *name)
     }
 
     /// Asks an emitter whose rate is a function.

@@ -1,6 +1,7 @@
 //! A particle function, traced: a kernel for each primitive that it draws.
 
 mod corner_function;
+pub(crate) mod extent;
 mod instance_data;
 pub(crate) mod procedural;
 pub(crate) mod simulation;
@@ -14,6 +15,7 @@ use crate::formula::kernel::Kernel;
 use crate::formula::schedule::Schedule;
 use crate::primitive::{FIELDS, Style};
 pub(crate) use corner_function::CornerFunction;
+use extent::ExtentFormula;
 pub(crate) use instance_data::InstanceData;
 use procedural::{MAX_SHADER_PIXEL_COST, Procedural};
 use simulation::Simulation;
@@ -65,6 +67,8 @@ pub(crate) struct Trace {
     pub reads_drift: bool,
     pub reads_zone: bool,
     pub reads_world: bool,
+    pub reads_target: bool,
+    pub extent: ExtentFormula,
     /// Whether it reads no clock, and nothing of a spawn or of the instance's pose from which one could be made.
     pub is_timeless: bool,
     #[cfg_attr(not(gpu), expect(dead_code))]
@@ -173,6 +177,8 @@ impl Trace {
             reads_drift: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(Lookup::Drift(_)))),
             reads_zone: graph.nodes().iter().any(|node| node.action == Action::Lookup(Lookup::Zone)),
             reads_world: graph.nodes().iter().any(|node| matches!(node.action, Action::Lookup(_))),
+            reads_target: instance_data.reads(Shared::Target),
+            extent: ExtentFormula::new(graph, traced_calls),
             is_timeless: graph
                 .behind(traced_calls.iter().flat_map(TracedCall::terms))
                 .all(|node| is_timeless(node.action)),

@@ -2,6 +2,7 @@
 
 pub(super) mod compiled;
 pub(super) mod errors;
+pub(super) mod extents;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,6 +10,7 @@ use std::time::Duration;
 use glam::DVec3;
 
 use super::budget::particles::Shortfall;
+use super::budget::resuming::ResumeBudget;
 use super::budget::time::Usage;
 use super::context::compiled::{Compiled, Variant};
 use super::context::errors::ErrorState;
@@ -16,11 +18,21 @@ use super::particles::{MAX_BATCHES, MAX_DELAYED, Simulator};
 use super::services::Services;
 use crate::clock::Moment;
 use crate::diagnostic::Diagnostic;
-use crate::formula::inputs::{Shared, SharedValues};
-use crate::script::{Command, Declaration, InstanceState, ScriptError, Use};
+use crate::formula::batch::Batch;
+use crate::formula::inputs::SharedValues;
+use crate::formula::op::ease;
+use crate::script::{Command, Declaration, InstanceState, ScriptError, Uses};
 
 /// Operations on formulas that take about as long as is worth a look at the clock.
 const WORK_PER_READING: usize = 20_000;
+/// An effect begins to be a crowd with more instances than the first, and is wholly one with the second.
+const CROWD: [f64; 2] = [16.0, 48.0];
+/// In one update, so many instances may run a tick that they have put off, and so many parts of them all besides.
+const LATE_TICKS: usize = 16;
+
+pub(crate) fn is_crowd(instances: usize) -> bool {
+    instances as f64 > CROWD[0]
+}
 
 /// Kept between calls, so that a steady update allocates nothing.
 #[derive(Default)]
@@ -30,6 +42,9 @@ pub(crate) struct Scratch {
     /// What instance data is worked out from, and with.
     pub inputs: Vec<DVec3>,
     pub values: Vec<f64>,
+    /// The same for many instances at once.
+    pub batch: Batch,
+    pub resuming: ResumeBudget,
     pub simulator: Option<Box<Simulator>>,
 }
 
@@ -42,7 +57,11 @@ pub(crate) struct EffectContext<'a> {
     pub shared: SharedValues,
     /// Whether anything happens on a tick.
     pub needs_ticks: bool,
-    pub reads_past: Use,
+    pub uses: Uses,
+    /// From 0, for an effect with few instances, to 1 for a crowd. Only a crowd is simplified.
+    pub crowding: f64,
+    /// How many more instances may run a tick that they have put off.
+    pub late_ticks_left: usize,
     /// Those waiting and those delivered in this update.
     pub events: usize,
     pub overran: bool,
@@ -56,32 +75,28 @@ pub(crate) struct EffectContext<'a> {
 }
 
 impl<'a> EffectContext<'a> {
+    /// `count` is how many instances the effect has.
     pub(crate) fn new(
         compiled: &'a mut Compiled,
         errors: &'a mut ErrorState,
         services: &'a mut Services,
         scratch: &'a mut Scratch,
         allowed: Duration,
+        count: usize,
     ) -> EffectContext<'a> {
         let declaration = compiled.script.declaration.clone();
         let needs_ticks = compiled.script.needs_ticks();
-        let mut shared = SharedValues::default();
-        shared.set(Shared::Shift, services.shift);
-        shared.set_number(Shared::HasGround, services.terrain.has_ground().into());
-        shared.set_number(Shared::HasScenery, services.terrain.has_solids().into());
-        shared.set_number(Shared::HasWater, services.terrain.has_water().into());
-        shared.set_number(Shared::HasSky, services.has_sky.into());
-        shared.set_number(Shared::Quality, services.particle_budget.quality);
-        shared.set_number(Shared::FlashScale, services.flash_scale.into());
-        services.calendar.share(0.0, &mut shared);
+        let uses = compiled.script.uses();
         EffectContext {
             start: services.clock.now(),
-            reads_past: compiled.script.uses().past,
+            shared: services.shared_values(),
+            uses,
+            crowding: ease(((count as f64 - CROWD[0]) / (CROWD[1] - CROWD[0])).clamp(0.0, 1.0)),
+            late_ticks_left: LATE_TICKS + count / LATE_TICKS,
             compiled,
             errors,
             services,
             declaration,
-            shared,
             needs_ticks,
             events: 0,
             overran: false,
@@ -91,6 +106,10 @@ impl<'a> EffectContext<'a> {
             allowed,
             work: 0,
         }
+    }
+
+    pub(crate) fn is_crowd(&self) -> bool {
+        self.crowding > 0.0
     }
 
     /// Whether the effect may run more Lua.

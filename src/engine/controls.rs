@@ -96,6 +96,18 @@ impl Controls {
         self.forward.cross(up) * if self.is_mirrored { -1.0 } else { 1.0 } + 0.0
     }
 
+    /// Whether `change` would leave them as they are. It must not touch the params or the shape.
+    pub(crate) fn stay_under(&self, change: impl Fn(&mut Controls)) -> bool {
+        let plain = |own: &Controls| {
+            let vectors = ([own.origin, own.forward, own.up], own.target);
+            let numbers = ([own.scale, own.intensity, own.opacity, own.speed], own.duration, own.group);
+            (vectors, numbers, [own.teleported, own.is_mirrored, own.is_hidden])
+        };
+        let mut changed = Controls { params: BTreeMap::new(), shape: None, ..*self };
+        change(&mut changed);
+        plain(&changed) == plain(self)
+    }
+
     /// Whether a view with this mask shows it.
     pub(crate) fn is_chosen_by(&self, groups: u32) -> bool {
         !self.is_hidden && self.group & groups != 0

@@ -12,24 +12,24 @@ pub(super) mod reload;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::budget::particles::{ParticleUsage, Shortfall};
 use super::budget::time::{TimeRecord, Usage};
 use super::context::compiled::Compiled;
 use super::context::errors::ErrorState;
-use super::context::{EffectContext, Scratch};
+use super::context::{EffectContext, Scratch, is_crowd};
 use super::controls::Handle;
 use super::diagnostics::Problems;
 use super::instance::dormant::DormantInstances;
-use super::instance::{Instance, TimeStep};
+use super::instance::{Instance, TimeStep, prefetch_next};
 use super::services::Services;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind};
-use crate::formula::inputs::World;
+use crate::formula::inputs::{ENDLESS, World};
 use crate::primitive::LIGHTS_LAYER;
-use crate::script::{Fingerprint, Use, Uses, with_stack};
+use crate::script::{Fingerprint, Signals, Use, Uses, with_stack};
 use crate::texture::Texture;
 
 /// Instances of a script that does not load. A game firing it all day must not use up the limit.
@@ -85,6 +85,12 @@ pub(crate) struct Effect {
     pub reads_signals: Use,
     /// For each depth, the place of the instance that goes first, having been left waiting.
     first_in_line: [usize; MAX_DEPTH + 1],
+    /// Held while a shared borrow of the engine runs the script for a signal.
+    pub foreseeing: Mutex<()>,
+    /// How many instances it had when the last update or frame began.
+    crowd: usize,
+    /// The largest of each signal among those that were awake in the last update. `None` unless they are a crowd.
+    pub signal_peaks: Option<Signals>,
     scratch: Scratch,
 }
 
@@ -115,6 +121,9 @@ impl Effect {
             is_in_round: false,
             reads_signals: Use::No,
             first_in_line: [0; MAX_DEPTH + 1],
+            foreseeing: Mutex::default(),
+            crowd: 0,
+            signal_peaks: None,
             scratch: Scratch::default(),
         }
     }
@@ -185,7 +194,7 @@ impl Effect {
         let (start, was_halted) = (services.clock.now(), self.errors.is_halted());
         compiled.script.lend(services.world());
         compiled.script.set_signals(&services.signals, &services.zone_signals);
-        let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed);
+        let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed, self.crowd);
         with_stack(|| work(&mut self.instances, &mut cx));
         let overran = cx.overran;
         compiled.script.lend(World::default());
@@ -232,13 +241,15 @@ impl Effect {
     /// Traces what new instances need and tells the particle budget of every rate, before any spawn is made.
     pub(crate) fn declare_demand(&mut self, allowed: Duration, services: &mut Services) -> Usage {
         services.particle_budget.own = ParticleUsage::default();
+        self.signal_peaks = self.signal_peaks.take().or(Some(Signals::default())).filter(|_| is_crowd(self.crowd));
+        self.signal_peaks.iter_mut().for_each(Signals::lower_all);
         services.particle_budget.add_alive(self.dormant.particle_usage.alive);
         services.particle_budget.add_demand(self.dormant.particle_usage.demand);
         let Some(compiled) = &mut self.compiled else {
             self.instances.retain(Instance::is_active);
             return Usage::default();
         };
-        let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed);
+        let mut cx = EffectContext::new(compiled, &mut self.errors, services, &mut self.scratch, allowed, self.crowd);
         self.instances.iter_mut().for_each(|instance| instance.declare_demand(&mut cx));
         self.particle_usage = cx.services.particle_budget.own;
         cx.usage()
@@ -253,11 +264,12 @@ impl Effect {
         services: &mut Services,
     ) -> Usage {
         services.particle_budget.own = self.particle_usage;
-        let mut first_in_line = self.first_in_line[depth];
+        let (mut first_in_line, mut peaks) = (self.first_in_line[depth], self.signal_peaks.take());
         let usage = self.with_context(allowed, services, |instances, cx| {
             cx.events = instances.iter().map(Instance::waiting_events).sum();
             let (first, count) = (std::mem::take(&mut first_in_line), instances.len());
             for place in (first..first + count).map(|place| place % count) {
+                prefetch_next(instances, |ahead| Some(place + ahead));
                 if instances[place].depth() != depth {
                     continue;
                 }
@@ -265,6 +277,7 @@ impl Effect {
                     first_in_line = place + usize::from(!allowed.is_zero());
                 }
                 instances[place].advance(step, cx);
+                peaks.iter_mut().for_each(|peaks| peaks.raise(instances[place].signals()));
             }
             let ahead = instances.iter().take(first_in_line).filter(|instance| !instance.is_finished).count();
             first_in_line = if cx.overran { ahead } else { 0 };
@@ -274,7 +287,7 @@ impl Effect {
             }
             cx.report_shortfalls();
         });
-        self.first_in_line[depth] = first_in_line;
+        (self.first_in_line[depth], self.signal_peaks) = (first_in_line, peaks);
         self.particle_usage = services.particle_budget.own;
         usage
     }
@@ -288,6 +301,7 @@ impl Effect {
         self.wake(DormantInstances::wake_all, services);
         self.with_context(Duration::ZERO, services, |instances, cx| {
             for instance in instances {
+                instance.forget_totals();
                 for particles in &mut instance.particles {
                     let count = owed.div_ceil(particles.weight);
                     owed = owed.saturating_sub(particles.evict_oldest(
@@ -305,9 +319,13 @@ impl Effect {
 
 /// How far back the wind may matter to any particle.
 pub(crate) fn oldest_age(effects: &[Effect]) -> f64 {
-    let instances = effects.iter().flat_map(|effect| &effect.instances);
-    let ages = instances.flat_map(|instance| {
-        instance.particles.iter().map(|particles| particles.oldest_age(instance.time) + instance.wind_delay)
-    });
-    ages.chain(effects.iter().map(|effect| effect.dormant.drifting)).fold(0.0, f64::max)
+    let of_effect = |effect: &Effect| {
+        let of_instance = |instance: &Instance| {
+            let oldest = || instance.particles.iter().map(|own| own.oldest_age(instance.time)).fold(0.0, f64::max);
+            let longest = Some(instance.drifting()).filter(|life| is_crowd(effect.crowd) && *life < ENDLESS.into());
+            longest.unwrap_or_else(oldest) + instance.wind_delay
+        };
+        effect.instances.iter().map(of_instance).fold(effect.dormant.drifting, f64::max)
+    };
+    effects.iter().map(of_effect).fold(0.0, f64::max)
 }

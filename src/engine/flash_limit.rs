@@ -80,7 +80,9 @@ impl FlashCounts {
             }
         }
         self.record(&image, time);
-        *shown = Shown { layers, draws: (time < self.full_until).then(|| frame.with_draws_of(frame, |_| false)) };
+        let mut draws = (time < self.full_until).then(|| shown.draws.take().unwrap_or_default());
+        draws.iter_mut().for_each(|draws| frame.keep_draws(draws));
+        *shown = Shown { layers, draws };
     }
 
     /// As few effects as will do, from the one that has changed most.

@@ -1,34 +1,39 @@
 //! Builds the [`Frame`] for one view.
 //!
-//! Each effect fills a [`draw_list`] from its [`emitters`] and from its `draw` callback ([`immediate`]). The lists are
-//! merged in drawing order. Then come the player's [`flash_scale`], the shared [`limits`] and the
-//! [`flash_limit`](super::flash_limit).
+//! Each effect fills a [`draw_list`] for the instances that are [`shown`], from its [`emitters`] and from its `draw`
+//! callback ([`immediate`]). The lists are merged in drawing order. Then come the player's [`flash_scale`], the shared
+//! [`limits`] and the [`flash_limit`](super::flash_limit). Last, the draws are cut into [`slices`] by depth.
 
 pub(super) mod cached;
 pub(super) mod camera_motion;
 mod draw_list;
 mod emitters;
 mod flash_scale;
+pub(super) mod gather;
 mod immediate;
 mod limits;
+mod shown;
+pub(super) mod slices;
 pub(super) mod view_history;
 
 use std::sync::Arc;
 
 use super::Engine;
 use super::budget::time::Usage;
+use super::context::is_crowd;
 use super::effect::{Effect, oldest_age};
 use super::frame::draw_list::DrawList;
 use super::frame::emitters::add_emitters;
 use super::frame::flash_scale::Fill;
+use super::frame::gather::MIN_BATCH;
 use super::frame::immediate::add_direct;
-use super::instance::Instance;
 use super::instance::culling::Culler;
+use super::instance::{Instance, prefetch_next};
 use super::signals::note_signals;
 use crate::diagnostic::Diagnostic;
 use crate::formula::inputs::World;
-use crate::frame::{Content, Draw, Frame};
-use crate::primitive::Primitive;
+use crate::frame::{Content, Draw, Frame, SortKey};
+use crate::primitive::{Primitive, SURROUNDING};
 use crate::script::with_stack;
 use crate::view::{Frustum, Selection, View, Viewpoint};
 
@@ -71,7 +76,7 @@ impl Engine {
                 zones: self.services.zones.clone(),
             },
             preload_list: self.preloaded.preload_list.clone(),
-            ..Frame::default()
+            ..self.views.entry(view.id).or_default().memory.empty_frame()
         };
 
         let shows = |effect: &Effect| effect.is_playing() && effect.draws_in(&view.layers);
@@ -84,36 +89,41 @@ impl Engine {
         let mut haze = None;
         let limit = self.services.limits.direct_primitives as usize;
         let share = limit / order.iter().filter(|effect| effect.has_draw()).count().max(1);
-        let culler =
-            Culler { frustum: Frustum::of(&viewpoint), groups: view.groups, wind: self.services.wind.length() };
-        let budget = &mut self.frame_budget;
+        let culler = Culler::new(Frustum::of(&viewpoint), view.groups, self.services.wind);
+        let (budget, gatherer) = (&mut self.frame_budget, &mut self.gatherer);
         budget.begin_round(self.services.limits.deadline);
         for effect in order {
             let mut list = DrawList { layer: layer(effect), ..DrawList::default() };
             effect.frames.usage = Usage::default();
-            let mut culler = culler;
+            let mut culler =
+                if is_crowd(effect.instance_count()) { culler.downwind(&frame.world.drift) } else { culler };
             if effect.uses().ignores_fog {
                 culler.frustum.fog_end = f64::INFINITY;
             }
             effect.wake(|dormant, now| dormant.wake_seen(&culler, now), &mut self.services);
+            let mut depth = None;
             let usage = effect.with_context(budget.allowance(&effect.frames), &mut self.services, |instances, cx| {
                 viewpoint.share(&mut cx.shared);
-                for instance in instances.iter_mut() {
-                    instance.is_shown = instance.has_started()
-                        && instance.controls.is_chosen_by(culler.groups)
-                        && culler.sees(instance.bounding_sphere(&cx.declaration));
-                    if instance.is_shown {
-                        instance.unseen = 0.0;
-                        instance.refresh_params(cx);
-                        instance.simulate(None, cx);
-                        instance.read_state(cx);
-                    }
+                let shown = shown::choose(instances, cx, &culler, &viewpoint);
+                depth = shown.iter().rev().map(|own| own.member.depth).find(|depth| *depth != SURROUNDING);
+                gatherer.has_rows = shown.len() >= MIN_BATCH;
+                cx.scratch.resuming.begin_frame();
+                for (number, own) in shown.iter().enumerate() {
+                    prefetch_next(instances, |ahead| Some(shown.get(number + ahead)?.place));
+                    instances[own.place].show(&own.sighting, cx);
+                    gatherer.add(&instances[own.place], own, cx, &frame);
                 }
-                add_emitters(instances, cx, &mut frame, &mut list);
-                if view.layers.contains(&list.layer) || cx.compiled.script.uses().layers_fills {
-                    add_direct(instances, cx, &mut frame, &mut list, limit.saturating_sub(counted).max(share));
+                add_emitters((instances, gatherer), cx, &mut frame, &mut list);
+                gatherer.end();
+                if view.layers.contains(&list.layer) || cx.uses.layers_fills {
+                    add_direct(
+                        (instances, &shown),
+                        cx,
+                        &mut frame,
+                        &mut list,
+                        limit.saturating_sub(counted).max(share),
+                    );
                 }
-                instances.iter_mut().for_each(Instance::forget_state);
             });
             budget.charge(&mut effect.frames, usage);
             let is_to_blame = budget.close(&mut effect.frames);
@@ -121,9 +131,12 @@ impl Engine {
             // Only now does the source hold the textures that `draw` has just named.
             let Some(source) = effect.compiled.as_ref().map(|compiled| &compiled.source) else { continue };
             effect.output.draw_calls = list.contents.iter().map(|(_, content)| count_batches(content, &frame)).sum();
-            let contents = list.contents.into_iter();
+            let placed = |key: SortKey| SortKey { depth: depth.filter(|_| !key.screen), ..key };
+            let contents = list.contents.into_iter().map(|(key, content)| (placed(key), content));
             frame.draws.extend(contents.map(|(key, content)| Draw { source: source.clone(), content, key }));
-            list.fills.iter_mut().for_each(|fill| fill.draw.source = source.clone());
+            for fill in &mut list.fills {
+                (fill.draw.source, fill.draw.key) = (source.clone(), placed(fill.draw.key));
+            }
             fills.append(&mut list.fills);
             haze = list.haze.map(|haze| (haze, list.layer)).or(haze);
             effect.output.direct = list.direct;
@@ -153,7 +166,18 @@ impl Engine {
         }
         self.make_safe(&mut frame, fills);
         self.light_finder.find(&mut frame, self.space);
+        self.slice(&mut frame);
+        self.views.entry(view.id).or_default().memory.note(&frame);
         frame
+    }
+
+    fn slice(&mut self, frame: &mut Frame) {
+        let Some(part) = self.views.get_mut(&frame.view.id).and_then(|history| history.parts.last_mut()) else {
+            return;
+        };
+        for (effect, added) in self.slicer.slice(frame, &mut part.slice_level) {
+            self.effects[self.effect_places[&effect]].output.draw_calls += added;
+        }
     }
 
     /// Applies the flash scale, and the limits on overdraw and on flashes.

@@ -4,14 +4,18 @@
 
 mod child;
 pub(super) mod culling;
+mod detail;
 pub(super) mod dormant;
 mod getters;
+mod inputs;
+mod late_ticks;
 mod parent;
 mod reload;
 pub(super) mod setters;
 mod shift;
 mod simulate;
 mod tick;
+mod timers;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -26,21 +30,21 @@ use super::controls::{Controls, Handle, Overrides, Placement};
 use super::event::Event;
 use super::instance::culling::{BoundingSphere, SweptBounds};
 use super::particles::{Particles, Path};
-use crate::formula::exact::Scope;
-use crate::formula::inputs::{ENDLESS, POSE, Shared, World};
+use crate::formula::inputs::ENDLESS;
 use crate::formula::random::derive;
 use crate::past::Past;
-use crate::primitive::Drawings;
-use crate::script::{
-    ChildAction, ChildCommand, Context, Declaration, EmitterDeclaration, InstanceState, Script, ScriptError, SpawnRate,
-};
+use crate::prefetch::prefetch;
+use crate::script::{ChildAction, ChildCommand, Declaration, EmitterDeclaration, InstanceState, SpawnRate};
 use crate::sound::voice::Voices;
-use crate::trace::InstanceData;
 use child::ChildState;
 pub(crate) use child::ParentState;
+use detail::Detail;
+pub(crate) use detail::Sighting;
+use late_ticks::LateTicks;
 use parent::Children;
 pub(crate) use parent::TimedCommand;
 pub(crate) use tick::{MAX_SKIP, Skip, TimeStep};
+use timers::Timers;
 
 /// Seconds unseen after which an instance may sleep.
 const SLEEP_AFTER: f64 = 0.5;
@@ -71,6 +75,15 @@ impl Callbacks {
     }
 }
 
+/// What its emitters add up to, which spares a crowd a pass over them all.
+#[derive(Clone, Copy)]
+struct Totals {
+    particle_usage: ParticleUsage,
+    drifting: f64,
+    /// Its intensity and the quality when its rates were last set, and whether it was over.
+    rates_for: Option<(f64, f64, bool)>,
+}
+
 pub(crate) struct Instance {
     pub handle: Handle,
     pub seed: u64,
@@ -86,8 +99,9 @@ pub(crate) struct Instance {
     pub placement: Placement,
     /// Numbers of `fx.state` that the host has set since the last update.
     pub states_to_set: BTreeMap<String, f64>,
-    /// Whether it has a part in the frame that is being made.
-    pub is_shown: bool,
+    pub detail: Detail,
+    pub late_ticks: LateTicks,
+    timers: Timers,
     /// The engine's seconds since a frame showed it or the host steered it.
     pub unseen: f64,
     /// Whether `params` must be worked out again.
@@ -113,6 +127,7 @@ pub(crate) struct Instance {
     tick_base: (u64, f64),
     callbacks: Callbacks,
     declared_state: Vec<DVec3>,
+    /// Whether that is as it is in Lua.
     is_state_read: bool,
     last_origin: DVec3,
     /// As of its own present.
@@ -122,6 +137,8 @@ pub(crate) struct Instance {
     /// Whether an error has stopped it, so that a fix may start it again.
     is_stopped_by_error: bool,
     swept_bounds: SweptBounds,
+    /// As of its last step. `None` if its emitters have changed since.
+    totals: Option<Totals>,
     /// Kept only for a script that may read it, which shares it during a callback.
     past: Option<Arc<Past>>,
     signals: Vec<(Arc<str>, f64)>,
@@ -144,7 +161,9 @@ impl Instance {
             overrides: None,
             placement: Placement::default(),
             states_to_set: BTreeMap::new(),
-            is_shown: false,
+            detail: Detail::default(),
+            late_ticks: LateTicks::default(),
+            timers: Timers::default(),
             unseen: 0.0,
             params_stale: true,
             params: Vec::new(),
@@ -167,6 +186,7 @@ impl Instance {
             wind_delay: 0.0,
             is_stopped_by_error: false,
             swept_bounds: SweptBounds::default(),
+            totals: None,
             past: None,
             signals: Vec::new(),
             signal_fade: 0.0..0.0,
@@ -219,6 +239,8 @@ impl Instance {
             self.callbacks = Callbacks::Failed;
         }
         self.signals.clear();
+        self.timers.clear();
+        self.is_state_read = false;
     }
 
     /// With no callbacks to end it, an endless one would spawn for ever.
@@ -272,6 +294,9 @@ impl Instance {
 
     /// Seconds: the longest life of those of its particles that the wind carries.
     pub(crate) fn drifting(&self) -> f64 {
+        if let Some(totals) = self.totals {
+            return totals.drifting;
+        }
         self.particles
             .iter()
             .filter(|particles| particles.drifts)
@@ -280,9 +305,13 @@ impl Instance {
             .into()
     }
 
-    /// `None` if its effect has no `radius`.
+    /// `None` if its effect has no `radius`, and none has been worked out.
     pub(crate) fn bounding_sphere(&self, declaration: &Declaration) -> Option<BoundingSphere> {
-        declaration.radius.map(|radius| self.swept_bounds.bounding_sphere(&self.controls, radius, self.drifting()))
+        let (radius, drifting) = match declaration.radius {
+            Some(radius) => (radius * self.controls.scale.abs(), self.drifting()),
+            None => self.detail.extents.as_ref()?.whole.map(|whole| (whole.reach, whole.blown))?,
+        };
+        Some(self.swept_bounds.bounding_sphere(&self.controls, radius, drifting))
     }
 
     pub(crate) fn particle_usage(&self) -> ParticleUsage {
@@ -291,18 +320,34 @@ impl Instance {
         particle_usage
     }
 
-    /// Whether it is long unseen, and a skip later would come to the same as updates now. Its script must run no ticks.
+    fn note_totals(&mut self) {
+        let rates_for = self.totals.take().and_then(|totals| totals.rates_for);
+        self.totals = Some(Totals { particle_usage: self.particle_usage(), drifting: self.drifting(), rates_for });
+    }
+
+    /// Call it after changing its emitters outside a step.
+    pub(crate) fn forget_totals(&mut self) {
+        self.totals = None;
+    }
+
+    /// Whether the host alone steers it, and it steers no other.
+    fn is_alone(&self) -> bool {
+        self.event_handle == self.handle && self.children.is_empty() && !self.placement.is_follower
+    }
+
+    /// Whether it is long unseen, and a skip later would come to the same as updates now. Its ticks must be able to wait.
     pub(crate) fn may_sleep(&self, declaration: &Declaration) -> bool {
-        let is_left_out = declaration.radius.is_some() || self.controls.is_hidden;
-        let is_alone = self.event_handle == self.handle && self.children.is_empty() && !self.placement.is_follower;
-        let is_silent = self.signals.is_empty() && self.events.is_empty();
-        let is_plain = |particles: &Particles| particles.states.is_none() && particles.longest_life < ENDLESS;
+        let is_plain = |particles: &Particles| {
+            let stays_as_it_is = !particles.drifts && particles.wanted_rate == 0.0;
+            particles.states.is_none() && (particles.longest_life < ENDLESS || stays_as_it_is)
+        };
         self.unseen > SLEEP_AFTER
-            && is_left_out
-            && is_alone
-            && is_silent
-            && self.is_running()
             && self.end(declaration).is_infinite()
+            && (self.controls.is_hidden || self.bounding_sphere(declaration).is_some())
+            && self.is_alone()
+            && self.events.is_empty()
+            && self.timers.is_empty()
+            && self.is_running()
             && self.lag + self.owed_skip == 0.0
             && self.particles.iter().all(is_plain)
     }
@@ -321,7 +366,7 @@ impl Instance {
     }
 
     fn tick_time(&self, tick: f64) -> f64 {
-        self.tick_base.1 + (self.ticks - self.tick_base.0) as f64 * tick
+        self.tick_base.1 + self.ticks.wrapping_sub(self.tick_base.0) as i64 as f64 * tick
     }
 
     /// Follows so many of the engine's seconds. What it loses while it is slow, it makes up afterwards.
@@ -356,163 +401,53 @@ impl Instance {
                 particles.weight = trace.weight();
                 particles.drifts = trace.reads_drift;
                 particles.keep_poses(trace.reads_pose, &Path::new(still, still, &self.controls));
-                particles.set_simulation(trace.simulation.as_ref());
+                particles.detail.is_suspended &= trace.simulation.as_ref().is_some_and(|own| own.is_silent());
+                particles.set_simulation(trace.simulation.as_ref().filter(|_| !particles.detail.is_suspended));
             }
             std::mem::swap(&mut self.params, &mut params);
             self.variant = Some(variant);
             self.params_stale = false;
+            (self.detail.extents, self.totals) = (None, None);
         }
         cx.scratch.params = params;
-    }
-
-    /// Fills in what this instance adds to the values that its script reads.
-    pub(crate) fn share(&self, time: f64, origin: DVec3, cx: &mut EffectContext) {
-        let (shared, zone) = (&mut cx.shared, cx.services.zones.outline(self.placement.zone));
-        shared.set_number(Shared::IsSynchronized, self.placement.began.is_some().into());
-        shared.set_number(Shared::ZoneSlot, self.placement.zone.into());
-        shared.set_number(Shared::ZoneRadius, zone.map_or(0.0, |zone| zone.radius.into()));
-        shared.set(
-            Shared::ZonePos,
-            zone.map_or(origin, |zone| DVec3::new(zone.centre.x.into(), origin.y, zone.centre.y.into())),
-        );
-        shared.set_number(Shared::Time, time);
-        shared.set_number(Shared::Intensity, self.intensity());
-        shared.set_number(Shared::Scale, self.controls.scale);
-        shared.set_number(Shared::ShapeKey, self.controls.shape.as_ref().map_or(0.0, |shape| shape.0.into()));
-        shared.set(Shared::Origin, origin);
-        shared.set(Shared::Forward, self.controls.forward);
-        let up = self.controls.upright();
-        shared.set(Shared::Up, up);
-        shared.set(Shared::Right, self.controls.right_of(up));
-        shared.set(Shared::Wind, self.wind);
-        shared.set_number(Shared::WindDelay, self.wind_delay);
-        shared.set(Shared::Target, self.controls.target.unwrap_or(origin));
     }
 
     pub(crate) fn present(&self) -> (f64, DVec3) {
         (self.time, self.controls.origin)
     }
 
-    /// The same for its traced functions. `inputs` becomes its params, and all that follows them.
-    pub(crate) fn share_with_traces(
-        &self,
-        (time, origin): (f64, DVec3),
-        cx: &mut EffectContext,
-        inputs: &mut Vec<DVec3>,
-    ) {
-        self.share(time, origin, cx);
-        cx.shared.set_number(Shared::Remaining, (self.end(&cx.declaration) - time).clamp(0.0, ENDLESS.into()));
-        inputs.clone_from(&self.params);
-        match self.is_state_read {
-            true => inputs.extend(&self.declared_state),
-            false => cx.compiled.script.add_state(self.callbacks.locals(), inputs),
-        }
-        cx.compiled.script.add_signals(inputs);
-    }
-
-    /// Reads its declared state out of Lua once, for all its emitters, until [`forget_state`](Self::forget_state).
-    pub(crate) fn read_state(&mut self, cx: &EffectContext) {
-        self.declared_state.clear();
-        cx.compiled.script.add_state(self.callbacks.locals(), &mut self.declared_state);
-        self.is_state_read = true;
-    }
-
-    pub(crate) fn forget_state(&mut self) {
-        self.is_state_read = false;
-    }
-
-    /// Fills in the start of `out`.
-    pub(crate) fn write_instance_data(
-        &self,
-        instance_data: &InstanceData,
-        moment: (f64, DVec3),
-        world: &World,
-        cx: &mut EffectContext,
-        out: &mut [f32],
-    ) {
-        if instance_data.len() == 0 {
-            return;
-        }
-        let mut inputs = std::mem::take(&mut cx.scratch.inputs);
-        self.share_with_traces(moment, cx, &mut inputs);
-        let scope = Scope { shared: &cx.shared, params: &inputs, world };
-        let table = instance_data.write(&scope, &mut cx.scratch.values, out);
-        if !table.is_empty() {
-            let present = POSE.map(|part| cx.shared.get(part));
-            self.past.as_deref().unwrap_or(&Past::default()).write_table(moment.0, present, table);
-        }
-        cx.scratch.inputs = inputs;
-    }
-
-    /// After [`share`](Self::share).
-    fn context<'a>(&'a self, time: f64, locals: &'a InstanceState, cx: &'a EffectContext) -> Context<'a> {
-        Context {
-            shared: &cx.shared,
-            params: &self.params,
-            locals,
-            past: self.past.as_ref(),
-            ticks: self.ticks,
-            children: self.children.played,
-            sounds: self.voices.played,
-            remaining: (self.end(&cx.declaration) - time).max(0.0),
-            seed: self.seed,
-        }
-    }
-
-    /// Runs a callback, unless they have failed.
-    pub(crate) fn call<T>(
-        &mut self,
-        (time, origin): (f64, DVec3),
-        cx: &mut EffectContext,
-        callback: impl FnOnce(&Script, &Context) -> Result<T, Box<ScriptError>>,
-    ) -> Option<T> {
-        if cx.errors.is_halted() {
-            self.fail();
-        }
-        let Callbacks::Running(locals) = &self.callbacks else { return None };
-        self.share(time, origin, cx);
-        match callback(&cx.compiled.script, &self.context(time, locals, cx)) {
-            Ok(result) => Some(result),
-            Err(failure) => {
-                cx.fail(*failure);
-                self.fail();
-                None
-            }
-        }
-    }
-
-    pub(crate) fn draw(&mut self, cx: &mut EffectContext, out: &mut Drawings) {
-        if !self.is_running() || !cx.has_time() {
-            return;
-        }
-        let before = out.primitives.len();
-        if self.call(self.present(), cx, |script, context| script.draw(context, out)).is_none() {
-            out.truncate(before);
-        }
-    }
-
     pub(crate) fn declare_demand(&mut self, cx: &mut EffectContext) {
-        let declaration = cx.declaration.clone();
         if !self.has_started() {
             self.variant = None;
             self.particles =
-                declaration.emitters.iter().map(|emitter| Particles::new(emitter, 0.0, self.seed)).collect();
+                cx.declaration.emitters.iter().map(|emitter| Particles::new(emitter, 0.0, self.seed)).collect();
             self.params_stale = true;
         }
         self.refresh_params(cx);
-        let (intensity, over) = (self.intensity(), self.has_started() && self.time >= self.end(&declaration));
-        for (particles, emitter) in self.particles.iter_mut().zip(&declaration.emitters) {
+        self.refresh_extents(cx);
+        let (intensity, over) = (self.intensity(), self.has_started() && self.time >= self.end(&cx.declaration));
+        let budget = &mut cx.services.particle_budget;
+        let rates_for = Some((intensity, budget.quality, over));
+        if let Some(totals) = &mut self.totals
+            && std::mem::replace(&mut totals.rates_for, rates_for) == rates_for
+        {
+            budget.add_alive(totals.particle_usage.alive);
+            return budget.add_demand(totals.particle_usage.demand);
+        }
+        for (particles, emitter) in self.particles.iter_mut().zip(&cx.declaration.emitters) {
             match emitter.rate {
                 _ if over => particles.wanted_rate = 0.0,
                 SpawnRate::PerSecond(rate) => particles.wanted_rate = rate * intensity,
                 SpawnRate::Function => {}
             }
-            particles.declare(emitter, &mut cx.services.particle_budget);
+            particles.declare(emitter, budget);
         }
+        self.note_totals();
     }
 
     /// Takes up params and an intensity that have changed in the middle of an update.
     fn follow_controls(&mut self, cx: &mut EffectContext) {
+        self.forget_totals();
         self.refresh_params(cx);
         let (declaration, intensity) = (cx.declaration.clone(), self.intensity());
         for (particles, emitter) in self.particles.iter_mut().zip(&declaration.emitters) {
@@ -521,4 +456,18 @@ impl Instance {
             }
         }
     }
+}
+
+/// For a loop over instances, with the places of the next few in turn. Each stage needs what the one before has fetched.
+#[inline(always)]
+pub(crate) fn prefetch_next(instances: &[Instance], place_after: impl Fn(usize) -> Option<usize>) {
+    let after = |count: usize| instances.get(place_after(count)?);
+    after(3).into_iter().for_each(|instance| prefetch(std::slice::from_ref(instance)));
+    if let Some(instance) = after(2) {
+        prefetch(&instance.particles);
+        prefetch(&instance.params);
+        prefetch(&instance.declared_state);
+        prefetch(&instance.signals);
+    }
+    after(1).into_iter().flat_map(|instance| &instance.particles).for_each(Particles::prefetch);
 }

@@ -13,11 +13,13 @@ mod state;
 use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
 
 use super::budget::particles::{ParticleBudget, ParticleUsage};
 use crate::formula::inputs::{ATTR_SLOTS, ENDLESS, POSE_SLOTS};
 use crate::formula::random::{derive, unit};
-use crate::frame::{Frame, Span};
+use crate::frame::Span;
+use crate::prefetch::prefetch;
 use crate::script::{Attr, Declaration, Emit, EmitterDeclaration, StoredPositions};
 use batch::SpawnBatch;
 pub(crate) use batch::TOLERANCE;
@@ -32,7 +34,8 @@ pub(crate) const MAX_DELAYED: usize = 1 << 13;
 
 #[derive(Default)]
 pub(crate) struct Particles {
-    batches: Vec<SpawnBatch>,
+    /// Most have one, which then costs a crowd no trip to memory.
+    batches: SmallVec<[SpawnBatch; 1]>,
     /// `stride` numbers for each batch, of which the first `pose_len` are its pose.
     attrs: Vec<f32>,
     stride: usize,
@@ -59,6 +62,24 @@ pub(crate) struct Particles {
     outdated: Option<Box<StateColumns>>,
     /// Seconds, of any that it has had.
     pub longest_life: f32,
+    pub detail: EmitterDetail,
+}
+
+/// How much of one emitter the views show. The times are the instance's.
+pub(crate) struct EmitterDetail {
+    /// What its alphas are multiplied by, in the frame that is being made.
+    pub fade: f32,
+    pub shown_at: f64,
+    /// Whether its states have been dropped, since no view shows them.
+    pub is_suspended: bool,
+    /// It fades in from then.
+    pub resumed_at: f64,
+}
+
+impl Default for EmitterDetail {
+    fn default() -> Self {
+        EmitterDetail { fade: 1.0, shown_at: f64::NEG_INFINITY, is_suspended: false, resumed_at: f64::NEG_INFINITY }
+    }
 }
 
 impl Particles {
@@ -76,14 +97,17 @@ impl Particles {
         }
     }
 
+    pub(crate) fn prefetch(&self) {
+        if self.batches.spilled() {
+            prefetch(&self.batches);
+        }
+        self.states.iter().for_each(|states| prefetch(std::slice::from_ref(&**states)));
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.alive == 0
             && self.delayed.is_empty()
             && self.states.as_ref().is_none_or(|states| states.pending.is_empty())
-    }
-
-    pub(crate) fn attr_count(&self) -> usize {
-        self.attrs.len()
     }
 
     fn thinned_rate(&self, emitter: &EmitterDeclaration, particle_budget: &ParticleBudget) -> f64 {
@@ -136,13 +160,22 @@ impl Particles {
     }
 
     /// `template` gives the seed, slot and opacity, and `first_state` its place in its group's columns.
-    pub(crate) fn write_spans(&self, now: f64, template: Span, mut first_state: usize, frame: &mut Frame) {
-        let first_attrs = (frame.data.len() + self.pose_len) / 4;
-        frame.data.extend_from_slice(&self.attrs);
+    pub(crate) fn write_spans(
+        &self,
+        now: f64,
+        template: Span,
+        mut first_state: usize,
+        spans: &mut Vec<Span>,
+        all_attrs: &mut Vec<f32>,
+    ) {
+        let first_attrs = (all_attrs.len() + self.pose_len) / 4;
+        if self.stride > 0 {
+            all_attrs.extend_from_slice(&self.attrs);
+        }
         for (number, batch) in self.batches.iter().enumerate() {
             let (dead, attrs) = (batch.dead_by(now), (first_attrs + number * self.stride / 4) as u32);
             if dead < batch.count {
-                frame.spans.push(batch.span(dead, now, Span { attrs, ..template }, first_state));
+                spans.push(batch.span(dead, now, Span { attrs, ..template }, first_state));
             }
             first_state += batch.count as usize;
         }

@@ -14,7 +14,7 @@ use super::event::Event;
 use super::flash_limit::signals::SignalLimit;
 use super::wind_course::WindBlend;
 use crate::clock::Clock;
-use crate::formula::inputs::World;
+use crate::formula::inputs::{Shared, SharedValues, World};
 use crate::limits::Limits;
 use crate::model::Model;
 use crate::model::surface::Surfaces;
@@ -25,6 +25,15 @@ use crate::sound::Clip;
 use crate::sound::voice::Voice;
 use crate::terrain::Terrain;
 use crate::zone::ZoneMap;
+
+/// A sound that plays on after its instance has played out.
+pub(crate) struct LastSound {
+    pub voice: Voice,
+    /// The engine's time then.
+    pub since: f64,
+    /// Of its clip, once that is known.
+    pub duration: Option<f64>,
+}
 
 /// What every effect draws on.
 pub(crate) struct Services {
@@ -38,8 +47,7 @@ pub(crate) struct Services {
     pub clips: FileStore<Clip>,
     /// Whether the host wants sounds.
     pub has_sound: bool,
-    /// Sounds that play on after their instances have played out, each with the engine's time then.
-    pub last_sounds: Vec<(Voice, f64)>,
+    pub last_sounds: Vec<LastSound>,
     pub particle_budget: ParticleBudget,
     pub events: Vec<Event>,
     /// As they stood when an effect that reads them last needed them.
@@ -74,6 +82,8 @@ pub(crate) struct Services {
     pub script_memory: usize,
     /// Spent on decoding textures, models and sounds in this call from the host.
     pub asset_time: Duration,
+    /// Spent on waking instances since the last update or frame began.
+    pub wake_time: Duration,
     /// Whether the pack has ever been read again, so that someone may be about to fix a script that has failed.
     pub is_being_edited: bool,
     /// The sum of what origin shifts have added to every position.
@@ -115,6 +125,7 @@ impl Services {
             signal_limit: SignalLimit::default(),
             script_memory: 0,
             asset_time: Duration::ZERO,
+            wake_time: Duration::ZERO,
             is_being_edited: false,
             shift: DVec3::ZERO,
         }
@@ -128,6 +139,20 @@ impl Services {
             zones: self.zones.clone(),
             ..World::default()
         }
+    }
+
+    /// Those that are the same for every instance and every view.
+    pub(crate) fn shared_values(&self) -> SharedValues {
+        let mut shared = SharedValues::default();
+        shared.set(Shared::Shift, self.shift);
+        shared.set_number(Shared::HasGround, self.terrain.has_ground().into());
+        shared.set_number(Shared::HasScenery, self.terrain.has_solids().into());
+        shared.set_number(Shared::HasWater, self.terrain.has_water().into());
+        shared.set_number(Shared::HasSky, self.has_sky.into());
+        shared.set_number(Shared::Quality, self.particle_budget.quality);
+        shared.set_number(Shared::FlashScale, self.flash_scale.into());
+        self.calendar.share(0.0, &mut shared);
+        shared
     }
 
     pub(crate) fn mark_files_stale(&mut self, only_failed: bool) {

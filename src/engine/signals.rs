@@ -1,25 +1,60 @@
 //! Gathers the instances' signals. The largest value wins, but weathers that fade or border on each other add up.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::effect::Effect;
 use super::instance::Instance;
 use super::services::Services;
-use crate::script::Use;
+use crate::clock::Moment;
+use crate::script::{Signals, Use};
 use crate::zone::{NO_ZONE, OUTSIDE};
 
-/// Every value that competes for a signal, at the weather's origin.
-pub(super) fn held<'a>(
+/// Every value that competes for the signals that are `wanted`, at the weather's origin. Those of other signals may be
+/// missing or out of date.
+pub(super) fn held<'a, 'b>(
     effects: &'a [Effect],
-    services: &Services,
-) -> impl Iterator<Item = (&'a Arc<str>, f64)> + use<'a> {
+    services: &'b Services,
+    wanted: &'b dyn Fn(&str) -> bool,
+) -> impl Iterator<Item = (&'a Arc<str>, f64)> + use<'a, 'b> {
     let blended = services.is_weather_blended.then(|| blend(effects, |instance| Some(instance.placement.presence)));
-    unplaced(effects).chain(blended.into_iter().flatten())
+    unplaced(effects, services, wanted).chain(blended.into_iter().flatten())
 }
 
-fn unplaced(effects: &[Effect]) -> impl Iterator<Item = (&Arc<str>, f64)> {
-    let instances = effects.iter().flat_map(|effect| &effect.instances);
-    instances.filter(|instance| instance.placement.zone == NO_ZONE).flat_map(Instance::signals)
+fn unplaced<'a, 'b>(
+    effects: &'a [Effect],
+    services: &'b Services,
+    wanted: &'b dyn Fn(&str) -> bool,
+) -> impl Iterator<Item = (&'a Arc<str>, f64)> + use<'a, 'b> {
+    let start = services.clock.now();
+    effects.iter().flat_map(move |effect| {
+        let sleepers = effect.dormant.signal_names.iter().any(|name| wanted(name));
+        let sleepers = sleepers.then(|| effect.dormant.with_slept(services.time)).into_iter().flatten();
+        let peaks = effect.signal_peaks.as_ref().filter(|peaks| !peaks.iter().any(|(name, _)| wanted(name)));
+        let awake = peaks.is_none().then(|| effect.awake().map(|instance| (instance, 0.0))).into_iter().flatten();
+        let instances = awake.chain(sleepers).filter(|(instance, _)| instance.placement.zone == NO_ZONE);
+        let peaks = peaks.into_iter().flat_map(Signals::iter).filter(|(_, peak)| peak.is_finite());
+        instances.flat_map(move |own| of_instance(effect, own, (services, start), wanted)).chain(peaks)
+    })
+}
+
+/// For one that has `slept` so many of its seconds. Ticks that it has put off are run until a deadline after `start`.
+pub(super) fn of_instance<'a, 'b>(
+    effect: &'a Effect,
+    (instance, slept): (&'a Instance, f64),
+    (services, start): (&'b Services, Moment),
+    wanted: &'b dyn Fn(&str) -> bool,
+) -> impl Iterator<Item = (&'a Arc<str>, f64)> + use<'a, 'b> {
+    let foresee = move |place: usize| {
+        let script = &effect.compiled.as_ref()?.script;
+        let has_time = !effect.errors.is_halted() && services.clock.since(start) < services.limits.deadline;
+        let _alone = effect.foreseeing.lock();
+        has_time.then(|| instance.foresee_signal(place, slept, script, services))?
+    };
+    instance.signals().enumerate().map(move |(place, (name, value))| {
+        let may_be_stale = (slept > 0.0 || instance.owes_signals()) && wanted(name);
+        (name, may_be_stale.then(|| foresee(place)).flatten().unwrap_or(value))
+    })
 }
 
 /// `weight` is `None` for an instance that does not count.
@@ -36,18 +71,30 @@ fn blend(effects: &[Effect], weight: impl Fn(&Instance) -> Option<f64>) -> Vec<(
 
 /// Brings the signals up to date, if any effect reads them.
 pub(super) fn note_signals(effects: &[Effect], services: &mut Services) {
-    if effects.iter().all(|effect| !effect.is_playing() || effect.uses().signals == Use::No) {
+    let is_reader = |effect: &&Effect| effect.is_playing() && effect.uses().signals != Use::No;
+    if !effects.iter().any(|effect| is_reader(&effect)) {
         return;
     }
+    // A crowd asks about the same name again and again.
+    let last_asked = Cell::new((std::ptr::null(), false));
+    let is_read = |name: &str| {
+        if last_asked.get().0 != name.as_ptr() {
+            let mut readers = effects.iter().filter(is_reader).flat_map(|effect| &effect.compiled);
+            last_asked.set((name.as_ptr(), readers.any(|compiled| compiled.script.reads_signal(name))));
+        }
+        last_asked.get().1
+    };
     let mut signals = std::mem::take(&mut services.signals);
-    signals.replace(held(effects, services).chain(services.forced_signals.iter().map(|name| (name, 1.0))));
+    signals.replace(held(effects, services, &is_read).chain(services.forced_signals.iter().map(|name| (name, 1.0))));
     signals.limit(services.held_signals(), |name, value| services.limited_signal(name, value));
     services.signals = signals;
 
     let slots = if services.is_weather_blended { 1 + services.zones.zones().len() } else { 0 };
-    services.zone_signals.resize_with(slots, Default::default);
-    for (slot, signals) in (OUTSIDE..).zip(&mut services.zone_signals) {
+    let mut by_zone = std::mem::take(&mut services.zone_signals);
+    by_zone.resize_with(slots, Default::default);
+    for (slot, signals) in (OUTSIDE..).zip(&mut by_zone) {
         let own = blend(effects, |instance| (instance.placement.zone == slot).then_some(1.0));
-        signals.replace(unplaced(effects).chain(own));
+        signals.replace(unplaced(effects, services, &is_read).chain(own));
     }
+    services.zone_signals = by_zone;
 }

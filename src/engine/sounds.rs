@@ -1,10 +1,14 @@
 //! Gathers the instances' voices into the list of what should be sounding.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3};
 
 use super::Engine;
-use super::services::Services;
+use super::instance::Instance;
+use super::services::{LastSound, Services};
 use crate::diagnostic::Diagnostic;
+use crate::prefetch::prefetch;
 use crate::sound::Sound;
 use crate::sound::voice::Voice;
 use crate::space::Space;
@@ -12,6 +16,8 @@ use crate::view::Viewpoint;
 
 /// Of amplitude: 66 dB down.
 const FAINTEST: f32 = 5e-4;
+/// Instances.
+const AHEAD: usize = 4;
 const MAX_LAST_SOUNDS: usize = 1024;
 /// Seconds for which the sound of an instance that has ended waits for its file.
 const MAX_WAIT: f64 = 10.0;
@@ -77,26 +83,22 @@ impl Engine {
             return;
         }
         let (services, SoundState { list, listener, .. }) = (&mut self.services, &mut self.sound);
-        let hearing = Hearing { pos: listener.0 + services.shift, right: listener.1, space: self.space };
+        let most = services.limits.voices as usize;
+        let quietest = list.last().filter(|_| list.len() >= most).map_or(FAINTEST, |last| last.gain);
         list.clear();
+        let (pos, right) = (listener.0 + services.shift, listener.1);
+        let mut hearing = Hearing { pos, right, space: self.space, list, most, least: FAINTEST, problems: Vec::new() };
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
-            let mut problems = Vec::new();
-            for instance in effect.all_instances().filter(|instance| !instance.controls.is_hidden) {
-                let ((time, origin), speed) = (instance.present(), instance.controls.speed);
-                let player = Player {
-                    time,
-                    origin,
-                    opacity: instance.opacity(),
-                    presence: instance.placement.presence,
-                    ending: instance.signal_strength(),
-                    speed,
-                };
-                for voice in &instance.voices.list {
-                    problems.extend(load(&voice.path, services).map(|problem| (voice.path.clone(), problem)));
-                    list.extend(hearing.hear(voice, &player, services));
-                }
+            for place in 0..effect.instances.len() {
+                effect.instances.get(place + AHEAD).into_iter().for_each(|next| prefetch(&next.voices.list));
+                let instance = &mut effect.instances[place];
+                instance.late_ticks.is_heard = hearing.add_instance(instance, 0.0, services) >= quietest;
             }
-            for (path, (message, hint)) in problems {
+            effect.dormant.listen(services.time, |(pos, gain), instance, slept| {
+                gain * gain >= f64::from(hearing.least).powi(2) * pos.distance_squared(hearing.pos)
+                    && hearing.add_instance(instance, slept, services) >= quietest
+            });
+            for (path, (message, hint)) in hearing.problems.drain(..) {
                 let place = effect
                     .compiled
                     .as_ref()
@@ -106,25 +108,9 @@ impl Engine {
         }
         let mut last_sounds = std::mem::take(&mut services.last_sounds);
         last_sounds.drain(..last_sounds.len().saturating_sub(MAX_LAST_SOUNDS));
-        last_sounds.retain(|(voice, since)| {
-            let player = Player {
-                time: services.time - since,
-                origin: DVec3::ZERO,
-                opacity: 1.0,
-                presence: 1.0,
-                ending: 1.0,
-                speed: 1.0,
-            };
-            load(&voice.path, services);
-            list.extend(hearing.hear(voice, &player, services));
-            match services.clips.peek(&voice.path) {
-                Some(clip) => voice.played(player.time) < clip.duration(),
-                None => services.clips.is_pending(&voice.path) && player.time < MAX_WAIT,
-            }
-        });
+        last_sounds.retain_mut(|last| hearing.add_last(last, services));
         services.last_sounds = last_sounds;
-        list.sort_unstable_by(|a, b| b.gain.total_cmp(&a.gain).then(a.id.cmp(&b.id)));
-        list.truncate(services.limits.voices as usize);
+        hearing.keep_loudest();
     }
 }
 
@@ -139,13 +125,80 @@ fn load(path: &str, services: &mut Services) -> Option<(String, Option<String>)>
     error
 }
 
-struct Hearing {
+struct Hearing<'a> {
     pos: DVec3,
     right: Vec3,
     space: Space,
+    list: &'a mut Vec<Sound>,
+    most: usize,
+    /// The gain that a sound needs to have a chance of a place in the list.
+    least: f32,
+    /// With the files of the sounds.
+    problems: Vec<(Arc<str>, (String, Option<String>))>,
 }
 
-impl Hearing {
+impl Hearing<'_> {
+    /// It has `slept` so many of the engine's seconds. Returns the gain of its loudest sound.
+    fn add_instance(&mut self, instance: &Instance, slept: f64, services: &mut Services) -> f32 {
+        if instance.voices.list.is_empty() || instance.controls.is_hidden {
+            return 0.0;
+        }
+        let ((time, origin), speed) = (instance.present(), instance.controls.speed);
+        let player = Player {
+            time: time + slept * speed,
+            origin,
+            opacity: instance.opacity(),
+            presence: instance.placement.presence,
+            ending: instance.signal_strength(),
+            speed,
+        };
+        instance.voices.list.iter().map(|voice| self.add(voice, &player, services)).fold(0.0, f32::max)
+    }
+
+    /// Returns false once it is over.
+    fn add_last(&mut self, last: &mut LastSound, services: &mut Services) -> bool {
+        let (voice, time) = (&last.voice, services.time - last.since);
+        let player = Player { time, origin: DVec3::ZERO, opacity: 1.0, presence: 1.0, ending: 1.0, speed: 1.0 };
+        if last.duration.is_none() {
+            load(&voice.path, services);
+            last.duration = services.clips.peek(&voice.path).map(|clip| clip.duration());
+        }
+        self.add(voice, &player, services);
+        match last.duration {
+            Some(duration) => voice.played(time) < duration,
+            None => services.clips.is_pending(&voice.path) && time < MAX_WAIT,
+        }
+    }
+
+    /// Returns its gain, or 0 if it is not added.
+    fn add(&mut self, voice: &Voice, player: &Player, services: &mut Services) -> f32 {
+        if self.least > FAINTEST && self.levels(voice, player).1 < self.least {
+            return 0.0;
+        }
+        self.problems.extend(load(&voice.path, services).map(|problem| (voice.path.clone(), problem)));
+        let Some(sound) = self.hear(voice, player, services) else { return 0.0 };
+        let gain = self.list.push_mut(sound).gain;
+        if self.list.len() > 2 * self.most {
+            self.keep_loudest();
+            self.least = self.list.last().map_or(f32::INFINITY, |last| last.gain);
+        }
+        gain
+    }
+
+    fn keep_loudest(&mut self) {
+        self.list.sort_unstable_by(|a, b| b.gain.total_cmp(&a.gain).then(a.id.cmp(&b.id)));
+        self.list.truncate(self.most);
+    }
+
+    /// Its volume, its gain here, and the way to it.
+    fn levels(&self, voice: &Voice, player: &Player) -> (f32, f32, Vec3) {
+        let (pos, range) = (voice.pos(player.origin), voice.range as f32);
+        let opacity = player.opacity * if pos.is_none() { player.presence } else { 1.0 };
+        let volume = (voice.volume * opacity * if voice.is_looping { player.ending } else { 1.0 }) as f32;
+        let way = pos.map_or(Vec3::ZERO, |pos| (pos - self.pos).as_vec3());
+        (volume, volume * range / way.length().max(range), way)
+    }
+
     /// `None` if it has yet to start, is over, or is too faint.
     fn hear(&self, voice: &Voice, player: &Player, services: &Services) -> Option<Sound> {
         let (clip, played) = (services.clips.peek(&voice.path)?, voice.played(player.time));
@@ -153,10 +206,7 @@ impl Hearing {
             return None;
         }
         let (pos, range) = (voice.pos(player.origin), voice.range as f32);
-        let opacity = player.opacity * if pos.is_none() { player.presence } else { 1.0 };
-        let volume = (voice.volume * opacity * if voice.is_looping { player.ending } else { 1.0 }) as f32;
-        let way = pos.map_or(Vec3::ZERO, |pos| (pos - self.pos).as_vec3());
-        let gain = volume * range / way.length().max(range);
+        let (volume, gain, way) = self.levels(voice, player);
         (gain >= FAINTEST).then(|| Sound {
             id: voice.id,
             time: played % clip.duration(),

@@ -92,7 +92,7 @@ impl Engine {
         let by = -self.usable("the new origin is not finite", self.space.to_script(new_origin)).unwrap_or_default();
         with_stack(|| self.effects.iter_mut().for_each(|effect| effect.shift(by, &mut self.services)));
         self.services.shift += by;
-        self.services.last_sounds.iter_mut().for_each(|(voice, _)| voice.shift(by));
+        self.services.last_sounds.iter_mut().for_each(|last| last.voice.shift(by));
         self.control_groups.values_mut().for_each(|group| group.controls.shift(by));
         self.services.terrain.shift(by);
         self.map_zones();

@@ -7,6 +7,7 @@ use super::budget::particles::ParticleUsage;
 use super::budget::time::{TimeBudget, Usage};
 use super::calendar::MAX_TIME;
 use super::effect::{Effect, MAX_DEPTH};
+use super::flash_limit::signals::{SignalLimit, is_lighting};
 use super::instance::{MAX_SKIP, Skip, TimeStep};
 use super::services::Services;
 use super::signals::{self, note_signals};
@@ -61,7 +62,7 @@ impl Engine {
         }
         for effect in self.effects.iter_mut().filter(|effect| effect.is_playing()) {
             effect.evict_over_share(services);
-            effect.put_to_sleep(services.time);
+            effect.put_to_sleep(services);
         }
 
         // An unstable sort allocates nothing, but would shuffle the events of one tick.
@@ -72,8 +73,9 @@ impl Engine {
     }
 
     fn end_call(&mut self) {
-        let signals = signals::held(&self.effects, &self.services).map(|(name, value)| (&**name, value));
-        self.services.signal_limit.record(signals, self.services.time);
+        let signals = signals::held(&self.effects, &self.services, &is_lighting);
+        let lighting = SignalLimit::largest(signals.map(|(name, value)| (&**name, value)));
+        self.services.signal_limit.record(lighting, self.services.time);
         self.gather_sounds();
         self.limit_script_memory();
         self.release_unused();

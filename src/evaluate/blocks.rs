@@ -7,11 +7,12 @@ use crate::formula::columns::{Inputs, Machine};
 use crate::formula::op::Lanes;
 use crate::frame::{Content, Draw, Frame, Span};
 use crate::primitive::geometry::PrimitiveColumns;
-use crate::primitive::{FIELDS, Topology};
+use crate::primitive::{FIELDS, Kind, Topology};
 
 /// Particles are kept or left out this many at a time, by index.
 const RUN_LEN: u32 = 16;
 const COARSE: Topology = Topology { columns: 10, rows: 3 };
+const SMOOTHNESS_STEPS: f32 = 8.0;
 
 /// What one call of a particle function gives for a block of particles.
 pub(super) struct Block<'a> {
@@ -48,6 +49,8 @@ pub(super) struct Blocks {
     thinned: Vec<Span>,
     /// Whether an emitter's ribbons and grids get only a few segments.
     is_coarse: bool,
+    /// Otherwise, the share of their segments that they get.
+    smoothness: Option<f32>,
 }
 
 impl Blocks {
@@ -63,6 +66,31 @@ impl Blocks {
         self.thinned = thinned;
     }
 
+    /// The same, with fewer segments for the instances that are small on the screen. `visit` is told what share.
+    pub(super) fn visit_simplified(
+        &mut self,
+        frame: &Frame,
+        run: &[Draw],
+        share: f32,
+        visit: &mut dyn FnMut(usize, &Block, f32),
+    ) {
+        let Some(group) = run[0].content.group() else { return };
+        let mut thinned = std::mem::take(&mut self.thinned);
+        let spans = thin(frame.spans_of(group), share, RUN_LEN, &mut thinned);
+        let mut styles = frame.groups[group].trace.calls.iter().map(|call| call.style);
+        let can_simplify = styles.any(|style| style.segments.is_some() || style.kind == Kind::Light);
+        let smoothness = |span: &Span| match can_simplify {
+            true => (frame.member_of(group, span).smoothness * SMOOTHNESS_STEPS).ceil().max(1.0) / SMOOTHNESS_STEPS,
+            false => 1.0,
+        };
+        for alike in spans.chunk_by(|a, b| smoothness(a) == smoothness(b)) {
+            let own = smoothness(&alike[0]);
+            self.smoothness = Some(own).filter(|own| *own < 1.0);
+            self.visit_spans(frame, run, alike, &mut |call, block| visit(call, block, own));
+        }
+        (self.thinned, self.smoothness) = (thinned, None);
+    }
+
     /// The same for some of the group's particles.
     pub(super) fn visit_spans(
         &mut self,
@@ -73,6 +101,7 @@ impl Blocks {
     ) {
         let Some(group) = run[0].content.group() else { return };
         let is_coarse = self.is_coarse && frame.groups[group].emitter.is_some();
+        let smoothness = self.smoothness;
         let calls = frame.groups[group].trace.calls.iter().enumerate();
         self.wanted.clear();
         self.wanted.extend(calls.map(|(index, call)| {
@@ -109,6 +138,10 @@ impl Blocks {
                 let (mut style, mut fields) = (frame.groups[group].style_of(index), [Lanes::Same(0.0); FIELDS]);
                 if let Some(Topology { columns, rows }) = style.segments.as_mut().filter(|_| is_coarse) {
                     (*columns, *rows) = (COARSE.columns.min(*columns), COARSE.rows.min(*rows));
+                }
+                if let Some((Topology { columns, rows }, share)) = style.segments.as_mut().zip(smoothness) {
+                    [*columns, *rows] =
+                        [*columns, *rows].map(|count| (count as f32 * share).ceil().max(count.min(2) as f32) as u32);
                 }
                 let mut outputs = machine.run(&trace.schedule, index, &inputs);
                 for (field, lanes) in fields[..style.kind.len()].iter_mut().zip(&mut outputs) {

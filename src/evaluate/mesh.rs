@@ -216,7 +216,7 @@ impl Mesh {
         let view = &frame.view.for_layer(run[0].key.layer);
         strips.resize_with(strips.len().max(group.trace.calls.len()), Vec::new);
         let Scratch { blocks, corner_evaluator, segment_mesh, procedural_mesher, model_mesher, .. } = &mut self.scratch;
-        blocks.visit(frame, run, budget.share(group), &mut |call, block| {
+        blocks.visit_simplified(frame, run, budget.share(group), &mut |call, block, smoothness| {
             let sink = &mut Sink { vertices: &mut self.vertices, strips: &mut strips[call] };
             let (sheet, maker) = (sheet_of(source.texture(&block.columns.style)), (frame, group, call));
             let job = group.trace.calls[call].procedural.as_ref().map(|procedural| Job {
@@ -236,7 +236,7 @@ impl Mesh {
                     model_mesher.add(block, (model, style.texture.and(Some(sheet))), job, view, sink);
                 }
                 _ if style.kind == Kind::Light && !is_measured => block.each_living().for_each(|(lane, _)| {
-                    light::add_pool(&block.columns.primitive(lane), &frame.world.terrain, view, sink);
+                    light::add_pool(&block.columns.primitive(lane), &frame.world.terrain, view, smoothness, sink);
                 }),
                 (None, None) => block.columns.tessellate(sheet, view, sink),
                 (None, Some(_)) => corner_evaluator

@@ -2,16 +2,13 @@
 
 use glam::Vec3;
 
+use super::blocks::Blocks;
+use super::segments::CornerEvaluator;
+use super::thinning::CpuBudget;
+use crate::frame::{Draw, Frame, Span};
 use crate::primitive::geometry::Segmented;
 use crate::primitive::{Corner, Primitive};
 use crate::view::Viewpoint;
-#[cfg(gpu)]
-use {
-    super::blocks::Blocks,
-    super::segments::CornerEvaluator,
-    super::thinning::CpuBudget,
-    crate::frame::{Draw, Frame, Span},
-};
 
 /// Metres in front of the camera. It has `corners` if it has segments.
 pub(super) fn depth(primitive: &Primitive, corners: &[Corner], view: &Viewpoint) -> f32 {
@@ -23,8 +20,7 @@ pub(super) fn depth(primitive: &Primitive, corners: &[Corner], view: &Viewpoint)
     (centre - view.eye).dot(view.forward) + 0.0
 }
 
-/// Sorts particles that a GPU is to draw.
-#[cfg(gpu)]
+/// Sorts particles without making their triangles.
 #[derive(Default)]
 pub(crate) struct Sorter {
     blocks: Blocks,
@@ -33,15 +29,13 @@ pub(crate) struct Sorter {
 }
 
 /// One primitive, in its turn.
-#[cfg(gpu)]
 pub(crate) struct Placed {
-    depth: f32,
+    pub depth: f32,
     /// Its draw's place in the run of draws, and its call.
     pub maker: (usize, usize),
     pub spawn: Span,
 }
 
-#[cfg(gpu)]
 impl Sorter {
     /// The primitives of draws that are sorted as one.
     pub(crate) fn sort(&mut self, frame: &Frame, run: &[Draw], budget: &CpuBudget) -> &[Placed] {

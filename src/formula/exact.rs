@@ -11,8 +11,8 @@ use super::random;
 /// The once-a-frame nodes that some outputs need. It runs for every instance, so what is repeated is worked out once.
 pub(crate) struct Prologue {
     /// The first values. Each step adds one, from those at the places that it names.
-    constants: Vec<f64>,
-    steps: Vec<(Action, [u32; 3])>,
+    pub(super) constants: Vec<f64>,
+    pub(super) steps: Vec<(Action, [u32; 3])>,
 }
 
 impl Prologue {
@@ -43,6 +43,14 @@ impl Prologue {
 
     pub(crate) fn len(&self) -> usize {
         self.steps.len()
+    }
+
+    /// The slot and the axis of each shared value that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (u16, u8)> {
+        self.steps.iter().filter_map(|step| match step.0 {
+            Action::Shared { slot, axis } => Some((slot, axis)),
+            _ => None,
+        })
     }
 
     pub(crate) fn run(&self, scope: &Scope, values: &mut Vec<f64>) {

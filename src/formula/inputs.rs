@@ -222,6 +222,7 @@ pub(crate) enum Shared {
     Day,
     WorldTime,
     Quality,
+    Detail,
     FlashScale,
     /// Whether an effect that is not hidden gives the environment.
     HasSky,
@@ -302,6 +303,13 @@ impl SharedValues {
 
     pub(crate) fn set_number(&mut self, input: Shared, value: f64) {
         self.0[input as usize].x = value;
+    }
+
+    /// One axis of a [`slot`](Self::slot).
+    #[inline(always)]
+    pub(crate) fn number(&self, params: &[DVec3], slot: usize, axis: usize) -> f64 {
+        let (list, at) = if slot < self.0.len() { (&self.0[..], slot) } else { (params, slot - self.0.len()) };
+        bytemuck::cast_slice(list).get(3 * at + axis).copied().unwrap_or_default()
     }
 
     /// `slot` counts through the shared values and then the params.

@@ -72,6 +72,17 @@ macro_rules! operations {
                 }
             }
 
+            /// [`exact`](Self::exact), for several sets of operands.
+            #[inline(always)]
+            pub(super) fn exact_each<const N: usize>(self, out: &mut [f64; N], args: [&[f64; N]; 3]) {
+                match self {
+                    $(Op::$name => for lane in 0..N {
+                        let [$($arg),+, ..] = args.map(|arg| arg[lane]);
+                        out[lane] = $exact;
+                    })*
+                }
+            }
+
             /// An expression, given one for each operand.
             #[cfg(gpu)]
             pub(super) fn wgsl(self, args: &[String; 3]) -> String {

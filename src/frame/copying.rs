@@ -6,6 +6,18 @@ use std::sync::Arc;
 use super::{CachedImage, Content, Draw, Frame, Group, Span};
 
 impl Frame {
+    /// Makes `kept` a frame whose draws can be taken again. It reuses that one's memory.
+    pub(crate) fn keep_draws(&self, kept: &mut Frame) {
+        (kept.data, kept.states) = (self.data.clone(), self.states.clone());
+        kept.draws.clone_from(&self.draws);
+        kept.groups.clone_from(&self.groups);
+        kept.spans.clone_from(&self.spans);
+        kept.members.clone_from(&self.members);
+        kept.direct.clone_from(&self.direct);
+        kept.corners.clone_from(&self.corners);
+        kept.cached.clone_from(&self.cached);
+    }
+
     /// A copy in which the effects that are `chosen` have the draws that they had in `other`.
     pub(crate) fn with_draws_of(&self, other: &Frame, chosen: impl Fn(&Arc<str>) -> bool) -> Frame {
         let mut frame = Frame {
@@ -57,7 +69,9 @@ impl Frame {
         let moved =
             |span: &Span| Span { attrs: span.attrs - (group.instances / 4) as u32 + (instances / 4) as u32, ..*span };
         self.spans.extend(from.spans_of(index).iter().map(moved));
+        self.members.extend(&from.members[group.members.clone()]);
         self.groups.push(Group {
+            members: self.members.len() - group.members.len()..self.members.len(),
             spans: first_span..self.spans.len(),
             instances,
             data_end: self.data.len(),

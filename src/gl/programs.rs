@@ -1,11 +1,20 @@
-//! Programs, which are started one in a frame and never waited for.
+//! Programs, which are never waited for. Another thread writes their GLSL, and the driver is given a step at a time,
+//! since it may do much of its work on the host's thread.
+
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
 use glow::HasContext;
 
 use super::context::Capabilities;
 use super::glsl::{self, Bindings};
-use crate::plan::{Cache, DepthTest, PipelineDesc, Readiness, SceneDepth, ShaderKey};
+use crate::plan::{Cache, Compiler, DepthTest, PipelineDesc, Readiness, SceneDepth, ShaderKey};
 use crate::primitive::Blend;
+
+/// Once a frame has spent this long on shaders, it takes no further step.
+const FRAME_SHARE: Duration = Duration::from_millis(1);
+
+type Translation = Result<([String; 2], Bindings), String>;
 
 /// A program, and the state that it is drawn with.
 #[derive(Clone)]
@@ -20,7 +29,19 @@ pub(super) struct Shader {
 
 pub(super) enum Progress {
     Waiting,
-    Linking { program: glow::Program, stages: [glow::Shader; 2], bindings: Bindings, frame: u64 },
+    Translating(Receiver<Translation>),
+    /// The stages that have been given to the driver so far.
+    Compiling {
+        sources: [String; 2],
+        stages: Vec<glow::Shader>,
+        bindings: Bindings,
+    },
+    Linking {
+        program: glow::Program,
+        stages: Vec<glow::Shader>,
+        bindings: Bindings,
+        frame: u64,
+    },
     Ready(glow::Program, Option<glow::UniformLocation>),
     Refused(String),
 }
@@ -31,19 +52,21 @@ pub(super) struct Programs {
     compiles_in_parallel: bool,
     waits: bool,
     frame: u64,
-    /// Whether this frame has already paid for a shader.
-    has_worked: bool,
+    spent: Duration,
+    /// It is started for the first shader that needs it.
+    compiler: Option<Compiler>,
 }
 
 impl Programs {
     pub(super) fn new(capabilities: &Capabilities, waits: bool) -> Programs {
         let Capabilities { is_es, compiles_in_parallel, .. } = *capabilities;
-        Programs { cache: Cache::default(), is_es, compiles_in_parallel, waits, frame: 0, has_worked: false }
+        let (cache, spent) = (Cache::default(), Duration::ZERO);
+        Programs { cache, is_es, compiles_in_parallel, waits, frame: 0, spent, compiler: None }
     }
 
     pub(super) unsafe fn begin_frame(&mut self, gl: &glow::Context) {
         self.frame += 1;
-        self.has_worked = false;
+        self.spent = Duration::ZERO;
         self.cache.sweep(|progress| progress.destroy(gl));
     }
 
@@ -51,16 +74,34 @@ impl Programs {
     pub(super) unsafe fn get(&mut self, gl: &glow::Context, desc: &PipelineDesc) -> Readiness<Shader> {
         let is_urgent = self.waits || desc.call.is_none();
         let progress = self.cache.get(desc.key(), desc, || Progress::Waiting);
-        if matches!(progress, Progress::Waiting) && (is_urgent || !std::mem::replace(&mut self.has_worked, true)) {
-            *progress = start(gl, desc, self.is_es, self.frame).unwrap_or_else(Progress::Refused);
-        }
-        if let Progress::Linking { program, stages, bindings, frame } = progress {
-            // A driver that cannot be asked may still use a thread, and has had a frame for it.
-            let is_done =
-                || *frame < self.frame && (!self.compiles_in_parallel || gl.get_program_completion_status(*program));
-            if is_urgent || is_done() {
-                *progress = finish(gl, *program, *stages, bindings);
-            }
+        while !matches!(progress, Progress::Ready(..) | Progress::Refused(_)) && (is_urgent || self.spent < FRAME_SHARE)
+        {
+            let start = Instant::now();
+            let next = match progress {
+                Progress::Waiting if is_urgent => Some(Progress::translated(translate(desc, self.is_es))),
+                Progress::Waiting => {
+                    let ((sender, receiver), desc, is_es) = (channel(), desc.clone(), self.is_es);
+                    let compiler = self.compiler.get_or_insert_with(|| Compiler::new(!cfg!(target_family = "wasm")));
+                    compiler.run(move || _ = sender.send(translate(&desc, is_es)));
+                    Some(Progress::Translating(receiver))
+                }
+                Progress::Translating(receiver) => receiver.try_recv().ok().map(Progress::translated),
+                Progress::Compiling { sources, stages, bindings } => {
+                    Some(compile(gl, sources, stages, bindings, self.frame).unwrap_or_else(Progress::Refused))
+                }
+                Progress::Linking { program, stages, bindings, frame } => {
+                    // A driver that cannot be asked may still use a thread, and has had a frame for it.
+                    let is_done = || {
+                        *frame < self.frame
+                            && (!self.compiles_in_parallel || gl.get_program_completion_status(*program))
+                    };
+                    (is_urgent || is_done()).then(|| finish(gl, *program, stages, bindings))
+                }
+                Progress::Ready(..) | Progress::Refused(_) => None,
+            };
+            self.spent += start.elapsed();
+            let Some(next) = next else { break };
+            *progress = next;
         }
         match progress {
             Progress::Ready(program, flip) => Readiness::Ready(Shader {
@@ -72,7 +113,7 @@ impl Programs {
                 reads_scene_color: desc.reads_scene_color(),
             }),
             Progress::Refused(why) => Readiness::Refused(why.clone()),
-            Progress::Waiting | Progress::Linking { .. } => Readiness::Pending,
+            _ => Readiness::Pending,
         }
     }
 
@@ -82,9 +123,16 @@ impl Programs {
 }
 
 impl Progress {
+    fn translated(translation: Translation) -> Progress {
+        match translation {
+            Ok((sources, bindings)) => Progress::Compiling { sources, stages: Vec::new(), bindings },
+            Err(why) => Progress::Refused(why),
+        }
+    }
+
     unsafe fn destroy(self, gl: &glow::Context) {
-        if let Progress::Linking { stages, .. } = self {
-            stages.into_iter().for_each(|stage| gl.delete_shader(stage));
+        if let Progress::Compiling { stages, .. } | Progress::Linking { stages, .. } = &self {
+            stages.iter().for_each(|&stage| gl.delete_shader(stage));
         }
         if let Progress::Linking { program, .. } | Progress::Ready(program, _) = self {
             gl.delete_program(program);
@@ -92,28 +140,38 @@ impl Progress {
     }
 }
 
-unsafe fn start(gl: &glow::Context, desc: &PipelineDesc, is_es: bool, frame: u64) -> Result<Progress, String> {
-    let (sources, bindings) = glsl::translate(&desc.wgsl(), is_es).map_err(|error| error.to_string())?;
-    let program = gl.create_program()?;
-    let stages = [gl.create_shader(glow::VERTEX_SHADER)?, gl.create_shader(glow::FRAGMENT_SHADER)?];
-    for (stage, source) in stages.into_iter().zip(&sources) {
-        gl.shader_source(stage, source);
+fn translate(desc: &PipelineDesc, is_es: bool) -> Translation {
+    glsl::translate(&desc.wgsl(), is_es).map_err(|error| error.to_string())
+}
+
+/// Starts the next stage, or links them once both have started.
+unsafe fn compile(
+    gl: &glow::Context,
+    sources: &mut [String; 2],
+    stages: &mut Vec<glow::Shader>,
+    bindings: &mut Bindings,
+    frame: u64,
+) -> Result<Progress, String> {
+    let (mut stages, bindings) = (std::mem::take(stages), std::mem::take(bindings));
+    if let Some(&kind) = [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].get(stages.len()) {
+        let stage = gl.create_shader(kind)?;
+        gl.shader_source(stage, &sources[stages.len()]);
         gl.compile_shader(stage);
-        gl.attach_shader(program, stage);
+        stages.push(stage);
+        return Ok(Progress::Compiling { sources: std::mem::take(sources), stages, bindings });
     }
+    let program = gl.create_program()?;
+    stages.iter().for_each(|&stage| gl.attach_shader(program, stage));
     gl.link_program(program);
     Ok(Progress::Linking { program, stages, bindings, frame })
 }
 
-unsafe fn finish(
-    gl: &glow::Context,
-    program: glow::Program,
-    stages: [glow::Shader; 2],
-    bindings: &Bindings,
-) -> Progress {
-    let refusal = (!gl.get_program_link_status(program))
-        .then(|| stages.map(|stage| gl.get_shader_info_log(stage)).concat() + &gl.get_program_info_log(program));
-    stages.into_iter().for_each(|stage| gl.delete_shader(stage));
+unsafe fn finish(gl: &glow::Context, program: glow::Program, stages: &[glow::Shader], bindings: &Bindings) -> Progress {
+    let refusal = (!gl.get_program_link_status(program)).then(|| {
+        stages.iter().map(|&stage| gl.get_shader_info_log(stage)).collect::<String>()
+            + &gl.get_program_info_log(program)
+    });
+    stages.iter().for_each(|&stage| gl.delete_shader(stage));
     if let Some(why) = refusal {
         gl.delete_program(program);
         return Progress::Refused(why);

@@ -66,7 +66,7 @@ pub(crate) fn mean_color(light: &Primitive) -> Vec3 {
 }
 
 /// For want of the scenery's depth, it is a pool that lies on the surface below.
-pub(crate) fn add_pool(light: &Primitive, terrain: &Terrain, view: &Viewpoint, sink: &mut Sink) {
+pub(crate) fn add_pool(light: &Primitive, terrain: &Terrain, view: &Viewpoint, smoothness: f32, sink: &mut Sink) {
     let Some(lamp) = lamp(light, view).filter(|lamp| view.outline(lamp.pos, lamp.radius).is_some()) else { return };
     let pos = light.vec3(LIGHT_POS);
     let reach = (lamp.radius.powi(2) - (pos.y - terrain.surface_below(pos)).powi(2)).sqrt();
@@ -77,9 +77,11 @@ pub(crate) fn add_pool(light: &Primitive, terrain: &Terrain, view: &Viewpoint, s
     let (projector, [one, none]) =
         (Projector::new(&style, view, &Sheet::WHOLE), [1.0, 0.0].map(|all| Wide([all; WIDTH])));
     let fogged = projector.shade(Vec3::ONE.into(), one, lamp.pos.into(), none, one).at(0);
+    // An even number, so that a corner lies under the light.
+    let cells = ((CELLS as f32 * smoothness / 2.0).ceil() as usize * 2).clamp(4, CELLS);
     let corner = |column: usize, row: usize| {
         // The cells are finest in the middle, where the light changes fastest.
-        let across = Vec2::new(column as f32, row as f32) * (2.0 / CELLS as f32) - 1.0;
+        let across = Vec2::new(column as f32, row as f32) * (2.0 / cells as f32) - 1.0;
         let spot = pos.xz() + across * across.abs().map(f32::sqrt) * reach;
         let height = terrain.surface_below(Vec3::new(spot.x, pos.y + 0.25 * lamp.radius.min(4.0), spot.y));
         let point = Vec3::new(spot.x, height + 0.03, spot.y) - view.eye;
@@ -87,11 +89,13 @@ pub(crate) fn add_pool(light: &Primitive, terrain: &Terrain, view: &Viewpoint, s
         let position = projector.rows.map(|row| glam::Vec4::from(row).dot(point.extend(1.0)));
         Vertex { position, color: color.extend(fogged.color[3]).into(), ..Vertex::default() }
     };
-    let row = |row: usize| std::array::from_fn::<_, { CELLS + 1 }, _>(|column| corner(column, row));
-    let mut before = row(0);
-    for next in (1..=CELLS).map(row) {
-        let strip: [Vertex; 2 * (CELLS + 1)] = std::array::from_fn(|at| [&before, &next][at % 2][at / 2]);
-        sink.add(strip, lamp.pos.dot(view.forward));
-        before = next;
+    let mut strip = [Vertex::default(); 2 * (CELLS + 1)];
+    for row in 0..=cells {
+        for (column, pair) in strip.chunks_mut(2).take(cells + 1).enumerate() {
+            (pair[0], pair[1]) = (pair[1], corner(column, row));
+        }
+        if row > 0 {
+            sink.add_strip(&strip[..2 * (cells + 1)], lamp.pos.dot(view.forward));
+        }
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
 
-use super::compiler::Compiler;
 use super::wgpu::{self, BindingType, BlendFactor, ErrorFilter, ShaderStages, vertex_attr_array};
 use super::{RendererOptions, textures, vertex_buffer};
 use crate::frame::Span;
-use crate::plan::{Cache, DepthTest, Factor, PipelineDesc, Readiness, SceneDepth, ShaderKey, Target, blend_factors};
+use crate::plan::{
+    Cache, Compiler, DepthTest, Factor, PipelineDesc, Readiness, SceneDepth, ShaderKey, Target, blend_factors,
+};
 use crate::primitive::Blend;
 use crate::primitive::geometry::Vertex;
 use crate::trace::procedural::MAX_SAMPLED;

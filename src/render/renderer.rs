@@ -2,7 +2,6 @@
 //! give it again.
 
 mod buffers;
-mod compiler;
 mod pipelines;
 mod textures;
 

@@ -19,9 +19,13 @@ pub(crate) enum Command {
     Event { name: Arc<str>, data: Value, delay: f64 },
     Signal { name: Arc<str>, value: f64 },
     Stop,
+    After { delay: f64, timer: Timer },
     Child(Box<ChildCommand>),
     Sound(SoundCommand),
 }
+
+/// The function that was given to `fx:after`. Only the script that made it can run it.
+pub(crate) struct Timer(pub(super) mlua::Function);
 
 /// What a parent tells a child.
 #[derive(Clone)]

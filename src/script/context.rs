@@ -31,11 +31,11 @@ struct ZoneSignals;
 struct Particle;
 
 #[rustfmt::skip]
-pub(super) const FX_FIELDS: [&str; 40] = [
+pub(super) const FX_FIELDS: [&str; 42] = [
     "state", "params", "signals", "intensity", "time", "ticks", "remaining", "origin", "forward", "up", "right", "target",
     "past", "scale", "wind", "shift", "camera", "screen", "sun", "sunlight", "ambient", "emit", "event", "signal",
     "play", "set", "stop", "has_ground", "has_scenery", "shape", "sound", "hour", "day", "world_time", "quality",
-    "has_sky", "is_synchronized", "zone", "flash_scale", "has_water",
+    "has_sky", "is_synchronized", "zone", "flash_scale", "has_water", "after", "detail",
 ];
 pub(super) const CAMERA_FIELDS: [&str; 8] = ["pos", "focus", "forward", "right", "up", "velocity", "pixel", "scroll"];
 const ZONE_FIELDS: [&str; 3] = ["pos", "radius", "signals"];
@@ -56,7 +56,7 @@ pub(super) fn handles(lua: &Lua) -> mlua::Result<(AnyUserData, AnyUserData)> {
 pub(super) fn install(
     lua: &Lua,
     state: &SharedState,
-    methods: [(&'static str, Function); 7],
+    methods: [(&'static str, Function); 8],
     state_fields: [(&'static str, Value); 2],
 ) -> mlua::Result<()> {
     register::<Params>(lua, state, "fx.params", read_param)?;
@@ -231,6 +231,7 @@ fn read_fx(lua: &Lua, state: &mut State, name: &str) -> mlua::Result<Value> {
         "day" => Shared::Day,
         "world_time" => Shared::WorldTime,
         "quality" => Shared::Quality,
+        "detail" => Shared::Detail,
         "flash_scale" => Shared::FlashScale,
         "shift" => Shared::Shift,
         _ if state.declaration.params.iter().any(|param| param.name == name) => {

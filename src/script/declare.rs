@@ -206,7 +206,7 @@ pub(super) fn finish(
         };
         let method = (name.to_string(), site.as_ref().map_or(0, |site| site.line));
         let is_method = |site: &Site| {
-            files.iter().any(|file| file.path == site.file && file.outline.methods_taking_fx.contains(&method))
+            files.iter().any(|file| file.path == site.file && file.outline().methods_taking_fx.contains(&method))
         };
         if let Some(site) = site.filter(is_method) {
             let error = ApiError::new(format!("`{name}` is not a method")).at(site);

@@ -49,7 +49,8 @@ impl Loader<'_> {
     ) -> mlua::Result<(Functions, Option<Runtime>)> {
         variables::undefined(self.lua, files, None).map_or(Ok(()), Err)?;
         let mut functions = declare::finish(self.state, returned, files, sources)?;
-        self.state.lock().uses = foresight::foresee(files, &functions)?;
+        let declaration = self.state.lock().declaration.clone();
+        self.state.lock().uses = foresight::foresee(files, &functions, &declaration)?;
         if functions.traced().next().is_none() {
             return Ok((functions, None));
         }
@@ -59,7 +60,6 @@ impl Loader<'_> {
         self.state.lock().particle_methods = methods.into_iter().collect::<mlua::Result<_>>()?;
 
         let rewritten = self.run_again(files, &runtime)?;
-        let declaration = self.state.lock().declaration.clone();
         take_traced(&mut functions, &declaration, rewritten)?;
         Ok((functions, Some(runtime)))
     }

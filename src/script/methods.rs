@@ -4,9 +4,9 @@ use mlua::{Function, Lua, Value, Variadic};
 
 use super::api_error::ApiError;
 use super::children;
-use super::command::{ChildAction, Command, Emit, MAX_DELAY};
+use super::command::{ChildAction, Command, Emit, MAX_DELAY, Timer};
 use super::context::Fx;
-use super::convert::{self, bounded, table};
+use super::convert::{self, bounded, expected, table};
 use super::plain::{plain_data, shaped};
 use super::sounds;
 use super::state::{Mode, SharedState, State};
@@ -19,7 +19,7 @@ const CALLBACK_EVENT_BYTES: usize = 1 << 20;
 
 type Args = (Value, Value, Value);
 
-pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 7]> {
+pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static str, Function); 8]> {
     let method = |name: &'static str, read: fn(&Lua, &mut State, Args) -> mlua::Result<Command>| {
         let function = state.function(lua, move |lua, state, (fx, a, b, c): (Value, Value, Value, Value)| {
             check_call(state, name, &fx)?;
@@ -44,6 +44,7 @@ pub(super) fn create(lua: &Lua, state: &SharedState) -> mlua::Result<[(&'static 
         method("set", children::set)?,
         method("stop", children::stop)?,
         method("sound", sounds::start)?,
+        method("after", after)?,
     ])
 }
 
@@ -103,6 +104,15 @@ fn emit(_: &Lua, state: &mut State, (name, options, _): Args) -> mlua::Result<Co
         Ok(true)
     })?;
     Ok(Command::Emit(emit))
+}
+
+fn after(_: &Lua, _: &mut State, (seconds, function, _): Args) -> mlua::Result<Command> {
+    const HINT: &str = "write `fx:after(seconds, function(fx) … end)`";
+    let delay = bounded(&seconds, "the seconds of `fx:after`", 0.0, MAX_DELAY).map_err(|error| error.hint(HINT))?;
+    let Value::Function(function) = function else {
+        return Err(expected("the second argument of `fx:after`", "a function", &function).hint(HINT).into());
+    };
+    Ok(Command::After { delay, timer: Timer(function) })
 }
 
 fn signal(_: &Lua, state: &mut State, (name, value, _): Args) -> mlua::Result<Command> {

@@ -1,11 +1,15 @@
 //! Runs an effect's file and the modules that it requires.
 
-use mlua::chunk::{Chunk, ChunkMode};
+use std::sync::{Arc, OnceLock};
+
+use mlua::chunk::{Chunk, ChunkMode, Compiler};
 use mlua::{Function, Lua, Table, Value};
 
 use super::api_error::ApiError;
 use super::branching::Runtime;
 use super::catcher::Catcher;
+use super::compiler::compiler;
+use super::prepared::{self, Prepared};
 use super::site::Site;
 use super::sources::Sources;
 use super::state::{Mode, RandomSource, SharedState};
@@ -21,8 +25,13 @@ const MAX_DEPTH: usize = 16;
 /// A script or a module that has been read.
 pub(super) struct File {
     pub path: String,
-    pub outline: Outline,
-    rewritten: Vec<u8>,
+    prepared: Arc<Prepared>,
+}
+
+impl File {
+    pub(super) fn outline(&self) -> &Outline {
+        &self.prepared.outline
+    }
 }
 
 /// `files` gains each file as it is read, the effect's own first.
@@ -62,13 +71,22 @@ pub(super) fn run_rewritten(
     let plain_modules = std::mem::take(&mut state.lock().loading.modules);
     state.lock().loading.plain_modules = Some(plain_modules);
     // Luau would otherwise look up the code's globals as it loads, among the usual ones.
-    let is_safe = !files.iter().any(|file| hides_a_built_in(lua, &file.outline));
+    let is_safe = !files.iter().any(|file| hides_a_built_in(lua, file.outline()));
     lua.globals().set_safeenv(false);
     runtime.globals().set_safeenv(is_safe);
     let returned = run_with(lua, state, catcher, files.first().map_or("", |file| &file.path), |path| {
-        let text = files.iter().find(|file| file.path == path).map_or(&[][..], |file| &file.rewritten);
-        chunk(lua, &path, text)
-            .set_compiler(Runtime::compiler())
+        let Some(File { prepared, .. }) = files.iter().find(|file| file.path == path) else {
+            return chunk(lua, &path, &[]).into_function();
+        };
+        let bytecode = match prepared.traced.get() {
+            Some(known) => known,
+            None => {
+                let fresh = compile(lua, &path, &prepared.rewritten, Runtime::compiler())?;
+                prepared.traced.get_or_init(|| fresh)
+            }
+        };
+        chunk(lua, &path, bytecode)
+            .set_mode(ChunkMode::Binary)
             .set_environment(runtime.globals().clone())
             .into_function()
     });
@@ -95,18 +113,31 @@ fn chunk<'a>(lua: &Lua, path: &str, text: &'a [u8]) -> Chunk<'a> {
     lua.load(text).set_name(format!("@{path}")).set_mode(ChunkMode::Text)
 }
 
-fn read_file(lua: &Lua, path: String, text: &[u8], files: &mut Vec<File>) -> mlua::Result<Function> {
+fn compile(lua: &Lua, path: &str, text: &[u8], compiler: Compiler) -> mlua::Result<Vec<u8>> {
+    // Only an error from loading the text names its file.
+    let explain = |error| chunk(lua, path, text).set_compiler(compiler.clone()).into_function().err().unwrap_or(error);
+    compiler.compile(text).map_err(explain)
+}
+
+fn prepare(lua: &Lua, path: &str, text: &[u8]) -> mlua::Result<Prepared> {
     // Luau goes first: its errors are the better ones, and it limits the nesting.
-    let as_written = chunk(lua, &path, text).into_function()?;
+    let as_written = compile(lua, path, text, compiler())?;
     let Parsed { plain, traced, outline } = syntax::parse(text).map_err(|SyntaxError { line, message }| {
         let error = ApiError::new(format!("mizzle cannot read this line: {message}"));
-        error.hint("write it in a plainer way").at(Site { file: path.clone(), line })
+        error.hint("write it in a plainer way").at(Site { file: path.into(), line })
     })?;
-    if hides_a_built_in(lua, &outline) {
+    let plain = plain.map_or(Ok(as_written), |plain| compile(lua, path, &plain, compiler()))?;
+    Ok(Prepared { outline, plain, rewritten: traced, traced: OnceLock::new() })
+}
+
+fn read_file(lua: &Lua, path: String, text: &[u8], files: &mut Vec<File>) -> mlua::Result<Function> {
+    let prepare = || prepare(lua, &path, text);
+    let prepared = if files.is_empty() { Arc::new(prepare()?) } else { prepared::module(text, prepare)? };
+    if hides_a_built_in(lua, &prepared.outline) {
         lua.globals().set_safeenv(false);
     }
-    let function = plain.map_or(Ok(as_written), |plain| chunk(lua, &path, &plain).into_function());
-    files.push(File { path, outline, rewritten: traced });
+    let function = chunk(lua, &path, &prepared.plain).set_mode(ChunkMode::Binary).into_function();
+    files.push(File { path, prepared });
     function
 }
 

@@ -1,5 +1,6 @@
 //! `fx.signals`: what the host reads, as scripts read it.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 /// The largest value of each signal, in order of name.
@@ -9,9 +10,27 @@ pub(crate) struct Signals(Vec<(Arc<str>, f64)>);
 impl Signals {
     pub(crate) fn replace<'a>(&mut self, held: impl Iterator<Item = (&'a Arc<str>, f64)>) {
         self.0.clear();
-        self.0.extend(held.map(|(name, value)| (name.clone(), value)));
-        self.0.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        self.0.dedup_by(|later, first| later.0 == first.0);
+        self.raise(held);
+    }
+
+    /// Keeps the names, with no value that any could be below.
+    pub(crate) fn lower_all(&mut self) {
+        self.0.retain_mut(|signal| std::mem::replace(&mut signal.1, f64::NEG_INFINITY) > f64::NEG_INFINITY);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Arc<str>, f64)> {
+        self.0.iter().map(|(name, value)| (name, *value))
+    }
+
+    pub(crate) fn raise<'a>(&mut self, held: impl Iterator<Item = (&'a Arc<str>, f64)>) {
+        for (name, value) in held {
+            match self.0.binary_search_by(|signal| {
+                if Arc::ptr_eq(&signal.0, name) { Ordering::Equal } else { signal.0.cmp(name) }
+            }) {
+                Ok(place) => self.0[place].1 = self.0[place].1.max(value),
+                Err(place) => self.0.insert(place, (name.clone(), value)),
+            }
+        }
     }
 
     /// `limited` gives the value that a signal may have. `held` names some that have one even if no instance holds them.

@@ -14,8 +14,8 @@ pub(super) fn undefined(lua: &Lua, files: &[File], only: Option<&Site>) -> Optio
     let globals: Table = lua.globals().get("_G").ok()?;
     let math: Table = globals.get("math").ok()?;
     let has = |table: &Table, name: &str| table.contains_key(name).unwrap_or(true);
-    let is_assigned = |name: &str| files.iter().any(|file| file.outline.global_writes.contains(name));
-    let mut reads = files.iter().flat_map(|file| file.outline.global_reads.iter().map(move |read| (file, read)));
+    let is_assigned = |name: &str| files.iter().any(|file| file.outline().global_writes.contains(name));
+    let mut reads = files.iter().flat_map(|file| file.outline().global_reads.iter().map(move |read| (file, read)));
     reads.find_map(|(file, read)| {
         let name = read.name.as_str();
         if only.is_some_and(|site| site.file != file.path || site.line != read.line) || is_assigned(name) {
@@ -30,7 +30,7 @@ pub(super) fn undefined(lua: &Lua, files: &[File], only: Option<&Site>) -> Optio
             // Portable code may well test for these.
             _ if has(&globals, name) || OUTSIDE.contains(&name) => return None,
             _ => {
-                let assigned = files.iter().flat_map(|file| file.outline.global_writes.iter().cloned());
+                let assigned = files.iter().flat_map(|file| file.outline().global_writes.iter().cloned());
                 let mut known: Vec<String> = names_in(&globals).chain(assigned).collect();
                 known.sort();
                 ApiError::new(format!("there is no variable `{name}`")).hint(&advice(file, read, &known, &math))
@@ -51,7 +51,7 @@ fn did_you_mean(name: String) -> String {
 }
 
 fn advice(file: &File, read: &GlobalRead, globals: &[String], math: &Table) -> String {
-    let (name, locals) = (read.name.as_str(), &file.outline.locals);
+    let (name, locals) = (read.name.as_str(), &file.outline().locals);
     let visible = locals.iter().rev().filter(|local| local.scope.contains(&read.at)).map(|local| &local.name);
     let elsewhere = locals.iter().filter(|local| local.name == name).min_by_key(|local| local.line.abs_diff(read.line));
     match (name, elsewhere, nearest(name, visible.chain(globals))) {

@@ -27,6 +27,8 @@ pub(crate) struct Local {
 pub(super) enum Role {
     Variable,
     Parameter,
+    /// Of a `local function`.
+    Function,
     /// Of a numeric `for`.
     Counter,
     /// It starts as the result of `above` or `below`.
@@ -47,8 +49,10 @@ pub(super) enum Name {
     /// A place in [`Outline::locals`].
     Local(usize),
     Global(String),
-    /// Of any table. A string literal counts, since it may be used as a key.
+    /// Of any table.
     Field(String),
+    /// A name that need not lead to any code: a string literal, a key in a table's constructor, or a field of `fx`.
+    Text(String),
 }
 
 /// A function of the top level with all that is inside it, or the rest of a statement of the top level.
@@ -63,13 +67,43 @@ pub(super) struct Part {
     /// Whether it is what the file returns.
     pub is_returned: bool,
     pub mentions: HashSet<Name>,
-    /// Whether it indexes one of its parameters by what may be any string.
-    pub has_computed_key: bool,
+    /// The strings that it works out, and by which it indexes one of its parameters.
+    pub computed_keys: Vec<Key>,
     /// Whether a function inside it assigns one of its locals, which may then outlive it.
     pub assigns_upvalue: bool,
     /// Of globals, and of locals of the top level.
     pub reads: Vec<Access>,
     pub writes: Vec<Access>,
+    /// The keys that its functions read, of any table. A method's name counts.
+    pub loads: Vec<Key>,
+    /// Those that they assign, each with whether every call does so.
+    pub stores: Vec<(Key, bool)>,
+    /// The methods that every call of it calls, with a string as their first argument.
+    pub sure_calls: Vec<String>,
+    /// Whether it calls a value that no name leads to, such as a parameter.
+    pub calls_unknown: bool,
+}
+
+/// What is known of a table's key.
+#[derive(Clone, PartialEq)]
+pub(super) enum Key {
+    Name(String),
+    StartsWith(String),
+    Number,
+    Any,
+}
+
+impl Key {
+    pub(super) fn may_equal(&self, other: &Key) -> bool {
+        match (self, other) {
+            (Key::Any, _) | (_, Key::Any) => true,
+            (Key::Name(name), Key::StartsWith(start)) | (Key::StartsWith(start), Key::Name(name)) => {
+                name.starts_with(start)
+            }
+            (Key::StartsWith(a), Key::StartsWith(b)) => a.starts_with(b) || b.starts_with(a),
+            _ => self == other,
+        }
+    }
 }
 
 /// A use of a variable, or of one of its fields.

@@ -6,6 +6,7 @@
 mod assignments;
 mod blocks;
 mod expressions;
+mod keys;
 mod names;
 
 use std::ops::Range;
@@ -46,6 +47,8 @@ struct Function {
     is_vararg: bool,
     /// Whether some particles may return before others.
     returns_early: bool,
+    /// Whether some calls may not run the present statement.
+    is_unsure: bool,
 }
 
 pub(super) fn walk(source: &[u8], tree: &Ast) -> Parsed {

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::formula::batch::{BATCH, Batch, InputRows, Value};
 use crate::formula::exact::{Prologue, Scope};
 use crate::formula::graph::{Action, Graph, NodeId, Term};
-use crate::formula::inputs::TableRead;
+use crate::formula::inputs::{Shared, TableRead, World};
 use crate::past::PAST_LEN;
 
 pub(crate) struct InstanceData {
@@ -41,6 +42,51 @@ impl InstanceData {
     /// About how many operations it takes to write.
     pub(crate) fn cost(&self) -> usize {
         self.prologue.len() + if self.reads_past { PAST_LEN } else { 0 }
+    }
+
+    /// The slot and the axis of each shared value that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (u16, u8)> {
+        self.prologue.inputs()
+    }
+
+    /// Adds that of each of the `chosen` rows to `out`, with room for its past. It stops once `has_time` says no.
+    pub(crate) fn write_many(
+        &self,
+        (rows, chosen): (&InputRows, &[usize]),
+        world: &World,
+        batch: &mut Batch,
+        out: &mut Vec<f32>,
+        mut has_time: impl FnMut(usize) -> bool,
+    ) -> usize {
+        batch.begin(&self.prologue, rows, world);
+        let (mut common, mut own) = (vec![0.0; self.len()], Vec::new());
+        for (at, &place) in self.values.iter().enumerate() {
+            match batch.values[place as usize] {
+                Value::Same(value) => common[at] = value as f32,
+                Value::Each(column) => own.push((at, column as usize)),
+            }
+        }
+        let mut written = 0;
+        for chosen in chosen.chunks(BATCH).take_while(|chosen| has_time(chosen.len() * self.cost() / 8)) {
+            batch.run(rows, chosen, world);
+            let start = out.len();
+            chosen.iter().for_each(|_| out.extend_from_slice(&common));
+            for &(at, column) in &own {
+                for (data, value) in out[start..].chunks_exact_mut(common.len()).zip(&batch.columns[column]) {
+                    data[at] = *value as f32;
+                }
+            }
+            written += chosen.len();
+        }
+        written
+    }
+
+    pub(super) fn reads(&self, input: Shared) -> bool {
+        self.inputs().any(|(slot, _)| usize::from(slot) == input as usize)
+    }
+
+    pub(crate) fn reads_past(&self) -> bool {
+        self.reads_past
     }
 
     /// `scratch` is for the prologue. Returns the room for the past, which is empty if that is not read.

@@ -148,6 +148,12 @@ impl Simulation {
         self.shown.iter().map(|&kept| self.columns_of(kept)).sum()
     }
 
+    /// Whether its particles only move and die, so that nothing is lost while they are not simulated.
+    pub(crate) fn is_silent(&self) -> bool {
+        let mut actions = self.init.actions.iter().chain(&self.update.actions);
+        actions.all(|(particle_action, _)| matches!(particle_action, ParticleAction::Kill))
+    }
+
     pub(super) fn reads_pose(&self) -> bool {
         self.init.reads_pose || self.update.reads_pose
     }

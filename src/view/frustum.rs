@@ -27,10 +27,20 @@ impl Frustum {
         }
     }
 
+    /// The normal of each side.
+    pub(crate) fn inward(&self) -> [DVec3; 4] {
+        self.sides.map(|side| side.xyz())
+    }
+
     /// Whether any of a ball may be seen.
     pub(crate) fn meets(&self, centre: DVec3, radius: f64) -> bool {
+        self.meets_within(centre, [radius; 5])
+    }
+
+    /// The same, with a radius towards each side, and one towards the eye.
+    pub(crate) fn meets_within(&self, centre: DVec3, radii: [f64; 5]) -> bool {
         let from_eye = centre - self.eye;
-        self.sides.iter().all(|side| side.dot(from_eye.extend(1.0)) >= -radius)
-            && from_eye.length() - radius <= self.fog_end
+        self.sides.iter().zip(radii).all(|(side, radius)| side.dot(from_eye.extend(1.0)) >= -radius)
+            && from_eye.length() - radii[4] <= self.fog_end
     }
 }

@@ -1,9 +1,11 @@
 //! A script that loaded, with its traces and textures.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
+use super::extents::ExtentCache;
 use crate::diagnostic::Diagnostic;
 use crate::engine::services::Services;
 use crate::frame::Source;
@@ -27,6 +29,19 @@ pub(crate) struct Variant {
     pub plain: TopLevelProcedural,
     /// For each emitter. They are found at the first shift of the origin.
     pub stored_positions: OnceLock<Vec<StoredPositions>>,
+    pub reads_target: bool,
+    inputs: OnceLock<Vec<(u16, u8)>>,
+    pub extents: ExtentCache,
+}
+
+impl Variant {
+    /// The slot and the axis of each shared value that its particle functions read, in order.
+    pub(crate) fn inputs(&self) -> &[(u16, u8)] {
+        self.inputs.get_or_init(|| {
+            let all: BTreeSet<_> = self.traces.iter().flat_map(|trace| trace.instance_data.inputs()).collect();
+            all.into_iter().collect()
+        })
+    }
 }
 
 pub(crate) struct Compiled {
@@ -66,13 +81,19 @@ impl Compiled {
         if self.variants.len() >= MAX_VARIANTS {
             self.variants.retain(|variant| Arc::strong_count(variant) > 1);
         }
-        let ((traces, procedurals), failure) = match self.script.trace_all(params) {
+        let ((traces, procedurals), failure): ((Vec<Trace>, _), _) = match self.script.trace_all(params) {
             Ok(traced) => (traced, None),
             Err(failure) => (Default::default(), Some(failure)),
         };
+        let reads_target = traces.iter().any(|trace| trace.reads_target);
         let traces = traces.into_iter().map(Arc::new).collect();
-        let variant =
-            Arc::new(Variant { switches: self.switches(params).collect(), traces, procedurals, ..Variant::default() });
+        let variant = Arc::new(Variant {
+            switches: self.switches(params).collect(),
+            traces,
+            procedurals,
+            reads_target,
+            ..Variant::default()
+        });
         self.variants.push(variant.clone());
         (variant, failure)
     }

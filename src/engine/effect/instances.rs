@@ -1,28 +1,27 @@
 //! An effect's lists of instances. Killing or waking one leaves a gap, so that doing it to many takes linear time.
 
-use std::time::Duration;
-
 use glam::DVec3;
 
 use super::Effect;
+use crate::engine::context::{EffectContext, is_crowd};
 use crate::engine::controls::Handle;
 use crate::engine::instance::dormant::DormantInstances;
 use crate::engine::instance::{Instance, TimeStep};
 use crate::engine::services::Services;
-use crate::script::Use;
+use crate::script::{TickMemory, Use};
 
 impl Effect {
     pub(crate) fn instance_count(&self) -> usize {
         self.instances.len() - self.killed + self.roused.len() + self.dormant.len()
     }
 
+    pub(crate) fn awake(&self) -> impl Iterator<Item = &Instance> {
+        self.instances.iter().filter(|instance| !instance.is_finished).chain(self.roused.values())
+    }
+
     /// Asleep or awake.
     pub(crate) fn all_instances(&self) -> impl Iterator<Item = &Instance> {
-        self.instances
-            .iter()
-            .filter(|instance| !instance.is_finished)
-            .chain(self.roused.values())
-            .chain(self.dormant.iter())
+        self.awake().chain(self.dormant.iter())
     }
 
     /// Among those that are awake.
@@ -36,16 +35,23 @@ impl Effect {
         awake.or_else(|| self.roused.get(&handle)).or_else(|| self.dormant.get(handle))
     }
 
-    /// Wakes it, if it is dormant.
+    /// Brings it up to date, so that it can be steered.
     pub(crate) fn find(&mut self, handle: Handle, services: &mut Services) -> Option<&mut Instance> {
-        if let Some(place) = self.place_of(handle) {
-            return Some(&mut self.instances[place]);
-        }
         if let Some(mut instance) = self.dormant.take(handle, services.time) {
-            self.catch_up(std::slice::from_mut(&mut instance), services);
+            self.catch_up(services, |_, cx| {
+                instance.advance(TimeStep::STILL, cx);
+                if instance.owes_signals() {
+                    instance.run_late_tick(cx);
+                }
+            });
+            self.signal_peaks = None;
             self.roused.insert(handle, instance);
         }
-        self.roused.get_mut(&handle)
+        let Some(place) = self.place_of(handle) else { return self.roused.get_mut(&handle) };
+        if self.instances[place].owes_signals() {
+            self.catch_up(services, |instances, cx| instances[place].run_late_tick(cx));
+        }
+        Some(&mut self.instances[place])
     }
 
     /// Returns its children.
@@ -62,7 +68,7 @@ impl Effect {
     }
 
     pub(crate) fn kill_all(&mut self) {
-        (self.instances, self.roused, self.dormant, self.killed) = Default::default();
+        (self.instances, self.roused, self.dormant, self.killed, self.signal_peaks) = Default::default();
     }
 
     /// Closes the gaps.
@@ -75,19 +81,42 @@ impl Effect {
             self.instances.sort_by_key(|instance| instance.handle);
         }
         self.dormant.tidy();
+        self.crowd = self.instance_count();
     }
 
     /// Call it at the end of an update.
-    pub(crate) fn put_to_sleep(&mut self, now: f64) {
+    pub(crate) fn put_to_sleep(&mut self, services: &mut Services) {
         let Some(script) = self.compiled.as_ref().map(|compiled| &compiled.script) else { return };
-        let declaration = &script.declaration;
-        if !script.needs_ticks()
-            && self.instances.iter().any(|instance| instance.may_sleep(declaration))
-            && script.uses().past != Use::Yes
-        {
-            let unseen = self.instances.extract_if(.., |instance| instance.may_sleep(declaration));
-            self.dormant.extend(unseen.map(|instance| (instance.bounding_sphere(declaration), instance)), now);
+        let (declaration, uses, needs_ticks) = (script.declaration.clone(), script.uses(), script.needs_ticks());
+        let may_wait = !needs_ticks || (uses.ticks != TickMemory::All && is_crowd(self.instance_count()));
+        if may_wait && uses.past != Use::Yes && self.instances.iter().any(|instance| instance.may_sleep(&declaration)) {
+            let unseen = self.instances.extract_if(.., |instance| instance.may_sleep(&declaration));
+            self.dormant
+                .extend(unseen.map(|instance| (instance.bounding_sphere(&declaration), instance)), services.time);
         }
+        if needs_ticks && self.dormant.len() > 0 {
+            match uses.ticks {
+                TickMemory::All => self.wake(DormantInstances::wake_all, services),
+                _ if services.has_sound => self.stir(services),
+                _ => {}
+            }
+        }
+    }
+
+    /// Keeps the sounds of those that sleep up to date.
+    fn stir(&mut self, services: &mut Services) {
+        let (mut dormant, mut woken) = (std::mem::take(&mut self.dormant), Vec::new());
+        self.catch_up(services, |_, cx| {
+            woken = dormant.stir(cx.services.time, |instance| {
+                instance.advance(TimeStep::STILL, cx);
+                instance.run_late_tick(cx);
+                !instance.may_sleep(&cx.declaration)
+            });
+        });
+        self.dormant = dormant;
+        self.signal_peaks.take_if(|_| !woken.is_empty());
+        self.roused.extend(woken.into_iter().map(|instance| (instance.handle, instance)));
+        self.tidy();
     }
 
     /// Brings those that `choose` takes out up to date.
@@ -99,18 +128,22 @@ impl Effect {
         self.tidy();
         let mut woken = choose(&mut self.dormant, services.time);
         if !woken.is_empty() {
-            self.catch_up(&mut woken, services);
+            self.catch_up(services, |_, cx| woken.iter_mut().for_each(|own| own.advance(TimeStep::STILL, cx)));
+            self.signal_peaks.iter_mut().for_each(|peaks| peaks.raise(woken.iter().flat_map(Instance::signals)));
             self.instances.append(&mut woken);
             self.instances.sort_by_key(|instance| instance.handle);
         }
     }
 
-    fn catch_up(&mut self, woken: &mut [Instance], services: &mut Services) {
+    /// For work outside the effect's own turn. All such work between two updates or frames has one deadline.
+    fn catch_up(&mut self, services: &mut Services, work: impl FnOnce(&mut Vec<Instance>, &mut EffectContext)) {
         services.particle_budget.own = self.particle_usage;
-        self.with_context(Duration::MAX, services, |_, cx| {
-            woken.iter_mut().for_each(|instance| instance.advance(TimeStep::STILL, cx));
+        let allowed = services.limits.deadline.saturating_sub(services.wake_time);
+        let usage = self.with_context(allowed, services, |instances, cx| {
+            work(instances, cx);
             cx.report_shortfalls();
         });
+        services.wake_time += usage.time;
         self.particle_usage = services.particle_budget.own;
     }
 

@@ -94,6 +94,7 @@ impl Effect {
             self.was_fixed = self.errors.has_failed;
             self.errors = ErrorState::default();
         }
+        self.signal_peaks = None;
         let old = self.compiled.replace(fresh);
         self.with_context(services.limits.deadline, services, |instances, cx| {
             if let Some(old) = &old {

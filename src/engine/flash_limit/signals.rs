@@ -4,6 +4,10 @@ use super::counter::{Counter, Level};
 
 const LIGHTING: [&str; 2] = ["flash", "gloom"];
 
+pub(crate) fn is_lighting(name: &str) -> bool {
+    LIGHTING.contains(&name)
+}
+
 /// For each of [`LIGHTING`], its counter and the value that was last let through.
 pub(crate) struct SignalLimit([(Counter, f64); LIGHTING.len()]);
 
@@ -27,8 +31,8 @@ impl SignalLimit {
         LIGHTING.into_iter().filter(move |name| self.filter(name, 0.0, time) != 0.0)
     }
 
-    /// Call it after each update, with every signal of every instance.
-    pub(crate) fn record<'a>(&mut self, signals: impl Iterator<Item = (&'a str, f64)>, time: f64) {
+    /// Of each that it limits, among those of every instance.
+    pub(crate) fn largest<'a>(signals: impl Iterator<Item = (&'a str, f64)>) -> [f64; LIGHTING.len()] {
         let mut largest = [0.0; LIGHTING.len()];
         for (name, value) in signals {
             LIGHTING
@@ -37,6 +41,11 @@ impl SignalLimit {
                 .filter(|(known, _)| **known == name)
                 .for_each(|(_, most)| *most = value.max(*most));
         }
+        largest
+    }
+
+    /// Call it after each update.
+    pub(crate) fn record(&mut self, largest: [f64; LIGHTING.len()], time: f64) {
         for (place, name) in LIGHTING.into_iter().enumerate() {
             let value = self.filter(name, largest[place], time);
             self.0[place].0.record(Level::plain(value as f32), time);

@@ -96,7 +96,7 @@ impl CachedImages {
             fill.set(COLOR, &[1.0; 3]);
             fill.set(ALPHA, &[1.0]);
             let group = frame.add_procedural(&trace, &data, [(DrawnBy { slot: 0, seed: 0, index: 0 }, &fill)]);
-            let (content, key) = (Content::Call { group, call: 0 }, SortKey { screen: true, layer: 0.0 });
+            let (content, key) = (Content::Call { group, call: 0 }, SortKey::new(true, 0.0));
             frame.draws.push(Draw { source: source.clone(), content, key });
             frame.take_cached(&self.images);
             (

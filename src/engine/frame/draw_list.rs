@@ -36,6 +36,6 @@ pub(crate) struct DrawList {
 impl DrawList {
     /// For what `draw` made.
     pub(crate) fn add(&mut self, screen: bool, content: Content) {
-        self.contents.push((SortKey { screen, layer: self.layer }, content));
+        self.contents.push((SortKey::new(screen, self.layer), content));
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::draw_list::{DrawList, has_room, triangles_of};
 use super::flash_scale::{Fill, ProceduralFill, add_fill};
+use super::shown::Shown;
 use crate::engine::context::EffectContext;
 use crate::engine::instance::Instance;
 use crate::evaluate::coverage::probes::PROBES;
@@ -26,7 +27,7 @@ struct Owner {
 
 /// It keeps at most `room` primitives, counted as the limit does. The frame as a whole is held to the limit afterwards.
 pub(crate) fn add_direct(
-    instances: &mut [Instance],
+    (instances, shown): (&mut [Instance], &[Shown]),
     cx: &mut EffectContext,
     frame: &mut Frame,
     list: &mut DrawList,
@@ -37,11 +38,17 @@ pub(crate) fn add_direct(
     }
     // Each effect draws into a list of its own, so that only the one at fault is stopped by the limit.
     let (mut drawings, mut owners) = (Drawings::default(), Vec::new());
-    let shows = |instance: &Instance| instance.is_shown && instance.local_opacity() > 0.0;
-    for (place, instance) in instances.iter_mut().enumerate().filter(|(_, instance)| shows(instance)) {
+    for &Shown { place, member, .. } in shown {
+        let instance = &mut instances[place];
+        if instance.local_opacity() <= 0.0 {
+            continue;
+        }
         instance.draw(cx, &mut drawings);
         let own = &mut drawings.primitives[owners.len()..];
-        own.iter_mut().for_each(|primitive| primitive.fade(instance.local_opacity() as f32));
+        for primitive in own.iter_mut() {
+            primitive.fade(instance.local_opacity() as f32);
+            primitive.depth = member.depth;
+        }
         // Lights are counted apart, so that their ids last while other primitives come and go.
         let mut counts = [0; 2];
         owners.extend(own.iter().map(|primitive| {
@@ -190,7 +197,7 @@ impl DrawListBuilder<'_, '_> {
             self.list.direct += made.len();
             let group = self.frame.add_procedural(&trace, &instances, made);
             self.frame.groups[group].triangles = triangles_of(&trace, &self.cx.compiled.source);
-            let key = SortKey { screen: run[0].0.style.screen, layer: run[0].0.style.layer(self.list.layer) };
+            let key = SortKey::new(run[0].0.style.screen, run[0].0.style.layer(self.list.layer));
             self.list.contents.push((key, Content::Call { group, call: 0 }));
         }
     }
@@ -212,7 +219,7 @@ impl DrawListBuilder<'_, '_> {
         }
         let content = add_fill(self.frame, primitive, procedural.as_deref());
         self.list.direct += 1;
-        let key = SortKey { screen: primitive.style.screen, layer: layer_of(primitive, self.list.layer) };
+        let key = SortKey::new(primitive.style.screen, layer_of(primitive, self.list.layer));
         self.list.contents.push((key, content.clone()));
         let draw = Draw { source: self.cx.compiled.source.clone(), content, key };
         self.list.fills.push(Fill {

@@ -5,6 +5,7 @@ use glam::{Mat4, Vec3};
 use super::flash_scale::Track;
 use crate::engine::flash_limit::{Around, FlashCounts, Shown};
 use crate::evaluate::coverage::CallHistory;
+use crate::frame::{Frame, NumbersPool};
 use crate::view::{Haze, MAX_PARTS, Selection};
 
 #[derive(Default)]
@@ -14,6 +15,7 @@ pub(crate) struct ViewHistory {
     /// The most lately drawn is last.
     pub parts: Vec<PartHistory>,
     pub flashes: FlashCounts,
+    pub memory: FrameMemory,
     /// With its layer, the part that set it, and when.
     haze: Option<((Haze, f64), Selection, f64)>,
 }
@@ -26,6 +28,36 @@ pub(crate) struct PartHistory {
     pub tracks: Vec<Track>,
     pub calls: CallHistory,
     pub shown: Shown,
+    pub slice_level: usize,
+}
+
+/// What a view's next frame is made in.
+#[derive(Default)]
+pub(crate) struct FrameMemory {
+    data: NumbersPool,
+    states: NumbersPool,
+    /// How many the last frame had.
+    spans: usize,
+    members: usize,
+}
+
+impl FrameMemory {
+    pub(crate) fn empty_frame(&mut self) -> Frame {
+        Frame {
+            data: self.data.take(),
+            states: self.states.take(),
+            spans: Vec::with_capacity(self.spans + self.spans / 8),
+            members: Vec::with_capacity(self.members + self.members / 8),
+            ..Frame::default()
+        }
+    }
+
+    /// Call it once the frame is finished.
+    pub(crate) fn note(&mut self, frame: &Frame) {
+        self.data.lend(&frame.data);
+        self.states.lend(&frame.states);
+        (self.spans, self.members) = (frame.spans.len(), frame.members.len());
+    }
 }
 
 impl ViewHistory {

@@ -1,8 +1,8 @@
 //! What the host can read of one instance.
 
 use super::Instance;
-use crate::engine::Engine;
 use crate::engine::controls::Handle;
+use crate::engine::{Engine, signals};
 use crate::param::Param;
 use crate::value::Value;
 
@@ -63,7 +63,10 @@ impl Engine {
     }
 
     fn strongest(&self, instance: &Instance, name: &str) -> Option<f64> {
-        let own = instance.signals().filter(|signal| **signal.0 == *name).map(|signal| signal.1);
+        let (effect, services) = (&self.effects[instance.handle.effect()], &self.services);
+        let (slept, is_wanted) = (effect.dormant.slept(instance.handle, services.time), |own: &str| own == name);
+        let own = signals::of_instance(effect, (instance, slept), (services, services.clock.now()), &is_wanted);
+        let own = own.filter(|signal| is_wanted(signal.0)).map(|signal| signal.1);
         let children =
             instance.children.handles.iter().filter_map(|&(_, child)| self.strongest(self.peek(child)?, name));
         own.chain(children).reduce(f64::max)

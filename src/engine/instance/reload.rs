@@ -10,6 +10,9 @@ impl Instance {
     pub(crate) fn adopt(&mut self, old: &Declaration, cx: &mut EffectContext) {
         self.params_stale = true;
         self.variant = None;
+        self.is_state_read = false;
+        self.timers.clear();
+        self.forget_totals();
         if !self.has_started() {
             return;
         }
@@ -52,18 +55,22 @@ impl Instance {
         let path = Path::new(moment, moment, &self.controls);
         if self.call(moment, cx, Script::init).is_some() {
             let (mut commands, mut starts) = (cx.take_commands(), Vec::new());
-            for command in commands.extract_if(.., |command| !matches!(command, Command::Signal { .. })) {
+            for command in
+                commands.extract_if(.., |command| !matches!(command, Command::Signal { .. } | Command::After { .. }))
+            {
                 if let Command::Sound(SoundCommand::Start(start)) = command {
                     starts.push(*start);
                 }
             }
             self.voices.renew(starts, moment);
-            self.apply_commands(commands, self.time, &path, cx);
+            self.apply_commands(commands, 0.0, &path, cx);
+            self.replay_timers(&path, cx);
         }
         if let Some(old_locals) = old_locals {
             self.call(moment, cx, |script, context| script.inherit(context.locals, &old_locals));
         }
         self.ask_rates(moment, &path, cx, true);
+        self.forget_totals();
         true
     }
 }

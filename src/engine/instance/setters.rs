@@ -109,7 +109,7 @@ impl InstanceMut<'_> {
             return self;
         };
         self.set_origin(matrix.w_axis.truncate()).set_scale(scale as f32);
-        self.change(|controls| controls.is_mirrored = matrix.determinant() < 0.0);
+        self.change_pose(|controls| controls.is_mirrored = matrix.determinant() < 0.0);
         // A bone that has shrunk to nothing points nowhere.
         if scale > 0.0 {
             let turned = |direction: [f32; 3]| matrix.transform_vector3(space.to_host(direction).into());
@@ -168,7 +168,7 @@ impl InstanceMut<'_> {
 
     /// Hides it, with its children, or shows it again. It plays on, and its signals and events still come.
     pub fn set_visible(&mut self, is_visible: bool) -> &mut Self {
-        self.change(|controls| controls.is_hidden = !is_visible)
+        self.change_pose(|controls| controls.is_hidden = !is_visible)
     }
 
     /// Puts it and its children in a group from 0 to 31, for [`View::groups`](crate::View::groups). It is in 0 at first.
@@ -277,8 +277,16 @@ impl InstanceMut<'_> {
     /// `value` is `None` if the host's was of no use.
     fn set<T: Copy>(&mut self, why: &'static str, value: Option<T>, apply: impl Fn(&mut Controls, T)) -> &mut Self {
         match self.engine.usable(why, value) {
-            Some(value) => self.change(|controls| apply(controls, value)),
+            Some(value) => self.change_pose(|controls| apply(controls, value)),
             None => self,
+        }
+    }
+
+    /// For a change to neither its params nor its shape. If all is so already, it sleeps on.
+    fn change_pose(&mut self, apply: impl Fn(&mut Controls)) -> &mut Self {
+        match self.engine.peek(self.handle) {
+            Some(instance) if instance.controls.stay_under(&apply) => self,
+            _ => self.change(apply),
         }
     }
 
@@ -293,7 +301,7 @@ impl InstanceMut<'_> {
         for place in 0.. {
             let Some(handle) = self.engine.named_by(self.handle).nth(place) else { break };
             if let Some(instance) = self.engine.find(handle) {
-                instance.unseen = 0.0;
+                (instance.unseen, instance.late_ticks.is_steered) = (0.0, true);
                 apply(instance);
             }
         }

@@ -35,7 +35,8 @@ impl Instance {
         }
         let Callbacks::Running(locals) = &self.callbacks else { return };
         let is_tried = place < MAX_TRIED && cx.has_time();
-        self.share(self.time, self.controls.origin, cx);
-        cx.compiled.script.shift_state(&self.context(self.time, locals, cx), by, stored, is_tried);
+        self.is_state_read = false;
+        self.share(self.present(), cx.services, &mut cx.shared);
+        cx.compiled.script.shift_state(&self.context(locals, &cx.shared, &cx.declaration), by, stored, is_tried);
     }
 }

@@ -36,9 +36,11 @@ impl Instance {
 
     /// Starts the particles that are new. With a `tick`, which has just run at that moment, it first steps the rest.
     pub(crate) fn simulate(&mut self, tick: Option<(f64, DVec3)>, cx: &mut EffectContext) {
-        if self.particles.iter().all(|particles| particles.states.is_none()) {
+        let is_behind = |particles: &Particles| particles.states.is_some() && (tick.is_some() || particles.is_behind());
+        if !self.particles.iter().any(is_behind) {
             return;
         }
+        self.read_state(cx);
         let mut world = cx.services.world();
         if world.terrain.scenery.is_some() && self.lookups_in_a_tick() > MAX_EXACT_LOOKUPS {
             world.terrain.clipmap = cx.services.main_clipmap.clone();

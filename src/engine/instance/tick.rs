@@ -10,8 +10,10 @@ use crate::engine::context::EffectContext;
 use crate::engine::controls::{Handle, WORLD_CATCH_UP};
 use crate::engine::event::Event;
 use crate::engine::particles::{Particles, Path, TOLERANCE};
+use crate::engine::services::LastSound;
 use crate::past::MAX_AGO;
-use crate::script::{ChildAction, ChildCommand, Command, Emit, Script, SpawnRate, Use};
+use crate::script::{ChildAction, ChildCommand, Command, Emit, Script, SpawnRate, TickMemory, Use};
+use crate::sound::voice::SoundCommand;
 use crate::value::Value;
 
 /// Seconds. Beyond about thirty years the clock could no longer tell ticks apart.
@@ -62,6 +64,7 @@ impl Instance {
         let has_jumped = self.controls.teleported || !self.has_started() || skips;
         self.children.since = (self.time, Some(self.last_origin).filter(|_| !has_jumped));
         self.delay_wind(step.dt);
+        self.suspend_unshown(cx);
         // A stop would end its endless particles, which no fix could bring back.
         if !cx.services.is_being_edited {
             self.stop_if_failed(&cx.declaration);
@@ -75,6 +78,8 @@ impl Instance {
             None => step.at_speed(self.controls.speed),
         };
         self.take_step(step, cx);
+        self.run_late_tick_if_due(cx);
+        self.late_ticks.is_steered = false;
     }
 
     /// What is on the world's clock crosses a skip in a replay of its own.
@@ -106,6 +111,7 @@ impl Instance {
         if self.owed_skip > 0.0 {
             let dt = std::mem::take(&mut self.owed_skip);
             self.advance_by(TimeStep { dt, rest: 0.0, skip: Some(Skip::default()) }, cx);
+            self.late_ticks.is_waking = false;
         }
         if !self.is_finished {
             self.advance_by(step, cx);
@@ -128,7 +134,7 @@ impl Instance {
         let jumped = std::mem::take(&mut self.controls.teleported) || !self.has_started() || step.skip.is_some();
         let path =
             Path::new((self.time, if jumped { origin } else { self.last_origin }), (goal, origin), &self.controls);
-        if cx.reads_past != Use::No {
+        if cx.uses.past != Use::No {
             let past = Arc::make_mut(self.past.get_or_insert_default());
             if jumped {
                 past.forget();
@@ -143,6 +149,7 @@ impl Instance {
         if let (Callbacks::Running(locals), false) = (&self.callbacks, cx.services.is_replaying) {
             while let Some((name, value)) = self.states_to_set.pop_first() {
                 cx.compiled.script.set_state(locals, &name, value);
+                self.is_state_read = false;
             }
         }
         let now = self.run_ticks(&path, step, cx);
@@ -158,15 +165,14 @@ impl Instance {
         if step.skip.is_some() {
             self.children.skipped_to = now;
         }
-        if cx.declaration.radius.is_some() {
-            let least = if cx.reads_past == Use::Yes { MAX_AGO } else { 0.0 };
-            let longest_life =
-                self.particles.iter().map(|particles| f64::from(particles.longest_life)).fold(least, f64::max);
-            if jumped && now - path.start.0 > longest_life {
-                self.swept_bounds = Default::default();
-            }
-            self.swept_bounds.note(&self.controls, now, longest_life);
+        let least = if cx.uses.past == Use::Yes { MAX_AGO } else { 0.0 };
+        let longest_life =
+            self.particles.iter().map(|particles| f64::from(particles.longest_life)).fold(least, f64::max);
+        if jumped && now - path.start.0 > longest_life {
+            self.swept_bounds = Default::default();
         }
+        self.swept_bounds.note(&self.controls, now, longest_life);
+        self.note_totals();
         self.lag = (self.lag + (goal - now)).min(MAX_LAG);
         self.last_origin = if now < goal { path.at(now) } else { origin };
         let (end, was_over) = (self.end(&cx.declaration), self.is_over);
@@ -178,7 +184,8 @@ impl Instance {
         if self.is_played_out || (self.is_over && self.is_empty()) {
             let (moment, opacity, services) = (self.present(), self.opacity(), &mut *cx.services);
             let ringing = self.voices.list.drain(..).filter(|voice| !voice.is_looping && services.has_sound);
-            services.last_sounds.extend(ringing.map(|voice| (voice.detached(moment, opacity), services.time)));
+            let (since, detached) = (services.time, ringing.map(|voice| voice.detached(moment, opacity)));
+            services.last_sounds.extend(detached.map(|voice| LastSound { voice, since, duration: None }));
             self.play_out();
         }
     }
@@ -207,16 +214,19 @@ impl Instance {
     /// Returns the time that it reached, which falls short of the path's end if an update runs out of time.
     fn run_ticks(&mut self, path: &Path, step: TimeStep, cx: &mut EffectContext) -> f64 {
         let (goal, tick) = (path.end.0, cx.declaration.tick);
-        let due_by = |this: &Self, time: f64| ((time + TOLERANCE - this.tick_time(tick)) / tick).floor() + 1.0;
+        let due_by = |this: &Self, time: f64| this.ticks_due_by(time, tick);
         let mut reached = path.start.0;
         let is_stateful = self.state_span().is_some();
-        while (is_stateful || (cx.needs_ticks && self.is_running())) && due_by(self, goal) >= 1.0 {
+        let (needs_ticks, puts_off) = (cx.needs_ticks, cx.needs_ticks && self.puts_off_ticks(cx));
+        let runs_lua = |this: &Self| needs_ticks && (!puts_off || this.ticks == 0);
+        while (is_stateful || (runs_lua(self) && self.is_running())) && due_by(self, goal) >= 1.0 {
             if let Some(skip) = step.skip {
                 let length = skip.before + step.dt + skip.after;
                 // Not before the first few, in which a one-shot would have ended.
                 let is_under_way = self.tick_time(tick) - path.start.0 + skip.before > FEW_TICKS * tick;
                 let usual = self.placement.began.and(Some(WORLD_CATCH_UP));
-                let catch_up = if cx.needs_ticks { cx.declaration.catch_up.or(usual) } else { Some(0.0) };
+                let own = self.catch_up_on_waking(cx).or(cx.declaration.catch_up).or(usual);
+                let catch_up = if runs_lua(self) { own } else { Some(0.0) };
                 let kept = match catch_up {
                     Some(seconds) => (seconds.max(self.state_span().unwrap_or(0.0)) / tick).ceil() + 1.0,
                     None if is_under_way && length > MAX_TICKS * tick => FEW_TICKS,
@@ -230,6 +240,9 @@ impl Instance {
                     cx.left_out_ticks |= catch_up.is_none();
                     continue;
                 }
+            }
+            if let Some(stalled) = self.run_timers(self.tick_time(tick), path, step, cx) {
+                return stalled.max(reached);
             }
             if !cx.has_time() {
                 if step.skip.is_none() {
@@ -259,11 +272,10 @@ impl Instance {
             }
             let moment = (time, path.at(time));
             // Even an effect with no duration at all has its first tick.
-            if !is_over || self.ticks == 0 {
-                if self.call(moment, cx, Script::update).is_some() {
-                    self.apply_commands(cx.take_commands(), time, path, cx);
-                }
-                self.ask_rates(moment, path, cx, false);
+            if runs_lua(self) && (!is_over || self.ticks == 0) {
+                self.run_callbacks(moment, path, cx);
+            } else {
+                self.late_ticks.is_owed |= puts_off;
             }
             self.ticks += 1;
             if simulates {
@@ -271,12 +283,33 @@ impl Instance {
             }
             reached = time.max(reached);
         }
-        self.ticks += due_by(self, goal) as u64;
-        goal
+        let reached = self.run_timers(goal, path, step, cx).map_or(goal, |stalled| stalled.max(reached));
+        let left = due_by(self, reached) as u64;
+        self.late_ticks.is_owed |= puts_off && left > 0;
+        self.ticks += left;
+        reached
+    }
+
+    /// How many it has yet to count. It is negative for a time before the last.
+    pub(super) fn ticks_due_by(&self, time: f64, tick: f64) -> f64 {
+        ((time + TOLERANCE - self.tick_time(tick)) / tick).floor() + 1.0
+    }
+
+    /// Those of one tick.
+    pub(super) fn run_callbacks(&mut self, moment: (f64, DVec3), path: &Path, cx: &mut EffectContext) {
+        if cx.compiled.script.has_update() && self.call(moment, cx, Script::update).is_some() {
+            let commands = cx.take_commands();
+            if cx.uses.ticks != TickMemory::All && !commands.iter().all(|command| may_wait(command, cx.uses.ticks)) {
+                cx.compiled.script.run_all_ticks();
+            }
+            self.apply_commands(commands, moment.0, path, cx);
+        }
+        self.ask_rates(moment, path, cx, false);
+        self.note_tick(moment.0);
     }
 
     /// Takes the wind and the hour of so many of its own seconds before the end of the engine's step.
-    fn look_back(&mut self, seconds: f64, cx: &mut EffectContext) {
+    pub(super) fn look_back(&mut self, seconds: f64, cx: &mut EffectContext) {
         let ago = if self.controls.speed > 0.0 { seconds / self.controls.speed } else { 0.0 };
         self.wind = cx.services.wind_blend.at(cx.services.time - ago);
         cx.services.calendar.share(ago, &mut cx.shared);
@@ -304,7 +337,7 @@ impl Instance {
         }
     }
 
-    fn spawn(&mut self, now: f64, path: &Path, cx: &mut EffectContext) {
+    pub(super) fn spawn(&mut self, now: f64, path: &Path, cx: &mut EffectContext) {
         let end = self.end(&cx.declaration);
         for (particles, emitter) in self.particles.iter_mut().zip(&cx.declaration.emitters) {
             particles.advance(now, end, path, emitter, &mut cx.services.particle_budget);
@@ -349,6 +382,7 @@ impl Instance {
                 },
                 Command::Child(command) => self.queue_child_command(*command, (now, path.at(now)), may_emit, cx),
                 Command::Sound(command) => self.voices.obey(command, (now, path.at(now)), cx.services.has_sound),
+                Command::After { delay, timer } => self.set_timer(now, delay, timer, cx),
                 Command::Stop => _ = self.stopped.get_or_insert(now),
             }
         }
@@ -388,5 +422,14 @@ impl Instance {
                 cx.services.events.push(Event { age: if speed > 0.0 { age / speed } else { 0.0 }, ..event });
             }
         }
+    }
+}
+
+/// Whether a tick that gives this command could have been put off.
+fn may_wait(command: &Command, memory: TickMemory) -> bool {
+    match command {
+        Command::Signal { .. } | Command::Sound(SoundCommand::Set(..)) => true,
+        Command::Emit(_) => memory == TickMemory::Recent,
+        _ => false,
     }
 }

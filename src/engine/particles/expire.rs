@@ -15,12 +15,20 @@ const MAX_HOLE: usize = 16;
 
 impl Particles {
     pub(crate) fn expire(&mut self, now: f64, particle_budget: &mut ParticleBudget) {
+        if self.batches.is_empty() && self.alive == 0 {
+            return;
+        }
         let alive = if self.states.is_some() { self.expire_with_states(now) } else { self.drop_dead_batches(now) };
         particle_budget.remove_alive(std::mem::replace(&mut self.alive, alive).saturating_sub(alive) * self.weight);
     }
 
     /// Returns how many are left.
     fn drop_dead_batches(&mut self, now: f64) -> u64 {
+        if let [only] = &self.batches[..]
+            && let left @ 1.. = only.count - only.dead_by(now)
+        {
+            return left.into();
+        }
         let (mut read, mut kept, mut alive) = (0, 0, 0);
         let (attrs, stride) = (&mut self.attrs, self.stride);
         self.batches.retain(|batch| {

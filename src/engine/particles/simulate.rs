@@ -71,6 +71,24 @@ impl Particles {
         self.states = Some(fresh);
     }
 
+    /// Whether [`catch_up`](Self::catch_up) has anything to do.
+    pub(crate) fn is_behind(&self) -> bool {
+        let is_behind = |states: &StateColumns| states.started < states.len() || states.instances.is_none();
+        self.outdated.is_some() || self.states.as_deref().is_some_and(is_behind)
+    }
+
+    pub(crate) fn suspend(&mut self) {
+        self.set_simulation(None);
+        self.detail.is_suspended = true;
+    }
+
+    /// The living are simulated again from their spawns, in [`catch_up`](Self::catch_up).
+    pub(crate) fn resume(&mut self, now: f64, simulation: Option<&Arc<Simulation>>) {
+        self.batches.iter_mut().for_each(|batch| batch.drop_first(batch.dead_by(now)));
+        self.detail.is_suspended = false;
+        self.set_simulation(simulation);
+    }
+
     /// Starts those that are new, and carries them to the next tick. It leaves out steps once `has_time` says no.
     pub(crate) fn catch_up(&mut self, context: &mut SimulationContext, mut has_time: impl FnMut() -> bool) {
         let Some(mut states) = self.states.take() else { return };

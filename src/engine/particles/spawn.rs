@@ -53,7 +53,7 @@ impl Particles {
         emitter: &EmitterDeclaration,
         particle_budget: &mut ParticleBudget,
     ) {
-        if until <= self.stream.time {
+        if until <= self.stream.time || (self.wanted_rate == 0.0 && self.stream.rate == 0.0) {
             return;
         }
         let rate =

@@ -49,6 +49,13 @@ impl Sink<'_> {
         self.add([(low.x, high.y), (high.x, high.y), (low.x, low.y), (high.x, low.y)].map(corner), 0.0);
     }
 
+    /// As [`add`](Self::add), for a number of corners that varies.
+    pub(crate) fn add_strip(&mut self, corners: &[Vertex], depth: f32) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.strips.extend((0..corners.len() as u32 / 2 - 1).map(|strip| Strip { first: first + 2 * strip, depth }));
+    }
+
     /// Takes pairs of corners, and joins each pair to the next.
     #[inline(always)]
     pub(crate) fn add<const N: usize>(&mut self, corners: [Vertex; N], depth: f32) {

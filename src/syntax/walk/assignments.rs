@@ -57,6 +57,9 @@ impl Walker<'_> {
     pub(super) fn compound_assignment(&mut self, assignment: &CompoundAssignment) {
         self.before("do");
         let Target { read, store } = self.target(assignment.lhs(), 0);
+        if let Var::Expression(chain) = assignment.lhs() {
+            self.note_chain(chain.prefix(), &chain.suffixes().collect::<Vec<_>>());
+        }
         let token = assignment.compound_operator().token();
         let start = match self.text(token).trim_end_matches('=') {
             ".." => format!("$.concat({read},"),
@@ -121,6 +124,7 @@ impl Walker<'_> {
         if let Prefix::Name(name) = chain.prefix() {
             self.note_write(name, self.field_of(suffixes.first().copied()));
         }
+        self.note_store(last);
         let both = format!("$_table{place}, $_key{place}");
         self.before(&format!("local {both} ="));
         self.chain(chain.prefix(), table);

@@ -75,7 +75,18 @@ impl Walker<'_> {
             if exits.any() && needs_own_loop(exits) && !std::mem::replace(&mut is_in_loop, true) {
                 self.before("repeat");
             }
+            let was_unsure = self.function.is_unsure;
+            self.function.is_unsure |= matches!(
+                statement,
+                Stmt::If(_)
+                    | Stmt::While(_)
+                    | Stmt::Repeat(_)
+                    | Stmt::NumericFor(_)
+                    | Stmt::GenericFor(_)
+                    | Stmt::Do(_)
+            );
             self.statement(statement);
+            self.function.is_unsure = was_unsure || exits.any();
             if exits.any() {
                 self.after("if $.is_done() then break end");
             }
@@ -110,7 +121,10 @@ impl Walker<'_> {
                 function.attributes().for_each(|attribute| self.keep(attribute.at_sign()));
                 self.local_function(function.const_token(), function.name(), function.body());
             }
-            Stmt::FunctionCall(call) => self.in_part(Part::default(), |walker| walker.call(call)),
+            Stmt::FunctionCall(call) => {
+                self.note_call_statement(call);
+                self.in_part(Part::default(), |walker| walker.call(call));
+            }
             Stmt::Do(inner) => {
                 self.keep(inner.do_token());
                 self.block(inner.block());
@@ -209,6 +223,7 @@ impl Walker<'_> {
 
     fn generic_for(&mut self, inner: &GenericFor) {
         self.start_loop(inner.for_token(), true);
+        self.note_loop(inner);
         self.before("$.each($_loop,");
         inner.expressions().iter().for_each(|value| self.expression(value));
         self.replace(inner.do_token(), ") do");
@@ -221,7 +236,7 @@ impl Walker<'_> {
 
     fn local_function(&mut self, keyword: &TokenReference, name: &TokenReference, body: &FunctionBody) {
         self.keep(keyword);
-        let local = self.add_local(name, Role::Variable);
+        let local = self.add_local(name, Role::Function);
         self.function_body(keyword, body, vec![Name::Local(local)], false);
     }
 
@@ -241,6 +256,7 @@ impl Walker<'_> {
             depth: self.function.depth + 1,
             is_vararg: body.parameters().iter().any(|parameter| matches!(parameter, Parameter::Ellipsis(_))),
             returns_early: body.block().stmts().any(|statement| Exits::of(statement).returns),
+            is_unsure: false,
         };
         let lines = Some(self.line(keyword)..=self.line(body.end_token()));
         let names: &[&str] = if self.is_in_table { &["rate"] } else { &["init", "update", "draw"] };

@@ -8,7 +8,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 
 use super::{Walker, span};
-use crate::syntax::outline::{Name, Role};
+use crate::syntax::outline::{Key, Name, Role};
 
 impl Walker<'_> {
     pub(super) fn expression(&mut self, expression: &Expression) {
@@ -144,7 +144,10 @@ impl Walker<'_> {
     fn unary(&mut self, operator: &UnOp, operand: &Expression) {
         let (function, is_tested) = match operator {
             UnOp::Not(_) => ("$.negate(", true),
-            UnOp::Hash(_) => ("$.length(", false),
+            UnOp::Hash(_) => {
+                self.note_load(Key::Number);
+                ("$.length(", false)
+            }
             _ => {
                 self.keep(operator.token());
                 return self.expression(operand);
@@ -183,7 +186,7 @@ impl Walker<'_> {
                     self.expression(value);
                 }
                 Field::NameKey { key, value, .. } => {
-                    self.note_field(key);
+                    self.part.mentions.insert(Name::Text(self.text(key).into()));
                     let known_as = vec![Name::Field(self.text(key).into())];
                     let outer = std::mem::replace(&mut self.part.known_as, known_as);
                     let was_in_table = std::mem::replace(&mut self.is_in_table, true);
@@ -205,6 +208,7 @@ impl Walker<'_> {
 
     /// A name or a bracketed expression, and the indices and calls that follow it.
     pub(super) fn chain(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) {
+        self.note_chain(prefix, suffixes);
         let indices = suffixes.iter().filter(|suffix| matches!(suffix, Suffix::Index(Index::Brackets { .. })));
         self.before(&"$.get(".repeat(indices.count()));
         match prefix {
@@ -212,14 +216,18 @@ impl Walker<'_> {
                 self.note_read(name, suffixes.first().copied());
                 if let Some(Suffix::Index(Index::Brackets { expression, .. })) = suffixes.first() {
                     let is_computed = self.role(name) == Some(Role::Parameter) && self.may_be_any_string(expression);
-                    self.part.has_computed_key |= is_computed;
+                    let key = is_computed.then(|| self.key_in_brackets(expression));
+                    self.part.computed_keys.extend(key);
                 }
                 self.keep(name);
             }
             Prefix::Expression(expression) => self.expression(expression),
             _ => {}
         }
-        suffixes.iter().for_each(|suffix| self.suffix(suffix));
+        let is_fx = matches!(prefix, Prefix::Name(name) if self.text(name) == "fx");
+        for (place, suffix) in suffixes.iter().enumerate() {
+            self.suffix(suffix, is_fx && place == 0);
+        }
     }
 
     fn may_be_any_string(&self, key: &Expression) -> bool {
@@ -231,9 +239,18 @@ impl Walker<'_> {
         }
     }
 
-    fn suffix(&mut self, suffix: &Suffix) {
+    /// `fx:set` is the engine's, and no script's function that happens to be called `set`.
+    fn member(&mut self, name: &TokenReference, is_of_fx: bool) {
+        if !is_of_fx {
+            return self.string(name);
+        }
+        self.part.mentions.insert(Name::Text(self.text(name).into()));
+        self.keep(name);
+    }
+
+    fn suffix(&mut self, suffix: &Suffix, is_of_fx: bool) {
         match suffix {
-            Suffix::Index(Index::Dot { name, .. }) => self.string(name),
+            Suffix::Index(Index::Dot { name, .. }) => self.member(name, is_of_fx),
             Suffix::Index(Index::Brackets { brackets, expression }) => {
                 self.replace(brackets.tokens().0, ",");
                 self.expression(expression);
@@ -241,7 +258,7 @@ impl Walker<'_> {
             }
             Suffix::Call(Call::AnonymousCall(args)) => self.arguments(args),
             Suffix::Call(Call::MethodCall(call)) => {
-                self.string(call.name());
+                self.member(call.name(), is_of_fx);
                 self.arguments(call.args());
             }
             Suffix::TypeInstantiation(types) => self.keep(types.outer_arrows().tokens().1),

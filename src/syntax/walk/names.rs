@@ -70,11 +70,10 @@ impl Walker<'_> {
     }
 
     pub(super) fn note_field(&mut self, name: &TokenReference) {
-        let field = match name.token_type() {
-            TokenType::StringLiteral { literal, .. } => literal.as_str(),
-            _ => self.text(name),
-        };
-        self.part.mentions.insert(Name::Field(field.into()));
+        self.part.mentions.insert(match name.token_type() {
+            TokenType::StringLiteral { literal, .. } => Name::Text(literal.as_str().into()),
+            _ => Name::Field(self.text(name).into()),
+        });
     }
 
     /// `table.insert(list, …)` and `table.remove(list, …)` write to `list`.

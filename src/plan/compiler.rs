@@ -1,15 +1,15 @@
-//! A thread that builds pipelines, so that a new formula never holds up the host's frame.
+//! A thread that builds shaders, so that a new formula never holds up the host's frame.
 
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
 type Job = Box<dyn FnOnce() + Send>;
 
-pub(super) struct Compiler(Option<(Sender<Job>, JoinHandle<()>)>);
+pub(crate) struct Compiler(Option<(Sender<Job>, JoinHandle<()>)>);
 
 impl Compiler {
     /// With no thread, jobs run at once.
-    pub(super) fn new(threaded: bool) -> Compiler {
+    pub(crate) fn new(threaded: bool) -> Compiler {
         let (sender, jobs) = channel::<Job>();
         let spawn = || {
             std::thread::Builder::new()
@@ -20,7 +20,7 @@ impl Compiler {
         Compiler(Some(sender).zip(threaded.then(spawn).flatten()))
     }
 
-    pub(super) fn run(&self, job: impl FnOnce() + Send + 'static) {
+    pub(crate) fn run(&self, job: impl FnOnce() + Send + 'static) {
         match &self.0 {
             // If the thread has died, the CPU goes on standing in.
             Some((sender, _)) => _ = sender.send(Box::new(job)),
