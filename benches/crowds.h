@@ -34,7 +34,7 @@ static long resident_kb(void) {
 
 static int crowd(MizzleEngine *engine, SDL_Window *window, const char *scene, int frames, int amount) {
   const int is_square = strstr("square turning hour", scene) != NULL, is_unseen = !strcmp(scene, "unseen");
-  const int is_hour = !strcmp(scene, "hour"), rate = is_hour ? 20 : FPS;
+  const int is_hour = !strcmp(scene, "hour"), rate = is_hour ? 4 : FPS;
   const float width = strcmp(scene, "square") ? 60 : amount;
   if (mizzle_set_sound) mizzle_set_sound(engine, true);
   if (!strcmp(scene, "thinned")) mizzle_set_quality(engine, amount / 100.0f);

@@ -3,12 +3,32 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use super::Engine;
+use super::controls::Handle;
 use super::effect::Effect;
 use super::instance::Instance;
 use super::services::Services;
 use crate::clock::Moment;
 use crate::script::{Signals, Use};
 use crate::zone::{NO_ZONE, OUTSIDE};
+
+impl Engine {
+    /// As [`signal`](Engine::signal), among one instance and the effects that it has played.
+    pub fn signal_of(&self, handle: Handle, name: &str) -> f64 {
+        let own = self.peek_all(handle).filter_map(|instance| self.strongest(instance, name)).reduce(f64::max);
+        own.map_or(0.0, |own| self.services.limited_signal(name, own))
+    }
+
+    fn strongest(&self, instance: &Instance, name: &str) -> Option<f64> {
+        let (effect, services) = (&self.effects[instance.handle.effect()], &self.services);
+        let (slept, is_wanted) = (effect.dormant.slept(instance.handle, services.time), |own: &str| own == name);
+        let own = of_instance(effect, (instance, slept), (services, services.clock.now()), &is_wanted);
+        let own = own.filter(|signal| is_wanted(signal.0)).map(|signal| signal.1);
+        let children =
+            instance.children.handles.iter().filter_map(|&(_, child)| self.strongest(self.peek(child)?, name));
+        own.chain(children).reduce(f64::max)
+    }
+}
 
 /// Every value that competes for the signals that are `wanted`, at the weather's origin. Those of other signals may be
 /// missing or out of date.
@@ -39,7 +59,7 @@ fn unplaced<'a, 'b>(
 }
 
 /// For one that has `slept` so many of its seconds. Ticks that it has put off are run until a deadline after `start`.
-pub(super) fn of_instance<'a, 'b>(
+fn of_instance<'a, 'b>(
     effect: &'a Effect,
     (instance, slept): (&'a Instance, f64),
     (services, start): (&'b Services, Moment),

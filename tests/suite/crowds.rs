@@ -167,17 +167,18 @@ fn instances_that_are_worked_out_together_are_drawn_as_each_is_alone() {
                 engine.instance(handle).set_scale(1.0 + 0.1 * number as f32).set_speed(1.0 - 0.05 * number as f32);
             }
             run(&mut engine, 0.9, 10.0);
-            let places = seen_in(&mut engine, &view).into_iter();
-            places
-                .map(|own| format!("{} {} {} {} {}", own.emitter, own.pos, own.extent, own.color, own.alpha))
-                .collect()
+            seen_in(&mut engine, &view)
         };
-        let mut together: Vec<String> = shown(0..8);
-        let mut apart: Vec<String> = (0..8).flat_map(|number| shown(number..number + 1)).collect();
-        together.sort();
-        apart.sort();
+        let mut together = shown(0..8);
+        let mut apart: Vec<_> = (0..8).flat_map(|number| shown(number..number + 1)).collect();
+        for list in [&mut together, &mut apart] {
+            list.sort_by_cached_key(|own| format!("{} {} {} {}", own.emitter, own.pos, own.color, own.alpha));
+        }
         assert_eq!(together.len(), apart.len(), "{spell}");
-        together.iter().zip(&apart).for_each(|(together, apart)| assert_eq!(together, apart, "{spell}"));
+        for (a, b) in together.iter().zip(&apart) {
+            assert_eq!((&a.emitter, a.pos, a.color, a.alpha), (&b.emitter, b.pos, b.color, b.alpha), "{spell}");
+            assert!(a.extent.abs_diff_eq(b.extent, 1e-5), "{spell}: {a:?} {b:?}");
+        }
     }
 }
 

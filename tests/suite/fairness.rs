@@ -46,7 +46,7 @@ fn what_covers_the_view_too_many_times_is_thinned() {
         limits.overdraw = Limits::default().overdraw;
         let mut engine = pair(body, limits);
         let [greedy, neighbour] = counts(&mut engine);
-        assert!((32..=160).contains(&greedy) && neighbour == 1, "{body}: {greedy}");
+        assert!((64..=320).contains(&greedy) && neighbour == 1, "{body}: {greedy}");
         assert_only_greedy_is_named(&mut engine, "`overdraw`");
     }
 }

@@ -135,7 +135,10 @@ impl GroupSource<'_> {
 
     fn add_states(&self, tick: f64, len: usize, out: &mut Vec<f32>) {
         let Some(simulation) = &self.trace.simulation else { return };
-        out.reserve(len + 3);
+        // Doubling the room would cost more than the particles themselves do.
+        if out.capacity() < out.len() + len + 3 {
+            out.reserve_exact(len + 3 + (out.len() + len) / 16);
+        }
         let columns =
             simulation.shown.iter().flat_map(|&kept| (0..simulation.columns_of(kept)).map(move |knot| (kept, knot)));
         for (column, instance) in columns.flat_map(|column| self.members().map(move |instance| (column, instance))) {

@@ -59,8 +59,10 @@ impl Instance {
         if self.detail.extents.as_ref().map_or(cx.is_crowd(), |extents| !extents.suit(scale, intensity)) {
             let lives = self.particles.iter().map(|particles| particles.longest_life.into());
             let variant = self.variant.as_ref().filter(|variant| variant.traces.len() == self.particles.len());
-            self.detail.extents =
-                variant.map(|variant| variant.extents_for(cx.compiled, (scale, intensity, &self.params), lives));
+            self.detail.extents = variant.map(|variant| {
+                let effect = (&variant.traces[..], &cx.compiled.script, &cx.compiled.source);
+                variant.extents.get(effect, (scale, intensity, &self.params), lives)
+            });
         }
     }
 

@@ -1,8 +1,8 @@
 //! What the host can read of one instance.
 
 use super::Instance;
+use crate::engine::Engine;
 use crate::engine::controls::Handle;
-use crate::engine::{Engine, signals};
 use crate::param::Param;
 use crate::value::Value;
 
@@ -37,12 +37,6 @@ impl Engine {
         }
     }
 
-    /// As [`signal`](Engine::signal), among one instance and the effects that it has played.
-    pub fn signal_of(&self, handle: Handle, name: &str) -> f64 {
-        let own = self.peek_all(handle).filter_map(|instance| self.strongest(instance, name)).reduce(f64::max);
-        own.map_or(0.0, |own| self.services.limited_signal(name, own))
-    }
-
     /// The value that one of its params has now. For [`Handle::WEATHER`], that of the first layer with such a param.
     pub fn param_of(&self, handle: Handle, name: &str) -> Option<Value> {
         self.declared_param(handle, name).map(|(_, value)| value)
@@ -58,17 +52,7 @@ impl Engine {
         })
     }
 
-    fn peek_all(&self, handle: Handle) -> impl Iterator<Item = &Instance> {
+    pub(in crate::engine) fn peek_all(&self, handle: Handle) -> impl Iterator<Item = &Instance> {
         self.named_by(handle).filter_map(|handle| self.peek(handle))
-    }
-
-    fn strongest(&self, instance: &Instance, name: &str) -> Option<f64> {
-        let (effect, services) = (&self.effects[instance.handle.effect()], &self.services);
-        let (slept, is_wanted) = (effect.dormant.slept(instance.handle, services.time), |own: &str| own == name);
-        let own = signals::of_instance(effect, (instance, slept), (services, services.clock.now()), &is_wanted);
-        let own = own.filter(|signal| is_wanted(signal.0)).map(|signal| signal.1);
-        let children =
-            instance.children.handles.iter().filter_map(|&(_, child)| self.strongest(self.peek(child)?, name));
-        own.chain(children).reduce(f64::max)
     }
 }

@@ -9,10 +9,10 @@ use crate::primitive::SURROUNDING;
 /// Replaces the pieces of the layer's pooled draws.
 pub(super) fn cut_by_particle(pieces: &mut Vec<Piece>, layer: &[Draw], frame: &mut Frame, sorter: &mut Sorter) {
     let pooled: Vec<usize> = (0..layer.len()).filter(|&place| layer[place].content.pool().is_some()).collect();
-    if pooled.is_empty() {
+    let slices = if pooled.is_empty() { Vec::new() } else { slices_of(pieces) };
+    if slices.is_empty() {
         return;
     }
-    let slices = slices_of(pieces);
     pieces.retain(|piece| !pooled.contains(&piece.draw));
     let budget = CpuBudget::of_whole(frame);
     for draw in pooled {
