@@ -11,7 +11,7 @@ fn main() {
     println!("cargo::rerun-if-changed=sounds");
     // Set where any renderer is built, and so the plan that they share.
     println!("cargo::rustc-check-cfg=cfg(gpu)");
-    if ["WGPU_29", "WGPU_30", "WGPU_31", "GL"].into_iter().any(has_feature) {
+    if ["WGPU_29", "WGPU_30", "WGPU_31", "GL", "GODOT"].into_iter().any(has_feature) {
         println!("cargo::rustc-cfg=gpu");
     }
     // Otherwise programs would look for it in the folder where it was built.

@@ -26,6 +26,20 @@ build_program() {
   cargo build --quiet --locked --features capi --bin mizzle --example mizzle
 }
 
+BENCH_FEATURES=capi,wgpu/noop
+
+# Builds the benchmarks' C game, target/bench/host, and the library for it in target/bench/today.
+build_bench_host() {
+  local work=$PWD/target/bench sdl
+  install_missing libsdl2-dev
+  mkdir -p "$work/today"
+  cargo rustc --locked --release --lib --crate-type cdylib --features "$BENCH_FEATURES"
+  cp target/release/libmizzle.so "$work/today"
+  # Bound lazily, so that it also runs on the release's library, which lacks the newer functions.
+  read -ra sdl <<<"$(pkg-config --cflags --libs sdl2)"
+  cc -O2 benches/host.c -Iinclude -L"$work/today" -lmizzle -lm "${sdl[@]}" -Wl,-z,lazy -o "$work/host"
+}
+
 # Makes std available for the target $1. Where rustup cannot supply it, it is built from source, and `std_flag` is set to
 # what cargo then needs.
 provide_std() {
@@ -41,6 +55,13 @@ provide_std() {
   fi
   export PATH=$toolchain/bin:$PATH RUSTC_BOOTSTRAP=1
   std_flag=-Zbuild-std=std,panic_unwind
+  [[ $1 == *-windows-gnu ]] || return 0
+  local start
+  mkdir -p "$toolchain/lib/rustlib/$1/lib"
+  for start in rsbegin rsend; do
+    rustc --target "$1" --emit=obj -C panic=abort -o "$toolchain/lib/rustlib/$1/lib/$start.o" \
+      "$toolchain/lib/rustlib/src/rust/library/rtstartup/$start.rs"
+  done
 }
 
 # Prints the licences of the crates that a build holds. The arguments choose its features and its target.

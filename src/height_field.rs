@@ -77,6 +77,7 @@ impl Samples {
 
     /// The rows from the first to the last that differ from a renderer's copy, and their heights.
     #[cfg(gpu)]
+    #[cfg_attr(feature = "godot", allow(dead_code))]
     pub(crate) fn changed_since(&self, known: &[u64]) -> Option<(std::ops::Range<u32>, &[f32])> {
         let is_stale = |row: &u32| known.get(*row as usize) != Some(&self.row_revisions[*row as usize]);
         let [columns, rows] = self.size;

@@ -22,6 +22,9 @@ mod frame;
 pub mod gl;
 #[doc(hidden)]
 pub mod gltf_file;
+#[cfg(feature = "godot")]
+#[doc(hidden)]
+pub mod godot;
 mod height_field;
 mod limits;
 mod model;
@@ -29,6 +32,7 @@ mod pack;
 mod param;
 mod past;
 #[cfg(gpu)]
+#[cfg_attr(feature = "godot", allow(dead_code, unused_imports, reason = "Godot alone needs only a part of it"))]
 mod plan;
 mod prefetch;
 mod primitive;

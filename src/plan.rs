@@ -28,6 +28,8 @@ pub(crate) use compiler::Compiler;
 pub(crate) use draw_textures::{DrawTextures, levels_of};
 pub(crate) use pipeline::{DepthTest, PipelineDesc, SceneDepth, ShaderKey};
 pub use settings::{Evaluator, RendererStats};
+#[cfg(feature = "godot")]
+pub(crate) use uniforms::CALL_HEADER_SIZE;
 pub(crate) use uniforms::{CALL_SIZE, DATA_WIDTH, Staging, VIEW_SIZE};
 use warmup::Warmup;
 
@@ -97,6 +99,9 @@ pub(crate) struct Pass<S> {
     pub draw_textures: DrawTextures,
     pub geometry: Geometry,
     pub role: Role,
+    /// The place of the frame's draw that it is for, or of the last of several.
+    #[cfg_attr(not(feature = "godot"), expect(dead_code))]
+    pub draw: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -156,6 +161,8 @@ pub(crate) struct Plan<S> {
     overflows: HashSet<Arc<str>>,
     sorter: Sorter,
     warmup: Warmup,
+    /// The draw that is being planned.
+    draw: usize,
 }
 
 impl<S> Default for Plan<S> {
@@ -171,6 +178,7 @@ impl<S> Default for Plan<S> {
             overflows: HashSet::new(),
             sorter: Sorter::default(),
             warmup: Warmup::default(),
+            draw: 0,
         }
     }
 }
@@ -215,6 +223,7 @@ impl<S: Clone> Plan<S> {
         while let Some((index, route)) = routes.next() {
             if let Route::Gpu(_) | Route::Sorted(_) | Route::SortedAlready = route {
                 self.close_batches(target, &mut shaders);
+                self.draw = index;
                 let before = (
                     self.passes.len(),
                     (self.staging.uniforms.len(), self.staging.records.len()),
@@ -241,6 +250,7 @@ impl<S: Clone> Plan<S> {
             while routes.next_if(|(_, next)| std::mem::discriminant(next) == std::mem::discriminant(&route)).is_some() {
                 end += 1;
             }
+            self.draw = end - 1;
             self.mesh.add(
                 frame,
                 &frame.draws[index..end],
@@ -346,7 +356,7 @@ impl<S: Clone> Plan<S> {
             topology,
             indices: length * topology.index_count(),
         };
-        self.passes.push(Pass { shader, draw_textures, geometry, role: Role::of(own) });
+        self.passes.push(Pass { shader, draw_textures, geometry, role: Role::of(own), draw: self.draw });
     }
 
     fn add_sorted(&mut self, frame: &Frame, run: &[Draw], shaders: &[Vec<Option<S>>], budget: &CpuBudget) {
@@ -368,7 +378,7 @@ impl<S: Clone> Plan<S> {
                 topology,
                 indices: topology.index_count(),
             };
-            self.passes.push(Pass { shader, draw_textures, geometry, role: Role::of(own) });
+            self.passes.push(Pass { shader, draw_textures, geometry, role: Role::of(own), draw: self.draw });
         }
     }
 
@@ -384,6 +394,7 @@ impl<S: Clone> Plan<S> {
                     draw_textures: DrawTextures::One(batch.texture),
                     geometry: Geometry::Mesh(batch.indices),
                     role: Role::of_triangles(blend),
+                    draw: self.draw,
                 }),
                 Readiness::Refused(why) => self.report(&desc, "", "so some primitives are left out", &why),
                 Readiness::Pending => {}
@@ -433,7 +444,7 @@ fn record_length(spans: &[Span]) -> u32 {
     particles.div_ceil(spans.len().max(1) as u64).clamp(1, MAX_RECORD.into()) as u32
 }
 
-fn most_in_record(topology: Topology) -> u32 {
+pub(crate) fn most_in_record(topology: Topology) -> u32 {
     // A model has many corners, so its records would be short and many. This still fits 16-bit indices.
     let corners = if topology.rows == 0 { 7 * MAX_RECORD } else { MAX_RECORD };
     (corners / topology.corners()).max(1)

@@ -83,7 +83,7 @@ pub(crate) struct PipelineDesc {
     pub(super) terrain: TerrainSource,
     has_scene_color: bool,
     pub(super) is_linear: bool,
-    pub(super) is_cached_texture: bool,
+    pub is_cached_texture: bool,
     pub(super) has_log_depth: bool,
 }
 
@@ -156,7 +156,7 @@ impl PipelineDesc {
             || (self.is_light() && self.has_scene_color)
     }
 
-    pub(super) fn is_light(&self) -> bool {
+    pub(crate) fn is_light(&self) -> bool {
         self.call.as_ref().is_some_and(|call| call.style.kind == Kind::Light)
     }
 

@@ -26,7 +26,8 @@ pub(crate) const DATA_WIDTH: u32 = 2048;
 /// Literals that fit a call's uniforms. The rest are read from the data texture.
 pub(super) const LITERALS: usize = 1008;
 pub(crate) const VIEW_SIZE: u64 = size_of::<ViewUniforms>() as u64;
-pub(crate) const CALL_SIZE: u64 = (size_of::<CallHeader>() + LITERALS * 4) as u64;
+pub(crate) const CALL_HEADER_SIZE: usize = size_of::<CallHeader>();
+pub(crate) const CALL_SIZE: u64 = (CALL_HEADER_SIZE + LITERALS * 4) as u64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

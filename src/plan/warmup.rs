@@ -83,7 +83,13 @@ impl<S: Clone> Plan<S> {
                 Role::of_triangles(style.blend),
             ),
         };
-        self.passes.extend(empty_draw.map(|(draw_textures, geometry)| Pass { shader, draw_textures, geometry, role }));
+        self.passes.extend(empty_draw.map(|(draw_textures, geometry)| Pass {
+            shader,
+            draw_textures,
+            geometry,
+            role,
+            draw: self.draw,
+        }));
         true
     }
 

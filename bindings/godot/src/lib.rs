@@ -1,0 +1,40 @@
+//! mizzle as an extension for Godot 4.
+//!
+//! The [`nodes`] steer effects in a [`world`], which has one engine for each of Godot's 3D or 2D worlds. It takes the
+//! [`scenery`] and the [`cameras`] from the scene, has [`drawing`] show each camera's frame, and gives the scene
+//! [`lights`] and [`sounds`].
+
+mod cameras;
+mod daylight;
+mod drawing;
+mod export;
+mod lights;
+mod log;
+mod meshes;
+mod nodes;
+mod pack;
+mod scenery;
+mod settings;
+mod sounds;
+mod values;
+mod world;
+
+use godot::prelude::*;
+
+struct Mizzle;
+
+#[gdextension]
+// SAFETY: it is the library's only extension, and touches Godot from the main thread alone.
+unsafe impl ExtensionLibrary for Mizzle {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            settings::declare();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            pack::close_catalogue();
+        }
+    }
+}

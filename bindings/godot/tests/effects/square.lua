@@ -1,0 +1,15 @@
+local square = effect {
+  params = {
+    tint = { default = "#ff0000" },
+    size = { default = 2, min = 0, max = 4 },
+    cover = { default = 1, min = 0, max = 1 },
+    way = { default = "alpha", choices = { "alpha", "add", "multiply" } },
+  },
+}
+
+square:emitter("square", { burst = 1, life = 1000 }, function(_, fx)
+  local own = fx.params
+  quad { pos = fx.origin, size = own.size, color = own.tint, alpha = own.cover, blend = own.way, lit = false }
+end)
+
+return square
