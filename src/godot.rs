@@ -6,6 +6,7 @@
 //! [`language`] makes of the plan's WGSL.
 
 mod language;
+mod layout;
 mod shader;
 mod slots;
 mod table;

@@ -133,9 +133,11 @@ struct Hearing<'a> {
     most: usize,
     /// The gain that a sound needs to have a chance of a place in the list.
     least: f32,
-    /// With the files of the sounds.
-    problems: Vec<(Arc<str>, (String, Option<String>))>,
+    problems: Vec<Problem>,
 }
+
+/// A sound's file, what is wrong with it, and a hint.
+type Problem = (Arc<str>, (String, Option<String>));
 
 impl Hearing<'_> {
     /// It has `slept` so many of the engine's seconds. Returns the gain of its loudest sound.

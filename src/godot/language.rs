@@ -2,7 +2,7 @@
 //!
 //! The language is GLSL without much of it. It has no global variables, so those are passed to each function that needs
 //! them. A sampler cannot be passed freely, so a function is written once for each that it is given. The uniform blocks
-//! are read from [the table](super::table).
+//! are read from the table.
 
 mod expressions;
 mod statements;

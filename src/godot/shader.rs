@@ -7,7 +7,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Binding, BuiltIn, Interpolation, Module, StructMember, TypeInner};
 
 use super::language::{Failure, Writer, whole_words};
-use super::{Surface, WIDTH, table};
+use super::{Surface, WIDTH, layout};
 use crate::plan::{DepthTest, PipelineDesc};
 use crate::primitive::Blend;
 use crate::unique_id;
@@ -130,7 +130,7 @@ color.rgb -= (got - wanted) / (color.rgb * (color.rgb * 0.915918033 + 1.36434222
 
 /// The plan's colours are premultiplied.
 fn output(desc: &PipelineDesc, dialect: Dialect) -> String {
-    let headroom = format!("table_at(header + {}).y", table::CALL_TEXELS);
+    let headroom = format!("table_at(header + {}).y", layout::CALL_TEXELS);
     let blended = match (desc.blend, dialect) {
         _ if desc.is_cached_texture => "",
         (Blend::Multiply, Dialect::ToneMapped) => {
@@ -160,7 +160,7 @@ fn translate(desc: &PipelineDesc, dialect: Dialect) -> Result<Shader, Failure> {
     let mut writer = Writer::new(module, &info);
     let [vertex, fragment] = [writer.entry("vertex")?, writer.entry("fragment")?];
 
-    let (reading, inputs) = table::reader(desc.call.is_some());
+    let (reading, inputs) = layout::reader(desc.call.is_some());
     let input = |binding: &Option<Binding>| match binding {
         Some(Binding::Location { location, .. }) => inputs[*location as usize],
         _ => "uint(VERTEX_ID)",

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::layout::{QUADS, header_of};
 use super::{Shader, depth_of};
 use crate::frame::Frame;
 use crate::plan::{CALL_HEADER_SIZE, Geometry, Pass, Plan, indices_of, most_in_record};
@@ -11,8 +12,6 @@ use crate::unique_id;
 
 /// Frames after which a slot that has drawn nothing is given up.
 const MAX_IDLE: u32 = 300;
-/// The CPU's quads are drawn so many to an instance.
-pub(super) const QUADS: u32 = 64;
 
 /// The mesh that a slot draws many times. Only its indices matter.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -121,7 +120,7 @@ impl Slots {
             id: unique_id(),
             shader: pass.shader.clone(),
             textures: textures.into(),
-            header: super::table::header_of(place) as i32,
+            header: header_of(place) as i32,
             literals: Vec::new(),
             shape,
             copies: 0,

@@ -4,22 +4,13 @@
 use std::sync::Arc;
 
 use super::Shader;
-use super::slots::{QUADS, Slots};
+use super::layout::{CALL_TEXELS, QUADS, RECORD_TEXELS, VERTEX_TEXELS, header_of};
+use super::slots::Slots;
 use crate::frame::Span;
 use crate::plan::{CALL_HEADER_SIZE, Geometry, Plan, VIEW_SIZE};
 use crate::primitive::QUAD_INDICES;
 use crate::primitive::geometry::Vertex;
 use crate::recycle::recycle;
-
-/// In texels. A slot's header is the plan's, and one more texel: where its records start, the surface's
-/// headroom, and the view's size.
-pub(super) const CALL_TEXELS: usize = CALL_HEADER_SIZE / 16;
-pub(super) const RECORD_TEXELS: usize = 5;
-const VERTEX_TEXELS: usize = 4;
-
-pub(super) fn header_of(slot: usize) -> usize {
-    VIEW_SIZE as usize / 16 + slot * (CALL_TEXELS + 1)
-}
 
 pub(super) fn write(
     plan: &Plan<Arc<Shader>>,
@@ -80,27 +71,4 @@ fn record_of(span: &Span) -> [f32; 4 * RECORD_TEXELS] {
 fn texels_of(vertex: &Vertex) -> [f32; 4 * VERTEX_TEXELS] {
     let ([u, v], [red, green, blue]) = (vertex.uv, vertex.haze);
     bytemuck::cast([vertex.position, [u, v, 0.0, 0.0], vertex.color, [red, green, blue, vertex.soft]])
-}
-
-/// Godot's code that reads a record, and an expression for each of a vertex shader's inputs.
-pub(super) fn reader(is_particles: bool) -> (String, [&'static str; 5]) {
-    let start = format!("vec4 own = table_at(header + {CALL_TEXELS});\n");
-    if is_particles {
-        let code = format!(
-            "int at = int(own.x) + INSTANCE_ID * {RECORD_TEXELS};
-            uvec4 high = uvec4(table_at(at + 3));
-            uvec4 low = uvec4(table_at(at + 4));
-            uvec3 whole = high.xyz * 65536u + low.xyz;\n"
-        );
-        let counts = "uvec4(whole.x, high.w, whole.y, low.w)";
-        let places = "uvec2(uint(table_at(at + 2).w), whole.z)";
-        return (start + &code, ["table_at(at)", counts, "table_at(at + 1)", "table_at(at + 2).xyz", places]);
-    }
-    let code = format!(
-        "int quad = INSTANCE_ID * {QUADS} + VERTEX_ID / 4;
-        int first = int(part_of(table_at(int(own.x) + quad / 4), quad % 4));
-        int at = max(first, 0) + VERTEX_ID % 4 * {VERTEX_TEXELS};\n"
-    );
-    let position = "(first < 0 ? vec4(2.0, 2.0, 2.0, 1.0) : table_at(at))";
-    (start + &code, [position, "table_at(at + 1).xy", "table_at(at + 2)", "table_at(at + 3)", ""])
 }

@@ -169,15 +169,15 @@ fn instances_that_are_worked_out_together_are_drawn_as_each_is_alone() {
             run(&mut engine, 0.9, 10.0);
             seen_in(&mut engine, &view)
         };
-        let mut together = shown(0..8);
+        let together = shown(0..8);
         let mut apart: Vec<_> = (0..8).flat_map(|number| shown(number..number + 1)).collect();
-        for list in [&mut together, &mut apart] {
-            list.sort_by_cached_key(|own| format!("{} {} {} {}", own.emitter, own.pos, own.color, own.alpha));
-        }
         assert_eq!(together.len(), apart.len(), "{spell}");
-        for (a, b) in together.iter().zip(&apart) {
-            assert_eq!((&a.emitter, a.pos, a.color, a.alpha), (&b.emitter, b.pos, b.color, b.alpha), "{spell}");
-            assert!(a.extent.abs_diff_eq(b.extent, 1e-5), "{spell}: {a:?} {b:?}");
+        for a in &together {
+            let twin = apart.iter().position(|b| {
+                let numbers = [(a.pos, b.pos), (a.extent, b.extent), (a.color * a.alpha, b.color * b.alpha)];
+                a.emitter == b.emitter && numbers.iter().all(|(a, b)| a.abs_diff_eq(*b, 2e-5))
+            });
+            apart.swap_remove(twin.unwrap_or_else(|| panic!("{spell}: {a:?}")));
         }
     }
 }

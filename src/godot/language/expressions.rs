@@ -9,7 +9,7 @@ use naga::{
 use super::uniforms::Place;
 use super::{Body, Failure, Term, name_of};
 use crate::godot::CLIPMAP;
-use crate::godot::table::CALL_TEXELS;
+use crate::godot::layout::CALL_TEXELS;
 
 type Id = Handle<Expression>;
 
