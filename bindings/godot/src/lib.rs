@@ -24,11 +24,17 @@ use godot::prelude::*;
 struct Mizzle;
 
 #[gdextension]
-// SAFETY: it is the library's only extension, and touches Godot from the main thread alone.
+// SAFETY: it is the library's only extension. Its nodes share state only while they are in the tree, on the main thread.
 unsafe impl ExtensionLibrary for Mizzle {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Scene {
-            settings::declare();
+        match stage {
+            // The editor and exported games share one library, so the crate would warn players that it holds help pages.
+            // SAFETY: Godot is starting, and its other threads are idle.
+            InitStage::Servers if !settings::is_editor() => unsafe {
+                std::env::set_var("GDRUST_SUPPRESSED_WARNINGS", "RegisterDocsInExport");
+            },
+            InitStage::Scene => settings::declare(),
+            _ => {}
         }
     }
 

@@ -11,11 +11,14 @@ use godot::prelude::*;
 
 use crate::settings::is_editor;
 use crate::world::Notice;
+use weather::MizzleWeather;
 
 /// The node may have been freed by the handler of an earlier notice.
 pub fn tell(owner: InstanceId, notice: Notice) {
     let Ok(mut node) = Gd::<Node>::try_from_instance_id(owner) else { return };
     match notice {
+        Notice::WillUpdate => node.try_cast::<MizzleWeather>().iter_mut().for_each(|own| own.bind_mut().steer()),
+        Notice::HasUpdated => node.try_cast::<MizzleWeather>().iter_mut().for_each(|own| own.bind_mut().light_scene()),
         Notice::Event(name, data) => _ = node.emit_signal("event", &[name.to_variant(), data]),
         Notice::Reloaded if is_editor() => _ = node.call("_follow_reload", &[]),
         Notice::Reloaded => {}

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
-use godot::classes::Viewport;
+use godot::classes::{DisplayServer, Viewport};
 use godot::prelude::*;
 use mizzle::{Engine, Handle, Space};
 
@@ -49,11 +49,16 @@ pub enum Notice {
     Event(StringName, Variant),
     Finished,
     Reloaded,
+    /// For the weather, before and after each update.
+    WillUpdate,
+    HasUpdated,
 }
 
 pub struct World {
     pub engine: Engine,
     pub place: Place,
+    /// The weathers' nodes that are in the tree. The last is in charge.
+    pub weathers: Vec<InstanceId>,
     /// The node that each instance belongs to.
     pub owners: HashMap<Handle, InstanceId>,
     pub cameras: Cameras,
@@ -61,6 +66,8 @@ pub struct World {
     lights: Lights,
     sounds: Sounds,
     reloads: u64,
+    /// Whether a weather has come since the last update.
+    pub is_stale: bool,
 }
 
 thread_local!(static WORLDS: RefCell<HashMap<Place, Weak<RefCell<World>>>> = RefCell::default());
@@ -95,25 +102,43 @@ impl World {
         let metre = settings::pixels_per_metre();
         let canvas = Space::new([metre, 0.0, 0.0], [0.0, 0.0, metre], [0.0, metre, 0.0]).ok().filter(|_| place.is_2d());
         let mut engine = pack::new_engine().with_space(canvas.unwrap_or_default());
-        engine.set_sound(!is_editor());
+        engine.set_sound(!is_editor() && DisplayServer::singleton().get_name() != "headless");
         let (reloads, (owners, cameras, scenery, lights, sounds)) = (engine.reloads(), Default::default());
-        World { engine, place, owners, cameras, scenery, lights, sounds, reloads }
-    }
-
-    /// For a node that has entered the tree, or left it.
-    fn look_at(&mut self, id: InstanceId) {
-        self.cameras.look_at(id);
-        if !self.place.is_2d() {
-            self.scenery.look_at(id, self.place, &mut self.engine);
+        World {
+            engine,
+            place,
+            weathers: Vec::new(),
+            owners,
+            cameras,
+            scenery,
+            lights,
+            sounds,
+            reloads,
+            is_stale: false,
         }
     }
 
-    fn update(&mut self, dt: f64, runner: &mut Node) -> Vec<(InstanceId, Notice)> {
+    /// Takes in the scene. `changed` has the nodes that have entered the tree or left it. Returns the weather's node.
+    fn prepare(&mut self, changed: Vec<InstanceId>) -> Option<InstanceId> {
+        for id in changed {
+            self.cameras.look_at(id);
+            if !self.place.is_2d() {
+                self.scenery.look_at(id, self.place, &mut self.engine);
+            }
+        }
         let settings = Settings::read();
         self.engine.set_quality(settings.quality);
         self.engine.set_flash_scale(settings.flash_scale);
         self.cameras.choose(self.place, &mut self.engine);
         self.scenery.update(self.place, self.cameras.main_position(), &mut self.engine);
+        if is_editor() && !self.owners.is_empty() {
+            self.cameras.ask_for_a_frame();
+        }
+        self.is_stale = false;
+        self.owners.get(&Handle::WEATHER).copied()
+    }
+
+    fn update(&mut self, dt: f64, runner: &mut Node) -> Vec<(InstanceId, Notice)> {
         self.engine.update(dt);
         self.sounds.follow(self.engine.sounds(), self.place, runner);
         self.engine.take_diagnostics().iter().for_each(log::report);
@@ -127,7 +152,8 @@ impl World {
             let owner = *self.owners.get(&event.handle)?;
             Some((owner, Notice::Event((&*event.name).into(), values::to_variant(&event.data, &position))))
         });
-        let mut notices: Vec<_> = events.collect();
+        let weather = self.owners.get(&Handle::WEATHER).map(|&owner| (owner, Notice::HasUpdated));
+        let mut notices: Vec<_> = weather.into_iter().chain(events).collect();
         if std::mem::replace(&mut self.reloads, engine.reloads()) != engine.reloads() {
             notices.extend(self.owners.values().map(|&owner| (owner, Notice::Reloaded)));
         }

@@ -255,6 +255,10 @@ macro_rules! effect_node {
                         }
                     }
                     Told::EXIT_TREE => self.kill(),
+                    // In a thread group, it is processed on another thread than the world is.
+                    Told::INTERNAL_PROCESS if !godot::sys::is_main_thread() => {
+                        self.base_mut().call_deferred("notification", &[i32::from(what).to_variant()]);
+                    }
                     Told::TRANSFORM_CHANGED
                     | Told::VISIBILITY_CHANGED
                     | Told::INTERNAL_PROCESS

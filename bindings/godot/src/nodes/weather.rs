@@ -58,6 +58,9 @@ pub struct MizzleWeather {
     #[export]
     follow: NodePath,
     params: Params,
+    /// While it is in the tree.
+    joined: Option<Shared>,
+    /// The same, while it is in charge there.
     world: Option<Shared>,
     /// The sky and the atmosphere.
     companions: [Option<Handle>; 2],
@@ -72,7 +75,7 @@ impl MizzleWeather {
     #[signal]
     fn event(name: StringName, data: Variant);
 
-    /// The largest number that any effect has set under this name with `fx:signal`, such as `wet` or `flash`, or 0.
+    /// The largest number that any effect has set under this name with `fx:signal`, such as `wetness` or `flash`, or 0.
     #[func]
     fn get_value(&self, name: GString) -> f64 {
         self.ask(|world| world.engine.signal(&name.to_string()))
@@ -197,47 +200,64 @@ impl MizzleWeather {
         let is_2d = node.get_parent().is_some_and(|parent| parent.try_cast::<CanvasItem>().is_ok());
         let Some(shared) = world::of(&node, is_2d) else { return };
         // The newest takes over, as when one scene enters the tree before another has left it.
-        shared.borrow_mut().owners.insert(Handle::WEATHER, node.instance_id());
-        (self.world, self.has_started) = (Some(shared), false);
+        let earlier = shared.borrow().weathers.last().copied();
+        if let Some(mut earlier) = earlier.and_then(|id| Gd::<Self>::try_from_instance_id(id).ok()) {
+            earlier.bind_mut().step_down();
+        }
+        shared.borrow_mut().weathers.push(node.instance_id());
+        self.joined = Some(shared);
+        self.take_charge();
+    }
+
+    fn take_charge(&mut self) {
+        (self.world, self.has_started) = (self.joined.clone(), false);
+        self.ask(|world| {
+            world.owners.insert(Handle::WEATHER, self.base().instance_id());
+            world.is_stale = true;
+        });
         self.set_clock();
         self.play_weather(0.0);
-        self.base_mut().set_process_internal(true);
+        self.follow_pause();
     }
 
-    fn is_in_charge(&self) -> bool {
-        let own = self.base().instance_id();
-        self.ask(|world| *world.owners.entry(Handle::WEATHER).or_insert(own) == own)
-    }
-
-    fn leave(&mut self) {
-        let is_in_charge = self.is_in_charge();
+    fn step_down(&mut self) {
         self.ask(|world| {
             self.companions.iter().flatten().for_each(|&handle| world.engine.instance(handle).kill());
-            if is_in_charge {
-                world.engine.instance(Handle::WEATHER).reset_params().kill();
-                world.owners.remove(&Handle::WEATHER);
-            }
+            world.engine.instance(Handle::WEATHER).reset_params().kill();
+            world.owners.remove(&Handle::WEATHER);
         });
         (self.world, self.companions) = Default::default();
         self.daylight.end();
     }
 
-    fn steer(&mut self) {
-        let (Some(shared), is_in_charge) = (self.world.clone(), self.is_in_charge()) else { return };
-        let (light, camera) = {
-            let world = &mut *shared.borrow_mut();
-            let wanted = [self.sky && !world.place.is_2d(), self.atmosphere].map(|on| on && is_in_charge);
-            for ((name, handle), is_wanted) in ["sky", "atmosphere"].into_iter().zip(&mut self.companions).zip(wanted) {
-                follow_switch(name, handle, is_wanted, &mut world.engine);
-            }
-            if is_in_charge {
-                self.place(world);
-            }
-            if self.is_clock_running() {
-                self.hour = world.engine.hour();
-            }
-            (world.engine.environment().filter(|_| wanted[0]), world.cameras.main_camera())
-        };
+    fn leave(&mut self) {
+        let (Some(shared), own) = (self.joined.take(), self.base().instance_id()) else { return };
+        let was_in_charge = self.world.is_some();
+        self.step_down();
+        shared.borrow_mut().weathers.retain(|id| *id != own);
+        let next = shared.borrow().weathers.last().copied().filter(|_| was_in_charge);
+        if let Some(mut next) = next.and_then(|id| Gd::<Self>::try_from_instance_id(id).ok()) {
+            next.bind_mut().take_charge();
+        }
+    }
+
+    pub(super) fn steer(&mut self) {
+        let Some(shared) = self.world.clone() else { return };
+        let world = &mut *shared.borrow_mut();
+        let wanted = [self.sky && !world.place.is_2d(), self.atmosphere];
+        for ((name, handle), is_wanted) in ["sky", "atmosphere"].into_iter().zip(&mut self.companions).zip(wanted) {
+            follow_switch(name, handle, is_wanted, &mut world.engine);
+        }
+        self.place(world);
+    }
+
+    pub(super) fn light_scene(&mut self) {
+        if self.is_clock_running() {
+            self.hour = self.ask(|world| world.engine.hour());
+        }
+        let has_sky = self.companions[0].is_some();
+        let (light, camera) =
+            self.ask(|world| (world.engine.environment().filter(|_| has_sky), world.cameras.main_camera()));
         let (mut daylight, mut node) = (std::mem::take(&mut self.daylight), self.base().clone());
         let released = self.base_mut();
         match light {
@@ -292,12 +312,8 @@ impl INode for MizzleWeather {
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as Told;
         match what {
-            Told::ENTER_TREE => {
-                self.enter();
-                self.follow_pause();
-            }
+            Told::ENTER_TREE => self.enter(),
             Told::EXIT_TREE => self.leave(),
-            Told::INTERNAL_PROCESS => self.steer(),
             Told::PAUSED | Told::UNPAUSED | Told::ENABLED | Told::DISABLED if self.world.is_some() => {
                 self.follow_pause()
             }

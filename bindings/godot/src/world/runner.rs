@@ -7,9 +7,8 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
 
-use super::Shared;
+use super::{Notice, Shared};
 use crate::nodes;
-use crate::settings::is_editor;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = Node)]
@@ -58,10 +57,14 @@ impl INode for MizzleWorld {
                 move |args: &[&Variant]| changed.borrow_mut().extend(args.first().and_then(|node| node.object_id()));
             self.connect(tree.clone().upcast(), signal, Callable::from_fn("note_node", note));
         }
+        let changed = self.changed.clone();
         let draw = move |_: &[&Variant]| {
-            if let Some(mut world) = world.as_ref().and_then(|world| world.try_borrow_mut().ok()) {
-                world.draw(&mut runner.clone());
+            let Some(world) = world.as_ref().filter(|world| world.try_borrow_mut().is_ok()) else { return };
+            // A scene that has just been changed to is drawn once before it is processed.
+            if world.borrow().is_stale {
+                step(world, changed.take(), 0.0, &mut runner.clone());
             }
+            world.borrow_mut().draw(&mut runner.clone());
         };
         self.connect(RenderingServer::singleton().upcast(), "frame_pre_draw", Callable::from_fn("draw_mizzle", draw));
     }
@@ -75,19 +78,18 @@ impl INode for MizzleWorld {
 
     fn process(&mut self, dt: f64) {
         let (Some(shared), mut runner) = (self.world.clone(), self.base().clone()) else { return };
-        let (changed, is_paused) = (self.changed.take(), runner.get_tree().is_paused());
+        let changed = self.changed.take();
         // The nodes that it adds and the handlers that it calls may reach this node.
         let _released = self.base_mut();
-        let notices = {
-            let world = &mut *shared.borrow_mut();
-            changed.into_iter().for_each(|id| world.look_at(id));
-            let runs = |id: &InstanceId| Gd::<Node>::try_from_instance_id(*id).is_ok_and(|node| node.can_process());
-            let is_still = is_paused && !world.owners.values().any(runs);
-            if is_editor() && !world.owners.is_empty() {
-                world.cameras.ask_for_a_frame();
-            }
-            world.update(if is_still { 0.0 } else { dt }, &mut runner)
-        };
-        notices.into_iter().for_each(|(owner, notice)| nodes::tell(owner, notice));
+        let runs = |id: &InstanceId| Gd::<Node>::try_from_instance_id(*id).is_ok_and(|node| node.can_process());
+        let is_still = runner.get_tree().is_paused() && !shared.borrow().owners.values().any(runs);
+        step(&shared, changed, if is_still { 0.0 } else { dt }, &mut runner);
     }
+}
+
+fn step(world: &Shared, changed: Vec<InstanceId>, dt: f64, runner: &mut Node) {
+    let weather = world.borrow_mut().prepare(changed);
+    weather.into_iter().for_each(|owner| nodes::tell(owner, Notice::WillUpdate));
+    let notices = world.borrow_mut().update(dt, runner);
+    notices.into_iter().for_each(|(owner, notice)| nodes::tell(owner, notice));
 }

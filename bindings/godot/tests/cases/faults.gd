@@ -76,3 +76,14 @@ func test_numbers_that_are_not_finite_harm_nothing_else() -> void:
 	add_weather("clear", {"hour": NAN, "day_length": INF, "fade": NAN, "intensity": INF})
 	check_color(await middle(), Color.RED)
 	_log.errors = _log.errors.filter(func(error: String) -> bool: return "panic" in error)
+
+
+func test_a_scene_can_be_built_on_a_thread() -> void:
+	var node := add_effect("square", {"params/tint": Color.GREEN})
+	var scene := PackedScene.new()
+	scene.pack(node)
+	node.free()
+	var thread := Thread.new()
+	thread.start(scene.instantiate)
+	add(thread.wait_to_finish())
+	check_color(await middle(), Color.GREEN)

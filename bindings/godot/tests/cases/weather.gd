@@ -96,3 +96,20 @@ func test_a_zone_has_its_own_weather_and_can_move() -> void:
 	zone.position = Vector3.ZERO
 	await frames(20)
 	check(await count_streaks() > 100, "it rains inside")
+
+
+func test_the_first_frame_is_lit() -> void:
+	add_box(Vector3(0, 1, 4), Vector3.ONE)
+	add_weather("clear", {"sky": true, "hour": 12})
+	await RenderingServer.frame_post_draw
+	var first := get_viewport().get_texture().get_image().get_pixel(160, 90)
+	check(first.g > 0.3, first)
+	check_color(first, await middle(), 0.1)
+
+
+func test_the_newest_weather_is_in_charge_until_it_leaves() -> void:
+	add_weather("rain")
+	var newer := add_weather("clear")
+	check(await count_streaks() == 0, "it is dry")
+	newer.free()
+	check(await count_streaks() > 100, "it rains again")
