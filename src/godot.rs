@@ -38,8 +38,6 @@ pub enum Surface {
     Spatial {
         /// Whether it blends linear colours.
         is_linear: bool,
-        /// Whether shaders can read its depth.
-        has_depth_texture: bool,
         /// What Godot divides colours by before it blends them. It is `None` if it maps their tones first.
         headroom: Option<f32>,
     },
@@ -185,21 +183,21 @@ pub fn cached_textures(frame: &Frame) -> impl Iterator<Item = Cached<'_>> {
 }
 
 fn target_of(surface: Surface) -> plan::Target {
-    let (is_linear, is_spatial, has_depth) = match surface {
-        Surface::Spatial { is_linear, has_depth_texture, .. } => (is_linear, true, has_depth_texture),
-        Surface::Canvas { is_linear } => (is_linear, false, false),
-        Surface::Cached => (false, false, false),
+    let (is_linear, is_spatial) = match surface {
+        Surface::Spatial { is_linear, .. } => (is_linear, true),
+        Surface::Canvas { is_linear } => (is_linear, false),
+        Surface::Cached => (false, false),
     };
     plan::Target {
         evaluator: Evaluator::Gpu,
         is_linear,
         is_cached_texture: surface == Surface::Cached,
         has_depth_buffer: is_spatial,
-        scene_depth: if has_depth { SceneDepth::Single } else { SceneDepth::None },
+        scene_depth: if is_spatial { SceneDepth::Single } else { SceneDepth::None },
         has_scene_color: surface != Surface::Cached,
         refreshes_picture: false,
         writes_depth: is_spatial,
-        solids_are_scenery: has_depth,
+        solids_are_scenery: is_spatial,
         depth_mapping: [1.0, 0.0],
         log_depth: None,
         uniform_alignment: 16,

@@ -1,7 +1,6 @@
 //! What a viewport and its camera are to mizzle.
 
 use godot::classes::environment::ToneMapper;
-use godot::classes::viewport::Msaa;
 use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport};
 use godot::prelude::*;
 use mizzle::godot::Surface;
@@ -22,8 +21,7 @@ pub fn surface_of(viewport: &Gd<Viewport>, camera: Option<&Gd<Camera3D>>) -> Sur
         _ if is_mobile => Some(2.0),
         _ => Some(1.0),
     };
-    let has_depth_texture = !(is_mobile && viewport.get_msaa_3d() != Msaa::DISABLED);
-    Surface::Spatial { is_linear, has_depth_texture, headroom }
+    Surface::Spatial { is_linear, headroom }
 }
 
 /// In the target's pixels, and how many of those make one of the game's.

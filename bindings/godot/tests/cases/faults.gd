@@ -45,13 +45,13 @@ func test_a_handler_may_free_its_node_or_cast_another_spell() -> void:
 func test_freed_targets_cameras_and_meshes_are_let_go() -> void:
 	var target := add_box(Vector3(3, 0, 0), Vector3.ONE)
 	add_effect("square", {"target": target.get_path()})
-	add_weather("drizzle", {"follow": target.get_path()})
+	add_weather("clear", {"follow": target.get_path()})
 	await frames(3)
 	target.free()
 	camera.free()
 	await frames(3)
 	add(Camera3D.new(), {"position": EYE})
-	check_color(await middle(), Color.RED, 0.3)
+	check_color(await middle(), Color.RED)
 
 
 func test_a_reloaded_scene_leaves_nothing_behind() -> void:

@@ -10,6 +10,17 @@ func test_scenery_hides_it() -> void:
 	check_color(await middle(), Color.RED)
 
 
+func test_it_softens_against_the_scenes_depth_with_or_without_msaa() -> void:
+	add_effect("square", {"params/soft": 2})
+	var wall := add_box(Vector3.ZERO, Vector3(9, 9, 1))
+	for msaa: Viewport.MSAA in [Viewport.MSAA_DISABLED, Viewport.MSAA_4X]:
+		get_viewport().msaa_3d = msaa
+		wall.position.z = -0.6
+		check((await middle()).r < 0.5, [msaa, await middle()])
+		wall.position.z = -3
+		check_color(await middle(), Color.RED)
+
+
 func test_it_is_sorted_among_godots_transparent_things() -> void:
 	var glass := StandardMaterial3D.new()
 	glass.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
