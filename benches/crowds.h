@@ -14,6 +14,7 @@
 #include <sys/resource.h>
 
 #pragma weak mizzle_set_sound
+#pragma weak mizzle_find_lights
 
 static void light_a_fire(MizzleEngine *engine, float x, float z) {
   mizzle_set_origin(engine, mizzle_play(engine, "campfire"), (MizzleVec3){x, 0, z});
@@ -53,7 +54,9 @@ static int crowd(MizzleEngine *engine, SDL_Window *window, const char *scene, in
     double start = now_us();
     for (int i = 0; !is_unseen && i < 300 / rate; i++) cast_spell(engine, spells++);
     mizzle_update(engine, 1.0 / rate);
-    draw(engine, &view, 1);
+    /* The driver that draws nothing never frees a vertex buffer, so the hour's frames are made and not drawn. */
+    if (is_hour) mizzle_find_lights(engine, &view, 8);
+    else draw(engine, &view, 1);
     if (frame >= 0) times[frame % MOST_FRAMES] = now_us() - start;
     if (gl) SDL_GL_SwapWindow(window);
   }

@@ -42,7 +42,7 @@ pub fn first_plays() -> Result<()> {
 
 /// At four frames a second, it takes about ten minutes.
 pub fn hour() -> Result<()> {
-    let [early, late, _] = c_host("today", "gl 0 hour 60")?;
+    let [early, late, _] = c_host("today", "triangles 0 hour 60")?;
     println!("the square's most resident memory: {early} kB after five minutes, and {late} kB after an hour");
     Ok(())
 }

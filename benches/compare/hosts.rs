@@ -15,7 +15,7 @@ fn built(name: &str) -> PathBuf {
 }
 
 fn three_numbers(command: &mut Command) -> Result<[f64; 3]> {
-    // With a thread of its own, Mesa's driver that draws nothing never frees a buffer that has been replaced.
+    // Mesa's own thread would take some of the work out of the figure, and its idle driver leaks far more with it.
     let text = output(command.env("GALLIUM_NOOP", "1").env("GALLIUM_THREAD", "0"))?;
     let numbers: Vec<f64> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
     numbers.try_into().ok().with_context(|| format!("{command:?} printed {text:?}"))
