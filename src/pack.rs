@@ -10,8 +10,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use icu_normalizer::ComposingNormalizer;
 use include_dir::{Dir, include_dir};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Diagnostic, line_at};
 use crate::error::{Error, ErrorKind};
@@ -340,7 +340,7 @@ pub(crate) fn script_name(path: &str) -> Option<&str> {
 pub(crate) fn fold(path: &str) -> String {
     let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     // macOS saves an accent apart from its letter, and editors type the two as one.
-    parts.join("/").to_lowercase().nfc().collect()
+    ComposingNormalizer::new_nfc().normalize(&parts.join("/").to_lowercase()).into_owned()
 }
 
 struct InMemory<B>(BTreeMap<String, B>);

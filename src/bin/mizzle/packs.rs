@@ -5,8 +5,8 @@ mod drafts;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use icu_normalizer::ComposingNormalizer;
 use mizzle::{Diagnostic, Engine, Limits, Pack, Severity};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::files::{folder_of, has_extension, read};
 use crate::messages::{say, shown_from_here};
@@ -57,7 +57,7 @@ impl Folder {
 
     /// Where a file of the pack is, or would be. As in a pack, case and how accents are composed do not matter.
     pub fn file(&self, path: &str) -> PathBuf {
-        let fold = |name: &str| name.to_lowercase().nfc().collect::<String>();
+        let fold = |name: &str| ComposingNormalizer::new_nfc().normalize(&name.to_lowercase()).into_owned();
         let mut file = self.root.clone();
         for part in path.split('/').skip(usize::from(self.flat)) {
             let mut names = std::fs::read_dir(&file).into_iter().flatten().flatten().map(|entry| entry.file_name());
