@@ -20,6 +20,8 @@ export class Desk {
   #name = "";
   /** The last other file that was opened. */
   #extra = "";
+  /** Whether pack.toml has been turned to what is open. After that, it keeps the reader's place. */
+  #hasShownTable = false;
   #problems: Diagnostic[] = [];
 
   constructor(changes: Changes, names: Names) {
@@ -43,6 +45,7 @@ export class Desk {
   open(name: string): void {
     this.#name = name;
     this.#extra = "";
+    this.#hasShownTable = false;
     this.#problems = [];
     this.openFile(this.#main()[0] ?? PACK_FILE);
   }
@@ -50,6 +53,10 @@ export class Desk {
   openFile(path: string): void {
     if (!this.#main().includes(path)) this.#extra = path;
     this.editor.open(path);
+    if (path === PACK_FILE && !this.#hasShownTable) {
+      this.editor.showTable(this.#name);
+      this.#hasShownTable = true;
+    }
     this.editor.mark(this.#problems);
     this.showFiles();
   }

@@ -272,6 +272,7 @@ export class Playground {
     const feed = this.#feed;
     const about = packOf(this.#workspace).climates.get(this.#scene.name)?.about ?? report.info?.about ?? "";
     redraw(byId("about"), about, () => prose(about));
+    byId("about").title = byId("about").textContent ?? "";
     showFigures(report);
     this.#showControls();
     const otherwise = report.info ? "It plays as far as it can." : "It will play once this is fixed.";

@@ -93,6 +93,29 @@ export function world(test) {
     await visitor.reads("#problems", "No problems");
   });
 
+  test("pack.toml opens at the climate or the weather that plays", { prepare: withoutWebGl }, async (visitor, page) => {
+    const shows = (header) =>
+      eventually(async () => {
+        const line = await page.locator(".cm-activeLine", { hasText: header }).boundingBox();
+        const editor = await page.locator("#editor").boundingBox();
+        return line && line.y >= editor.y && line.y < editor.y + editor.height / 2;
+      }, `${header} is in view`);
+    await page.locator("#files").selectOption("effects/pack.toml");
+    await visitor.open("temperate");
+    await shows("[climate.temperate]");
+    assert.match(await page.locator("#about").getAttribute("title"), /^Four seasons.*between$/);
+
+    await visitor.open("storm");
+    await page.locator("#tabs").getByRole("button", { name: "pack.toml" }).click();
+    await shows("[weather.storm]");
+
+    await page.setViewportSize({ width: 390, height: 844 });
+    await visitor.press("Controls");
+    await visitor.open("highlands");
+    await visitor.press("Script");
+    await shows("[climate.highlands]");
+  });
+
   test("a zone plays, goes in a link with its weather, and can be removed", moody, async (visitor, page) => {
     await visitor.open("clear");
     await page.getByLabel("The weather of a new zone").selectOption("murk");

@@ -36,6 +36,8 @@ const ASSET_NAMES: Record<AssetKind, RegExp> = {
   sound: /(:sound[\s(]*(["']))(.*?)\2/g,
 };
 
+const TABLE_HEADER = /^[ \t]*\[(?:weather|climate)\.(["']?)(.+?)\1\]/gm;
+
 /** An edit that removes this much, or half the file, is worth an undo that outlasts the page. */
 const LARGE_CUT = 200; // characters
 
@@ -124,6 +126,14 @@ export class Editor {
     const anchor = doc.line(Math.min(Math.max(line, 1), doc.lines)).to;
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     this.#view.focus();
+  }
+
+  /** Scrolls pack.toml to a weather or a climate, if it is there. It leaves the focus alone, or a phone's keyboard would rise. */
+  showTable(name: string): void {
+    const headers = this.#view.state.doc.toString().matchAll(TABLE_HEADER);
+    const anchor = [...headers].find(([, , named]) => named === name)?.index;
+    if (anchor === undefined) return;
+    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start" }) });
   }
 
   /** Puts it in place of the asset of its kind that is nearest the cursor. False if the file names none. */
