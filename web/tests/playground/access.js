@@ -71,6 +71,26 @@ export function access(test) {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   });
 
+  const tuned = { ...phone, mine: undefined, saved: { "effects/rain.lua": MAGENTA }, prepare: withoutWebGl };
+  test("on a phone, a notice leaves History within reach", tuned, async (visitor, page) => {
+    await visitor.press("Revert");
+    await visitor.reads(".notice", "Reverted");
+    await visitor.restore("Reverted");
+    await visitor.reads(".notice", "Restored");
+    const notice = await page.locator(".notice").boundingBox();
+    assert.ok(notice.y + notice.height <= (await page.locator("#drawer-tabs").boundingBox()).y);
+  });
+
+  const short = { viewport: { width: 1280, height: 800 }, prepare: withoutWebGl };
+  test("the Scene panel shows that it has more below, until its end", short, async (_visitor, page) => {
+    const panel = page.locator("#settings");
+    await page.addStyleTag({ content: "#settings > * { opacity: 0 }" });
+    const glow = () => shareOf(panel, (red, _green, blue) => blue > red + 35);
+    assert.ok((await glow()) > 0.005);
+    await panel.evaluate((settings) => settings.scrollTo(0, settings.scrollHeight));
+    assert.equal(await glow(), 0);
+  });
+
   const small = { hash: linkTo("campfire", bundled("campfire.lua")), prepare: withoutWebGl };
   test("a link's banner, the name and Find fit small screens", small, async (visitor, page) => {
     await page.locator(".cm-content").press("Control+f");
