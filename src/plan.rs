@@ -100,7 +100,7 @@ pub(crate) struct Pass<S> {
     pub geometry: Geometry,
     pub role: Role,
     /// The place of the frame's draw that it is for, or of the last of several.
-    #[cfg_attr(not(feature = "godot"), expect(dead_code))]
+    #[allow(dead_code, reason = "OpenGL has no use for it")]
     pub draw: usize,
 }
 

@@ -10,9 +10,9 @@ use std::collections::HashMap;
 use super::wgpu::util::DeviceExt;
 use super::{vertex_buffer, wgpu};
 use crate::diagnostic::Diagnostic;
-use crate::frame::Frame;
+use crate::frame::{Draw, Frame};
 use crate::plan::{
-    DrawTextures, Evaluator, Geometry, MAX_TOPOLOGIES, Plan, RendererStats, SceneDepth, Target, indices_of,
+    DrawTextures, Evaluator, Geometry, MAX_TOPOLOGIES, Pass, Plan, RendererStats, SceneDepth, Target, indices_of,
 };
 use crate::primitive::Topology;
 use crate::view::{MAX_PARTS, Selection, View};
@@ -43,6 +43,9 @@ pub struct RendererOptions {
     /// Whether the host draws [step by step](Renderer::render_step), so that `px.scene.color` sees the effects that were
     /// drawn before it.
     pub refreshes_picture: bool,
+    /// A new [step](Renderer::render_step) starts at this layer, so that the host can draw its own transparent things there.
+    /// See [`steps_before_split`](Renderer::steps_before_split).
+    pub split_layer: Option<f64>,
 }
 
 impl RendererOptions {
@@ -57,6 +60,7 @@ impl RendererOptions {
             wait_for_shaders: false,
             writes_depth: false,
             refreshes_picture: false,
+            split_layer: None,
         }
     }
 }
@@ -80,6 +84,7 @@ pub struct Renderer {
     /// Draws cached textures, and is made for the first.
     painter: Option<Box<Renderer>>,
     waits_for_shaders: bool,
+    split_layer: Option<f64>,
 }
 
 #[derive(Default)]
@@ -88,8 +93,9 @@ struct PreparedView {
     selection: Selection,
     buffers: ViewBuffers,
     passes: Vec<PreparedPass>,
-    /// As in the plan.
+    /// As in the plan, and one more at the split.
     steps: Vec<usize>,
+    steps_before_split: usize,
     /// The host's depth, and its image.
     scene: [Option<wgpu::BindGroup>; 2],
 }
@@ -134,6 +140,7 @@ impl Renderer {
         Renderer {
             painter: None,
             waits_for_shaders: options.wait_for_shaders,
+            split_layer: options.split_layer,
             pipelines: Pipelines::new(device, options, &target),
             target,
             plan: Plan::default(),
@@ -188,7 +195,17 @@ impl Renderer {
         self.prepared(part).into_iter().for_each(|view| view.draw(0..view.steps[0], pass));
     }
 
-    /// How many steps this view takes, with [`RendererOptions::refreshes_picture`]. It is 1 unless effects bend the scene.
+    /// Whether [`render_solids`](Renderer::render_solids) has anything to draw, for a host that gives it a pass of its own.
+    pub fn has_solids(&self, part: &View) -> bool {
+        self.prepared(part).is_some_and(|view| view.steps[0] > 0)
+    }
+
+    /// How many of this view's steps are below [`RendererOptions::split_layer`]. What is drawn in screen space is above it.
+    pub fn steps_before_split(&self, part: &View) -> usize {
+        self.prepared(part).map_or(0, |view| view.steps_before_split)
+    }
+
+    /// How many steps this view takes. It is 1, unless it is split or [effects bend the scene](RendererOptions::refreshes_picture).
     pub fn step_count(&self, part: &View) -> usize {
         self.prepared(part).map_or(0, |view| view.steps.len())
     }
@@ -250,6 +267,7 @@ impl Renderer {
         let view = place_for(&mut self.views, frame);
         view.passes.clear();
         view.steps.clone_from(&self.plan.steps);
+        view.split(&self.plan.passes, frame, self.split_layer);
         if self.indices.len() > MAX_TOPOLOGIES {
             self.indices.clear();
         }
@@ -327,6 +345,16 @@ impl Renderer {
 }
 
 impl PreparedView {
+    fn split(&mut self, passes: &[Pass<wgpu::RenderPipeline>], frame: &Frame, layer: Option<f64>) {
+        let is_above = |draw: &Draw| layer.is_some_and(|layer| draw.key.screen || draw.key.layer >= layer);
+        let split =
+            (self.steps[0]..passes.len()).find(|&place| frame.draws.get(passes[place].draw).is_some_and(is_above));
+        self.steps_before_split = self.steps.partition_point(|&start| start < split.unwrap_or(usize::MAX));
+        if let Some(split) = split.filter(|split| !self.steps.contains(split)) {
+            self.steps.insert(self.steps_before_split, split);
+        }
+    }
+
     fn render(&self, pass: &mut wgpu::RenderPass) {
         self.bind_scene(pass);
         self.draw(self.steps[0]..self.passes.len(), pass);

@@ -73,3 +73,15 @@ fn the_parts_of_a_view_share_one_flash_limit() {
     let flashes = |second: &[bool]| second.windows(2).filter(|pair| !pair[0] && pair[1]).count();
     assert_eq!(frames.windows(60).map(flashes).max(), Some(3));
 }
+
+#[test]
+fn a_split_makes_a_step_of_the_layers_on_each_side() {
+    let view = part(f64::NEG_INFINITY..f64::INFINITY, u32::MAX);
+    for (split, steps) in [(None, (1, 1)), (Some(-50.0), (0, 1)), (Some(0.0), (1, 2))] {
+        let mut screen = Screen::with(|options| options.split_layer = split);
+        let picture = screen.shoot(&mut started(LAYERED), &view);
+        assert_eq!((screen.renderer.steps_before_split(&view), screen.renderer.step_count(&view)), steps);
+        assert!(!screen.renderer.has_solids(&view));
+        assert_eq!(picture, Screen::new().shoot(&mut started(LAYERED), &view));
+    }
+}
