@@ -8,6 +8,7 @@ use std::time::Duration;
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::audio::AudioPlugin;
 use bevy::camera::RenderTarget;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -22,9 +23,9 @@ use bevy_hanabi::prelude::*;
 use bevy_mizzle::prelude::*;
 use cpu_time::ProcessTime;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 40;
 const WARM_UP: usize = 240;
-const TIMED: usize = 120;
+const FRAMES_A_ROUND: usize = 15;
 const SPELLS_A_FRAME: usize = 5;
 const SPELLS_AT_ONCE: usize = 600;
 /// The particles of each emitter of `heal` and of `missile`, about 90 to a spell.
@@ -36,12 +37,18 @@ type Scene = fn(&mut App);
 
 fn main() -> Result {
     let scenes: [Scene; 5] = [|_| (), mizzle_siege, hanabi_siege, mizzle_sparks, hanabi_sparks];
+    let mut games = scenes.into_iter().map(start).collect::<Result<Vec<_>>>()?;
     let mut times = scenes.map(|_| Vec::new());
     for _ in 0..ROUNDS {
-        for (scene, times) in scenes.iter().zip(&mut times) {
-            times.push(measure(*scene)?);
+        for (game, times) in games.iter_mut().zip(&mut times) {
+            times.extend((0..FRAMES_A_ROUND).map(|_| time_frame(game)));
         }
     }
+    let has_problems = |game: &App| game.world().get_resource::<Mizzle>().is_some_and(|own| own.problems().count() > 0);
+    if games.iter().any(|game| game.should_exit().is_some() || has_problems(game)) {
+        return Err("a scene failed".into());
+    }
+
     let [empty, rest @ ..] = times.map(median);
     println!("An empty frame takes {empty:.0} µs, which is left out of the rest.");
     println!("| Scene | mizzle, µs | bevy_hanabi, µs |\n|---|--:|--:|");
@@ -50,6 +57,13 @@ fn main() -> Result {
         println!("| {name} | {own:.0} | {other:.0} ({:.1}× as much) |", other / own);
     }
     Ok(())
+}
+
+/// In microseconds, over all threads.
+fn time_frame(game: &mut App) -> f64 {
+    let start = ProcessTime::now();
+    game.update();
+    start.elapsed().as_secs_f64() * 1e6
 }
 
 fn median(mut times: Vec<f64>) -> f64 {
@@ -73,8 +87,8 @@ fn idle_device() -> Result<RenderCreation> {
     ))
 }
 
-/// The median microseconds of a frame, over all threads.
-fn measure(scene: Scene) -> Result<f64> {
+/// A game that is in full swing.
+fn start(scene: Scene) -> Result<App> {
     let plugins = DefaultPlugins
         .set(RenderPlugin { render_creation: idle_device()?, synchronous_pipeline_compilation: true, ..default() })
         .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
@@ -89,22 +103,19 @@ fn measure(scene: Scene) -> Result<f64> {
     scene(&mut app);
     app.finish();
     app.cleanup();
+    // Handing systems between threads costs more than a small scene does, and varies more.
+    for sub_app in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in sub_app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
     let image = Image::new_target_texture(1280, 720, wgpu::TextureFormat::Rgba8UnormSrgb, None);
     let target = RenderTarget::from(app.world_mut().add_asset(image));
     let lens = Projection::from(PerspectiveProjection { fov: 55f32.to_radians(), ..default() });
     app.world_mut().spawn((Camera3d::default(), target, lens, Transform::from_xyz(0.0, 1.7, 8.0)));
 
-    let mut frame = |_| {
-        let start = ProcessTime::now();
-        app.update();
-        start.elapsed().as_secs_f64() * 1e6
-    };
-    let times: Vec<f64> = (0..WARM_UP + TIMED).map(&mut frame).collect();
-    let has_problems = app.world().get_resource::<Mizzle>().is_some_and(|mizzle| mizzle.problems().count() > 0);
-    if app.should_exit().is_some() || has_problems {
-        return Err("a scene failed".into());
-    }
-    Ok(median(times[WARM_UP..].to_vec()))
+    (0..WARM_UP).for_each(|_| app.update());
+    Ok(app)
 }
 
 fn place_of(spell: usize) -> Vec3 {
@@ -128,7 +139,7 @@ fn mizzle_sparks(app: &mut App) {
     });
 }
 
-/// Quads that drift and fade.
+/// Textured quads that drift and fade.
 fn hanabi_effect(capacity: u32, spawner: SpawnerSettings, life: f32) -> EffectAsset {
     let writer = ExprWriter::new();
     let random = || (writer.rand(VectorType::VEC3F) - writer.lit(0.5)).expr();
@@ -139,8 +150,15 @@ fn hanabi_effect(capacity: u32, spawner: SpawnerSettings, life: f32) -> EffectAs
         (Attribute::LIFETIME, writer.lit(life).expr()),
     ];
     let fading = ColorOverLifetimeModifier::new(bevy_hanabi::Gradient::linear(Vec4::ONE, Vec4::ZERO));
-    let effect = EffectAsset::new(capacity, spawner, writer.finish()).render(fading);
+    let texture = ParticleTextureModifier::new(writer.lit(0u32).expr());
+    let mut module = writer.finish();
+    module.add_texture_slot("color");
+    let effect = EffectAsset::new(capacity, spawner, module).render(texture).render(fading);
     starts.into_iter().fold(effect, |effect, (name, value)| effect.init(SetAttributeModifier::new(name, value)))
+}
+
+fn emitter(effect: Handle<EffectAsset>) -> (ParticleEffect, EffectMaterial) {
+    (ParticleEffect::new(effect), EffectMaterial { images: vec![Handle::default()] })
 }
 
 #[derive(Resource)]
@@ -153,7 +171,7 @@ fn hanabi_siege(app: &mut App) {
             |&count: &u32| assets.add(hanabi_effect(count, SpawnerSettings::once((count as f32).into()), 2.0));
         let kinds = EMITTERS.map(|counts| counts.iter().map(&mut burst).collect::<Vec<_>>());
         let spell = |number: usize| {
-            let emitters: Vec<_> = kinds[number % 2].iter().cloned().map(ParticleEffect::new).collect();
+            let emitters: Vec<_> = kinds[number % 2].iter().cloned().map(emitter).collect();
             let place = Transform::from_translation(place_of(number));
             commands.spawn((place, Visibility::default(), Children::spawn(emitters))).id()
         };
@@ -185,7 +203,7 @@ fn hanabi_sparks(app: &mut App) {
         Startup,
         |mut commands: Commands, mut assets: ResMut<Assets<EffectAsset>>| {
             let effect = hanabi_effect(SPARKS, SpawnerSettings::rate((SPARKS as f32 / 2.0).into()), 2.0);
-            commands.spawn(ParticleEffect::new(assets.add(effect)));
+            commands.spawn(emitter(assets.add(effect)));
         },
     );
 }
