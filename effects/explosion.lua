@@ -3,6 +3,7 @@ local ease = require "lib/std/ease"
 local fire = require "lib/fire"
 local floor = require "lib/std/floor"
 local force = require "lib/std/force"
+local lens = require "lib/lens"
 local lighting = require "lib/light"
 local models = require "lib/std/models"
 local room = require "lib/room"
@@ -64,13 +65,14 @@ end
 -- The shock wave redraws the scene colour, which would erase any effect drawn before it.
 explosion:emitter("shock", { burst = 1, life = 0.45, layer = -110, essential = true }, function(p, fx)
   local bend = BEND * fx.scale * (1 - p.t) / fx.camera.pixel(p.origin)
-  local lens = texture(function(px)
+  local ring = texture(function(px)
     local out = px.uv * 2 - 1
     local front = smoothstep(0.7, 0.93, length(out)) * smoothstep(1, 0.93, length(out))
-    return px.scene.color(out * (-bend * front)) + 0.15 * front * (1 - p.t) ^ 2, smoothstep(0, 0.1, front)
+    local color = px.scene.color(out * (-bend * front)) + 0.15 * front * (1 - p.t) ^ 2
+    return color, smoothstep(0, 0.1, front) * lens.alpha(px, fx)
   end)
   local size, alpha = 2 * SHOCK * ease.out(p.t) * fx.scale, room.in_sight(fx, p.origin)
-  quad { pos = p.origin, size = size, texture = lens, alpha = alpha, lit = false, fog = false }
+  quad { pos = p.origin, size = size, texture = ring, alpha = alpha, lit = false, fog = false }
 end)
 
 explosion:emitter("scorch", { life = 6, layer = -2, essential = true }, function(p, fx)

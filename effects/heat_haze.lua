@@ -1,3 +1,4 @@
+local lens = require "lib/lens"
 local shelter = require "lib/std/shelter"
 local weather = require "lib/std/weather"
 
@@ -44,7 +45,7 @@ end
 
 local shimmer_texture = shelter.texture(function(px, fx)
   local hot = heat(px, fx) * math.sqrt(fx.intensity)
-  return px.scene.color(ripple(px, fx) * (hot * BEND * fx.screen.y)), smoothstep(0, 0.02, hot)
+  return px.scene.color(ripple(px, fx) * (hot * BEND * fx.screen.y)), smoothstep(0, 0.02, hot) * lens.alpha(px, fx)
 end)
 
 local veil_texture = shelter.texture(function(px, fx)

@@ -5,6 +5,7 @@ use mizzle::{Engine, Environment, Space, Value};
 
 use crate::support::folder::Folder;
 use crate::support::programs::mizzle;
+use crate::support::screen::Screen;
 use crate::support::*;
 
 const RED_SKY: &str = "function e.environment(fx)
@@ -118,4 +119,24 @@ fn the_program_runs_the_clock_and_dumps_the_environment() {
     assert_eq!(dump("--hour 21.5 --time 3")["signals"]["hour"], 21.5);
     mizzle(folder.root(), "dump test --hour 25").exits(2, "day, dusk or night");
     mizzle(folder.root(), "dump test --sky skye").exits(2, "did you mean `sky`?");
+}
+
+#[test]
+fn a_shimmer_does_not_erase_a_sky_that_the_scene_colour_lacks() {
+    for name in ["explosion", "heat_haze"] {
+        let mut screen = Screen::with(|options| options.depth_format = Some(wgpu::TextureFormat::Depth32Float));
+        (screen.soft, screen.is_marked) = (true, true);
+        let mut engine = Engine::new(mizzle::Pack::builtin(), mizzle::Limits::default());
+        engine.play(name).unwrap();
+        engine.update(0.1);
+        // Only the copy of the scene is this red.
+        let mut shows_copy = |engine: &mut Engine| {
+            let picture = screen.shoot(engine, &looking_at(Vec3::Y));
+            picture.pixels().filter(|pixel| pixel[0] > 200 && pixel[1] < 60).count() > 100
+        };
+        assert!(shows_copy(&mut engine), "{name}");
+        engine.play("sky").unwrap();
+        engine.update(0.05);
+        assert!(!shows_copy(&mut engine), "{name}");
+    }
 }
