@@ -91,7 +91,14 @@ pub use wgpu_30::{Renderer, RendererOptions};
 
 /// Runs the examples of the other guides as tests.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../docs/clock.md"), include_str!("../docs/climates.md"), include_str!("../docs/zones.md"))]
+#[doc = include_str!("../docs/climates.md")]
+#[doc = include_str!("../docs/clock.md")]
+#[doc = include_str!("../docs/lights.md")]
+#[doc = include_str!("../docs/meshes.md")]
+#[doc = include_str!("../docs/procedural-textures.md")]
+#[doc = include_str!("../docs/scenery.md")]
+#[doc = include_str!("../docs/sound.md")]
+#[doc = include_str!("../docs/zones.md")]
 struct Guides;
 
 /// This library's version, such as `"1.2.3"`.

@@ -16,6 +16,13 @@ fn pages() -> Vec<(std::path::PathBuf, String)> {
     paths.map(|path| (path.clone(), fs::read_to_string(&path).unwrap())).collect()
 }
 
+/// The blocks of one language, from every page.
+pub fn examples(language: &str) -> Vec<String> {
+    let found: Vec<_> = pages().iter().flat_map(|(_, page)| blocks(page, language)).map(String::from).collect();
+    assert!(!found.is_empty());
+    found
+}
+
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }

@@ -54,6 +54,19 @@ fn the_software_host_draws_a_weather() {
     assert!(picture.pixels().filter(|pixel| pixel[0] > 120 && pixel[0] / 2 > pixel[2]).count() > 1000);
 }
 
+#[test]
+fn the_docs_c_examples_run() {
+    let (folder, display) = (Folder::new(&[("mods/effects/own.lua", "return effect {}")]), Display::start([64, 64]));
+    let calls: String =
+        crate::docs::examples("c").iter().map(|code| format!("begin(); {{\n{code}}} end();\n")).collect();
+    folder.write("guides.c", include_str!("guides.c").replace("/* EXAMPLES */", &calls));
+    let mut program = compile("cc", folder.path("guides.c").to_str().unwrap(), "sdl2", &folder);
+    let said = Ran::of(display.show(program.current_dir(folder.root()))).succeeds().out;
+    let expected = ["a light of", "a sound at", "a batch"];
+    assert!(expected.iter().all(|start| said.contains(start)), "{said}");
+    assert!(said.lines().all(|line| expected.iter().any(|start| line.starts_with(start))), "{said}");
+}
+
 /// A picture that a C example saved, given the prefix `shot`.
 fn shot(folder: &Folder, name: &str) -> image::RgbImage {
     image::open(folder.path(&format!("shot-{name}.bmp"))).unwrap().into_rgb8()

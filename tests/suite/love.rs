@@ -85,3 +85,30 @@ fn the_example_plays_and_says_where_a_missing_library_belongs() {
     love(game.root(), &home, home.root()).exits(1, "Put it beside mizzle.lua");
     assert_eq!(love(game.root(), &home, &LIBRARY).succeeds().out, "", "it printed diagnostics");
 }
+
+/// Each example gets the names that it assumes, and then a frame.
+const RUN_EXAMPLE: &str = "
+local function ignore() end
+drawCharacters, addPointLight, lightTheMap, shake = ignore, ignore, ignore, ignore
+server = { seed = 1, time = 5000 }
+local function run(example)
+  effects = require('mizzle').new()
+  love.update, love.draw = ignore, ignore
+  example()
+  love.update(0.1)
+  love.draw()
+  effects:update(0.1)
+  effects:draw()
+end
+love.event.quit()
+";
+
+#[test]
+fn the_docs_examples_run() {
+    let (game, home) =
+        (Folder::new(&[("mizzle.lua", BINDING), ("conf.lua", &conf("t.modules.audio = true"))]), Folder::new(&[]));
+    let calls: String =
+        crate::docs::examples("luajit").iter().map(|code| format!("run(function()\n{code}end)\n")).collect();
+    game.write("main.lua", format!("{RUN_EXAMPLE}{calls}print('ran')"));
+    assert_eq!(love(game.root(), &home, &LIBRARY).succeeds().out, "ran\n");
+}

@@ -122,3 +122,13 @@ func test_particles_can_start_on_a_mesh() -> void:
 func test_an_effect_can_use_the_projects_images() -> void:
 	add_effect("textured")
 	check_color(await middle(), Color.GREEN)
+
+
+func test_the_guides_script_casts_a_fireball() -> void:
+	var caster: Node3D = add(Node3D.new(), {"script": load("res://guide.gd")})
+	var press := InputEventAction.new()
+	press.action = "ui_accept"
+	press.pressed = true
+	get_viewport().push_input(press)
+	await frames(2)
+	check(caster.get_child_count() == 1 and caster.get_child(0).is_playing(), "nothing was cast")
