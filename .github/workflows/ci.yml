@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        checks: [.ci/run, .ci/release wgpus old package, .ci/release systems]
+        checks: [.ci/run, .ci/release wgpus old package, .ci/release godot, .ci/release bevy, .ci/release systems]
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
