@@ -123,16 +123,16 @@ fn the_program_runs_the_clock_and_dumps_the_environment() {
 
 #[test]
 fn a_shimmer_does_not_erase_a_sky_that_the_scene_colour_lacks() {
-    for name in ["explosion", "heat_haze"] {
+    for (name, emitter) in [("explosion", "shock"), ("heat_haze", "")] {
         let mut screen = Screen::with(|options| options.depth_format = Some(wgpu::TextureFormat::Depth32Float));
-        (screen.soft, screen.is_marked) = (true, true);
+        (screen.soft, screen.is_marked, screen.only) = (true, true, Some(emitter.into()));
         let mut engine = Engine::new(mizzle::Pack::builtin(), mizzle::Limits::default());
         engine.play(name).unwrap();
-        engine.update(0.1);
+        engine.update(0.2);
         // Only the copy of the scene is this red.
         let mut shows_copy = |engine: &mut Engine| {
-            let picture = screen.shoot(engine, &looking_at(Vec3::Y));
-            picture.pixels().filter(|pixel| pixel[0] > 200 && pixel[1] < 60).count() > 100
+            let picture = screen.shoot(engine, &looking_at(Vec3::ZERO));
+            picture.pixels().filter(|pixel| pixel[0].saturating_sub(pixel[1]) > 100).count() > 100
         };
         assert!(shows_copy(&mut engine), "{name}");
         engine.play("sky").unwrap();
