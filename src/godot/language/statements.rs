@@ -74,7 +74,10 @@ impl Body<'_, '_> {
         };
         match term {
             Term::Code(code) if needs_variable(&code) => self.keep(handle, &code),
-            term => Ok(self.terms[handle.index()] = Some(term)),
+            term => {
+                self.terms[handle.index()] = Some(term);
+                Ok(())
+            }
         }
     }
 
