@@ -3,7 +3,7 @@
 //!
 //! Godot has no vertex buffers or uniform blocks of our own. So a [`View`] packs the view, each draw's header and the
 //! instance records into one float texture, the *table*, and a draw's material seldom changes. [`shader`] wraps what
-//! [`language`] makes of the plan's WGSL.
+//! `language` makes of the plan's WGSL.
 
 mod language;
 mod layout;
