@@ -2,7 +2,7 @@
 //! it out.
 //!
 //! Godot has no vertex buffers or uniform blocks of our own. So a [`View`] packs the view, each draw's header and the
-//! instance records into one float texture, the *table*, and a draw's material seldom changes. [`shader`] wraps what
+//! instance records into one float texture, the *table*, and a draw's material seldom changes. `shader` wraps what
 //! `language` makes of the plan's WGSL.
 
 mod language;
