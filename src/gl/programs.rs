@@ -1,6 +1,7 @@
 //! Programs, which are never waited for. Another thread writes their GLSL, and the driver is given a step at a time,
 //! since it may do much of its work on the host's thread.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -29,7 +30,8 @@ pub(super) struct Shader {
 
 pub(super) enum Progress {
     Waiting,
-    Translating(Receiver<Translation>),
+    /// The lock only keeps the renderer `Sync`.
+    Translating(Mutex<Receiver<Translation>>),
     /// The stages that have been given to the driver so far.
     Compiling {
         sources: [String; 2],
@@ -83,9 +85,11 @@ impl Programs {
                     let ((sender, receiver), desc, is_es) = (channel(), desc.clone(), self.is_es);
                     let compiler = self.compiler.get_or_insert_with(|| Compiler::new(!cfg!(target_family = "wasm")));
                     compiler.run(move || _ = sender.send(translate(&desc, is_es)));
-                    Some(Progress::Translating(receiver))
+                    Some(Progress::Translating(Mutex::new(receiver)))
                 }
-                Progress::Translating(receiver) => receiver.try_recv().ok().map(Progress::translated),
+                Progress::Translating(receiver) => {
+                    receiver.get_mut().ok().and_then(|receiver| receiver.try_recv().ok()).map(Progress::translated)
+                }
                 Progress::Compiling { sources, stages, bindings } => {
                     Some(compile(gl, sources, stages, bindings, self.frame).unwrap_or_else(Progress::Refused))
                 }

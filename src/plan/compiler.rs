@@ -1,11 +1,12 @@
 //! A thread that builds shaders, so that a new formula never holds up the host's frame.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
 type Job = Box<dyn FnOnce() + Send>;
 
-pub(crate) struct Compiler(Option<(Sender<Job>, JoinHandle<()>)>);
+pub(crate) struct Compiler(Option<(Sender<Job>, AssertUnwindSafe<JoinHandle<()>>)>);
 
 impl Compiler {
     /// With no thread, jobs run at once.
@@ -17,7 +18,7 @@ impl Compiler {
                 .spawn(|| jobs.into_iter().for_each(|job| job()))
                 .ok()
         };
-        Compiler(Some(sender).zip(threaded.then(spawn).flatten()))
+        Compiler(Some(sender).zip(threaded.then(spawn).flatten().map(AssertUnwindSafe)))
     }
 
     pub(crate) fn run(&self, job: impl FnOnce() + Send + 'static) {
@@ -32,7 +33,7 @@ impl Compiler {
 impl Drop for Compiler {
     /// A driver may crash if the process ends while it compiles.
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
+        if let Some((sender, AssertUnwindSafe(thread))) = self.0.take() {
             drop(sender);
             let _ = thread.join();
         }

@@ -352,3 +352,9 @@ fn no_shader_has_what_some_compilers_refuse() {
         assert!(!line.contains("](") && !line.contains("] = "), "{line}");
     }
 }
+
+// Games may rely on these traits, and a private field can take them away.
+const _: () = {
+    const fn is_shareable<T: Send + Sync + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
+    is_shareable::<mizzle::gl::Renderer>();
+};
