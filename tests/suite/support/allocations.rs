@@ -5,6 +5,9 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+/// Luau keeps blocks up to this size in pages, so all that it asks of the allocator is larger.
+const LARGEST_PAGED_BLOCK: usize = 1024;
+
 thread_local! {
     static CALLS: Cell<u64> = const { Cell::new(0) };
     static HELD: Cell<i64> = const { Cell::new(0) };
@@ -18,9 +21,9 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: every call is passed to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // Luau takes and returns whole pages as its garbage comes and goes.
-        let is_luau_page = layout.align() == 16 && layout.size() >= 16_000;
-        CALLS.set(CALLS.get() + u64::from(!is_luau_page));
+        // Luau's collector frees pages and shrinks stacks at moments that depend on the clock.
+        let may_be_luau = layout.align() == 16 && layout.size() > LARGEST_PAGED_BLOCK;
+        CALLS.set(CALLS.get() + u64::from(!may_be_luau));
         HELD.set(HELD.get() + layout.size() as i64);
         unsafe { System.alloc(layout) }
     }
@@ -31,7 +34,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// Allocations by Rust code.
+/// Allocations, less those with the size and alignment of Luau's.
 pub fn calls() -> u64 {
     CALLS.get()
 }
