@@ -45,6 +45,8 @@ struct ZoneState {
     id: Option<ZoneId>,
     /// What was asked for, even if it was refused.
     asked: Option<(MizzleZone, Space)>,
+    /// The engine's count of reloads when it was refused, since the next may bring its weather.
+    failed_at: Option<u64>,
 }
 
 fn remove(mut world: DeferredWorld, context: HookContext) {
@@ -66,7 +68,8 @@ fn steer(
     for (entity, zone, mut state, transform, visibility) in &mut zones {
         let pos = space.to_engine(transform.translation());
         let wanted = visibility.get().then_some((zone, &space));
-        if is_same(&state.asked.as_ref().map(|(zone, space)| (zone, space)), &wanted) {
+        let may_be_mended = state.failed_at.is_some_and(|reloads| reloads != mizzle.reloads());
+        if !may_be_mended && is_same(&state.asked.as_ref().map(|(zone, space)| (zone, space)), &wanted) {
             if let Some(id) = state.id.filter(|_| transform.is_changed()) {
                 mizzle.move_zone(id, pos);
             }
@@ -80,6 +83,7 @@ fn steer(
             own.corners = zone.corners.iter().map(|&corner| space.to_engine(corner)).collect();
             own.border = zone.border.map(|border| space.to_meters(border));
             state.id = mizzle.add_zone(&own, 0).map_err(|error| report_for(entity, error)).ok();
+            state.failed_at = state.id.is_none().then(|| mizzle.reloads());
             state.asked = Some((zone.clone(), space));
         }
     }

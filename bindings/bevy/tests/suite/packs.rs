@@ -46,6 +46,19 @@ fn an_effect_that_was_missing_plays_once_its_file_is_there() {
 }
 
 #[test]
+fn a_zone_whose_weather_was_missing_plays_once_its_file_is_there() {
+    let mut game = Game::blind(&[]);
+    game.camera();
+    game.spawn(MizzleWeather::new("clear"));
+    game.spawn(MizzleZone::circle("own", 50.0));
+    game.run(2);
+    assert!(game.take_log().contains("own"));
+    game.save("own", &saying(1));
+    game.run_until(|game| game.signal("said") == 1.0);
+    game.take_log();
+}
+
+#[test]
 fn a_zip_lies_over_a_folder_and_a_damaged_one_is_left_out() {
     let mut game = Game::with(&[("own", &saying(1)), ("square", SQUARE)], false, |game| {
         let zip = Pack::empty().overlay_memory([("effects/own.lua", saying(2))]).to_zip().unwrap();
