@@ -64,6 +64,8 @@ func run(method: String, parent: Node) -> Array[String]:
 	get_tree().paused = false
 	Engine.time_scale = 1
 	OS.remove_logger(_log)
+	# Left until the frame ends, its world could report errors during the next test.
+	parent.remove_child(viewport)
 	viewport.queue_free()
 	return failures + _log.errors
 
