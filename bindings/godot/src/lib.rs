@@ -13,6 +13,7 @@ mod log;
 mod meshes;
 mod nodes;
 mod pack;
+mod refused;
 mod scenery;
 mod settings;
 mod sounds;

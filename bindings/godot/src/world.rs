@@ -15,7 +15,7 @@ use crate::lights::Lights;
 use crate::scenery::Scenery;
 use crate::settings::{self, Settings, is_editor};
 use crate::sounds::Sounds;
-use crate::{log, pack, values};
+use crate::{log, pack, refused, values};
 use runner::MizzleWorld;
 
 pub type Shared = Rc<RefCell<World>>;
@@ -156,6 +156,7 @@ impl World {
         let mut notices: Vec<_> = weather.into_iter().chain(events).collect();
         if std::mem::replace(&mut self.reloads, engine.reloads()) != engine.reloads() {
             notices.extend(self.owners.values().map(|&owner| (owner, Notice::Reloaded)));
+            refused::retry(&mut runner.get_tree());
         }
         let finished = self.owners.extract_if(|&handle, _| handle != Handle::WEATHER && !engine.is_playing(handle));
         notices.extend(finished.map(|(_, owner)| (owner, Notice::Finished)));

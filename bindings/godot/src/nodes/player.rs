@@ -4,8 +4,8 @@ use godot::prelude::*;
 use mizzle::{Handle, InstanceMut};
 
 use super::params::Params;
-use crate::log;
 use crate::world::{self, Shared};
+use crate::{log, refused};
 
 #[derive(Default)]
 pub struct Player {
@@ -22,6 +22,7 @@ impl Player {
             return log::node_error(node, "an effect can play only inside the scene tree");
         }
         self.let_go();
+        refused::forget(node);
         let Some(shared) = world::of(node, is_2d).filter(|_| !effect.is_empty()) else { return };
         let world = &mut *shared.borrow_mut();
         match world.engine.play(&effect.to_string()) {
@@ -30,7 +31,7 @@ impl Player {
                 self.params.apply(None, &mut world.engine, handle, node);
                 self.playing = Some((shared.clone(), handle));
             }
-            Err(error) => log::node_error(node, error),
+            Err(error) => refused::report(node, error),
         }
     }
 
@@ -134,12 +135,14 @@ macro_rules! effect_node {
             /// Ends the effect gently: living particles finish their lives.
             #[func]
             fn stop(&mut self) {
+                crate::refused::forget(&self.base().clone().upcast());
                 self.player.steer(|instance| instance.stop());
             }
 
             /// Ends the effect at once. [signal finished] is not emitted.
             #[func]
             fn kill(&mut self) {
+                crate::refused::forget(&self.base().clone().upcast());
                 self.player.kill();
             }
 
@@ -216,6 +219,11 @@ macro_rules! effect_node {
             fn set_target(&mut self, path: NodePath) {
                 self.target = path;
                 self.steer();
+            }
+
+            #[func]
+            fn _retry(&mut self) {
+                self.play();
             }
 
             #[func]

@@ -10,7 +10,7 @@ use super::params::{self, Params};
 use crate::daylight::Daylight;
 use crate::settings::is_editor;
 use crate::world::{self, Shared, World};
-use crate::{log, pack, values};
+use crate::{log, pack, refused, values};
 
 /// Seconds of a day, while the hour is held.
 const USUAL_DAY: f64 = 1440.0;
@@ -153,6 +153,11 @@ impl MizzleWeather {
     }
 
     #[func]
+    fn _retry(&mut self) {
+        self.play_weather(self.fade);
+    }
+
+    #[func]
     fn _follow_reload(&mut self) {
         if self.params.differ_from(&params::declared_by(&self.weather, true)) {
             self.base_mut().notify_property_list_changed();
@@ -183,6 +188,7 @@ impl MizzleWeather {
     }
 
     fn play_weather(&self, fade: f64) {
+        refused::forget(&self.base());
         self.ask(|World { engine, .. }| {
             engine.instance(Handle::WEATHER).reset_params();
             if self.weather.is_empty() {
@@ -190,7 +196,7 @@ impl MizzleWeather {
             }
             match engine.set_weather(&self.weather.to_string(), fade) {
                 Ok(()) => self.params.apply(None, engine, Handle::WEATHER, &self.base()),
-                Err(error) => log::node_error(&self.base(), error),
+                Err(error) => refused::report(&self.base(), error),
             }
         });
     }

@@ -6,7 +6,7 @@ use godot::register::info::PropertyInfo;
 use mizzle::{Zone, ZoneId};
 
 use super::weather::offer_weathers;
-use crate::log;
+use crate::refused;
 use crate::settings::is_editor;
 use crate::world::{self, Shared};
 
@@ -63,6 +63,11 @@ impl MizzleZone {
         self.border = border;
         self.renew();
     }
+
+    #[func]
+    fn _retry(&mut self) {
+        self.renew();
+    }
 }
 
 impl MizzleZone {
@@ -75,6 +80,7 @@ impl MizzleZone {
     fn renew(&mut self) {
         self.remove();
         let node = self.base().clone();
+        refused::forget(&node.clone().upcast());
         let is_wanted = node.is_inside_tree() && node.is_visible_in_tree() && !self.weather.is_empty();
         let Some(world) = is_wanted.then(|| world::of(&node, false)).flatten() else { return };
         let mut zone = Zone::circle(self.weather.to_string(), node.get_global_position().to_array(), self.radius);
@@ -83,7 +89,7 @@ impl MizzleZone {
         let corners = self.polygon.as_slice().iter().filter(|_| self.polygon.len() >= 3);
         zone.corners = corners.map(|corner| [corner.x, 0.0, corner.y]).collect();
         let added = world.borrow_mut().engine.add_zone(&zone, 0);
-        self.added = added.map_err(|error| log::node_error(&node, error)).ok().map(|id| (world, id));
+        self.added = added.map_err(|error| refused::report(&node.upcast(), error)).ok().map(|id| (world, id));
     }
 }
 

@@ -15,6 +15,29 @@ func test_a_save_shows_and_a_broken_one_names_its_line_and_changes_nothing() -> 
 	DirAccess.remove_absolute("res://effects/edited.lua")
 
 
+func test_a_name_that_was_missing_plays_once_its_file_is_there() -> void:
+	var effect := add_effect("late")
+	var stopped := add_effect("late")
+	stopped.stop()
+	var weather := add_weather("late_weather", {"fade": 0})
+	add(MizzleZone.new(), {"weather": "late_zone"})
+	expect_error("late")
+	var saying := 'local e = effect {} function e.update(fx) fx:signal("%s", 1) end return e'
+	var names := ["late", "late_weather", "late_zone"]
+	for own: String in names:
+		save_script(own, saying % own)
+	check(await until(effect.is_playing), "the effect plays")
+	check(await until(func() -> bool: return weather.get_value("late_zone") > 0), "the zone plays")
+	camera.position.x = 1000
+	var is_outside := func() -> bool: return weather.get_value("late_weather") > 0
+	check(await until(is_outside), "the weather plays")
+	check(not stopped.is_playing(), "what was stopped stays so")
+	# A reload may have come between the saves.
+	_log.errors = _log.errors.filter(func(error: String) -> bool: return "late" not in error)
+	for own: String in names:
+		DirAccess.remove_absolute("res://effects/%s.lua" % own)
+
+
 func test_a_missing_name_is_reported() -> void:
 	var spell := MizzleEffect3D.cast(self, "firebal", Vector3.ZERO, Vector3.ONE)
 	expect_error("fireball")
