@@ -1,5 +1,5 @@
 // Calls every function of mizzle.h: on a null engine, with a stale handle, and in earnest.
-// Its argument is a pack folder whose id 9 is "probe", and which holds itself as pack.zip.
+// Its argument is a pack folder whose id 9 is "probe", and which holds itself as pack.zip, and a hum.wav of 800 frames.
 
 #include <cassert>
 #include <cmath>
