@@ -11,7 +11,7 @@ local RAIN, MIST, SNOW, SAND = "#44526c", "#e2eaf4", "#dde4f0", "#c8965c"
 local THICK_CLOUD, THIN_CLOUD, SKYLIGHT, DISTANCE = "#46526e", "#d4dae6", "#6c7488", "#b4cce6"
 local SPREAD = 1.5 -- how much wider than the zone its cloud is
 local SLANT = vec3(-0.3, 0, -0.12) -- metres that rain trails for each metre of height
-local STEPS = 6
+local STEPS = 12 -- with fewer, a narrow border shows as bands
 local HEAPS = { 0.5, 0, -0.4, -0.75 } -- how far behind the cloud's middle each stands, in its radii
 local FURTHEST = 100 -- metres to the quad that shows it, to stay within a host's far plane
 
@@ -83,7 +83,7 @@ local function curtain(px, fx, now, eye)
   local at = wall * (mix(vec2(0.14, 0.2) / math.max(top, 30), vec2(0.25, 0.02) / top, falling))
   local noises = sample(NOISE, at + fract(fx.time * vec2(0.002, 0.008)))
   local ceiling = top * mix(0.2 + noises.y, 1, falling)
-  local sum, dither = 0, 0.38 + 0.24 * air.dither(px)
+  local sum, dither = 0, 0.2 + 0.6 * air.dither(px)
   for step = 0, STEPS - 1 do
     local point = eye + px.ray * mix(from, to, (step + dither) / STEPS)
     local height = point.y / ceiling
