@@ -87,7 +87,7 @@ export class ZonesPanel {
     const x = numberBox("Centre x", (value) => this.#change(index, { x: value }), REACH);
     const z = numberBox("Centre z", (value) => this.#change(index, { z: value }), REACH);
     const move = button("Move", () => this.#setMoving(this.#moving === index ? undefined : index), "button quiet move");
-    Object.assign(move, { title: "Then click the ground", ariaPressed: "false", disabled: !this.#stage });
+    Object.assign(move, { title: "Then pick a spot on the ground", ariaPressed: "false", disabled: !this.#stage });
     const remove = button("Remove", () => this.#remove(index), "button quiet");
     const row = element(
       "div",
